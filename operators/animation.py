@@ -5,10 +5,11 @@ from bpy.types import Operator
 
 from ..curve_stylize.animation.boil import Boil
 from ..curve_stylize.recipe import DrawOn
-from ..curve_stylize.scene import actions, drawon
-from ..curve_stylize.scene.boiling import add_boil, boil_of, remove_boil
 from ..curve_stylize.scene.compat import Blender
-from ..curve_stylize.scene.work import Steps, Work
+from ..curve_stylize.scene.effects import draw_on
+from ..curve_stylize.scene.effects.boiling import add_boil, boil_of, remove_boil
+from ..curve_stylize.scene.tools import stylizing
+from ..curve_stylize.scene.transaction import Steps, Work
 from . import state
 from .base import Job, chosen_objects, has_strokes, named_object
 from .layouts import DRAW_ON, draw_settings
@@ -31,7 +32,7 @@ class _AtOnce(Job):
 
 
 def _drawings(context: Blender, work: Work) -> list[Blender]:
-    objects = actions.subjects(chosen_objects(context), work)
+    objects = stylizing.subjects(chosen_objects(context), work)
     work.skip("object", "not Grease Pencil; Stylize it first", sum(obj.type != "GREASEPENCIL" for obj in objects))
     return [obj for obj in objects if obj.type == "GREASEPENCIL"]
 
@@ -58,13 +59,13 @@ class CURVE_STYLIZE_OT_animate(properties_of(DrawOn), _AtOnce, Operator):
         settings = DrawOn(**state.recipe_for(state.owner(context)).values(DrawOn)).changed(**given(self, DrawOn))
         use_pen = self.use_pen if self.properties.is_property_set("use_pen") else panel.use_pen or bool(self.pen)
         show(self, settings.values() | {"use_pen": use_pen})
-        extras = drawon.Extras(
+        extras = draw_on.Extras(
             use_pen,
             (named_object(self.pen) or panel.pen) if use_pen else None,
             named_object(self.centre) or panel.centre,
         )
         objects = chosen_objects(context)
-        actions.animate(objects, settings, extras, work)
+        stylizing.animate(objects, settings, extras, work)
 
 
 class CURVE_STYLIZE_OT_remove_animation(_AtOnce, Operator):
@@ -75,7 +76,7 @@ class CURVE_STYLIZE_OT_remove_animation(_AtOnce, Operator):
     verb = "Removed"
 
     def change(self, context: Blender, work: Work) -> None:
-        actions.remove_animation(chosen_objects(context), work)
+        stylizing.remove_animation(chosen_objects(context), work)
 
 
 class CURVE_STYLIZE_OT_flip_direction(_AtOnce, Operator):
@@ -92,7 +93,7 @@ class CURVE_STYLIZE_OT_flip_direction(_AtOnce, Operator):
 
     def change(self, context: Blender, work: Work) -> None:
         for obj in _drawings(context, work):
-            drawon.flip_selected(obj, work)
+            draw_on.flip_selected(obj, work)
 
 
 class CURVE_STYLIZE_OT_boil(properties_of(Boil), _AtOnce, Operator):

@@ -3,12 +3,14 @@
 from bpy.props import BoolProperty, IntProperty
 from bpy.types import Operator
 
-from ..curve_stylize.scene import actions, baking, drawon, driving, rigging, rigs
-from ..curve_stylize.scene.boiling import boil_of
 from ..curve_stylize.scene.compat import Blender
-from ..curve_stylize.scene.effects import draw_on_of
-from ..curve_stylize.scene.texts import path_strokes
-from ..curve_stylize.scene.work import Steps, Work
+from ..curve_stylize.scene.effects import draw_on
+from ..curve_stylize.scene.effects.boiling import boil_of
+from ..curve_stylize.scene.effects.upkeep import draw_on_of
+from ..curve_stylize.scene.targets import rig_editing, rigs
+from ..curve_stylize.scene.targets.texts import path_strokes
+from ..curve_stylize.scene.tools import baking, driving, stylizing
+from ..curve_stylize.scene.transaction import Steps, Work
 from . import state
 from .base import Job, Reporting, rig_or_active
 from .layouts import draw_settings
@@ -21,7 +23,7 @@ class _OverFrames:
 
     def frames(self, context: Blender, step: int = 1) -> range:
         usual = (
-            drawon.frame_range(context.object) if draw_on_of(context.object) and not boil_of(context.object) else None
+            draw_on.frame_range(context.object) if draw_on_of(context.object) and not boil_of(context.object) else None
         )
         for name, frame in zip(
             ("start", "end"), usual or (context.scene.frame_start, context.scene.frame_end), strict=True
@@ -68,14 +70,14 @@ class CURVE_STYLIZE_OT_bake(_OverFrames, Job, Operator):
 
     def plan(self, context: Blender, work: Work) -> Steps:
         obj, frames = rig_or_active(context), self.frames(context, self.step)
-        if rigs.rig_of(obj) and rigging.has_keyed_empties(obj):
-            yield from rigging.bake_keys(obj, frames, work)
+        if rigs.rig_of(obj) and rig_editing.has_keyed_empties(obj):
+            yield from rig_editing.bake_keys(obj, frames, work)
             return
         made: list[Blender] = []
         yield from baking.bake(obj, frames, work, made)
         if self.stylize:
             recipe, after = state.recipe_for(context.scene), Work()
-            work.changes.append(lambda: after.run(actions.redraw(made, actions.Request(lambda *_: recipe), after)))
+            work.changes.append(lambda: after.run(stylizing.redraw(made, stylizing.Request(lambda *_: recipe), after)))
 
 
 class CURVE_STYLIZE_OT_drive(_OverFrames, Reporting, Operator):
@@ -91,7 +93,7 @@ class CURVE_STYLIZE_OT_drive(_OverFrames, Reporting, Operator):
             context.mode == "OBJECT"
             and len(context.selected_objects) == 2
             and context.object
-            and context.object.type in actions.TYPES
+            and context.object.type in stylizing.TYPES
         )
 
     def run(self, context: Blender) -> None:

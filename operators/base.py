@@ -6,10 +6,10 @@ from typing import Any
 import bpy
 
 from ..curve_stylize.errors import StylizeError
-from ..curve_stylize.scene.actions import TYPES
 from ..curve_stylize.scene.compat import Blender, blend
-from ..curve_stylize.scene.rigs import rig_of
-from ..curve_stylize.scene.work import Steps, Work
+from ..curve_stylize.scene.targets.rigs import rig_of
+from ..curve_stylize.scene.tools.stylizing import TYPES
+from ..curve_stylize.scene.transaction import Steps, Work
 
 _PATIENCE, _SLICE = 0.4, 0.15  # seconds before progress is shown, and between its updates
 

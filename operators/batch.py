@@ -8,11 +8,11 @@ from bpy.types import Operator
 from ..curve_stylize.errors import StylizeError
 from ..curve_stylize.recipe import Recipe
 from ..curve_stylize.rules import LEAVE, Rules, parse_rule
-from ..curve_stylize.scene import blocks
-from ..curve_stylize.scene.batch import batch
 from ..curve_stylize.scene.compat import Blender, blend
-from ..curve_stylize.scene.drawings import Scope
-from ..curve_stylize.scene.work import Steps, Work, counted
+from ..curve_stylize.scene.data.drawings import Scope
+from ..curve_stylize.scene.originals import snapshots
+from ..curve_stylize.scene.tools.batch import batch
+from ..curve_stylize.scene.transaction import Steps, Work, counted
 from . import gallery, state
 from .base import Job, Reporting, chosen_objects
 from .properties import given, properties_of, property_for
@@ -97,4 +97,4 @@ class CURVE_STYLIZE_OT_remove_unused(Reporting, Operator):
         return bool(context.mode == "OBJECT")
 
     def run(self, _context: Blender) -> str:
-        return f"Removed {counted(blocks.remove_unused(), 'unused block')}"
+        return f"Removed {counted(snapshots.remove_unused(), 'unused block')}"

@@ -9,12 +9,12 @@ from bpy_extras import view3d_utils
 
 from ..curve_stylize.geometry.planes import FRONT
 from ..curve_stylize.recipe import Recipe
-from ..curve_stylize.scene import rigging, rigs, texts
 from ..curve_stylize.scene.compat import Blender
-from ..curve_stylize.scene.objects import delete, kind_of, select_only
-from ..curve_stylize.scene.picking import picked, required
-from ..curve_stylize.scene.records import record, store_recipe
-from ..curve_stylize.scene.work import counted
+from ..curve_stylize.scene.data.objects import delete, kind_of, select_only
+from ..curve_stylize.scene.data.records import record, store_recipe
+from ..curve_stylize.scene.targets import rig_editing, rigs, texts
+from ..curve_stylize.scene.tools.picking import picked, required
+from ..curve_stylize.scene.transaction import counted
 from . import gallery, state
 from .base import Reporting, chosen_objects, has_strokes, view_extent
 from .properties import given, property_for
@@ -87,7 +87,7 @@ class CURVE_STYLIZE_OT_place_key_points(Operator):
             place = view3d_utils.region_2d_to_location_3d(
                 region, region.data, mouse, self._rig.matrix_world.translation
             )
-            rigging.extend(self._rig, self._placed, np.array(place), self._usual)
+            rig_editing.extend(self._rig, self._placed, np.array(place), self._usual)
         elif event.type in ("RET", "NUMPAD_ENTER", "ESC", "RIGHTMOUSE", "SPACE") and event.value == "PRESS":
             self.cancel(context)
             return {"FINISHED" if self._placed else "CANCELLED"}
@@ -119,8 +119,10 @@ class CURVE_STYLIZE_OT_fit_gaussians(Reporting, Operator):
             return f"Made {counted(len(texts.to_rig(objects[0])), 'key-point')}"
         self.tolerance = self.tolerance  # marks it as given
         recipe, name = hand_recipe(self, context)
-        rig, keys = rigging.fit_rig(f"{objects[0].name} Calligraphy", required(picked(objects, originals=True)), recipe)
-        rigging.stand_in_for(rig, objects)
+        rig, keys = rig_editing.fit_rig(
+            f"{objects[0].name} Calligraphy", required(picked(objects, originals=True)), recipe
+        )
+        rig_editing.stand_in_for(rig, objects)
         record(rig, preset=name)
         select_only(rig)
         return f"Made {counted(len(keys), 'key-point')}"
@@ -139,16 +141,16 @@ class CURVE_STYLIZE_OT_edit_key_points(_OnRig, Operator):
     bl_idname = "curve_stylize.edit_key_points"
     bl_label = "Edit Key-Points"
     action: EnumProperty(
-        name="Action", items=[(name, name.title(), tooltip) for name, tooltip in rigging.EDITS.items()]
+        name="Action", items=[(name, name.title(), tooltip) for name, tooltip in rig_editing.EDITS.items()]
     )
 
     @classmethod
     def description(cls, _context: Blender, properties: Blender) -> str:
-        return rigging.EDITS[properties.action]
+        return rig_editing.EDITS[properties.action]
 
     def run(self, context: Blender) -> None:
         select_only(
-            *rigging.edit(
+            *rig_editing.edit(
                 rigs.rig_of(context.object), [obj for obj in chosen_objects(context) if rigs.ORDER in obj], self.action
             )
         )
@@ -165,4 +167,4 @@ class CURVE_STYLIZE_OT_variations(_OnRig, Operator):
     overlaid: BoolProperty(name="Overlaid", description="Draw them faintly on top of each other, not side by side")
 
     def run(self, context: Blender) -> None:
-        rigging.variations(rigs.rig_of(context.object), self.count, self.amount, self.seed, self.overlaid)
+        rig_editing.variations(rigs.rig_of(context.object), self.count, self.amount, self.seed, self.overlaid)

@@ -3,11 +3,11 @@
 import bpy
 from bpy.types import Operator
 
-from ..curve_stylize.scene import sketches
 from ..curve_stylize.scene.compat import Blender
-from ..curve_stylize.scene.drawings import LIVE, layers_with, set_role
-from ..curve_stylize.scene.live import live_drawing
-from ..curve_stylize.scene.objects import kind_of, select_only
+from ..curve_stylize.scene.data.drawings import LIVE, layers_with, set_role
+from ..curve_stylize.scene.data.objects import kind_of, select_only
+from ..curve_stylize.scene.tools import sketches
+from ..curve_stylize.scene.tools.live import live_drawing
 from . import handlers
 from .base import Reporting
 

@@ -9,11 +9,13 @@ from bpy.app.handlers import persistent
 
 from ..curve_stylize.errors import StylizeError
 from ..curve_stylize.samples import swatch
-from ..curve_stylize.scene import blocks, rigs, sketches
 from ..curve_stylize.scene.compat import Blender, blend, brush_type, context
-from ..curve_stylize.scene.live import Live, live_drawing
-from ..curve_stylize.scene.objects import kind_of
-from ..curve_stylize.scene.records import record, recorded
+from ..curve_stylize.scene.data.objects import kind_of
+from ..curve_stylize.scene.data.records import record, recorded
+from ..curve_stylize.scene.originals import snapshots
+from ..curve_stylize.scene.targets import rigs
+from ..curve_stylize.scene.tools import sketches
+from ..curve_stylize.scene.tools.live import Live, live_drawing
 from . import state
 from .base import view_extent
 
@@ -107,7 +109,7 @@ def _loaded(*_: Blender) -> None:
 
 @persistent
 def _saving(*_: Blender) -> None:
-    blocks.relink()
+    snapshots.relink()
 
 
 _HANDLERS = {

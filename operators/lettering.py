@@ -8,10 +8,11 @@ from mathutils import Matrix
 from ..curve_stylize.lettering.fonts import FONTS
 from ..curve_stylize.lettering.layout import Lettering
 from ..curve_stylize.recipe import Recipe
-from ..curve_stylize.scene import drawon, texts
 from ..curve_stylize.scene.compat import Blender
-from ..curve_stylize.scene.objects import hide_behind, kind_of, select_only
-from ..curve_stylize.scene.records import record
+from ..curve_stylize.scene.data.objects import hide_behind, kind_of, select_only
+from ..curve_stylize.scene.data.records import record
+from ..curve_stylize.scene.effects import draw_on
+from ..curve_stylize.scene.targets import texts
 from .base import Reporting, chosen_objects, named_object, view_extent
 from .calligraphy import hand_recipe
 from .layouts import draw_settings
@@ -79,7 +80,7 @@ class CURVE_STYLIZE_OT_write_text(properties_of(Lettering, Recipe), Reporting, O
             hide_behind(source, obj)
         select_only(obj)
         if recipe.animate:
-            drawon.add_draw_on(obj, recipe)
+            draw_on.add_draw_on(obj, recipe)
         if note:
             self.report({"WARNING"}, note)
 

@@ -10,10 +10,10 @@ from ..curve_stylize.errors import StylizeError
 from ..curve_stylize.library import learned_recipe, save
 from ..curve_stylize.recipe import Recipe
 from ..curve_stylize.scene.compat import Blender
-from ..curve_stylize.scene.generated import new_drawing
-from ..curve_stylize.scene.objects import select_only
-from ..curve_stylize.scene.picking import picked, required
-from ..curve_stylize.scene.records import record, recorded
+from ..curve_stylize.scene.data.objects import select_only
+from ..curve_stylize.scene.data.records import record, recorded
+from ..curve_stylize.scene.targets.generated import new_drawing
+from ..curve_stylize.scene.tools.picking import picked, required
 from ..curve_stylize.style.editing import as_drawn, combined
 from ..curve_stylize.style.examples import Example, Style
 from ..curve_stylize.style.learning import learn

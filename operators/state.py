@@ -15,11 +15,12 @@ from ..curve_stylize.lettering.layout import Lettering
 from ..curve_stylize.library import preset
 from ..curve_stylize.recipe import Recipe
 from ..curve_stylize.rules import KINDS
-from ..curve_stylize.scene import actions, rigs, texts
 from ..curve_stylize.scene.compat import Blender
-from ..curve_stylize.scene.objects import kind_of
-from ..curve_stylize.scene.records import recipe_of, record, recorded, store_recipe
-from ..curve_stylize.scene.work import Work
+from ..curve_stylize.scene.data.objects import kind_of
+from ..curve_stylize.scene.data.records import recipe_of, record, recorded, store_recipe
+from ..curve_stylize.scene.targets import rigs, texts
+from ..curve_stylize.scene.tools import stylizing
+from ..curve_stylize.scene.transaction import Work
 from . import gallery
 from .base import rig_or_active
 from .properties import proxies
@@ -51,7 +52,7 @@ def set_recipe(holder: Blender, recipe: Recipe, name: str | None = None) -> None
         store_recipe(record(holder), recipe)
     else:
         work = Work()
-        work.run(actions.redraw([holder], actions.Request(lambda *_: recipe), work))
+        work.run(stylizing.redraw([holder], stylizing.Request(lambda *_: recipe), work))
     if name:
         record(holder, preset=name)
 

@@ -7,11 +7,11 @@ from bpy.props import BoolProperty, EnumProperty, StringProperty
 from bpy.types import Operator
 
 from ..curve_stylize.recipe import Recipe
-from ..curve_stylize.scene import actions
 from ..curve_stylize.scene.compat import Blender
-from ..curve_stylize.scene.drawings import Scope
-from ..curve_stylize.scene.records import record
-from ..curve_stylize.scene.work import Steps, Work
+from ..curve_stylize.scene.data.drawings import Scope
+from ..curve_stylize.scene.data.records import record
+from ..curve_stylize.scene.tools import stylizing
+from ..curve_stylize.scene.transaction import Steps, Work
 from . import gallery, handlers, state
 from .base import Job, chosen_objects, has_strokes
 from .layouts import draw_recipe
@@ -67,12 +67,12 @@ class CURVE_STYLIZE_OT_stylize(properties_of(Recipe, Scope), _OnStrokes, Operato
     def plan(self, context: Blender, work: Work) -> Steps:
         recipe, holder = recipe_from(self, context), state.owner(context)
         show(self, recipe.values())
-        request = actions.Request(
+        request = stylizing.Request(
             lambda *_: recipe,
             Scope(**given(self, Scope)),
             as_curve=None if self.output == "AUTO" else self.output == "CURVE",
         )
-        yield from actions.redraw(chosen_objects(context), request, work)
+        yield from stylizing.redraw(chosen_objects(context), request, work)
         if work.changes and holder == context.scene:  # the panel follows what the redo panel did
             work.changes.append(partial(state.set_recipe, holder, recipe, self.preset))
         elif work.changes and self.preset:
@@ -95,10 +95,10 @@ class CURVE_STYLIZE_OT_update(properties_of(Recipe, Scope), _OnStrokes, Operator
         changes = given(self, Recipe)
         if recipe:
             show(self, recipe.values())
-        request = actions.Request(
+        request = stylizing.Request(
             lambda *seen: seen[3] and (recipe or seen[3].changed(**changes)), Scope(**given(self, Scope)), updating=True
         )
-        yield from actions.redraw(chosen_objects(context), request, work)
+        yield from stylizing.redraw(chosen_objects(context), request, work)
         if not (work.changes or work.skipped):
             work.notes.append("None of these strokes has been stylized")
 
@@ -111,5 +111,5 @@ class CURVE_STYLIZE_OT_revert(properties_of(Scope), _OnStrokes, Operator):
     verb = "Reverted"
 
     def plan(self, context: Blender, work: Work) -> Steps:
-        yield from actions.revert(chosen_objects(context), Scope(**given(self, Scope)), work)
+        yield from stylizing.revert(chosen_objects(context), Scope(**given(self, Scope)), work)
         work.changes.append(handlers.live.forget)

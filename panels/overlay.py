@@ -7,9 +7,9 @@ import numpy as np
 from bpy_extras.view3d_utils import location_3d_to_region_2d
 from gpu_extras.batch import batch_for_shader
 
-from ..curve_stylize.scene import rigs
 from ..curve_stylize.scene.compat import Blender, context
-from ..curve_stylize.scene.rigging import speed_profile
+from ..curve_stylize.scene.targets import rigs
+from ..curve_stylize.scene.targets.rig_editing import speed_profile
 
 _ORANGE = 0.95, 0.5, 0.1
 _handles: list[Blender] = []

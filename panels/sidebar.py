@@ -5,11 +5,12 @@ import textwrap
 from bpy.types import Panel
 
 from ..curve_stylize.lettering.layout import Lettering
-from ..curve_stylize.scene import rigging, rigs, sketches, texts
-from ..curve_stylize.scene.boiling import boil_of
 from ..curve_stylize.scene.compat import Blender, blend
-from ..curve_stylize.scene.objects import kind_of
-from ..curve_stylize.scene.records import recorded
+from ..curve_stylize.scene.data.objects import kind_of
+from ..curve_stylize.scene.data.records import recorded
+from ..curve_stylize.scene.effects.boiling import boil_of
+from ..curve_stylize.scene.targets import rig_editing, rigs, texts
+from ..curve_stylize.scene.tools import sketches
 from ..operators import state
 from ..operators.drawing import is_live
 from ..operators.layouts import DRAW_ON, draw_recipe, draw_settings
@@ -78,7 +79,7 @@ class CURVE_STYLIZE_PT_calligraphy(_Tab, Panel):
         grid.operator("curve_stylize.write_text", text="Write Text...")
         if rigs.rig_of(obj):
             grid = layout.grid_flow(row_major=True, columns=2, align=True)
-            for action in rigging.EDITS:
+            for action in rig_editing.EDITS:
                 grid.operator("curve_stylize.edit_key_points", text=action.title()).action = action
             grid.operator("curve_stylize.variations")
             for name, label in ((rigs.WIDTH, "Width Here"), (rigs.NIB, "Nib Turn Here")):

@@ -14,7 +14,8 @@ import curve_stylize as cs
 from curve_stylize.cli.blender import demo
 from curve_stylize.library import Library
 from curve_stylize.samples import swatch
-from curve_stylize.scene import files, texts
+from curve_stylize.scene.targets import texts
+from curve_stylize.scene.tools import blend_files
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 HANDS = [name for name in Library().paths() if cs.preset(name).hand]
@@ -42,10 +43,10 @@ def animation() -> None:
 
 def lettering(name: str, rows: list[tuple[str, str]], text: str) -> None:
     """Rendered by Blender: a line for each preset and font."""
-    files.new_file()
+    blend_files.new_file()
     for row, (preset, font) in enumerate(rows):
         texts.new_text(texts.Words(text, font), cs.preset(preset), texts.upright((0, 0, -2.1 * row)))
-    files.frame_drawing(1300)
+    blend_files.frame_drawing(1300)
     picture, camera = rendered(), bpy.context.scene.camera
     page = Image.new("RGB", (picture.width + 70, picture.height), "white")
     page.paste(picture, (70, 0))

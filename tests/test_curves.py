@@ -1,3 +1,5 @@
+from importlib import import_module
+
 import numpy as np
 import pytest
 from scenes import first, get, put, select, strokes
@@ -56,9 +58,7 @@ def test_the_holes_in_letters_stay_open(bpy, ops, extension, tmp_path):
     bpy.ops.object.text_add()
     bpy.context.object.data.body = "O"
     ops.stylize(preset="rough-ink")
-    extension.curve_stylize.scene.files = files = __import__(
-        f"{extension.__name__}.curve_stylize.scene.files", fromlist=[""]
-    )
+    files = import_module(f"{extension.__name__}.curve_stylize.scene.tools.blend_files")
     files.frame_drawing(64)
     files.render(tmp_path / "o.png")
     row = np.array(Image.open(tmp_path / "o.png").convert("L"))[32]

@@ -10,12 +10,14 @@ from ..library import preset
 from ..recipe import DrawOn, Recipe
 from ..rules import Rules
 from ..samples import landscape
-from ..scene import drawon, files, texts
-from ..scene.batch import batch
 from ..scene.compat import context
-from ..scene.generated import new_drawing
-from ..scene.picking import picked, required
-from ..scene.work import Work
+from ..scene.effects import draw_on
+from ..scene.targets import texts
+from ..scene.targets.generated import new_drawing
+from ..scene.tools import blend_files
+from ..scene.tools.batch import batch
+from ..scene.tools.picking import picked, required
+from ..scene.transaction import Work
 from ..strokes import Strokes
 from .tasks import Output, Task, write_svg
 
@@ -27,14 +29,14 @@ _REST = 24  # frames for which a finished drawing is held
 
 def stylize_file(task: Task, already_open: bool) -> tuple[int, list[str]]:
     if not already_open:
-        files.open_file(task.source)
+        blend_files.open_file(task.source)
     rules, work = task.job.loaded(), Work()
-    for scene in files.each_scene():
+    for scene in blend_files.each_scene():
         work.run(batch(scene.objects, rules, work))
     if task.output.format != "blend":
-        from ..scene.exchange import scene_page
+        from ..scene.tools.svg import scene_page
 
-        files.show_finished()
+        blend_files.show_finished()
         document = scene_page()
         write_svg(document, document.strokes, task.output, rules.animation)
     _finish(task.output)
@@ -45,44 +47,44 @@ def stylize_file(task: Task, already_open: bool) -> tuple[int, list[str]]:
 
 def _finish(output: Output) -> None:
     if output.format == "blend":
-        files.save_copy(output.path)
+        blend_files.save_copy(output.path)
     if output.render:
-        files.render(output.render)
+        blend_files.render(output.render)
 
 
 def _finish_new(output: Output) -> None:
-    if end := files.last_frame():
+    if end := blend_files.last_frame():
         context().scene.frame_end = end + _REST
-    files.show_finished()
-    files.frame_drawing()
+    blend_files.show_finished()
+    blend_files.frame_drawing()
     _finish(output)
 
 
 def from_svg(name: str, document: "Document", strokes: Strokes, output: Output, animation: DrawOn | None) -> None:
-    from ..scene.exchange import add_drawing
+    from ..scene.tools.svg import add_drawing
 
-    files.new_file()
+    blend_files.new_file()
     obj = add_drawing(name, document, strokes)
     if animation:
-        drawon.add_draw_on(obj, animation)
+        draw_on.add_draw_on(obj, animation)
     _finish_new(output)
 
 
 def write(text: str, font: str, lettering: Lettering, recipe: Recipe, output: Output) -> None:
-    files.new_file()
+    blend_files.new_file()
     obj, _ = texts.new_text(texts.Words(text, lettering=lettering).with_font(font), recipe, texts.upright((0, 0, 0)))
     if recipe.animate:
-        drawon.add_draw_on(obj, recipe)
+        draw_on.add_draw_on(obj, recipe)
     _finish_new(output)
 
 
 def strokes_in(path: Path) -> Strokes:
-    files.open_file(path)
+    blend_files.open_file(path)
     return required(picked([obj for obj in context().scene.objects if obj.visible_get()]))
 
 
 def demo(folder: Path) -> list[Path]:
-    files.new_file()
+    blend_files.new_file()
     parts = {
         name: strokes.with_values(radius=np.full(strokes.runs.total, 0.008)) for name, strokes in landscape().items()
     }
@@ -94,7 +96,7 @@ def demo(folder: Path) -> list[Path]:
         if recipe.style
     ]
     work.run(batch([obj], Rules(sized, None), work))
-    drawon.add_draw_on(obj, DrawOn(duration=120), drawon.Extras(use_pen=True))
+    draw_on.add_draw_on(obj, DrawOn(duration=120), draw_on.Extras(use_pen=True))
     output = Output(folder / "demo.blend", "blend", folder / "demo.png")
     _finish_new(output)
     return output.paths

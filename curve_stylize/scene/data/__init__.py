@@ -1,0 +1,1 @@
+"""Reading and writing Blender's own data, in bulk."""

@@ -1,0 +1,92 @@
+"""Between a drawing's table, in its layer's space, and the pipeline's strokes, in the world's."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import Array, Floats
+from ...errors import StylizeError
+from ...geometry.planes import FRONT, drawing_normal
+from ...strokes import NORMAL, Strokes
+from ..compat import Blender
+from .evaluation import as_polylines
+from .tables import POLY, Table
+
+OURS = "cs_"
+"""The start of every attribute name that we add."""
+PATTERN = "cs_pattern"
+SHAPE_COLUMNS = ("curve_type", "cyclic", "resolution", "nurbs_", "knots_mode", "handle_", "normal_mode")
+"""The starts of the names of attributes that a result can't take from its original."""
+
+
+@dataclass(frozen=True)
+class Space:
+    matrix: Floats
+    """(4, 4), to the world"""
+    scale: float = 1.0
+    """What radii are multiplied by"""
+
+    @classmethod
+    def of(cls, obj: Blender, layer: Blender | None = None) -> "Space":
+        matrix = np.array(obj.matrix_world, float)  # Blender 5 would hand over single floats
+        scale = float(np.sqrt((matrix[:3, :3] ** 2).sum() / 3))
+        if layer is not None:
+            if parent := layer.parent:
+                bone = parent.pose and parent.pose.bones.get(layer.parent_bone)
+                holder = parent.matrix_world @ bone.matrix if bone else parent.matrix_world
+                matrix = np.array(holder @ layer.matrix_parent_inverse, float)
+            matrix = matrix @ np.array(layer.matrix_local, float)
+        if not (scale > 0 and np.isfinite(matrix).all()):
+            raise StylizeError(f"{obj.name} has a scale of zero")
+        return cls(matrix, scale)
+
+    def to_world(self, points: Floats) -> Floats:
+        return points @ self.matrix[:3, :3].T + self.matrix[:3, 3]
+
+    def to_local(self, points: Floats) -> Floats:
+        return self.vectors_to_local(points - self.matrix[:3, 3])
+
+    def vectors_to_local(self, vectors: Floats) -> Floats:
+        return vectors @ np.linalg.pinv(self.matrix[:3, :3]).T
+
+
+WORLD = Space(np.eye(4))
+
+
+def to_strokes(table: Table, space: Space, facing: Floats = FRONT, **stroke_data: Array) -> Strokes:
+    """`facing` is the layer's usual normal, for drawings that are one straight line."""
+    lines = as_polylines(table)
+    positions = space.to_world(lines.points["position"])
+    usual = space.matrix[:3, :3] @ facing
+    normal = drawing_normal(positions[np.isfinite(positions).all(axis=1)], usual / (np.linalg.norm(usual) or 1))
+    return Strokes(
+        positions=positions,
+        offsets=lines.runs.offsets,
+        closed=table.curve("cyclic").astype(bool),
+        radius=lines.point("radius").astype(float) * space.scale,
+        time=lines.points.get("delta_time", np.full(len(positions), np.nan)).astype(float),
+        pattern=table.curves.get(PATTERN, np.arange(len(table))),
+        source=np.arange(len(table)),
+        point_data=lines.without("position", "radius", "delta_time", ".selection", *SHAPE_COLUMNS).points,
+        stroke_data={NORMAL: np.tile(normal, (len(table), 1)), **stroke_data},
+    )
+
+
+def to_table(strokes: Strokes, space: Space, like: Table | None = None) -> Table:
+    """Each stroke takes its material and so on from its source in `like`."""
+    own = {
+        "position": space.to_local(strokes.positions),
+        "radius": strokes.radius / space.scale,
+        "delta_time": strokes.time,
+    }
+    points = {
+        name: values.astype(np.float32) if values.dtype.kind == "f" else values
+        for name, values in {**strokes.point_data, **own}.items()
+    }
+    curves = (
+        {}
+        if like is None
+        else {name: values[strokes.source] for name, values in like.without(*SHAPE_COLUMNS).curves.items()}
+    )
+    curves |= {"curve_type": np.full(len(strokes), POLY, np.int8), "cyclic": strokes.closed}
+    return Table(strokes.runs, points, curves, {} if like is None else like.types)

@@ -1,0 +1,160 @@
+"""Which drawings of a Grease Pencil object a job is about."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ...arrays import Bools
+from ...errors import StylizeError
+from ...geometry.planes import FRONT
+from ...settings import Settings, setting
+from ...strokes import FILLED, Strokes
+from ..compat import Blender, context
+from ..transaction import Work
+from .conversion import Space, to_strokes
+from .evaluation import with_weights
+from .materials import paints, with_materials
+from .tables import WEIGHT, Table, read_column, read_table, write_column, write_table
+
+_ROLES = "cs_role"
+_CUSTOM_KNOTS = 4
+LIVE, GENERATED = 1, 2
+_SCOPES = {
+    "AUTO": "Selected strokes in Edit Mode, the active layer in other modes, and everything in Object Mode",
+    "SELECTED": "Selected strokes",
+    "LAYER": "The active layer",
+    "OBJECT": "All layers",
+}
+_KEYS = {
+    "AUTO": "Selected keys with Multiframe on; otherwise all keys in Object Mode, and the current one in other modes",
+    "CURRENT": "The drawings on the current frame",
+    "SELECTED": "Those, and the keys selected in the timeline",
+    "ALL": "Every key",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scope(Settings):
+    scope: str = setting("AUTO", "Strokes", "Which strokes to work on", choices=_SCOPES)
+    keys: str = setting("AUTO", "Keys", "Which keys to work on", choices=_KEYS)
+    coherent: bool = setting(
+        True, "Hold Still", "Carry each stroke's pattern from key to key, so that it doesn't flicker"
+    )
+    force: bool = setting(
+        False, "Overwrite Edits", "Also replace results that have been sculpted, cut or painted since"
+    )
+
+    def resolved(self, obj: Blender) -> "Scope":
+        scope = {"OBJECT": "OBJECT", "EDIT": "SELECTED"}.get(obj.mode, "LAYER")
+        multiframe = context().scene.tool_settings.use_grease_pencil_multi_frame_editing
+        keys = "ALL" if obj.mode == "OBJECT" else "SELECTED" if multiframe else "CURRENT"
+        return self.changed(
+            scope=scope if self.scope == "AUTO" else self.scope, keys=keys if self.keys == "AUTO" else self.keys
+        )
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """Valid until its layer's keys change."""
+
+    obj: Blender
+    layer: Blender
+    frame: int
+    data: Blender
+
+    @cached_property
+    def space(self) -> Space:
+        return Space.of(self.obj, self.layer)
+
+    @property
+    def first_pattern(self) -> int:
+        """So that strokes differ from those of the same index on other layers."""
+        return int(self.obj.data.layers.find(self.layer.name)) * 100_003
+
+    def read(self) -> Table:
+        """All that writing it again needs."""
+        table = read_table(self.data)
+        if (table.curve("knots_mode") == _CUSTOM_KNOTS).any():
+            raise StylizeError(f"A stroke on {self.layer.name} has custom NURBS knots, which can't be kept")
+        return with_weights(table, self.data, self.obj.vertex_groups.keys())
+
+    def write(self, table: Table) -> None:
+        table, groups = with_materials(self.obj, table), {WEIGHT + group.name for group in self.obj.vertex_groups}
+        points = {
+            name: values for name, values in table.points.items() if name in groups or not name.startswith(WEIGHT)
+        }
+        write_table(self.data, Table(table.runs, points, table.curves, table.types))
+
+    def strokes(self, table: Table) -> Strokes:
+        return to_strokes(table, self.space, FRONT, **{FILLED: paints(self.obj, table).filled})
+
+    def editable(self, table: Table) -> Bools:
+        paint = paints(self.obj, table)
+        return ~(paint.hidden | (paint.locked & (not self.layer.ignore_locked_materials)))
+
+
+def _inherited(node: Blender, flag: str) -> bool:
+    return node is not None and (getattr(node, flag) or _inherited(node.parent_group, flag))
+
+
+def is_hidden(layer: Blender) -> bool:
+    return _inherited(layer, "hide")
+
+
+def keys_of(obj: Blender, layer: Blender) -> list[Drawing]:
+    """In order of time."""
+    frames = sorted(layer.frames, key=lambda frame: frame.frame_number)
+    return [Drawing(obj, layer, frame.frame_number, frame.drawing) for frame in frames if frame.drawing]
+
+
+def every_drawing(obj: Blender) -> list[Drawing]:
+    return list({key.data.as_pointer(): key for layer in obj.data.layers for key in keys_of(obj, layer)}.values())
+
+
+def shown_at(obj: Blender, frame: int) -> list[Drawing]:
+    found = ((layer, layer.get_frame_at(frame)) for layer in obj.data.layers if not is_hidden(layer))
+    return [Drawing(obj, layer, key.frame_number, key.drawing) for layer, key in found if key and key.drawing]
+
+
+def key_frames(obj: Blender) -> list[int]:
+    return sorted({frame.frame_number for layer in obj.data.layers for frame in layer.frames})
+
+
+def in_scope(obj: Blender, scope: Scope, work: Work) -> Iterator[list[Drawing]]:
+    """For each layer that may be changed, its keys."""
+    for layer in obj.data.layers:
+        if scope.scope == "LAYER" and layer != obj.data.layers.active:
+            continue
+        current = layer.get_frame_at(context().scene.frame_current)
+        chosen = {
+            frame.frame_number
+            for frame in layer.frames
+            if frame == current or scope.keys == "ALL" or (frame.select and scope.keys == "SELECTED")
+        }
+        if is_hidden(layer) or _inherited(layer, "lock"):
+            work.skip("layer", "hidden" if is_hidden(layer) else "locked")
+        elif not chosen:
+            work.skip("layer", "no drawing on this frame")
+        else:
+            yield [key for key in keys_of(obj, layer) if key.frame in chosen and work.is_new(key.data.as_pointer())]
+
+
+def layers_with(data: Blender, role: int) -> list[Blender]:
+    roles = data.attributes.get(_ROLES)
+    return (
+        []
+        if roles is None
+        else [layer for layer, own in zip(data.layers, read_column(roles), strict=True) if own & role]
+    )
+
+
+def set_role(data: Blender, layer: Blender, role: int, on: bool) -> None:
+    """A layer attribute, so that it follows renaming and reordering."""
+    roles = read_column(data.attributes[_ROLES]) if _ROLES in data.attributes else np.zeros(len(data.layers), np.int32)
+    index = data.layers.find(layer.name)
+    roles[index] = roles[index] & ~role | role * on
+    write_column(data, _ROLES, "LAYER", roles)
+    if not roles.any():
+        data.attributes.remove(data.attributes[_ROLES])

@@ -1,0 +1,99 @@
+"""Grease Pencil materials: what they show, and the few that we make."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import Bools, Floats, Ints
+from ...randomness import hashed
+from ...recipe import Recipe
+from ..compat import HAS_FILL_IDS, Blender, blend, dab_on_each_point
+from .tables import Table
+
+Colour = tuple[float, ...]
+"""Linear red, green and blue, and alpha."""
+INK: Colour = (0.005, 0.005, 0.007, 1.0)
+_ASKED, _PLAIN, _BRUSH = "cs_material", "curve_stylize_plain", "Curve Stylize Bristles"
+
+
+@dataclass(frozen=True)
+class Paints:
+    """For each stroke."""
+
+    filled: Bools
+    lined: Bools
+    hidden: Bools
+    locked: Bools
+
+
+def paints(obj: Blender, table: Table) -> Paints:
+    styles = [slot.material and slot.material.grease_pencil for slot in obj.material_slots]
+    index = table.curve("material_index").clip(0, len(styles))
+
+    def flag(name: str, default: bool = False) -> Bools:
+        return np.array([getattr(style, name) if style else default for style in [*styles, None]])[index]
+
+    if HAS_FILL_IDS:
+        return Paints(table.curve("fill_id") != 0, table.curve("hide_stroke") == 0, flag("hide"), flag("lock"))
+    return Paints(flag("show_fill"), flag("show_stroke", True), flag("hide"), flag("lock"))
+
+
+def new_material(name: str, stroke: Colour | None, fill: Colour | None = None) -> Blender:
+    material = blend().materials.new(name)
+    blend().materials.create_gpencil_data(material)
+    style = material.grease_pencil
+    style.color, style.fill_color = stroke or INK, fill or INK
+    if not HAS_FILL_IDS:
+        style.show_stroke, style.show_fill = stroke is not None, fill is not None
+    return material
+
+
+def asking_for(table: Table, recipe: Recipe) -> Table:
+    """Marked as needing the recipe's kind of material, which `with_materials` makes when the strokes are written."""
+    return table.with_curves(**{_ASKED: np.full(len(table), 1 + (recipe.bristles and recipe.ink))})
+
+
+def with_materials(obj: Blender, table: Table) -> Table:
+    asked, index = table.curve(_ASKED), table.curve("material_index").astype(np.int32)
+    index[asked > 0] = _bristled(obj, index[asked > 0], asked[asked > 0] == 2)
+    table = table.without(_ASKED, "material_index")
+    return table.with_curves(material_index=index) if index.any() or "material_index" in table.types else table
+
+
+def _bristled(obj: Blender, index: Ints, wanted: Bools) -> Ints:
+    """Each slot changed for its textured twin where that is wanted, and for the plain one where it isn't."""
+    if not len(obj.material_slots) and wanted.any():
+        obj.data.materials.append(new_material("Ink", INK))
+    index = index.copy()
+    for slot, textured in set(zip(index.tolist(), wanted.tolist(), strict=True)):
+        material = obj.material_slots[slot].material if 0 <= slot < len(obj.material_slots) else None
+        if material and material.grease_pencil and bool(material.get(_PLAIN)) != textured:
+            twin = _twin(material) if textured else material[_PLAIN]
+            if twin not in [own.material for own in obj.material_slots]:
+                obj.data.materials.append(twin)
+            index[(index == slot) & (wanted == textured)] = [own.material for own in obj.material_slots].index(twin)
+    return index
+
+
+def _twin(plain: Blender) -> Blender:
+    twin = next((material for material in blend().materials if material.get(_PLAIN) == plain), None)
+    if twin is None:
+        twin = plain.copy()
+        twin.name, twin[_PLAIN], style = f"{plain.name} Bristles", plain, twin.grease_pencil
+        style.mode, style.stroke_style, style.alignment_mode, style.mix_stroke_factor = "DOTS", "TEXTURE", "PATH", 1.0
+        dab_on_each_point(style)
+        style.stroke_image = blend().images.get(_BRUSH) or _brush_image()
+    return twin
+
+
+def _brush_image(side: int = 128) -> Blender:
+    """Rows of uneven density, which line up into streaks as the dab is swept along."""
+    across = np.linspace(-1, 1, side)
+    hairs = np.interp(across, np.linspace(-1, 1, 27), (hashed(np.arange(27), 5) / 2**31) ** 2.5)
+    alpha: Floats = np.clip(0.03 + 1.5 * hairs, 0, 1)[:, None] * np.clip(
+        5 * (1 - np.hypot(across[:, None], across)), 0, 1
+    )
+    image = blend().images.new(_BRUSH, side, side, alpha=True)
+    image.pixels.foreach_set(np.dstack([np.ones((side, side, 3)), alpha]).astype(np.float32).ravel())
+    image.pack()
+    return image

@@ -1,0 +1,1 @@
+"""Draw-on and boil, which play without the extension."""

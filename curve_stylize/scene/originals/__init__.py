@@ -1,0 +1,1 @@
+"""The artist's originals: storing them, and finding them again from their results."""

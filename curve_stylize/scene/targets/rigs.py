@@ -1,0 +1,202 @@
+"""Calligraphy rigs: a Grease Pencil object, and an empty for each Gaussian among its children.
+
+An empty's own properties say which stroke it is in and where, so that renaming, duplicating and undo need no help.
+"""
+
+import zlib
+from collections import Counter
+from dataclasses import replace
+from itertools import groupby
+
+import numpy as np
+from mathutils import Matrix
+
+from ...arrays import Floats
+from ...calligraphy.gaussians import SPREAD, STEPS, Gaussians, mean_spacing
+from ...calligraphy.hand import in_passes
+from ...geometry.planes import FRONT, axes_facing, drawing_normal
+from ...geometry.runs import Runs
+from ...geometry.vectors import norm
+from ...pipeline import finished
+from ...recipe import Recipe
+from ...strokes import NIB_TURN, NORMAL, Strokes
+from ..compat import Blender, blend, context
+from ..data.objects import kind_of, new_grease_pencil, new_object
+from ..data.records import recipe_of, record, recorded
+from . import generated
+
+RIG = "rig"
+STROKE, ORDER, CLOSED, SPACING, WIDTH, NIB = "cs_stroke", "cs_order", "cs_closed", "cs_spacing", "cs_width", "cs_nib"
+_PEN = 0.022  # a new rig's radius, in key-point spacings
+
+
+def rig_of(obj: Blender) -> Blender:
+    """The rig that this is, or is a key-point of, or None."""
+    rig = obj.parent if obj is not None and ORDER in obj else obj
+    return rig if kind_of(rig) == RIG else None
+
+
+def strokes_of(rig: Blender) -> list[list[Blender]]:
+    """Its key-points. A deleted one may linger in the file, in no collection."""
+    keys = [key for key in rig.children if ORDER in key and key.users]
+    keys.sort(key=lambda key: (key.get(STROKE, 0), key[ORDER], key.name))
+    return [list(stroke) for _, stroke in groupby(keys, lambda key: key.get(STROKE, 0))]
+
+
+def local_matrix(key: Blender) -> Blender:
+    return key.matrix_local if key.constraints else key.matrix_parent_inverse @ key.matrix_basis
+
+
+def _values(strokes: list[list[Blender]]) -> Floats:
+    """For each key-point: three rows of its matrix, then its display size, width, nib, spacing and closed flag."""
+    rows = [
+        [
+            *matrix[0],
+            *matrix[1],
+            *matrix[2],
+            key.empty_display_size,
+            key.get(WIDTH, 1),
+            key.get(NIB, 0),
+            key.get(SPACING, 0),
+            key.get(CLOSED, 0),
+        ]
+        for stroke in strokes
+        for key in stroke
+        for matrix in [local_matrix(key)]
+    ]
+    return np.array(rows, float).reshape(-1, 17)
+
+
+def _gaussians(rig: Blender, strokes: list[list[Blender]], values: Floats) -> Gaussians:
+    runs, matrices = Runs.of([len(stroke) for stroke in strokes]), values[:, :12].reshape(-1, 3, 4)
+    sound, (size, width, nib, spacing, closed) = (
+        runs.min(np.isfinite(values.sum(axis=1))),
+        np.nan_to_num(values[:, 12:]).T,
+    )
+    matrices = np.nan_to_num(matrices)
+    axes, means = matrices[:, :, :3] * size[:, None, None], matrices[:, :, 3]
+    keys = Strokes.from_polylines(runs.split(means), runs.max(closed) > 0).with_values(
+        radius=width.clip(0) * recorded(rig, "pen")
+    )
+    normal = np.tile(drawing_normal(means, FRONT), (len(keys), 1))
+    keys = replace(
+        keys, pattern=np.array([stroke[0].get(STROKE, 0) for stroke in strokes]), stroke_data={NORMAL: normal}
+    )
+    actual = mean_spacing(keys.ruler)
+    kept = np.where(runs.max(spacing) > 0, runs.max(spacing), actual).clip(actual / 2, actual * 2)
+    return Gaussians(keys.with_values(**{NIB_TURN: nib}), axes @ axes.transpose(0, 2, 1), kept).select(sound)
+
+
+def rig_strokes(
+    rig: Blender, recipe: Recipe, strokes: list[list[Blender]] | None = None, values: Floats | None = None
+) -> Strokes:
+    """In the rig's own space."""
+    strokes = strokes_of(rig) if strokes is None else strokes
+    gaussians = _gaussians(rig, strokes, _values(strokes) if values is None else values) if strokes else None
+    if gaussians is None or not len(gaussians.keys):
+        return Strokes.from_polylines([])
+    size = (
+        recipe.size
+        or max(recorded(rig, "pen"), 1e-9) * 13 * (recipe.style.proportion / 0.04 if recipe.style else 1) ** 0.5
+    )
+    return finished(in_passes(gaussians, recipe, STEPS), recipe.changed(hand=True), size).with_values(
+        **{NIB_TURN: None}
+    )
+
+
+def update(rig: Blender, recipe: Recipe | None = None) -> bool:
+    """Solve again if a key-point has changed, or with a new recipe. Returns whether it did."""
+    strokes = strokes_of(rig)
+    values = _values(strokes)
+    state = f"{zlib.crc32(values.astype(np.float32).tobytes())}{[len(stroke) for stroke in strokes]}"
+    # A copy of the object alone keeps its strokes.
+    if not strokes or (recipe is None and state == recorded(rig, "state")):
+        return False
+    recipe = recipe or recipe_of(rig) or Recipe()
+    generated.fill(rig, rig_strokes(rig, recipe, strokes, values), recipe)
+    record(rig, state=state, key_points=len(values))
+    return True
+
+
+def with_changed_keys() -> list[Blender]:
+    """The rigs that have gained or lost an empty, found in one pass."""
+    counts = Counter(key.parent for key in blend().objects if key.type == "EMPTY" and ORDER in key and key.users)
+    return [rig for rig, count in counts.items() if kind_of(rig) == RIG and count != recorded(rig, "key_points")]
+
+
+def new_rig(name: str, spacing: float) -> Blender:
+    return new_grease_pencil(name, kind=RIG, pen=_PEN * spacing)
+
+
+def new_key(rig: Blender, matrix: Blender, stroke: int, order: float) -> Blender:
+    key = new_object("Key-Point", None, rig)
+    key.empty_display_type, key.parent, key.matrix_basis = "SPHERE", rig, matrix
+    enlist(key, stroke, order)
+    return key
+
+
+def enlist(key: Blender, stroke: int, order: float) -> None:
+    key[STROKE], key[ORDER] = stroke, float(order)
+    for name, value, details in (
+        (WIDTH, 1.0, {"min": 0.0, "soft_max": 4.0, "description": "Multiply the line's width here"}),
+        (NIB, 0.0, {"subtype": "ANGLE", "description": "Turn the nib here"}),
+    ):
+        key[name] = float(key.get(name, value))
+        key.id_properties_ui(name).update(default=value, **details)
+
+
+def round_key(place: Floats, deviation: float) -> Blender:
+    return Matrix.LocRotScale(place.tolist(), None, [deviation] * 3)
+
+
+def add_strokes(rig: Blender, gaussians: Gaussians) -> list[Blender]:
+    """Key-points for round Gaussians in the rig's space."""
+    keys, first = gaussians.keys, next_stroke(rig)
+    deviation = np.maximum(np.sqrt(gaussians.covariances[:, 0, 0]), 1e-6 * recorded(rig, "pen")).tolist()
+    width, made = np.nan_to_num(keys.radius / recorded(rig, "pen"), nan=1).tolist(), []
+    for index, stroke in enumerate(keys.runs.owner.tolist()):
+        key = new_key(
+            rig, round_key(keys.positions[index], deviation[index]), first + stroke, int(keys.runs.rank[index])
+        )
+        key[WIDTH], key[SPACING], key[CLOSED] = (
+            width[index],
+            float(gaussians.spacing[stroke]),
+            bool(keys.closed[stroke]),
+        )
+        made.append(key)
+    return made
+
+
+def next_stroke(rig: Blender) -> int:
+    return int(max((stroke[0].get(STROKE, 0) + 1 for stroke in strokes_of(rig)), default=0))
+
+
+def starter(place: Floats, normal: Floats, size: float) -> tuple[Blender, list[Blender]]:
+    """A rig with a flourish to start from."""
+    rig = new_rig("Calligraphy", size)
+    rig.location = place.tolist()
+    means = size * np.array(
+        [[-1.2, -0.3], [-0.3, 0.6], [-0.75, 0.65], [-0.45, -0.65], [0.35, 0.3], [0.45, -0.55], [1.25, 0.1]]
+    )
+    keys = Strokes.from_polylines([means @ axes_facing(normal)[:2]])
+    return rig, add_strokes(
+        rig, Gaussians(keys, np.tile((SPREAD * size) ** 2 * np.eye(3), (len(means), 1, 1)), np.array([size]))
+    )
+
+
+def adopt(empties: list[Blender]) -> Blender:
+    """A rig of the artist's own empties, in order of name. Those never resized get a size that suits their spacing."""
+    empties = sorted(empties, key=lambda empty: empty.name)
+    places = np.array([empty.matrix_world.translation for empty in empties])
+    spacing = float(norm(np.diff(places, axis=0)).mean()) or 1.0
+    rig = new_rig("Calligraphy", spacing)
+    for order, empty in enumerate(empties):
+        placed = empty.matrix_world.copy()
+        if empty.empty_display_size == 1 and np.allclose(placed.to_scale(), 1):
+            empty.empty_display_size = SPREAD * spacing
+        parent, empty.parent = empty.parent, rig
+        empty.matrix_parent_inverse = parent.matrix_world @ empty.matrix_parent_inverse if parent else Matrix()
+        empty.empty_display_type, empty[SPACING] = "SPHERE", spacing
+        enlist(empty, 0, order)
+    context().view_layer.update()
+    return rig

@@ -1,0 +1,36 @@
+"""Many objects at once, with rules."""
+
+from collections.abc import Iterable
+
+from ...recipe import Recipe
+from ...rules import Rules
+from ..compat import Blender, blend
+from ..data.drawings import Scope
+from ..data.records import recorded
+from ..transaction import Steps, Work
+from . import stylizing
+
+
+def batch(objects: Iterable[Blender], rules: Rules, work: Work, force: bool = False) -> Steps:
+    holders: dict[Blender, list[str]] = {}
+    for collection in blend().collections if rules.rules else ():
+        for obj in collection.all_objects:
+            holders.setdefault(obj, []).append(collection.name)
+
+    def choose(obj: Blender, layer: str, material: str, _: Recipe | None) -> Recipe | None:
+        return rules.choose(object=[obj.name], collection=holders.get(obj, []), layer=[layer], material=[material])
+
+    objects, tools = list(objects), _tools()
+    work.skip("curve", "it shapes or guides another object", sum(obj in tools for obj in objects))
+    request = stylizing.Request(choose, Scope(scope="OBJECT", keys="ALL", force=force))
+    return stylizing.redraw([obj for obj in objects if obj not in tools], request, work)
+
+
+def _tools() -> set[Blender]:
+    """Curves that are profiles or paths, not art."""
+    found = set()
+    for obj in blend().objects:
+        found |= {getattr(obj.data, name, None) for name in ("bevel_object", "taper_object", "follow_curve")}
+        found |= {item.target for item in obj.constraints if item.type in ("FOLLOW_PATH", "CLAMP_TO", "SPLINE_IK")}
+        found |= {item.object for item in obj.modifiers if item.type == "CURVE"} | {recorded(obj, "path")}
+    return found - {None}

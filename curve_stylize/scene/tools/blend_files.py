@@ -1,0 +1,127 @@
+"""Opening, saving and rendering whole files, for the command line."""
+
+import ctypes.util
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import bpy
+import numpy as np
+from mathutils import Matrix
+
+from ...errors import StylizeError
+from ...formats.files import replacing
+from ...geometry.planes import FRONT, axes_facing, drawing_normal
+from ..compat import Blender, blend, context, set_output_format
+from ..data.objects import new_object
+from ..effects.draw_on import frame_range
+from ..originals import snapshots
+
+
+def open_file(path: Path) -> None:
+    """Its scripts are not run."""
+    try:
+        bpy.ops.wm.open_mainfile(filepath=str(path.resolve()), load_ui=False, use_scripts=False)
+    except RuntimeError as error:
+        raise StylizeError(f"Blender can't open it. {str(error).removeprefix('Error: ').strip()}") from error
+
+
+def new_file() -> None:
+    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+
+
+def each_scene() -> Iterator[Blender]:
+    """Each is the context's scene in its turn, with the open one first."""
+    for scene in sorted(blend().scenes, key=lambda scene: scene != context().scene):
+        layer = context().view_layer if scene == context().scene else scene.view_layers[0]
+        with context().temp_override(scene=scene, view_layer=layer):
+            layer.update()
+            yield scene
+
+
+def save_copy(path: Path) -> None:
+    if tuple(blend().version[:2]) > bpy.app.version[:2]:
+        newer = ".".join(map(str, blend().version[:2]))
+        raise StylizeError(f"It is from Blender {newer}, and saving it from {bpy.app.version_string} could lose data")
+    snapshots.relink()
+    with replacing(path) as partial:
+        partial.unlink()  # or Blender would keep it as a backup
+        try:
+            bpy.ops.wm.save_as_mainfile(filepath=str(partial.resolve()), copy=True, relative_remap=True, compress=True)
+        except RuntimeError as error:
+            raise StylizeError(f"Can't write {path}. {error}") from error
+
+
+def last_frame() -> int | None:
+    """Of all draw-ons."""
+    return max((frames[1] for obj in context().scene.objects if (frames := frame_range(obj))), default=None)
+
+
+def show_finished() -> None:
+    context().scene.frame_set(max(last_frame() or context().scene.frame_current, context().scene.frame_current))
+
+
+def frame_drawing(longer_side: int = 1280) -> None:
+    """Give a scene with no camera one that looks square on at the strokes, on white paper."""
+    scene = context().scene
+    if scene.camera is not None:
+        return
+    corners = [np.empty((0, 3))]
+    for obj in context().evaluated_depsgraph_get().objects:
+        if obj.type in ("GREASEPENCIL", "CURVE", "CURVES", "FONT") and not obj.hide_render and any(obj.dimensions):
+            corners.append(
+                np.array(obj.bound_box) @ np.array(obj.matrix_world)[:3, :3].T + obj.matrix_world.translation
+            )
+    points = np.concatenate(corners) if corners[1:] else np.array([[-1.0, 0, -1], [1, 0, 1]])
+    axes = axes_facing(drawing_normal(points, FRONT))
+    low, high = (points @ axes.T).min(axis=0), (points @ axes.T).max(axis=0)
+    reach = float((high - low).max()) or 1.0
+    frame = (high - low)[:2] + 0.12 * reach
+    scene.camera = camera = new_object("Camera", blend().cameras.new("Camera"))
+    camera.data.type, camera.data.ortho_scale = "ORTHO", frame.max()
+    camera.data.clip_start, camera.data.clip_end = reach / 100, reach * 10
+    camera.matrix_world = Matrix.LocRotScale(
+        (((low + high) / 2 + [0, 0, 2 * reach]) @ axes).tolist(), Matrix(axes.T.tolist()), None
+    )
+    scene.render.resolution_x, scene.render.resolution_y = (
+        2 * np.rint(frame / frame.max() * longer_side / 2).astype(int)
+    ).tolist()
+    scene.render.resolution_percentage, scene.render.dither_intensity, scene.view_settings.view_transform = (
+        100,
+        0,
+        "Standard",
+    )
+    # Unlit strokes look the same in every engine, and this one starts fastest without a graphics card.
+    scene.render.engine, scene.cycles.samples, scene.cycles.use_denoising = "CYCLES", 4, False
+    scene.world = blend().worlds.new("Paper")
+    scene.world.color = 1, 1, 1
+    for node in scene.world.node_tree.nodes if scene.world.node_tree else ():
+        if node.type == "BACKGROUND":
+            node.inputs[0].default_value = 1, 1, 1, 1
+
+
+def render(path: Path) -> None:
+    """The finished drawing as a .png, or the scene's frames as an .mp4."""
+    if sys.platform == "linux" and not ctypes.util.find_library("EGL"):
+        raise StylizeError("Rendering needs the EGL library. On Debian or Ubuntu, install libegl1 and libgl1-mesa-dri")
+    scene, video = context().scene, path.suffix == ".mp4"
+    show_finished()
+    frame_drawing()
+    set_output_format(scene.render.image_settings, video)
+    if video:
+        scene.render.ffmpeg.format, scene.render.ffmpeg.codec = "MPEG4", "H264"
+        for side in ("resolution_x", "resolution_y"):  # H.264 needs even sides
+            setattr(
+                scene.render, side, max(getattr(scene.render, side) * scene.render.resolution_percentage // 200, 2) * 2
+            )
+        scene.render.resolution_percentage = 100
+    # Blender would read # and braces in the real path as frame numbers and variables.
+    with replacing(path) as partial, tempfile.TemporaryDirectory() as folder:
+        scene.render.filepath, scene.render.use_file_extension = f"{folder}/picture{path.suffix}", False
+        try:
+            bpy.ops.render.render(animation=video, write_still=not video)
+        except RuntimeError as error:
+            raise StylizeError(f"Blender can't render it. {error}") from error
+        shutil.copyfile(next(Path(folder).iterdir()), partial)

@@ -1,0 +1,52 @@
+"""The strokes that the artist means, as they are shown, for tools that only read them."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from ...errors import StylizeError
+from ...recipe import Recipe
+from ...strokes import Strokes
+from ..compat import Blender, context
+from ..data.drawings import shown_at
+from ..data.splines import CURVE_TYPES, read_curves
+from ..data.tables import read_table
+from ..originals.provenance import MISSING, surveyed
+from ..targets.curves import curve_strokes
+
+GUIDES = "guide"
+"""Layers and objects whose names start so hold guides."""
+
+
+def picked(objects: Iterable[Blender], guides: bool = False, originals: bool = False) -> Strokes | None:
+    """Selected strokes in Edit Mode, the last one drawn in Draw Mode, and otherwise all; or else all their guides."""
+    parts = []
+    for obj in objects:
+        is_guide = obj.name.casefold().startswith(GUIDES)
+        if obj.type in CURVE_TYPES and is_guide == guides and len(table := read_curves(obj)):
+            parts.append(curve_strokes(obj, table, Recipe())[0])
+        for drawing in shown_at(obj, context().scene.frame_current) if obj.type == "GREASEPENCIL" else ():
+            if (is_guide or drawing.layer.name.casefold().startswith(GUIDES)) != guides or not len(
+                table := read_table(drawing.data)
+            ):
+                continue
+            chosen = np.ones(len(table), bool)
+            if not guides and obj.mode == "EDIT":
+                chosen = table.selected
+            elif not guides and obj.mode == "PAINT_GREASE_PENCIL":
+                chosen = (np.arange(len(table)) == len(table) - 1) & (drawing.layer == obj.data.layers.active)
+            if chosen.any():
+                survey = surveyed(table)
+                intact = originals and (survey.state != MISSING).all()
+                parts.append(
+                    drawing.strokes(
+                        survey.originals(np.flatnonzero(survey.any(chosen))) if intact else table.select(chosen)
+                    )
+                )
+    return Strokes.join(parts) if parts else None
+
+
+def required(strokes: Strokes | None) -> Strokes:
+    if strokes is None:
+        raise StylizeError("Select some Grease Pencil strokes or a curve")
+    return strokes

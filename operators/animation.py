@@ -9,7 +9,7 @@ from ..curve_stylize.scene.compat import Blender
 from ..curve_stylize.scene.effects import draw_on
 from ..curve_stylize.scene.effects.boiling import add_boil, boil_of, remove_boil
 from ..curve_stylize.scene.tools import stylizing
-from ..curve_stylize.scene.transaction import Steps, Work
+from ..curve_stylize.scene.transaction import Steps, Transaction
 from . import state
 from .base import Job, chosen_objects, has_strokes, named_object
 from .layouts import DRAW_ON, draw_settings
@@ -23,17 +23,19 @@ class _AtOnce(Job):
     def poll(cls, context: Blender) -> bool:
         return has_strokes(cls, context)
 
-    def change(self, context: Blender, work: Work) -> None:
+    def change(self, context: Blender, transaction: Transaction) -> None:
         raise NotImplementedError
 
-    def plan(self, context: Blender, work: Work) -> Steps:
-        self.change(context, work)
+    def plan(self, context: Blender, transaction: Transaction) -> Steps:
+        self.change(context, transaction)
         return iter(())
 
 
-def _drawings(context: Blender, work: Work) -> list[Blender]:
-    objects = stylizing.subjects(chosen_objects(context), work)
-    work.skip("object", "not Grease Pencil; Stylize it first", sum(obj.type != "GREASEPENCIL" for obj in objects))
+def _drawings(context: Blender, transaction: Transaction) -> list[Blender]:
+    objects = stylizing.subjects(chosen_objects(context), transaction)
+    transaction.skip(
+        "object", "not Grease Pencil; Stylize it first", sum(obj.type != "GREASEPENCIL" for obj in objects)
+    )
     return [obj for obj in objects if obj.type == "GREASEPENCIL"]
 
 
@@ -54,7 +56,7 @@ class CURVE_STYLIZE_OT_animate(properties_of(DrawOn), _AtOnce, Operator):
     def draw(self, _context: Blender) -> None:
         draw_settings(self.layout, self, (*DRAW_ON, "use_pen"))
 
-    def change(self, context: Blender, work: Work) -> None:
+    def change(self, context: Blender, transaction: Transaction) -> None:
         panel = context.scene.curve_stylize
         settings = DrawOn(**state.recipe_for(state.owner(context)).values(DrawOn)).changed(**given(self, DrawOn))
         use_pen = self.use_pen if self.properties.is_property_set("use_pen") else panel.use_pen or bool(self.pen)
@@ -65,7 +67,7 @@ class CURVE_STYLIZE_OT_animate(properties_of(DrawOn), _AtOnce, Operator):
             named_object(self.centre) or panel.centre,
         )
         objects = chosen_objects(context)
-        stylizing.animate(objects, settings, extras, work)
+        stylizing.animate(objects, settings, extras, transaction)
 
 
 class CURVE_STYLIZE_OT_remove_animation(_AtOnce, Operator):
@@ -75,8 +77,8 @@ class CURVE_STYLIZE_OT_remove_animation(_AtOnce, Operator):
     bl_label = "Remove Draw-On"
     verb = "Removed"
 
-    def change(self, context: Blender, work: Work) -> None:
-        stylizing.remove_animation(chosen_objects(context), work)
+    def change(self, context: Blender, transaction: Transaction) -> None:
+        stylizing.remove_animation(chosen_objects(context), transaction)
 
 
 class CURVE_STYLIZE_OT_flip_direction(_AtOnce, Operator):
@@ -91,9 +93,9 @@ class CURVE_STYLIZE_OT_flip_direction(_AtOnce, Operator):
         cls.poll_message_set("Select strokes in Edit Mode")
         return bool(context.mode == "EDIT_GREASE_PENCIL")
 
-    def change(self, context: Blender, work: Work) -> None:
-        for obj in _drawings(context, work):
-            draw_on.flip_selected(obj, work)
+    def change(self, context: Blender, transaction: Transaction) -> None:
+        for obj in _drawings(context, transaction):
+            draw_on.flip_selected(obj, transaction)
 
 
 class CURVE_STYLIZE_OT_boil(properties_of(Boil), _AtOnce, Operator):
@@ -103,12 +105,12 @@ class CURVE_STYLIZE_OT_boil(properties_of(Boil), _AtOnce, Operator):
     bl_label = "Boil"
     verb, advice = "Boiled", ". Play the timeline to see it"
 
-    def change(self, context: Blender, work: Work) -> None:
+    def change(self, context: Blender, transaction: Transaction) -> None:
         changes = given(self, Boil)
-        for obj in _drawings(context, work):
+        for obj in _drawings(context, transaction):
             boil = (boil_of(obj) or Boil()).changed(**changes)
             show(self, boil.values())
-            work.done["stroke"] += add_boil(obj, boil)
+            transaction.done["stroke"] += add_boil(obj, boil)
 
 
 class CURVE_STYLIZE_OT_remove_boil(_AtOnce, Operator):
@@ -118,5 +120,5 @@ class CURVE_STYLIZE_OT_remove_boil(_AtOnce, Operator):
     bl_label = "Remove Boil"
     verb = "Removed"
 
-    def change(self, context: Blender, work: Work) -> None:
-        work.done["boil"] += sum(map(remove_boil, _drawings(context, work)))
+    def change(self, context: Blender, transaction: Transaction) -> None:
+        transaction.done["boil"] += sum(map(remove_boil, _drawings(context, transaction)))

@@ -10,7 +10,7 @@ from ..curve_stylize.scene.effects.upkeep import draw_on_of
 from ..curve_stylize.scene.targets import rig_editing, rigs
 from ..curve_stylize.scene.targets.texts import path_strokes
 from ..curve_stylize.scene.tools import baking, driving, stylizing
-from ..curve_stylize.scene.transaction import Steps, Work
+from ..curve_stylize.scene.transaction import Steps, Transaction
 from . import state
 from .base import Job, Reporting, rig_or_active
 from .layouts import draw_settings
@@ -68,16 +68,18 @@ class CURVE_STYLIZE_OT_bake(_OverFrames, Job, Operator):
                 text=f"Up to {count:,} drawings, about {count * self._bytes_a_frame / 2**20:,.1f} MB", icon="INFO"
             )
 
-    def plan(self, context: Blender, work: Work) -> Steps:
+    def plan(self, context: Blender, transaction: Transaction) -> Steps:
         obj, frames = rig_or_active(context), self.frames(context, self.step)
         if rigs.rig_of(obj) and rig_editing.has_keyed_empties(obj):
-            yield from rig_editing.bake_keys(obj, frames, work)
+            yield from rig_editing.bake_keys(obj, frames, transaction)
             return
         made: list[Blender] = []
-        yield from baking.bake(obj, frames, work, made)
+        yield from baking.bake(obj, frames, transaction, made)
         if self.stylize:
-            recipe, after = state.recipe_for(context.scene), Work()
-            work.changes.append(lambda: after.run(stylizing.redraw(made, stylizing.Request(lambda *_: recipe), after)))
+            recipe, after = state.recipe_for(context.scene), Transaction()
+            transaction.changes.append(
+                lambda: after.run(stylizing.redraw(made, stylizing.Request(lambda *_: recipe), after))
+            )
 
 
 class CURVE_STYLIZE_OT_drive(_OverFrames, Reporting, Operator):

@@ -7,9 +7,10 @@ import bpy
 
 from ..curve_stylize.errors import StylizeError
 from ..curve_stylize.scene.compat import Blender, blend
+from ..curve_stylize.scene.journal import atomic
 from ..curve_stylize.scene.targets.rigs import rig_of
 from ..curve_stylize.scene.tools.stylizing import TYPES
-from ..curve_stylize.scene.transaction import Steps, Work
+from ..curve_stylize.scene.transaction import Steps, Transaction
 
 _PATIENCE, _SLICE = 0.4, 0.15  # seconds before progress is shown, and between its updates
 
@@ -26,7 +27,8 @@ class Reporting:
 
     def execute(self, context: Blender) -> set[str]:
         try:
-            message = self.run(context)
+            with atomic():
+                message = self.run(context)
         except StylizeError as error:
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
@@ -96,7 +98,7 @@ class Job:
     report: Any
     layout: Blender
 
-    def plan(self, context: Blender, work: Work) -> Steps:
+    def plan(self, context: Blender, transaction: Transaction) -> Steps:
         raise NotImplementedError
 
     def execute(self, context: Blender) -> set[str]:
@@ -106,10 +108,10 @@ class Job:
         return self._start(context, _PATIENCE if context.window else float("inf"))
 
     def _start(self, context: Blender, seconds: float) -> set[str]:
-        self._work, self._timer = Work(), None
+        self._transaction, self._timer = Transaction(), None
 
         def steps() -> Steps:
-            yield from self.plan(context, self._work)
+            yield from self.plan(context, self._transaction)
 
         self._steps = steps()
         state = self._advance(context, seconds)
@@ -134,23 +136,23 @@ class Job:
             self._timer = None
 
     def _advance(self, context: Blender, seconds: float) -> set[str]:
-        deadline, work, paused = time.perf_counter() + seconds, self._work, False
+        deadline, transaction, paused = time.perf_counter() + seconds, self._transaction, False
         try:
             for share in self._steps:
                 if paused := time.perf_counter() > deadline:
                     context.workspace.status_text_set(f"{self.bl_label}: {share:.0%}. Press Esc to stop")
                     return {"RUNNING_MODAL"}
-            work.commit()
+            transaction.commit()
         except StylizeError as error:
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
         finally:
             if not paused:
                 self.cancel(context)
-        changed = any(work.done.values())
+        changed = any(transaction.done.values())
         self.report(
-            {"INFO" if changed and not (work.skipped or work.notes) else "WARNING"},
-            work.summary(self.verb) + self.advice * changed,
+            {"INFO" if changed and not (transaction.skipped or transaction.notes) else "WARNING"},
+            transaction.summary(self.verb) + self.advice * changed,
         )
         redraw_areas(context)
         return {"FINISHED" if changed else "CANCELLED"}

@@ -12,7 +12,7 @@ from ..curve_stylize.scene.compat import Blender, blend
 from ..curve_stylize.scene.data.drawings import Scope
 from ..curve_stylize.scene.originals import snapshots
 from ..curve_stylize.scene.tools.batch import batch
-from ..curve_stylize.scene.transaction import Steps, Work, counted
+from ..curve_stylize.scene.transaction import Steps, Transaction, counted
 from . import gallery, state
 from .base import Job, Reporting, chosen_objects
 from .properties import given, properties_of, property_for
@@ -45,7 +45,7 @@ class CURVE_STYLIZE_OT_batch(properties_of(Recipe), Job, Operator):
         for name in ("target", "force"):
             self.layout.prop(self, name)
 
-    def plan(self, context: Blender, work: Work) -> Steps:
+    def plan(self, context: Blender, transaction: Transaction) -> Steps:
         listed = [(rule.kind, rule.pattern, rule.preset) for rule in context.scene.curve_stylize.rules if rule.preset]
         rules = Rules.of(
             list(map(parse_rule, self.rules.splitlines())) or listed,
@@ -64,7 +64,7 @@ class CURVE_STYLIZE_OT_batch(properties_of(Recipe), Job, Operator):
             "COLLECTION": collection.all_objects,
             "SELECTION": chosen_objects(context),
         }
-        return batch(objects["COLLECTION" if self.collection else self.target], rules, work, self.force)
+        return batch(objects["COLLECTION" if self.collection else self.target], rules, transaction, self.force)
 
 
 class CURVE_STYLIZE_OT_edit_rules(Reporting, Operator):

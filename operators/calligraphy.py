@@ -73,7 +73,8 @@ class CURVE_STYLIZE_OT_place_key_points(Operator):
             self._rig = rigs.new_rig("Calligraphy", self._usual)
             self._rig.location = context.scene.cursor.location
             recipe, name = hand_recipe(self, context)
-            store_recipe(record(self._rig, preset=name), recipe)
+            record(self._rig, preset=name)
+            store_recipe(self._rig, recipe)
         select_only(self._rig)
         context.workspace.status_text_set("Click to place a key-point. Enter, Esc or right-click to finish")
         context.window.cursor_modal_set("CROSSHAIR")

@@ -20,7 +20,7 @@ from ..curve_stylize.scene.data.objects import kind_of
 from ..curve_stylize.scene.data.records import recipe_of, record, recorded, store_recipe
 from ..curve_stylize.scene.targets import rigs, texts
 from ..curve_stylize.scene.tools import stylizing
-from ..curve_stylize.scene.transaction import Work
+from ..curve_stylize.scene.transaction import Transaction
 from . import gallery
 from .base import rig_or_active
 from .properties import proxies
@@ -49,10 +49,10 @@ def preset_name(holder: Blender) -> str:
 def set_recipe(holder: Blender, recipe: Recipe, name: str | None = None) -> None:
     """A rig or a text follows at once."""
     if isinstance(holder, bpy.types.Scene):
-        store_recipe(record(holder), recipe)
+        store_recipe(holder, recipe)
     else:
-        work = Work()
-        work.run(stylizing.redraw([holder], stylizing.Request(lambda *_: recipe), work))
+        transaction = Transaction()
+        transaction.run(stylizing.redraw([holder], stylizing.Request(lambda *_: recipe), transaction))
     if name:
         record(holder, preset=name)
 

@@ -11,7 +11,7 @@ from ..curve_stylize.scene.compat import Blender
 from ..curve_stylize.scene.data.drawings import Scope
 from ..curve_stylize.scene.data.records import record
 from ..curve_stylize.scene.tools import stylizing
-from ..curve_stylize.scene.transaction import Steps, Work
+from ..curve_stylize.scene.transaction import Steps, Transaction
 from . import gallery, handlers, state
 from .base import Job, chosen_objects, has_strokes
 from .layouts import draw_recipe
@@ -64,7 +64,7 @@ class CURVE_STYLIZE_OT_stylize(properties_of(Recipe, Scope), _OnStrokes, Operato
         options={"SKIP_SAVE"},
     )
 
-    def plan(self, context: Blender, work: Work) -> Steps:
+    def plan(self, context: Blender, transaction: Transaction) -> Steps:
         recipe, holder = recipe_from(self, context), state.owner(context)
         show(self, recipe.values())
         request = stylizing.Request(
@@ -72,11 +72,11 @@ class CURVE_STYLIZE_OT_stylize(properties_of(Recipe, Scope), _OnStrokes, Operato
             Scope(**given(self, Scope)),
             as_curve=None if self.output == "AUTO" else self.output == "CURVE",
         )
-        yield from stylizing.redraw(chosen_objects(context), request, work)
-        if work.changes and holder == context.scene:  # the panel follows what the redo panel did
-            work.changes.append(partial(state.set_recipe, holder, recipe, self.preset))
-        elif work.changes and self.preset:
-            work.changes.append(partial(record, holder, preset=self.preset))
+        yield from stylizing.redraw(chosen_objects(context), request, transaction)
+        if transaction.changes and holder == context.scene:  # the panel follows what the redo panel did
+            transaction.changes.append(partial(state.set_recipe, holder, recipe, self.preset))
+        elif transaction.changes and self.preset:
+            transaction.changes.append(partial(record, holder, preset=self.preset))
 
 
 class CURVE_STYLIZE_OT_update(properties_of(Recipe, Scope), _OnStrokes, Operator):
@@ -90,7 +90,7 @@ class CURVE_STYLIZE_OT_update(properties_of(Recipe, Scope), _OnStrokes, Operator
         description="Use the panel's settings, not each stroke's own", options={"HIDDEN", "SKIP_SAVE"}
     )
 
-    def plan(self, context: Blender, work: Work) -> Steps:
+    def plan(self, context: Blender, transaction: Transaction) -> Steps:
         recipe = recipe_from(self, context) if self.preset or self.from_panel else None
         changes = given(self, Recipe)
         if recipe:
@@ -98,9 +98,9 @@ class CURVE_STYLIZE_OT_update(properties_of(Recipe, Scope), _OnStrokes, Operator
         request = stylizing.Request(
             lambda *seen: seen[3] and (recipe or seen[3].changed(**changes)), Scope(**given(self, Scope)), updating=True
         )
-        yield from stylizing.redraw(chosen_objects(context), request, work)
-        if not (work.changes or work.skipped):
-            work.notes.append("None of these strokes has been stylized")
+        yield from stylizing.redraw(chosen_objects(context), request, transaction)
+        if not (transaction.changes or transaction.skipped):
+            transaction.notes.append("None of these strokes has been stylized")
 
 
 class CURVE_STYLIZE_OT_revert(properties_of(Scope), _OnStrokes, Operator):
@@ -110,6 +110,6 @@ class CURVE_STYLIZE_OT_revert(properties_of(Scope), _OnStrokes, Operator):
     bl_label = "Revert"
     verb = "Reverted"
 
-    def plan(self, context: Blender, work: Work) -> Steps:
-        yield from stylizing.revert(chosen_objects(context), Scope(**given(self, Scope)), work)
-        work.changes.append(handlers.live.forget)
+    def plan(self, context: Blender, transaction: Transaction) -> Steps:
+        yield from stylizing.revert(chosen_objects(context), Scope(**given(self, Scope)), transaction)
+        transaction.changes.append(handlers.live.forget)

@@ -17,7 +17,7 @@ from ..scene.targets.generated import new_drawing
 from ..scene.tools import blend_files
 from ..scene.tools.batch import batch
 from ..scene.tools.picking import picked, required
-from ..scene.transaction import Work
+from ..scene.transaction import Transaction
 from ..strokes import Strokes
 from .tasks import Output, Task, write_svg
 
@@ -30,9 +30,9 @@ _REST = 24  # frames for which a finished drawing is held
 def stylize_file(task: Task, already_open: bool) -> tuple[int, list[str]]:
     if not already_open:
         blend_files.open_file(task.source)
-    rules, work = task.job.loaded(), Work()
+    rules, transaction = task.job.loaded(), Transaction()
     for scene in blend_files.each_scene():
-        work.run(batch(scene.objects, rules, work))
+        transaction.run(batch(scene.objects, rules, transaction))
     if task.output.format != "blend":
         from ..scene.tools.svg import scene_page
 
@@ -40,8 +40,8 @@ def stylize_file(task: Task, already_open: bool) -> tuple[int, list[str]]:
         document = scene_page()
         write_svg(document, document.strokes, task.output, rules.animation)
     _finish(task.output)
-    return work.done["stroke"], [
-        f"Skipped: {noun}, {reason} ({count})" for (noun, reason), count in work.skipped.items()
+    return transaction.done["stroke"], [
+        f"Skipped: {noun}, {reason} ({count})" for (noun, reason), count in transaction.skipped.items()
     ]
 
 
@@ -88,14 +88,14 @@ def demo(folder: Path) -> list[Path]:
     parts = {
         name: strokes.with_values(radius=np.full(strokes.runs.total, 0.008)) for name, strokes in landscape().items()
     }
-    obj, work = new_drawing("Sketch", parts), Work()
+    obj, transaction = new_drawing("Sketch", parts), Transaction()
     recipes = {name: preset(name) for name in parts}
     sized = [
         ("layer", name, recipe.changed(size=2.6 * recipe.style.proportion))
         for name, recipe in recipes.items()
         if recipe.style
     ]
-    work.run(batch([obj], Rules(sized, None), work))
+    transaction.run(batch([obj], Rules(sized, None), transaction))
     draw_on.add_draw_on(obj, DrawOn(duration=120), draw_on.Extras(use_pen=True))
     output = Output(folder / "demo.blend", "blend", folder / "demo.png")
     _finish_new(output)

@@ -1,19 +1,24 @@
-"""A job is planned first and changes the scene only at its end, so a failure or Esc leaves nothing half done."""
+"""A job is planned without changing the file, and then committed whole or not at all."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
+from .journal import atomic
+
 Steps = Iterator[float]
 """Planning, which pauses now and then with the share that is done."""
+Change = Callable[[], object]
 
 
 @dataclass
-class Work:
+class Transaction:
     done: Counter[str] = field(default_factory=Counter)
     skipped: Counter[tuple[str, str]] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)
-    changes: list[Callable[[], object]] = field(default_factory=list)
+    stores: list[Change] = field(default_factory=list)
+    """These keep originals, and so come before any change"""
+    changes: list[Change] = field(default_factory=list)
     seen: set[int] = field(default_factory=set)
     """The addresses of drawings and objects that are dealt with, since several users may share one"""
 
@@ -21,17 +26,24 @@ class Work:
         if count:
             self.skipped[noun, reason] += int(count)
 
+    def note(self, text: str) -> None:
+        if text not in self.notes:
+            self.notes.append(text)
+
     def is_new(self, address: int) -> bool:
         new = address not in self.seen
         self.seen.add(address)
         return new
 
     def commit(self) -> None:
-        for change in self.changes:
-            change()
+        writes = [*self.stores, *self.changes]
+        self.stores.clear()
         self.changes.clear()
+        with atomic():
+            for write in writes:
+                write()
 
-    def run(self, steps: Steps) -> "Work":
+    def run(self, steps: Steps) -> "Transaction":
         for _ in steps:
             pass
         self.commit()

@@ -9,12 +9,10 @@ from ...errors import StylizeError
 from ...geometry.planes import FRONT, drawing_normal
 from ...strokes import NORMAL, Strokes
 from ..compat import Blender
+from ..schema import PATTERN
 from .evaluation import as_polylines
 from .tables import POLY, Table
 
-OURS = "cs_"
-"""The start of every attribute name that we add."""
-PATTERN = "cs_pattern"
 SHAPE_COLUMNS = ("curve_type", "cyclic", "resolution", "nurbs_", "knots_mode", "handle_", "normal_mode")
 """The starts of the names of attributes that a result can't take from its original."""
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -12,11 +12,12 @@ from ...geometry.planes import FRONT
 from ...settings import Settings, setting
 from ...strokes import FILLED, Strokes
 from ..compat import Blender, context
-from ..transaction import Work
+from ..journal import on_rollback
+from ..transaction import Transaction
 from .conversion import Space, to_strokes
 from .evaluation import with_weights
 from .materials import paints, with_materials
-from .tables import WEIGHT, Table, read_column, read_table, write_column, write_table
+from .tables import WEIGHT, Table, read_column, read_table, remove_columns, write_column, write_table
 
 _ROLES = "cs_role"
 _CUSTOM_KNOTS = 4
@@ -80,12 +81,25 @@ class Drawing:
             raise StylizeError(f"A stroke on {self.layer.name} has custom NURBS knots, which can't be kept")
         return with_weights(table, self.data, self.obj.vertex_groups.keys())
 
-    def write(self, table: Table) -> None:
-        table, groups = with_materials(self.obj, table), {WEIGHT + group.name for group in self.obj.vertex_groups}
-        points = {
-            name: values for name, values in table.points.items() if name in groups or not name.startswith(WEIGHT)
-        }
-        write_table(self.data, Table(table.runs, points, table.curves, table.types))
+    def write(self, table: Table, before: Table | None = None) -> None:
+        """`before` is what `read` gives now, which a caller that has it can save us from reading again."""
+        before = self.read() if before is None else before
+        table = with_materials(self.obj, table)
+        on_rollback(partial(self._put, before))
+        self._put(table)
+
+    def _put(self, table: Table) -> None:
+        groups = self.obj.vertex_groups
+        gone = {name for name in table.points if name.startswith(WEIGHT)} - {WEIGHT + group.name for group in groups}
+        # A lock guards weights from the paint brush. We only move them to the stroke's new points.
+        locked = [group for group in groups if group.lock_weight]
+        try:
+            for group in locked:
+                group.lock_weight = False
+            write_table(self.data, table.dropping(gone))
+        finally:
+            for group in locked:
+                group.lock_weight = True
 
     def strokes(self, table: Table) -> Strokes:
         return to_strokes(table, self.space, FRONT, **{FILLED: paints(self.obj, table).filled})
@@ -122,7 +136,7 @@ def key_frames(obj: Blender) -> list[int]:
     return sorted({frame.frame_number for layer in obj.data.layers for frame in layer.frames})
 
 
-def in_scope(obj: Blender, scope: Scope, work: Work) -> Iterator[list[Drawing]]:
+def in_scope(obj: Blender, scope: Scope, transaction: Transaction) -> Iterator[list[Drawing]]:
     """For each layer that may be changed, its keys."""
     for layer in obj.data.layers:
         if scope.scope == "LAYER" and layer != obj.data.layers.active:
@@ -134,11 +148,13 @@ def in_scope(obj: Blender, scope: Scope, work: Work) -> Iterator[list[Drawing]]:
             if frame == current or scope.keys == "ALL" or (frame.select and scope.keys == "SELECTED")
         }
         if is_hidden(layer) or _inherited(layer, "lock"):
-            work.skip("layer", "hidden" if is_hidden(layer) else "locked")
+            transaction.skip("layer", "hidden" if is_hidden(layer) else "locked")
         elif not chosen:
-            work.skip("layer", "no drawing on this frame")
+            transaction.skip("layer", "no drawing on this frame")
         else:
-            yield [key for key in keys_of(obj, layer) if key.frame in chosen and work.is_new(key.data.as_pointer())]
+            yield [
+                key for key in keys_of(obj, layer) if key.frame in chosen and transaction.is_new(key.data.as_pointer())
+            ]
 
 
 def layers_with(data: Blender, role: int) -> list[Blender]:
@@ -157,4 +173,4 @@ def set_role(data: Blender, layer: Blender, role: int, on: bool) -> None:
     roles[index] = roles[index] & ~role | role * on
     write_column(data, _ROLES, "LAYER", roles)
     if not roles.any():
-        data.attributes.remove(data.attributes[_ROLES])
+        remove_columns(data, _ROLES)

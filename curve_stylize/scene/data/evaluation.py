@@ -39,14 +39,17 @@ def as_polylines(table: Table) -> Table:
         resample_as_evaluated(node)
         return node.outputs[0]
 
-    plain = {name.replace(WEIGHT, "weight of "): values for name, values in table.points.items()}
+    # Weights go through as attributes, by number, since Blender 4.5 cuts long names short.
+    aliases = {name: f"cs_weight_{index}" for index, name in enumerate(table.points) if name.startswith(WEIGHT)}
+    plain = {aliases.get(name, name): values for name, values in table.points.items()}
     with _scratch(build) as (obj, evaluated):
         write_table(
             obj.data.layers[0].frames[0].drawing,
             Table(table.runs, {**plain, "radius": table.point("radius")}, table.curves, table.types),
         )
         result = evaluated()
-    points = {name.replace("weight of ", WEIGHT): values for name, values in result.points.items()}
+    names = {alias: name for name, alias in aliases.items()}
+    points = {names.get(name, name): values for name, values in result.points.items()}
     return Table(result.runs, points, table.curves, table.types)
 
 

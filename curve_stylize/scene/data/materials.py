@@ -8,6 +8,7 @@ from ...arrays import Bools, Floats, Ints
 from ...randomness import hashed
 from ...recipe import Recipe
 from ..compat import HAS_FILL_IDS, Blender, blend, dab_on_each_point
+from ..journal import created, on_rollback
 from .tables import Table
 
 Colour = tuple[float, ...]
@@ -39,13 +40,18 @@ def paints(obj: Blender, table: Table) -> Paints:
 
 
 def new_material(name: str, stroke: Colour | None, fill: Colour | None = None) -> Blender:
-    material = blend().materials.new(name)
+    material = created(blend().materials.new(name))
     blend().materials.create_gpencil_data(material)
     style = material.grease_pencil
     style.color, style.fill_color = stroke or INK, fill or INK
     if not HAS_FILL_IDS:
         style.show_stroke, style.show_fill = stroke is not None, fill is not None
     return material
+
+
+def add_slot(data: Blender, material: Blender | None) -> None:
+    data.materials.append(material)
+    on_rollback(data.materials.pop)
 
 
 def asking_for(table: Table, recipe: Recipe) -> Table:
@@ -63,14 +69,14 @@ def with_materials(obj: Blender, table: Table) -> Table:
 def _bristled(obj: Blender, index: Ints, wanted: Bools) -> Ints:
     """Each slot changed for its textured twin where that is wanted, and for the plain one where it isn't."""
     if not len(obj.material_slots) and wanted.any():
-        obj.data.materials.append(new_material("Ink", INK))
+        add_slot(obj.data, new_material("Ink", INK))
     index = index.copy()
     for slot, textured in set(zip(index.tolist(), wanted.tolist(), strict=True)):
         material = obj.material_slots[slot].material if 0 <= slot < len(obj.material_slots) else None
         if material and material.grease_pencil and bool(material.get(_PLAIN)) != textured:
             twin = _twin(material) if textured else material[_PLAIN]
             if twin not in [own.material for own in obj.material_slots]:
-                obj.data.materials.append(twin)
+                add_slot(obj.data, twin)
             index[(index == slot) & (wanted == textured)] = [own.material for own in obj.material_slots].index(twin)
     return index
 
@@ -78,7 +84,7 @@ def _bristled(obj: Blender, index: Ints, wanted: Bools) -> Ints:
 def _twin(plain: Blender) -> Blender:
     twin = next((material for material in blend().materials if material.get(_PLAIN) == plain), None)
     if twin is None:
-        twin = plain.copy()
+        twin = created(plain.copy())
         twin.name, twin[_PLAIN], style = f"{plain.name} Bristles", plain, twin.grease_pencil
         style.mode, style.stroke_style, style.alignment_mode, style.mix_stroke_factor = "DOTS", "TEXTURE", "PATH", 1.0
         dab_on_each_point(style)
@@ -93,7 +99,7 @@ def _brush_image(side: int = 128) -> Blender:
     alpha: Floats = np.clip(0.03 + 1.5 * hairs, 0, 1)[:, None] * np.clip(
         5 * (1 - np.hypot(across[:, None], across)), 0, 1
     )
-    image = blend().images.new(_BRUSH, side, side, alpha=True)
+    image = created(blend().images.new(_BRUSH, side, side, alpha=True))
     image.pixels.foreach_set(np.dstack([np.ones((side, side, 3)), alpha]).astype(np.float32).ravel())
     image.pack()
     return image

@@ -1,7 +1,8 @@
 """A drawing's attributes, whole and untouched, as arrays."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from ...errors import StylizeError
 from ...geometry.runs import Runs
 from ...strokes import joined
 from ..compat import Blender
+from ..journal import on_rollback
 
 WEIGHT = "vertex group:"
 """Columns whose names start so are vertex weights, which are no attributes to Python."""
@@ -90,6 +92,12 @@ class Table:
         )
         return replace(self, points=points, curves=curves)
 
+    def dropping(self, names: Collection[str]) -> "Table":
+        """Without the columns of exactly these names."""
+        points = {name: values for name, values in self.points.items() if name not in names}
+        curves = {name: values for name, values in self.curves.items() if name not in names}
+        return replace(self, points=points, curves=curves)
+
     @classmethod
     def join(cls, parts: Sequence["Table"]) -> "Table":
         parts = [part for part in parts if len(part)] or parts[:1] or [EMPTY]
@@ -146,28 +154,57 @@ def read_table(drawing: Blender, only: int | None = None) -> Table:
     return Table(runs, points, curves, {item.name: item.data_type for item in drawing.attributes})
 
 
-def write_column(
+def write_column(drawing: Blender, name: str, domain: str, values: Array) -> None:
+    """Set one attribute of anything that has attributes."""
+    _note_column(drawing, name)
+    _put_column(drawing, name, domain, values)
+
+
+def remove_columns(drawing: Blender, *prefixes: str) -> None:
+    for name in [item.name for item in drawing.attributes if item.name.startswith(prefixes)]:
+        _note_column(drawing, name)
+        _drop_column(drawing, name)
+
+
+def _note_column(drawing: Blender, name: str) -> None:
+    """Tell the journal how to put an attribute back as it is now."""
+    attribute = drawing.attributes.get(name)
+    if attribute is None:
+        on_rollback(partial(_drop_column, drawing, name))
+    else:
+        on_rollback(partial(_put_column, drawing, name, attribute.domain, read_column(attribute), attribute.data_type))
+
+
+def _drop_column(drawing: Blender, name: str) -> None:
+    if name in drawing.attributes:
+        drawing.attributes.remove(drawing.attributes[name])
+
+
+def _put_column(
     drawing: Blender, name: str, domain: str, values: Array, kind: str | None = None, start: int | None = None
 ) -> None:
     """The whole attribute, or its items from `start`."""
-    attribute = drawing.attributes.get(name)
-    kind = kind or (attribute.data_type if attribute and attribute.domain == domain else _type_for(values))
-    key, dtype, shape = _TYPES[kind]
-    if attribute and (attribute.domain, attribute.data_type) != (domain, kind):
-        attribute = drawing.attributes.remove(attribute)
-    if attribute is None:
-        attribute = drawing.attributes.new(name, kind, domain)
-        if start is not None:
-            attribute.data.foreach_set(
-                key, np.full((len(attribute.data), *shape), DEFAULTS.get(name, 0), dtype).ravel()
-            )
+    is_new = name not in drawing.attributes
+    attribute = _ensure_column(drawing, name, domain, values, kind)
+    key, dtype, shape = _TYPES[attribute.data_type]
     values = np.ascontiguousarray(values, dtype)
+    data = attribute.data
     if start is None:
-        attribute.data.foreach_set(key, values.ravel())
-    else:
-        data = attribute.data
-        for index, value in enumerate(values.tolist(), start):
-            setattr(data[index], key, value)
+        data.foreach_set(key, values.ravel())
+        return
+    if is_new:
+        data.foreach_set(key, np.full((len(data), *shape), DEFAULTS.get(name, 0), dtype).ravel())
+    for index, value in enumerate(values.tolist(), start):
+        setattr(data[index], key, value)
+
+
+def _ensure_column(drawing: Blender, name: str, domain: str, values: Array, kind: str | None) -> Blender:
+    attribute = drawing.attributes.get(name)
+    if attribute is not None:
+        if attribute.domain == domain and kind in (None, attribute.data_type):
+            return attribute
+        drawing.attributes.remove(attribute)
+    return drawing.attributes.new(name, kind or _type_for(values), domain)
 
 
 def _type_for(values: Array) -> str:
@@ -179,50 +216,61 @@ def _type_for(values: Array) -> str:
     return "INT8" if values.dtype == np.int8 else by_width[values.dtype.kind][int(np.prod(values.shape[1:]))]
 
 
-def remove_columns(drawing: Blender, *prefixes: str) -> None:
-    for name in [item.name for item in drawing.attributes if item.name.startswith(prefixes)]:
-        drawing.attributes.remove(drawing.attributes[name])
-
-
 def write_table(drawing: Blender, table: Table) -> None:
-    """In place of all strokes, in a Grease Pencil drawing or in new hair curves."""
+    """In place of all strokes, in a Grease Pencil drawing or in new hair curves.
+
+    The journal is not told: for a drawing that the file already had, use `Drawing.write`.
+    """
     is_drawing = hasattr(drawing, "add_strokes")
     if is_drawing:
         drawing.remove_strokes()
     if not len(table):  # adding no strokes would crash
         return
-    (drawing.add_strokes if is_drawing else drawing.add_curves)(table.runs.counts.tolist())
     table = table.with_curves(curve_type=table.curve("curve_type").astype(np.int8))
-    for name in [item.name for item in drawing.attributes if item.name not in {**table.points, **table.curves}]:
-        drawing.attributes.remove(drawing.attributes[name])
+    if "nurbs_order" in table.curves:  # Blender 4.5 overruns its memory if this one is added to existing curves
+        _ensure_column(drawing, "nurbs_order", "CURVE", table.curves["nurbs_order"], "INT8")
+    (drawing.add_strokes if is_drawing else drawing.add_curves)(table.runs.counts.tolist())
     # Blender keeps a count of each type, which a bare write would miss.
     for kind in np.unique(table.curves["curve_type"]).tolist():
         drawing.set_types(
             type=("CATMULL_ROM", "POLY", "BEZIER", "NURBS")[kind],
             indices=np.flatnonzero(table.curves["curve_type"] == kind).tolist(),
         )
+    for name in [item.name for item in drawing.attributes if item.name not in {**table.points, **table.curves}]:
+        _drop_column(drawing, name)
     for domain, columns in (("POINT", table.points), ("CURVE", table.curves)):
         for name, values in columns.items():
             if name.startswith(WEIGHT):
                 if len(weighted := np.flatnonzero(values)):
                     drawing.set_vertex_weights(name.removeprefix(WEIGHT), weighted.tolist(), values[weighted].tolist())
             elif name != "curve_type":
-                write_column(drawing, name, domain, values, table.types.get(name))
+                _put_column(drawing, name, domain, values, table.types.get(name))
     if is_drawing:
         drawing.tag_positions_changed()
 
 
-def rewrite_last(drawing: Blender, table: Table) -> None:
-    """Poly strokes in place of the last one, a poly stroke too, without touching the others."""
+def rewrite_last(drawing: Blender, table: Table, before: Table) -> None:
+    """Put poly strokes in place of the last one, `before`, without touching the others. It must be a poly stroke."""
+    index = len(drawing.curve_offsets) - 2
+
+    def put_back() -> None:
+        for name in (table.points.keys() | table.curves.keys()) - before.types.keys() - {"curve_type"}:
+            _drop_column(drawing, name)
+        _rewrite_from(drawing, index, before)
+
+    on_rollback(put_back)
+    _rewrite_from(drawing, index, table)
+
+
+def _rewrite_from(drawing: Blender, index: int, table: Table) -> None:
     runs = runs_of(drawing)
-    drawing.resize_strokes([int(table.runs.counts[0])], indices=[len(runs) - 1])
+    if len(runs) > index + 1:
+        drawing.remove_strokes(indices=list(range(index + 1, len(runs))))
+    drawing.resize_strokes([int(table.runs.counts[0])], indices=[index])
     if len(table) > 1:
         drawing.add_strokes(table.runs.counts[1:].tolist())
-    for domain, columns, start in (
-        ("POINT", table.points, int(runs.first[-1])),
-        ("CURVE", table.curves, len(runs) - 1),
-    ):
+    for domain, columns, start in (("POINT", table.points, int(runs.first[index])), ("CURVE", table.curves, index)):
         for name, values in columns.items():
             if name != "curve_type":
-                write_column(drawing, name, domain, values, table.types.get(name), start)
+                _put_column(drawing, name, domain, values, table.types.get(name), start)
     drawing.tag_positions_changed()

@@ -18,7 +18,7 @@ from ..data.objects import bring_back, child_of_kind, delete, hide_behind, kind_
 from ..data.records import forget, record, recorded
 from ..data.splines import bevel_radius
 from ..data.tables import read_table, remove_columns, write_column
-from ..transaction import Work
+from ..transaction import Transaction
 from . import node_groups, pens, upkeep
 
 
@@ -129,9 +129,9 @@ def remove_draw_on(obj: Blender) -> bool:
     return True
 
 
-def flip_selected(obj: Blender, work: Work) -> None:
-    for drawing in (key for keys in in_scope(obj, Scope(scope="SELECTED").resolved(obj), work) for key in keys):
+def flip_selected(obj: Blender, transaction: Transaction) -> None:
+    for drawing in (key for keys in in_scope(obj, Scope(scope="SELECTED").resolved(obj), transaction) for key in keys):
         if len(table := read_table(drawing.data)):
             write_column(drawing.data, upkeep.FLIP, "CURVE", (table.curve(upkeep.FLIP) > 0) ^ table.selected)
-            work.done["stroke"] += int(table.selected.sum())
+            transaction.done["stroke"] += int(table.selected.sum())
     upkeep.refresh(obj)

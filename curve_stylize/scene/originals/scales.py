@@ -10,7 +10,7 @@ from ..compat import Blender
 from ..data.drawings import Drawing, key_frames, shown_at
 from ..data.records import record, recorded
 from ..data.tables import Table, read_table
-from ..transaction import Work
+from ..transaction import Transaction
 from . import snapshots
 from .provenance import MISSING, surveyed
 
@@ -18,10 +18,10 @@ from .provenance import MISSING, surveyed
 class Measure:
     """An object's scale is found once and stored, so that strokes stylized at different times match."""
 
-    def __init__(self, obj: Blender, work: Work) -> None:
-        self._obj, self._work, self._scale = (
+    def __init__(self, obj: Blender, transaction: Transaction) -> None:
+        self._obj, self._transaction, self._scale = (
             obj,
-            work,
+            transaction,
             None if not len(snapshots.numbers_in(obj.data)) else stored_scale(obj),
         )
         self._checked = False
@@ -37,7 +37,7 @@ class Measure:
             keys = [_sketch_at(self._obj, frame) for frame in frames[:: -(-len(frames) // 6)]]
             found = Scale.over([strokes for strokes in keys if strokes] or [drawing.strokes(originals)])
             self._scale = scale = found.times(1 / drawing.space.scale)
-            self._work.changes.append(partial(store_scale, self._obj, scale))
+            self._transaction.changes.append(partial(store_scale, self._obj, scale))
         self._checked = True
         return self._scale
 

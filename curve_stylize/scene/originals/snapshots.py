@@ -8,23 +8,15 @@ from functools import cached_property
 import numpy as np
 
 from ...arrays import Array, Floats, Ints
+from ...formats.migrations import check_version
 from ...geometry.runs import Runs
 from ...pipeline import Scale
 from ...recipe import Recipe
 from ..compat import Blender, blend, grease_pencils
-from ..data.records import (
-    KEY,
-    RECORD,
-    block_name,
-    check_version,
-    find_block,
-    new_block,
-    record,
-    recorded,
-    store_recipe,
-    stored_recipe,
-)
+from ..data.blocks import block_name, find_block, new_block
+from ..data.records import recipe_values, stored_recipe
 from ..data.tables import Table, read_column
+from ..schema import KEY, RECORD
 
 ID = "cs_id"
 """On each stroke of a result: its block's number, and its own index among that block's results. Zero on others."""
@@ -67,10 +59,9 @@ def store(
         for part, columns in parts.items()
         for name, values in columns.items()
     ]
-    text = new_block(_key(number))
+    text = new_block(_key(number), recipe_values(recipe))
     text["layout"] = json.dumps({"arrays": layout, "types": dict(originals.types), "scale": astuple(scale)})
     text["content"] = b"".join(values.tobytes() for columns in parts.values() for values in columns.values())
-    store_recipe(text, recipe)
     _link(obj, text)
 
 
@@ -78,7 +69,7 @@ def load(number: int) -> Block | None:
     text = find_block(_key(number))
     if text is None:
         return None
-    check_version(text, "This drawing")
+    check_version(text["version"], "This drawing")
     layout, content, start = json.loads(text["layout"]), text["content"], 0
     parts: dict[str, dict[str, Array]] = {"points": {}, "curves": {}, "own": {}}
     for part, name, dtype, shape in layout["arrays"]:
@@ -91,9 +82,7 @@ def load(number: int) -> Block | None:
 
 def _link(obj: Blender, text: Blender) -> None:
     """So that the block follows the object through Separate and Append."""
-    if recorded(obj, "blocks") is None:
-        record(obj, blocks={})
-    obj[RECORD]["blocks"][text[KEY]] = text
+    obj.data[text[KEY]] = text
 
 
 def numbers_in(data: Blender) -> Ints:

@@ -15,12 +15,13 @@ from ..data.drawings import GENERATED, layers_with
 from ..data.fills import with_fills
 from ..data.materials import INK, Colour, new_material
 from ..data.objects import bring_back, child_of_kind, delete, hide_behind, kind_of, new_child
-from ..data.records import RECORD, record, recorded, store_recipe
+from ..data.records import record, recorded, store_recipe
 from ..data.splines import CURVE_TYPES, RESULT, bevel_radius, is_filled, read_curves, write_splines
 from ..data.tables import Table
 from ..effects.draw_on import remove_draw_on
 from ..effects.upkeep import refresh
-from ..transaction import Work
+from ..schema import RECORD
+from ..transaction import Transaction
 from . import generated
 
 
@@ -53,21 +54,23 @@ def _is_edited(result: Blender) -> bool:
     return generated.is_edited(result)
 
 
-def redraw(obj: Blender, recipe: Recipe, work: Work, force: bool = False, as_curve: bool | None = None) -> None:
+def redraw(
+    obj: Blender, recipe: Recipe, transaction: Transaction, force: bool = False, as_curve: bool | None = None
+) -> None:
     source, result = source_of(obj), result_of(obj)
     if source is None:
-        work.skip("object", "its curve has been deleted")
+        transaction.skip("object", "its curve has been deleted")
     elif result is not None and not force and _is_edited(result):
-        work.skip("object", "edited since; Overwrite Edits replaces it")
+        transaction.skip("object", "edited since; Overwrite Edits replaces it")
     elif not len(table := read_curves(source)):
-        work.skip("object", "empty")
+        transaction.skip("object", "empty")
     else:
         redrawn = apply(*curve_strokes(source, table, recipe))
         like = Table(table.runs, {}, {"material_index": table.curve("material_index")}, {})
         as_curve = (result is not None and result.type == "CURVE") if as_curve is None else as_curve
         show = _show_as_curve if as_curve else partial(_show, filled=redrawn.stroke_data[FILLED])
-        work.changes.append(partial(show, source, result, to_table(redrawn, Space.of(source), like), recipe))
-        work.done["stroke"] += len(table)
+        transaction.changes.append(partial(show, source, result, to_table(redrawn, Space.of(source), like), recipe))
+        transaction.done["stroke"] += len(table)
 
 
 def _result(source: Blender, result: Blender | None, kind: str) -> tuple[Blender, bool]:
@@ -122,21 +125,22 @@ def _show_as_curve(source: Blender, result: Blender | None, table: Table, recipe
                 setattr(curve, name, getattr(source.data, name))
     curve.bevel_depth = depth
     write_splines(curve, table.with_points(radius=table.points["radius"] / np.float32(depth)))
-    store_recipe(record(result, digest=generated.digest([read_curves(result)])), recipe)
+    record(result, digest=generated.digest([read_curves(result)]))
+    store_recipe(result, recipe)
     refresh(result)
 
 
-def revert(obj: Blender, work: Work, force: bool = False) -> None:
+def revert(obj: Blender, transaction: Transaction, force: bool = False) -> None:
     source, result = source_of(obj), result_of(obj)
     if result is None:
         return
     if source is None:
-        work.skip("object", "its curve has been deleted")
+        transaction.skip("object", "its curve has been deleted")
     elif not force and _is_edited(result):
-        work.skip("object", "edited since; Overwrite Edits replaces it")
+        transaction.skip("object", "edited since; Overwrite Edits replaces it")
     else:
-        work.changes.append(partial(_remove, source, result))
-        work.done["object"] += 1
+        transaction.changes.append(partial(_remove, source, result))
+        transaction.done["object"] += 1
 
 
 def _remove(source: Blender, result: Blender) -> None:

@@ -59,5 +59,6 @@ def fill(obj: Blender, content: Strokes | Table, recipe: Recipe, overwrite: bool
         data.materials.append(new_material("Ink", INK))
     drawing: Drawing = keys_of(obj, layer)[0]
     drawing.write(asking_for(content if isinstance(content, Table) else to_table(content, WORLD), recipe))
-    store_recipe(record(obj, digest=_digest_of(obj, layer)), recipe)
+    record(obj, digest=_digest_of(obj, layer))
+    store_recipe(obj, recipe)
     refresh(obj)

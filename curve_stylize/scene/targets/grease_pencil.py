@@ -19,13 +19,15 @@ from ..originals.provenance import EDITED, MISSING, PLAIN, Survey, surveyed
 from ..originals.recorder import Batch
 from ..originals.scales import Measure
 from ..originals.snapshots import ID, Block
-from ..transaction import Steps, Work
+from ..transaction import Steps, Transaction
 
 Choice = Callable[[str, int, Recipe | None], Recipe | None]
 """From a stroke's layer name, material index and present recipe, if any: its new recipe, or None to leave it."""
 
 
-def _available(drawing: Drawing, survey: Survey, scope: Scope, work: Work, wanted: Bools) -> tuple[Bools, Bools]:
+def _available(
+    drawing: Drawing, survey: Survey, scope: Scope, transaction: Transaction, wanted: Bools
+) -> tuple[Bools, Bools]:
     """The units that may be replaced, and those that are only further pieces of the one before."""
     wanted = wanted & (survey.any(survey.table.selected) if scope.scope == "SELECTED" else True)
     for reason, unfit in (
@@ -34,7 +36,7 @@ def _available(drawing: Drawing, survey: Survey, scope: Scope, work: Work, wante
         ("edited since; Overwrite Edits replaces it", (survey.state == EDITED) & (not scope.force)),
         ("position is not a number", ~survey.finite),
     ):
-        work.skip("stroke", reason, (wanted & unfit).sum())
+        transaction.skip("stroke", reason, (wanted & unfit).sum())
         wanted = wanted & ~unfit
     edited = wanted & (survey.state == EDITED)
     return wanted, edited & np.append(
@@ -42,10 +44,10 @@ def _available(drawing: Drawing, survey: Survey, scope: Scope, work: Work, wante
     )
 
 
-def redraw(obj: Blender, scope: Scope, choose: Choice, work: Work, keep_scale: bool = False) -> Steps:
+def redraw(obj: Blender, scope: Scope, choose: Choice, transaction: Transaction, keep_scale: bool = False) -> Steps:
     scope, batches = scope.resolved(obj), dict[tuple[Recipe, Scale], Batch]()
-    layers, finished = list(in_scope(obj, scope, work)), 0
-    measure = Measure(obj, work)
+    layers, finished = list(in_scope(obj, scope, transaction)), 0
+    measure = Measure(obj, transaction)
     for keys in layers:
         shots: dict[int, Shot] = {}
         for drawing in keys:
@@ -56,7 +58,7 @@ def redraw(obj: Blender, scope: Scope, choose: Choice, work: Work, keep_scale: b
             survey = surveyed(table)
             recipes = _chosen(drawing, survey, choose)
             gone, pieces = _available(
-                drawing, survey, scope, work, np.array([recipe is not None for recipe, _ in recipes])
+                drawing, survey, scope, transaction, np.array([recipe is not None for recipe, _ in recipes])
             )
             members: dict[tuple[Recipe, Scale | None], list[int]] = {}
             for unit in np.flatnonzero(gone & ~pieces).tolist():
@@ -73,13 +75,13 @@ def redraw(obj: Blender, scope: Scope, choose: Choice, work: Work, keep_scale: b
                 results, source = batch.redrawn(drawing, originals, shots.get(batch.number))
                 parts.append(results)
                 places.append(units[source])
-                work.done["stroke"] += len(units)
+                transaction.done["stroke"] += len(units)
             if parts:
-                work.changes.append(
+                transaction.changes.append(
                     partial(drawing.write, survey.replaced(gone, Table.join(parts), np.concatenate(places)))
                 )
     if batches:
-        work.changes += [*(partial(batch.store, obj) for batch in batches.values()), partial(refresh, obj)]
+        transaction.changes += [*(partial(batch.store, obj) for batch in batches.values()), partial(refresh, obj)]
 
 
 def _chosen(drawing: Drawing, survey: Survey, choose: Choice) -> list[tuple[Recipe | None, Block | None]]:
@@ -110,14 +112,16 @@ def _shot_up_to(drawing: Drawing, batch: Batch, redone: list[Drawing]) -> Shot:
     return shot
 
 
-def revert(obj: Blender, scope: Scope, work: Work) -> Steps:
-    scope, count = scope.resolved(obj), len(work.changes)
-    drawings = [drawing for keys in in_scope(obj, scope, work) for drawing in keys if ID in drawing.data.attributes]
+def revert(obj: Blender, scope: Scope, transaction: Transaction) -> Steps:
+    scope, count = scope.resolved(obj), len(transaction.changes)
+    drawings = [
+        drawing for keys in in_scope(obj, scope, transaction) for drawing in keys if ID in drawing.data.attributes
+    ]
     for index, drawing in enumerate(drawings):
         yield index / len(drawings)
         if len(table := drawing.read()):
             survey = surveyed(table)
-            gone, pieces = _available(drawing, survey, scope, work, survey.state != PLAIN)
+            gone, pieces = _available(drawing, survey, scope, transaction, survey.state != PLAIN)
             if len(units := np.flatnonzero(gone & ~pieces)):
                 originals = asking_for(survey.originals(units).without(PATTERN), Recipe())
                 own = {
@@ -125,12 +129,12 @@ def revert(obj: Blender, scope: Scope, work: Work) -> Steps:
                     for number in set(survey.number[units].tolist())
                     for name in survey.blocks[number].originals.types
                 }
-                work.changes.append(
+                transaction.changes.append(
                     partial(drawing.write, _without_additions(survey.replaced(gone, originals, units), own - {ID}))
                 )
-                work.done["stroke"] += len(units)
-    if len(work.changes) > count:
-        work.changes.append(partial(refresh, obj))
+                transaction.done["stroke"] += len(units)
+    if len(transaction.changes) > count:
+        transaction.changes.append(partial(refresh, obj))
 
 
 def _without_additions(table: Table, own: set[str]) -> Table:

@@ -21,7 +21,7 @@ from ..data.materials import asking_for, paints, with_materials
 from ..data.objects import hide_behind, new_grease_pencil
 from ..data.records import recipe_of, record
 from ..data.tables import read_table, write_table
-from ..transaction import Steps, Work
+from ..transaction import Steps, Transaction
 from . import rigs
 from .rigs import CLOSED, ORDER, SPACING, STROKE
 
@@ -160,7 +160,7 @@ def variations(rig: Blender, count: int, amount: float, seed: int, overlaid: boo
     return _copy_with(rig, "Variations", {context().scene.frame_start: Strokes.join(takes)}, recipe)
 
 
-def bake_keys(rig: Blender, frames: range, work: Work) -> Steps:
+def bake_keys(rig: Blender, frames: range, transaction: Transaction) -> Steps:
     """A drawing for each frame on which keyframed empties have moved."""
     scene, now, recipe = context().scene, context().scene.frame_current, recipe_of(rig) or Recipe()
     drawings: dict[int, Strokes] = {}
@@ -173,8 +173,8 @@ def bake_keys(rig: Blender, frames: range, work: Work) -> Steps:
                 drawings[frame] = strokes
     finally:
         scene.frame_set(now)
-    work.done["drawing"] += len(drawings)
-    work.changes.append(partial(_show_baked, rig, drawings, recipe))
+    transaction.done["drawing"] += len(drawings)
+    transaction.changes.append(partial(_show_baked, rig, drawings, recipe))
 
 
 def _show_baked(rig: Blender, drawings: dict[int, Strokes], recipe: Recipe) -> None:

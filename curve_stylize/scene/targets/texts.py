@@ -17,10 +17,11 @@ from ...lettering.writing import Written, written
 from ...recipe import Recipe
 from ...strokes import Strokes
 from ..compat import Blender, context
+from ..data.blocks import shared_block
 from ..data.conversion import Space, to_strokes
 from ..data.drawings import shown_at
 from ..data.objects import new_grease_pencil
-from ..data.records import forget, recipe_of, record, recorded, shared_block
+from ..data.records import forget, recipe_of, record, recorded
 from ..data.splines import CURVE_TYPES, read_curves
 from ..data.tables import read_table
 from ..effects.draw_on import add_draw_on

@@ -7,10 +7,11 @@ import numpy as np
 from ...errors import StylizeError
 from ...geometry.vectors import TINY
 from ..compat import Blender, context
-from ..data.conversion import OURS, Space
+from ..data.conversion import Space
 from ..data.objects import hide_behind, new_grease_pencil
 from ..data.tables import EMPTY, Table, read_table, write_table
-from ..transaction import Steps, Work
+from ..schema import OURS
+from ..transaction import Steps, Transaction
 
 MOST_BYTES = 8 * 2**30
 
@@ -36,7 +37,7 @@ def estimated_bytes(obj: Blender, frames: range) -> int:
     return int(np.mean(sizes) * len(frames))
 
 
-def bake(obj: Blender, frames: range, work: Work, made: list[Blender]) -> Steps:
+def bake(obj: Blender, frames: range, transaction: Transaction, made: list[Blender]) -> Steps:
     """The new object is put in `made`."""
     if (size := estimated_bytes(obj, frames)) > MOST_BYTES:
         raise StylizeError(
@@ -62,8 +63,8 @@ def bake(obj: Blender, frames: range, work: Work, made: list[Blender]) -> Steps:
         scene.frame_set(now)
     if not any(len(table) for tables in keys.values() for table in tables.values()):
         raise StylizeError(f"{obj.name} shows no strokes on those frames")
-    work.done["drawing"] += sum(map(len, keys.values()))
-    work.changes.append(partial(_write, obj, keys, made))
+    transaction.done["drawing"] += sum(map(len, keys.values()))
+    transaction.changes.append(partial(_write, obj, keys, made))
 
 
 def _same(a: Table, b: Table) -> bool:

@@ -7,11 +7,11 @@ from ...rules import Rules
 from ..compat import Blender, blend
 from ..data.drawings import Scope
 from ..data.records import recorded
-from ..transaction import Steps, Work
+from ..transaction import Steps, Transaction
 from . import stylizing
 
 
-def batch(objects: Iterable[Blender], rules: Rules, work: Work, force: bool = False) -> Steps:
+def batch(objects: Iterable[Blender], rules: Rules, transaction: Transaction, force: bool = False) -> Steps:
     holders: dict[Blender, list[str]] = {}
     for collection in blend().collections if rules.rules else ():
         for obj in collection.all_objects:
@@ -21,9 +21,9 @@ def batch(objects: Iterable[Blender], rules: Rules, work: Work, force: bool = Fa
         return rules.choose(object=[obj.name], collection=holders.get(obj, []), layer=[layer], material=[material])
 
     objects, tools = list(objects), _tools()
-    work.skip("curve", "it shapes or guides another object", sum(obj in tools for obj in objects))
+    transaction.skip("curve", "it shapes or guides another object", sum(obj in tools for obj in objects))
     request = stylizing.Request(choose, Scope(scope="OBJECT", keys="ALL", force=force))
-    return stylizing.redraw([obj for obj in objects if obj not in tools], request, work)
+    return stylizing.redraw([obj for obj in objects if obj not in tools], request, transaction)
 
 
 def _tools() -> set[Blender]:

@@ -113,6 +113,7 @@ class Live:
             rewrite_last(
                 drawing.data,
                 with_materials(obj, survey.replaced(np.ones(1, bool), results, np.zeros(len(results), int))),
+                stroke,
             )
         else:
             survey = surveyed(drawing.read())

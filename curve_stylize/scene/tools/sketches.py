@@ -16,7 +16,7 @@ from ..originals import snapshots
 from ..originals.provenance import INTACT, surveyed
 from ..originals.recorder import Batch
 from ..originals.snapshots import ID
-from ..transaction import Work
+from ..transaction import Transaction
 
 SKETCH = "sketch"
 _FOLLOWS, _BLOCK = "cs_follows", "cs_block"  # on results that the sketch stands for; on the sketch, whose recipe it has
@@ -26,7 +26,9 @@ def open_sketch(obj: Blender) -> Blender:
     if sketch := child_of_kind(obj, SKETCH):
         return sketch
     found = []
-    for drawing in (key for keys in in_scope(obj, Scope(scope="OBJECT", keys="CURRENT"), Work()) for key in keys):
+    for drawing in (
+        key for keys in in_scope(obj, Scope(scope="OBJECT", keys="CURRENT"), Transaction()) for key in keys
+    ):
         if len(table := drawing.read()) and ((survey := surveyed(table)).state == INTACT).any():
             found.append((drawing, survey, np.flatnonzero(survey.state == INTACT)))
     if not found:

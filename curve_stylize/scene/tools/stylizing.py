@@ -14,7 +14,7 @@ from ..data.splines import CURVE_TYPES, RESULT
 from ..effects import draw_on
 from ..effects.upkeep import STAND_IN
 from ..targets import curves, grease_pencil, rigs, texts
-from ..transaction import Steps, Work
+from ..transaction import Steps, Transaction
 from .sketches import SKETCH
 
 TYPES = ("GREASEPENCIL", *CURVE_TYPES)
@@ -30,7 +30,7 @@ class Request:
     as_curve: bool | None = None
 
 
-def subjects(objects: Iterable[Blender], work: Work) -> list[Blender]:
+def subjects(objects: Iterable[Blender], transaction: Transaction) -> list[Blender]:
     """Each drawing, curve, rig or text that the objects stand for, once."""
     found: dict[Blender, None] = {}
     for obj in objects:
@@ -40,10 +40,10 @@ def subjects(objects: Iterable[Blender], work: Work) -> list[Blender]:
         subject = _result_or_itself(obj)
         shown = draw_on.animated_part(subject) if obj.type in CURVE_TYPES else obj
         if not (obj.is_editable and obj.data.is_editable):
-            work.skip("object", "linked from another file")
+            transaction.skip("object", "linked from another file")
         elif not shown.visible_get():
-            work.skip("object", "hidden")
-        elif work.is_new(obj.as_pointer()):
+            transaction.skip("object", "hidden")
+        elif transaction.is_new(obj.as_pointer()):
             found[subject] = None
     return list(found)
 
@@ -59,13 +59,13 @@ def _each(objects: list[Blender], plan: Callable[[Blender], Steps]) -> Steps:
             yield (index + share) / len(objects)
 
 
-def redraw(objects: Iterable[Blender], request: Request, work: Work) -> Steps:
-    return _each(subjects(objects, work), partial(_redraw, request=request, work=work))
+def redraw(objects: Iterable[Blender], request: Request, transaction: Transaction) -> Steps:
+    return _each(subjects(objects, transaction), partial(_redraw, request=request, transaction=transaction))
 
 
-def _redraw(obj: Blender, request: Request, work: Work) -> Steps:
+def _redraw(obj: Blender, request: Request, transaction: Transaction) -> Steps:
     chosen: list[Recipe] = []
-    count, materials = len(work.changes), [slot.name for slot in (curves.source_of(obj) or obj).material_slots]
+    count, materials = len(transaction.changes), [slot.name for slot in (curves.source_of(obj) or obj).material_slots]
 
     def choose(layer: str, material: int, present: Recipe | None) -> Recipe | None:
         name = materials[material] if 0 <= material < len(materials) else ""
@@ -74,68 +74,70 @@ def _redraw(obj: Blender, request: Request, work: Work) -> Steps:
         return recipe
 
     if obj.type == "GREASEPENCIL" and kind_of(obj) not in (RESULT, rigs.RIG, texts.TEXT):
-        yield from grease_pencil.redraw(obj, request.scope, choose, work, request.updating)
+        yield from grease_pencil.redraw(obj, request.scope, choose, transaction, request.updating)
     elif recipe := choose("", 0, recipe_of(obj)):
-        _regenerate(obj, recipe, request, work)
-    if len(work.changes) > count and chosen[0].animate:
-        work.changes.append(partial(_animate, curves.source_of(obj) or obj, chosen[0], None, Work()))
+        _regenerate(obj, recipe, request, transaction)
+    if len(transaction.changes) > count and chosen[0].animate:
+        transaction.changes.append(partial(_animate, curves.source_of(obj) or obj, chosen[0], None, Transaction()))
 
 
-def _regenerate(obj: Blender, recipe: Recipe, request: Request, work: Work) -> None:
+def _regenerate(obj: Blender, recipe: Recipe, request: Request, transaction: Transaction) -> None:
     if kind_of(obj) not in (rigs.RIG, texts.TEXT):
-        curves.redraw(obj, recipe, work, request.scope.force, request.as_curve)
+        curves.redraw(obj, recipe, transaction, request.scope.force, request.as_curve)
         return
     if not recipe.hand:  # a style goes on top of the hand that it has
         recipe = recipe.changed(**(recipe_of(obj) or Recipe()).values(Hand))
     if kind_of(obj) == rigs.RIG:
         rigs.rig_strokes(obj, recipe)  # any refusal comes before the first change
-        work.changes.append(partial(rigs.update, obj, recipe))
+        transaction.changes.append(partial(rigs.update, obj, recipe))
     else:
         words = texts.words_of(obj)
         result = words.written(recipe, Space.of(obj))
-        work.changes.append(partial(texts.show, obj, words, recipe, result.strokes(), result.note))
-    work.done[kind_of(obj)] += 1
+        transaction.changes.append(partial(texts.show, obj, words, recipe, result.strokes(), result.note))
+    transaction.done[kind_of(obj)] += 1
 
 
-def revert(objects: Iterable[Blender], scope: Scope, work: Work) -> Steps:
+def revert(objects: Iterable[Blender], scope: Scope, transaction: Transaction) -> Steps:
     def plan(obj: Blender) -> Iterator[float]:
         if kind_of(obj) == RESULT:
-            curves.revert(obj, work, scope.force)
+            curves.revert(obj, transaction, scope.force)
         elif kind_of(obj) in (rigs.RIG, texts.TEXT):
-            work.skip(kind_of(obj), "it has no original")
+            transaction.skip(kind_of(obj), "it has no original")
         elif obj.type == "GREASEPENCIL":
-            yield from grease_pencil.revert(obj, scope, work)
+            yield from grease_pencil.revert(obj, scope, transaction)
 
-    return _each(subjects(objects, work), plan)
+    return _each(subjects(objects, transaction), plan)
 
 
-def animate(objects: Iterable[Blender], settings: DrawOn, extras: draw_on.Extras | None, work: Work) -> None:
-    for obj in subjects(objects, work):
+def animate(
+    objects: Iterable[Blender], settings: DrawOn, extras: draw_on.Extras | None, transaction: Transaction
+) -> None:
+    for obj in subjects(objects, transaction):
         if not (extras and obj in (extras.pen, extras.centre)):
-            _animate(obj, settings, extras, work)
+            _animate(obj, settings, extras, transaction)
 
 
-def _animate(obj: Blender, settings: DrawOn, extras: draw_on.Extras | None, work: Work) -> None:
+def _animate(obj: Blender, settings: DrawOn, extras: draw_on.Extras | None, transaction: Transaction) -> None:
     obj = _result_or_itself(obj)
     if obj.type in ("CURVE", "FONT") and not draw_on.has_bevel(obj):  # a bare curve renders as nothing, so it is inked
-        inking = Work()
+        inking = Transaction()
         curves.redraw(obj, Recipe(ink=False), inking)
         inking.commit()
         if (result := curves.result_of(obj)) is None:
-            work.skip("object", "empty")
+            transaction.skip("object", "empty")
             return
         obj = result
         record(obj, only_for_draw_on=recorded(obj, "recipe"))
     count = draw_on.add_draw_on(obj, settings, extras)
-    work.done["stroke"] += count
-    work.skip("object", "no visible strokes", not count)
+    transaction.done["stroke"] += count
+    transaction.skip("object", "no visible strokes", not count)
 
 
-def remove_animation(objects: Iterable[Blender], work: Work) -> None:
-    for obj in subjects(objects, work):
-        work.done["animation"] += draw_on.remove_draw_on(obj)
+def remove_animation(objects: Iterable[Blender], transaction: Transaction) -> None:
+    for obj in subjects(objects, transaction):
+        transaction.done["animation"] += draw_on.remove_draw_on(obj)
         if recorded(obj, "only_for_draw_on", "") == recorded(obj, "recipe"):
             forget(obj, "only_for_draw_on")
-            removal = Work()
+            removal = Transaction()
             curves.revert(obj, removal)
             removal.commit()

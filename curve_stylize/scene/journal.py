@@ -1,0 +1,131 @@
+"""Makes a group of writes to Blender all or nothing.
+
+Inside `atomic()`, each write notes how to take itself back. Blender's own undo can't serve: a handler can't call it,
+and in Edit Mode it covers only the strokes. Nothing brings back a removed data-block, so those are removed last, in
+one call.
+"""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..errors import StylizeError
+from .compat import Blender, blend
+
+
+@dataclass
+class Journal:
+    undos: list[Callable[[], object]] = field(default_factory=list)
+    discarded: list[Blender] = field(default_factory=list)
+    discarded_if_unused: list[Blender] = field(default_factory=list)
+
+
+_open: list[Journal] = []
+"""The journal of the outermost `atomic()`, while there is one."""
+
+
+@contextmanager
+def atomic() -> Iterator[None]:
+    """If anything is raised inside, the file is put back as it was. An inner one is part of the outer one."""
+    if _open:
+        yield
+        return
+    journal = Journal()
+    _open.append(journal)
+    try:
+        try:
+            yield
+            _remove_discarded(journal)
+        finally:
+            _open.clear()
+    except BaseException as error:
+        _roll_back(journal)
+        if isinstance(error, RuntimeError):  # how Blender refuses
+            reason = str(error).removeprefix("Error: ").strip().rstrip(".")
+            raise StylizeError(f"Blender refused: {reason}. Nothing was changed") from error
+        raise
+
+
+def _roll_back(journal: Journal) -> None:
+    for undo in reversed(journal.undos):
+        try:
+            undo()
+        except Exception:  # the rest must still be put back
+            logging.getLogger(__name__).exception("A change could not be taken back")
+
+
+def _remove_discarded(journal: Journal) -> None:
+    doomed = set(journal.discarded)
+    for block in journal.discarded_if_unused:
+        if block.users == sum(_references(user).count(block) for user in doomed):
+            doomed.add(block)
+    if doomed:
+        blend().batch_remove(doomed)
+
+
+def _references(user: Blender) -> list[Blender]:
+    """An object's data, or that data's materials."""
+    return [getattr(user, "data", None), *getattr(user, "materials", ())]
+
+
+def on_rollback(undo: Callable[[], object]) -> None:
+    """Call this just after a write that can't fail halfway, and just before one that can."""
+    if _open:
+        _open[0].undos.append(undo)
+
+
+def created(block: Blender) -> Blender:
+    """Note a new data-block, and return it. What is written into it needs no further notes."""
+    on_rollback(lambda: blend().batch_remove([block]))
+    return block
+
+
+def discard(block: Blender) -> None:
+    """Remove a data-block when all else has succeeded. Its name is free at once."""
+    with atomic():
+        assign(block, name=".discarded")
+        _open[0].discarded.append(block)
+
+
+def discard_if_unused(block: Blender) -> None:
+    """Remove a data-block at the end, if only discarded ones use it then. Name users before what they use."""
+    with atomic():
+        _open[0].discarded_if_unused.append(block)
+
+
+def assign(owner: Blender, **values: Any) -> None:
+    """Set properties of anything that stays in the file until the end, in order."""
+    for name, value in values.items():
+        _assign(owner, name, value)
+
+
+def _assign(owner: Blender, name: str, value: Any) -> None:
+    before = plain_value(getattr(owner, name))
+    setattr(owner, name, value)
+    on_rollback(lambda: setattr(owner, name, before))
+
+
+def assign_item(owner: Blender, name: str, value: Any) -> None:
+    """Set a custom property, or with None remove it."""
+    before = plain_value(owner.get(name))
+    on_rollback(lambda: _put_item(owner, name, before))
+    _put_item(owner, name, value)
+
+
+def _put_item(owner: Blender, name: str, value: Any) -> None:
+    if value is None or isinstance(value, dict):  # Blender would keep the old types of a group's members
+        owner.pop(name, None)
+    if value is not None:
+        owner[name] = value
+
+
+def plain_value(value: Any) -> Any:
+    """A copy that stays as it is when Blender's own value changes. Data-blocks are not copied."""
+    if hasattr(value, "bl_rna"):
+        return value
+    for method in ("to_dict", "to_list", "copy"):
+        if hasattr(value, method):
+            return getattr(value, method)()
+    return value[:] if hasattr(value, "foreach_get") else value

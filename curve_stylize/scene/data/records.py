@@ -10,7 +10,7 @@ from ...library import bundled_name, bundled_style
 from ...recipe import Recipe
 from ...style.examples import Style
 from ..compat import Blender
-from ..journal import assign_item
+from ..journal import assign_item, plain_value
 from ..schema import KEY, RECORD, RECORD_MIGRATIONS
 from .blocks import shared_block
 
@@ -22,7 +22,7 @@ def recorded(owner: Blender, name: str, default: Any = None) -> Any:
         return default
     if found.get("version", VERSION) < VERSION:
         found = _whole_record(owner)
-    return found.get(name, default)
+    return plain_value(found.get(name, default))
 
 
 def _whole_record(owner: Blender) -> Stored:

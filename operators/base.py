@@ -9,8 +9,10 @@ from ..curve_stylize.errors import StylizeError
 from ..curve_stylize.scene.compat import Blender, blend
 from ..curve_stylize.scene.journal import atomic
 from ..curve_stylize.scene.targets.rigs import rig_of
+from ..curve_stylize.scene.tools.sketches import is_open
 from ..curve_stylize.scene.tools.stylizing import TYPES
 from ..curve_stylize.scene.transaction import Steps, Transaction
+from .activity import RENDERING, activity, is_rendering, is_tool_at_work, writing
 
 _PATIENCE, _SLICE = 0.4, 0.15  # seconds before progress is shown, and between its updates
 
@@ -27,6 +29,7 @@ class Reporting:
 
     def execute(self, context: Blender) -> set[str]:
         try:
+            _check_not_rendering()
             with atomic():
                 message = self.run(context)
         except StylizeError as error:
@@ -38,17 +41,29 @@ class Reporting:
         return {"FINISHED"}
 
 
+def _check_not_rendering() -> None:
+    if is_rendering():
+        raise StylizeError(RENDERING)
+
+
 def redraw_areas(context: Blender) -> None:
-    for area in context.screen.areas if context.screen else ():
-        area.tag_redraw()
+    for window in context.window_manager.windows:
+        for area in window.screen.areas:
+            area.tag_redraw()
 
 
 def chosen_objects(context: Blender) -> list[Blender]:
-    active = context.view_layer.objects.active
-    if active is not None and active.mode != "OBJECT":
-        return [active]
     context.view_layer.update()
-    return list(context.view_layer.objects.selected)
+    return _objects_meant(context)
+
+
+def _objects_meant(context: Blender) -> list[Blender]:
+    """The selection; but the active object in its own modes, and when its sketch is open."""
+    active = context.view_layer.objects.active
+    selected = list(context.view_layer.objects.selected)
+    if active is not None and (active.mode != "OBJECT" or (not selected and is_open(active))):
+        return [active]
+    return selected
 
 
 def named_object(name: str) -> Blender | None:
@@ -84,9 +99,7 @@ def view_extent(context: Blender) -> float:
 
 def has_strokes(operator: Any, context: Blender) -> bool:
     operator.poll_message_set("Select a Grease Pencil, Curve or Text object")
-    active = context.view_layer.objects.active
-    objects = [active] if active is not None and active.mode != "OBJECT" else context.view_layer.objects.selected
-    return any(obj.type in TYPES or rig_of(obj) for obj in objects)
+    return any(obj.type in TYPES or rig_of(obj) for obj in _objects_meant(context))
 
 
 class Job:
@@ -95,6 +108,8 @@ class Job:
     bl_options = {"REGISTER", "UNDO"}
     bl_label: str
     verb, advice = "Stylized", ""
+    counts_as_change = False
+    """Whether it needs an undo step even if its transaction has counted nothing"""
     report: Any
     layout: Blender
 
@@ -108,25 +123,50 @@ class Job:
         return self._start(context, _PATIENCE if context.window else float("inf"))
 
     def _start(self, context: Blender, seconds: float) -> set[str]:
-        self._transaction, self._timer = Transaction(), None
-
-        def steps() -> Steps:
-            yield from self.plan(context, self._transaction)
-
-        self._steps = steps()
+        if is_rendering():
+            self.report({"ERROR"}, RENDERING)
+            return {"CANCELLED"}
+        self._timer = None
+        context.view_layer.update()  # our handlers get to see what came before
+        self._meant = self._what_is_meant(context)
+        self._begin_plan(context)
         state = self._advance(context, seconds)
         if state == {"RUNNING_MODAL"}:
             self._timer = context.window_manager.event_timer_add(0.01, window=context.window)
             context.window_manager.modal_handler_add(self)
         return state
 
+    @staticmethod
+    def _what_is_meant(context: Blender) -> tuple[str, set[int]]:
+        return context.mode, {obj.session_uid for obj in _objects_meant(context)}
+
+    def _begin_plan(self, context: Blender) -> None:
+        transaction = self._transaction = Transaction()
+
+        def steps() -> Steps:
+            yield from self.plan(context, transaction)
+
+        self._steps = steps()
+
     def modal(self, context: Blender, event: Blender) -> set[str]:
-        """Other input is held back, since it could change what is being read."""
+        """Other input to this window is held back. Another window may still change what has been read."""
         if event.type == "ESC":
-            self.cancel(context)
-            self.report({"INFO"}, "Stopped. Nothing was changed")
-            return {"CANCELLED"}
-        return self._advance(context, _SLICE) if event.type == "TIMER" else {"RUNNING_MODAL"}
+            return self._stop(context, "Stopped")
+        if event.type != "TIMER" or is_rendering() or is_tool_at_work():
+            return {"RUNNING_MODAL"}
+        context.view_layer.update()
+        if activity.changes != self._changes_seen:
+            if self._what_is_meant(context) != self._meant:
+                return self._stop(context, "Stopped, since the selection changed")
+            with writing():
+                self._steps.close()
+            self._begin_plan(context)
+        return self._advance(context, _SLICE)
+
+    def _stop(self, context: Blender, reason: str) -> set[str]:
+        self.cancel(context)
+        self.report({"INFO"}, f"{reason}. Nothing was changed")
+        return {"CANCELLED"}
 
     def cancel(self, context: Blender) -> None:
         self._steps.close()
@@ -136,23 +176,37 @@ class Job:
             self._timer = None
 
     def _advance(self, context: Blender, seconds: float) -> set[str]:
-        deadline, transaction, paused = time.perf_counter() + seconds, self._transaction, False
+        paused = False
         try:
-            for share in self._steps:
-                if paused := time.perf_counter() > deadline:
-                    context.workspace.status_text_set(f"{self.bl_label}: {share:.0%}. Press Esc to stop")
+            with writing():
+                paused = self._plan_for(context, seconds)
+                if paused:
                     return {"RUNNING_MODAL"}
-            transaction.commit()
+                self._transaction.commit()
         except StylizeError as error:
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
         finally:
             if not paused:
                 self.cancel(context)
-        changed = any(transaction.done.values())
-        self.report(
-            {"INFO" if changed and not (transaction.skipped or transaction.notes) else "WARNING"},
-            transaction.summary(self.verb) + self.advice * changed,
-        )
+        return self._conclude(context)
+
+    def _plan_for(self, context: Blender, seconds: float) -> bool:
+        """Returns whether time ran out first."""
+        deadline = time.perf_counter() + seconds
+        for share in self._steps:
+            if time.perf_counter() > deadline:
+                context.workspace.status_text_set(f"{self.bl_label}: {share:.0%}. Press Esc to stop")
+                context.view_layer.update()  # or what planning stirred up would count as somebody's change
+                self._changes_seen = activity.changes
+                return True
+        return False
+
+    def _conclude(self, context: Blender) -> set[str]:
+        transaction = self._transaction
+        changed = self.counts_as_change or any(transaction.done.values())
+        is_plain_success = changed and not (transaction.skipped or transaction.notes)
+        summary = transaction.summary(self.verb) + (self.advice if changed else "")
+        self.report({"INFO" if is_plain_success else "WARNING"}, summary)
         redraw_areas(context)
         return {"FINISHED" if changed else "CANCELLED"}

@@ -10,7 +10,7 @@ from ..curve_stylize.recipe import Recipe
 from ..curve_stylize.rules import LEAVE, Rules, parse_rule
 from ..curve_stylize.scene.compat import Blender, blend
 from ..curve_stylize.scene.data.drawings import Scope
-from ..curve_stylize.scene.originals import snapshots
+from ..curve_stylize.scene.originals import links
 from ..curve_stylize.scene.tools.batch import batch
 from ..curve_stylize.scene.transaction import Steps, Transaction, counted
 from . import gallery, state
@@ -97,4 +97,4 @@ class CURVE_STYLIZE_OT_remove_unused(Reporting, Operator):
         return bool(context.mode == "OBJECT")
 
     def run(self, _context: Blender) -> str:
-        return f"Removed {counted(snapshots.remove_unused(), 'unused block')}"
+        return f"Removed {counted(links.remove_unused(), 'unused block')}"

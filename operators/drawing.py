@@ -1,32 +1,40 @@
 """Live, and Edit Sketch."""
 
+from functools import partial
+
 import bpy
 from bpy.types import Operator
 
 from ..curve_stylize.scene.compat import Blender
 from ..curve_stylize.scene.data.drawings import LIVE, layers_with, set_role
-from ..curve_stylize.scene.data.objects import kind_of, select_only
+from ..curve_stylize.scene.data.objects import select_only
+from ..curve_stylize.scene.journal import on_rollback
+from ..curve_stylize.scene.originals.links import is_local
+from ..curve_stylize.scene.targets.grease_pencil import Restyler
 from ..curve_stylize.scene.tools import sketches
-from ..curve_stylize.scene.tools.live import live_drawing
-from . import handlers
-from .base import Reporting
+from ..curve_stylize.scene.transaction import Steps, Transaction
+from . import handlers, state
+from .base import Job, Reporting
 
 
 def is_live(obj: Blender) -> bool:
     return bool(obj and obj.type == "GREASEPENCIL" and obj.data.layers.active in layers_with(obj.data, LIVE))
 
 
-class _OnDrawing(Reporting):
+class _OnDrawing:
     bl_options = {"UNDO"}
 
     @classmethod
     def poll(cls: Blender, context: Blender) -> bool:
         cls.poll_message_set("Select a Grease Pencil object, and one of its layers")
         obj = context.object
-        return bool(obj and obj.type == "GREASEPENCIL" and obj.data.is_editable and obj.data.layers.active)
+        if not (obj and obj.type == "GREASEPENCIL" and obj.data.layers.active):
+            return False
+        cls.poll_message_set(f"{obj.name} is linked or overridden, and so can't keep new strokes. Make it local")
+        return is_local(obj.data)
 
 
-class CURVE_STYLIZE_OT_live(_OnDrawing, Operator):
+class CURVE_STYLIZE_OT_live(_OnDrawing, Reporting, Operator):
     """On this layer, give each new stroke the chosen preset as the pen lifts"""
 
     bl_idname = "curve_stylize.live"
@@ -35,20 +43,38 @@ class CURVE_STYLIZE_OT_live(_OnDrawing, Operator):
     def run(self, context: Blender) -> None:
         obj = context.object
         set_role(obj.data, obj.data.layers.active, LIVE, not is_live(obj))
-        handlers.live.look(live_drawing(obj))
+        handlers.live.watch(obj)
         if is_live(obj):
             handlers.warm_up(context.scene)
 
 
-class CURVE_STYLIZE_OT_edit_sketch(_OnDrawing, Operator):
-    """Edit or sculpt the original strokes of this frame while their results follow; then use this again to finish"""
+class CURVE_STYLIZE_OT_edit_sketch(_OnDrawing, Job, Operator):
+    """Show the original strokes in place of their results, to edit or sculpt; then use this again to finish"""
 
     bl_idname = "curve_stylize.edit_sketch"
     bl_label = "Edit Sketch"
+    counts_as_change = True
 
-    def run(self, context: Blender) -> None:
-        if kind_of(context.object) == sketches.SKETCH:
-            sketches.close_sketch(context.object)
+    def plan(self, context: Blender, transaction: Transaction) -> Steps:
+        obj = context.object
+        if sketches.is_open(obj):
+            self.verb = "Redrew"
+            fallback = state.recipe_for(context.scene)
+            restyler = Restyler(
+                obj, lambda _layer, _material, own: own, transaction, keep_scale=True, fallback=fallback
+            )
+            yield from sketches.finish_sketch(restyler)
+            transaction.changes.append(partial(select_only, obj))
         else:
-            select_only(sketches.open_sketch(context.object))
-            bpy.ops.object.mode_set(mode="EDIT")
+            self.verb = "Showing"
+            sketches.open_sketch(obj, transaction)
+            transaction.changes.append(partial(_enter_edit_mode, obj))
+
+
+def _enter_edit_mode(obj: Blender) -> None:
+    select_only(obj)
+    bpy.ops.object.mode_set(mode="EDIT")
+    on_rollback(partial(bpy.ops.object.mode_set, mode="OBJECT"))
+    # The sketch is the drawing itself. Deselected, it survives an X in Object Mode that was meant to dismiss it.
+    obj.select_set(False)
+    on_rollback(partial(obj.select_set, True))

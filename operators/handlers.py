@@ -1,7 +1,11 @@
-"""Following the artist: rigs as their empties move, Live as the pen lifts, and results as a sketch is edited."""
+"""Following the artist: rigs as their empties move, Live as the pen lifts, a sketch from key to key, and originals
+wherever their strokes are taken.
+
+Blender's events only note what is to be done. It is done when no tool is at work and no render is running.
+"""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 
 import bpy
@@ -9,26 +13,39 @@ from bpy.app.handlers import persistent
 
 from ..curve_stylize.errors import StylizeError
 from ..curve_stylize.samples import swatch
-from ..curve_stylize.scene.compat import Blender, blend, brush_type, context
-from ..curve_stylize.scene.data.objects import kind_of
+from ..curve_stylize.scene.compat import Blender, blend, brush_type, context, grease_pencils
+from ..curve_stylize.scene.data import blocks
 from ..curve_stylize.scene.data.records import record, recorded
-from ..curve_stylize.scene.originals import snapshots
+from ..curve_stylize.scene.journal import atomic
+from ..curve_stylize.scene.originals import links
 from ..curve_stylize.scene.targets import rigs
 from ..curve_stylize.scene.tools import sketches
-from ..curve_stylize.scene.tools.live import Live, live_drawing
+from ..curve_stylize.scene.tools.live import Live, live_layer
+from ..curve_stylize.scene.tools.sketch_preview import SketchPreview
+from ..curve_stylize.scene.transaction import Transaction
 from . import state
-from .base import view_extent
+from .activity import activity, is_rendering, is_tool_at_work, running_tools, writing
+from .base import redraw_areas, view_extent
 
 live = Live()
+sketch_preview = SketchPreview()
 _DRAWING_TOOLS = ("GREASE_PENCIL_OT_brush_stroke", "GREASE_PENCIL_OT_primitive")
-_OWN_TOOLS = ("GREASE_PENCIL_OT_", "TRANSFORM_OT_")
+_SOON = 0.005  # seconds until we look again whether a tool has finished
+_LATER = 0.1  # the same for a render or playback
 
 
 @dataclass
 class _Seen:
-    objects: int = 0
-    busy: bool = False
+    """Data-blocks are noted by their session ids, which outlast an undo."""
+
+    object_count: int = 0
+    objects_changed: bool = False
     touched: bool = False
+    """Whether a drawing tool has been at work"""
+    moved_rigs: set[int] = field(default_factory=set)
+    changed_data: set[int] = field(default_factory=set)
+    key_counts: dict[int, int] = field(default_factory=dict)
+    """For Grease Pencil data, when all its keys were last linked to their originals"""
 
 
 _seen = _Seen()
@@ -40,94 +57,198 @@ def warm_up(scene: Blender) -> None:
 
 
 def _guarded(holder: Blender, change: Callable[[], object]) -> None:
-    """There is no operator to report, so the panel shows any problem."""
-    _seen.busy = True
-    try:
-        if change() and recorded(holder, "problem"):
-            record(holder, problem=None)
-    except StylizeError as error:
-        record(holder, problem=str(error))
-    finally:
-        _seen.busy = False
-
-
-def _running() -> list[str]:
-    return [operator.bl_idname for window in context().window_manager.windows for operator in window.modal_operators]
+    """All or nothing. There is no operator to report, so the panel shows any problem."""
+    with writing():
+        try:
+            with atomic():
+                if change() and recorded(holder, "problem"):
+                    record(holder, problem=None)
+        except StylizeError as error:
+            if links.is_local(holder):
+                record(holder, problem=str(error))
 
 
 @persistent
 def _changed(_scene: Blender, depsgraph: Blender) -> None:
-    if _seen.busy or depsgraph.mode != "VIEWPORT" or depsgraph.scene.original != context().scene:
+    if activity.is_writing or depsgraph.mode != "VIEWPORT":
         return
-    moved = {
-        rigs.rig_of(update.id.original)
-        for update in depsgraph.updates
-        if isinstance(update.id, bpy.types.Object) and update.id.type == "EMPTY"
-    }
-    if _seen.objects != len(blend().objects):
-        _seen.objects = len(blend().objects)
-        moved |= set(rigs.with_changed_keys())
-    for rig in moved - {None}:
-        if rig.is_editable:
-            _guarded(rig, partial(rigs.update, rig))
+    activity.changes += 1
+    rigs_now = {}
+    for update in depsgraph.updates:
+        block = update.id.original
+        if not isinstance(block, bpy.types.Object):
+            continue
+        if block.type == "GREASEPENCIL" and update.is_updated_geometry:
+            _seen.changed_data.add(block.data.session_uid)
+        elif block.type == "EMPTY" and (rig := rigs.rig_of(block)):
+            rigs_now[rig.session_uid] = rig
+    if _seen.object_count != len(blend().objects):
+        _seen.object_count = len(blend().objects)
+        _seen.objects_changed = True
+        rigs_now |= {rig.session_uid: rig for rig in rigs.with_changed_keys()}
+    _seen.touched |= any(name.startswith(_DRAWING_TOOLS) for name in running_tools())
+    if is_rendering():
+        _seen.moved_rigs.update(rigs_now)
+    else:
+        for rig in rigs_now.values():  # in mid-drag, so that the line follows
+            _update_rig(rig)
+    when_idle()
+
+
+def _update_rig(rig: Blender) -> None:
+    if rig.is_editable:
+        _guarded(rig, partial(rigs.update, rig))
+
+
+def when_idle() -> None:
+    if bpy.app.background:  # where timers never fire
+        _catch_up()
+    elif not bpy.app.timers.is_registered(_catch_up):
+        bpy.app.timers.register(_catch_up)
+
+
+def _catch_up() -> float | None:
+    """Returns the seconds after which to try again, if something must wait."""
+    if is_tool_at_work():
+        return _SOON
+    scene = context().scene
     obj = context().view_layer.objects.active
-    if (obj and obj.mode == "PAINT_GREASE_PENCIL" and live_drawing(obj)) or kind_of(obj) == sketches.SKETCH:
-        _seen.touched |= any(name.startswith(_DRAWING_TOOLS) for name in _running())
-        if bpy.app.background:
-            _when_idle()
-        elif not bpy.app.timers.is_registered(_when_idle):
-            bpy.app.timers.register(_when_idle)
+    _notice_strokes(scene, obj)
+    if is_rendering():
+        return _LATER
+    while activity.postponed:
+        activity.postponed.pop(next(iter(activity.postponed)))()
+    if _seen.moved_rigs:
+        for rig in [rig for rig in blend().objects if rig.session_uid in _seen.moved_rigs]:
+            _update_rig(rig)
+        _seen.moved_rigs.clear()
+    _guarded(scene, live.redraw_waiting)
+    _guarded(scene, _follow_strokes)
+    return _follow_sketch(scene, obj)
 
 
-def _when_idle() -> float | None:
-    """Nothing is touched while a tool is at work."""
-    if any(name.startswith(_OWN_TOOLS) for name in _running()):
-        return 0.005
-    scene, obj, touched = context().scene, context().view_layer.objects.active, _seen.touched
+def _notice_strokes(scene: Blender, obj: Blender | None) -> None:
+    touched = _seen.touched
     _seen.touched = False
-    if kind_of(obj) == sketches.SKETCH:
-        _guarded(scene, partial(sketches.follow, obj))
-    elif drawing := live_drawing(obj):
+    if obj is not None and obj.mode == "PAINT_GREASE_PENCIL" and live_layer(obj):
         brush = scene.tool_settings.gpencil_paint.brush
-        if brush and brush_type(brush) != "DRAW":
-            live.look(drawing)
+        is_drawing = not brush or brush_type(brush) == "DRAW"
+        recipe = state.recipe_for(scene) if is_drawing else None
+        try:
+            live.notice(obj, recipe, view_extent(context()), touched)
+        except StylizeError:  # the object has no scale, and so nothing can be seen of the stroke
+            live.watch(obj)
+
+
+def _follow_strokes() -> None:
+    """Link data to the originals of strokes that were pasted, joined, separated, appended or made local."""
+    changed = _seen.changed_data
+    objects_changed = _seen.objects_changed
+    _seen.changed_data = set()
+    _seen.objects_changed = False
+    for data in grease_pencils() if changed else ():
+        if data.session_uid not in changed or not links.is_local(data):
+            continue
+        key_count = sum(len(layer.frames) for layer in data.layers)
+        if objects_changed or _seen.key_counts.get(data.session_uid) != key_count:
+            links.link_all(data)
+            _seen.key_counts[data.session_uid] = key_count
         else:
-            _guarded(scene, partial(live.pen_lifted, drawing, state.recipe_for(scene), view_extent(context()), touched))
+            shown = (layer.current_frame() for layer in data.layers)
+            links.link_new(data, [key.drawing for key in shown if key and key.drawing])
+
+
+def _follow_sketch(scene: Blender, obj: Blender | None) -> float | None:
+    if sketches.is_open(obj) and obj is not None and obj.mode != "OBJECT" and links.is_local(obj.data):
+        screens = [window.screen for window in context().window_manager.windows]
+        if any(screen.is_animation_playing or screen.is_scrubbing for screen in screens):
+            sketch_preview.update(None)
+            return _LATER
+        _guarded(scene, partial(_show_originals, obj))
+    if not bpy.app.background and (sketches.is_open(obj) or len(sketch_preview.segments)):
+        _guarded(scene, partial(sketch_preview.update, obj))
+        redraw_areas(context())
     return None
+
+
+def _show_originals(obj: Blender) -> None:
+    transaction = Transaction()
+    sketches.show_originals(obj, transaction)
+    transaction.commit()
+
+
+@persistent
+def _frame_changed(_scene: Blender, depsgraph: Blender) -> None:
+    is_artists = depsgraph.mode == "VIEWPORT" and not (activity.is_writing or is_rendering())
+    if is_artists and sketches.is_open(context().view_layer.objects.active):
+        when_idle()
+
+
+@persistent
+def _replacing_data(*_: Blender) -> None:
+    """Before an undo or a load, after which every reference to Blender's data may be stale."""
+    activity.changes += 1
+    _seen.key_counts.clear()
 
 
 @persistent
 def _undone(*_: Blender) -> None:
-    _guarded(context().scene, partial(live.after_undo, live_drawing(context().view_layer.objects.active)))
+    live.notice_undo(context().view_layer.objects.active)
+    _seen.objects_changed = True
+    if _catch_up() is not None and not bpy.app.background:
+        when_idle()
+
+
+@persistent
+def _closing(*_: Blender) -> None:
+    blocks.remember(blocks.all_blocks())  # strokes may have been copied, to be pasted into the next file
+    activity.postponed.clear()
 
 
 @persistent
 def _loaded(*_: Blender) -> None:
     live.forget()
-    live.look(live_drawing(context().view_layer.objects.active))
+    live.watch(context().view_layer.objects.active)
+    when_idle()
 
 
 @persistent
 def _saving(*_: Blender) -> None:
-    snapshots.relink()
+    if not is_rendering():
+        _guarded(context().scene, links.link_file)
 
 
-_HANDLERS = {
-    "depsgraph_update_post": _changed,
-    "undo_post": _undone,
-    "redo_post": _undone,
-    "load_post": _loaded,
-    "save_pre": _saving,
-}
+@persistent
+def _render_started(*_: Blender) -> None:
+    activity.in_render = True
+
+
+@persistent
+def _render_ended(*_: Blender) -> None:
+    activity.in_render = False
+
+
+_HANDLERS = [
+    ("depsgraph_update_post", _changed),
+    ("frame_change_post", _frame_changed),
+    *((event, _replacing_data) for event in ("undo_pre", "redo_pre", "load_pre")),
+    *((event, _undone) for event in ("undo_post", "redo_post")),
+    ("load_pre", _closing),
+    ("load_post", _loaded),
+    ("save_pre", _saving),
+    ("render_init", _render_started),
+    *((event, _render_ended) for event in ("render_complete", "render_cancel")),
+]
 
 
 def register() -> None:
-    for event, handler in _HANDLERS.items():
+    for event, handler in _HANDLERS:
         getattr(bpy.app.handlers, event).append(handler)
 
 
 def unregister() -> None:
-    for event, handler in _HANDLERS.items():
+    for event, handler in _HANDLERS:
         getattr(bpy.app.handlers, event).remove(handler)
-    if bpy.app.timers.is_registered(_when_idle):
-        bpy.app.timers.unregister(_when_idle)
+    if bpy.app.timers.is_registered(_catch_up):
+        bpy.app.timers.unregister(_catch_up)
+    blocks.forget_remembered()

@@ -1,4 +1,4 @@
-"""In the viewport: the order of the active rig's key-points, and its speed profile."""
+"""In the viewport: the order of the active rig's key-points, its speed profile, and what an open sketch will become."""
 
 import blf
 import bpy
@@ -10,7 +10,9 @@ from gpu_extras.batch import batch_for_shader
 from ..curve_stylize.scene.compat import Blender, context
 from ..curve_stylize.scene.targets import rigs
 from ..curve_stylize.scene.targets.rig_editing import speed_profile
+from ..operators.handlers import sketch_preview
 
+_PREVIEW_BLUE = 0.1, 0.45, 1.0, 0.8
 _ORANGE = 0.95, 0.5, 0.1
 _handles: list[Blender] = []
 
@@ -53,9 +55,24 @@ def _draw() -> None:
     gpu.state.blend_set("NONE")
 
 
+def _draw_sketch_preview() -> None:
+    view = context()
+    if not (len(sketch_preview.segments) and view.space_data.overlay.show_overlays):
+        return
+    shader: Blender = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
+    shader.uniform_float("viewportSize", (view.region.width, view.region.height))
+    shader.uniform_float("lineWidth", 1.5 * view.preferences.system.ui_scale)
+    shader.uniform_float("color", _PREVIEW_BLUE)
+    gpu.state.blend_set("ALPHA")
+    batch_for_shader(shader, "LINES", {"pos": sketch_preview.segments}).draw(shader)
+    gpu.state.blend_set("NONE")
+
+
 def register() -> None:
     _handles.append(bpy.types.SpaceView3D.draw_handler_add(_draw, (), "WINDOW", "POST_PIXEL"))
+    _handles.append(bpy.types.SpaceView3D.draw_handler_add(_draw_sketch_preview, (), "WINDOW", "POST_VIEW"))
 
 
 def unregister() -> None:
-    bpy.types.SpaceView3D.draw_handler_remove(_handles.pop(), "WINDOW")
+    while _handles:
+        bpy.types.SpaceView3D.draw_handler_remove(_handles.pop(), "WINDOW")

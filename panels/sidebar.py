@@ -49,7 +49,7 @@ class CURVE_STYLIZE_PT_stylize(_Tab, Panel):
         draw_recipe(layout, settings)
 
     def _draw_buttons(self, context: Blender) -> None:
-        column, editing = self.layout.column(align=True), kind_of(context.object) == sketches.SKETCH
+        column, editing = self.layout.column(align=True), sketches.is_open(context.object)
         row = column.row(align=True)
         row.scale_y = 1.4
         row.operator("curve_stylize.stylize")

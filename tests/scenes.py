@@ -83,3 +83,45 @@ def select(bpy, *objects):
 def reopen(bpy, path):
     bpy.ops.wm.save_as_mainfile(filepath=str(path))
     bpy.ops.wm.open_mainfile(filepath=str(path))
+
+
+def pick(bpy, obj, *indices):
+    """In Edit Mode, select whole strokes of the first drawing."""
+    bpy.ops.object.mode_set(mode="EDIT")
+    counts = [len(line) for line in strokes(first(obj))]
+    put(first(obj), ".selection", "BOOLEAN", "POINT", np.repeat(np.isin(np.arange(len(counts)), indices), counts))
+
+
+def erase(bpy, obj, where):
+    """Delete the points of the first drawing for whose positions `where` is true."""
+    bpy.ops.object.mode_set(mode="EDIT")
+    put(first(obj), ".selection", "BOOLEAN", "POINT", where(get(first(obj), "position")))
+    bpy.ops.grease_pencil.delete()
+    bpy.ops.object.mode_set(mode="OBJECT")
+
+
+def sculpt(drawing, move):
+    put(drawing, "position", "FLOAT_VECTOR", "POINT", move(get(drawing, "position")))
+    drawing.tag_positions_changed()
+
+
+def add_material(bpy, obj, name):
+    material = bpy.data.materials.new(name)
+    bpy.data.materials.create_gpencil_data(material)
+    obj.data.materials.append(material)
+    return len(obj.data.materials) - 1
+
+
+def weights(bpy, obj, group):
+    """Of the first drawing. Python can read them only as what they do, so here they push points out of the page."""
+    push = obj.modifiers.new("Push", "GREASE_PENCIL_OFFSET")
+    push.vertex_group_name, push.location = group, (0, 1, 0)
+    pushed = get(first(obj.evaluated_get(bpy.context.evaluated_depsgraph_get())), "position")
+    obj.modifiers.remove(push)
+    return (pushed - get(first(obj), "position"))[:, 1]
+
+
+def assert_shows(drawing, lines):
+    found = strokes(drawing)
+    assert [len(line) for line in found] == [len(line) for line in lines]
+    assert all(np.allclose(a, upright(b), atol=1e-4) for a, b in zip(found, lines, strict=True))

@@ -1,50 +1,41 @@
-"""Nothing that the artist drew is ever lost."""
+"""Originals go wherever their strokes go, and are stored once."""
+
+from importlib import import_module
 
 import numpy as np
 import pytest
-from scenes import LINES, add_drawing, contents, draw, first, get, put, reopen, select, strokes, upright
+from conftest import MODULE
+from scenes import (
+    LINES,
+    add_drawing,
+    assert_shows,
+    contents,
+    draw,
+    first,
+    get,
+    pick,
+    put,
+    sculpt,
+    select,
+    strokes,
+    upright,
+    weights,
+)
+from shapes import apart, one, wave
 
 
-def assert_shows(drawing, lines):
-    found = strokes(drawing)
-    assert [len(line) for line in found] == [len(line) for line in lines]
-    assert all(np.allclose(a, upright(b), atol=1e-4) for a, b in zip(found, lines, strict=True))
+def restart():
+    """As if Blender had been closed, so that nothing is left in memory."""
+    import_module(f"{MODULE}.curve_stylize.scene.data.blocks").forget_remembered()
 
 
-def pick(bpy, obj, index):
-    bpy.ops.object.mode_set(mode="EDIT")
-    counts = [len(line) for line in strokes(first(obj))]
-    put(first(obj), ".selection", "BOOLEAN", "POINT", np.repeat(np.arange(len(counts)) == index, counts))
+def stored_bytes(bpy):
+    return sum(len(text.get("content", b"")) for text in bpy.data.texts)
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_any_sequence_ends_at_the_original(bpy, ops, seed, tmp_path):
-    chance, before = np.random.default_rng(seed), contents(first(add_drawing(bpy)))
-    bpy.ops.ed.undo_push()
-
-    def save_and_reopen():
-        reopen(bpy, tmp_path / "a.blend")
-        bpy.ops.ed.undo_push()
-
-    steps = [
-        lambda: ops.stylize(
-            "EXEC_DEFAULT", True, preset=str(chance.choice(["curls", "stitches", "dry-brush"])), scope="OBJECT"
-        ),
-        lambda: ops.update("EXEC_DEFAULT", True, seed=int(chance.integers(99)), scope="OBJECT"),
-        lambda: ops.revert("EXEC_DEFAULT", True, scope="OBJECT"),
-        lambda: ops.animate("EXEC_DEFAULT", True),
-        lambda: bpy.ops.object.mode_set(
-            "EXEC_DEFAULT", True, mode=str(chance.choice(["OBJECT", "EDIT", "PAINT_GREASE_PENCIL"]))
-        ),
-        lambda: bpy.ops.ed.undo.poll() and bpy.ops.ed.undo(),
-        lambda: bpy.ops.ed.redo.poll() and bpy.ops.ed.redo(),
-        save_and_reopen,
-    ]
-    for step in chance.choice(len(steps), 24, p=np.array([4, 3, 1, 1, 4, 5, 3, 1]) / 22):
-        steps[step]()
-    ops.remove_animation()
-    ops.revert(scope="OBJECT")
-    assert contents(first(bpy.context.object)) == before
+def in_view(bpy):
+    area = next(area for area in bpy.context.window_manager.windows[0].screen.areas if area.type == "VIEW_3D")
+    return bpy.context.temp_override(area=area, region=area.regions[-1])
 
 
 @pytest.mark.parametrize("name", ["curls", "stitches"])
@@ -88,6 +79,7 @@ def test_originals_survive_paste_separate_join_and_append(bpy, ops, tmp_path):
     bpy.ops.object.join()
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "a.blend"))
     bpy.ops.wm.read_homefile(use_empty=True)
+    restart()
     bpy.ops.wm.append(directory=str(tmp_path / "a.blend" / "Object"), filename="Other")
     select(bpy, bpy.data.objects["Other"])
     ops.revert()
@@ -95,96 +87,209 @@ def test_originals_survive_paste_separate_join_and_append(bpy, ops, tmp_path):
         assert_shows(layer.frames[0].drawing, LINES[:1])
 
 
-@pytest.mark.parametrize("attribute", ["position", "radius", "opacity"])
-def test_later_edits_are_kept_unless_forced(bpy, ops, attribute, capfd):
-    obj = add_drawing(bpy)
-    ops.stylize(preset="curls")
-    values = get(first(obj), attribute)
-    values[37] -= 0.004
-    put(first(obj), attribute, "", "", values) if attribute != "position" else put(
-        first(obj), attribute, "FLOAT_VECTOR", "", values
-    )
-    edited = strokes(first(obj))[0]
-    for again in (lambda: ops.stylize(preset="cloud"), lambda: ops.update(seed=5), ops.revert):
-        again()
-        assert np.array_equal(strokes(first(obj))[0], edited) and "edited since" in capfd.readouterr().out
-    ops.revert(force=True)
-    assert_shows(first(obj), LINES)
-
-
-def test_a_deleted_result_stays_deleted_and_an_orphan_is_left(bpy, ops, capfd):
-    obj = add_drawing(bpy)
-    ops.stylize(preset="curls")
-    first(obj).remove_strokes(indices=[1])
-    ops.update(seed=1)
-    ops.remove_unused()
-    assert len(strokes(first(obj))) == 2 and len(bpy.data.texts) == 1
-    bpy.data.texts.remove(bpy.data.texts[0])
-    assert ops.revert() == {"CANCELLED"} and "missing" in capfd.readouterr().out
-
-
-def test_live_redraws_only_the_new_stroke_and_one_undo_takes_it_back(bpy, ops):
-    obj = add_drawing(bpy, LINES[:1])
-    bpy.context.scene.curve_stylize.preset = "curls"
-    bpy.ops.object.mode_set(mode="PAINT_GREASE_PENCIL")
-    ops.live()
-    bpy.ops.ed.undo_push()
-    for line in LINES[1:]:
-        draw(first(obj), [line])
-        bpy.ops.ed.undo_push()
-        bpy.context.view_layer.update()
-    drawn = strokes(first(obj))
-    assert [len(line) > 100 for line in drawn] == [False, True, True]
-    bpy.ops.ed.undo()
-    assert_shows(first(bpy.context.object), drawn[:2])
-    bpy.ops.ed.redo()
-    assert_shows(first(bpy.context.object), drawn)
+def test_a_straight_result_turns_with_its_drawing(bpy, ops):
+    bow = wave(2, 0.08, 0.5)
+    obj = add_drawing(bpy, [bow, LINES[1]])
+    ops.stylize(preset="shapes")
+    obj.rotation_euler.x = np.pi / 2
+    bpy.ops.object.transform_apply()
     ops.revert()
-    bpy.context.view_layer.update()
+    assert_shows(first(obj), [upright(line)[:, [0, 2, 1]] * [1, -1, 1] for line in (bow, LINES[1])])
+
+
+def test_apply_scale_keeps_the_look(bpy, ops):
+    obj = add_drawing(bpy)
+    ops.stylize(preset="zigzag")
+    obj.scale = 3, 3, 3
+    bpy.ops.object.transform_apply()
+    scaled = get(first(obj), "position")
+    ops.update()
+    assert np.allclose(get(first(obj), "position"), scaled, atol=1e-3)
+
+
+def test_appended_data_brings_its_originals_and_a_purge_keeps_them(bpy, ops, tmp_path):
+    add_drawing(bpy).data.name = "Lines"
+    ops.stylize(preset="curls")
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "a.blend"))
+    bpy.ops.wm.read_homefile(use_empty=True)
+    restart()
+    kind = "grease_pencils_v3" if hasattr(bpy.data, "grease_pencils_v3") else "grease_pencils"
+    with bpy.data.libraries.load(str(tmp_path / "a.blend")) as (_, wanted):
+        setattr(wanted, kind, ["Lines"])
+    appended = bpy.data.objects.new("Appended", getattr(wanted, kind)[0])
+    bpy.context.collection.objects.link(appended)
+    obj = add_drawing(bpy, [])
+    select(bpy, appended, obj)
+    bpy.ops.object.join()
+    bpy.data.orphans_purge(do_recursive=True)
+    ops.revert()
+    assert_shows(obj.data.layers[-1].frames[0].drawing, LINES)
+
+
+def test_a_joined_object_can_be_copied_to_another_file_without_a_save(bpy, ops):
+    obj = add_drawing(bpy)
+    ops.stylize(preset="curls")
+    select(bpy, obj, add_drawing(bpy, [], "Shot"))
+    bpy.ops.object.join()
+    with in_view(bpy):
+        bpy.ops.view3d.copybuffer()
+    bpy.ops.wm.read_homefile(use_empty=True)
+    restart()
+    with in_view(bpy):
+        bpy.ops.view3d.pastebuffer()
+    select(bpy, bpy.data.objects["Shot"])
+    ops.revert()
+    assert_shows(bpy.context.object.data.layers[-1].frames[0].drawing, LINES)
+
+
+def test_make_local_takes_the_originals_and_the_style_from_the_library(bpy, ops, tmp_path):
+    add_drawing(bpy, [wave(2, 0.1, 4)], "Example")
+    ops.learn_style(name="Travelling")
+    before = get(first(add_drawing(bpy)), "position")
+    ops.stylize()
+    stylized = get(first(bpy.context.object), "position")
+    ops.delete_preset()
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "library.blend"))
+    bpy.ops.wm.read_homefile(use_empty=True)
+    bpy.ops.wm.link(directory=str(tmp_path / "library.blend" / "Object"), filename="Art")
+    select(bpy, bpy.data.objects["Art"])
+    bpy.ops.object.make_local(type="SELECT_OBDATA_MATERIAL")
+    restart()
+    bpy.data.batch_remove(bpy.data.libraries)
+    ops.update()
+    assert np.array_equal(get(first(bpy.context.object), "position"), stylized)
+    ops.revert()
+    assert np.array_equal(get(first(bpy.context.object), "position"), before)
+
+
+@pytest.mark.parametrize("meanwhile", ["remove unused", "new file"])
+def test_the_clipboard_keeps_its_originals(bpy, ops, meanwhile, tmp_path):
+    obj = add_drawing(bpy)
+    ops.stylize(preset="stitches")
+    pick(bpy, obj, *range(999))
+    bpy.ops.grease_pencil.copy()
+    bpy.ops.grease_pencil.delete()
+    bpy.ops.object.mode_set(mode="OBJECT")
+    if meanwhile == "new file":
+        bpy.ops.wm.read_homefile(use_empty=True)
+        add_drawing(bpy, [])
+    else:
+        ops.remove_unused()
+    assert not bpy.data.texts
+    bpy.ops.object.mode_set(mode="EDIT")
+    bpy.ops.grease_pencil.paste()
+    bpy.ops.object.mode_set(mode="OBJECT")
+    restart()
+    ops.revert()
     assert_shows(first(bpy.context.object), LINES)
 
 
-def test_live_follows_the_artist_to_another_key_and_leaves_old_strokes(bpy, ops):
-    obj = add_drawing(bpy, LINES[:1])
-    later = obj.data.layers[0].frames.new(9).drawing
-    draw(later, LINES[:2])
-    bpy.context.scene.curve_stylize.preset = "curls"
-    bpy.ops.object.mode_set(mode="PAINT_GREASE_PENCIL")
-    ops.live()
-    bpy.context.scene.frame_set(9)
-    draw(later, LINES[2:])
-    bpy.context.view_layer.update()
-    assert [len(line) > 100 for line in strokes(later)] == [False, False, True]
-
-
-def test_an_in_between_is_never_overwritten(bpy, ops):
-    obj = add_drawing(bpy, LINES[:1])
-    draw(obj.data.layers[0].frames.new(3).drawing, LINES[2:])
+def test_a_renamed_vertex_group_keeps_its_exact_weights(bpy, ops):
+    obj = add_drawing(bpy)
+    obj.vertex_groups.new(name="Arm")
+    first(obj).set_vertex_weights("Arm", list(range(299)), np.random.default_rng(0).random(299).tolist())
+    before = weights(bpy, obj, "Arm")
     ops.stylize(preset="curls")
-    bpy.context.scene.frame_set(2)
-    bpy.ops.object.mode_set(mode="EDIT")
-    bpy.ops.grease_pencil.interpolate_sequence()
-    bpy.ops.object.mode_set(mode="OBJECT")
-    between = strokes(obj.data.layers[0].get_frame_at(2).drawing)
+    obj.vertex_groups["Arm"].name = "Arm.L"
+    ops.stylize(preset="zigzag")
     ops.revert()
-    assert len(obj.data.layers[0].frames) == 3
-    assert_shows(obj.data.layers[0].get_frame_at(2).drawing, between)
+    assert np.array_equal(weights(bpy, obj, "Arm.L"), before)
 
 
-def test_edit_sketch_redoes_only_what_changed(bpy, ops):
+def test_updates_store_no_original_twice(bpy, ops):
     obj = add_drawing(bpy)
     ops.stylize(preset="curls")
-    ids = get(first(obj), "cs_id")
-    ops.edit_sketch()
-    sketch = first(bpy.context.object)
-    assert_shows(sketch, LINES)
-    points = get(sketch, "position")
-    points[:100, 2] *= 2
-    put(sketch, "position", "FLOAT_VECTOR", "POINT", points)
-    sketch.remove_strokes(indices=[2])
-    bpy.context.view_layer.update()
-    assert (get(first(obj), "cs_id") == ids[:2]).all(axis=1).tolist() == [False, True]
-    ops.edit_sketch()
+    once = stored_bytes(bpy)
+    for seed in range(10):
+        ops.update(seed=seed)
     ops.revert()
-    assert_shows(first(obj), [LINES[0] * [1, 2], LINES[1]])
-    assert list(bpy.data.objects) == [obj]
+    ops.stylize(preset="zigzag")
+    assert stored_bytes(bpy) == once
+    sculpt(first(obj), lambda points: points + (points[:, 2:] < -0.5) * [0, 0, -1])
+    ops.update()
+    assert once < stored_bytes(bpy) < 1.5 * once
+
+
+def test_remove_unused_keeps_what_is_in_use(bpy, ops):
+    add_drawing(bpy, [wave(2, 0.1, 4)], "Example")
+    ops.learn_style(name="In Use")
+    obj = add_drawing(bpy)
+    ops.stylize(seed=1)
+    ops.update(seed=2)
+    ops.delete_preset()
+    stylized = contents(first(obj))
+    count = len(bpy.data.texts)
+    ops.remove_unused()
+    restart()
+    ops.update()
+    assert len(bpy.data.texts) == count - 1 and contents(first(obj)) == stylized
+    ops.revert()
+    assert_shows(first(obj), LINES)
+    ops.remove_unused()
+    assert not bpy.data.texts
+
+
+def delete(bpy, text):
+    bpy.data.texts.remove(text)
+
+
+def cut_short(_bpy, text):
+    text["content"] = text.get("content", b"")[:100]
+
+
+def flip_bytes(_bpy, text):
+    text["content"] = text.get("content", b"")[::-1]
+
+
+def garble(_bpy, text):
+    text["layout"] = text["recipe"] = "{"
+
+
+@pytest.mark.parametrize("harm", [delete, cut_short, flip_bytes, garble])
+@pytest.mark.parametrize("name", ["curls", "stitches", "brush", "loose-sketch"])
+def test_no_stroke_is_stuck_when_its_block_is_gone_or_damaged(bpy, ops, harm, name):
+    obj = add_drawing(bpy)
+    ops.stylize(preset=name, size=0.12)
+    for text in list(bpy.data.texts):
+        harm(bpy, text)
+    restart()
+    assert ops.update(seed=3, size=0.12) == {"FINISHED"}
+    ops.revert()
+    found = strokes(first(obj))
+    assert len(found) == 3 and np.allclose(get(first(obj), "radius"), 0.01, rtol=0.02)
+    limit = 0.1 if name == "stitches" else 0.02  # the last stitch stops short of the end
+    assert all(apart(one(line), one(upright(drawn))) < limit for line, drawn in zip(found, LINES, strict=True))
+
+
+def test_a_turned_result_with_no_original_reverts_to_a_smooth_line(bpy, ops):
+    obj = add_drawing(bpy, LINES[:1])
+    ops.stylize(preset="curls", size=0.15)
+    bpy.data.batch_remove(bpy.data.texts)
+    restart()
+    turn = np.array([[0, 0, 2], [0, 2, 0], [-2, 0, 0]])
+    sculpt(first(obj), lambda points: points @ turn)
+    ops.revert()
+    assert apart(one(strokes(first(obj))[0]), one(upright(LINES[0]) @ turn)) < 0.01
+
+
+def test_a_newer_file_is_refused(bpy, ops):
+    add_drawing(bpy)
+    ops.stylize(preset="curls")
+    for text in bpy.data.texts:
+        text["version"] = 99
+    with pytest.raises(RuntimeError, match="newer Curve Stylize"):
+        ops.revert()
+
+
+@pytest.mark.parametrize("kind", ["POLY", "BEZIER"])
+def test_a_locked_group_with_a_long_name_simply_works(bpy, ops, kind):
+    obj = add_drawing(bpy)
+    group = obj.vertex_groups.new(name="腕" * 20)
+    first(obj).set_types(type=kind)
+    first(obj).set_vertex_weights(group.name, list(range(299)), [0.7] * 299)
+    group.lock_weight = True
+    before = contents(first(obj))
+    ops.stylize(preset="curls")
+    assert np.allclose(weights(bpy, obj, group.name), 0.7) and group.lock_weight
+    ops.revert()
+    assert contents(first(obj)) == before

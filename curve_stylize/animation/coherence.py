@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Bools
+from ..arrays import Bools, Floats, Ints
 from ..pipeline import Scale, apply, prepared, redrawn, with_data_of
 from ..randomness import hashed
 from ..recipe import Recipe
@@ -35,21 +35,27 @@ class Shot:
         self.recipe, self.size = recipe, recipe.size or 1.0
         style = recipe.style if recipe.strength else None
         # Whole shapes and plain ink have no chance in them, and a warp would bend their lines.
-        self._holds = style.reading != "shape" if style else recipe.hand
+        self.holds = style.reading != "shape" if style else recipe.hand
         self._upright = bool(style and any(example.absolute for example in style.examples))
         self._outlines: Outlines | None = None
-        self._warp: Warp
+        self.warp: Warp
+        """From the stroke on which each pattern was first drawn, to its counterpart in the latest key"""
         self._results: Strokes | None = None
 
-    def observe(self, strokes: Strokes) -> Bools:
-        """Follow the strokes into a key without redrawing it. Returns which of them need a result of their own."""
-        if not (len(strokes) and self._holds):
-            return np.ones(len(strokes), bool)
+    def resume(self, origins: Strokes, strokes: Strokes, way: Ints, shift: Floats) -> None:
+        """Go on from a key that was redrawn earlier, given the parts of the `warp` that it had then."""
+        strokes = prepared(strokes, self.recipe, self.size)
+        origins = prepared(replace(origins, pattern=strokes.pattern), self.recipe, self.size)
+        self._outlines = Outlines.of(strokes)
+        self.warp = Warp(origins, strokes, way, shift, self.size)
+
+    def _observe(self, strokes: Strokes) -> Bools:
+        """Follow the strokes into a key. Returns which of them need a result of their own."""
         strokes = prepared(strokes, self.recipe, self.size)
         outlines, count, results = Outlines.of(strokes), len(strokes), None
         origins, way, shift, fresh = strokes, np.ones(count, int), np.zeros(count), np.ones(count, bool)
         if self._outlines is not None:
-            found, last = matched(self._outlines, outlines, self.size), self._warp
+            found, last = matched(self._outlines, outlines, self.size), self.warp
             taken = np.isin(strokes.pattern, last.old.pattern[found.old])
             pattern = np.where(taken, hashed(strokes.pattern, last.old.pattern.sum()), strokes.pattern)
             pattern[found.new] = last.old.pattern[found.old]
@@ -65,7 +71,7 @@ class Shot:
                 results = replace(self._results, source=heir[self._results.source])
                 results = results.select(results.source >= 0)
         self._outlines, self._results = outlines, results
-        self._warp = Warp(replace(origins, source=np.arange(count)), strokes, way, shift, self.size)
+        self.warp = Warp(replace(origins, source=np.arange(count)), strokes, way, shift, self.size)
         return fresh
 
     def _fitting(self, warp: Warp) -> Bools:
@@ -80,10 +86,10 @@ class Shot:
         return fitting
 
     def redraw(self, strokes: Strokes) -> Strokes:
-        if not (len(strokes) and self._holds):
+        if not (len(strokes) and self.holds):
             return apply(strokes, self.recipe)
-        own = self.observe(strokes)
-        warp, known = self._warp, [] if self._results is None else [self._results]
+        own = self._observe(strokes)
+        warp, known = self.warp, [] if self._results is None else [self._results]
         missing = np.bincount(known[0].source if known else np.empty(0, int), minlength=len(own)) == 0
         if missing.any():
             known.append(self._redrawn(with_shares(warp.old), missing))

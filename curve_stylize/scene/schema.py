@@ -21,6 +21,8 @@ ID = "cs_id"
 """The number of the block that holds its original, and the original's index there. Zero on other strokes."""
 LOOK = "cs_look"
 """The number of the block that holds its recipe. A stroke of an open sketch has this, but no ID."""
+UNSTYLED = -1
+"""In place of a look: a stroke of an open sketch that is to stay plain."""
 PATTERN = "cs_pattern"
 """With the seed, decides its randomness."""
 MARK = "cs_mark"
@@ -29,6 +31,8 @@ SHAPE = "cs_shape"
 """As it was written: its number of points, and 1 if it was closed."""
 SPAN = "cs_span"
 """The stretch of its original that it stands for, in shares. The larger comes first if it runs the other way."""
+REACH = "cs_reach"
+"""The part of that which its own points were written on, which tells at which end a piece has been cut."""
 ORIGIN = "cs_origin"
 """Under Hold Still: the ID of the original, in any key, on which its pattern was first drawn."""
 PHASE = "cs_phase"
@@ -36,7 +40,7 @@ PHASE = "cs_phase"
 
 # Point attributes of a result. Blender's tools carry them along, and where one is absent it is zero.
 ALONG = "cs_along"
-"""The place on its original that it belongs to, as a share of the length. Round a ring it may pass 1."""
+"""The place on its original that it belongs to, as a share of the length."""
 OFFSET = "cs_offset"
 """Its position less that place's."""
 TURN = "cs_turn"
@@ -48,7 +52,7 @@ OPACITY_GAIN = "cs_opacity_gain"
 SEAL = "cs_seal"
 """A checksum of the above, which tells the points that we wrote from those that Blender has blended or joined on."""
 
-TRACKING = (ID, MARK, SHAPE, SPAN, ALONG, OFFSET, TURN, WIDTH_GAIN, OPACITY_GAIN, SEAL)
+TRACKING = (ID, MARK, SHAPE, SPAN, REACH, ALONG, OFFSET, TURN, WIDTH_GAIN, OPACITY_GAIN, SEAL)
 """All that ties a result to its original."""
 STYLING = (LOOK, PATTERN, ORIGIN, PHASE)
 """All that an original needs to be redrawn as it was."""

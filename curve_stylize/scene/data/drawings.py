@@ -1,12 +1,12 @@
 """Which drawings of a Grease Pencil object a job is about."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
 
 import numpy as np
 
-from ...arrays import Bools
+from ...arrays import Array, Bools, Ints
 from ...errors import StylizeError
 from ...geometry.planes import FRONT
 from ...settings import Settings, setting
@@ -21,7 +21,8 @@ from .tables import WEIGHT, Table, read_column, read_table, remove_columns, writ
 
 _ROLES = "cs_role"
 _CUSTOM_KNOTS = 4
-LIVE, GENERATED = 1, 2
+LIVE, GENERATED, SKETCHING = 1, 2, 4
+"""A layer's roles, as bits: Live is on; we make its strokes; its object's sketch is open."""
 _SCOPES = {
     "AUTO": "Selected strokes in Edit Mode, the active layer in other modes, and everything in Object Mode",
     "SELECTED": "Selected strokes",
@@ -44,7 +45,7 @@ class Scope(Settings):
         True, "Hold Still", "Carry each stroke's pattern from key to key, so that it doesn't flicker"
     )
     force: bool = setting(
-        False, "Overwrite Edits", "Also replace results that have been sculpted, cut or painted since"
+        False, "Overwrite Edits", "Discard the sculpting, cutting and painting that was done on stylized strokes"
     )
 
     def resolved(self, obj: Blender) -> "Scope":
@@ -136,25 +137,48 @@ def key_frames(obj: Blender) -> list[int]:
     return sorted({frame.frame_number for layer in obj.data.layers for frame in layer.frames})
 
 
+def _of_each_key(layer: Blender, name: str, dtype: type) -> Array:
+    values: Array = np.zeros(len(layer.frames), dtype)
+    layer.frames.foreach_get(name, values)
+    return values
+
+
+def frames_of(layer: Blender) -> Ints:
+    """The frames that have a key, in order. This is quick however many there are."""
+    return np.sort(_of_each_key(layer, "frame_number", np.int32))
+
+
+def keys_at(obj: Blender, layer: Blender, frames: Iterable[int]) -> Iterator[Drawing]:
+    for frame in frames:
+        key = layer.get_frame_at(int(frame))
+        if key and key.drawing:
+            yield Drawing(obj, layer, key.frame_number, key.drawing)
+
+
+def chosen_keys(obj: Blender, layer: Blender, keys: str) -> list[Drawing]:
+    """In order of time, for a resolved `Scope.keys`."""
+    if keys == "ALL":
+        return keys_of(obj, layer)
+    current = layer.get_frame_at(context().scene.frame_current)
+    frames = {current.frame_number} if current else set()
+    if keys == "SELECTED":
+        frames.update(_of_each_key(layer, "frame_number", np.int32)[_of_each_key(layer, "select", bool)].tolist())
+    return list(keys_at(obj, layer, sorted(frames)))
+
+
 def in_scope(obj: Blender, scope: Scope, transaction: Transaction) -> Iterator[list[Drawing]]:
     """For each layer that may be changed, its keys."""
     for layer in obj.data.layers:
         if scope.scope == "LAYER" and layer != obj.data.layers.active:
             continue
-        current = layer.get_frame_at(context().scene.frame_current)
-        chosen = {
-            frame.frame_number
-            for frame in layer.frames
-            if frame == current or scope.keys == "ALL" or (frame.select and scope.keys == "SELECTED")
-        }
-        if is_hidden(layer) or _inherited(layer, "lock"):
-            transaction.skip("layer", "hidden" if is_hidden(layer) else "locked")
-        elif not chosen:
-            transaction.skip("layer", "no drawing on this frame")
+        if is_hidden(layer):
+            transaction.skip("layer", "hidden")
+        elif _inherited(layer, "lock"):
+            transaction.skip("layer", "locked")
+        elif keys := chosen_keys(obj, layer, scope.keys):
+            yield [key for key in keys if transaction.is_new(key.data.as_pointer())]
         else:
-            yield [
-                key for key in keys_of(obj, layer) if key.frame in chosen and transaction.is_new(key.data.as_pointer())
-            ]
+            transaction.skip("layer", "no drawing on this frame")
 
 
 def layers_with(data: Blender, role: int) -> list[Blender]:

@@ -2,13 +2,14 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
 from ...arrays import Array, Bools
 from ...errors import StylizeError
+from ...geometry.ruler import Places, Ruler
 from ...geometry.runs import Runs
 from ...strokes import joined
 from ..compat import Blender
@@ -97,6 +98,34 @@ class Table:
         points = {name: values for name, values in self.points.items() if name not in names}
         curves = {name: values for name, values in self.curves.items() if name not in names}
         return replace(self, points=points, curves=curves)
+
+    def resampled(self, places: Places) -> "Table":
+        """Of one poly stroke: a new one through these places on it."""
+        points = {name: places.read(values) for name, values in self.points.items()}
+        return replace(self, runs=Runs.of([len(places.before)]), points=points)
+
+    def keeping(self, points: Bools) -> "Table":
+        """Only the marked points, of which each stroke needs one."""
+        if points.all():
+            return self
+        runs = Runs.of(self.runs.sum(points.astype(int)))
+        return replace(self, runs=runs, points={name: values[points] for name, values in self.points.items()})
+
+    def reversed(self) -> "Table":
+        """Each stroke from its other end, as Switch Direction leaves it."""
+        order = self.runs.reversing(np.ones(len(self), bool))
+        sides = {"handle_left": "handle_right", "handle_type_left": "handle_type_right"}
+        sides |= {right: left for left, right in sides.items()}
+        return replace(self, points={sides.get(name, name): values[order] for name, values in self.points.items()})
+
+    def pairs(self, name: str) -> Array:
+        """A stroke attribute of shape (strokes, 2)."""
+        return self.curves[name] if name in self.curves else np.zeros((len(self), 2), np.int32)
+
+    @cached_property
+    def ruler(self) -> Ruler:
+        """Along the control points."""
+        return Ruler(self.points["position"].astype(float), self.runs, self.curve("cyclic") > 0)
 
     @classmethod
     def join(cls, parts: Sequence["Table"]) -> "Table":

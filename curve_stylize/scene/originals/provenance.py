@@ -1,111 +1,264 @@
 """What the strokes of a drawing are: the artist's own, or results, and then of which originals."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from ...arrays import Array, Bools, Ints
+from ...geometry.placement import UNMOVED
+from ...geometry.ruler import Ruler
 from ...geometry.runs import Runs
-from ..data.conversion import PATTERN, SHAPE_COLUMNS
-from ..data.tables import Table
-from . import snapshots
-from .fingerprints import WIDTH, Fit, compared, fingerprints
-from .snapshots import ID, Block
+from ...geometry.vectors import norm
+from ..data.conversion import SHAPE_COLUMNS
+from ..data.tables import POLY, Table
+from ..schema import ALONG, DERIVED, ID, LOOK, MARK, OFFSET, SEAL, SHAPE, STYLING, TRACKING
+from . import format_1
+from .archive import Archive
+from .comparison import Comparison
+from .patches import Patches, apply_patches, stroke_paint
+from .read_back import Original, move_strokes, read_back, without_edits
+from .snapshots import as_poly_strokes, lines_of
+from .tracking import seals, shares_of
+from .unravel import unravel
 
-PLAIN, INTACT, EDITED, MISSING = range(4)
-DERIVED = ("cs_time", "cs_ease", "cs_boil")
-"""The starts of the names of attributes that are worked out again after every change."""
+_CRUMB = 1.0  # a piece whose stretch of the line is shorter than so many times its largest offset
+_SAME_PLACE = 1e-3  # shares; two pieces of one mark overlap by less, and a copy by more
 
 
 @dataclass(frozen=True)
-class Survey:
-    """A unit is one of the artist's strokes, or all the marks that were made of one."""
-
+class Originals:
     table: Table
-    units: Runs
-    state: Ints
-    number: Ints
-    """Of each unit's block"""
-    original: Ints
-    """Each unit's index in its block"""
-    fit: Fit
-    blocks: dict[int, Block]
+    """With the STYLING of their results, and an ID on those that are exactly as stored"""
+    unit: Ints
+    """For each, in rising order, the unit that it was found under"""
+    patches: dict[int, Patches]
+    """By row, for the few that have any"""
+
+    def select(self, rows: Ints) -> "Originals":
+        patches = {new: self.patches[old] for new, old in enumerate(rows.tolist()) if old in self.patches}
+        return Originals(self.table.select(rows), self.unit[rows], patches)
+
+    def divided(self) -> "Originals":
+        """With a stroke for each patch, as a drawing must hold them."""
+        if not self.patches:
+            return self
+        rows = np.array(sorted(self.patches))
+        others = np.setdiff1d(np.arange(len(self.table)), rows)
+        patched = self.select(rows)
+        lines = as_poly_strokes(lines_of(patched.table))
+        lines = lines.with_points(**{ALONG: shares_of(lines)})
+        pieces, source = apply_patches(lines, np.arange(len(rows)), patched.patches)
+        row = np.append(others, rows[source])
+        order = np.argsort(row, kind="stable")
+        table = Table.join([self.table.select(others), pieces.dropping([ALONG])])
+        return Originals(table.select(order), self.unit[row[order]], {})
+
+
+class Provenance:
+    """A unit is one of the artist's strokes, or the neighbouring strokes that were made of one."""
+
+    def __init__(self, table: Table, archive: Archive) -> None:
+        self.table = table
+        self._archive = archive
+        self._labelled = format_1.relabel(table, archive)
+        self.units = _find_units(self._labelled)
+        self.look: Ints = self._labelled.curve(LOOK)[self.units.first]
+        """For each unit, the number of its look, if that is above zero"""
+        has_id = table.pairs(ID)[:, 0] != 0
+        # Joining a result to a plain stroke may leave only its points to tell.
+        has_offsets = table.runs.max(table.points[OFFSET].any(axis=1)) if OFFSET in table.points else False
+        self.is_result = self.any(has_id | has_offsets)
+        self.is_styled = self.is_result | (self.look > 0)
+        """For each unit: whether it is a result, or a stroke of an open sketch"""
 
     def any(self, per_stroke: Array) -> Bools:
         return self.units.max(per_stroke) > 0
 
+    @cached_property
+    def _finite_points(self) -> Bools:
+        position = self.table.points["position"]
+        return np.ones(len(position), bool) if np.isfinite(position.sum()) else np.isfinite(position).all(axis=1)
+
     @property
     def finite(self) -> Bools:
         """Whether each unit has a point whose position is a number."""
-        return self.any(self.table.runs.max(np.isfinite(self.table.points["position"].sum(axis=1))))
+        return self.any(self.table.runs.max(self._finite_points))
 
-    def originals(self, units: Ints, first_pattern: int = 0) -> Table:
-        """One stroke for each unit, where that now lies, with the material and so on that it now has."""
-        plain = units[self.state[units] == PLAIN]
-        parts, order = (
-            [self.table.select(self.units.first[plain]).with_curves(**{PATTERN: first_pattern + plain})],
-            [plain],
+    def strokes_of(self, units: Ints) -> Table:
+        return self._labelled.select(self.units.select(units)[1])
+
+    @cached_property
+    def _tied(self) -> Ints:
+        """The units whose points are still the ones that we made of an original that is still stored."""
+        table = self._labelled
+        if SEAL not in table.points:
+            return np.empty(0, int)
+        foreign = table.points[SEAL] != seals(table)
+        written_count = table.pairs(SHAPE)[:, 0]
+        is_cut = table.runs.counts < written_count
+        foreign[table.runs.first[is_cut]] = False  # the eraser makes a new point at each end
+        foreign[table.runs.last[is_cut]] = False
+        loose = table.runs.max(foreign | ~self._finite_points)
+        loose |= (table.runs.counts > written_count) | (table.curve("curve_type") != POLY)
+        return np.flatnonzero(~self.any(loose) & self._archive.holds(table.pairs(ID)[self.units.first]))
+
+    @cached_property
+    def _comparison(self) -> Comparison:
+        ids = self._labelled.pairs(ID)[self.units.first[self._tied]]
+        return Comparison(
+            self.strokes_of(self._tied), Runs.of(self.units.counts[self._tied]), self._archive.gather(ids)
         )
-        stylized = units[self.state[units] != PLAIN]
-        if len(stylized):
-            stylized = stylized[np.argsort(self.number[stylized], kind="stable")]
-            numbers, starts = np.unique(self.number[stylized], return_index=True)
-            chosen = np.split(self.original[stylized], starts[1:])
-            stored = Table.join(
-                [self.blocks[number].originals.select(rows) for number, rows in zip(numbers, chosen, strict=True)]
-            )
-            now = self.table.without(*SHAPE_COLUMNS)
-            own = {name: values for name, values in stored.curves.items() if name.startswith((*SHAPE_COLUMNS, PATTERN))}
-            curves = {name: values[self.units.first[stylized]] for name, values in now.curves.items()} | own
-            # An original's types say which attributes it had, and a textured material may have added this one.
-            types = {name: kind for name, kind in now.types.items() if name in curves and name != "material_index"}
-            parts.append(self._moved(replace(stored, curves=curves, types={**types, **stored.types}), stylized))
-            order.append(stylized)
-        return Table.join(parts).select(np.argsort(np.concatenate(order))).without(ID, ".selection", *DERIVED)
 
-    def _moved(self, table: Table, units: Ints) -> Table:
-        matrix, shift, thickening = self.fit.matrix[units], self.fit.shift[units], self.fit.thickening[units]
-        if not shift.any() and (matrix == np.eye(3)).all() and (thickening == 1).all():
-            return table
-        spread = table.runs.spread
-        moved = {
-            name: np.einsum("pi,pij->pj", table.points[name], spread(matrix)) + spread(shift)
-            for name in ("position", "handle_left", "handle_right")
-            if name in table.points
-        }
-        moved["radius"] = table.point("radius") * spread(thickening)
-        return table.with_points(**{name: values.astype(np.float32) for name, values in moved.items()})
+    @property
+    def growth(self) -> float:
+        """By how much the whole drawing has been scaled since, widths and all, as by Apply Scale."""
+        return self._comparison.growth if len(self._tied) else 1.0
 
-    def replaced(self, gone: Bools, new: Table, places: Array) -> Table:
-        """Without the units that are `gone`, and with each new stroke where the unit that `places` names stood."""
+    def has_edits(self) -> bool:
+        """Whether Revert would give anything but the stored originals, as they were stored."""
+        return not self.originals(np.arange(len(self.units))).table.pairs(ID)[:, 0].all()
+
+    def originals(self, units: Ints, discard_edits: bool = False) -> Originals:
+        """Of rising units: as they now lie, with the artist's later edits unless those are discarded."""
+        plain = units[~self.is_result[units]]
+        collected = _Collector(self._labelled, self.units)
+        collected.add_plain(plain)
+        results = units[self.is_result[units]]
+        if discard_edits:
+            results = results[~self._are_further_pieces(results)]
+        else:
+            results = np.setdiff1d(results, self._crumbs(np.intersect1d(results, self._tied)))
+        tied = np.intersect1d(results, self._tied)
+        if len(tied):
+            self._collect_tied(tied, discard_edits, collected)
+        loose = np.setdiff1d(results, tied)
+        is_old = format_1.are_of_format_1(self._labelled)[self.units.first[loose]]
+        for unit in loose[~is_old].tolist():
+            collected.add(unit, unravel(self.strokes_of(np.array([unit]))))
+        for unit in loose[is_old].tolist():
+            collected.add(unit, format_1.recover(self.strokes_of(np.array([unit])), self._archive, discard_edits))
+        return collected.originals()
+
+    def _are_further_pieces(self, units: Ints) -> Bools:
+        """Whether each is only another piece of the same result as the unit before it."""
+        table = self._labelled
+        first = self.units.first[units]
+        whole = (
+            np.bincount(self.units.owner, table.runs.counts >= table.pairs(SHAPE)[:, 0])
+            >= table.pairs(MARK)[self.units.first, 1]
+        )
+        is_piece = ~whole[units] & (np.isin(units, self._tied) | format_1.are_of_format_1(table)[first])
+        same = (table.pairs(ID)[first[1:]] == table.pairs(ID)[first[:-1]]).all(axis=1) & (np.diff(units) == 1)
+        return np.append(False, same & is_piece[1:] & is_piece[:-1])[: len(units)]
+
+    def _crumbs(self, units: Ints) -> Ints:
+        """Bits of a motif that the eraser has cut off from a longer piece. They stand for no part of the line."""
+        table = self._labelled
+        first = self.units.first[units]
+        is_piece = (table.runs.counts < table.pairs(SHAPE)[:, 0])[first] & (table.pairs(MARK)[first, 1] == 1)
+        units = units[is_piece]
+        if len(units) < 2 or OFFSET not in table.points:
+            return units[:0]
+        pieces = self.strokes_of(units)
+        under = Ruler(pieces.points["position"] - pieces.points[OFFSET], pieces.runs, np.zeros(len(units), bool))
+        is_crumb = under.length < _CRUMB * pieces.runs.max(norm(pieces.points[OFFSET]))
+        result = np.unique(pieces.pairs(ID), axis=0, return_inverse=True)[1].ravel()
+        return units[is_crumb & (np.bincount(result, ~is_crumb) > 0)[result]]
+
+    def _collect_tied(self, units: Ints, discard_edits: bool, collected: "_Collector") -> None:
+        comparison = self._comparison
+        rows = np.searchsorted(self._tied, units)
+        simple = comparison.only_moved[rows]
+        if simple.any():
+            stored = move_strokes(comparison.stored.originals.select(rows[simple]), comparison.placement)
+            thickening = comparison.thickening[rows[simple]]
+            if (thickening != 1).any():
+                radius = stored.point("radius") * stored.runs.spread(thickening)
+                stored = stored.with_points(radius=radius.astype(np.float32))
+            is_stored = (thickening == 1) & (comparison.placement is UNMOVED) & ~comparison.regrouped[rows[simple]]
+            collected.add_table(stored, units[simple], self.units.first[units[simple]], is_stored)
+        for unit, row in zip(units[~simple].tolist(), rows[~simple].tolist(), strict=True):
+            result = self.strokes_of(np.array([unit]))
+            stored_one = comparison.stored.select(np.array([row]))
+            if discard_edits:
+                found = [without_edits(result, stored_one, comparison.placement)]
+            else:
+                found = read_back(result, stored_one, comparison.placement)
+            if comparison.regrouped[row]:
+                found = [replace(original, is_stored=False) for original in found]
+            collected.add(unit, found)
+
+    def replaced(self, gone: Bools, new: Table, units: Ints) -> Table:
+        """The drawing without the units that are `gone`, and with each new stroke where its unit stood."""
         staying = ~self.units.spread(gone)
-        selected = np.append(self.any(self.table.selected), False)[np.minimum(places, len(gone))]
+        selected = self.any(self.table.selected)[units]
         if ".selection" in self.table.points:
             new = new.with_points(**{".selection": new.runs.spread(selected)})
         elif ".selection" in self.table.curves:
             new = new.with_curves(**{".selection": selected})
-        order = np.argsort(np.append(self.units.owner[staying], places), kind="stable")
+        order = np.argsort(np.append(self.units.owner[staying], units), kind="stable")
         return Table.join([self.table.select(staying), new]).select(order)
 
 
-def surveyed(table: Table) -> Survey:
-    number, index = table.curves.get(ID, np.zeros((len(table), 2), int)).T
-    found = {key: block for key in np.unique(number[number != 0]).tolist() if (block := snapshots.load(key))}
-    original, rank, marks = np.full(len(table), -1), np.zeros(len(table), int), np.ones(len(table), int)
-    prints = np.zeros((len(table), WIDTH))
-    for key, block in found.items():
-        rows = np.flatnonzero((number == key) & (index >= 0) & (index < block.results.total))
-        original[rows], rank[rows] = block.results.owner[index[rows]], block.results.rank[index[rows]]
-        marks[rows], prints[rows] = block.results.counts[original[rows]], block.prints[original[rows]]
-    goes_on = (np.diff(number) == 0) & (np.diff(original) == 0) & (np.diff(rank) > 0)
-    units = Runs(np.flatnonzero(np.concatenate([[True], ~goes_on, [True]]))[: len(table) + 1])
-    first, count = units.first, len(units)
-    fit = Fit(np.zeros(count, bool), np.tile(np.eye(3), (count, 1, 1)), np.zeros((count, 3)), np.ones(count))
-    if found:
-        now = fingerprints(table, units)
-        fit = compared(np.where(original[first, None] >= 0, prints[first], np.nan_to_num(now, posinf=0, neginf=0)), now)
-        # An edited result says little of where its original should be.
-        fit.matrix[~fit.intact], fit.shift[~fit.intact], fit.thickening[~fit.intact] = np.eye(3), 0, 1
-    whole = fit.intact & (units.counts == marks[first])
-    state = np.select([number[first] == 0, original[first] < 0, whole], [PLAIN, MISSING, INTACT], EDITED)
-    return Survey(table, units, state, number[first], original[first], fit, found)
+def _find_units(table: Table) -> Runs:
+    """Marks go on while their ranks rise. The pieces of a cut mark have one rank, but so has a copy of it."""
+    ids = table.pairs(ID)
+    rank, count = table.pairs(MARK).T
+    goes_on = (ids[1:] == ids[:-1]).all(axis=1) & (ids[1:, 0] != 0) & (count[1:] > 1)
+    goes_on &= np.diff(table.curve(LOOK)) == 0
+    if not goes_on.any():
+        return Runs(np.arange(len(table) + 1))
+    low = table.runs.min(table.point(ALONG))
+    high = table.runs.max(table.point(ALONG))
+    overlap = np.minimum(high[1:], high[:-1]) - np.maximum(low[1:], low[:-1])
+    is_cut = table.runs.counts < table.pairs(SHAPE)[:, 0]
+    is_next_piece = (np.diff(rank) == 0) & is_cut[1:] & is_cut[:-1] & (overlap < _SAME_PLACE)
+    goes_on &= (np.diff(rank) > 0) | is_next_piece
+    return Runs(np.flatnonzero(np.concatenate([[True], ~goes_on, [True]])))
+
+
+class _Collector:
+    """Gathers originals that were found in different ways, and gives them the stroke attributes of their results."""
+
+    def __init__(self, table: Table, units: Runs) -> None:
+        self._table = table
+        self._units = units
+        self._parts: list[Table] = []
+        self._unit: list[Ints] = []
+        self._mark: list[Ints] = []
+        self._is_stored: list[Bools] = []
+        self._patches: dict[int, Patches] = {}
+        self._count = 0
+
+    def add_table(self, strokes: Table, units: Ints, marks: Ints, is_stored: Bools) -> None:
+        self._parts.append(strokes)
+        self._unit.append(units)
+        self._mark.append(marks)
+        self._is_stored.append(is_stored)
+        self._count += len(strokes)
+
+    def add_plain(self, units: Ints) -> None:
+        rows = self._units.first[units]
+        self.add_table(self._table.select(rows), units, rows, np.zeros(len(units), bool))
+
+    def add(self, unit: int, originals: list[Original]) -> None:
+        for original in originals:
+            if original.patches:
+                self._patches[self._count] = original.patches
+            mark = self._units.first[unit] + original.mark
+            self.add_table(original.stroke, np.array([unit]), np.array([mark]), np.array([original.is_stored]))
+
+    def originals(self) -> Originals:
+        strokes = Table.join(self._parts).dropping(TRACKING).without(".selection", *DERIVED)
+        mark = np.concatenate(self._mark)
+        styling = {name: values for name, values in self._table.curves.items() if name in STYLING}
+        curves = {name: values for name, values in strokes.curves.items() if name.startswith(SHAPE_COLUMNS)}
+        curves |= {name: values[mark] for name, values in (stroke_paint(self._table) | styling).items()}
+        curves[ID] = self._table.pairs(ID)[mark] * np.concatenate(self._is_stored)[:, None]
+        # The types say which attributes an original had. A textured material may have added its index since.
+        added = (curves.keys() | strokes.points.keys()) - {"material_index"}
+        types = {name: kind for name, kind in self._table.types.items() if name in added - set(SHAPE_COLUMNS)}
+        table = replace(strokes, curves=curves, types={**types, **strokes.types})
+        unit = np.concatenate(self._unit)
+        return Originals(table, unit, self._patches).select(np.argsort(unit, kind="stable"))

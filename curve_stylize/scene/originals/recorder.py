@@ -1,52 +1,108 @@
-"""Redrawing originals, and gathering what their block will hold."""
+"""Redrawing originals, and giving the results all that leads back to them."""
 
-from dataclasses import dataclass, field
+from dataclasses import replace
 
 import numpy as np
 
 from ...animation.coherence import Shot
 from ...arrays import Floats, Ints
+from ...geometry.projection import nearest_distances, refine_distances
 from ...geometry.runs import Runs
-from ...pipeline import Scale, apply
+from ...geometry.vectors import TINY
+from ...pipeline import apply
 from ...recipe import Recipe
-from ..compat import Blender
-from ..data.conversion import PATTERN, Space, to_table
+from ...strokes import Strokes
+from ..data.conversion import Space, to_table
 from ..data.drawings import Drawing
 from ..data.materials import asking_for
 from ..data.tables import Table
-from . import snapshots
-from .fingerprints import fingerprints
-from .snapshots import ID
+from ..schema import ALONG, ID, LOOK, ORIGIN, PATTERN, PHASE, STYLING
+from .archive import Archive, Look
+from .patches import apply_patches
+from .provenance import Originals
+from .snapshots import as_poly_strokes
+from .tracking import GAINS, SHIFTS, places_on, shares_of, track
+
+_PLACE = "place"
+"""Point data for the stages to carry: a share. Round a ring it is a direction, to interpolate past the start."""
 
 
-@dataclass
-class Batch:
-    """The strokes of one object that get one recipe, and so one block."""
+def sized_recipe(look: Look, space: Space) -> Recipe:
+    return look.scale.times(space.scale).suited(look.recipe)
 
-    recipe: Recipe
-    scale: Scale
-    """In the object's units"""
-    number: int = field(default_factory=snapshots.unused_number)
-    originals: list[Table] = field(default_factory=list)
-    marks: list[Ints] = field(default_factory=list)
-    prints: list[Floats] = field(default_factory=list)
-    _count: int = 0
 
-    def suited(self, space: Space) -> Recipe:
-        return self.scale.times(space.scale).suited(self.recipe)
+def redraw_originals(
+    drawing: Drawing, originals: Originals, look: Look, archive: Archive, shot: Shot | None = None
+) -> tuple[Table, Ints]:
+    """Return the results, and the unit of each. The originals and the look go to the archive."""
+    ids = _archived(originals.table, archive)
+    lines = replace(archive.gather(ids).lines, curves=originals.table.dropping([ORIGIN, PHASE]).curves)
+    lines = as_poly_strokes(lines).with_curves(**{ID: ids, LOOK: np.full(len(ids), archive.keep_look(look))})
+    strokes = stage_input(drawing, lines)
+    recipe = sized_recipe(look, drawing.space)
+    redrawn = shot.redraw(strokes) if shot else apply(strokes, recipe)
 
-    def redrawn(self, drawing: Drawing, originals: Table, shot: Shot | None = None) -> tuple[Table, Ints]:
-        """The results, and the original of each."""
-        strokes = drawing.strokes(originals)
-        result = shot.redraw(strokes) if shot else apply(strokes, self.suited(drawing.space))
-        table, marks = to_table(result, drawing.space, originals.without(PATTERN)), Runs.of(np.bincount(result.source))
-        self.originals.append(originals.with_curves(**{PATTERN: result.pattern[marks.first]}))
-        self.marks.append(marks.counts)
-        self.prints.append(fingerprints(table, marks))
-        ids = np.column_stack([np.full(len(table), self.number), self._count + np.arange(len(table))])
-        self._count += len(table)
-        return asking_for(table.with_curves(**{ID: ids}), self.recipe), result.source
+    table = to_table(redrawn.with_values(**{_PLACE: None}), drawing.space, lines)
+    along = _shares(redrawn, table, lines, recipe)
+    styling = {PATTERN: redrawn.pattern[Runs.of(np.bincount(redrawn.source)).first]}
+    if shot and shot.holds:
+        styling[ORIGIN] = shot.warp.old.stroke_data[ID]
+        styling[PHASE] = np.column_stack([shot.warp.way, shot.warp.shift]).astype(np.float32)
+    table = table.with_points(**{ALONG: along.astype(np.float32)})
+    table = table.with_curves(**{name: values[redrawn.source] for name, values in styling.items()})
+    table, source = apply_patches(table, redrawn.source, originals.patches)
+    return asking_for(track(table, source, lines), look.recipe), originals.unit[source]
 
-    def store(self, obj: Blender) -> None:
-        parts = Table.join(self.originals), Runs.of(np.concatenate(self.marks)), np.concatenate(self.prints)
-        snapshots.store(obj, self.number, *parts, self.scale, self.recipe)
+
+def _archived(originals: Table, archive: Archive) -> Ints:
+    """Their ids. Only those that are new or changed are stored."""
+    ids = originals.pairs(ID).copy()
+    new = ids[:, 0] == 0
+    if new.any():
+        unstored = originals.select(new).dropping([ID, *STYLING])
+        names = unstored.points.keys() | unstored.curves.keys()
+        types = {name: kind for name, kind in unstored.types.items() if name in names}
+        ids[new] = archive.keep_originals(replace(unstored, types=types))
+    return ids
+
+
+def stage_input(drawing: Drawing, lines: Table) -> Strokes:
+    """Poly strokes in the world, with only what the stages read. Paint is read from the originals afterwards."""
+    points = {name: lines.points[name] for name in (*SHIFTS, *GAINS, "delta_time") if name in lines.points}
+    strokes = drawing.strokes(replace(lines, points=points))
+    place = shares_of(lines)
+    if strokes.closed.any():
+        place = np.where(lines.runs.spread(strokes.closed), np.exp(2j * np.pi * place), place)
+    strokes = replace(strokes, stroke_data={**strokes.stroke_data, ID: lines.pairs(ID)})
+    return strokes.with_values(**{_PLACE: place})
+
+
+def _shares(redrawn: Strokes, table: Table, lines: Table, recipe: Recipe) -> Floats:
+    """Return (points,): where on its original each point of the results belongs."""
+    line = redrawn.runs.spread(redrawn.source)
+    place = redrawn.point_data[_PLACE]
+    share = place.real.clip(0, 1)
+    on_ring = lines.ruler.closed[line]
+    if on_ring.any():
+        share[on_ring] = _ring_shares(place[on_ring], line[on_ring], lines)
+    positions = lines.points["position"].astype(float)
+    points = table.points["position"].astype(float)
+    length = lines.ruler.length[line] + TINY
+    style = recipe.style if recipe.strength else None
+    # Whole shapes and hands have points far apart to carry a place on, so what lies between is only a guess.
+    if style and style.reading == "shape":
+        return nearest_distances(positions, lines.ruler, line, points) / length
+    if recipe.hand and not style:
+        return refine_distances(positions, lines.ruler, line, points, share * length) / length
+    return share
+
+
+def _ring_shares(direction: Floats, line: Ints, lines: Table) -> Floats:
+    """The stages interpolate directions along chords, not round the circle. This undoes that."""
+    segment = places_on(lines, line, np.angle(direction) / (2 * np.pi) % 1)
+    shares = shares_of(lines)
+    corners = np.exp(2j * np.pi * shares)
+    behind = np.abs((corners[segment.before].conj() * direction).imag)
+    ahead = np.abs((direction.conj() * corners[segment.after]).imag)
+    width = lines.ruler.segment[segment.before] / (lines.ruler.length[line] + TINY)
+    return shares[segment.before] + width * behind / (behind + ahead + TINY)

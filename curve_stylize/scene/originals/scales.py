@@ -7,49 +7,62 @@ import numpy as np
 from ...pipeline import Scale
 from ...strokes import Strokes
 from ..compat import Blender
-from ..data.drawings import Drawing, key_frames, shown_at
+from ..data.drawings import Drawing, frames_of, key_frames, keys_at, shown_at
 from ..data.records import record, recorded
-from ..data.tables import Table, read_table
+from ..data.tables import Table
+from ..schema import ID, LOOK
 from ..transaction import Transaction
-from . import snapshots
-from .provenance import MISSING, surveyed
+from .archive import Archive
+from .provenance import Provenance
+
+_OUTGROWN = 4  # strokes that reach so many times farther than the stored extent call for a new measure
+_KEYS_MEASURED = 6  # spread over the shot
 
 
 class Measure:
     """An object's scale is found once and stored, so that strokes stylized at different times match."""
 
-    def __init__(self, obj: Blender, transaction: Transaction) -> None:
-        self._obj, self._transaction, self._scale = (
-            obj,
-            transaction,
-            None if not len(snapshots.numbers_in(obj.data)) else stored_scale(obj),
-        )
-        self._checked = False
+    def __init__(self, obj: Blender, transaction: Transaction, archive: Archive) -> None:
+        self._obj = obj
+        self._transaction = transaction
+        self._archive = archive
+        self._scale: Scale | None = None
 
-    def scale(self, drawing: Drawing, originals: Table) -> Scale:
-        if self._scale is not None and not self._checked:
-            reach = np.nanmax(
-                np.nanmax(originals.points["position"], axis=0) - np.nanmin(originals.points["position"], axis=0)
-            )
-            self._scale = None if reach > 4 * self._scale.extent else self._scale  # the drawing has outgrown it
+    def scale(self, drawing: Drawing, originals: Table, present: Scale | None) -> Scale:
+        """The first call decides. `present` is the scale at which that drawing's strokes are stylized, if any are."""
         if self._scale is None:
-            frames = key_frames(self._obj)
-            keys = [_sketch_at(self._obj, frame) for frame in frames[:: -(-len(frames) // 6)]]
-            found = Scale.over([strokes for strokes in keys if strokes] or [drawing.strokes(originals)])
-            self._scale = scale = found.times(1 / drawing.space.scale)
-            self._transaction.changes.append(partial(store_scale, self._obj, scale))
-        self._checked = True
+            stored = stored_scale(self._obj)
+            scale = present or (stored if stored and _has_results(self._obj) else None)
+            position = originals.points["position"]
+            position = position[np.isfinite(position).all(axis=1)]
+            if scale is None or np.ptp(position, axis=0).max() > _OUTGROWN * scale.extent:
+                scale = self._measure(drawing, originals)
+            if scale != stored:
+                self._transaction.changes.append(partial(store_scale, self._obj, scale))
+            self._scale = scale
         return self._scale
 
+    def _measure(self, drawing: Drawing, originals: Table) -> Scale:
+        frames = key_frames(self._obj)
+        step = -(-len(frames) // _KEYS_MEASURED)
+        sketches = [sketch for frame in frames[::step] if (sketch := self._sketch_at(frame))]
+        return Scale.over(sketches or [drawing.strokes(originals)]).times(1 / drawing.space.scale)
 
-def _sketch_at(obj: Blender, frame: int) -> Strokes | None:
-    parts = []
-    for drawing in shown_at(obj, frame):
-        if len(table := read_table(drawing.data)):
-            survey = surveyed(table)
-            sound = survey.finite & (survey.state != MISSING)
-            parts += [drawing.strokes(survey.originals(np.flatnonzero(sound)))] if sound.any() else []
-    return Strokes.join(parts) if parts else None
+    def _sketch_at(self, frame: int) -> Strokes | None:
+        parts = []
+        for drawing in shown_at(self._obj, frame):
+            if len(table := drawing.read()):
+                provenance = Provenance(table, self._archive)
+                if len(units := np.flatnonzero(provenance.finite)):
+                    parts.append(drawing.strokes(provenance.originals(units).table))
+        return Strokes.join(parts) if parts else None
+
+
+def _has_results(obj: Blender) -> bool:
+    keys = (key for layer in obj.data.layers for key in keys_at(obj, layer, frames_of(layer)))
+    return any(
+        len(key.data.curve_offsets) > 1 and (ID in key.data.attributes or LOOK in key.data.attributes) for key in keys
+    )
 
 
 def stored_scale(obj: Blender) -> Scale | None:

@@ -1,121 +1,89 @@
-"""The artist's originals, in a new hidden Text block for each write."""
+"""Originals as the bytes of a block."""
 
 import json
-import secrets
-from dataclasses import astuple, dataclass
-from functools import cached_property
+import zlib
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...arrays import Array, Floats, Ints
-from ...formats.migrations import check_version
+from ...arrays import Array
+from ...formats.migrations import Stored
 from ...geometry.runs import Runs
-from ...pipeline import Scale
-from ...recipe import Recipe
-from ..compat import Blender, blend, grease_pencils
-from ..data.blocks import block_name, find_block, new_block
-from ..data.records import recipe_values, stored_recipe
-from ..data.tables import Table, read_column
-from ..schema import KEY, RECORD
+from ..data.conversion import SHAPE_COLUMNS
+from ..data.evaluation import as_polylines
+from ..data.tables import POLY, Table
 
-ID = "cs_id"
-"""On each stroke of a result: its block's number, and its own index among that block's results. Zero on others."""
+Parts = dict[str, dict[str, Array]]
+"""Named groups of named arrays."""
 
 
 @dataclass(frozen=True)
-class Block:
+class Snapshot:
     originals: Table
-    results: Runs
-    """For each original, the indices of the strokes that were made of it"""
-    prints: Floats
-    scale: Scale
-    """In the object's units"""
-    text: Blender
+    """Exactly as they were, with every attribute"""
+    lines: Table
+    """The same as polylines. They are kept too, since Blender's versions sample NURBS differently"""
 
-    @cached_property
-    def recipe(self) -> Recipe:
-        return stored_recipe(self.text)
+    @classmethod
+    def of(cls, originals: Table) -> "Snapshot":
+        return cls(originals, lines_of(originals))
 
+    def select(self, rows: Array) -> "Snapshot":
+        return Snapshot(self.originals.select(rows), self.lines.select(rows))
 
-def unused_number() -> int:
-    number = 1 + secrets.randbelow(2**31 - 1)
-    return unused_number() if block_name(_key(number)) in blend().texts else number
+    def encode(self) -> Stored:
+        parts = {
+            "points": dict(self.originals.points),
+            "curves": dict(self.originals.curves),
+            "own": {"offsets": self.originals.runs.offsets.astype(np.int64)},
+        }
+        if self.lines is not self.originals:
+            parts["lines"] = dict(self.lines.points)
+            parts["own"]["line offsets"] = self.lines.runs.offsets.astype(np.int64)
+        arrays = [(part, name, columns[name]) for part, columns in parts.items() for name in sorted(columns)]
+        content = b"".join(values.tobytes() for _, _, values in arrays)
+        layout = {
+            "arrays": [(part, name, values.dtype.str, values.shape) for part, name, values in arrays],
+            "types": dict(sorted(self.originals.types.items())),
+            "checksum": zlib.crc32(content),
+        }
+        return {"layout": json.dumps(layout), "content": content}
 
-
-def _key(number: int) -> str:
-    return f"{number:08x}"
-
-
-def store(
-    obj: Blender, number: int, originals: Table, results: Runs, prints: Floats, scale: Scale, recipe: Recipe
-) -> None:
-    parts: dict[str, dict[str, Array]] = {
-        "points": dict(originals.points),
-        "curves": dict(originals.curves),
-        "own": {"offsets": originals.runs.offsets, "results": results.offsets, "prints": prints},
-    }
-    layout = [
-        (part, name, values.dtype.str, values.shape)
-        for part, columns in parts.items()
-        for name, values in columns.items()
-    ]
-    text = new_block(_key(number), recipe_values(recipe))
-    text["layout"] = json.dumps({"arrays": layout, "types": dict(originals.types), "scale": astuple(scale)})
-    text["content"] = b"".join(values.tobytes() for columns in parts.values() for values in columns.values())
-    _link(obj, text)
+    @classmethod
+    def decode(cls, stored: Stored) -> "Snapshot":
+        parts, layout = decode_arrays(stored)
+        originals = Table(Runs(parts["own"]["offsets"]), parts["points"], parts["curves"], layout["types"])
+        if "lines" not in parts:
+            return cls(originals, originals)
+        return cls(originals, replace(originals, runs=Runs(parts["own"]["line offsets"]), points=parts["lines"]))
 
 
-def load(number: int) -> Block | None:
-    text = find_block(_key(number))
-    if text is None:
-        return None
-    check_version(text["version"], "This drawing")
-    layout, content, start = json.loads(text["layout"]), text["content"], 0
-    parts: dict[str, dict[str, Array]] = {"points": {}, "curves": {}, "own": {}}
+def decode_arrays(stored: Stored) -> tuple[Parts, Stored]:
+    """A block's arrays and its layout. Damage raises a KeyError, TypeError or ValueError."""
+    layout = json.loads(stored["layout"])
+    content = stored["content"]
+    if "checksum" in layout and layout["checksum"] != zlib.crc32(content):
+        raise ValueError("The content has changed")
+    parts: Parts = {"points": {}, "curves": {}}
+    start = 0
     for part, name, dtype, shape in layout["arrays"]:
-        parts[part][name] = values = np.frombuffer(content, dtype, int(np.prod(shape)), start).reshape(shape)
+        values = np.frombuffer(content, dtype, int(np.prod(shape)), start).reshape(shape)
+        parts.setdefault(part, {})[name] = values
         start += values.nbytes
-    own = parts["own"]
-    originals = Table(Runs(own["offsets"]), parts["points"], parts["curves"], layout["types"])
-    return Block(originals, Runs(own["results"]), own["prints"], Scale(*layout["scale"]), text)
+    return parts, layout
 
 
-def _link(obj: Blender, text: Blender) -> None:
-    """So that the block follows the object through Separate and Append."""
-    obj.data[text[KEY]] = text
+def lines_of(originals: Table) -> Table:
+    """Polylines through the strokes, less any points that aren't numbers. Plain polylines are returned themselves."""
+    lines = as_polylines(originals)
+    finite = np.isfinite(lines.points["position"]).all(axis=1)
+    if not finite.all():
+        lines = lines.with_points(position=np.nan_to_num(lines.points["position"], posinf=0, neginf=0))
+        finite[lines.runs.first] |= ~lines.runs.max(finite)
+    return lines.keeping(finite)
 
 
-def numbers_in(data: Blender) -> Ints:
-    """Of the blocks that a Grease Pencil's strokes come from."""
-    ids = (frame.drawing.attributes.get(ID) for layer in data.layers for frame in layer.frames if frame.drawing)
-    found = np.unique(
-        np.concatenate([[0], *(read_column(column)[:, 0] for column in ids if column and len(column.data))])
-    )
-    return found[found != 0]
-
-
-def relink() -> None:
-    """Point each object to the blocks of strokes that were pasted or joined into it."""
-    texts = {text[KEY]: text for text in blend().texts if KEY in text}
-    for obj in blend().objects if texts else ():
-        if obj.type == "GREASEPENCIL" and obj.is_editable:
-            for key in {_key(number) for number in numbers_in(obj.data)} & texts.keys():
-                _link(obj, texts[key])
-    for text in texts.values():
-        if text.is_editable and not text.use_fake_user:
-            text.use_fake_user = True
-
-
-def remove_unused() -> int:
-    needed = {_key(number) for data in grease_pencils() for number in numbers_in(data)}
-    records = [owner[RECORD] for owner in (*blend().objects, *blend().scenes) if RECORD in owner]
-    holders = [*records, *(text for text in blend().texts if text.get(KEY) in needed)]
-    needed |= {
-        holder[name][KEY] for holder in holders for name in ("style", "font") if hasattr(holder.get(name), "lines")
-    }
-    unused = [text for text in blend().texts if KEY in text and text[KEY] not in needed and text.is_editable]
-    blend().batch_remove(unused)
-    for holder in records:
-        for key in set(holder.get("blocks", ())) - needed:
-            del holder["blocks"][key]
-    return len(unused)
+def as_poly_strokes(lines: Table) -> Table:
+    """Polylines, less the attributes of the curves that they were sampled from."""
+    plain = lines.without(*SHAPE_COLUMNS)
+    return plain.with_curves(curve_type=np.full(len(lines), POLY, np.int8), cyclic=lines.curve("cyclic") > 0)

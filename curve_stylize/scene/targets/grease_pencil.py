@@ -1,151 +1,185 @@
 """Stylize, Update and Revert for Grease Pencil: strokes are replaced where they stand."""
 
+from collections import Counter
 from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
 
-from ...animation.coherence import Shot
-from ...arrays import Bools
-from ...pipeline import Scale
+from ...arrays import Bools, Ints
 from ...recipe import Recipe
 from ..compat import Blender
-from ..data.conversion import PATTERN
-from ..data.drawings import Drawing, Scope, in_scope, keys_of
+from ..data.drawings import Drawing, Scope, in_scope
 from ..data.materials import asking_for
-from ..data.tables import DEFAULTS, Table, read_table
+from ..data.tables import DEFAULTS, Table
 from ..effects.upkeep import refresh
-from ..originals.provenance import EDITED, MISSING, PLAIN, Survey, surveyed
-from ..originals.recorder import Batch
+from ..originals import links
+from ..originals.archive import Archive, Look
+from ..originals.provenance import Originals, Provenance
+from ..originals.recorder import redraw_originals
 from ..originals.scales import Measure
-from ..originals.snapshots import ID, Block
+from ..originals.shots import Shots
+from ..schema import ID, LOOK, OFFSET, OURS, PATTERN, STYLING, UNSTYLED
 from ..transaction import Steps, Transaction
 
 Choice = Callable[[str, int, Recipe | None], Recipe | None]
 """From a stroke's layer name, material index and present recipe, if any: its new recipe, or None to leave it."""
 
 
-def _available(
-    drawing: Drawing, survey: Survey, scope: Scope, transaction: Transaction, wanted: Bools
-) -> tuple[Bools, Bools]:
-    """The units that may be replaced, and those that are only further pieces of the one before."""
-    wanted = wanted & (survey.any(survey.table.selected) if scope.scope == "SELECTED" else True)
+@dataclass
+class Restyler:
+    """Plans new looks for drawings of one object. It writes nothing itself."""
+
+    obj: Blender
+    choose: Choice
+    transaction: Transaction
+    keep_scale: bool = False
+    """Whether a stroke that is stylized keeps its own measure of the drawing, and so its automatic size"""
+    discard_edits: bool = False
+    fallback: Recipe = field(default_factory=Recipe)
+    """Taken as the present recipe of a result whose own is gone, if its neighbours have none either"""
+
+    def __post_init__(self) -> None:
+        self.archive = Archive(self.transaction)
+        self._measure = Measure(self.obj, self.transaction, self.archive)
+
+    def restyle(self, drawing: Drawing, provenance: Provenance, wanted: Bools, shots: Shots | None) -> Table | None:
+        """The drawing's new strokes, or None if none of the `wanted` units gets a recipe."""
+        present = self._present_looks(provenance, wanted)
+        materials = provenance.table.curve("material_index")[provenance.units.first]
+        kinds = np.column_stack([materials, provenance.look, provenance.is_styled])
+        members: dict[tuple[Recipe, Look | None], Bools] = {}
+        for kind in np.unique(kinds[wanted], axis=0):
+            material, number, is_styled = kind.tolist()
+            look = present.get(number) if is_styled else None
+            before = look.recipe if look else self.fallback if is_styled else None
+            if recipe := self.choose(drawing.layer.name, material, before):
+                key = recipe, replace(look, recipe=recipe) if look and self.keep_scale else None
+                members[key] = members.get(key, False) | (wanted & (kinds == kind).all(axis=1))
+        if not members:
+            return None
+
+        gone = np.logical_or.reduce(list(members.values()))
+        originals = with_patterns(provenance.originals(np.flatnonzero(gone), self.discard_edits), drawing.first_pattern)
+        usual = next((look.scale for look in present.values() if look), None)
+        parts = []
+        for (recipe, look), chosen in members.items():
+            own = originals.select(np.flatnonzero(chosen[originals.unit]))
+            if len(own.table):
+                look = look or Look(recipe, self._measure.scale(drawing, own.table, usual))
+                shot = shots.shot_for(drawing, look) if shots else None
+                parts.append(redraw_originals(drawing, own, look, self.archive, shot))
+        self.transaction.done["stroke"] += len(originals.table)
+        tables, units = zip(*parts, strict=True)
+        return provenance.replaced(gone, Table.join(tables), np.concatenate(units))
+
+    def _present_looks(self, provenance: Provenance, wanted: Bools) -> dict[int, Look | None]:
+        """By number, the commonest first. One that is gone from the file is replaced by the commonest."""
+        numbers = Counter(provenance.look[provenance.is_styled].tolist())
+        looks = {number: self.archive.look(number) for number, _ in numbers.most_common()}
+        lost = [number for number, look in looks.items() if look is None]
+        if self.keep_scale and np.isin(provenance.look[wanted & provenance.is_styled], lost).any():
+            self.transaction.note(
+                "Some strokes' settings are gone from the file, so they took their neighbours' or the panel's"
+            )
+        commonest = next(filter(None, looks.values()), None)
+        growth = provenance.growth
+        found = {number: look or commonest for number, look in looks.items()}
+        return {number: look and replace(look, scale=look.scale.times(growth)) for number, look in found.items()}
+
+
+def with_patterns(originals: Originals, first_pattern: int) -> Originals:
+    """Strokes that are stylized for the first time get their random numbers from their place in the drawing."""
+    table = originals.table
+    patterns = np.where(table.curve(LOOK) > 0, table.curve(PATTERN), first_pattern + originals.unit)
+    return replace(originals, table=table.with_curves(**{PATTERN: patterns}))
+
+
+def available(drawing: Drawing, provenance: Provenance, scope: Scope, transaction: Transaction, wanted: Bools) -> Bools:
+    """The units among those `wanted` that are in scope and may be replaced."""
+    if scope.scope == "SELECTED":
+        wanted = wanted & provenance.any(provenance.table.selected)
     for reason, unfit in (
-        ("locked or hidden material", ~survey.any(drawing.editable(survey.table))),
-        ("original is missing from the file", survey.state == MISSING),
-        ("edited since; Overwrite Edits replaces it", (survey.state == EDITED) & (not scope.force)),
-        ("position is not a number", ~survey.finite),
+        ("locked or hidden material", ~provenance.any(drawing.editable(provenance.table))),
+        ("position is not a number", ~provenance.finite),
     ):
         transaction.skip("stroke", reason, (wanted & unfit).sum())
         wanted = wanted & ~unfit
-    edited = wanted & (survey.state == EDITED)
-    return wanted, edited & np.append(
-        False, edited[:-1] & (np.diff(survey.number) == 0) & (np.diff(survey.original) == 0)
-    )
+    return wanted
 
 
-def redraw(obj: Blender, scope: Scope, choose: Choice, transaction: Transaction, keep_scale: bool = False) -> Steps:
-    scope, batches = scope.resolved(obj), dict[tuple[Recipe, Scale], Batch]()
-    layers, finished = list(in_scope(obj, scope, transaction)), 0
-    measure = Measure(obj, transaction)
+def plan_write(drawing: Drawing, before: Table, after: Table, transaction: Transaction) -> None:
+    transaction.changes.append(partial(drawing.write, after, before))
+    transaction.changes.append(partial(links.link, drawing.obj.data, links.keys_in_table(after)))
+
+
+def redraw(restyler: Restyler, scope: Scope) -> Steps:
+    obj = restyler.obj
+    transaction = restyler.transaction
+    scope = scope.resolved(obj)
+    layers = [keys for keys in in_scope(obj, scope, transaction) if keys]
+    total = sum(map(len, layers))
+    finished = 0
+    changed = []
     for keys in layers:
-        shots: dict[int, Shot] = {}
+        shots = Shots(keys, restyler.archive) if scope.coherent else None
         for drawing in keys:
-            yield finished / sum(map(len, layers))
+            yield finished / total
             finished += 1
             if not len(table := drawing.read()):
                 continue
-            survey = surveyed(table)
-            recipes = _chosen(drawing, survey, choose)
-            gone, pieces = _available(
-                drawing, survey, scope, transaction, np.array([recipe is not None for recipe, _ in recipes])
-            )
-            members: dict[tuple[Recipe, Scale | None], list[int]] = {}
-            for unit in np.flatnonzero(gone & ~pieces).tolist():
-                recipe, block = recipes[unit]
-                members.setdefault((recipe or Recipe(), block.scale if block and keep_scale else None), []).append(unit)
-            parts, places = [], []
-            for (recipe, scale), listed in members.items():
-                units = np.array(listed)
-                originals = survey.originals(units, drawing.first_pattern)
-                scale = scale or measure.scale(drawing, originals)
-                batch = batches.get((recipe, scale)) or batches.setdefault((recipe, scale), Batch(recipe, scale))
-                if scope.coherent and len(drawing.layer.frames) > 1 and batch.number not in shots:
-                    shots[batch.number] = _shot_up_to(drawing, batch, keys)
-                results, source = batch.redrawn(drawing, originals, shots.get(batch.number))
-                parts.append(results)
-                places.append(units[source])
-                transaction.done["stroke"] += len(units)
-            if parts:
-                transaction.changes.append(
-                    partial(drawing.write, survey.replaced(gone, Table.join(parts), np.concatenate(places)))
-                )
-    if batches:
-        transaction.changes += [*(partial(batch.store, obj) for batch in batches.values()), partial(refresh, obj)]
+            provenance = Provenance(table, restyler.archive)
+            candidates = provenance.is_styled if restyler.keep_scale else np.ones(len(provenance.units), bool)
+            wanted = available(drawing, provenance, scope, transaction, candidates)
+            if restyled := restyler.restyle(drawing, provenance, wanted, shots):
+                plan_write(drawing, table, restyled, transaction)
+                changed.append(drawing)
+    plan_refresh(obj, changed, transaction)
 
 
-def _chosen(drawing: Drawing, survey: Survey, choose: Choice) -> list[tuple[Recipe | None, Block | None]]:
-    kinds = list(
-        zip(survey.table.curve("material_index")[survey.units.first].tolist(), survey.number.tolist(), strict=True)
-    )
-    found = {}
-    for material, number in set(kinds):
-        block = survey.blocks.get(number)
-        present = block.recipe if block else Recipe() if number else None
-        found[material, number] = choose(drawing.layer.name, material, present), block
-    return [found[kind] for kind in kinds]
-
-
-def _shot_up_to(drawing: Drawing, batch: Batch, redone: list[Drawing]) -> Shot:
-    """One that has followed the keys already in this style, so that a key added later matches its neighbours."""
-    shot = Shot(batch.suited(drawing.space))
-    frames = {key.frame for key in redone}
-    others = [
-        key for key in keys_of(drawing.obj, drawing.layer) if key.frame not in frames and ID in key.data.attributes
-    ]
-    for key in [key for key in others if key.frame < drawing.frame] or others[:1]:
-        if len(table := read_table(key.data)):
-            survey = surveyed(table)
-            alike = [number for number, block in survey.blocks.items() if block.recipe.style is batch.recipe.style]
-            if len(units := np.flatnonzero(np.isin(survey.number, alike) & (survey.state != MISSING))):
-                shot.observe(key.strokes(survey.originals(units)))
-    return shot
-
-
-def revert(obj: Blender, scope: Scope, transaction: Transaction) -> Steps:
-    scope, count = scope.resolved(obj), len(transaction.changes)
-    drawings = [
-        drawing for keys in in_scope(obj, scope, transaction) for drawing in keys if ID in drawing.data.attributes
-    ]
-    for index, drawing in enumerate(drawings):
-        yield index / len(drawings)
-        if len(table := drawing.read()):
-            survey = surveyed(table)
-            gone, pieces = _available(drawing, survey, scope, transaction, survey.state != PLAIN)
-            if len(units := np.flatnonzero(gone & ~pieces)):
-                originals = asking_for(survey.originals(units).without(PATTERN), Recipe())
-                own = {
-                    name
-                    for number in set(survey.number[units].tolist())
-                    for name in survey.blocks[number].originals.types
-                }
-                transaction.changes.append(
-                    partial(drawing.write, _without_additions(survey.replaced(gone, originals, units), own - {ID}))
-                )
-                transaction.done["stroke"] += len(units)
-    if len(transaction.changes) > count:
+def plan_refresh(obj: Blender, changed: list[Drawing], transaction: Transaction) -> None:
+    if changed:
         transaction.changes.append(partial(refresh, obj))
 
 
-def _without_additions(table: Table, own: set[str]) -> Table:
-    """Less the attributes that only results needed."""
-    points, curves = (
-        {
-            name: values
-            for name, values in side.items()
-            if name in own or (values != np.array(DEFAULTS.get(name, 0), values.dtype)).any()
-        }
-        for side in (table.points, table.curves)
-    )
+def may_be_styled(drawing: Drawing) -> bool:
+    return any(name in drawing.data.attributes for name in (ID, LOOK, OFFSET))
+
+
+def revert(obj: Blender, scope: Scope, transaction: Transaction) -> Steps:
+    scope = scope.resolved(obj)
+    drawings = [drawing for keys in in_scope(obj, scope, transaction) for drawing in keys if may_be_styled(drawing)]
+    changed = []
+    for index, drawing in enumerate(drawings):
+        yield index / len(drawings)
+        if not len(table := drawing.read()):
+            continue
+        provenance = Provenance(table, Archive())
+        wanted = available(drawing, provenance, scope, transaction, provenance.is_styled)
+        if wanted.any():
+            originals = provenance.originals(np.flatnonzero(wanted), scope.force).divided()
+            plain = originals.table.dropping(STYLING)
+            if (table.curve(LOOK) == UNSTYLED).any() or (provenance.is_styled & ~provenance.is_result).any():
+                plain = plain.with_curves(**{LOOK: np.full(len(plain), UNSTYLED)})  # or Finish Sketch would restyle it
+            transaction.changes.append(
+                partial(drawing.write, with_originals(provenance, wanted, plain, originals.unit), table)
+            )
+            transaction.done["stroke"] += len(plain)
+            changed.append(drawing)
+    plan_refresh(obj, changed, transaction)
+
+
+def with_originals(provenance: Provenance, gone: Bools, originals: Table, units: Ints) -> Table:
+    """The drawing with originals in place of results, and without the attributes that only those results needed."""
+    table = provenance.replaced(gone, asking_for(originals.dropping([ID]), Recipe()), units)
+    own = {name for name in originals.types if not name.startswith(OURS)}
+    columns = {**table.points, **table.curves}
+    idle = {
+        name
+        for name, values in columns.items()
+        if name not in own and (values == np.array(DEFAULTS.get(name, 0), values.dtype)).all()
+    }
+    idle.discard("position")
     types = {name: kind for name, kind in table.types.items() if name in own or name != "material_index"}
-    return Table(table.runs, points, curves, types)
+    return replace(table.dropping(idle), types=types)

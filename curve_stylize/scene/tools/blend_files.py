@@ -17,7 +17,7 @@ from ...geometry.planes import FRONT, axes_facing, drawing_normal
 from ..compat import Blender, blend, context, set_output_format
 from ..data.objects import new_object
 from ..effects.draw_on import frame_range
-from ..originals import snapshots
+from ..originals import links
 
 
 def open_file(path: Path) -> None:
@@ -45,7 +45,7 @@ def save_copy(path: Path) -> None:
     if tuple(blend().version[:2]) > bpy.app.version[:2]:
         newer = ".".join(map(str, blend().version[:2]))
         raise StylizeError(f"It is from Blender {newer}, and saving it from {bpy.app.version_string} could lose data")
-    snapshots.relink()
+    links.link_file()
     with replacing(path) as partial:
         partial.unlink()  # or Blender would keep it as a backup
         try:

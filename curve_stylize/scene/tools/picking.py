@@ -4,14 +4,16 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from ...arrays import Bools
 from ...errors import StylizeError
 from ...recipe import Recipe
 from ...strokes import Strokes
 from ..compat import Blender, context
-from ..data.drawings import shown_at
+from ..data.drawings import Drawing, shown_at
 from ..data.splines import CURVE_TYPES, read_curves
-from ..data.tables import read_table
-from ..originals.provenance import MISSING, surveyed
+from ..data.tables import Table, read_table
+from ..originals.archive import Archive
+from ..originals.provenance import Provenance
 from ..targets.curves import curve_strokes
 
 GUIDES = "guide"
@@ -36,14 +38,13 @@ def picked(objects: Iterable[Blender], guides: bool = False, originals: bool = F
             elif not guides and obj.mode == "PAINT_GREASE_PENCIL":
                 chosen = (np.arange(len(table)) == len(table) - 1) & (drawing.layer == obj.data.layers.active)
             if chosen.any():
-                survey = surveyed(table)
-                intact = originals and (survey.state != MISSING).all()
-                parts.append(
-                    drawing.strokes(
-                        survey.originals(np.flatnonzero(survey.any(chosen))) if intact else table.select(chosen)
-                    )
-                )
+                parts.append(drawing.strokes(_originals(drawing, chosen) if originals else table.select(chosen)))
     return Strokes.join(parts) if parts else None
+
+
+def _originals(drawing: Drawing, chosen: Bools) -> Table:
+    provenance = Provenance(drawing.read(), Archive())
+    return provenance.originals(np.flatnonzero(provenance.any(chosen))).table
 
 
 def required(strokes: Strokes | None) -> Strokes:

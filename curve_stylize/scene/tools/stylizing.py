@@ -15,7 +15,6 @@ from ..effects import draw_on
 from ..effects.upkeep import STAND_IN
 from ..targets import curves, grease_pencil, rigs, texts
 from ..transaction import Steps, Transaction
-from .sketches import SKETCH
 
 TYPES = ("GREASEPENCIL", *CURVE_TYPES)
 Choice = Callable[[Blender, str, str, Recipe | None], Recipe | None]
@@ -34,7 +33,7 @@ def subjects(objects: Iterable[Blender], transaction: Transaction) -> list[Blend
     """Each drawing, curve, rig or text that the objects stand for, once."""
     found: dict[Blender, None] = {}
     for obj in objects:
-        obj = rigs.rig_of(obj) or (obj.parent if kind_of(obj) in (STAND_IN, SKETCH) and obj.parent else obj)
+        obj = rigs.rig_of(obj) or (obj.parent if kind_of(obj) == STAND_IN and obj.parent else obj)
         if obj.type not in TYPES:
             continue
         subject = _result_or_itself(obj)
@@ -74,7 +73,9 @@ def _redraw(obj: Blender, request: Request, transaction: Transaction) -> Steps:
         return recipe
 
     if obj.type == "GREASEPENCIL" and kind_of(obj) not in (RESULT, rigs.RIG, texts.TEXT):
-        yield from grease_pencil.redraw(obj, request.scope, choose, transaction, request.updating)
+        yield from grease_pencil.redraw(
+            grease_pencil.Restyler(obj, choose, transaction, request.updating, request.scope.force), request.scope
+        )
     elif recipe := choose("", 0, recipe_of(obj)):
         _regenerate(obj, recipe, request, transaction)
     if len(transaction.changes) > count and chosen[0].animate:

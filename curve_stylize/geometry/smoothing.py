@@ -1,0 +1,28 @@
+"""Smoothing values that are known at uneven places along one line."""
+
+import numpy as np
+
+from ..arrays import Floats
+
+_STEPS = 6  # of the grid in each half of the window
+_MOST_NODES = 20_000  # of the grid; a window that would need more is too narrow to matter
+
+
+def interpolate(at: Floats, places: Floats, values: Floats, period: float | None = None) -> Floats:
+    """Return (m, k): `np.interp` at `at` (m,) for each column of `values` (n, k), which lie at rising `places`."""
+    return np.column_stack([np.interp(at, places, column, period=period) for column in values.T])
+
+
+def smooth_along(at: Floats, places: Floats, values: Floats, reach: float, period: float | None = None) -> Floats:
+    """Like `interpolate`, after a Hann window that reaches so far each way. An open line keeps its end values."""
+    length = period or places[-1] - places[0]
+    if length <= 0 or reach * _MOST_NODES < length * _STEPS:
+        return interpolate(at, places, values, period)
+    count = int(length / reach * _STEPS) + 2
+    grid = places[0] + np.linspace(0, length, count, endpoint=period is None)
+    even = interpolate(grid, places, values, period)
+    margin = ((_STEPS, _STEPS), (0, 0))
+    padded = np.pad(even, margin, "wrap") if period else np.pad(even, margin, "reflect", reflect_type="odd")
+    window = np.hanning(2 * _STEPS + 1)
+    smooth = np.column_stack([np.convolve(column, window / window.sum(), "valid") for column in padded.T])
+    return interpolate(at, grid, smooth, period)

@@ -1,0 +1,96 @@
+"""Comparing all of a drawing's results with what we wrote, at once. Only the few that differ need a closer look."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from ...arrays import Array, Bools, Floats
+from ...geometry.placement import UNMOVED, exact_placement, explained
+from ...geometry.runs import Runs
+from ...geometry.vectors import TINY
+from ..data.tables import WEIGHT, Table
+from ..schema import ALONG, MARK, SHAPE, SPAN
+from .patches import repainted
+from .read_back import differs, paint_columns, written_positions
+from .snapshots import Snapshot
+from .tracking import as_written, places_on, runs_backward, unwrapped
+
+_SAME_FACTOR = 1e-4  # a thickening so near 1 is rounding
+
+
+class Comparison:
+    def __init__(self, results: Table, units: Runs, stored: Snapshot) -> None:
+        """`units` are runs of the `results`, one for each of the `stored` originals."""
+        self._results = results
+        self._units = units
+        self._points = Runs(results.runs.offsets[units.offsets])
+        self._places = places_on(stored.lines, self._points.owner, results.points[ALONG].astype(float))
+        self.stored = stored
+        """With its vertex groups under their present names"""
+        self.regrouped = np.zeros(len(units), bool)
+        """For each unit, whether any of those names has changed"""
+        self._follow_renamed_groups()
+
+        written = written_positions(results, stored.lines, self._places)
+        now = results.points["position"].astype(float)
+        self.placement = exact_placement(written, now, UNMOVED) or UNMOVED
+        """How most of the drawing has been moved"""
+        self._in_place = explained(self.placement, written, now)
+
+        self._written_radius = as_written(results, "radius", self._places.read(stored.lines.point("radius") * 1.0))
+        total = self._points.sum(self._written_radius.astype(float))
+        ratio = self._points.sum(results.point("radius").astype(float)) / (total + TINY)
+        self.thickening: Floats = np.where((np.abs(ratio - 1) > _SAME_FACTOR) & (total > 0), ratio, 1.0)
+        """For each unit"""
+
+    def _follow_renamed_groups(self) -> None:
+        """A stored group that the drawing no longer has was renamed, if another holds most of the same weights."""
+        results = self._results
+        for old in [name for name in self.stored.lines.points if name.startswith(WEIGHT)]:
+            if old in results.points:
+                continue
+            written = self._places.read(self.stored.lines.points[old])
+            weighted = written > 0
+            for new in [name for name in results.points if name.startswith(WEIGHT)]:
+                same = ~differs(new, results.points[new], written, results)
+                taken = self._places.read(self.stored.lines.point(new) * 1.0) > 0
+                if weighted.any() and same[weighted].mean() > 0.5 and not taken[weighted].any():
+                    self.regrouped |= self._points.max(weighted)
+                    originals, lines = (_renamed(part, old, new) for part in (self.stored.originals, self.stored.lines))
+                    self.stored = Snapshot(originals, lines)
+                    break
+
+    @property
+    def growth(self) -> float:
+        scale = self.placement.scale
+        widths_agree = np.isclose(np.median(self.thickening), scale, rtol=0.01)
+        return float(f"{scale:.4g}") if widths_agree and scale > 0 else 1.0  # rounded, so that all keys agree
+
+    @cached_property
+    def only_moved(self) -> Bools:
+        """For each unit: whether `placement` and `thickening` are all that has happened to it."""
+        results = self._results
+        lines = self.stored.lines
+        thickened = self._written_radius * self._points.spread(self.thickening)
+        edited = ~self._in_place | differs("radius", results.point("radius") * 1.0, thickened, results)
+        opacity = as_written(results, "opacity", self._places.read(lines.point("opacity") * 1.0))
+        edited |= differs("opacity", results.point("opacity") * 1.0, opacity, results)
+        for name, (now, written) in paint_columns(results, lines, self._places).items():
+            edited |= differs(name, now, written, results)
+        has_all_marks = self._units.counts == results.pairs(MARK)[self._units.first, 1]
+        return has_all_marks & ~self._points.max(edited) & ~self._units.max(self._changed_strokes())
+
+    def _changed_strokes(self) -> Bools:
+        """For each stroke: whether it has been cut, opened, closed, reversed or given attributes of its own."""
+        results = self._results
+        written_count, written_closed = results.pairs(SHAPE).T
+        changed: Array = (results.runs.counts != written_count) | (results.curve("cyclic") != written_closed)
+        along = unwrapped(results, (written_closed > 0) | self._units.spread(self.stored.lines.ruler.closed))
+        changed |= runs_backward(results, along) != (results.pairs(SPAN)[:, 0] > results.pairs(SPAN)[:, 1])
+        return changed | (repainted(results) & (self._units.rank > 0))
+
+
+def _renamed(table: Table, old: str, new: str) -> Table:
+    weights = (table.point(new) + table.point(old)).astype(np.float32)
+    return replace(table, points={**table.dropping([old]).points, new: weights})

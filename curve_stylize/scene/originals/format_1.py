@@ -1,0 +1,159 @@
+"""Results that were saved in format 1, whose points aren't tied to their originals.
+
+Their ID is a block's number and an index among that block's results. The block holds the originals, the look, and a
+fingerprint of each result. Such strokes are given estimates of the tracking attributes, and then read like any other.
+"""
+
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from ...arrays import Bools, Floats
+from ...geometry.placement import UNMOVED, Placement, exact_placement, explained, rounding_error
+from ...geometry.projection import nearest_distances
+from ...geometry.runs import Runs
+from ...geometry.smoothing import smooth_along
+from ...geometry.vectors import TINY, norm
+from ...randomness import hashed
+from ..data.tables import Table
+from ..schema import ALONG, ID, LOOK, MARK, OFFSET, PATTERN, REACH, SHAPE, SPAN, WIDTH_GAIN
+from .archive import DAMAGE, Archive
+from .read_back import Original, move_strokes, paint_columns, read_back
+from .snapshots import Snapshot, as_poly_strokes, decode_arrays, lines_of
+from .tracking import places_on, track
+from .unravel import unravel
+
+# A fingerprint's columns: twelve of the points, then sums over all of them, each point weighted by _WEIGHTS.
+_SPOTS = np.append(np.arange(11) * 0.618034 % 1, 1)
+_POINTS = slice(0, 36)
+_MOMENT = slice(36, 39)
+_TOTAL_RADIUS = 39
+_COUNT = 42
+_WEIGHTS = ((0.5 + hashed(np.arange(4093)) / 2**32) * (1 - 2 * (hashed(np.arange(4093), 1) % 2))).astype(np.float32)
+
+_REPAINTED = 0.05  # a smaller mean change of a colour or weight may come from our estimate of each point's place
+_BULGE = 0.6  # sizes; the middle of a pattern lies nearer to its line, so anything farther was sculpted
+_SMOOTHING = 3.0  # sizes along a result, which is about one motif of the curliest style
+
+
+def are_of_format_1(table: Table) -> Bools:
+    return (table.pairs(ID)[:, 0] != 0) & (table.pairs(SHAPE)[:, 0] == 0)
+
+
+def _own_arrays(archive: Archive, number: int) -> tuple[Runs, Floats] | None:
+    """Which results each original has, and the fingerprints."""
+    with suppress(*DAMAGE):
+        own = decode_arrays(archive.block(number) or {})[0]["own"]
+        return Runs(own["results"]), own["prints"]
+    return None
+
+
+def relabel(table: Table, archive: Archive) -> Table:
+    """With ID, MARK, LOOK and PATTERN as the present format has them. This is for reading, not to be written."""
+    old = are_of_format_1(table)
+    if not old.any():
+        return table
+    ids, marks, looks, patterns = (
+        column.copy() for column in (table.pairs(ID), table.pairs(MARK), table.curve(LOOK), table.curve(PATTERN))
+    )
+    for number in np.unique(ids[old, 0]).tolist():
+        rows = np.flatnonzero(old & (ids[:, 0] == number))
+        looks[rows] = number
+        snapshot = archive.snapshot(number)
+        own = _own_arrays(archive, number)
+        if snapshot and own:
+            results = own[0]
+            index = ids[rows, 1].clip(0, results.total - 1)
+            ids[rows, 1] = results.owner[index]
+            marks[rows] = np.column_stack([results.rank[index], results.counts[results.owner[index]]])
+            patterns[rows] = snapshot.originals.curve(PATTERN)[ids[rows, 1]]
+    return table.with_curves(**{ID: ids, MARK: marks, LOOK: looks, PATTERN: patterns})
+
+
+def recover(result: Table, archive: Archive, discard_edits: bool) -> list[Original]:
+    """For the relabelled strokes that were made of one original."""
+    ids = result.pairs(ID)[:1]
+    number, index = ids[0].tolist()
+    look = archive.look(number)
+    size = look.scale.size(look.recipe) if look and (look.recipe.style or look.recipe.hand) else 0.0
+    result = as_poly_strokes(lines_of(result))
+    own = _own_arrays(archive, number)
+    if own is None or not archive.holds(ids)[0]:
+        return unravel(_with_estimated_offsets(result, size))
+
+    fingerprint = own[1][index]
+    placement = _placement(result, fingerprint)
+    originals = move_strokes(archive.gather(ids).originals, placement or UNMOVED)
+    thickening = result.point("radius").sum(dtype=float) / (fingerprint[_TOTAL_RADIUS] + TINY)
+    same_points = result.runs.total == fingerprint[_COUNT] and fingerprint[_TOTAL_RADIUS] > 0
+    if same_points and not np.isclose(thickening, 1) and (placement or not discard_edits):
+        originals = originals.with_points(radius=(originals.point("radius") * thickening).astype(np.float32))
+    if discard_edits:
+        return [Original(originals, 0)]
+    stored = Snapshot.of(originals)
+    tracked = _tracked(result, stored)
+    if placement is None:
+        offsets = tracked.points.get(OFFSET, np.zeros((tracked.runs.total, 3)))
+        astray = norm(_smoothed(result, offsets, size)) - rounding_error(result.points["position"])
+        if astray.max() > _BULGE * size:  # sculpted, or an in-between: the original holds only where it is still near
+            trust = np.clip(2 - 2 * astray / (_BULGE * size + TINY), 0, 1)[:, None]
+            estimated = _with_estimated_offsets(result, size)
+            return unravel(estimated.with_points(**{OFFSET: trust * offsets + (1 - trust) * estimated.points[OFFSET]}))
+        if len(result) == 1 and not same_points:  # cut: keep only as much as its points reach
+            tracked = tracked.with_curves(
+                **{SHAPE: tracked.pairs(SHAPE) + np.array([1, 0]), REACH: np.array([[0.0, 1.0]])}
+            )
+    return [replace(original, is_stored=False) for original in read_back(tracked, stored, UNMOVED)]
+
+
+def _placement(result: Table, fingerprint: Floats) -> Placement | None:
+    """How the result has been moved, or None if its shape has been changed too."""
+    position = result.points["position"].astype(float)
+    if len(position) != fingerprint[_COUNT]:
+        return None
+    before = fingerprint[_POINTS].reshape(-1, 3)
+    now = position[(_SPOTS * (len(position) - 1)).astype(int)]
+    placement = exact_placement(before, now, UNMOVED)
+    if placement is None or not explained(placement, before, now).all():
+        return None
+    moment = _WEIGHTS.take(np.arange(len(position)), mode="wrap") @ (position - now[0])
+    miss = norm(fingerprint[_MOMENT] @ placement.matrix - moment)
+    return placement if miss <= rounding_error(before, now) * np.sqrt(len(position)) else None
+
+
+def _tracked(result: Table, stored: Snapshot) -> Table:
+    """As if each point had been made at the nearest place of the original. Only clear changes of paint are kept."""
+    line = stored.lines
+    first = np.zeros(result.runs.total, int)
+    distance = nearest_distances(line.points["position"] * 1.0, line.ruler, first, result.points["position"] * 1.0)
+    along = (distance / (line.ruler.length[0] + TINY)).astype(np.float32)
+    tracked = track(result.with_points(**{ALONG: along}), np.zeros(len(result), int), line)
+    paint = {}
+    for name, (now, written) in paint_columns(result, line, places_on(line, first, along)).items():
+        if name != "rotation":
+            is_repainted = np.abs(now * 1.0 - written).mean() > _REPAINTED * np.abs(now * 1.0).mean()
+            paint[name] = now if is_repainted or name not in line.points else written
+    return tracked.with_points(**paint)
+
+
+def _smoothed(result: Table, values: Floats, size: float) -> Floats:
+    """Along all the marks, as one line."""
+    travelled = np.append(0, np.cumsum(norm(np.diff(result.points["position"].astype(float), axis=0))))
+    return smooth_along(travelled, travelled, values.astype(float), _SMOOTHING * size)
+
+
+def _with_estimated_offsets(result: Table, size: float) -> Table:
+    """The plain line is taken to run through the middle of the pattern, and to be of even width."""
+    position = result.points["position"]
+    radius = result.point("radius") + TINY
+    points = {
+        ALONG: np.linspace(0, 1, len(position)),
+        OFFSET: position - _smoothed(result, position, size),
+        WIDTH_GAIN: np.log(radius / radius.mean()),
+    }
+    curves = {
+        SHAPE: np.column_stack([result.runs.counts, result.curve("cyclic")]),
+        SPAN: np.column_stack([result.runs.first, result.runs.last + 1]) / len(position),
+    }
+    return result.with_points(**points).with_curves(**curves)

@@ -1,0 +1,99 @@
+"""Marks of one original that the artist has given different materials, caps and so on.
+
+The original stays one line, so that its pattern does too. It is divided into patches, each with its own stroke
+attributes, and whatever is made of it takes those.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...arrays import Array, Bools, Floats, Ints
+from ...geometry.ruler import Places
+from ..data.conversion import SHAPE_COLUMNS
+from ..data.tables import Table
+from ..schema import ALONG, DERIVED, STYLING, TRACKING
+from .tracking import unwrapped
+
+_LONGEST_MARK = 0.25  # of its original; a longer one among several is a pass over the line, and is divided too
+
+
+@dataclass(frozen=True)
+class Patches:
+    """Of one original."""
+
+    borders: Floats
+    """(n - 1,) rising shares"""
+    attributes: dict[str, Array]
+    """Stroke attributes, (n, ...)"""
+
+
+def stroke_paint(table: Table) -> dict[str, Array]:
+    """The stroke attributes that are the artist's."""
+    return dict(table.without(".selection", *SHAPE_COLUMNS, *DERIVED).dropping((*TRACKING, *STYLING)).curves)
+
+
+def repainted(marks: Table) -> Bools:
+    """Return (strokes,): whether each differs from the one before in a stroke attribute of the artist's."""
+    differs = np.zeros(len(marks), bool)
+    for values in stroke_paint(marks).values():
+        differs[1:] |= (values[1:] != values[:-1]).reshape(len(marks) - 1, -1).any(axis=1) if len(marks) > 1 else False
+    return differs
+
+
+def find_patches(marks: Table, middles: Floats) -> Patches | None:
+    """From the marks of one original and the share at the middle of each. None if they are all alike."""
+    order = np.argsort(middles, kind="stable")
+    changes = np.flatnonzero(repainted(marks.select(order)))
+    if not len(changes):
+        return None
+    borders = (middles[order[changes - 1]] + middles[order[changes]]) / 2
+    rows = order[np.append(0, changes)]
+    return Patches(borders, {name: values[rows] for name, values in stroke_paint(marks).items()})
+
+
+def apply_patches(strokes: Table, source: Ints, patches: dict[int, Patches]) -> tuple[Table, Ints]:
+    """Give poly strokes that have ALONG the patches of their `source`. Returns the strokes, and the source of each."""
+    if not patches:
+        return strokes, source
+    patched = np.isin(source, list(patches))
+    counts = np.bincount(source)
+    parts = [strokes.select(~patched)]
+    sources = source[~patched].tolist()
+    for row in np.flatnonzero(patched):
+        pieces = _divide(strokes.select(np.array([row])), patches[source[row]], is_mark=counts[source[row]] > 1)
+        parts += pieces
+        sources += [source[row]] * len(pieces)
+    order = np.argsort(sources, kind="stable")
+    return Table.join(parts).select(order), np.array(sources)[order]
+
+
+def _divide(stroke: Table, patches: Patches, is_mark: bool) -> list[Table]:
+    def painted(piece: Table, share: float) -> Table:
+        patch = np.searchsorted(patches.borders, share % 1)
+        return piece.with_curves(**{name: values[[patch]] for name, values in patches.attributes.items()})
+
+    closed = bool(stroke.curve("cyclic")[0])
+    count = stroke.runs.total
+    along = unwrapped(stroke, np.array([closed or (is_mark and count > 2)]))
+    if count == 1 or (is_mark and np.ptp(along) < _LONGEST_MARK):
+        return [painted(stroke, (along.min() + along.max()) / 2)]
+    if closed:
+        along = np.append(along, along[0] + np.round(along[-1] - along[0]))
+    way = 1 if along[-1] >= along[0] else -1
+    rising = np.maximum.accumulate(way * along)
+    borders = np.sort(way * np.add.outer([-1, 0, 1], np.append(0, patches.borders)).ravel())
+    ends = np.concatenate([rising[:1], borders[(borders > rising[0]) & (borders < rising[-1])], rising[-1:]])
+    cuts = np.concatenate([[0], np.interp(ends[1:-1], rising, np.arange(len(along))), [len(along) - 1]])
+    opened = replace(stroke, curves={**stroke.curves, "cyclic": np.zeros(1, bool)})
+    pieces = []
+    for index in range(len(cuts) - 1):
+        start, stop = cuts[index], cuts[index + 1]
+        at = np.concatenate([[start], np.arange(np.floor(start) + 1, stop), [stop]])
+        before = at.astype(int)
+        piece = opened.resampled(Places(before % count, (before + 1) % count, at - before))
+        shares = np.interp(at, np.arange(len(along)), along)
+        shares -= np.floor(shares) * ((shares < 0) | (shares > 1))
+        piece = piece.with_points(**{ALONG: shares.astype(np.float32)})
+        pieces.append(painted(piece, way * (ends[index] + ends[index + 1]) / 2))
+    return pieces

@@ -1,0 +1,66 @@
+"""Which stretches of an original are left, after its result has been cut or erased in part."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...arrays import Floats, Ints
+from ...geometry.vectors import norm
+from ..data.tables import Table
+from ..schema import REACH, SHAPE, SPAN
+from .tracking import reach_of
+
+_SAME_SHARE = 1e-6  # what single floats can tell apart
+_TOUCHING = 1e-3  # shares; the passes of a hand begin and end about so far from each other
+
+
+@dataclass(frozen=True)
+class Stretch:
+    start: float
+    stop: float
+    """Shares. Round a ring they may lie outside 0 to 1"""
+    marks: Ints
+    """The strokes of the result that stand for it"""
+
+    @property
+    def is_whole(self) -> bool:
+        return self.stop - self.start >= 1 - 2 * _TOUCHING
+
+
+def spans_now(marks: Table, along: Floats, is_ring: bool) -> Floats:
+    """Return (marks, 2), rising. A mark stands for its own span, but only up to where it has been cut."""
+    spans = np.sort(marks.pairs(SPAN), axis=1)
+    written_count, written_closed = marks.pairs(SHAPE).T
+    closed = marks.curve("cyclic") > 0
+    is_whole = np.where(written_closed > 0, closed, marks.runs.counts == written_count)
+    reach = reach_of(marks, along, np.full(len(marks), is_ring))
+    laps = np.round(reach - marks.pairs(REACH)) * is_ring
+    keeps_end = (np.abs(reach - laps - marks.pairs(REACH)) < _SAME_SHARE) & (written_closed == 0)[:, None]
+    pieces = np.where(keeps_end, spans + laps, reach if is_ring else reach.clip(0, 1))
+    return np.where(is_whole[:, None], spans, pieces)
+
+
+def find_stretches(marks: Table, spans: Floats, is_ring: bool, moves: Floats, tear: float) -> list[Stretch]:
+    """Join the spans that touch, unless their marks have been pulled more than `tear` apart.
+
+    `moves` (points, 3) is how far the artist has moved each point.
+    """
+    moved = marks.runs.split(moves)
+
+    def torn(one: int, other: int) -> bool:
+        ends = moved[one][[0, -1], None] - moved[other][[0, -1]]
+        return bool(norm(ends).min() > tear)
+
+    stretches: list[Stretch] = []
+    for mark in np.argsort(spans[:, 0], kind="stable").tolist():
+        start, stop = spans[mark].tolist()
+        last = stretches[-1] if stretches else None
+        if last and start <= last.stop + _TOUCHING and not torn(last.marks[-1], mark):
+            stretches[-1] = Stretch(last.start, max(last.stop, stop), np.append(last.marks, mark))
+        else:
+            stretches.append(Stretch(start, stop, np.array([mark])))
+    first, last = stretches[0], stretches[-1]
+    meet = is_ring and len(stretches) > 1 and first.start + 1 <= last.stop + _TOUCHING
+    if meet and not torn(last.marks[-1], first.marks[0]):
+        stretches = [*stretches[1:-1], Stretch(last.start, first.stop + 1, np.append(last.marks, first.marks))]
+    return [replace(stretch, start=0.0, stop=1.0) if stretch.is_whole else stretch for stretch in stretches]

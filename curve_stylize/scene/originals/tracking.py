@@ -1,0 +1,138 @@
+"""Ties each point of a result to a place on its original, so that later edits can be told apart from our own work.
+
+The attributes are described in `schema`. A share is a distance along a line over the line's length.
+"""
+
+import numpy as np
+
+from ...arrays import Array, Bools, Floats, Ints
+from ...geometry.placement import rounding_error
+from ...geometry.ruler import Places
+from ...geometry.runs import Runs
+from ...geometry.vectors import TINY
+from ..data.conversion import SHAPE_COLUMNS
+from ..data.tables import DEFAULTS, Table
+from ..schema import ALONG, ID, MARK, OFFSET, OPACITY_GAIN, OURS, REACH, SEAL, SHAPE, SPAN, TURN, WIDTH_GAIN
+
+GAINS = {"radius": WIDTH_GAIN, "opacity": OPACITY_GAIN}
+"""What the stages multiply, and where the logarithm of the factor is kept."""
+SHIFTS = {"position": OFFSET, "rotation": TURN}
+"""What the stages add to, and where the difference is kept."""
+_FLOOR = 1e-7  # added to both sides of a gain, so that a radius of zero has one too
+_NO_GAIN = 1e-6  # a logarithm so small is rounding
+
+
+def is_paint(name: str) -> bool:
+    """Whether a point attribute is the artist's alone, as colours and weights are. The stages never touch those."""
+    ours = name in GAINS or name in SHIFTS or name == "delta_time"
+    return not (ours or name.startswith((OURS, ".selection", *SHAPE_COLUMNS)))
+
+
+def column_like(table: Table, name: str, like: Array) -> Array:
+    """A point attribute, or what its absence stands for, with the shape of the items of `like`."""
+    if name in table.points and table.points[name].shape[1:] == like.shape[1:]:
+        return table.points[name]
+    return np.full((table.runs.total, *like.shape[1:]), DEFAULTS.get(name, 0), like.dtype)
+
+
+def shares_of(lines: Table) -> Floats:
+    """Return (points,): how far along its line each point lies."""
+    return lines.ruler.distance / lines.runs.spread(lines.ruler.length + TINY)
+
+
+def places_on(lines: Table, line: Ints, share: Floats) -> Places:
+    return lines.ruler.locate(line, share * lines.ruler.length[line])
+
+
+def track(results: Table, source: Ints, lines: Table) -> Table:
+    """Add the tracking attributes, and the paint of the originals.
+
+    `results` have ID and ALONG, and `source` (results,) is the row of `lines` that each was made of, in order.
+    """
+    places = places_on(lines, results.runs.spread(source), results.points[ALONG])
+    points = {name: places.read(values) for name, values in lines.points.items() if is_paint(name)}
+    for name, kept_in in SHIFTS.items():
+        if name in results.points:
+            values = results.points[name]
+            shift = values - places.read(column_like(lines, name, values))
+            if np.abs(shift).max() > rounding_error(values) / 10:
+                points[kept_in] = shift.astype(np.float32)
+    for name, kept_in in GAINS.items():
+        if name in results.points:
+            own = places.read(lines.point(name).astype(float))
+            gain = np.log((np.abs(results.points[name]) + _FLOOR) / (np.abs(own) + _FLOOR))
+            if np.abs(gain).max() > _NO_GAIN:
+                points[kept_in] = np.nan_to_num(gain, posinf=0, neginf=0).astype(np.float32)
+    marks = Runs.of(np.bincount(source))
+    closed = results.curve("cyclic") > 0
+    wraps = closed | lines.ruler.closed[source]
+    along = unwrapped(results, wraps)
+    reach = reach_of(results, along, wraps)
+    spans = _spans(np.where(closed[:, None], [0, 1], reach), source)
+    curves = {
+        MARK: np.column_stack([marks.rank, marks.spread(marks.counts)]),
+        SHAPE: np.column_stack([results.runs.counts, closed]),
+        SPAN: np.where(runs_backward(results, along)[:, None], spans[:, ::-1], spans).astype(np.float32),
+        REACH: reach.astype(np.float32),
+    }
+    tracked = results.with_points(**points).with_curves(**curves)
+    return tracked.with_points(**{SEAL: seals(tracked)})
+
+
+def seals(results: Table) -> Array:
+    """Return (points,): what SEAL must be on a point that is still the one we wrote."""
+    number, index = results.pairs(ID).astype(np.uint32).T
+    mixed = results.runs.spread(number + index * np.uint32(0x85EBCA6B))
+    for name in (ALONG, OFFSET):
+        if name in results.points:
+            bits = np.ascontiguousarray(results.points[name], np.float32).view(np.uint32)
+            for column in bits.reshape(len(bits), -1).T:
+                mixed = mixed + column
+    # Fibonacci hashing. An absent attribute and one of zeros give the same seal.
+    return ((mixed * np.uint32(0x9E3779B1)) >> np.uint32(24)).astype(np.uint8).view(np.int8)
+
+
+def unwrapped(results: Table, wraps: Bools) -> Floats:
+    """Return ALONG, made to go on past 0 and 1 in the strokes that pass the start of a ring."""
+    along = results.point(ALONG).astype(float)
+    if not wraps.any():
+        return along
+    laps = np.cumsum(np.round(np.diff(along, prepend=0)))
+    laps -= results.runs.spread(laps[results.runs.first])
+    return along - laps * results.runs.spread(wraps)
+
+
+def runs_backward(results: Table, along: Floats) -> Bools:
+    return along[results.runs.last] < along[results.runs.first]
+
+
+def reach_of(results: Table, along: Floats, wraps: Bools) -> Floats:
+    """Return (results, 2): the least and the greatest of the unwrapped shares, with their middle on the first lap."""
+    reach = np.column_stack([results.runs.min(along), results.runs.max(along)])
+    return reach - np.floor(reach.mean(axis=1, keepdims=True)) * wraps[:, None]
+
+
+def _spans(reach: Floats, source: Ints) -> Floats:
+    """Return (results, 2). The marks of one original share out the gaps between them, and so cover it."""
+    order = np.lexsort((reach[:, 0], source))
+    low, high = reach[order].T
+    marks = Runs.of(np.bincount(source))
+    lane = 4.0 * source  # so that one running maximum serves all originals
+    reached_before = np.roll(np.maximum.accumulate(high + lane) - lane, 1)
+    start = np.minimum(low, (reached_before + low) / 2)
+    start[marks.first] = np.minimum(low[marks.first], 0)
+    next_start = np.roll(start, -1)
+    next_start[marks.last] = 1
+    return np.column_stack([start, np.maximum(high, next_start)])[np.argsort(order)]
+
+
+def as_written(results: Table, name: str, own: Array) -> Floats:
+    """What we gave the points for a GAINS or SHIFTS attribute, from the original's `own` values at their places."""
+    if name in GAINS:
+        return (np.abs(own) + _FLOOR) * np.exp(results.point(GAINS[name])) - _FLOOR
+    return own + column_like(results, SHIFTS[name], own).astype(float)
+
+
+def without_gain(results: Table, name: str) -> Floats:
+    """The inverse of `as_written`, for a GAINS attribute."""
+    return np.maximum((results.point(name) + _FLOOR) * np.exp(-results.point(GAINS[name])) - _FLOOR, 0)

@@ -1,0 +1,104 @@
+"""The plain line under a result that has no stored original to go by: its positions less their offsets.
+
+That is so for an in-between, for strokes that were joined or subdivided, and where the block is gone.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ...arrays import Floats
+from ...geometry.runs import Runs
+from ...geometry.simplify import needed_points
+from ...geometry.smoothing import smooth_along
+from ...geometry.vectors import norm
+from ..data.tables import Table
+from ..schema import ALONG, MARK, OFFSET, TRACKING, TURN
+from .patches import find_patches
+from .read_back import Original, visible_values
+from .snapshots import as_poly_strokes, lines_of
+from .stretches import Stretch, find_stretches, spans_now
+from .tracking import GAINS, is_paint, shares_of, unwrapped, without_gain
+
+_MUCH_SMOOTHER = 0.3  # turned offsets are believed only if they leave so small a share of the roughness
+_POINTS_A_MOTIF = 24  # about; the plain line is taken to be smooth over so many
+_LEAP = 6.0  # times the usual way from one mark to the next; marks farther apart are not of one line
+
+
+def unravel(result: Table) -> list[Original]:
+    """For the strokes that were made of one original."""
+    marks = _without_style(as_poly_strokes(lines_of(result)))
+    if len(marks) == 1 and marks.pairs(MARK)[0, 1] <= 1:
+        return [Original(_simplified(marks), 0)]
+    along = unwrapped(marks, marks.runs.counts > 2)
+    spans = spans_now(marks, along, is_ring=False)
+    middles = marks.runs.mean(marks.points["position"].astype(float))
+    steps = norm(np.diff(middles[np.argsort(spans[:, 0])], axis=0))
+    extent = norm(marks.runs.max(marks.points["position"]) - marks.runs.min(marks.points["position"])).max()
+    leap = _LEAP * max(float(np.median(steps)) if len(steps) else 0.0, float(extent))
+    stretches = find_stretches(marks, spans, False, marks.points["position"].astype(float), leap)
+    return [_threaded(marks, along, spans, stretch) for stretch in stretches]
+
+
+def _without_style(marks: Table) -> Table:
+    columns = {name: without_gain(marks, name) for name in GAINS if name in marks.points}
+    if TURN in marks.points:
+        columns["rotation"] = marks.point("rotation") - marks.points[TURN]
+    if OFFSET in marks.points and marks.points[OFFSET].any():
+        columns["position"] = marks.points["position"] - _turned_offsets(marks)
+        marks = marks.without("delta_time")  # the times are those of drawing the pattern
+    return marks.with_points(**{name: values.astype(np.float32) for name, values in columns.items()})
+
+
+def _turned_offsets(marks: Table) -> Floats:
+    """Offsets don't turn or scale with their stroke. The map that they missed is the one that leaves a smooth line."""
+    offsets = marks.points[OFFSET].astype(float)
+    if len(offsets) < _POINTS_A_MOTIF:
+        return offsets
+    along = marks.point(ALONG).astype(float)
+    order = np.argsort(along, kind="stable")
+    reach = _POINTS_A_MOTIF * np.ptp(along) / len(along)
+    both = np.hstack([marks.points["position"], offsets])
+    detail = both - smooth_along(along, along[order], both[order], reach)
+    bends, offset_bends = np.hsplit(detail, 2)
+    rough = bends - offset_bends
+    correction = np.linalg.lstsq(offset_bends, rough, rcond=1e-3)[0]
+    left = np.linalg.norm(rough - offset_bends @ correction)
+    is_better = left < _MUCH_SMOOTHER * min(np.linalg.norm(rough), np.linalg.norm(bends))
+    return offsets + offsets @ correction if is_better else offsets
+
+
+def _threaded(marks: Table, along: Floats, spans: Floats, stretch: Stretch) -> Original:
+    """One line through several marks. Where they go over the same part, the first is taken."""
+    chosen = marks.select(stretch.marks)
+    rows = []
+    reached = -np.inf
+    for mark in stretch.marks:
+        own = np.arange(marks.runs.first[mark], marks.runs.last[mark] + 1)
+        shares = along[own] - np.round(along[own].mean() - spans[mark].mean())
+        order = np.argsort(shares, kind="stable")
+        rows.append(own[order][shares[order] > reached])
+        reached = max(reached, shares.max())
+    index = np.concatenate(rows)
+    points = {name: values[index] for name, values in marks.without("delta_time").points.items()}
+    line = replace(marks.select(stretch.marks[:1]), runs=Runs.of([len(index)]), points=points)
+
+    gaps = line.ruler.segment
+    ends_meet = norm(points["position"][0] - points["position"][-1]) <= min(1.5 * gaps.max(), line.ruler.length[0] / 8)
+    closed = bool(chosen.curve("cyclic").any() or (stretch.is_whole and ends_meet))
+    line = line.with_curves(cyclic=np.array([closed]))
+    taken = Runs.of([len(row) for row in rows])
+    middles = np.interp((taken.first + taken.last) / 2, np.arange(len(index)), shares_of(line))
+    return Original(_simplified(line), int(stretch.marks[0]), find_patches(chosen, middles))
+
+
+def _simplified(line: Table) -> Table:
+    """Less the many points that only the pattern needed."""
+    has_pattern = OFFSET in line.points
+    line = line.dropping(TRACKING)
+    if not has_pattern or line.runs.total <= 4:
+        return line
+    ends = np.zeros(line.runs.total, bool)
+    ends[[0, -1]] = True
+    names = [name for name in line.points if is_paint(name) or name in GAINS]
+    return line.keeping(needed_points(visible_values(line, names), ends, 1.0))

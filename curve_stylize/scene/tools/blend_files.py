@@ -12,18 +12,20 @@ import numpy as np
 from mathutils import Matrix
 
 from ...errors import StylizeError
-from ...formats.files import replacing
+from ...formats.completeness import is_whole_blend, is_whole_mp4, is_whole_png
+from ...formats.files import Replacer, replacing
 from ...geometry.planes import FRONT, axes_facing, drawing_normal
 from ..compat import Blender, blend, context, set_output_format
 from ..data.objects import new_object
 from ..effects.draw_on import frame_range
 from ..originals import snapshots
+from .side_outputs import remove_side_outputs
 
 
 def open_file(path: Path) -> None:
-    """Its scripts are not run."""
+    """Its scripts are not run. Its interface is loaded, or a saved copy would have Blender's default workspaces."""
     try:
-        bpy.ops.wm.open_mainfile(filepath=str(path.resolve()), load_ui=False, use_scripts=False)
+        bpy.ops.wm.open_mainfile(filepath=str(path.resolve()), load_ui=True, use_scripts=False)
     except RuntimeError as error:
         raise StylizeError(f"Blender can't open it. {str(error).removeprefix('Error: ').strip()}") from error
 
@@ -41,17 +43,19 @@ def each_scene() -> Iterator[Blender]:
             yield scene
 
 
-def save_copy(path: Path) -> None:
+def save_copy(path: Path, replacer: Replacer = replacing) -> None:
     if tuple(blend().version[:2]) > bpy.app.version[:2]:
         newer = ".".join(map(str, blend().version[:2]))
         raise StylizeError(f"It is from Blender {newer}, and saving it from {bpy.app.version_string} could lose data")
     snapshots.relink()
-    with replacing(path) as partial:
+    with replacer(path) as partial:
         partial.unlink()  # or Blender would keep it as a backup
         try:
             bpy.ops.wm.save_as_mainfile(filepath=str(partial.resolve()), copy=True, relative_remap=True, compress=True)
         except RuntimeError as error:
             raise StylizeError(f"Can't write {path}. {error}") from error
+        if not is_whole_blend(partial):
+            raise StylizeError(f"Can't write {path}: Blender saved only a part of it. Check that the disk has room")
 
 
 def last_frame() -> int | None:
@@ -102,26 +106,52 @@ def frame_drawing(longer_side: int = 1280) -> None:
             node.inputs[0].default_value = 1, 1, 1, 1
 
 
-def render(path: Path) -> None:
-    """The finished drawing as a .png, or the scene's frames as an .mp4."""
+def render(path: Path, replacer: Replacer = replacing) -> None:
+    """The finished drawing as a .png, or the scene's frames as an .mp4. The open file is not fit to save afterwards."""
     if sys.platform == "linux" and not ctypes.util.find_library("EGL"):
         raise StylizeError("Rendering needs the EGL library. On Debian or Ubuntu, install libegl1 and libgl1-mesa-dri")
-    scene, video = context().scene, path.suffix == ".mp4"
-    show_finished()
-    frame_drawing()
-    set_output_format(scene.render.image_settings, video)
-    if video:
-        scene.render.ffmpeg.format, scene.render.ffmpeg.codec = "MPEG4", "H264"
-        for side in ("resolution_x", "resolution_y"):  # H.264 needs even sides
-            setattr(
-                scene.render, side, max(getattr(scene.render, side) * scene.render.resolution_percentage // 200, 2) * 2
-            )
-        scene.render.resolution_percentage = 100
+    scene = context().scene
+    video = path.suffix == ".mp4"
     # Blender would read # and braces in the real path as frame numbers and variables.
-    with replacing(path) as partial, tempfile.TemporaryDirectory() as folder:
-        scene.render.filepath, scene.render.use_file_extension = f"{folder}/picture{path.suffix}", False
+    with tempfile.TemporaryDirectory() as folder:
+        rendered = Path(folder, f"picture{path.suffix}")
         try:
+            remove_side_outputs(Path(folder))
+            show_finished()
+            frame_drawing()
+            _set_output(scene.render, rendered, video)
             bpy.ops.render.render(animation=video, write_still=not video)
-        except RuntimeError as error:
+        except (RuntimeError, OSError) as error:
             raise StylizeError(f"Blender can't render it. {error}") from error
-        shutil.copyfile(next(Path(folder).iterdir()), partial)
+        if not _is_whole_render(rendered, video):
+            raise StylizeError(
+                f"Can't write {path}: Blender rendered only a part of it. Check that {tempfile.gettempdir()} has room"
+            )
+        with replacer(path) as partial:
+            shutil.copyfile(rendered, partial)
+
+
+def _set_output(settings: Blender, path: Path, video: bool) -> None:
+    """Exactly one file, with exactly that name."""
+    set_output_format(settings.image_settings, video)
+    settings.filepath = str(path)
+    settings.use_file_extension = False
+    settings.use_multiview = False
+    if hasattr(settings, "save_output"):  # Blender 5 can leave all saving to File Output nodes
+        settings.save_output = True
+    if video:
+        settings.ffmpeg.format = "MPEG4"
+        settings.ffmpeg.codec = "H264"
+        settings.ffmpeg.use_autosplit = False
+        for side in ("resolution_x", "resolution_y"):
+            pixels = getattr(settings, side) * settings.resolution_percentage // 100
+            setattr(settings, side, max(pixels - pixels % 2, 4))  # H.264 needs even sides, and Blender at least 4
+        settings.resolution_percentage = 100
+
+
+def _is_whole_render(path: Path, video: bool) -> bool:
+    if not path.is_file():
+        return False
+    scene = context().scene
+    frames = range(scene.frame_start, scene.frame_end + 1, scene.frame_step)
+    return is_whole_mp4(path, len(frames)) if video else is_whole_png(path)

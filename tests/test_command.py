@@ -3,6 +3,7 @@ import os
 import subprocess
 import sys
 import time
+from functools import partial
 from xml.etree import ElementTree
 
 import numpy as np
@@ -27,18 +28,18 @@ def svg(path, body=LINE, head=""):
     return path
 
 
+def run_in(folder, *arguments, code=0, **options):
+    """Run the command, check its exit code, and return all that it printed."""
+    command = [*COMMAND, *map(str, arguments)]
+    done = subprocess.run(command, cwd=folder, env=ENVIRONMENT, capture_output=True, text=True, **options)
+    assert done.returncode == code, done.stderr
+    assert "Traceback" not in done.stderr and "Unexpected" not in done.stderr, done.stderr
+    return done.stdout + done.stderr
+
+
 @pytest.fixture
 def run(tmp_path):
-    def run(*arguments, code=0):
-        done = subprocess.run(
-            [*COMMAND, *map(str, arguments)], cwd=tmp_path, env=ENVIRONMENT, capture_output=True, text=True
-        )
-        assert done.returncode == code and "Traceback" not in done.stderr and "Unexpected" not in done.stderr, (
-            done.stderr
-        )
-        return done.stdout + done.stderr
-
-    return run
+    return partial(run_in, tmp_path)
 
 
 def test_the_command_gives_the_strokes_that_python_does(run, tmp_path):
@@ -219,3 +220,15 @@ def test_learn_and_list(run, tmp_path):
     run("learn", "a.svg", "-o", "team/Wavy.json")
     assert "Wavy" in run("presets", "--preset-folder", "team")
     assert apart(cs.apply(one(wave()), cs.preset(tmp_path / "team" / "Wavy.json")), one(wave())) > 0.005
+
+
+def test_rules_that_name_one_preset_reach_every_shape(run, tmp_path, bpy):
+    lines = [f'<path id="{name}" d="M10 {20 * row}H90" stroke="red" fill="none"/>' for row, name in enumerate("abcd")]
+    svg(tmp_path / "a.svg", "".join(lines))
+    rules = ["--rule", "object:a=zigzag", "--rule", "object:c=zigzag", "--rule", "object:d=none", "-p", "zigzag"]
+    assert "3 strokes" in run("apply", "a.svg", *rules, "-o", "b.svg", "--format", "plot")
+    assert (read(tmp_path / "b.svg").strokes.runs.counts > 10).tolist() == [True, True, True, False]
+    run("apply", "a.svg", *rules, "-o", "b.blend")
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "b.blend"))
+    heights = [np.ptp(line[:, 2]) for line in strokes(first(bpy.data.objects["a"]))]
+    assert [height > 0.01 for height in heights] == [True, True, True, False]

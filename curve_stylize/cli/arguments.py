@@ -49,7 +49,6 @@ def parser(inputs_required: bool = True) -> ArgumentParser:
     apply.add_argument("--rule", action="append", default=[], help="such as layer:Sky*=cloud; the first match wins")
     apply.add_argument("-j", "--jobs", type=_positive, default=1, help="files to work on at once")
     apply.add_argument("--dry-run", action="store_true", help="say what would be written, and write nothing")
-    apply.add_argument("--overwrite", action="store_true", help="allow an output to replace its input")
     apply.add_argument("--report", type=Path, metavar="FILE", help="write a JSON report")
 
     write = command("write", "Write text as a hand would")
@@ -76,4 +75,9 @@ def parser(inputs_required: bool = True) -> ArgumentParser:
     learn.add_argument("--guides", type=Path, help="a file with the lines that the examples stand for")
     learn.add_argument("--absolute", action="store_true", help="keep the pattern upright")
     learn.add_argument("--reading", choices=list(READINGS), default="pattern", help="what the examples show")
+
+    for own in (demo, apply, write, learn):
+        own.add_argument(
+            "--overwrite", action="store_true", help="also replace files that are not this command's unchanged outputs"
+        )
     return main

@@ -19,7 +19,8 @@ from ..scene.tools.batch import batch
 from ..scene.tools.picking import picked, required
 from ..scene.transaction import Transaction
 from ..strokes import Strokes
-from .tasks import Output, Task, write_svg
+from .guard import Guard
+from .jobs import Job, Output, Task
 
 if TYPE_CHECKING:
     from ..formats.svg.document import Document
@@ -30,26 +31,42 @@ _REST = 24  # frames for which a finished drawing is held
 def stylize_file(task: Task, already_open: bool) -> tuple[int, list[str]]:
     if not already_open:
         blend_files.open_file(task.source)
-    rules, transaction = task.job.loaded(), Transaction()
+    rules = task.job.load_rules()
+    if task.output.format == "blend":
+        transaction = _stylize_scenes(rules)
+    else:
+        # With no new draw-ons, so that those which the SVG finds are the artist's.
+        transaction = _stylize_scenes(task.job.load_rules(animate=False))
+        _write_page(task.job, rules.animation, task.output)
+        if task.output.render and rules.animation:
+            _stylize_scenes(rules)
+    _finish(task.output)
+    notes = [f"Skipped: {noun}, {reason} ({count})" for (noun, reason), count in transaction.skipped.items()]
+    return transaction.done["stroke"], notes
+
+
+def _stylize_scenes(rules: Rules) -> Transaction:
+    transaction = Transaction()
     for scene in blend_files.each_scene():
         transaction.run(batch(scene.objects, rules, transaction))
-    if task.output.format != "blend":
-        from ..scene.tools.svg import scene_page
+    return transaction
 
-        blend_files.show_finished()
-        document = scene_page()
-        write_svg(document, document.strokes, task.output, rules.animation)
-    _finish(task.output)
-    return transaction.done["stroke"], [
-        f"Skipped: {noun}, {reason} ({count})" for (noun, reason), count in transaction.skipped.items()
-    ]
+
+def _write_page(job: Job, animation: DrawOn | None, output: Output) -> None:
+    from ..formats.svg.writing import redrawn_text
+    from ..scene.tools.svg import animated_page, scene_page
+
+    blend_files.show_finished()
+    document, timings = animated_page(animation, job.settings) if animation else (scene_page(), None)
+    output.guard.write_text(output.path, redrawn_text(document, document.strokes, output.centre_lines, timings))
 
 
 def _finish(output: Output) -> None:
+    """The render comes last, since it changes the open file."""
     if output.format == "blend":
-        blend_files.save_copy(output.path)
+        blend_files.save_copy(output.path, output.guard.replacing)
     if output.render:
-        blend_files.render(output.render)
+        blend_files.render(output.render, output.guard.replacing)
 
 
 def _finish_new(output: Output) -> None:
@@ -83,7 +100,9 @@ def strokes_in(path: Path) -> Strokes:
     return required(picked([obj for obj in context().scene.objects if obj.visible_get()]))
 
 
-def demo(folder: Path) -> list[Path]:
+def demo(folder: Path, overwrite: bool = False) -> list[Path]:
+    output = Output(folder / "demo.blend", "blend", folder / "demo.png", Guard(overwrite=overwrite))
+    output.guard.check(*output.paths)
     blend_files.new_file()
     parts = {
         name: strokes.with_values(radius=np.full(strokes.runs.total, 0.008)) for name, strokes in landscape().items()
@@ -97,6 +116,5 @@ def demo(folder: Path) -> list[Path]:
     ]
     transaction.run(batch([obj], Rules(sized, None), transaction))
     draw_on.add_draw_on(obj, DrawOn(duration=120), draw_on.Extras(use_pen=True))
-    output = Output(folder / "demo.blend", "blend", folder / "demo.png")
     _finish_new(output)
     return output.paths

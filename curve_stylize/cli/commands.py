@@ -7,15 +7,18 @@ from dataclasses import asdict
 from pathlib import Path
 
 from ..errors import StylizeError
-from ..formats.files import write_text
-from ..lettering.fonts import font
+from ..formats.presets import preset_text
+from ..lettering.fonts import FONTS, font
 from ..lettering.writing import split_settings, written
-from ..library import Library, learned_recipe, load, save
+from ..library import Library, learned_recipe, load
 from ..rules import LEAVE, parse_rule
 from ..strokes import Strokes
 from ..style import learning
 from . import planning, running
-from .tasks import Job, in_blender, write_svg
+from .guard import FilesInUse, Guard
+from .jobs import Job
+from .screening import screen
+from .tasks import in_blender
 
 
 def presets(options: Namespace) -> int:
@@ -28,7 +31,7 @@ def presets(options: Namespace) -> int:
 
 
 def demo(options: Namespace) -> int:
-    for path in in_blender().demo(options.output):
+    for path in in_blender().demo(options.output, options.overwrite):
         print(f"Wrote {path}")
     return 0
 
@@ -45,31 +48,43 @@ def apply(options: Namespace) -> int:
     job = Job(
         [parse_rule(rule) for rule in options.rule], options.preset or LEAVE, options.preset_folder, _settings(options)
     )
-    rules = job.loaded()
-    tasks = planning.planned(options, job, rules.animation is not None)
-    outcomes = running.run(
-        tasks, options.jobs, options.dry_run, planning.output_folder(options), rules, options.open_file
-    )
+    tasks = planning.planned(options, job, job.load_rules().animation is not None)
+    in_use = FilesInUse(input=[task.source for task in tasks], preset=job.preset_files())
+    report_guard = Guard("report", options.overwrite)
     if options.report:
-        write_text(options.report, json.dumps({"files": [asdict(outcome) for outcome in outcomes]}, indent=2) + "\n")
-    failed = sum(outcome.status == "failed" for outcome in outcomes)
-    if failed:
-        print(f"curve-stylize: {failed} of {len(outcomes)} files failed", file=sys.stderr)
-    return int(failed > 0)
+        in_use.check(options.report)
+        report_guard.check(options.report)
+
+    screening = screen(tasks, job, in_use, planning.output_folder(options), options.dry_run)
+    outcomes = {outcome.input: outcome for outcome in running.run(screening, options.jobs, options.open_file)}
+    if options.report:
+        entries = [asdict(outcomes[str(task.source)]) for task in tasks]
+        report_guard.write_text(options.report, json.dumps({"files": entries}, indent=2) + "\n")
+    failed = sum(outcome.status == "failed" for outcome in outcomes.values())
+    if not failed:
+        return 0
+    print(f"curve-stylize: {failed} of {len(tasks)} files failed", file=sys.stderr)
+    return 2 if screening.refused == len(tasks) else 1
 
 
 def write(options: Namespace) -> int:
-    lettering, recipe = split_settings(Library(options.preset_folder).recipe(options.preset), _settings(options))
+    library = Library(options.preset_folder)
+    lettering, recipe = split_settings(library.recipe(options.preset), _settings(options))
     output = planning.output_for(options, Path("text.svg"), recipe.animate)
-    if output.path.resolve() == Path(options.font).resolve():
-        raise StylizeError("The output would replace the font. Choose another")
+    font_files = [] if options.font in FONTS else [Path(options.font)]
+    FilesInUse(font=font_files, preset=[library.path(options.preset)]).check(*output.paths)
+    output.guard.check(*output.paths)
+
     result = written(options.text, font(options.font), lettering, recipe)
     if output.format != "blend":
         from ..formats.svg.pages import page
+        from ..formats.svg.smil import Timing
+        from ..formats.svg.writing import redrawn_text
 
         document = page(result.strokes())
-        write_svg(document, document.strokes, output, recipe if recipe.animate else None)
-    if output.format == "blend" or output.render:
+        timing = Timing(recipe) if recipe.animate else None
+        output.guard.write_text(output.path, redrawn_text(document, document.strokes, output.centre_lines, timing))
+    if output.needs_blender:
         in_blender().write(options.text, options.font, lettering, recipe, output)
     print(f"Wrote {', '.join(map(str, output.paths))}")
     if result.note:
@@ -80,11 +95,16 @@ def write(options: Namespace) -> int:
 def learn(options: Namespace) -> int:
     if options.output.suffix.lower() != ".json":
         raise StylizeError(f"A preset is a .json file, not {options.output.name}")
+    guide_files = [options.guides] if options.guides else []
+    FilesInUse(input=[*options.examples, *guide_files]).check(options.output)
+    guard = Guard("preset", options.overwrite)
+    guard.check(options.output)
+
     examples = Strokes.join([_strokes_in(path) for path in options.examples])
     style = learning.learn(
         examples, options.guides and _strokes_in(options.guides), absolute=options.absolute, reading=options.reading
     )
-    save(learned_recipe(style), options.output)
+    guard.write_text(options.output, preset_text(learned_recipe(style)))
     print(f"Wrote {options.output}")
     return 0
 

@@ -6,7 +6,8 @@ from collections import Counter
 from pathlib import Path
 
 from ..errors import StylizeError
-from .tasks import Job, Output, Task
+from .guard import Guard
+from .jobs import Job, Output, Task
 
 _SUFFIXES = (".blend", ".svg")
 
@@ -36,7 +37,8 @@ def output_for(options: Namespace, relative: Path, animated: bool) -> Output:
         else options.output / (relative if relative.suffix.lower() == suffix else relative.with_suffix(suffix))
     )
     picture = ("mp4" if animated else "png") if options.render == "auto" else options.render
-    return Output(path, kind, path.with_suffix(f".{picture}") if picture else None)
+    render = path.with_suffix(f".{picture}") if picture else None
+    return Output(path, kind, render, Guard(overwrite=options.overwrite))
 
 
 def _found(entry: str, output: Path) -> list[tuple[Path, Path]]:
@@ -79,16 +81,4 @@ def planned(options: Namespace, job: Job, animated: bool) -> list[Task]:
             relative = next(name for name in names if stem(name) not in taken and stem(name) not in uses)
         taken.add(stem(relative))
         tasks.append(Task(file, output_for(options, relative, animated), job))
-    inputs = {_identity(file): file for file in files}
-    for task in tasks:
-        replaced = inputs.get(_identity(task.output.path)) if task.output.path.exists() else None
-        if replaced and not (options.overwrite and replaced == task.source.resolve()):
-            raise StylizeError(
-                f"The output would replace the input {replaced.name}. Choose another, or add --overwrite"
-            )
     return tasks
-
-
-def _identity(path: Path) -> object:
-    """The same for every name that a file has."""
-    return (path.stat().st_dev, path.stat().st_ino) if path.exists() else path

@@ -3,76 +3,22 @@
 import importlib.util
 import sys
 import time
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from pathlib import Path
+from dataclasses import replace
 from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..arrays import Ints
 from ..errors import StylizeError
-from ..formats.files import write_text
-from ..library import Library
 from ..pipeline import Scale, apply
-from ..recipe import DrawOn, Recipe
+from ..recipe import Recipe
 from ..rules import Rules
 from ..strokes import Strokes
+from .jobs import Outcome, Task
 
 if TYPE_CHECKING:
     from ..formats.svg.document import Document
-
-
-@dataclass(frozen=True)
-class Job:
-    """In plain values, which can be sent to a worker."""
-
-    rules: Sequence[tuple[str, str, str]]
-    preset: str
-    folders: Sequence[Path]
-    settings: Mapping[str, Any]
-
-    def loaded(self) -> Rules:
-        return Rules.of(self.rules, self.preset, Library(self.folders), self.settings)
-
-
-@dataclass(frozen=True)
-class Output:
-    path: Path
-    format: str
-    render: Path | None = None
-
-    @property
-    def paths(self) -> list[Path]:
-        return [self.path, *filter(None, [self.render])]
-
-
-@dataclass(frozen=True)
-class Task:
-    source: Path
-    output: Output
-    job: Job
-
-    @property
-    def needs_blender(self) -> bool:
-        return self.source.suffix.lower() == ".blend" or self.output.format == "blend" or self.output.render is not None
-
-    def outcome(self, status: str, **details: Any) -> "Outcome":
-        return Outcome(
-            str(self.source), [] if status == "failed" else list(map(str, self.output.paths)), status, **details
-        )
-
-
-@dataclass(frozen=True)
-class Outcome:
-    input: str
-    outputs: list[str]
-    status: str
-    """done, failed, planned, or up to date"""
-    strokes: int = 0
-    notes: list[str] = field(default_factory=list)
-    error: str | None = None
-    seconds: float = 0.0
 
 
 def in_blender() -> ModuleType:
@@ -102,44 +48,59 @@ def perform(task: Task, already_open: bool = False) -> Outcome:
 
 
 def _stylize_svg(task: Task) -> tuple[int, list[str]]:
-    from ..formats.svg.document import SHAPE, read
+    from ..formats.svg.document import read
+    from ..formats.svg.smil import Timing
+    from ..formats.svg.writing import redrawn_text
 
-    document, rules = read(task.source), task.job.loaded()
-    strokes, scale = document.strokes, Scale.of(document.strokes)
-    chosen = [
-        rules.choose(
+    document = read(task.source)
+    output = task.output
+    strokes = document.strokes
+    scale = Scale.of(strokes)
+    groups = _group_by_recipe(document, task.job.load_rules())
+    parts = [_apply_to_rows(strokes, rows, scale.suited(recipe)) for recipe, rows in groups.items() if recipe]
+    animation = next((recipe for recipe in groups if recipe and recipe.animate), None)
+
+    if output.needs_blender:
+        # An SVG keeps the shapes that the rules leave alone, but a .blend must be given them.
+        plain = [_apply_to_rows(strokes, groups[None], scale.suited(Recipe(ink=False)))] if None in groups else []
+        in_blender().from_svg(task.source.stem, document, _merge(parts + plain, strokes), output, animation)
+    if output.format != "blend":
+        document.relink(task.source.parent, output.path.parent)
+        timing = Timing(animation) if animation else None
+        output.guard.write_text(
+            output.path, redrawn_text(document, _merge(parts, strokes), output.centre_lines, timing)
+        )
+
+    verb = "Left out" if output.format == "blend" else "Kept as it was"
+    notes = [f"{verb}: {kind} ({count})" for kind, count in document.kept.items()]
+    return sum(len(rows) for recipe, rows in groups.items() if recipe), notes
+
+
+def _group_by_recipe(document: "Document", rules: Rules) -> dict[Recipe | None, Ints]:
+    """Each stroke's index is in exactly one group. Equal recipes share a group, whichever rules chose them."""
+    from ..formats.svg.document import SHAPE
+
+    shapes: dict[Recipe | None, list[int]] = {}
+    for index, shape in enumerate(document.shapes):
+        recipe = rules.choose(
             object=shape.names[-1:],
             collection=shape.names[:-1],
             layer=shape.names[:-1],
             material=[shape.paint["stroke"], shape.paint["fill"]],
         )
-        for shape in document.shapes
-    ]
-
-    def redrawn(recipe: Recipe | None) -> Strokes:
-        rows = np.flatnonzero(np.array([own is recipe for own in chosen])[strokes.stroke_data[SHAPE]])
-        recipe = recipe or Recipe(ink=False)
-        result = apply(strokes.select(rows), scale.suited(recipe))
-        return replace(result, source=rows[result.source])
-
-    def in_order(parts: list[Strokes]) -> Strokes:
-        return Strokes.merged(parts or [strokes.select(np.zeros(len(strokes), bool))])
-
-    parts = [redrawn(recipe) for recipe in dict.fromkeys(chosen) if recipe]
-    animation = next((recipe for recipe in chosen if recipe and recipe.animate), None)
-    verb = "Left out" if task.output.format == "blend" else "Kept as it was"
-    notes = [f"{verb}: {kind} ({count})" for kind, count in document.kept.items()]
-    if task.needs_blender:
-        everything = in_order(parts + [redrawn(None)] * (None in chosen))
-        in_blender().from_svg(task.source.stem, document, everything, task.output, animation)
-    if task.output.format != "blend":
-        document.relink(task.source.parent, task.output.path.parent)
-        write_svg(document, in_order(parts), task.output, animation)
-    return sum(len(np.unique(part.source)) for part in parts), notes
+        shapes.setdefault(recipe, []).append(index)
+    owners = document.strokes.stroke_data[SHAPE]
+    return {recipe: np.flatnonzero(np.isin(owners, own)) for recipe, own in shapes.items()}
 
 
-def write_svg(document: "Document", strokes: Strokes, output: Output, animation: DrawOn | None) -> None:
-    from ..formats.svg import writing, xml
+def _apply_to_rows(strokes: Strokes, rows: Ints, recipe: Recipe) -> Strokes:
+    result = apply(strokes.select(rows), recipe)
+    sources = rows[result.source]
+    if lost := len(np.setdiff1d(rows, sources)):
+        raise StylizeError(f"{lost} of its strokes would be lost with this preset, so nothing was written")
+    return replace(result, source=sources)
 
-    writing.redraw(document.shapes, strokes, output.format == "plot", animation)
-    write_text(output.path, xml.text(document.root))
+
+def _merge(parts: list[Strokes], whole: Strokes) -> Strokes:
+    """With no parts, an empty batch that has the data of the `whole`."""
+    return Strokes.merged(parts or [whole.select(np.zeros(len(whole), bool))])

@@ -1,15 +1,20 @@
 """Between SVG documents and Blender scenes."""
 
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from itertools import groupby
+from typing import Any
 
 import numpy as np
 from mathutils import Color
 
+from ...arrays import Floats
 from ...errors import StylizeError
 from ...formats.svg.document import SHAPE, Document
 from ...formats.svg.pages import Paint, page
+from ...formats.svg.smil import PEN_TIMES, Timing
 from ...geometry.planes import TOP, axes_facing, drawing_normal
+from ...recipe import DrawOn
 from ...strokes import FILLED, NORMAL, OPACITY, Strokes
 from ..compat import Blender, context
 from ..data.conversion import WORLD, Space, to_strokes, to_table
@@ -18,6 +23,8 @@ from ..data.fills import with_fills
 from ..data.materials import INK, Colour, new_material, paints
 from ..data.objects import new_grease_pencil
 from ..data.tables import Table, read_table
+from ..effects.node_groups import TIME, TIME_END
+from .svg_timing import draw_ons_off, read_timings
 
 _WIDTH = 4.0
 
@@ -62,31 +69,54 @@ def add_drawing(name: str, document: Document, strokes: Strokes) -> Blender:
     return obj
 
 
-def shown_strokes() -> tuple[Strokes, list[Paint]]:
+@dataclass(frozen=True)
+class _Shown:
+    strokes: Strokes
+    paints: list[Paint]
+    """For each shape"""
+    objects: list[Blender]
+    """For each shape"""
+
+
+def _read_shown() -> _Shown:
     """All Grease Pencil that renders on this frame, in the world, from back to front."""
-    parts, found, camera = [], list[Paint](), context().scene.camera
-    objects = [
-        obj for obj in context().evaluated_depsgraph_get().objects if obj.type == "GREASEPENCIL" and not obj.hide_render
-    ]
-    objects.sort(
-        key=lambda obj: -(obj.matrix_world.translation - camera.matrix_world.translation).length if camera else 0
-    )
-    for obj in objects:
+    parts: list[Strokes] = []
+    shape_paints: list[Paint] = []
+    shape_objects: list[Blender] = []
+    for obj in _back_to_front():
         for layer in obj.data.layers:
-            key, own = layer.current_frame(), obj.original.data.layers.get(layer.name)
-            if key and len(table := read_table(key.drawing)):
-                table = table.select(~paints(obj.original, table).hidden)
-                if len(table):
-                    strokes, group = to_strokes(table, Space.of(obj, own)), table.curve("fill_id")
-                    starts = np.append(True, (np.diff(group) != 0) | (group[1:] == 0))
-                    data = {OPACITY: strokes.point_data.get(OPACITY, np.ones(strokes.runs.total)) * layer.opacity}
-                    parts.append(
-                        replace(strokes, point_data=data, stroke_data={SHAPE: len(found) + starts.cumsum() - 1})
-                    )
-                    found += _paints(obj.original, table.select(starts), layer)
+            key = layer.current_frame()
+            if not (key and len(table := read_table(key.drawing))):
+                continue
+            table = table.select(~paints(obj.original, table).hidden)
+            if not len(table):
+                continue
+            strokes = to_strokes(table, Space.of(obj, obj.original.data.layers.get(layer.name)))
+            opacity = strokes.point_data.get(OPACITY, np.ones(strokes.runs.total)) * layer.opacity
+            fill = table.curve("fill_id")
+            starts_shape = np.append(True, (np.diff(fill) != 0) | (fill[1:] == 0))
+            stroke_data = {SHAPE: len(shape_paints) + starts_shape.cumsum() - 1, PEN_TIMES: _pen_times(table)}
+            parts.append(replace(strokes, point_data={OPACITY: opacity}, stroke_data=stroke_data))
+            shape_paints += _paints(obj.original, table.select(starts_shape), layer)
+            shape_objects += [obj.original] * int(starts_shape.sum())
     if not parts:
         raise StylizeError("The scene shows no Grease Pencil strokes")
-    return Strokes.join(parts), found
+    return _Shown(Strokes.join(parts), shape_paints, shape_objects)
+
+
+def _back_to_front() -> list[Blender]:
+    evaluated = context().evaluated_depsgraph_get().objects
+    objects = [obj for obj in evaluated if obj.type == "GREASEPENCIL" and not obj.hide_render]
+    if camera := context().scene.camera:
+        objects.sort(key=lambda obj: -(obj.matrix_world.translation - camera.matrix_world.translation).length)
+    return objects
+
+
+def _pen_times(table: Table) -> Floats:
+    """As the Draw On nodes read them: zero where there are none."""
+    first = table.points.get(TIME, np.zeros(table.runs.total))[table.runs.first]
+    last = table.curves.get(TIME_END, np.zeros(len(table)))
+    return np.column_stack([first, last]).astype(float)
 
 
 def _paints(obj: Blender, table: Table, layer: Blender) -> list[Paint]:
@@ -115,15 +145,27 @@ def _paints(obj: Blender, table: Table, layer: Blender) -> list[Paint]:
 
 
 def scene_page() -> Document:
+    return _page_of(_read_shown())
+
+
+def animated_page(usual: DrawOn, explicit: Mapping[str, Any]) -> tuple[Document, list[Timing]]:
+    """The page, and a timing for each of its shapes."""
+    with draw_ons_off():
+        shown = _read_shown()
+    return _page_of(shown), read_timings(shown.objects, usual, explicit)
+
+
+def _page_of(shown: _Shown) -> Document:
     """As the camera sees it, or square on if there is none."""
-    (strokes, found), scene = shown_strokes(), context().scene
+    scene = context().scene
+    strokes = shown.strokes
     strokes = replace(strokes, stroke_data={**strokes.stroke_data, NORMAL: np.tile(TOP, (len(strokes), 1))})
     if scene.camera is None:
         return page(
             replace(
                 strokes, positions=strokes.positions @ axes_facing(drawing_normal(strokes.positions)).T * [1, 1, 0]
             ),
-            found,
+            shown.paints,
         )
     render, size = scene.render, (scene.render.resolution_x, scene.render.resolution_y)
     lens = scene.camera.calc_matrix_camera(
@@ -140,4 +182,4 @@ def scene_page() -> Document:
     depth = np.maximum(seen[:, 3:], 1e-6)
     positions = (seen[:, :3] / depth + [1, -1, 0]) * [size[0] / 2, size[1] / 2, 0]
     flat = replace(strokes, positions=positions, radius=strokes.radius * lens[0][0] * size[0] / 2 / depth[:, 0])
-    return page(flat.select(strokes.runs.min(seen[:, 3]) > 1e-6), found, size)
+    return page(flat.select(strokes.runs.min(seen[:, 3]) > 1e-6), shown.paints, size)

@@ -5,11 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints, Points
-from ..geometry.planes import axes_facing
+from ..geometry.planes import planes_of
 from ..geometry.vectors import TINY, as_complex, norm
 from ..strokes import NORMAL, Strokes
 
-_SAMPLES, _CANDIDATES = 32, 6
+_SAMPLES = 32
+_CANDIDATES = 6  # old strokes that each new one is compared with in full
+_LOOP_GAP = 0.06  # of its length: a line whose ends are closer than this counts as a loop
+
+
+def stroke_axes(strokes: Strokes) -> Floats:
+    """(strokes, 3, 3): right, up and out of each stroke's own plane, which is the one that its pattern is laid in."""
+    return planes_of(strokes.positions, strokes.ruler, strokes.stroke_data[NORMAL]).axes
 
 
 @dataclass(frozen=True)
@@ -17,28 +24,35 @@ class Outlines:
     """What strokes are compared by."""
 
     centre: Floats
-    shape: Points
-    """(strokes, samples) about the centre"""
+    shape: Floats
+    """(strokes, samples, 3) about the centre"""
+    axes: Floats
     length: Floats
     loops: Bools
     """Closed, or so nearly that the next key's may start elsewhere"""
 
     @classmethod
     def of(cls, strokes: Strokes) -> "Outlines":
-        runs, length = strokes.runs, strokes.ruler.length
-        loops = strokes.closed | (norm(strokes.positions[runs.last] - strokes.positions[runs.first]) < 0.06 * length)
+        runs = strokes.runs
+        length = strokes.ruler.length
+        gap = norm(strokes.positions[runs.last] - strokes.positions[runs.first])
         distance = length[:, None] * (np.arange(_SAMPLES) + 0.5) / _SAMPLES
         places = strokes.ruler.locate(np.repeat(np.arange(len(runs)), _SAMPLES), distance.ravel())
         points = places.read(strokes.positions).reshape(len(runs), _SAMPLES, 3)
         centre = points.mean(axis=1)
-        axes = axes_facing(strokes.stroke_data[NORMAL])
-        return cls(centre, as_complex((points - centre[:, None]) @ axes.transpose(0, 2, 1)), length, loops)
+        loops = strokes.closed | (gap < _LOOP_GAP * length)
+        return cls(centre, points - centre[:, None], stroke_axes(strokes), length, loops)
 
     def features(self, drift: Floats) -> Floats:
-        """They don't depend on where a stroke starts, or which way it runs."""
-        radius = np.sqrt((np.abs(self.shape) ** 2).mean(axis=1))
-        slant = (self.shape**2).mean(axis=1) / (radius + TINY)
-        return np.column_stack([self.centre + drift, 2 * radius, slant.real, slant.imag, self.length / 4])
+        """They don't depend on where a stroke starts, which way it runs, or which plane it is taken to lie in."""
+        covariance = self.shape.transpose(0, 2, 1) @ self.shape / _SAMPLES
+        radius = np.sqrt(np.trace(covariance, axis1=1, axis2=2))
+        slant = covariance.reshape(-1, 9) / (radius[:, None] + TINY)
+        return np.column_stack([self.centre + drift, 2 * radius, slant, self.length / 4])
+
+    def flatten(self, which: Ints, axes: Floats) -> Points:
+        """(len(which), samples): those strokes' shapes, each seen in a plane of its own."""
+        return as_complex(self.shape[which] @ axes.transpose(0, 2, 1))
 
 
 @dataclass(frozen=True)
@@ -66,8 +80,11 @@ def matched(old: Outlines, new: Outlines, size: float) -> Matches:
         options.append((np.median(np.asarray(apart)[:, 0]), drift, np.asarray(nearest)))
     _, drift, nearest = min(options, key=lambda option: option[0])
     a, b = nearest.ravel(), np.repeat(np.arange(len(nearest)), nearest.shape[1])
-    way, shift, gap, unlike = _aligned(old.shape[a], new.shape[b], old.loops[a] & new.loops[b])
-    radius = np.sqrt((np.abs(new.shape[b]) ** 2).mean(axis=1))
+    # Both of a pair are seen in one plane, so that neither is turned or squashed by the way it is looked at.
+    old_shapes = old.flatten(a, new.axes[b])
+    new_shapes = new.flatten(b, new.axes[b])
+    way, shift, gap, unlike = _aligned(old_shapes, new_shapes, old.loops[a] & new.loops[b])
+    radius = np.sqrt((np.abs(new_shapes) ** 2).mean(axis=1))
     moved = norm(new.centre[b] - old.centre[a] - drift)
     grown = np.abs(np.log((new.length[b] + size) / (old.length[a] + size)))
     alike = (

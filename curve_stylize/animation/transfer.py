@@ -1,19 +1,25 @@
 """Moving a redrawn stroke from the line that it was made on to that line's counterpart in another key."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from ..arrays import Array, Bools, Floats, Ints, Points
-from ..geometry.planes import axes_facing
+from ..geometry.planes import Planes, axes_facing, planes_of
 from ..geometry.ruler import Places
 from ..geometry.runs import Runs
-from ..geometry.vectors import TINY, as_complex, as_vectors, unit
+from ..geometry.vectors import TINY, as_complex, as_vectors, dot, unit
 from ..strokes import NORMAL, OPACITY, Strokes
+from .matching import stroke_axes
 
 SHARE = "share"
 """Point data: how far along its source a point belongs. Round a ring it is a direction, so that it interpolates."""
-_PER_SIZE = 4
+_NODES_PER_SIZE = 4  # enough to follow any bend that is as large as a motif
+_FEWEST_NODES = 4  # two ends, and a neighbour of its own for each
+_FLAT_DEPTH = 1e-3  # of a line's length: less depth than this is rounding
+_CLEARLY_FLATTER = 4  # in variance: a stroke with depth changes plane only for one in which it is half as deep
+_OPPOSED = -1e-3  # a cosine just below zero, so that rounding never decides between planes at a right angle
 
 
 def with_shares(strokes: Strokes) -> Strokes:
@@ -38,54 +44,99 @@ class Warp:
         wraps = (self.shift != (self.way < 0))[stroke]
         return self.new.ruler.locate(stroke, np.where(wraps, moved % 1, moved) * self.new.ruler.length[stroke])
 
+    @cached_property
+    def axes(self) -> tuple[Floats, Floats]:
+        """(pairs, 3, 3) for the old strokes and for the new: rows that point right, up and out of each one's plane."""
+        old_axes = stroke_axes(self.old)
+        old_normals = old_axes[:, 2]
+        new_normals = _follow_planes(self.new, old_normals)
+        return old_axes, axes_facing(new_normals)
+
     def guides(self) -> tuple[Runs, Floats, Floats, Points]:
         """Matching nodes on both, smoothed so that neither's jitter is passed on, and the rotation at each."""
-        nodes = Runs.of((self.old.ruler.length / self.size * _PER_SIZE).astype(int) + 4)
+        nodes = Runs.of((self.old.ruler.length / self.size * _NODES_PER_SIZE).astype(int) + _FEWEST_NODES)
         share = nodes.rank / nodes.spread(nodes.counts - 1)
-        old = self.old.ruler.locate(nodes.owner, share * nodes.spread(self.old.ruler.length)).read(self.old.positions)
-        new = self.on_new(nodes.owner, share).read(self.new.positions)
-        old, new = _blurred(old, nodes, 2), _blurred(new, nodes, 2)
-        before, after = (
-            as_complex(
-                np.einsum(
-                    "pij,pj->pi", nodes.spread(axes_facing(strokes.stroke_data[NORMAL])), np.gradient(points, axis=0)
-                )
-            )
-            for strokes, points in ((self.old, old), (self.new, new))
-        )
-        agreement = after * before.conj()
-        agreement[nodes.first], agreement[nodes.last] = agreement[nodes.first + 1], agreement[nodes.last - 1]
-        return nodes, old, new, unit(_blurred(agreement, nodes, 6))
+        on_old = self.old.ruler.locate(nodes.owner, share * nodes.spread(self.old.ruler.length))
+        old = _blurred(on_old.read(self.old.positions), nodes, passes=2)
+        new = _blurred(self.on_new(nodes.owner, share).read(self.new.positions), nodes, passes=2)
+
+        old_axes, new_axes = self.axes
+        old_heading = as_complex(_transform(np.gradient(old, axis=0), old_axes, nodes))
+        new_heading = as_complex(_transform(np.gradient(new, axis=0), new_axes, nodes))
+        rotation = new_heading * old_heading.conj()
+        # At a stroke's ends, the gradient reaches into its neighbour in the array.
+        rotation[nodes.first] = rotation[nodes.first + 1]
+        rotation[nodes.last] = rotation[nodes.last - 1]
+        return nodes, old, new, unit(_blurred(rotation, nodes, passes=6))
 
     def carried(self, results: Strokes, upright: bool) -> Strokes:
         """`results` name the pair that each belongs to as their source."""
-        nodes, old, new, rotation = self.guides()
-        stroke, share = results.runs.spread(results.source), results.point_data[SHARE]
+        stroke = results.runs.spread(results.source)
+        share = results.point_data[SHARE]
         share = np.where(self.old.closed[stroke], np.angle(share) / (2 * np.pi) % 1, share.real.clip(0, 1))
+        positions = self._carry_positions(results, stroke, share, upright)
+        moved = self.new.regrouped(results.source, results.runs, self.on_new(stroke, share), positions)
+
+        # What the stages did to width and opacity is kept, on top of this key's own.
+        on_old = self.old.ruler.locate(stroke, share * self.old.ruler.length[stroke])
+        data = {name: values for name, values in results.point_data.items() if name not in self.old.point_data}
+        if OPACITY in results.point_data:
+            fade = results.point_data[OPACITY]
+            if OPACITY in self.old.point_data:
+                fade = fade / (on_old.read(self.old.point_data[OPACITY]) + TINY)
+            data[OPACITY] = moved.point_data.get(OPACITY, 1.0) * fade
+        radius = moved.radius * results.radius / (on_old.read(self.old.radius) + TINY)
+        moved = replace(moved, closed=results.closed, source=results.source)
+        moved = moved.with_values(radius=radius, time=results.time, **data)
+        return _reversed(moved, self.way[results.source] < 0)
+
+    def _carry_positions(self, results: Strokes, stroke: Ints, share: Floats, upright: bool) -> Floats:
+        """Each point keeps its offset from the line, as measured in that line's own plane."""
+        nodes, old, new, rotation = self.guides()
         node = share * (nodes.counts - 1)[stroke]
         before = np.minimum(node.astype(np.intp), nodes.counts[stroke] - 2)
         beside = Places(before + nodes.first[stroke], before + nodes.first[stroke] + 1, node - before)
-        old_axes, new_axes = (axes_facing(strokes.stroke_data[NORMAL][0]) for strokes in (self.old, self.new))
-        detail: Floats = (results.positions - beside.read(old)) @ old_axes.T
-        if not upright:
-            detail = as_vectors(as_complex(detail) * beside.read(rotation), detail[:, 2])
-        moved = self.new.regrouped(
-            results.source, results.runs, self.on_new(stroke, share), beside.read(new) + detail @ new_axes
-        )
 
-        # What the stages did to width and opacity is kept, on top of this key's own.
-        was = self.old.ruler.locate(stroke, share * self.old.ruler.length[stroke])
-        data = {name: values for name, values in results.point_data.items() if name not in self.old.point_data}
-        if OPACITY in results.point_data:
-            faded = results.point_data[OPACITY] / (
-                was.read(self.old.point_data[OPACITY]) + TINY if OPACITY in self.old.point_data else 1
-            )
-            data[OPACITY] = moved.point_data.get(OPACITY, 1.0) * faded
-        radius = moved.radius * results.radius / (was.read(self.old.radius) + TINY)
-        moved = replace(moved, closed=results.closed, source=results.source).with_values(
-            radius=radius, time=results.time, **data
-        )
-        return _reversed(moved, self.way[results.source] < 0)
+        old_axes, new_axes = self.axes
+        offset = _transform(results.positions - beside.read(old), old_axes[results.source], results.runs)
+        if not upright:
+            offset = as_vectors(as_complex(offset) * beside.read(rotation), offset[:, 2])
+        to_world = new_axes[results.source].transpose(0, 2, 1)
+        return beside.read(new) + _transform(offset, to_world, results.runs)
+
+
+def _follow_planes(strokes: Strokes, old_normals: Floats) -> Floats:
+    """(strokes, 3): each stroke's normal, which stays near its old one where the stroke leaves a choice."""
+    # The plane of a drawing that is one straight line is only a guess, so the pattern's old plane is a better one.
+    facing = old_normals if _is_one_line(strokes) else strokes.stroke_data[NORMAL]
+    normals = planes_of(strokes.positions, strokes.ruler, facing).axes[:, 2]
+
+    # The best plane for a helix can spin round between keys, though the helix has hardly moved.
+    depth_along_new = _depth_variance(strokes, normals)
+    depth_along_old = _depth_variance(strokes, old_normals)
+    is_flat = depth_along_new < (_FLAT_DEPTH * strokes.ruler.length) ** 2
+    keeps_plane = ~is_flat & (depth_along_old < _CLEARLY_FLATTER * depth_along_new)
+    normals = np.where(keeps_plane[:, None], old_normals, normals)
+
+    # Seen from its other side, a one-sided pattern would jump across its line.
+    return np.where(dot(normals, old_normals)[:, None] < _OPPOSED, -normals, normals)
+
+
+def _is_one_line(strokes: Strokes) -> bool:
+    offsets = strokes.positions - strokes.positions.mean(axis=0)
+    _, across, along = np.linalg.eigvalsh(offsets.T @ offsets)
+    return bool(across <= _FLAT_DEPTH**2 * along)
+
+
+def _depth_variance(strokes: Strokes, normals: Floats) -> Floats:
+    runs = strokes.runs
+    depth = dot(strokes.positions, runs.spread(normals))
+    return runs.mean((depth - runs.spread(runs.mean(depth))) ** 2)
+
+
+def _transform(vectors: Floats, matrices: Floats, runs: Runs) -> Floats:
+    """Multiply each run's vectors by that run's (3, 3) matrix."""
+    return Planes(np.zeros((len(matrices), 3)), matrices).to_local(vectors, runs)
 
 
 def _blurred(values: Array, nodes: Runs, passes: int) -> Array:

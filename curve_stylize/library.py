@@ -2,14 +2,15 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
 from .errors import StylizeError
-from .formats.files import read_bytes, write_text
+from .formats.files import read_bytes, replacing, write_text
+from .formats.preset_folders import DELETED, preset_files, unused_name
 from .formats.presets import parse_preset, parse_style, preset_text
 from .recipe import Recipe
 from .settings import unknown
@@ -47,24 +48,30 @@ def description_of(path: Path) -> str:
 
 @lru_cache(maxsize=256)
 def _parsed(text: bytes) -> Preset:
-    """The same text gives the same Style object, so its trained model is found again."""
     return Preset(*parse_preset(text, bundled_style))
 
 
-_bundled_styles: dict[str, Style] = {}
+def _bundled_style_files() -> dict[str, Path]:
+    return {path.stem: path for path in preset_files(BUNDLED / "styles")}
 
 
+@cache
 def bundled_style(name: str) -> Style:
-    if name not in _bundled_styles:
-        files = {path.stem: path for path in (BUNDLED / "styles").glob("*.json")}
-        if name not in files:
-            raise unknown("bundled style", name, sorted(files))
-        _bundled_styles[name] = parse_style(files[name].read_bytes())
-    return _bundled_styles[name]
+    """Stored recipes refer to these by name, so a released one is never changed or removed."""
+    files = _bundled_style_files()
+    if name not in files:
+        raise unknown("bundled style", name, list(files))
+    return parse_style(files[name].read_bytes())
 
 
 def bundled_name(style: Style) -> str | None:
-    return next((name for name, bundled in _bundled_styles.items() if bundled is style), None)
+    """The name of the bundled style that is equal to this one, if there is one."""
+    return _bundled_names().get(style)
+
+
+@cache
+def _bundled_names() -> dict[Style, str]:
+    return {bundled_style(name): name for name in _bundled_style_files()}
 
 
 def learned_recipe(style: Style) -> Recipe:
@@ -80,16 +87,27 @@ def save(recipe: Recipe, path: str | Path, description: str = "") -> None:
 
 
 class Library:
-    """New presets go in the first of `folders`. A name in an earlier folder hides the same name in a later one."""
+    """New presets go in the first of `folders`. A name in an earlier folder hides the same name in a later one.
 
-    def __init__(self, folders: Sequence[Path] = ()) -> None:
+    The files in `ignored` are not listed. After each change to a file, `on_rollback` is given a way to take it back.
+    """
+
+    def __init__(
+        self,
+        folders: Sequence[Path] = (),
+        ignored: Collection[Path] = (),
+        on_rollback: Callable[[Callable[[], object]], None] = lambda _undo: None,
+    ) -> None:
         self.folders = list(folders)
+        self._ignored = ignored
+        self._on_rollback = on_rollback
 
     def paths(self) -> dict[str, Path]:
         found: dict[str, Path] = {}
         for folder in (*self.folders, BUNDLED):
-            for path in sorted(folder.glob("[!.]*.json")):
-                found.setdefault(path.stem, path)
+            for path in preset_files(folder):
+                if path not in self._ignored:
+                    found.setdefault(path.stem, path)
         return found
 
     def path(self, name: str) -> Path:
@@ -103,29 +121,58 @@ class Library:
     def recipe(self, name: str) -> Recipe:
         return load(self.path(name)).recipe
 
+    def find(self, name: str) -> Preset | None:
+        """None if there is no such preset, or if it can't be read."""
+        try:
+            return load(self.path(name))
+        except StylizeError:
+            return None
+
+    def description(self, name: str) -> str:
+        found = self.find(name)
+        return found.description if found else ""
+
     def is_own(self, name: str) -> bool:
         return name in self.paths() and self.path(name).parent in self.folders[:1]
 
     def add(self, name: str, recipe: Recipe, description: str = "", overwrite: bool = False) -> None:
-        save(recipe, self._own(name) if overwrite and self.is_own(name) else self._vacant(name), description)
+        """With `overwrite`, the artist's own preset of this name is deleted first, and so can be brought back."""
+        is_replacement = overwrite and self.is_own(name)
+        path = self._own(name) if is_replacement else self._vacant(name)
+        with replacing(path) as partial:
+            partial.write_text(preset_text(recipe, description), encoding="utf-8")
+            if is_replacement:  # only now, so that a full disk leaves the old one in its place
+                self.delete(name)
+        self._on_rollback(path.unlink)
 
     def rename(self, name: str, new_name: str) -> None:
-        self._own(name).rename(self._vacant(new_name, but=name))
+        self._move(self._own(name), self._vacant(new_name, but=name))
 
-    def delete(self, name: str) -> None:
-        """The file is moved to a subfolder, from which Import can bring it back."""
-        path, bin_folder = self._own(name), self.folders[0] / "deleted"
-        bin_folder.mkdir(exist_ok=True)
-        path.rename(bin_folder / f"{_unused(name, [old.stem for old in bin_folder.iterdir()])}.json")
+    def delete(self, name: str) -> Path:
+        """Move the file to a subfolder, from which Import can bring it back, and return its new path."""
+        path = self._own(name)
+        folder = path.parent / DELETED
+        target = folder / f"{unused_name(name, (old.stem for old in preset_files(folder)))}.json"
+        self._move(path, target)
+        return target
 
     def free_name(self, name: str) -> str:
-        return _unused(name, list(self.paths()))
+        return unused_name(name, self.paths())
 
     def import_file(self, path: Path) -> str:
         """Copy a preset in under a name that is free, and return that."""
-        imported, name = load(path), self.free_name(path.stem)
+        imported = load(path)
+        name = self.free_name(path.stem)
         self.add(name, imported.recipe, imported.description)
         return name
+
+    def _move(self, path: Path, target: Path) -> None:
+        try:
+            target.parent.mkdir(exist_ok=True)
+            path.rename(target)
+        except OSError as error:
+            raise StylizeError(f"Can't move {path} to {target}: {error.strerror}") from error
+        self._on_rollback(lambda: target.rename(path))
 
     def _own(self, name: str) -> Path:
         if not self.is_own(name):
@@ -140,9 +187,3 @@ class Library:
         if name.casefold() in (taken.casefold() for taken in self.paths() if taken != but):
             raise StylizeError(f"There is already a preset called {name!r}. Choose another name")
         return self.folders[0] / f"{name}.json"
-
-
-def _unused(name: str, taken: list[str]) -> str:
-    folded = {other.casefold() for other in taken}
-    names = [name, *(f"{name} {number}" for number in range(2, len(taken) + 3))]
-    return next(candidate for candidate in names if candidate.casefold() not in folded)

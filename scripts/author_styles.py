@@ -1,7 +1,10 @@
-"""Write the bundled styles and presets.
+"""Write the bundled presets, and any bundled style that has no file yet.
 
 Usage: python scripts/author_styles.py [world-atlas-2.0.2.tgz]
-Without that archive, which `npm pack world-atlas@2.0.2` fetches, the coastline's examples are left as they are.
+That archive, which `npm pack world-atlas@2.0.2` fetches, is needed only to make the coastline's examples.
+
+Saved files refer to a bundled style by name, so a released style must keep its content. To improve one, write it under
+a new name and point the preset at that. To redo one that is not released yet, delete its file first.
 """
 
 import sys
@@ -13,7 +16,7 @@ import numpy as np
 from authoring import coast, lines, marks, skyline, vehicle, wholes
 
 import curve_stylize as cs
-from curve_stylize.formats.presets import preset_text, style_text
+from curve_stylize.formats.presets import short_preset_text, style_text
 from curve_stylize.library import BUNDLED, bundled_style
 from curve_stylize.style.examples import Example
 
@@ -130,11 +133,14 @@ HANDS = {
 
 
 def write_preset(name: str, description: str, settings: dict, style: str | None = None) -> None:
-    (BUNDLED / f"{name}.json").write_text(preset_text(cs.Recipe(**settings), description, style), encoding="utf-8")
+    text = short_preset_text(cs.Recipe(**settings), description, style)
+    (BUNDLED / f"{name}.json").write_text(text, encoding="utf-8")
 
 
 def write(name: str, style: cs.Style, description: str, settings: dict) -> None:
-    (BUNDLED / "styles" / f"{name}.json").write_text(style_text(style), encoding="utf-8")
+    path = BUNDLED / "styles" / f"{name}.json"
+    if not path.exists():
+        path.write_text(style_text(style), encoding="utf-8")
     write_preset(name, description, settings, name)
 
 

@@ -5,6 +5,7 @@ import pytest
 from shapes import one, sketch, wave
 
 import curve_stylize as cs
+from curve_stylize.formats.migrations import VERSION
 from curve_stylize.library import Library
 
 
@@ -28,7 +29,11 @@ def test_a_preset_as_notepad_saves_it(tmp_path, encoding):
     [
         (lambda table: table["settings"].update(sede=1), "Did you mean 'seed'"),
         (lambda table: table["settings"].update(size=-1), "size must be"),
-        (lambda table: table.update(version=2), "newer"),
+        (lambda table: table.update(version=VERSION + 1), "newer"),
+        (lambda table: table.update(version=0), "needs .version"),
+        (lambda table: table.update(version=[1]), "needs .version"),
+        (lambda table: table.update(settings=[]), "damaged"),
+        (lambda table: table["settings"].update(style=None), "no setting called"),
         (lambda table: table["style"]["examples"][0].pop("guide"), "damaged"),
         (lambda table: table["style"]["examples"][0]["along"].pop(), "every point"),
         (lambda table: table.update(style="../../secret"), "no bundled style"),

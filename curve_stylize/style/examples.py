@@ -1,5 +1,7 @@
 """What a style is: example curves, and how to read them."""
 
+import hashlib
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -7,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Points
+from ..arrays import Array, Bools, Floats, Ints, Points
 from ..errors import StylizeError
 from ..settings import Settings, setting
 from .alignment import arc_lengths
@@ -25,10 +27,40 @@ READINGS = {
     "outline": "Stretch the examples once from base to tip, and mirror them round a closed line, as for leaves",
     "shape": "Replace a rough shape by the example that it resembles, at any size",
 }
+_CURVES = ("points", "guide", "along", "drawn")
+
+
+class _ComparedByContent:
+    """Equal when their digests are, so one that was saved, loaded or sent to another process is still the same."""
+
+    @cached_property
+    def digest(self) -> str:
+        raise NotImplementedError
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, type(self)) and self.digest == other.digest
+
+    def __hash__(self) -> int:
+        return hash(self.digest)
+
+
+def _hash_json(content: object) -> str:
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
+
+
+def _hash_numbers(values: Array) -> str:
+    """The same on every machine and for every number type. Adding zero turns -0.0 into 0.0."""
+    return hashlib.sha256((values + 0j).astype("<c16").tobytes()).hexdigest()
+
+
+def _read_only(values: Array) -> Array:
+    copy = np.array(values)
+    copy.setflags(write=False)
+    return copy
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Example(Settings):
+class Example(_ComparedByContent, Settings):
     """A refined curve and its guide (the paper's control curve), in units of one motif."""
 
     points: Points
@@ -50,6 +82,7 @@ class Example(Settings):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        self._freeze_arrays()
         per_point = [self.along, self.drawn, *self.channels.values()]
         numbers = [self.points, self.guide, *per_point, *self.cues.values()]
         if not self.cues.keys() <= set(CUES) or any(cue.shape != self.guide.shape for cue in self.cues.values()):
@@ -63,6 +96,22 @@ class Example(Settings):
         if not self.channels.keys() <= CHANNELS.keys():
             raise StylizeError(f"An example's channels can only be {', '.join(CHANNELS)}")
 
+    def _freeze_arrays(self) -> None:
+        """The digest is worked out once, so nothing may change under it."""
+        for name in _CURVES:
+            object.__setattr__(self, name, _read_only(getattr(self, name)))
+        for name in ("channels", "cues"):
+            columns = {key: _read_only(values) for key, values in getattr(self, name).items()}
+            object.__setattr__(self, name, columns)
+
+    @cached_property
+    def digest(self) -> str:
+        """A hash of all that it holds."""
+        curves = {name: _hash_numbers(getattr(self, name)) for name in _CURVES}
+        channels = {name: _hash_numbers(values) for name, values in self.channels.items()}
+        cues = {name: _hash_numbers(values) for name, values in self.cues.items()}
+        return _hash_json([self.values(), curves, channels, cues])
+
     @cached_property
     def guide_distance(self) -> Floats:
         return arc_lengths(self.guide)
@@ -75,6 +124,16 @@ class Example(Settings):
     def rigid(self) -> bool:
         """Whether its pieces keep their shape, rather than bend with the guide."""
         return self.absolute or "facing" in self.cues
+
+    @property
+    def marks(self) -> list[Ints]:
+        """The indices of the points of each line that is drawn without lifting the pen."""
+        return np.split(np.arange(len(self.points)), np.flatnonzero(~self.drawn[1:]) + 1)
+
+    @property
+    def reach(self) -> float:
+        """The farthest that any point lies from its place on the guide."""
+        return float(np.abs(self.points - np.interp(self.along, self.guide_distance, self.guide)).max())
 
     def channel(self, name: str) -> Floats:
         return self.channels.get(name, np.full(len(self.points), CHANNELS[name]))
@@ -107,8 +166,8 @@ class Example(Settings):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Style(Settings):
-    """Examples, and how to read them."""
+class Style(_ComparedByContent, Settings):
+    """Examples, and how to read them. Two styles with the same content are equal, and hash alike."""
 
     examples: tuple[Example, ...]
     reading: str = setting("pattern", "Learn As", "What the examples show", choices=READINGS)
@@ -130,3 +189,8 @@ class Style(Settings):
             raise StylizeError(
                 f"The examples hold about {motifs:,.0f} motifs, and a style can hold {MOST_MOTIFS}. Use fewer of them"
             )
+
+    @cached_property
+    def digest(self) -> str:
+        """A hash of all that it holds."""
+        return _hash_json([self.values(), [example.digest for example in self.examples]])

@@ -119,6 +119,7 @@ class Model:
 
 
 trained = lru_cache(maxsize=12)(Model)
+"""Equal styles share a model, wherever each was loaded from."""
 
 
 def _with_every_direction(examples: tuple[Example, ...]) -> list[Example]:

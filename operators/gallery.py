@@ -1,7 +1,7 @@
 """The artist's library of presets, and its pictures."""
 
 import zlib
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import bpy
@@ -10,9 +10,11 @@ import numpy as np
 
 from ..curve_stylize.errors import StylizeError
 from ..curve_stylize.formats.picture import thumbnail
+from ..curve_stylize.formats.preset_folders import Handover, bring_over
 from ..curve_stylize.library import BUNDLED, Library, description_of, load
 from ..curve_stylize.samples import swatch
 from ..curve_stylize.scene.compat import Blender, context
+from ..curve_stylize.scene.journal import on_rollback
 
 EXTENSION = (__package__ or "").rpartition(".")[0]
 Item = tuple[str, str, str, int | str, int]
@@ -23,8 +25,26 @@ _previews: list[Blender] = []
 def library() -> Library:
     addon = context().preferences.addons.get(EXTENSION)
     team = addon and addon.preferences and addon.preferences.team_folder
-    own = Path(bpy.utils.extension_path_user(EXTENSION, path="presets"))
-    return Library([own, *([Path(bpy.path.abspath(team))] if team else [])])
+    handover = bring_over_old_presets()
+    # Presets that could not be copied are used where they are.
+    folders = [_own_folder(), *handover.unfinished]
+    if team:
+        folders.append(Path(bpy.path.abspath(team)))
+    return Library(folders, ignored=handover.copied, on_rollback=on_rollback)
+
+
+def _own_folder() -> Path:
+    """Beside Blender's own user presets, which Uninstall leaves alone and a new version of Blender offers to copy."""
+    return Path(bpy.utils.user_resource("SCRIPTS", path="presets/curve_stylize"))
+
+
+@cache
+def bring_over_old_presets() -> Handover:
+    """The first release kept them in the extension's user folder, which Uninstall removes."""
+    user_folder = Path(bpy.utils.extension_path_user(EXTENSION))
+    # That release may have been installed from another repository.
+    repositories = user_folder.parents[1]
+    return bring_over(sorted(repositories.glob(f"*/{user_folder.name}/presets")), _own_folder())
 
 
 def number_of(name: str) -> int:
@@ -42,9 +62,10 @@ def items(_self: Blender = None, _context: Blender = None) -> Blender:
 
 
 @lru_cache(maxsize=4)
-def _items(folders: tuple[tuple[Path, int], ...]) -> list[Item]:
+def _items(_folder_times: tuple[tuple[Path, int], ...]) -> list[Item]:
+    """The argument is only the cache's key: it changes when a file is added, replaced or removed."""
     found = []
-    for name, path in Library([folder for folder, _ in folders]).paths().items():
+    for name, path in library().paths().items():
         bundled = path.parent == BUNDLED
         try:
             icon, tooltip = _icon(path, bundled), description_of(path)
@@ -73,5 +94,6 @@ def _icon(path: Path, bundled: bool) -> int:
 
 def release() -> None:
     _items.cache_clear()
+    bring_over_old_presets.cache_clear()
     while _previews:
         bpy.utils.previews.remove(_previews.pop())

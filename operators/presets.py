@@ -1,5 +1,6 @@
 """Learning styles, and keeping presets."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from bpy.props import BoolProperty, StringProperty
@@ -7,19 +8,28 @@ from bpy.types import Operator
 from bpy_extras.io_utils import ExportHelper, ImportHelper
 
 from ..curve_stylize.errors import StylizeError
-from ..curve_stylize.library import learned_recipe, save
+from ..curve_stylize.formats.preset_folders import DELETED
+from ..curve_stylize.library import Preset, learned_recipe, save
 from ..curve_stylize.recipe import Recipe
 from ..curve_stylize.scene.compat import Blender
 from ..curve_stylize.scene.data.objects import select_only
-from ..curve_stylize.scene.data.records import record, recorded
-from ..curve_stylize.scene.targets.generated import new_drawing
+from ..curve_stylize.scene.data.records import record
+from ..curve_stylize.scene.tools import examples
 from ..curve_stylize.scene.tools.picking import picked, required
-from ..curve_stylize.style.editing import as_drawn, combined
+from ..curve_stylize.style.editing import combined
 from ..curve_stylize.style.examples import Example, Style
 from ..curve_stylize.style.learning import learn
 from . import gallery, state
 from .base import Reporting, chosen_objects, has_strokes
 from .properties import property_for
+
+_LEARNED_PROPORTION = 0.055  # of the drawing: the automatic size of a newly learned pattern
+
+
+def _shown_preset(context: Blender) -> Preset:
+    """The panel's settings, with the description of the preset that they started from."""
+    holder = state.owner(context)
+    return Preset(state.recipe_for(holder), gallery.library().description(state.preset_name(holder)))
 
 
 class _Named(Reporting):
@@ -32,15 +42,34 @@ class _Named(Reporting):
     def suggestion(self, _context: Blender) -> str:
         return gallery.library().free_name("My Style")
 
+    def chosen_name(self, context: Blender) -> str:
+        return self.name or self.suggestion(context)
+
     def invoke(self, context: Blender, _event: Blender) -> set[str]:
-        self.name = self.name or self.suggestion(context)
+        self.name = self.chosen_name(context)
         return set(context.window_manager.invoke_props_dialog(self))
 
-    def keep(self, context: Blender, recipe: Recipe, overwrite: bool = False) -> str:
-        name = self.name or self.suggestion(context)
-        gallery.library().add(name, recipe, overwrite=overwrite)
-        state.set_recipe(state.owner(context), gallery.library().recipe(name), name)
+    def keep(self, context: Blender, recipe: Recipe, description: str = "", overwrite: bool = False) -> str:
+        """Add a preset to the gallery, and choose it."""
+        name = self.chosen_name(context)
+        library = gallery.library()
+        is_replacement = overwrite and library.is_own(name)
+        library.add(name, recipe, description, overwrite)
+        state.set_recipe(state.owner(context), recipe, name)
+        if is_replacement:
+            return f"{name} is in the gallery. The one that it replaces is in {library.folders[0] / DELETED}"
         return f"{name} is in the gallery"
+
+
+def _edited_examples(context: Blender) -> examples.EditedExamples | None:
+    """If an object from Edit Examples is being worked on."""
+    active_first = sorted(chosen_objects(context), key=lambda obj: obj != context.object)
+    found = (examples.find_edited(obj, gallery.library()) for obj in active_first)
+    edited = next((entry for entry in found if entry), None)
+    holder = state.owner(context)
+    if edited and state.preset_name(holder) == edited.name:  # the panel has its very latest settings
+        return replace(edited, recipe=state.recipe_for(holder))
+    return edited
 
 
 class CURVE_STYLIZE_OT_learn_style(_Named, Operator):
@@ -53,27 +82,50 @@ class CURVE_STYLIZE_OT_learn_style(_Named, Operator):
     upward: property_for(Style.declared()["upward"], options={"SKIP_SAVE"})
 
     @classmethod
+    def register(cls) -> None:
+        """Blender calls this as the extension is enabled, and so before the artist could uninstall it."""
+        gallery.bring_over_old_presets()
+
+    @classmethod
     def poll(cls, context: Blender) -> bool:
         return has_strokes(cls, context)
 
     def suggestion(self, context: Blender) -> str:
-        edited = recorded(context.object, "examples_of", "")
-        return edited if gallery.library().is_own(edited) else gallery.library().free_name(edited or "My Style")
+        library = gallery.library()
+        edited = _edited_examples(context)
+        if edited is None:
+            return library.free_name("My Style")
+        return edited.name if library.is_own(edited.name) else library.free_name(edited.name)
+
+    def invoke(self, context: Blender, event: Blender) -> set[str]:
+        try:
+            self._take_options(_edited_examples(context))
+        except StylizeError as error:
+            self.report({"ERROR"}, str(error))
+            return {"CANCELLED"}
+        return _Named.invoke(self, context, event)
+
+    def _take_options(self, edited: examples.EditedExamples | None) -> None:
+        """An option that isn't given is the edited style's own."""
+        for name, value in edited.options.items() if edited else ():
+            if not self.properties.is_property_set(name):
+                setattr(self, name, value)
 
     def run(self, context: Blender) -> str:
-        objects, options = chosen_objects(context), dict(recorded(context.object, "learned_as", {}))
-        options = {
-            name: getattr(self, name)
-            if self.properties.is_property_set(name)
-            else options.get(name, getattr(self, name))
-            for name in ("reading", "absolute", "upward")
-        }
-        examples = required(picked(objects, originals=context.mode == "PAINT_GREASE_PENCIL"))
-        style = learn(examples, picked(objects, guides=True), absolute=options["absolute"], reading=options["reading"])
-        again = (self.name or self.suggestion(context)) == recorded(context.object, "examples_of")
-        return self.keep(
-            context, learned_recipe(style.changed(upward=options["upward"], proportion=0.055)), overwrite=again
-        )
+        objects = chosen_objects(context)
+        edited = _edited_examples(context)
+        self._take_options(edited)
+        if edited is None:
+            strokes = required(picked(objects, originals=context.mode == "PAINT_GREASE_PENCIL"))
+            style = learn(strokes, picked(objects, guides=True), absolute=self.absolute, reading=self.reading)
+            return self.keep(context, learned_recipe(style.changed(upward=self.upward, proportion=_LEARNED_PROPORTION)))
+
+        name = self.chosen_name(context)
+        options = {"reading": self.reading, "absolute": self.absolute, "upward": self.upward}
+        recipe = edited.learn_again(objects, **options)
+        message = self.keep(context, recipe, edited.description, overwrite=name == edited.name)
+        edited.remember(name, options)
+        return message
 
 
 class CURVE_STYLIZE_OT_edit_style(Reporting, Operator):
@@ -83,15 +135,7 @@ class CURVE_STYLIZE_OT_edit_style(Reporting, Operator):
     bl_label = "Edit Examples"
 
     def run(self, context: Blender) -> None:
-        holder = state.owner(context)
-        if (style := state.recipe_for(holder).style) is None:
-            raise StylizeError("This preset has no pattern, and so no examples")
-        examples, guides = as_drawn(style, 0.25)
-        obj = new_drawing(f"{state.preset_name(holder)} Examples", {"Guides": guides, "Examples": examples})
-        obj.data.layers["Guides"].opacity, obj.location = 0.3, context.scene.cursor.location
-        learned_as = {"reading": style.reading, "absolute": style.examples[0].absolute, "upward": style.upward}
-        record(obj, examples_of=state.preset_name(holder), learned_as=learned_as)
-        select_only(obj)
+        select_only(examples.add_examples(state.preset_name(state.owner(context)), _shown_preset(context)))
 
 
 class CURVE_STYLIZE_OT_combine_styles(_Named, Operator):
@@ -118,7 +162,8 @@ class CURVE_STYLIZE_OT_save_preset(_Named, Operator):
     overwrite: BoolProperty(name="Replace", description="Replace your preset of this name", options={"SKIP_SAVE"})
 
     def run(self, context: Blender) -> str:
-        return self.keep(context, state.recipe_for(state.owner(context)), self.overwrite)
+        description = gallery.library().description(self.chosen_name(context))  # of the one that is replaced
+        return self.keep(context, state.recipe_for(state.owner(context)), description, self.overwrite)
 
 
 class _OnOwnPreset:
@@ -138,7 +183,9 @@ class CURVE_STYLIZE_OT_rename_preset(_OnOwnPreset, _Named, Operator):
         return state.preset_name(state.owner(context))
 
     def run(self, context: Blender) -> None:
-        gallery.library().rename(self.suggestion(context), self.name)
+        old_name = self.suggestion(context)
+        gallery.library().rename(old_name, self.name)
+        examples.follow_rename(old_name, self.name)
         record(state.owner(context), preset=self.name)
 
 
@@ -153,9 +200,9 @@ class CURVE_STYLIZE_OT_delete_preset(_OnOwnPreset, Reporting, Operator):
         return set(context.window_manager.invoke_confirm(self, event))
 
     def run(self, context: Blender) -> str:
-        gallery.library().delete(state.preset_name(state.owner(context)))
+        path = gallery.library().delete(state.preset_name(state.owner(context)))
         state.set_recipe(context.scene, gallery.library().recipe(state.DEFAULT_PRESET), state.DEFAULT_PRESET)
-        return f"Moved to {gallery.library().folders[0] / 'deleted'}"
+        return f"Moved to {path.parent}"
 
 
 class CURVE_STYLIZE_OT_import_preset(Reporting, ImportHelper, Operator):
@@ -187,5 +234,6 @@ class CURVE_STYLIZE_OT_export_preset(Reporting, ExportHelper, Operator):
         return {"RUNNING_MODAL"}
 
     def run(self, context: Blender) -> str:
-        save(state.recipe_for(state.owner(context)), self.filepath)
+        preset = _shown_preset(context)
+        save(preset.recipe, self.filepath, preset.description)
         return f"Wrote {self.filepath}"

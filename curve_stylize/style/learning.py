@@ -122,8 +122,8 @@ def example_of(
         raise StylizeError(f"An example holds more than {MOST_MOTIFS} motifs, which is the limit. Use a shorter one")
     along = never_falling(projected(points, guide, None if expected is None else expected / motif))
     channels = {name: values for name, values in sample.channels.items() if np.ptp(values) > 0.05}
-    keep = _needed(points, channels, sample.drawn, along)
-    guide = guide[_needed(guide, {}, np.ones(len(guide), bool), np.zeros(len(guide)), _FINEST / 8)]
+    keep = points_to_keep(points, channels, sample.drawn, along)
+    guide = guide[points_to_keep(guide, {}, np.ones(len(guide), bool), np.zeros(len(guide)), _FINEST / 8)]
     channels = {name: values[keep].round(3) for name, values in channels.items()}
     along = np.minimum(along[keep], arc_lengths(guide)[-1]).round(4)
     example = Example(
@@ -132,9 +132,10 @@ def example_of(
     return example.changed(**settings)
 
 
-def _needed(
+def points_to_keep(
     points: Points, channels: Mapping[str, Floats], drawn: Bools, along: Floats, finest: float = _FINEST
 ) -> Bools:
+    """Those without which the line, its channels or its pen lifts would change by more than `finest` motifs."""
     ends = ~drawn | np.append(~drawn[1:], True)
     ends[0] = True
     columns = [points.real, points.imag, 0.1 * along, *(0.06 * values for values in channels.values())]
@@ -142,8 +143,7 @@ def _needed(
 
 
 def _is_plain(example: Example) -> bool:
-    away = np.abs(example.points - np.interp(example.along, example.guide_distance, example.guide))
-    return bool(away.max() < 0.012 and example.drawn.all() and not example.channels.keys() - {"pace"})
+    return bool(example.reach < 0.012 and example.drawn.all() and not example.channels.keys() - {"pace"})
 
 
 def _outside_left(example: Example) -> Example:
@@ -183,5 +183,5 @@ def _shape(sample: Sample) -> Example:
     inside = sample.points[(ruler.distance > spans.start) & (ruler.distance < spans.stop)]
     points = np.concatenate([ends[:1], inside, ends[:1] if spans.loops[0] else ends[1:]])
     points = (points - points[0]) / np.abs(points - points.mean()).max()
-    points = points[_needed(points, {}, np.ones(len(points), bool), np.zeros(len(points)), _FINEST / 2)].round(4)
+    points = points[points_to_keep(points, {}, np.ones(len(points), bool), np.zeros(len(points)), _FINEST / 2)].round(4)
     return Example(points=points, guide=points, along=arc_lengths(points).round(4), drawn=np.ones(len(points), bool))

@@ -1,0 +1,106 @@
+"""Edit Examples: an object that shows a style's examples, and remembers the preset that they came from."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from ...errors import StylizeError
+from ...formats.migrations import Stored
+from ...formats.presets import parse_preset, preset_text
+from ...library import Library, Preset, bundled_name, bundled_style
+from ...recipe import Recipe
+from ...strokes import Strokes
+from ...style.editing import DRAWN_MOTIF, as_drawn
+from ...style.examples import Style
+from ...style.relearning import is_upright, relearn
+from ..compat import Blender, blend, context
+from ..data.drawings import shown_at
+from ..data.records import record, recorded
+from ..data.tables import read_table
+from ..journal import assign
+from ..targets.generated import new_drawing
+from .picking import GUIDES, picked, required
+
+_GUIDE_OPACITY = 0.3
+
+
+def add_examples(name: str, preset: Preset) -> Blender:
+    style = preset.recipe.style
+    if style is None:
+        raise StylizeError("This preset has no pattern, and so no examples")
+    examples, guides = as_drawn(style, DRAWN_MOTIF)
+    obj = new_drawing(f"{name} Examples", {"Guides": guides, "Examples": examples})
+    assign(obj.data.layers["Guides"], opacity=_GUIDE_OPACITY)
+    assign(obj, location=context().scene.cursor.location)
+    record(obj, examples_of=name, examples_preset=_text_of(preset.recipe, preset.description))
+    return obj
+
+
+def _text_of(recipe: Recipe, description: str) -> str:
+    """The object holds the whole preset, since the library's may be replaced or deleted, or be on another machine."""
+    return preset_text(recipe, description, bundled_name(recipe.style) if recipe.style else None)
+
+
+def follow_rename(name: str, new_name: str) -> None:
+    for obj in blend().objects:
+        if obj.is_editable and recorded(obj, "examples_of") == name:
+            record(obj, examples_of=new_name)
+
+
+@dataclass(frozen=True)
+class EditedExamples:
+    obj: Blender
+    name: str
+    """Of the preset that they are for"""
+    recipe: Recipe
+    """That preset's latest settings"""
+    description: str
+    drawn_from: Style
+    """The style as it was when its examples were put in the scene, which is what their points refer to"""
+
+    @property
+    def options(self) -> Stored:
+        """For Learn Style: those that were used last time, or else the style's own."""
+        style = self.drawn_from
+        own = {"reading": style.reading, "absolute": is_upright(style), "upward": style.upward}
+        return {**own, **recorded(self.obj, "learned_as", {})}
+
+    def learn_again(self, selection: Iterable[Blender], *, reading: str, absolute: bool, upward: bool) -> Recipe:
+        """Any other selected objects are further examples."""
+        others = [obj for obj in selection if obj != self.obj]
+        examples = required(self._read(others, guides=False))
+        guides = self._read(others, guides=True)
+        # A combined style may be upright in part, which is kept unless the option is changed.
+        is_as_before = absolute == is_upright(self.drawn_from) and reading == self.drawn_from.reading
+        style = relearn(self.drawn_from, examples, guides, reading=reading, absolute=None if is_as_before else absolute)
+        return self.recipe.changed(style=style.changed(upward=upward))
+
+    def remember(self, name: str, options: Stored) -> None:
+        """So that the next round of edits goes to the preset that this one made."""
+        if self.obj.is_editable:
+            text = _text_of(self.recipe.changed(style=self.drawn_from), self.description)
+            record(self.obj, examples_of=name, examples_preset=text, learned_as=options)
+
+    def _read(self, others: list[Blender], guides: bool) -> Strokes | None:
+        """All that is visible, in any mode: what the last edit left selected is not the whole style."""
+        parts = []
+        for drawing in shown_at(self.obj, context().scene.frame_current):
+            is_guide = drawing.layer.name.casefold().startswith(GUIDES)
+            if is_guide == guides and len(table := read_table(drawing.data)):
+                parts.append(drawing.strokes(table))
+        if added := picked(others, guides=guides):
+            parts.append(added)
+        return Strokes.join(parts) if parts else None
+
+
+def find_edited(obj: Blender, library: Library) -> EditedExamples | None:
+    """None for an object that didn't come from Edit Examples, or whose style is no longer known."""
+    name = recorded(obj, "examples_of")
+    if not name or obj.type != "GREASEPENCIL":
+        return None
+    saved = library.find(name)
+    text = recorded(obj, "examples_preset")  # the first release stored only the name
+    source = Preset(*parse_preset(text, bundled_style)) if text else saved
+    if source is None or source.recipe.style is None:
+        return None
+    latest = saved if saved and library.is_own(name) else source
+    return EditedExamples(obj, name, latest.recipe, latest.description, source.recipe.style)

@@ -28,6 +28,7 @@ def register() -> None:
     bpy.types.Scene.curve_stylize = PointerProperty(type=state.CURVE_STYLIZE_PG_scene)
     bpy.types.Object.curve_stylize = PointerProperty(type=state.CURVE_STYLIZE_PG_object)
     handlers.register()
+    gallery.bring_over_old_presets()  # now, before the artist could uninstall the extension with them
     _commands.append(bpy.utils.register_cli_command("curve_stylize", run_command))
 
 

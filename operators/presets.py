@@ -82,11 +82,6 @@ class CURVE_STYLIZE_OT_learn_style(_Named, Operator):
     upward: property_for(Style.declared()["upward"], options={"SKIP_SAVE"})
 
     @classmethod
-    def register(cls) -> None:
-        """Blender calls this as the extension is enabled, and so before the artist could uninstall it."""
-        gallery.bring_over_old_presets()
-
-    @classmethod
     def poll(cls, context: Blender) -> bool:
         return has_strokes(cls, context)
 

@@ -1,6 +1,5 @@
 """The command replaces only its own, unchanged outputs."""
 
-import hashlib
 import json
 import os
 import shutil
@@ -176,19 +175,3 @@ def test_farm_tasks_share_a_folder_and_a_report(tmp_path):
     with ThreadPoolExecutor(len(names)) as farm:
         list(farm.map(task, names))
     assert task(*names).count("up to date") == len(names)
-
-
-def test_an_output_of_the_first_release_is_recognised(run):
-    Path("plain.json").write_text('{"format": "curve-stylize-preset", "version": 1, "settings": {"seed": 3}}')
-    preset = (
-        '{\n  "format": "curve-stylize-preset",\n  "version": 1,\n  "description": "",\n'
-        '  "settings": {\n    "seed": 3\n  },\n  "style": null\n}\n'
-    )
-    old = svg(Path("out/a.svg")).read_bytes()
-    paths = [Path("a.svg"), Path("out/a.svg")]
-    files = [(str(path.resolve()), path.stat().st_size, path.stat().st_mtime_ns) for path in paths]
-    line = hashlib.sha256(json.dumps([files, "svg", 1, [["", "", preset]]]).encode()).hexdigest()
-    Path("out/.curve-stylize-done").write_text(line + "\n")
-    run(*APPLY, "-o", "out", code=2)
-    run("apply", "a.svg", "-p", "plain.json", "-o", "out")
-    assert Path("out/a.svg").read_bytes() != old

@@ -93,7 +93,7 @@ def test_its_edits_flow_back_too(bpy, opened, ops, name):
     ops.revert()
     meant = np.split(lift(np.array(ORIGINALS[name][0])), [100, 199])
     assert all(apart(one(line), one(own)) < 0.2 for line, own in zip(strokes(first(obj)), meant, strict=True))
-    assert np.allclose(weights(bpy, obj, "Arm"), 0.5)
+    assert np.allclose(weights(bpy, obj, "Arm"), 0.5) and np.allclose(get(first(obj), "radius"), 0.01, rtol=0.1)
 
 
 def test_it_is_not_stuck_without_its_blocks(bpy, opened, ops, extension):

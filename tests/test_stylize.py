@@ -225,3 +225,14 @@ def test_a_learned_style_travels_in_the_file(bpy, ops, tmp_path):
     ops.edit_style()
     assert ops.learn_style() == {"FINISHED"} and bpy.context.scene.curve_stylize.preset == "Shared"
     ops.delete_preset()
+
+
+@pytest.mark.parametrize("coherent", [True, False])
+def test_a_key_of_one_straight_line_lies_in_the_plane_of_its_shot(bpy, ops, coherent):
+    line, ring = np.array([[0, 0, 0], [2, 0, 0.0]]), np.pad(circle(), ((0, 0), (0, 1)))
+    obj = add_drawing(bpy, [line])
+    draw(obj.data.layers[0].frames.new(2).drawing, [line, ring])
+    ops.stylize(preset="zigzag", coherent=coherent)
+    for key in obj.data.layers[0].frames:
+        across, up = np.ptp(strokes(key.drawing)[0], axis=0)[1:]
+        assert across > 0.02 and up < 1e-5

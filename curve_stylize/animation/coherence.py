@@ -10,10 +10,11 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
+from ..geometry.planes import TOP, usual_normal
 from ..pipeline import Scale, apply, prepared, redrawn, with_data_of
 from ..randomness import hashed
 from ..recipe import Recipe
-from ..strokes import Strokes
+from ..strokes import NORMAL, Strokes
 from ..timing import MOTIF
 from .matching import Outlines, matched
 from .transfer import SHARE, Warp, with_shares
@@ -25,7 +26,14 @@ _MOST_TILT = np.radians(14)
 def apply_frames(frames: Sequence[Strokes], recipe: Recipe) -> list[Strokes]:
     """Like `apply` for each key in turn, with each stroke's pattern and hand carried along."""
     shot = Shot(Scale.over(frames).suited(recipe))
-    return [shot.redraw(strokes) for strokes in frames]
+    normal = usual_normal((strokes.positions for strokes in frames), TOP)
+    return [with_data_of(strokes, shot.redraw(_facing(strokes, normal))) for strokes in frames]
+
+
+def _facing(strokes: Strokes, usual: Floats) -> Strokes:
+    """A key that is one straight line takes the plane of the shot."""
+    normals = np.tile(usual_normal([strokes.positions], usual), (len(strokes), 1))
+    return replace(strokes, stroke_data={NORMAL: normals, **strokes.stroke_data})
 
 
 class Shot:

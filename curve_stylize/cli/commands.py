@@ -55,7 +55,7 @@ def apply(options: Namespace) -> int:
         in_use.check(options.report)
         report_guard.check(options.report)
 
-    screening = screen(tasks, job, in_use, planning.output_folder(options), options.dry_run)
+    screening = screen(tasks, job, in_use, options.dry_run)
     outcomes = {outcome.input: outcome for outcome in running.run(screening, options.jobs, options.open_file)}
     if options.report:
         entries = [asdict(outcomes[str(task.source)]) for task in tasks]

@@ -16,10 +16,6 @@ def _names_a_file(options: Namespace) -> bool:
     return bool(options.output.suffix.lower() in _SUFFIXES and not options.output.is_dir())
 
 
-def output_folder(options: Namespace) -> Path:
-    return Path(options.output.parent if _names_a_file(options) else options.output)
-
-
 def output_for(options: Namespace, relative: Path, animated: bool) -> Output:
     if options.output.suffix.lower() in (".png", ".mp4", ".jpg", ".pdf", ".gif") and not options.output.is_dir():
         raise StylizeError(

@@ -13,8 +13,7 @@ from ..formats.presets import preset_text
 from ..rules import Rules
 from .guard import FilesInUse, RefusedError, identity
 from .jobs import Job, Outcome, Task
-from .old_journal import OldJournal
-from .receipts import Receipt, read_receipt, write_receipt
+from .receipts import read_receipt
 
 
 @dataclass
@@ -24,18 +23,19 @@ class Screening:
     refused: int = 0
 
 
-def screen(tasks: list[Task], job: Job, in_use: FilesInUse, folder: Path, dry_run: bool) -> Screening:
+def screen(tasks: list[Task], job: Job, in_use: FilesInUse, dry_run: bool) -> Screening:
     rules = job.load_rules()
     look = _look_digest(job, rules)
-    old_journal = OldJournal(folder, rules)
     screening = Screening()
     for planned in tasks:
         try:
             task = _with_origin(planned, look)
             _check_inputs_are_kept(task, in_use)
-            if _is_up_to_date(task, old_journal, dry_run):
+            if _is_up_to_date(task):
                 screening.settled.append(task.outcome("up to date"))
-            elif dry_run:
+                continue
+            task.output.guard.check(*task.output.paths)
+            if dry_run:
                 screening.settled.append(task.outcome("planned"))
             else:
                 screening.waiting.append(task)
@@ -53,19 +53,8 @@ def _check_inputs_are_kept(task: Task, in_use: FilesInUse) -> None:
     in_use.check(*(path for path in task.output.paths if path != guard.in_place))
 
 
-def _is_up_to_date(task: Task, old_journal: OldJournal, dry_run: bool) -> bool:
-    """Raises if it is not, and an output may not be replaced."""
-    guard, outputs = task.output.guard, task.output.paths
-    if all(read_receipt(path) == guard.receipt_for(path) for path in outputs):
-        return True
-    if not old_journal.has(task):
-        guard.check(*outputs)
-        return False
-    # The first release's outputs are made again, unless that would stylize a result a second time.
-    if not dry_run:
-        for path in outputs:
-            write_receipt(path, path, guard.receipt_for(path) if guard.in_place else Receipt(guard.kind))
-    return guard.in_place is not None
+def _is_up_to_date(task: Task) -> bool:
+    return all(read_receipt(path) == task.output.guard.receipt_for(path) for path in task.output.paths)
 
 
 def _with_origin(task: Task, look: str) -> Task:

@@ -1,5 +1,6 @@
 """The plane in which each stroke is drawn."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -54,6 +55,19 @@ def drawing_normal(positions: Floats, preferred: Floats = TOP) -> Floats:
     """The normal of the plane that fits all points; for points in a row, the nearest to `preferred`."""
     offset = positions - positions.mean(axis=0) if len(positions) else positions
     return _normals((offset.T @ offset)[None], preferred[None])[0]
+
+
+def is_straight(positions: Floats) -> bool:
+    """Whether the points lie in a row, and so have no plane of their own."""
+    offset = positions - positions.mean(axis=0) if len(positions) else positions
+    variance = np.linalg.eigvalsh(offset.T @ offset)
+    return bool(variance[1] <= _STRAIGHT * variance[2])
+
+
+def usual_normal(drawings: Iterable[Floats], otherwise: Floats) -> Floats:
+    """The normal of the first of these sets of points that has a plane."""
+    finite = (positions[np.isfinite(positions).all(axis=1)].astype(float) for positions in drawings)
+    return next((drawing_normal(positions, otherwise) for positions in finite if not is_straight(positions)), otherwise)
 
 
 def planes_of(positions: Floats, ruler: Ruler, facing: Floats) -> Planes:

@@ -4,7 +4,7 @@ import atexit
 import os
 import tempfile
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
 
@@ -43,7 +43,9 @@ def _scene(*keys: cs.Strokes):
 
 
 def _add(drawing, strokes: cs.Strokes) -> None:
-    tables, conversion = (import_module(f"{MODULE}.curve_stylize.scene.{name}") for name in ("tables", "conversion"))
+    tables, conversion = (
+        import_module(f"{MODULE}.curve_stylize.scene.data.{name}") for name in ("tables", "conversion")
+    )
     upright = replace(strokes, positions=strokes.positions[:, [0, 2, 1]], radius=np.full(strokes.runs.total, 0.002))
     tables.write_table(
         drawing, tables.Table.join([tables.read_table(drawing), conversion.to_table(upright, conversion.WORLD)])
@@ -144,6 +146,40 @@ def shot(data: Path) -> None:
     report(f"250 keys of 100 strokes in {together:.0f} s, over the keys one by one", together / apart, "x", at_most=1.5)
 
 
+def long_shot(data: Path) -> None:
+    strokes, times = real_strokes(data, 200), {}
+    for count in (50, 500):
+        keys = [replace(strokes, positions=strokes.positions * (1 + key / 5000)) for key in range(count)]
+        bpy, ops = _scene(*keys)
+        ops.stylize(preset="zigzag", size=0.04)
+        bpy.context.scene.frame_set(count - 5)
+        update_one = partial(ops.update, keys="CURRENT")
+        restyle_one = partial(ops.stylize, preset="zigzag", size=0.04, keys="CURRENT")
+        times[count] = {
+            "Update, one key": best(update_one),
+            "Revert, one key": best(partial(ops.revert, keys="CURRENT"), before=restyle_one),
+            "Update, every key": best(partial(ops.update, seed=1), 1, restyle_one),
+            "Revert, every key": best(ops.revert, 1),
+        }
+    for name, seconds in times[500].items():
+        what = f"{name}: 500 keys of 200 strokes ({seconds:.2f} s), over 50"
+        report(what, seconds / times[50][name], "x", at_most=2 if "one" in name else 12)
+
+
+def edits(data: Path) -> None:
+    bpy, ops = _scene(real_strokes(data, 1000))
+    ops.stylize(preset="zigzag", size=0.04)
+    untouched = best(ops.update)
+    drawing = bpy.context.object.data.layers[0].frames[0].drawing
+    tables = import_module(f"{MODULE}.curve_stylize.scene.data.tables")
+    table = tables.read_table(drawing)
+    tracking = sum(values.nbytes for name, values in table.points.items() if name.startswith("cs_"))
+    report("what ties a result to its original", tracking / table.runs.total, "bytes a point")
+    position = table.points["position"]
+    tables.write_column(drawing, "position", "POINT", position + 0.03 * np.sin(9 * position[:, ::-1]))
+    report("Update of 1,000 strokes that are all sculpted, over untouched ones", best(ops.update, 1) / untouched, "x")
+
+
 def text(_data: Path) -> None:
     bpy, ops = _scene()
     ops.write_text(text="Hi")
@@ -157,4 +193,4 @@ def text(_data: Path) -> None:
     report("2,000 letters over that", best(lambda: setattr(settings, "text", words), 1) / short, "x", at_most=100)
 
 
-SECTIONS = operators, rigs, playback, live, shot, text
+SECTIONS = operators, rigs, playback, live, shot, long_shot, edits, text

@@ -6,9 +6,9 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from ...arrays import Array, Bools, Ints
+from ...arrays import Array, Bools, Floats, Ints
 from ...errors import StylizeError
-from ...geometry.planes import FRONT
+from ...geometry.planes import FRONT, is_straight, usual_normal
 from ...settings import Settings, setting
 from ...strokes import FILLED, Strokes
 from ..compat import Blender, context
@@ -103,11 +103,24 @@ class Drawing:
                 group.lock_weight = True
 
     def strokes(self, table: Table) -> Strokes:
-        return to_strokes(table, self.space, FRONT, **{FILLED: paints(self.obj, table).filled})
+        facing = usual_normal(self._positions_nearby(), FRONT) if _is_one_line(table) else FRONT
+        return to_strokes(table, self.space, facing, **{FILLED: paints(self.obj, table).filled})
+
+    def _positions_nearby(self) -> Iterator[Floats]:
+        """Of this key, and of its layer's last and middle ones. They give one straight stroke a plane to lie in."""
+        frames = frames_of(self.layer)
+        for key in keys_at(self.obj, self.layer, [self.frame, *frames[-1:], *frames[len(frames) // 2 :][:1]]):
+            if len(key.data.curve_offsets) > 1:
+                yield read_column(key.data.attributes["position"])
 
     def editable(self, table: Table) -> Bools:
         paint = paints(self.obj, table)
         return ~(paint.hidden | (paint.locked & (not self.layer.ignore_locked_materials)))
+
+
+def _is_one_line(table: Table) -> bool:
+    positions = table.points["position"]
+    return is_straight(positions[np.isfinite(positions).all(axis=1)].astype(float))
 
 
 def _inherited(node: Blender, flag: str) -> bool:

@@ -99,7 +99,8 @@ def recover(result: Table, archive: Archive, discard_edits: bool) -> list[Origin
         if astray.max() > _BULGE * size:  # sculpted, or an in-between: the original holds only where it is still near
             trust = np.clip(2 - 2 * astray / (_BULGE * size + TINY), 0, 1)[:, None]
             estimated = _with_estimated_offsets(result, size)
-            return unravel(estimated.with_points(**{OFFSET: trust * offsets + (1 - trust) * estimated.points[OFFSET]}))
+            offsets = trust * offsets + (1 - trust) * estimated.points[OFFSET]
+            return unravel(estimated.with_points(**{OFFSET: offsets, WIDTH_GAIN: tracked.point(WIDTH_GAIN)}))
         if len(result) == 1 and not same_points:  # cut: keep only as much as its points reach
             tracked = tracked.with_curves(
                 **{SHAPE: tracked.pairs(SHAPE) + np.array([1, 0]), REACH: np.array([[0.0, 1.0]])}

@@ -193,14 +193,82 @@ def edit_sketch(ui: Window) -> Steps:
     yield 0.3
     yield from ui.press("RET")
     yield from ui.screenshot("sketch")
-    assert art.dimensions.x > 1.2 * before
+    assert art.dimensions.x > 1.2 * before and stylized() == [False]
     yield from ui.click("edit_sketch")
-    assert len(bpy.data.objects) == 1
+    assert stylized() == [True]
+
+
+def second_window(ui: Window) -> Steps:
+    """An undo in another window, while a long job is being planned."""
+    yield from blank_page(ui, drawing=False)
+    with ui.in_view():
+        bpy.ops.object.grease_pencil_add(type="MONKEY")
+        layer = bpy.context.object.data.layers[-1]
+        for frame in range(2, 201):
+            layer.frames.copy(1, frame)
+        bpy.ops.ed.undo_push()
+        layer.opacity = 0.5
+        bpy.ops.ed.undo_push()
+        bpy.ops.wm.window_new()
+    yield 2.0
+    other = bpy.context.window_manager.windows[1]
+    with ui.in_view():
+        assert bpy.ops.curve_stylize.stylize("INVOKE_DEFAULT", preset="curls", coherent=False) == {"RUNNING_MODAL"}
+    middle = {"x": other.width // 2, "y": other.height // 2}
+    other.event_simulate("MOUSEMOVE", "NOTHING", **middle)
+    yield 0.1
+    for value in ("PRESS", "RELEASE"):
+        other.event_simulate("Z", value, ctrl=True, **middle)
+    while ui.window.modal_operators:
+        yield 0.2
+    layer = bpy.context.view_layer.objects.active.data.layers[-1]
+    assert layer.opacity == 1 and all("cs_id" in frame.drawing.attributes for frame in layer.frames)
+    with bpy.context.temp_override(window=other):
+        bpy.ops.wm.window_close()
+
+
+def drag_while_rendering(ui: Window) -> Steps:
+    yield from blank_page(ui, drawing=False)
+    scene = bpy.context.scene
+    with ui.in_view():
+        bpy.ops.curve_stylize.add_calligraphy()
+        rig = bpy.context.object
+        bpy.ops.curve_stylize.animate(use_pen=True, duration=20)
+        bpy.ops.object.camera_add(location=(0, -8, 0), rotation=(np.pi / 2, 0, 0))
+        scene.camera = bpy.context.object
+        scene.camera.select_set(False)
+    max((key for key in rig.children if key.type == "EMPTY"), key=lambda key: key.location.x).select_set(True)
+    scene.render.engine, scene.cycles.samples, scene.cycles.use_denoising = "CYCLES", 1, False
+    scene.render.resolution_x, scene.render.resolution_y, scene.frame_end = 64, 48, 100_000
+    scene.render.filepath = f"{ui.folder}/frames/"
+    bpy.context.preferences.view.render_display_type = "NONE"
+
+    def end_of_line() -> float:
+        return rig.data.layers[0].frames[0].drawing.attributes["position"].data[-1].vector.x
+
+    before = end_of_line()
+    with ui.in_view():
+        bpy.ops.render.render("INVOKE_DEFAULT", animation=True)
+    yield 1.5
+    for _ in range(20):
+        ui.point_at(0.5 + 0.5j)
+        yield from ui.press("G")
+        for step in T[::3]:
+            ui.point_at(0.5 + 0.5j + 0.01 * step + 0.1j * np.sin(2 * np.pi * step))
+            yield 0.01
+        yield from ui.press("RET")
+    assert bpy.app.is_job_running("RENDER") and end_of_line() == before, "nothing is written during the render"
+    yield from ui.press("ESC")
+    while bpy.app.is_job_running("RENDER"):
+        yield 0.2
+    yield 1.0
+    assert end_of_line() > before + 0.1, "the rig catches up afterwards"
+    scene.frame_end = 250
 
 
 def main() -> Steps:
     folder, *names = sys.argv[sys.argv.index("--") + 1 :]
-    for job in (landscape, learn_and_draw, signature, title, shot, edit_sketch):
+    for job in (landscape, learn_and_draw, signature, title, shot, edit_sketch, second_window, drag_while_rendering):
         if not names or job.__name__ in names:
             yield from job(Window(Path(folder)))
             print("passed", job.__name__)

@@ -11,6 +11,7 @@ from .vectors import TINY, norm
 _ROUNDING = 1e-5  # of the largest coordinate: what a few moves in single floats can add up to
 _MAJORITY = 0.3  # of the points: if so many agree exactly, it is the others that were edited
 _TRIMS = 5  # refits on the better half, after which an edit of a third of the points has no weight left
+_CONVERGING = 0.5  # a refit that cuts the typical miss by less is not on its way to an exact one
 _MOST_POINTS = 2_000  # an even sample of so many decides
 _THIN = 1e-3  # of the longest extent: a thinner direction tells nothing
 
@@ -64,11 +65,16 @@ def _candidates(before: Floats, now: Floats, likely: Placement) -> Iterator[Plac
     yield likely
     yield UNMOVED
     trusted = np.ones(len(before), bool)
+    typical_before = np.inf
     for _ in range(_TRIMS + 1):
         fit = fit_affine(before[trusted], now[trusted], likely)
         yield fit
         misses = norm(fit.move(before) - now)
-        trusted = misses <= np.median(misses)
+        typical = np.sort(misses)[len(misses) // 2]
+        if typical > _CONVERGING * typical_before:
+            return
+        trusted = misses <= typical
+        typical_before = typical
 
 
 def fit_similarity(before: Floats, now: Floats, likely: Placement) -> Placement:

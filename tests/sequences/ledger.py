@@ -1,0 +1,114 @@
+"""What each of the artist's lines should be.
+
+Every stroke carries a tag, as an attribute of the artist's own. An edit gives it a new tag, so that an undo takes
+back the expectation together with the edit.
+"""
+
+from dataclasses import dataclass
+
+import bpy
+import numpy as np
+from scenes import get, put, strokes, weights
+from scipy.spatial import KDTree
+
+TAG = "tag"
+SIZE = 0.2
+
+
+@dataclass(frozen=True)
+class Expected:
+    line: np.ndarray
+    """Points of the line, or after an edit of its shape, of what the artist saw"""
+    tolerance: float = 0.0
+    """Zero if it must come back point for point"""
+    radius: float | None = 0.01
+    red: float | None = 0.0
+    weight: float | None = 0.0
+    material: str | None = None
+    may_be_longer: bool = False
+
+
+def tags_of(drawing):
+    count = len(drawing.curve_offsets) - 1
+    return get(drawing, TAG).astype(int) if count > 0 and TAG in drawing.attributes else np.zeros(max(count, 0), int)
+
+
+def points_with(drawing, tag):
+    return np.repeat(tags_of(drawing) == tag, np.diff([offset.value for offset in drawing.curve_offsets]))
+
+
+def drawings():
+    """Each with its object, layer name and frame."""
+    for obj in bpy.context.scene.objects:
+        for layer in obj.data.layers if obj.type == "GREASEPENCIL" and obj.name.startswith("Art") else ():
+            for key in layer.frames:
+                yield obj, layer.name, key.frame_number, key.drawing
+
+
+def inventory():
+    return {(obj.name, layer, frame, tag) for obj, layer, frame, drawing in drawings() for tag in tags_of(drawing)}
+
+
+def dense(lines):
+    parts = [line[:-1, None] + np.diff(line, axis=0)[:, None] * np.linspace(0, 1, 12)[:, None] for line in lines]
+    return np.concatenate([*lines, *(part.reshape(-1, 3) for part in parts)])
+
+
+class Ledger(dict):
+    def enter(self, drawing, which, expected):
+        """Give some strokes a new tag."""
+        tag = len(self) + 1
+        self[tag] = expected
+        put(drawing, TAG, "INT", "CURVE", np.where(which, tag, tags_of(drawing)))
+
+    def check(self, obj, drawing):
+        """Of a drawing that has been reverted."""
+        tags = tags_of(drawing)
+        if not len(tags):
+            return
+        assert "cs_id" not in drawing.attributes, "a stroke is stuck"
+        weight = _total_weights(obj, drawing)
+        for tag in set(tags.tolist()):
+            expected = self[tag]
+            lines = [line for line, own in zip(strokes(drawing), tags, strict=True) if own == tag]
+            _check_shape(lines, expected, tag)
+            points = points_with(drawing, tag)
+            found = {
+                "radius": np.median(get(drawing, "radius")[points]),
+                "red": get(drawing, "vertex_color")[points, 3] if "vertex_color" in drawing.attributes else 0,
+                "weight": weight[points],
+            }
+            for name, values in found.items():
+                meant = getattr(expected, name)
+                assert meant is None or np.allclose(values, meant, rtol=0.03, atol=1e-4), (tag, name, values, meant)
+            if expected.material:
+                slots = get(drawing, "material_index") if "material_index" in drawing.attributes else 0 * tags
+                names = {obj.material_slots[int(slot)].name for slot in slots[tags == tag]}
+                assert all(name.startswith(expected.material) for name in names), (tag, names, expected.material)
+
+
+def _check_shape(lines, expected, tag):
+    if not expected.tolerance:
+        for line in lines:
+            assert line.shape == expected.line.shape, (tag, line.shape, expected.line.shape)
+            assert np.allclose(line, expected.line, atol=1e-3), (tag, np.abs(line - expected.line).max())
+        return
+    missing = KDTree(dense(lines)).query(expected.line)[0].max()
+    extra = 0 if expected.may_be_longer else KDTree(expected.line).query(np.concatenate(lines))[0].max()
+    assert max(missing, extra) < expected.tolerance, (tag, missing, extra, expected.tolerance)
+
+
+def _total_weights(obj, drawing):
+    """Over all groups, since those get renamed."""
+    total = np.zeros(len(drawing.attributes["position"].data))
+    data = obj.data.copy()
+    copy = bpy.data.objects.new("Copy", data)
+    bpy.context.scene.collection.objects.link(copy)
+    for layer in list(data.layers):
+        data.layers.remove(layer)
+    data.layers.new("Only").frames.new(-99).drawing = drawing
+    for group in copy.vertex_groups.keys():  # noqa: SIM118
+        pushed = weights(bpy, copy, group)
+        total += 0 if np.allclose(pushed, 1) else pushed  # a group that the drawing lacks pushes everything
+    bpy.data.batch_remove([copy, data])
+    return total

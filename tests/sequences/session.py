@@ -1,0 +1,92 @@
+"""One random sequence."""
+
+from contextlib import suppress
+
+import bpy
+import numpy as np
+from scenes import add_drawing, add_material, select
+
+from . import ledger, steps
+
+
+class Session:
+    def __init__(self, seed, folder):
+        self.chance = np.random.default_rng(seed)
+        self.folder = folder
+        self.ledger = ledger.Ledger()
+        self.seen = []
+        bpy.ops.wm.read_homefile(use_empty=True)
+        obj = add_drawing(bpy, [])
+        for name in ("Blue", "Green"):
+            add_material(bpy, obj, name)
+        obj.data.layers[0].frames.new(5)
+        for key in obj.data.layers[0].frames:
+            for _ in range(2):
+                steps.add_line(self, key.drawing)
+        bpy.context.scene.curve_stylize.preset = "curls"
+        bpy.context.scene.curve_stylize.size = ledger.SIZE
+        self.push()
+
+    def pick(self, options):
+        options = list(options)
+        return options[self.chance.integers(len(options))] if options else None
+
+    def push(self):
+        """As a tool does when it has finished."""
+        bpy.ops.ed.undo_push()
+        bpy.context.view_layer.update()
+        self.seen.append(ledger.inventory())
+
+    def mode(self, mode):
+        if bpy.context.object and bpy.context.object.mode != mode:
+            bpy.ops.object.mode_set(mode=mode)
+            self.push()
+
+    def art(self):
+        """A drawing object, made active."""
+        obj = bpy.context.object
+        if not (obj and obj.name.startswith("Art") and obj.type == "GREASEPENCIL" and obj.visible_get()):
+            self.mode("OBJECT")
+            obj = next(obj for obj, *_ in ledger.drawings())
+            obj.hide_set(False)
+            select(bpy, obj)
+            self.push()
+        obj.select_set(True)
+        return obj
+
+    def call(self, name, /, **settings):
+        """One of our operators. It may refuse, but only with a message."""
+        operator = getattr(bpy.ops.curve_stylize, name)
+        print("    ", name, settings)
+        try:
+            if operator.poll():
+                operator("EXEC_DEFAULT", True, **settings)
+        except RuntimeError as error:
+            assert "Traceback" not in str(error) and "Blender refused" not in str(error), error
+        bpy.context.view_layer.update()
+
+    def run(self, count):
+        options = list(steps.WEIGHTS)
+        odds = np.array(list(steps.WEIGHTS.values()), float)
+        for _ in range(count):
+            step = options[self.chance.choice(len(options), p=odds / odds.sum())]
+            print("step", step.__name__, bpy.context.mode)
+            before = ledger.inventory()
+            step(self)
+            after = ledger.inventory()
+            assert step not in steps.KEEP_EVERY_LINE or after == before, before ^ after
+            self.seen.append(after)
+        self.finish()
+
+    def finish(self):
+        self.mode("OBJECT")
+        for obj in {obj for obj, *_ in ledger.drawings()}:
+            obj.hide_set(False)
+            select(bpy, obj)
+            with suppress(RuntimeError):
+                bpy.ops.curve_stylize.remove_boil()
+            before = ledger.inventory()
+            bpy.ops.curve_stylize.revert()
+            assert ledger.inventory() == before
+        for obj, _, _, drawing in list(ledger.drawings()):
+            self.ledger.check(obj, drawing)

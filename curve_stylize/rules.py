@@ -1,13 +1,13 @@
 """Rules that choose a preset by the names of things."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from typing import Any
 
 from .errors import StylizeError
 from .library import Library
-from .recipe import Recipe
+from .recipe import DrawOn, Recipe
 
 KINDS = {
     "object": "The object's name, or an SVG element's id",
@@ -25,6 +25,8 @@ class Rules:
 
     rules: Sequence[tuple[str, str, Recipe | None]]
     otherwise: Recipe | None
+    timing: Mapping[str, Any] = field(default_factory=dict)
+    """The draw-on settings that were given explicitly. Only these change a draw-on that is already there"""
 
     @classmethod
     def of(
@@ -35,7 +37,8 @@ class Rules:
         def recipe(name: str) -> Recipe | None:
             return None if name == LEAVE else library.recipe(name).changed(**settings)
 
-        return cls([(kind, pattern, recipe(name)) for kind, pattern, name in rules], recipe(otherwise))
+        timing = {name: value for name, value in settings.items() if name in DrawOn.declared()}
+        return cls([(kind, pattern, recipe(name)) for kind, pattern, name in rules], recipe(otherwise), timing)
 
     @property
     def animation(self) -> Recipe | None:

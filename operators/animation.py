@@ -1,42 +1,34 @@
 """Draw-on and boil."""
 
+from typing import Any
+
 from bpy.props import BoolProperty, StringProperty
 from bpy.types import Operator
 
 from ..curve_stylize.animation.boil import Boil
 from ..curve_stylize.recipe import DrawOn
 from ..curve_stylize.scene.compat import Blender
-from ..curve_stylize.scene.effects import draw_on
-from ..curve_stylize.scene.effects.boiling import add_boil, boil_of, remove_boil
-from ..curve_stylize.scene.tools import stylizing
+from ..curve_stylize.scene.tools import animating
 from ..curve_stylize.scene.transaction import Steps, Transaction
 from . import state
-from .base import Job, chosen_objects, has_strokes, named_object
+from .base import Job, chosen_objects, has_strokes, named_object, rig_or_active
 from .layouts import DRAW_ON, draw_settings
-from .properties import given, properties_of, show
+from .properties import explicit, is_explicit, properties_of, show
 
 
 class _AtOnce(Job):
-    """For work that is quick, and has nothing to plan."""
+    """For work that is planned without a pause."""
 
     @classmethod
     def poll(cls, context: Blender) -> bool:
         return has_strokes(cls, context)
 
-    def change(self, context: Blender, transaction: Transaction) -> None:
+    def plan_at_once(self, context: Blender, transaction: Transaction) -> None:
         raise NotImplementedError
 
     def plan(self, context: Blender, transaction: Transaction) -> Steps:
-        self.change(context, transaction)
+        self.plan_at_once(context, transaction)
         return iter(())
-
-
-def _drawings(context: Blender, transaction: Transaction) -> list[Blender]:
-    objects = stylizing.subjects(chosen_objects(context), transaction)
-    transaction.skip(
-        "object", "not Grease Pencil; Stylize it first", sum(obj.type != "GREASEPENCIL" for obj in objects)
-    )
-    return [obj for obj in objects if obj.type == "GREASEPENCIL"]
 
 
 class CURVE_STYLIZE_OT_animate(properties_of(DrawOn), _AtOnce, Operator):
@@ -56,18 +48,19 @@ class CURVE_STYLIZE_OT_animate(properties_of(DrawOn), _AtOnce, Operator):
     def draw(self, _context: Blender) -> None:
         draw_settings(self.layout, self, (*DRAW_ON, "use_pen"))
 
-    def change(self, context: Blender, transaction: Transaction) -> None:
-        panel = context.scene.curve_stylize
-        settings = DrawOn(**state.recipe_for(state.owner(context)).values(DrawOn)).changed(**given(self, DrawOn))
-        use_pen = self.use_pen if self.properties.is_property_set("use_pen") else panel.use_pen or bool(self.pen)
-        show(self, settings.values() | {"use_pen": use_pen})
-        extras = draw_on.Extras(
-            use_pen,
-            (named_object(self.pen) or panel.pen) if use_pen else None,
-            named_object(self.centre) or panel.centre,
-        )
-        objects = chosen_objects(context)
-        stylizing.animate(objects, settings, extras, transaction)
+    def plan_at_once(self, context: Blender, transaction: Transaction) -> None:
+        request = animating.Request(state.usual_draw_on(context), explicit(self, DrawOn) | self._given_extras())
+        values = request.values_for(state.animated_object(context))
+        animating.animate(chosen_objects(context), request, transaction)
+        show(self, {name: values[name] for name in (*DrawOn.declared(), "use_pen")})
+
+    def _given_extras(self) -> dict[str, Any]:
+        extras = {name: named_object(getattr(self, name)) for name in ("pen", "centre") if getattr(self, name)}
+        if is_explicit(self, "use_pen"):
+            extras["use_pen"] = self.use_pen
+        elif self.pen:
+            extras["use_pen"] = True
+        return extras
 
 
 class CURVE_STYLIZE_OT_remove_animation(_AtOnce, Operator):
@@ -77,8 +70,8 @@ class CURVE_STYLIZE_OT_remove_animation(_AtOnce, Operator):
     bl_label = "Remove Draw-On"
     verb = "Removed"
 
-    def change(self, context: Blender, transaction: Transaction) -> None:
-        stylizing.remove_animation(chosen_objects(context), transaction)
+    def plan_at_once(self, context: Blender, transaction: Transaction) -> None:
+        animating.remove_animation(chosen_objects(context), transaction)
 
 
 class CURVE_STYLIZE_OT_flip_direction(_AtOnce, Operator):
@@ -93,9 +86,8 @@ class CURVE_STYLIZE_OT_flip_direction(_AtOnce, Operator):
         cls.poll_message_set("Select strokes in Edit Mode")
         return bool(context.mode == "EDIT_GREASE_PENCIL")
 
-    def change(self, context: Blender, transaction: Transaction) -> None:
-        for obj in _drawings(context, transaction):
-            draw_on.flip_selected(obj, transaction)
+    def plan_at_once(self, context: Blender, transaction: Transaction) -> None:
+        animating.flip_selected(chosen_objects(context), transaction)
 
 
 class CURVE_STYLIZE_OT_boil(properties_of(Boil), _AtOnce, Operator):
@@ -105,12 +97,10 @@ class CURVE_STYLIZE_OT_boil(properties_of(Boil), _AtOnce, Operator):
     bl_label = "Boil"
     verb, advice = "Boiled", ". Play the timeline to see it"
 
-    def change(self, context: Blender, transaction: Transaction) -> None:
-        changes = given(self, Boil)
-        for obj in _drawings(context, transaction):
-            boil = (boil_of(obj) or Boil()).changed(**changes)
-            show(self, boil.values())
-            transaction.done["stroke"] += add_boil(obj, boil)
+    def plan_at_once(self, context: Blender, transaction: Transaction) -> None:
+        given = explicit(self, Boil)
+        animating.boil(chosen_objects(context), given, transaction)
+        show(self, animating.boil_for(rig_or_active(context), given).values())
 
 
 class CURVE_STYLIZE_OT_remove_boil(_AtOnce, Operator):
@@ -120,5 +110,5 @@ class CURVE_STYLIZE_OT_remove_boil(_AtOnce, Operator):
     bl_label = "Remove Boil"
     verb = "Removed"
 
-    def change(self, context: Blender, transaction: Transaction) -> None:
-        transaction.done["boil"] += sum(map(remove_boil, _drawings(context, transaction)))
+    def plan_at_once(self, context: Blender, transaction: Transaction) -> None:
+        animating.remove_boil(chosen_objects(context), transaction)

@@ -3,11 +3,11 @@
 from bpy.props import BoolProperty, IntProperty
 from bpy.types import Operator
 
+from ..curve_stylize.errors import StylizeError
 from ..curve_stylize.scene.compat import Blender
 from ..curve_stylize.scene.effects import draw_on
 from ..curve_stylize.scene.effects.boiling import boil_of
 from ..curve_stylize.scene.effects.upkeep import draw_on_of
-from ..curve_stylize.scene.targets import rig_editing, rigs
 from ..curve_stylize.scene.targets.texts import path_strokes
 from ..curve_stylize.scene.tools import baking, driving, stylizing
 from ..curve_stylize.scene.transaction import Steps, Transaction
@@ -52,7 +52,11 @@ class CURVE_STYLIZE_OT_bake(_OverFrames, Job, Operator):
 
     def invoke(self, context: Blender, _event: Blender) -> set[str]:
         obj, frames = rig_or_active(context), self.frames(context)
-        self._bytes_a_frame = baking.estimated_bytes(obj, frames) / len(frames)
+        try:
+            self._bytes_a_frame = baking.estimated_bytes(obj, frames) / len(frames)
+        except StylizeError as error:
+            self.report({"ERROR"}, str(error))
+            return {"CANCELLED"}
         self.stylize = any(modifier.type == "LINEART" for modifier in obj.modifiers)
         return set(context.window_manager.invoke_props_dialog(self))
 
@@ -69,17 +73,8 @@ class CURVE_STYLIZE_OT_bake(_OverFrames, Job, Operator):
             )
 
     def plan(self, context: Blender, transaction: Transaction) -> Steps:
-        obj, frames = rig_or_active(context), self.frames(context, self.step)
-        if rigs.rig_of(obj) and rig_editing.has_keyed_empties(obj):
-            yield from rig_editing.bake_keys(obj, frames, transaction)
-            return
-        made: list[Blender] = []
-        yield from baking.bake(obj, frames, transaction, made)
-        if self.stylize:
-            recipe, after = state.recipe_for(context.scene), Transaction()
-            transaction.changes.append(
-                lambda: after.run(stylizing.redraw(made, stylizing.Request(lambda *_: recipe), after))
-            )
+        recipe = state.recipe_to_apply(context.scene) if self.stylize else None
+        return baking.bake(rig_or_active(context), self.frames(context, self.step), transaction, recipe)
 
 
 class CURVE_STYLIZE_OT_drive(_OverFrames, Reporting, Operator):

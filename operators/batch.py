@@ -1,6 +1,7 @@
 """Work on a whole scene or file."""
 
 from dataclasses import replace
+from functools import partial
 
 from bpy.props import EnumProperty, IntProperty, StringProperty
 from bpy.types import Operator
@@ -10,6 +11,7 @@ from ..curve_stylize.recipe import Recipe
 from ..curve_stylize.rules import LEAVE, Rules, parse_rule
 from ..curve_stylize.scene.compat import Blender, blend
 from ..curve_stylize.scene.data.drawings import Scope
+from ..curve_stylize.scene.journal import at_the_end, on_rollback
 from ..curve_stylize.scene.originals import snapshots
 from ..curve_stylize.scene.tools.batch import batch
 from ..curve_stylize.scene.transaction import Steps, Transaction, counted
@@ -54,7 +56,7 @@ class CURVE_STYLIZE_OT_batch(properties_of(Recipe), Job, Operator):
             given(self, Recipe),
         )
         if not self.preset:
-            rules = replace(rules, otherwise=state.recipe_for(context.scene).changed(**given(self, Recipe)))
+            rules = replace(rules, otherwise=state.recipe_to_apply(context.scene).changed(**given(self, Recipe)))
         collection = blend().collections.get(self.collection) if self.collection else context.collection
         if collection is None:
             raise StylizeError(f"There is no collection called {self.collection!r}")
@@ -78,9 +80,11 @@ class CURVE_STYLIZE_OT_edit_rules(Reporting, Operator):
     def run(self, context: Blender) -> None:
         rules, obj = context.scene.curve_stylize.rules, context.object
         if self.remove >= 0:
-            rules.remove(self.remove)
+            at_the_end(partial(rules.remove, self.remove))
             return
-        rule, layer = rules.add(), obj and obj.type == "GREASEPENCIL" and obj.data.layers.active
+        rule = rules.add()
+        on_rollback(partial(rules.remove, len(rules) - 1))
+        layer = obj and obj.type == "GREASEPENCIL" and obj.data.layers.active
         rule.kind, rule.pattern = ("layer", layer.name) if layer else ("object", obj.name if obj else "*")
         rule.preset = state.preset_name(context.scene)
 

@@ -1,17 +1,22 @@
 """Calligraphy rigs."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty
 from bpy.types import Operator
 from bpy_extras import view3d_utils
 
+from ..curve_stylize.errors import StylizeError
 from ..curve_stylize.geometry.planes import FRONT
 from ..curve_stylize.recipe import Recipe
 from ..curve_stylize.scene.compat import Blender
-from ..curve_stylize.scene.data.objects import delete, kind_of, select_only
-from ..curve_stylize.scene.data.records import record, store_recipe
+from ..curve_stylize.scene.data.objects import kind_of, select_only
+from ..curve_stylize.scene.data.records import record
+from ..curve_stylize.scene.journal import atomic
+from ..curve_stylize.scene.schema import ORDER, TEXT
 from ..curve_stylize.scene.targets import rig_editing, rigs, texts
 from ..curve_stylize.scene.tools.picking import picked, required
 from ..curve_stylize.scene.transaction import counted
@@ -23,8 +28,9 @@ from .stylize import preset_property
 
 def hand_recipe(operator: Blender, context: Blender) -> tuple[Recipe, str]:
     """The operator's preset; else the panel's settings if they have a hand; else the brush. And its name."""
-    recipe, name = state.recipe_for(context.scene), state.preset_name(context.scene)
-    if operator.preset or not recipe.hand:
+    name = state.preset_name(context.scene)
+    recipe = None if operator.preset else state.recipe_to_apply(context.scene)
+    if recipe is None or not recipe.hand:
         name = operator.preset or "brush"
         recipe = gallery.library().recipe(name)
     return recipe.changed(**{"hand": True} | given(operator, Recipe)), name
@@ -67,15 +73,12 @@ class CURVE_STYLIZE_OT_place_key_points(Operator):
         return bool(context.area and context.area.type == "VIEW_3D")
 
     def invoke(self, context: Blender, _event: Blender) -> set[str]:
-        self._rig, self._placed = rigs.rig_of(context.object), list[Blender]()
-        self._is_new, self._usual = self._rig is None, view_extent(context) / 6
-        if self._is_new:
-            self._rig = rigs.new_rig("Calligraphy", self._usual)
-            self._rig.location = context.scene.cursor.location
-            recipe, name = hand_recipe(self, context)
-            record(self._rig, preset=name)
-            store_recipe(self._rig, recipe)
-        select_only(self._rig)
+        rig = rigs.rig_of(context.object)
+        # An undo in another window would leave a reference to the rig dangling, so it is found again at each click.
+        self._rig_id = rig.session_uid if rig else None
+        self._stroke = rigs.next_stroke(rig) if rig else 0
+        self._spacing = view_extent(context) / 6
+        self._has_placed = False
         context.workspace.status_text_set("Click to place a key-point. Enter, Esc or right-click to finish")
         context.window.cursor_modal_set("CROSSHAIR")
         context.window_manager.modal_handler_add(self)
@@ -85,21 +88,38 @@ class CURVE_STYLIZE_OT_place_key_points(Operator):
         if event.type == "LEFTMOUSE" and event.value == "PRESS":
             region = next(region for region in context.area.regions if region.type == "WINDOW")
             mouse = event.mouse_x - region.x, event.mouse_y - region.y
-            place = view3d_utils.region_2d_to_location_3d(
-                region, region.data, mouse, self._rig.matrix_world.translation
-            )
-            rig_editing.extend(self._rig, self._placed, np.array(place), self._usual)
+            try:
+                self._place(context, partial(view3d_utils.region_2d_to_location_3d, region, region.data, mouse))
+            except StylizeError as error:
+                self.report({"ERROR"}, str(error))
+                return self._finish(context)
         elif event.type in ("RET", "NUMPAD_ENTER", "ESC", "RIGHTMOUSE", "SPACE") and event.value == "PRESS":
-            self.cancel(context)
-            return {"FINISHED" if self._placed else "CANCELLED"}
+            return self._finish(context)
         navigating = event.type.startswith(("MIDDLEMOUSE", "WHEEL", "TRACKPAD", "NDOF"))
         return {"PASS_THROUGH" if navigating else "RUNNING_MODAL"}
+
+    def _place(self, context: Blender, place_at: Callable[[Blender], Blender]) -> None:
+        """`place_at` gives the place that was clicked, at the depth of a given point."""
+        rig = next((obj for obj in context.scene.objects if obj.session_uid == self._rig_id), None)
+        depth = rig.matrix_world.translation if rig else context.scene.cursor.location
+        place = place_at(depth)
+        with atomic():
+            if rig is None:
+                recipe, name = hand_recipe(self, context)
+                rig = rig_editing.empty_rig(np.array(depth), self._spacing, recipe)
+                record(rig, preset=name)
+            rig_editing.extend(rig, self._stroke, np.array(place), self._spacing)
+            select_only(rig)
+        self._rig_id = rig.session_uid
+        self._has_placed = True
+
+    def _finish(self, context: Blender) -> set[str]:
+        self.cancel(context)
+        return {"FINISHED" if self._has_placed else "CANCELLED"}
 
     def cancel(self, context: Blender) -> None:
         context.workspace.status_text_set(None)
         context.window.cursor_modal_restore()
-        if self._is_new and not self._placed:
-            delete(self._rig)
 
 
 class CURVE_STYLIZE_OT_fit_gaussians(Reporting, Operator):
@@ -116,14 +136,11 @@ class CURVE_STYLIZE_OT_fit_gaussians(Reporting, Operator):
 
     def run(self, context: Blender) -> str:
         objects = chosen_objects(context)
-        if len(objects) == 1 and kind_of(objects[0]) == texts.TEXT:
+        if len(objects) == 1 and kind_of(objects[0]) == TEXT:
             return f"Made {counted(len(texts.to_rig(objects[0])), 'key-point')}"
         self.tolerance = self.tolerance  # marks it as given
         recipe, name = hand_recipe(self, context)
-        rig, keys = rig_editing.fit_rig(
-            f"{objects[0].name} Calligraphy", required(picked(objects, originals=True)), recipe
-        )
-        rig_editing.stand_in_for(rig, objects)
+        rig, keys = rig_editing.fit_rig(objects, required(picked(objects, originals=True)), recipe)
         record(rig, preset=name)
         select_only(rig)
         return f"Made {counted(len(keys), 'key-point')}"
@@ -152,7 +169,7 @@ class CURVE_STYLIZE_OT_edit_key_points(_OnRig, Operator):
     def run(self, context: Blender) -> None:
         select_only(
             *rig_editing.edit(
-                rigs.rig_of(context.object), [obj for obj in chosen_objects(context) if rigs.ORDER in obj], self.action
+                rigs.rig_of(context.object), [obj for obj in chosen_objects(context) if ORDER in obj], self.action
             )
         )
 

@@ -9,9 +9,10 @@ from ..curve_stylize.lettering.fonts import FONTS
 from ..curve_stylize.lettering.layout import Lettering
 from ..curve_stylize.recipe import Recipe
 from ..curve_stylize.scene.compat import Blender
-from ..curve_stylize.scene.data.objects import hide_behind, kind_of, select_only
+from ..curve_stylize.scene.data.objects import kind_of, select_only
 from ..curve_stylize.scene.data.records import record
 from ..curve_stylize.scene.effects import draw_on
+from ..curve_stylize.scene.schema import TEXT
 from ..curve_stylize.scene.targets import texts
 from .base import Reporting, chosen_objects, named_object, view_extent
 from .calligraphy import hand_recipe
@@ -74,10 +75,8 @@ class CURVE_STYLIZE_OT_write_text(properties_of(Lettering, Recipe), Reporting, O
         text = source.data.body if source else self.text.replace("\\n", "\n")
         words = texts.Words(text, lettering=lettering.changed(**given(self, Lettering)), path=path).with_font(self.font)
         recipe, name = hand_recipe(self, context)
-        obj, note = texts.new_text(words, recipe, matrix)
+        obj, note = texts.new_text(words, recipe, matrix, source)
         record(obj, preset=name)
-        if source:
-            hide_behind(source, obj)
         select_only(obj)
         if recipe.animate:
             draw_on.add_draw_on(obj, recipe)
@@ -96,7 +95,7 @@ class CURVE_STYLIZE_OT_load_font(Reporting, ImportHelper, Operator):
     @classmethod
     def poll(cls, context: Blender) -> bool:
         cls.poll_message_set("Select written text")
-        return kind_of(context.object) == texts.TEXT
+        return kind_of(context.object) == TEXT
 
     def run(self, context: Blender) -> str:
         return texts.rewrite(context.object, texts.words_of(context.object).with_font(self.filepath))

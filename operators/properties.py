@@ -1,9 +1,10 @@
 """Blender properties, derived from the core's settings."""
 
+import json
 from collections.abc import Callable
 from typing import Any
 
-from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
 
 from ..curve_stylize.scene.compat import Blender
 from ..curve_stylize.settings import Setting, Settings
@@ -41,22 +42,38 @@ def properties_of(*groups: type[Settings]) -> Any:
         for group in groups
         for name, declared in group.declared().items()
     }
+    annotations["shown"] = StringProperty(
+        description="What the operator filled in itself, as JSON", default="{}", options={"HIDDEN", "SKIP_SAVE"}
+    )
     return type("Properties", (), {"__annotations__": annotations})
 
 
 def given(operator: Blender, group: type[Settings]) -> dict[str, Any]:
+    """The settings that are set. In the redo panel, that includes those that `show` filled in."""
     names = (name for name in group.declared() if hasattr(operator, name) and operator.properties.is_property_set(name))
     return {name: _from_blender(group.declared()[name], getattr(operator, name)) for name in names}
 
 
+def is_explicit(operator: Blender, name: str) -> bool:
+    """Whether the caller gave this property, or the artist changed it in the redo panel."""
+    shown = json.loads(operator.shown)
+    return operator.properties.is_property_set(name) and (name not in shown or shown[name] != getattr(operator, name))
+
+
+def explicit(operator: Blender, group: type[Settings]) -> dict[str, Any]:
+    return {name: value for name, value in given(operator, group).items() if is_explicit(operator, name)}
+
+
 def show(operator: Blender, values: dict[str, Any]) -> None:
     """So that the redo panel starts from what was used."""
+    filled_in = [name for name in values if not is_explicit(operator, name)]
     for name, value in values.items():
         setattr(operator, name, 0 if value is None else value)
+    operator.shown = json.dumps({name: getattr(operator, name) for name in filled_in})
 
 
 def proxies(
-    group: type[Settings], read: Callable[[Blender], Settings], write: Callable[[Blender, str, Any], None]
+    group: type[Settings], read: Callable[[Blender, str], Any], write: Callable[[Blender, str, Any], None]
 ) -> dict[str, Any]:
     """Properties that store nothing themselves, but read and write the settings of their object or scene."""
 
@@ -64,7 +81,7 @@ def proxies(
         choices = list(declared.choices)
 
         def get(self: Blender) -> Any:
-            value = getattr(read(self.id_data), name)
+            value = read(self.id_data, name)
             return choices.index(value) if choices else 0 if value is None else value
 
         def put(self: Blender, value: Any) -> None:

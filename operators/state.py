@@ -1,7 +1,8 @@
-"""The settings that the panel shows: the scene's, or those of the active rig, text or curve result."""
+"""The settings that the panel shows: the scene's, or those of the active rig, text or draw-on."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any
 
@@ -13,13 +14,15 @@ from ..curve_stylize.errors import StylizeError
 from ..curve_stylize.lettering.fonts import FONTS
 from ..curve_stylize.lettering.layout import Lettering
 from ..curve_stylize.library import preset
-from ..curve_stylize.recipe import Recipe
+from ..curve_stylize.recipe import DrawOn, Recipe
 from ..curve_stylize.rules import KINDS
 from ..curve_stylize.scene.compat import Blender
-from ..curve_stylize.scene.data.objects import kind_of
-from ..curve_stylize.scene.data.records import recipe_of, record, recorded, store_recipe
-from ..curve_stylize.scene.targets import rigs, texts
-from ..curve_stylize.scene.tools import stylizing
+from ..curve_stylize.scene.data.objects import check_writable, kind_of
+from ..curve_stylize.scene.data.records import forget, recipe_of, record, recorded, store_recipe
+from ..curve_stylize.scene.journal import atomic
+from ..curve_stylize.scene.schema import RIG, TEXT
+from ..curve_stylize.scene.targets import texts
+from ..curve_stylize.scene.tools import animating, stylizing
 from ..curve_stylize.scene.transaction import Transaction
 from . import gallery
 from .base import rig_or_active
@@ -27,18 +30,31 @@ from .properties import proxies
 
 DEFAULT_PRESET = "ink"
 _FONT_NAMES = [*FONTS, "file"]
+_TIMING = DrawOn.declared().keys() - {"animate"}
+"""The settings that each object with a draw-on has for itself."""
+_EXTRAS: dict[str, dict[str, Any]] = {
+    "use_pen": {"name": "Pen", "description": "Have a pen follow the tip"},
+    "pen": {"name": "Pen Object", "description": "Its origin follows the tip. Left empty, a pen is supplied"},
+    "centre": {"name": "From", "description": "Where the drawing spreads from. Left empty, its middle"},
+}
 _fallback = functools.cache(lambda: preset(DEFAULT_PRESET))
 
 
 def owner(context: Blender) -> Blender:
     obj = rig_or_active(context)
-    return obj if kind_of(obj) in (rigs.RIG, texts.TEXT) and obj.is_editable else context.scene
+    return obj if kind_of(obj) in (RIG, TEXT) and obj.is_editable else context.scene
+
+
+def recipe_to_apply(holder: Blender) -> Recipe:
+    """Raises if it can't be read, as when its learned style has been deleted."""
+    return recipe_of(holder) or _fallback()
 
 
 def recipe_for(holder: Blender) -> Recipe:
+    """For the panel, which must draw whatever has happened."""
     try:
-        return recipe_of(holder) or _fallback()
-    except StylizeError:  # the panel must still draw; the operators report it
+        return recipe_to_apply(holder)
+    except StylizeError:
         return _fallback()
 
 
@@ -46,37 +62,100 @@ def preset_name(holder: Blender) -> str:
     return str(recorded(holder, "preset", DEFAULT_PRESET))
 
 
-def set_recipe(holder: Blender, recipe: Recipe, name: str | None = None) -> None:
-    """A rig or a text follows at once."""
-    if isinstance(holder, bpy.types.Scene):
-        store_recipe(holder, recipe)
-    else:
-        transaction = Transaction()
-        transaction.run(stylizing.redraw([holder], stylizing.Request(lambda *_: recipe), transaction))
-    if name:
-        record(holder, preset=name)
+def set_recipe(holder: Blender, recipe: Recipe, name: str | None = None, **timing: Any) -> None:
+    """A rig or a text follows at once. `timing` holds the draw-on settings that the artist has just changed."""
+    with atomic():
+        if isinstance(holder, bpy.types.Scene):
+            store_recipe(holder, recipe)
+        else:
+            check_writable(holder)
+            transaction = Transaction()
+            request = stylizing.Request(lambda *_: recipe, timing=timing)
+            transaction.run(stylizing.redraw([holder], request, transaction))
+        if name:
+            record(holder, preset=name)
 
 
-def _reporting(change: Callable[[Blender, Any], object]) -> Callable[[Blender, Any], None]:
-    """A property can't report, so its complaint is kept for the panel to show."""
-
-    def guarded(holder: Blender, value: Any) -> None:
-        try:
-            record(holder, problem=None)
-            change(holder, value)
-        except StylizeError as error:
+@contextmanager
+def _reporting(holder: Blender) -> Iterator[None]:
+    """All or nothing. A property can't report, so its complaint is kept for the panel to show."""
+    try:
+        with atomic():
+            forget(holder, "problem")
+            yield
+    except StylizeError as error:
+        with suppress(StylizeError):  # a record from a newer release can't be written
             record(holder, problem=str(error))
 
-    return guarded
+
+def animated_object(context: Blender) -> Blender | None:
+    """The one whose own draw-on settings the panel shows: the active object's, if it is selected and has any."""
+    active = context.view_layer.objects.active
+    return next(iter(animating.animated([active] if active in _selected(context) else [])), None)
+
+
+def _selected(context: Blender) -> list[Blender]:
+    layer = context.view_layer
+    active = layer.objects.active
+    return [active] if active and active.mode != "OBJECT" else [obj for obj in layer.objects.selected if obj]
+
+
+def usual_draw_on(context: Blender) -> dict[str, Any]:
+    """The panel's settings for objects that have no draw-on yet."""
+    shared = context.scene.curve_stylize
+    return recipe_for(owner(context)).values(DrawOn) | {name: getattr(shared, name) for name in _EXTRAS}
+
+
+def _read_setting(holder: Blender, name: str) -> Any:
+    if name in _TIMING:
+        is_scene = isinstance(holder, bpy.types.Scene)
+        if own := animating.own_settings(animated_object(bpy.context) if is_scene else holder):
+            return own[name]
+    return getattr(recipe_for(holder), name)
 
 
 def _write_setting(holder: Blender, name: str, value: Any) -> None:
-    _reporting(lambda holder, value: set_recipe(holder, recipe_for(holder).changed(**{name: value})))(holder, value)
+    with _reporting(holder):
+        timing = {name: value} if name in _TIMING else {}
+        set_recipe(holder, recipe_to_apply(holder).changed(**{name: value}), **timing)
+        if timing:
+            _note_change(holder, name, value)
 
 
-def _choose_preset(holder: Blender, number: int) -> None:
-    name = next(item[0] for item in gallery.items() if item[4] == number)
-    set_recipe(holder, gallery.library().recipe(name), name)
+def _note_change(holder: Blender, name: str, value: Any) -> None:
+    """It is meant for the selected objects, and for the one whose property was set."""
+    objects = _selected(bpy.context)
+    if not isinstance(holder, bpy.types.Scene) and holder not in objects:
+        objects = [holder]
+    animating.note_change(objects, name, value)
+
+
+def _own_extra(obj: Blender, name: str) -> Any:
+    return (animating.own_values(obj) or {}).get(name)
+
+
+def _write_extra(holder: Blender, name: str, value: Any) -> None:
+    with _reporting(holder):
+        _note_change(holder, name, value)
+
+
+def _extra_changed(name: str) -> Callable[[Blender, Blender], None]:
+    return lambda self, _context: _write_extra(self.id_data, name, getattr(self, name))
+
+
+def _own_object_property(name: str) -> Any:
+    """By name, since a pointer can't have a getter."""
+    return StringProperty(
+        **_EXTRAS[name],
+        get=lambda self: getattr(_own_extra(self.id_data, name), "name", ""),
+        set=lambda self, value: _write_extra(self.id_data, name, bpy.data.objects.get(value)),
+    )
+
+
+def _choose_preset(self: Blender, number: int) -> None:
+    with _reporting(self.id_data):
+        name = next(item[0] for item in gallery.items() if item[4] == number)
+        set_recipe(self.id_data, gallery.library().recipe(name), name)
 
 
 def _preset_number(self: Blender) -> int:
@@ -84,13 +163,14 @@ def _preset_number(self: Blender) -> int:
     return number if any(item[4] == number for item in gallery.items()) else gallery.number_of(DEFAULT_PRESET)
 
 
-def _lettering(obj: Blender) -> Lettering:
-    return Lettering(**recorded(obj, "lettering", {}))
+def _read_lettering(obj: Blender, name: str) -> Any:
+    return getattr(Lettering(**recorded(obj, "lettering", {})), name)
 
 
 def _reword(obj: Blender, change: Callable[[texts.Words], texts.Words]) -> None:
-    if kind_of(obj) == texts.TEXT:
-        _reporting(lambda obj, _: texts.rewrite(obj, change(texts.words_of(obj))))(obj, None)
+    if kind_of(obj) == TEXT:
+        with _reporting(obj):
+            texts.rewrite(obj, change(texts.words_of(obj)))
 
 
 def _write_lettering(obj: Blender, name: str, value: Any) -> None:
@@ -118,32 +198,26 @@ class CURVE_STYLIZE_PG_rule(PropertyGroup):
     )
 
 
-_RECIPE = proxies(Recipe, recipe_for, _write_setting) | {
+_RECIPE = proxies(Recipe, _read_setting, _write_setting) | {
     "preset": EnumProperty(
         name="Preset",
         description="The look to give strokes",
         items=gallery.items,
         get=_preset_number,
-        set=lambda self, number: _reporting(_choose_preset)(self.id_data, number),
+        set=_choose_preset,
         options=set(),
     )
 }
 _SCENE = {
     "rules": CollectionProperty(type=CURVE_STYLIZE_PG_rule),
-    "use_pen": BoolProperty(name="Pen", description="Have a pen follow the tip", options=set()),
-    "pen": PointerProperty(
-        type=bpy.types.Object,
-        name="Pen Object",
-        description="Its origin follows the tip. Left empty, a pen is supplied",
-    ),
-    "centre": PointerProperty(
-        type=bpy.types.Object, name="From", description="Where the drawing spreads from. Left empty, its middle"
-    ),
+    "use_pen": BoolProperty(**_EXTRAS["use_pen"], update=_extra_changed("use_pen"), options=set()),
+    "pen": PointerProperty(**_EXTRAS["pen"], type=bpy.types.Object, update=_extra_changed("pen")),
+    "centre": PointerProperty(**_EXTRAS["centre"], type=bpy.types.Object, update=_extra_changed("centre")),
     "show_speed": BoolProperty(
         name="Speed Profile", description="Plot the pen's speed over time in the viewport", options=set()
     ),
 }
-_TEXT = proxies(Lettering, _lettering, _write_lettering) | {
+_TEXT = proxies(Lettering, _read_lettering, _write_lettering) | {
     "text": StringProperty(
         name="Text",
         description="The words. Type \\n to start a new line",
@@ -167,8 +241,20 @@ _TEXT = proxies(Lettering, _lettering, _write_lettering) | {
         set=lambda self, name: _reword(self.id_data, lambda words: replace(words, path=bpy.data.objects.get(name))),
     ),
 }
+_OWN_EXTRAS = {
+    "use_pen": BoolProperty(
+        **_EXTRAS["use_pen"],
+        get=lambda self: bool(_own_extra(self.id_data, "use_pen")),
+        set=lambda self, value: _write_extra(self.id_data, "use_pen", value),
+        options=set(),
+    ),
+    "pen": _own_object_property("pen"),
+    "centre": _own_object_property("centre"),
+}
 CURVE_STYLIZE_PG_scene = type("CURVE_STYLIZE_PG_scene", (PropertyGroup,), {"__annotations__": _RECIPE | _SCENE})
-CURVE_STYLIZE_PG_object = type("CURVE_STYLIZE_PG_object", (PropertyGroup,), {"__annotations__": _RECIPE | _TEXT})
+CURVE_STYLIZE_PG_object = type(
+    "CURVE_STYLIZE_PG_object", (PropertyGroup,), {"__annotations__": _RECIPE | _TEXT | _OWN_EXTRAS}
+)
 
 
 class CURVE_STYLIZE_preferences(AddonPreferences):

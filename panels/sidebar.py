@@ -108,16 +108,21 @@ class CURVE_STYLIZE_PT_animation(_Tab, Panel):
     bl_label = "Animation"
 
     def draw(self, context: Blender) -> None:
-        layout, shared, settings = self.layout, context.scene.curve_stylize, state.owner(context).curve_stylize
+        layout = self.layout
+        settings = state.owner(context).curve_stylize
+        animated = state.animated_object(context)
+        extras = (animated or context.scene).curve_stylize
         row = layout.row(align=True)
         row.operator("curve_stylize.animate", icon="PLAY")
-        row.prop(shared, "use_pen", text="", icon="GREASEPENCIL")
+        row.prop(extras, "use_pen", text="", icon="GREASEPENCIL")
         row.operator("curve_stylize.remove_animation", text="", icon="X")
         header, body = layout.panel("curve_stylize_draw_on", default_closed=True)
         header.label(text="Draw-On Settings")
         if body:
             draw_settings(body, settings, DRAW_ON)
-            draw_settings(body, shared, ("centre",) * (settings.sequence == "outward") + ("pen",) * shared.use_pen)
+            for name, is_used in (("centre", settings.sequence == "outward"), ("pen", extras.use_pen)):
+                if is_used:
+                    body.prop_search(extras, name, context.scene, "objects")
             body.prop(settings, "animate", text="With Stylize")
             body.operator("curve_stylize.flip_direction", text="Flip Selected Strokes")
         row = layout.row(align=True)

@@ -93,12 +93,12 @@ def test_overlap_erase_travel_and_tip(bpy, ops):
     whole = length(LINES)
     ops.animate(duration=20, overlap=1.0)
     assert len(strokes(shown(bpy, obj, 4))) == 3 and get(shown(bpy, obj, 8), "radius")[-1] < 0.004
-    ops.animate(duration=20, reveal="erase")
+    ops.animate(overlap=0.0, reveal="erase")
     assert length(strokes(shown(bpy, obj, 1))) == pytest.approx(whole) and not strokes(shown(bpy, obj, 21))
     ops.animate(duration=20, reveal="travel")
     assert not strokes(shown(bpy, obj, 1)) and not strokes(shown(bpy, obj, 21))
     assert 0 < length(strokes(shown(bpy, obj, 11))) < whole / 3
-    ops.animate(duration=1)
+    ops.animate(duration=1, reveal="draw")
     assert length(strokes(shown(bpy, obj, 2))) == pytest.approx(whole)
 
 

@@ -4,6 +4,8 @@ from typing import Any
 
 import bpy
 
+from ..errors import StylizeError
+
 Blender = Any
 """Any of Blender's own objects. Their stubs fit one version only, and make most attributes optional."""
 
@@ -25,19 +27,31 @@ def grease_pencils() -> Blender:
 
 def modifier_input(modifier: Blender, name: str) -> tuple[Blender, str]:
     """What holds an input of a Geometry Nodes modifier, and the input's path on that."""
+    if not has_input(modifier, name):
+        group = modifier.node_group.name
+        raise StylizeError(f"The node group {group} has lost its input {name}. Delete the group, and try again")
     socket = modifier.node_group.interface.items_tree[name].identifier
     if hasattr(modifier, "properties"):
         return getattr(modifier.properties.inputs, socket), "value"
     return modifier, f'["{socket}"]'
 
 
-def set_inputs(modifier: Blender, values: dict[str, Any]) -> None:
-    for name, value in values.items():
-        holder, path = modifier_input(modifier, name)
-        if holder == modifier:
-            modifier[path[2:-2]] = value
-        else:
-            holder.value = value
+def has_input(modifier: Blender, name: str) -> bool:
+    return modifier.node_group is not None and name in modifier.node_group.interface.items_tree
+
+
+def get_input(modifier: Blender, name: str) -> Any:
+    holder, path = modifier_input(modifier, name)
+    return modifier.get(path[2:-2]) if holder == modifier else holder.value
+
+
+def put_input(modifier: Blender, name: str, value: Any) -> None:
+    """The journal is not told: see `nodes.set_inputs`."""
+    holder, path = modifier_input(modifier, name)
+    if holder == modifier:
+        modifier[path[2:-2]] = value
+    else:
+        holder.value = value
     modifier.id_data.update_tag()
 
 

@@ -20,6 +20,8 @@ class Journal:
     undos: list[Callable[[], object]] = field(default_factory=list)
     discarded: list[Blender] = field(default_factory=list)
     discarded_if_unused: list[Blender] = field(default_factory=list)
+    discarded_parts: list[Blender] = field(default_factory=list)
+    last_steps: list[Callable[[], object]] = field(default_factory=list)
 
 
 _open: list[Journal] = []
@@ -57,6 +59,8 @@ def _roll_back(journal: Journal) -> None:
 
 
 def _remove_discarded(journal: Journal) -> None:
+    for step in journal.last_steps:
+        step()
     doomed = set(journal.discarded)
     for block in journal.discarded_if_unused:
         if block.users == sum(_references(user).count(block) for user in doomed):
@@ -66,8 +70,9 @@ def _remove_discarded(journal: Journal) -> None:
 
 
 def _references(user: Blender) -> list[Blender]:
-    """An object's data, or that data's materials."""
-    return [getattr(user, "data", None), *getattr(user, "materials", ())]
+    """An object's data and action, or that data's materials."""
+    animation = getattr(user, "animation_data", None)
+    return [getattr(user, "data", None), animation and animation.action, *getattr(user, "materials", ())]
 
 
 def on_rollback(undo: Callable[[], object]) -> None:
@@ -129,3 +134,39 @@ def plain_value(value: Any) -> Any:
         if hasattr(value, method):
             return getattr(value, method)()
     return value[:] if hasattr(value, "foreach_get") else value
+
+
+def discard_part(part: Blender, remove: Callable[[Blender], object]) -> None:
+    """Remove a modifier, a constraint, a layer or an F-curve when all else has succeeded.
+
+    One that was made again would not be the same: its drivers are gone, and earlier notes point to the old one.
+    """
+    with atomic():
+        if not is_discarded(part):
+            _open[0].discarded_parts.append(part)
+            at_the_end(lambda: remove(part))
+
+
+def at_the_end(tidy: Callable[[], object]) -> None:
+    """Put off a removal until all else has succeeded."""
+    with atomic():
+        _open[0].last_steps.append(tidy)
+
+
+def is_discarded(item: Blender) -> bool:
+    """Whether a data-block or a part of one is only waiting for its removal."""
+    return bool(_open) and (item in _open[0].discarded or item in _open[0].discarded_parts)
+
+
+@contextmanager
+def trial() -> Iterator[None]:
+    """What is written inside is always taken back, so planning can see what Blender would make of it."""
+    journal = Journal()
+    outer = _open[:]
+    _open[:] = [journal]
+    try:
+        yield
+    finally:
+        _open.clear()
+        _roll_back(journal)
+        _open[:] = outer

@@ -62,3 +62,61 @@ def _record_from_1(record: Stored) -> Stored:
 
 
 RECORD_MIGRATIONS: Migrations = {1: _record_from_1}
+
+# Kinds of object, under "kind" in their records.
+RESULT = "curve result"
+"""Shows a Curve, Text or hair object stylized."""
+TUBE = "draw-on stand-in"
+"""Shows a bevelled curve while that draws itself."""
+RIG = "rig"
+TEXT = "text"
+PEN = "pen"
+"""The pen that we supply."""
+PEN_PATH = "pen path"
+"""The helper that a pen follows."""
+
+# Custom properties of a rig's key-points.
+STROKE = "cs_stroke"
+ORDER = "cs_order"
+CLOSED = "cs_closed"
+SPACING = "cs_spacing"
+WIDTH = "cs_width"
+NIB = "cs_nib"
+
+# Custom properties of other data-blocks that we make.
+OWN_ACTION = "curve_stylize_made"
+NODE_GROUP = "curve_stylize_nodes"
+"""Which of our node groups it is, whatever it is called."""
+PLAIN_MATERIAL = "curve_stylize_plain"
+"""On a material with bristles: the one that it is a copy of."""
+INK_SLOT = "curve_stylize_slot"
+"""On a stand-in's material: the source's material slot that it stands for."""
+INK_COLOUR = "curve_stylize_colour"
+"""On a stand-in's material: the colour that we gave it, which tells whether the artist has changed that."""
+
+# Names.
+BRISTLES_IMAGE = "Curve Stylize Bristles"
+KEEP_HIDDEN = "Hidden by Curve Stylize"
+"""The modifier on a source's driver that overrules its keyed or driven render visibility."""
+
+# Attributes of the strokes that are generated from a curve, a rig or some text.
+LINE = "cs_line"
+"""Two labels for each stroke: of its word or its rig's stroke, and of the line within that which it was made of."""
+LINE_PLACE = "cs_line_place"
+"""Each point's place along that line, from 0 to 1."""
+GIVEN_MATERIAL = "cs_given_material"
+"""The slot that we gave a stroke, which tells whether the artist has chosen another."""
+GIVEN_OPACITY = "cs_given_opacity"
+"""The same for a point's opacity."""
+
+# Attributes that the effects' node groups read.
+TIME = "cs_time"
+TIME_END = "cs_time_end"
+TIME_FILL = "cs_time_fill"
+EASE = "cs_ease"
+BOIL_OFFSET = "cs_boil"
+"""Followed by the number of the drawing in the loop."""
+PEN_PLACE = "cs_place"
+TUBE_SLOT = "cs_slot"
+FLIP = "cs_flip"
+"""Whether the artist has asked for a stroke to be drawn on from its other end."""

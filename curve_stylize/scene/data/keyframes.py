@@ -1,65 +1,220 @@
 """Keys in ordinary actions."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 
-from ...arrays import Floats
+from ...arrays import Array, Floats
 from ...errors import StylizeError
 from ..compat import Blender, blend
+from ..journal import at_the_end, created, discard_if_unused, discard_part, is_discarded, on_rollback
+from ..schema import OWN_ACTION
 
-_OURS = "curve_stylize_made"
-
-
-def fcurves(obj: Blender) -> Blender:
-    """Those of the object's slot, or nothing."""
-    animation = obj.animation_data
-    action = animation and animation.action
-    bags = (
-        (strip.channelbag(animation.action_slot) for layer in action.layers for strip in layer.strips)
-        if action and animation.action_slot
-        else ()
-    )
-    return next((bag.fcurves for bag in bags if bag), None)
+Keys = dict[str, Array]
+"""Properties of an F-curve's keys, each with a row for every key."""
+_KEY_PROPERTIES = {
+    **dict.fromkeys(("interpolation", "easing", "type", "handle_left_type", "handle_right_type"), (np.int32, 1)),
+    **dict.fromkeys(("co", "handle_left", "handle_right"), (np.float32, 2)),
+    **dict.fromkeys(("back", "amplitude", "period"), (np.float32, 1)),
+    **dict.fromkeys(("select_control_point", "select_left_handle", "select_right_handle"), (np.bool_, 1)),
+}
+_LINEAR = 1
 
 
-def find_curve(obj: Blender, path: str) -> Blender | None:
-    curves = fcurves(obj)
-    return curves.find(path) if curves else None
+def _channelbag(owner: Blender) -> Blender | None:
+    animation = owner.animation_data
+    if not (animation and animation.action and animation.action_slot):
+        return None
+    bags = (strip.channelbag(animation.action_slot) for layer in animation.action.layers for strip in layer.strips)
+    return next(filter(None, bags), None)
+
+
+def fcurves(owner: Blender) -> list[Blender]:
+    """Those of the data-block's slot in its action."""
+    bag = _channelbag(owner)
+    return [curve for curve in bag.fcurves if not is_discarded(curve)] if bag else []
+
+
+def find_curve(owner: Blender, path: str, index: int = 0) -> Blender | None:
+    return next((curve for curve in fcurves(owner) if (curve.data_path, curve.array_index) == (path, index)), None)
 
 
 def check_keyable(obj: Blender) -> None:
-    action = obj.animation_data and obj.animation_data.action
-    if not obj.is_editable or (action and not action.is_editable):
+    animation = obj.animation_data
+    action = animation and animation.action
+    if not obj.is_editable or (action and (not action.is_editable or action.override_library)):
         raise StylizeError(f"{obj.name} or its action is linked from another file, so it can't be keyed")
+    if animation and animation.use_tweak_mode:
+        raise StylizeError(f"{obj.name} is in the NLA editor's Tweak Mode. Leave that first")
+
+
+def ensure_animation(owner: Blender) -> Blender:
+    if owner.animation_data is None:
+        owner.animation_data_create()
+        on_rollback(owner.animation_data_clear)
+    return owner.animation_data
+
+
+def _set_action(animation: Blender, action: Blender | None) -> None:
+    """In a copy of the present action, the same slot is used."""
+    before, slot, identifier = animation.action, animation.action_slot, animation.last_slot_identifier
+
+    def put_back() -> None:
+        animation.action = before
+        if before:
+            animation.action_slot = slot
+        animation.last_slot_identifier = identifier
+
+    on_rollback(put_back)
+    animation.action = action
+    if action and slot:
+        animation.action_slot = action.slots[slot.identifier]
+
+
+def _others_play(owner: Blender, path: str) -> bool:
+    """Whether keys on this path would reach another data-block too, as they do in a linked duplicate."""
+    slot = owner.animation_data.action_slot
+    return any(user != owner and _has_property(user, path) for user in (slot.users() if slot else ()))
+
+
+def _has_property(owner: Blender, path: str) -> bool:
+    try:
+        owner.path_resolve(path)
+    except ValueError:
+        return False
+    return True
+
+
+def _ensure_curve(owner: Blender, path: str, index: int) -> Blender:
+    """An F-curve that moves nothing else."""
+    animation = ensure_animation(owner)
+    if animation.action is None:
+        action = created(blend().actions.new(f"{owner.name}Action"))
+        action[OWN_ACTION] = True
+        _set_action(animation, action)
+    elif _others_play(owner, path):
+        _set_action(animation, created(animation.action.copy()))
+    if curve := find_curve(owner, path, index):
+        on_rollback(partial(_put_keys, curve, read_keys(curve)))
+        return curve
+    _note_additions(owner, path, index)
+    return animation.action.fcurve_ensure_for_datablock(owner, path, index=index)
+
+
+def _note_additions(owner: Blender, path: str, index: int) -> None:
+    """Tell the journal how to remove an F-curve that is about to be made, and the slot and layer made for it."""
+    animation = owner.animation_data
+    action, identifier = animation.action, animation.last_slot_identifier
+    slots, layers = list(action.slots), list(action.layers)
+    had_slot = animation.action_slot is not None
+    had_bag = _channelbag(owner) is not None
+
+    def take_back() -> None:
+        if bag := _channelbag(owner):
+            if not had_bag:
+                action.layers[0].strips[0].channelbags.remove(bag)
+            elif curve := bag.fcurves.find(path, index=index):
+                bag.fcurves.remove(curve)
+        if not had_slot:
+            animation.action_slot = None
+            animation.last_slot_identifier = identifier
+        for collection, before in ((action.slots, slots), (action.layers, layers)):
+            for item in [item for item in collection if item not in before]:
+                collection.remove(item)
+
+    on_rollback(take_back)
+
+
+def read_keys(curve: Blender) -> Keys:
+    keys = {}
+    for name, (dtype, width) in _KEY_PROPERTIES.items():
+        keys[name] = np.empty((len(curve.keyframe_points), width), dtype)
+        curve.keyframe_points.foreach_get(name, keys[name].ravel())
+    return keys
+
+
+def _put_keys(curve: Blender, keys: Keys) -> None:
+    points = curve.keyframe_points
+    points.clear()
+    points.add(len(keys["co"]))
+    for name, values in keys.items():
+        points.foreach_set(name, values.ravel())
+    curve.update()
 
 
 def set_keys(obj: Blender, path: str, frames: Floats, values: Floats, index: int = 0) -> None:
     """Linear keys, in place of any on that property."""
-    animation = obj.animation_data_create()
-    if animation.action is None:
-        animation.action = blend().actions.new(f"{obj.name}Action")
-        animation.action[_OURS] = True
-    elif animation.action.get(_OURS) and animation.action.users > 1:  # a duplicate gets timing of its own
-        animation.action = animation.action.copy()
-    curve = animation.action.fcurve_ensure_for_datablock(obj, path, index=index)
-    keys = curve.keyframe_points
-    keys.clear()
-    keys.add(len(frames))
-    keys.foreach_set("co", np.column_stack([frames, values]).astype(np.float32).ravel())
-    keys.foreach_set("interpolation", np.ones(len(frames), np.int32))
-    curve.update()
+    places = np.column_stack([frames, values]).astype(np.float32)
+    _put_keys(_ensure_curve(obj, path, index), {"co": places, "interpolation": np.full(len(places), _LINEAR, np.int32)})
 
 
-def remove_keys(obj: Blender, path: str) -> None:
-    """With the action too, if we made it and nothing else is in it."""
-    if (curve := find_curve(obj, path)) is None:
+def copy_curve(curve: Blender, obj: Blender, path: str | None = None) -> None:
+    """Give an object the keys of another's F-curve. If its curve is new, it also gets the modifiers, such as Cycles."""
+    path = path or curve.data_path
+    present = find_curve(obj, path, curve.array_index)
+    keys = read_keys(curve)
+    if present and all(np.array_equal(keys[name], values) for name, values in read_keys(present).items()):
         return
-    animation = obj.animation_data
+    copy = _ensure_curve(obj, path, curve.array_index)
+    _put_keys(copy, keys)
+    if present is None:
+        copy.extrapolation = curve.extrapolation
+        copy.mute = curve.mute
+        for modifier in curve.modifiers:
+            _copy_properties(modifier, copy.modifiers.new(modifier.type))
+
+
+def _copy_properties(source: Blender, target: Blender) -> None:
+    for name, declared in source.bl_rna.properties.items():
+        if not declared.is_readonly:
+            setattr(target, name, getattr(source, name))
+
+
+def remove_keys(owner: Blender, is_meant: Callable[[str], bool]) -> None:
+    """On the paths that are meant, and for this data-block alone. An action of ours goes with its last keys."""
+    paths = {curve.data_path for curve in fcurves(owner) if is_meant(curve.data_path)}
+    if not paths:
+        return
+    animation = owner.animation_data
     action = animation.action
-    if not (action.get(_OURS) and len(fcurves(obj)) == len(action.slots) == 1):
-        fcurves(obj).remove(curve)
+    if action.get(OWN_ACTION) and len(action.slots) == 1 and all(curve.data_path in paths for curve in fcurves(owner)):
+        _set_action(animation, None)
+        discard_if_unused(action)
+        drop_empty_animation(owner)
         return
-    animation.action = None
-    if not action.users:
-        blend().actions.remove(action)
-    if not (len(animation.drivers) or len(animation.nla_tracks)):
-        obj.animation_data_clear()
+    if not action.is_editable or any(_others_play(owner, path) for path in paths):
+        _set_action(animation, created(action.copy()))
+    bag: Blender = _channelbag(owner)
+    for curve in fcurves(owner):
+        if curve.data_path in paths:
+            discard_part(curve, bag.fcurves.remove)
+
+
+def drop_empty_animation(owner: Blender) -> None:
+    def tidy() -> None:
+        animation = owner.animation_data
+        if animation and not (animation.action or len(animation.drivers) or len(animation.nla_tracks)):
+            owner.animation_data_clear()
+
+    at_the_end(tidy)
+
+
+def find_driver(owner: Blender, path: str) -> Blender | None:
+    driver = owner.animation_data and owner.animation_data.drivers.find(path)
+    return driver if driver and not is_discarded(driver) else None
+
+
+def add_driver(owner: Blender, path: str, like: Blender | None = None) -> Blender:
+    """The F-curve of a copy of `like`, or of an average of no variables yet, which plays with scripts off."""
+    drivers = ensure_animation(owner).drivers
+    curve = drivers.from_existing(src_driver=like) if like else owner.driver_add(path)
+    on_rollback(partial(drivers.remove, curve))
+    if like is None:
+        curve.driver.type = "AVERAGE"
+    return curve
+
+
+def remove_driver(owner: Blender, curve: Blender) -> None:
+    discard_part(curve, owner.animation_data.drivers.remove)
+    drop_empty_animation(owner)

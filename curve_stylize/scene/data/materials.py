@@ -9,12 +9,13 @@ from ...randomness import hashed
 from ...recipe import Recipe
 from ..compat import HAS_FILL_IDS, Blender, blend, dab_on_each_point
 from ..journal import created, on_rollback
+from ..schema import BRISTLES_IMAGE, PLAIN_MATERIAL
 from .tables import Table
 
 Colour = tuple[float, ...]
 """Linear red, green and blue, and alpha."""
 INK: Colour = (0.005, 0.005, 0.007, 1.0)
-_ASKED, _PLAIN, _BRUSH = "cs_material", "curve_stylize_plain", "Curve Stylize Bristles"
+_ASKED = "cs_material"  # only in planned tables
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,16 @@ def add_slot(data: Blender, material: Blender | None) -> None:
     on_rollback(data.materials.pop)
 
 
+def plain_slots(obj: Blender, index: Ints) -> Ints:
+    """Each slot of a material with bristles changed for that of its plain one."""
+    materials = [slot.material for slot in obj.material_slots]
+    plain = index.astype(np.int32)
+    for slot, material in enumerate(materials):
+        if material and material.get(PLAIN_MATERIAL) and material[PLAIN_MATERIAL] in materials:
+            plain[index == slot] = materials.index(material[PLAIN_MATERIAL])
+    return plain
+
+
 def asking_for(table: Table, recipe: Recipe) -> Table:
     """Marked as needing the recipe's kind of material, which `with_materials` makes when the strokes are written."""
     return table.with_curves(**{_ASKED: np.full(len(table), 1 + (recipe.bristles and recipe.ink))})
@@ -73,8 +84,8 @@ def _bristled(obj: Blender, index: Ints, wanted: Bools) -> Ints:
     index = index.copy()
     for slot, textured in set(zip(index.tolist(), wanted.tolist(), strict=True)):
         material = obj.material_slots[slot].material if 0 <= slot < len(obj.material_slots) else None
-        if material and material.grease_pencil and bool(material.get(_PLAIN)) != textured:
-            twin = _twin(material) if textured else material[_PLAIN]
+        if material and material.grease_pencil and bool(material.get(PLAIN_MATERIAL)) != textured:
+            twin = _twin(material) if textured else material[PLAIN_MATERIAL]
             if twin not in [own.material for own in obj.material_slots]:
                 add_slot(obj.data, twin)
             index[(index == slot) & (wanted == textured)] = [own.material for own in obj.material_slots].index(twin)
@@ -82,13 +93,13 @@ def _bristled(obj: Blender, index: Ints, wanted: Bools) -> Ints:
 
 
 def _twin(plain: Blender) -> Blender:
-    twin = next((material for material in blend().materials if material.get(_PLAIN) == plain), None)
+    twin = next((material for material in blend().materials if material.get(PLAIN_MATERIAL) == plain), None)
     if twin is None:
         twin = created(plain.copy())
-        twin.name, twin[_PLAIN], style = f"{plain.name} Bristles", plain, twin.grease_pencil
+        twin.name, twin[PLAIN_MATERIAL], style = f"{plain.name} Bristles", plain, twin.grease_pencil
         style.mode, style.stroke_style, style.alignment_mode, style.mix_stroke_factor = "DOTS", "TEXTURE", "PATH", 1.0
         dab_on_each_point(style)
-        style.stroke_image = blend().images.get(_BRUSH) or _brush_image()
+        style.stroke_image = blend().images.get(BRISTLES_IMAGE) or _brush_image()
     return twin
 
 
@@ -99,7 +110,7 @@ def _brush_image(side: int = 128) -> Blender:
     alpha: Floats = np.clip(0.03 + 1.5 * hairs, 0, 1)[:, None] * np.clip(
         5 * (1 - np.hypot(across[:, None], across)), 0, 1
     )
-    image = created(blend().images.new(_BRUSH, side, side, alpha=True))
+    image = created(blend().images.new(BRISTLES_IMAGE, side, side, alpha=True))
     image.pixels.foreach_set(np.dstack([np.ones((side, side, 3)), alpha]).astype(np.float32).ravel())
     image.pack()
     return image

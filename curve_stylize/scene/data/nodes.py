@@ -1,11 +1,14 @@
 """Building Geometry Nodes groups in code."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
-from ..compat import Blender, blend, set_inputs
+from ..compat import Blender, blend, get_input, has_input, put_input
+from ..journal import assign, created, discard_if_unused, discard_part, is_discarded, on_rollback
+from ..schema import NODE_GROUP
+from .keyframes import remove_keys
 
-_MARK = "curve_stylize_nodes"
 _SOCKETS = {float: "NodeSocketFloat", int: "NodeSocketInt", bool: "NodeSocketBool", type(None): "NodeSocketObject"}
 
 
@@ -14,7 +17,8 @@ class Graph:
 
     def __init__(self, name: str, defaults: Mapping[str, Any]) -> None:
         self.tree = blend().node_groups.new(name, "GeometryNodeTree")
-        self.tree.is_modifier, self.tree[_MARK] = True, name
+        self.tree.is_modifier = True
+        self.tree[NODE_GROUP] = name
         for side in ("INPUT", "OUTPUT"):
             self.tree.interface.new_socket("Geometry", in_out=side, socket_type="NodeSocketGeometry")
         for label, default in defaults.items():
@@ -60,31 +64,70 @@ class Graph:
 
 def modifier_of(obj: Blender, name: str) -> Blender | None:
     """The modifier that uses our group of that name, whatever either is called now."""
-    return next(
-        (
-            item
-            for item in obj.modifiers
-            if item.type == "NODES" and item.node_group and item.node_group.get(_MARK) == name
-        ),
-        None,
-    )
+    return next((item for item in _node_modifiers(obj) if item.node_group and _is_ours(item.node_group, name)), None)
 
 
-def ensure_modifier(obj: Blender, name: str, build: Callable[[], Blender], inputs: dict[str, Any]) -> Blender:
+def _node_modifiers(obj: Blender) -> list[Blender]:
+    return [item for item in obj.modifiers if item.type == "NODES" and not is_discarded(item)]
+
+
+def _is_ours(tree: Blender, name: str) -> bool:
+    return bool(tree.get(NODE_GROUP) == name)
+
+
+def modifier_or_remains(obj: Blender, name: str) -> Blender | None:
+    """Also one whose group has been deleted."""
+    emptied = (item for item in _node_modifiers(obj) if item.node_group is None and item.name == name)
+    return modifier_of(obj, name) or next(emptied, None)
+
+
+def add_modifier(obj: Blender, name: str, tree: Blender) -> Blender:
+    active = obj.modifiers.active
+    modifier = obj.modifiers.new(name, "NODES")
+
+    def take_back() -> None:
+        obj.modifiers.remove(modifier)
+        obj.modifiers.active = active
+
+    on_rollback(take_back)
+    modifier.node_group = tree
+    return modifier
+
+
+def ensure_modifier(obj: Blender, name: str, build: Callable[[], Blender], inputs: Mapping[str, Any]) -> Blender:
     modifier = modifier_of(obj, name)
     if modifier is None:
-        modifier = obj.modifiers.new(name, "NODES")
-        modifier.node_group = (
-            next((tree for tree in blend().node_groups if tree.get(_MARK) == name and tree.is_editable), None)
-            or build()
-        )
+        tree = next((tree for tree in blend().node_groups if _is_ours(tree, name) and tree.is_editable), None)
+        tree = tree or created(build())
+        if modifier := modifier_or_remains(obj, name):
+            assign(modifier, node_group=tree)
+        else:
+            modifier = add_modifier(obj, name, tree)
     set_inputs(modifier, inputs)
     return modifier
 
 
+def set_inputs(modifier: Blender, values: Mapping[str, Any]) -> None:
+    """Inputs that the artist has taken out of the group are passed over."""
+    for name, value in values.items():
+        if has_input(modifier, name):
+            on_rollback(partial(put_input, modifier, name, get_input(modifier, name)))
+            put_input(modifier, name, value)
+
+
+def move_to_top(obj: Blender, modifier: Blender) -> None:
+    if index := obj.modifiers.find(modifier.name):
+        obj.modifiers.move(index, 0)
+        on_rollback(partial(obj.modifiers.move, 0, index))
+
+
 def remove_modifier(obj: Blender, name: str) -> None:
-    if modifier := modifier_of(obj, name):
-        tree = modifier.node_group
-        obj.modifiers.remove(modifier)
-        if not tree.users:
-            blend().node_groups.remove(tree)
+    """With its keys, which may have outlived it, and its group if nothing else uses that."""
+    modifier = modifier_or_remains(obj, name)
+    if modifier or name not in obj.modifiers:
+        prefix = modifier.path_from_id() if modifier else f'modifiers["{name}"]'
+        remove_keys(obj, lambda path: path.startswith(prefix))
+    if modifier:
+        discard_part(modifier, obj.modifiers.remove)
+        if modifier.node_group:
+            discard_if_unused(modifier.node_group)

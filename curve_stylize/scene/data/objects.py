@@ -1,36 +1,76 @@
-"""Adding, hiding and removing whole objects."""
+"""Adding, finding, selecting and removing whole objects."""
 
+from functools import partial
 from typing import Any
 
 import bpy
 
+from ...errors import StylizeError
 from ..compat import Blender, blend, context, grease_pencils
-from .records import record, recorded
+from ..journal import assign, created, discard, discard_if_unused, is_discarded, on_rollback
+from ..schema import OWN_ACTION
+from .placement import hand_over_children, seat_on
+from .records import check_record, record, recorded
+
+
+def why_unwritable(obj: Blender) -> str | None:
+    """Why nothing that we write into this object would last, if that is so."""
+    blocks = [block for block in (obj, obj.data) if block is not None]
+    if not all(block.is_editable for block in blocks):
+        return f"{obj.name} is linked from another file"
+    if any(block.override_library for block in blocks):
+        return f"{obj.name} is a library override, whose strokes Blender doesn't save. Make it local first"
+    return None
+
+
+def check_writable(obj: Blender) -> None:
+    if reason := why_unwritable(obj):
+        raise StylizeError(reason)
+    check_record(obj)
+
+
+def link_beside(obj: Blender, beside: Blender | None) -> None:
+    """Into the collections of `beside`, or else the active one."""
+    candidates = (beside.users_collection if beside else ()), [context().collection], [context().scene.collection]
+    for collections in candidates:
+        if writable := [each for each in collections if each.is_editable and not each.override_library]:
+            break
+    else:
+        raise StylizeError("The scene is linked from another file, so nothing can be added to it")
+    for collection in writable:
+        collection.objects.link(obj)
+        on_rollback(partial(collection.objects.unlink, obj))
 
 
 def new_object(name: str, data: Blender, beside: Blender | None = None, **values: Any) -> Blender:
-    """In the collections of `beside`, or in the active one."""
-    obj = blend().objects.new(name, data)
-    for collection in [own for own in (beside.users_collection if beside else ()) if own.is_editable] or [
-        context().collection
-    ]:
-        collection.objects.link(obj)
+    """With `values` in its record."""
+    obj = created(blend().objects.new(name, data))
+    link_beside(obj, beside)
     if values:
         record(obj, **values)
     return obj
 
 
 def new_grease_pencil(name: str, beside: Blender | None = None, **values: Any) -> Blender:
-    obj = new_object(name, grease_pencils().new(name), beside, **values)
+    obj = new_object(name, created(grease_pencils().new(name)), beside, **values)
     obj.use_grease_pencil_lights = False
     return obj
 
 
 def new_child(parent: Blender, name: str, data: Blender, kind: str) -> Blender:
-    child = new_object(name, data, parent, kind=kind)
-    child.parent, child.matrix_world = parent, parent.matrix_world
-    child.matrix_basis.identity()
+    """In its parent's space. `data` must be new."""
+    child = new_object(name, created(data), parent, kind=kind)
+    seat_on(child, parent)
     return child
+
+
+def duplicate(obj: Blender, beside: Blender) -> Blender:
+    """A local copy, with data of its own."""
+    data = created(obj.data.copy()).make_local(clear_liboverride=True)
+    copy = created(obj.copy()).make_local(clear_liboverride=True)
+    copy.data = data
+    link_beside(copy, beside)
+    return copy
 
 
 def kind_of(obj: Blender) -> str:
@@ -38,58 +78,74 @@ def kind_of(obj: Blender) -> str:
 
 
 def child_of_kind(parent: Blender, kind: str) -> Blender | None:
-    return next((child for child in parent.children if kind_of(child) == kind), None)
+    return next((child for child in parent.children if kind_of(child) == kind and not is_discarded(child)), None)
 
 
-def hide_behind(source: Blender, stand_in: Blender) -> None:
-    """The stand-in takes over the source's place in the selection."""
-    record(stand_in, was_rendered=not source.hide_render)
-    stand_in.hide_render, source.hide_render = source.hide_render, True
-    _swap(source, stand_in)
-    if source.name in context().view_layer.objects:
-        source.hide_set(True)
+def linked_duplicates(obj: Blender) -> list[Blender]:
+    """The other objects that use its data."""
+    if obj.data.users < 2:
+        return []
+    return [other for other in blend().objects if other.data == obj.data and other != obj and not is_discarded(other)]
 
 
-def bring_back(source: Blender, stand_in: Blender) -> None:
-    source.hide_render = not recorded(stand_in, "was_rendered", True)
-    if source.name in context().view_layer.objects:
-        source.hide_set(False)
-    _swap(stand_in, source)
+def replace_data(obj: Blender, data: Blender) -> None:
+    """The old data is removed if nothing else uses it."""
+    old = obj.data
+    was_editing = obj.mode == "EDIT" and obj == context().view_layer.objects.active
+    if was_editing:  # Blender would ignore the new data
+        leave_mode()
+    assign(obj, data=data)
+    if not old.users:
+        name = old.name
+        discard(old)
+        assign(data, name=name)
+    if was_editing:
+        enter_mode("EDIT")
 
 
-def _swap(old: Blender, new: Blender) -> None:
-    layer = context().view_layer
-    layer.update()
-    if old.name in layer.objects and new.name in layer.objects:
-        new.select_set(old.select_get())
-        if layer.objects.active == old:
-            leave_mode()
-            layer.objects.active = new
+def make_single_user(obj: Blender) -> None:
+    if linked_duplicates(obj):
+        replace_data(obj, created(obj.data.copy()))
+
+
+def enter_mode(mode: str) -> None:
+    """For the active object."""
+    active = context().view_layer.objects.active
+    if active is not None and (before := active.mode) != mode:
+        bpy.ops.object.mode_set(mode=mode)
+        on_rollback(partial(bpy.ops.object.mode_set, mode=before))
 
 
 def leave_mode() -> None:
-    if context().mode != "OBJECT":
-        bpy.ops.object.mode_set(mode="OBJECT")
+    enter_mode("OBJECT")
+
+
+def set_selected(obj: Blender, selected: bool, layer: Blender) -> None:
+    if obj.select_get(view_layer=layer) != selected:
+        obj.select_set(selected, view_layer=layer)
+        on_rollback(partial(obj.select_set, not selected, view_layer=layer))
 
 
 def select_only(*objects: Blender) -> None:
     """The last becomes active."""
     leave_mode()
-    context().view_layer.update()
-    for other in context().selected_objects:
-        other.select_set(False)
+    layer = context().view_layer
+    layer.update()
+    for other in set(layer.objects.selected) - set(objects):
+        set_selected(other, False, layer)
     for obj in objects:
-        obj.select_set(True)
-    context().view_layer.objects.active = objects[-1]
+        set_selected(obj, True, layer)
+    assign(layer.objects, active=objects[-1])
 
 
-def delete(obj: Blender) -> None:
-    """With its data and materials, if nothing else uses them. Its children stay where they are."""
-    for child in obj.children:
-        child.parent, child.matrix_world = obj.parent, child.matrix_world.copy()
-    data = obj.data
-    blend().objects.remove(obj)
-    if data is not None and not data.users:
-        materials = {material for material in data.materials if material}
-        blend().batch_remove([data])
-        blend().batch_remove([material for material in materials if not material.users])
+def delete(obj: Blender, heir: Blender | None = None) -> None:
+    """With its data and materials, if nothing else uses them. Its children stay put, under `heir` or its parent."""
+    hand_over_children(obj, heir or obj.parent)
+    discard(obj)
+    action = obj.animation_data and obj.animation_data.action
+    if action and action.get(OWN_ACTION):
+        discard_if_unused(action)
+    if obj.data is not None:
+        discard_if_unused(obj.data)
+        for material in set(obj.data.materials) - {None}:
+            discard_if_unused(material)

@@ -8,8 +8,6 @@ from ..compat import Blender, context
 from .tables import BEZIER, NURBS, POLY, Table, read_table
 
 CURVE_TYPES = ("CURVE", "FONT", "CURVES")
-RESULT = "curve result"
-"""The kind of the object that shows one of them stylized."""
 
 
 def read_curves(obj: Blender) -> Table:
@@ -60,6 +58,7 @@ def _splines(curve: Blender) -> Table:
 
 
 def write_splines(curve: Blender, table: Table) -> None:
+    """Into new curve data, since the journal is not told."""
     curve.splines.clear()
     positions = table.runs.split(np.column_stack([table.points["position"], np.ones(table.runs.total, np.float32)]))
     each = zip(
@@ -77,9 +76,18 @@ def write_splines(curve: Blender, table: Table) -> None:
         spline.use_cyclic_u, spline.material_index = bool(closed), int(material)
 
 
+def has_bevel(obj: Blender) -> bool:
+    return obj.type == "CURVE" and bool(obj.data.bevel_depth or obj.data.extrude or obj.data.bevel_object)
+
+
 def bevel_radius(obj: Blender) -> float:
-    """Of a round bevel, or 0."""
-    return float(obj.data.bevel_depth) if obj.type != "CURVES" and obj.data.bevel_mode != "OBJECT" else 0.0
+    """Half the width of its round bevel or of its profile, or 0."""
+    if obj.type == "CURVES":
+        return 0.0
+    if obj.data.bevel_mode != "OBJECT":
+        return float(obj.data.bevel_depth)
+    profile = obj.data.bevel_object
+    return float(max(profile.dimensions[:2])) / 2 if profile else 0.0
 
 
 def is_filled(obj: Blender) -> bool:

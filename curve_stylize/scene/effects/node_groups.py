@@ -3,17 +3,9 @@
 from ...animation.boil import Boil
 from ..compat import Blender
 from ..data.nodes import Graph
+from ..schema import BOIL_OFFSET, EASE, PEN_PLACE, TIME, TIME_END, TIME_FILL, TUBE_SLOT
 
 DRAW_ON, BOIL, TUBE, PEN_TIP = "Draw On", "Boil", "Draw On Tube", "Pen Tip"
-TIME, TIME_END, TIME_FILL, EASE, OFFSET, PLACE = (
-    "cs_time",
-    "cs_time_end",
-    "cs_time_fill",
-    "cs_ease",
-    "cs_boil",
-    "cs_place",
-)
-SLOT = "cs_slot"
 MOST_TAKES = int(Boil.declared()["loop"].limits[1])
 _MOVING, _HEAD, _TAIL, _LENGTH = "cs_moving", "cs_head", "cs_tail", "cs_length"  # only while the nodes run
 _TIP = 9.0  # radii over which the moving end narrows
@@ -110,7 +102,7 @@ def boil() -> Blender:
     for _ in range(MOST_TAKES - 2):
         switch.index_switch_items.new()
     for index in range(MOST_TAKES):
-        g.tree.links.new(g.attribute(f"{OFFSET}{index}", "FLOAT_VECTOR"), switch.inputs[index + 1])
+        g.tree.links.new(g.attribute(f"{BOIL_OFFSET}{index}", "FLOAT_VECTOR"), switch.inputs[index + 1])
     offset = g("ShaderNodeVectorMath", {0: switch.outputs[0], 3: g.inputs["Amount"]}, operation="SCALE")
     return g.finish(g("SetPosition", {0: g.inputs[0], "Offset": offset}))
 
@@ -132,7 +124,8 @@ def tube(materials: list[Blender]) -> Blender:
     mesh = g("CurveToMesh", {0: g.inputs[0], 1: profile, "Scale": g("InputRadius"), "Fill Caps": g.inputs["Caps"]})
     for slot, material in enumerate(materials):
         mesh = g(
-            "SetMaterial", {0: mesh, "Selection": g.math("COMPARE", g.attribute(SLOT), slot, 0.1), "Material": material}
+            "SetMaterial",
+            {0: mesh, "Selection": g.math("COMPARE", g.attribute(TUBE_SLOT), slot, 0.1), "Material": material},
         )
     return g.finish(mesh)
 
@@ -142,7 +135,7 @@ def pen_tip() -> Blender:
     g = Graph(PEN_TIP, {"Progress": 0.0, "Rate": 1.0})
     inputs: dict[str | int, Blender] = {
         0: g("MeshToCurve", {0: g.inputs[0]}),
-        "Value": g.attribute(PLACE, "FLOAT_VECTOR"),
+        "Value": g.attribute(PEN_PLACE, "FLOAT_VECTOR"),
     }
     time = g.math("MULTIPLY", g.inputs["Progress"], g.inputs["Rate"])
     place = g("SampleCurve", {**inputs, "Length": time}, mode="LENGTH", data_type="FLOAT_VECTOR")

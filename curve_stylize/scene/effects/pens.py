@@ -1,61 +1,104 @@
 """A pen that stays on the tip however the progress is retimed: it is shrinkwrapped to a mesh of one moving vertex."""
 
+from functools import partial
+
 import numpy as np
 
 from ...animation.schedule import pen_path
 from ...arrays import Floats, Ints
 from ...strokes import Strokes
-from ..compat import Blender, blend, input_path, set_inputs
+from ..compat import Blender, blend, has_input, input_path
 from ..data.conversion import Space
+from ..data.keyframes import add_driver, find_driver
 from ..data.nodes import ensure_modifier, modifier_of, remove_modifier
-from ..data.objects import child_of_kind, delete, kind_of, new_child
-from ..data.tables import write_column
+from ..data.objects import child_of_kind, delete, kind_of, new_child, replace_data
+from ..journal import assign, created, discard_part, is_discarded, on_rollback
+from ..schema import PEN, PEN_PATH, PEN_PLACE
 from . import node_groups
 
-PEN_PATH, _PEN = "pen path", "pen"
 _FOLLOW = "Follow Pen Tip"
+_LEAN = np.array([0.45, 0.65, 0.6])  # right, up and out of the drawing, as in a right hand
+_LENGTH = 0.3  # of the supplied pen, in the drawing's extents
+
+
+def _followers(helper: Blender | None) -> list[tuple[Blender, Blender]]:
+    """Each pen that follows the helper, with its constraint."""
+    return [
+        (pen, follow)
+        for pen in (blend().objects if helper else ())
+        for follow in pen.constraints
+        if follow.type == "SHRINKWRAP" and follow.target == helper and not is_discarded(follow)
+    ]
+
+
+def pen_of(obj: Blender) -> Blender | None:
+    return next((pen for pen, _ in _followers(child_of_kind(obj, PEN_PATH))), None)
 
 
 def add_pen(obj: Blender, pen: Blender | None, extent: float, axes: Floats) -> None:
     """Without a `pen`, one is supplied, leaning out of the drawing, whose plane has these `axes`."""
+    present = pen_of(obj)
+    if present is not None and (present == pen if pen else kind_of(present) == PEN):
+        return
     remove_pen(obj, keep=pen)
     helper = new_child(obj, f"{obj.name} Pen Path", blend().meshes.new("Pen Path"), PEN_PATH)
-    helper.hide_render = helper.hide_select = True
-    modifier = ensure_modifier(helper, node_groups.PEN_TIP, node_groups.pen_tip, {})
-    driver = helper.driver_add(input_path(modifier, "Progress")).driver
-    driver.type = "AVERAGE"  # no Python, so it plays with scripts off
-    target = driver.variables.new().targets[0]
-    target.id, target.data_path = obj, input_path(modifier_of(obj, node_groups.DRAW_ON), "Progress")
+    helper.hide_render = True
+    helper.hide_select = True
     if pen is None:
-        lean, space = np.array([0.45, 0.65, 0.6]) @ axes, Space.of(obj)
-        pen = new_child(obj, "Pen", _pen_mesh(space.vectors_to_local(0.3 * extent * lean)), _PEN)
+        axis = Space.of(obj).vectors_to_local(_LENGTH * extent * _LEAN @ axes)
+        pen = new_child(obj, "Pen", _pen_mesh(axis), PEN)
+    _constrain(pen, helper)
+
+
+def _constrain(pen: Blender, helper: Blender) -> None:
+    on_rollback(partial(setattr, pen.constraints, "active", pen.constraints.active))
     follow = pen.constraints.new("SHRINKWRAP")
-    follow.name, follow.target, follow.shrinkwrap_type = _FOLLOW, helper, "NEAREST_VERTEX"
+    on_rollback(partial(pen.constraints.remove, follow))
+    follow.name = _FOLLOW
+    follow.target = helper
+    follow.shrinkwrap_type = "NEAREST_VERTEX"
 
 
 def lay_path(helper: Blender, tip: Strokes, order: Ints, up: Floats, rate: float) -> None:
+    """Whatever has been deleted from the helper is made again."""
     time, places = pen_path(tip, order, up)
-    time, places, mesh = np.append(0, time), np.vstack([places[:1], places]), helper.data
-    mesh.clear_geometry()
+    time = np.append(0, time)
+    places = Space.of(helper.parent).to_local(np.vstack([places[:1], places]))
+    mesh = created(blend().meshes.new("Pen Path"))
     mesh.vertices.add(len(time))
     mesh.edges.add(len(time) - 1)
     mesh.vertices.foreach_set("co", np.column_stack([time, 0 * time, 0 * time]).astype(np.float32).ravel())
     mesh.edges.foreach_set("vertices", np.arange(1, 2 * len(time) - 1, dtype=np.int32) // 2)
-    write_column(mesh, node_groups.PLACE, "POINT", Space.of(helper.parent).to_local(places))
+    mesh.attributes.new(PEN_PLACE, "FLOAT_VECTOR", "POINT").data.foreach_set("vector", places.astype("f").ravel())
     mesh.update()
-    set_inputs(modifier_of(helper, node_groups.PEN_TIP), {"Rate": rate})
+    replace_data(helper, mesh)
+    _drive(helper, ensure_modifier(helper, node_groups.PEN_TIP, node_groups.pen_tip, {"Rate": rate}))
+
+
+def _drive(helper: Blender, modifier: Blender) -> None:
+    """Make the helper's progress follow that of its parent's draw-on."""
+    leader = modifier_of(helper.parent, node_groups.DRAW_ON)
+    if not (has_input(modifier, "Progress") and has_input(leader, "Progress")):
+        return
+    path = input_path(modifier, "Progress")
+    if curve := find_driver(helper, path):
+        for variable in curve.driver.variables[:1]:
+            assign(variable.targets[0], id=helper.parent, data_path=input_path(leader, "Progress"))
+    else:
+        target = add_driver(helper, path).driver.variables.new().targets[0]
+        target.id = helper.parent
+        target.data_path = input_path(leader, "Progress")
 
 
 def remove_pen(obj: Blender, keep: Blender | None = None) -> None:
-    if (helper := child_of_kind(obj, PEN_PATH)) is None:
-        return
-    for pen in list(blend().objects):
-        for follow in [item for item in pen.constraints if item.type == "SHRINKWRAP" and item.target == helper]:
-            pen.constraints.remove(follow)
-        if kind_of(pen) == _PEN and pen.parent == obj and pen != keep:
-            delete(pen)
-    remove_modifier(helper, node_groups.PEN_TIP)
-    delete(helper)
+    helper = child_of_kind(obj, PEN_PATH)
+    for pen, follow in _followers(helper):
+        discard_part(follow, pen.constraints.remove)
+    if (supplied := child_of_kind(obj, PEN)) and supplied != keep:
+        delete(supplied)
+    if helper:
+        remove_modifier(helper, node_groups.PEN_TIP)
+        delete(helper)
 
 
 def _pen_mesh(axis: Floats) -> Blender:
@@ -73,14 +116,17 @@ def _pen_mesh(axis: Floats) -> Blender:
         for ring in range(7)
         for side in range(16)
     ]
-    mesh = blend().meshes.new("Pen")
-    mesh.from_pydata(vertices.reshape(-1, 3).tolist(), [], faces)
+    materials = []
     for name, colour in (("Pen Nib", (0.8, 0.55, 0.12, 1)), ("Pen Holder", (0.35, 0.03, 0.02, 1))):
-        material = blend().materials.new(name)
+        material = created(blend().materials.new(name))
         material.diffuse_color = colour
         for node in material.node_tree.nodes if material.node_tree else ():
             if node.type == "BSDF_PRINCIPLED":
                 node.inputs[0].default_value = colour
+        materials.append(material)
+    mesh = blend().meshes.new("Pen")
+    mesh.from_pydata(vertices.reshape(-1, 3).tolist(), [], faces)
+    for material in materials:
         mesh.materials.append(material)
     mesh.polygons.foreach_set("material_index", (np.arange(len(faces)) >= 32).astype(np.int32))
     return mesh

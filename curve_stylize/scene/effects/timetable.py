@@ -12,7 +12,7 @@ from ...recipe import DrawOn
 from ...strokes import Strokes
 from ..compat import Blender
 from ..data.tables import remove_columns, write_column
-from .node_groups import EASE, TIME, TIME_END, TIME_FILL
+from ..schema import EASE, TIME, TIME_END, TIME_FILL
 
 CONTROL = "control"
 """Point data: the index in its stroke of the control point, which evaluated curves interpolate."""

@@ -1,51 +1,73 @@
-"""Stylizing Curve, Text and hair objects. They are hidden, untouched, and a child object shows the result."""
+"""Stylizing Curve, Text and hair objects. They are hidden, untouched, and a stand-in shows the result."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
-from ...arrays import Bools
+from ...arrays import Bools, Floats, Ints
 from ...geometry.planes import TOP
 from ...pipeline import Scale, apply, usual_radius
 from ...recipe import Recipe
 from ...strokes import FILLED, Strokes
 from ..compat import Blender, blend, grease_pencils
-from ..data.conversion import Space, to_strokes, to_table
-from ..data.drawings import GENERATED, layers_with
+from ..data import stand_ins
+from ..data.conversion import Space, to_strokes
+from ..data.drawings import GENERATED, layers_with, set_role
 from ..data.fills import with_fills
-from ..data.materials import INK, Colour, new_material
-from ..data.objects import bring_back, child_of_kind, delete, hide_behind, kind_of, new_child
+from ..data.inks import follow_materials
+from ..data.objects import delete, kind_of, make_single_user, new_child, replace_data
 from ..data.records import record, recorded, store_recipe
-from ..data.splines import CURVE_TYPES, RESULT, bevel_radius, is_filled, read_curves, write_splines
+from ..data.splines import CURVE_TYPES, bevel_radius, has_bevel, is_filled, read_curves, write_splines
 from ..data.tables import Table
-from ..effects.draw_on import remove_draw_on
+from ..effects import draw_on, tubes
 from ..effects.upkeep import refresh
-from ..schema import RECORD
+from ..journal import assign_item, created, discard_part
+from ..schema import LINE, RECORD, RESULT, TUBE
 from ..transaction import Transaction
 from . import generated
+from .lines import Lines
+
+_EDITED = "edited since; Overwrite Edits replaces it"
+_BEVEL = ("bevel_mode", "bevel_object", "bevel_resolution", "extrude")
 
 
 def source_of(obj: Blender) -> Blender | None:
-    """The curve object that this is, or is the result of."""
-    source = obj.parent if kind_of(obj) == RESULT else obj
-    return source if source is not None and source.type in CURVE_TYPES else None
+    """The curve object that this is, or is the result or the tube of."""
+    if kind_of(obj) in (RESULT, TUBE):
+        source = stand_ins.source_of(obj)
+        return source and source_of(source)
+    return obj if obj.type in CURVE_TYPES else None
 
 
 def result_of(obj: Blender) -> Blender | None:
-    return obj if kind_of(obj) == RESULT else child_of_kind(obj, RESULT)
+    """The result that this is, or is the tube of."""
+    result = stand_ins.source_of(obj) if kind_of(obj) == TUBE else obj
+    return result if kind_of(result) == RESULT else None
 
 
-def curve_strokes(source: Blender, table: Table, recipe: Recipe) -> tuple[Strokes, Recipe]:
+def curve_strokes(source: Blender, table: Table, recipe: Recipe, space: Space | None = None) -> tuple[Strokes, Recipe]:
     """In the world, with the width that the curve shows or a fitting one; and the recipe for its size."""
-    space, closed = Space.of(source), table.curve("cyclic") > 0
-    strokes = to_strokes(table, space, TOP, **{FILLED: closed & is_filled(source)})
+    space = space or Space.of(source)
+    strokes = to_strokes(table, space, TOP, **{FILLED: (table.curve("cyclic") > 0) & is_filled(source)})
     if source.type == "CURVES" and "radius" in table.points:
         return strokes, Scale.of(strokes).suited(recipe)
-    factor = np.ones(strokes.runs.total) if source.type == "CURVES" else strokes.radius / space.scale
-    strokes = strokes.with_values(radius=np.full(len(factor), bevel_radius(source) * space.scale or np.nan))
+    factor = _width_factors(source, strokes, space)
+    shown_radius = bevel_radius(source) * space.scale
+    strokes = strokes.with_values(radius=np.full(len(factor), shown_radius or np.nan))
     recipe = Scale.of(strokes).suited(recipe)
-    usual = bevel_radius(source) * space.scale or usual_radius(recipe, recipe.size or 1.0)
-    return strokes.with_values(radius=factor * usual), recipe
+    return strokes.with_values(radius=factor * (shown_radius or usual_radius(recipe, recipe.size or 1.0))), recipe
+
+
+def _width_factors(source: Blender, strokes: Strokes, space: Space) -> Floats:
+    if source.type == "CURVES":
+        return np.ones(strokes.runs.total)
+    factor = strokes.radius / space.scale
+    if bevel_radius(source):
+        return factor
+    # Without a bevel the radii show nowhere, and Apply Scale multiplies them. Only their changes along a line count.
+    largest = strokes.runs.spread(strokes.runs.max(factor))
+    return np.divide(factor, largest, out=np.ones(len(factor)), where=largest > 0)
 
 
 def _is_edited(result: Blender) -> bool:
@@ -55,101 +77,158 @@ def _is_edited(result: Blender) -> bool:
 
 
 def redraw(
-    obj: Blender, recipe: Recipe, transaction: Transaction, force: bool = False, as_curve: bool | None = None
+    obj: Blender,
+    recipe: Recipe,
+    transaction: Transaction,
+    force: bool = False,
+    as_curve: bool | None = None,
+    then: Callable[[Blender], object] | None = None,
 ) -> None:
+    """For a curve, or the stand-in that it has. `then` is given the result, in the commit."""
     source, result = source_of(obj), result_of(obj)
     if source is None:
         transaction.skip("object", "its curve has been deleted")
     elif result is not None and not force and _is_edited(result):
-        transaction.skip("object", "edited since; Overwrite Edits replaces it")
+        transaction.skip("object", _EDITED)
     elif not len(table := read_curves(source)):
         transaction.skip("object", "empty")
     else:
-        redrawn = apply(*curve_strokes(source, table, recipe))
-        like = Table(table.runs, {}, {"material_index": table.curve("material_index")}, {})
-        as_curve = (result is not None and result.type == "CURVE") if as_curve is None else as_curve
-        show = _show_as_curve if as_curve else partial(_show, filled=redrawn.stroke_data[FILLED])
-        transaction.changes.append(partial(show, source, result, to_table(redrawn, Space.of(source), like), recipe))
+        present = result or obj
+        redrawn, filled = _plan_strokes(source, table, recipe, Space.of(stand_ins.placed_by(present)))
+        if as_curve is None:
+            as_curve = result is not None and result.type == "CURVE"
+
+        def show() -> None:
+            shown = _ensure_result(source, present, "CURVE" if as_curve else "GREASEPENCIL")
+            if as_curve:
+                _show_as_curve(source, shown, redrawn, recipe)
+            else:
+                _show_as_strokes(source, shown, redrawn, recipe, filled)
+            if present not in (source, shown):
+                draw_on.copy_draw_on(draw_on.animated_part(present), shown)
+                _remove(present, heir=shown)
+            if then:
+                then(shown)
+
+        transaction.changes.append(show)
         transaction.done["stroke"] += len(table)
 
 
-def _result(source: Blender, result: Blender | None, kind: str) -> tuple[Blender, bool]:
-    """The result object, and whether it is new."""
-    if result is not None and result.type == kind:
-        return result, False
-    if result is not None:
-        _remove(source, result)
+def _plan_strokes(source: Blender, table: Table, recipe: Recipe, space: Space) -> tuple[Table, Bools]:
+    """With the source's material slots; and whether each is filled."""
+    strokes, recipe = curve_strokes(source, table, recipe, space)
+    lines = Lines.of(strokes, np.column_stack([np.arange(len(table)) + 1, np.zeros(len(table), int)]))
+    redrawn = apply(lines.strokes, recipe)
+    slots = table.curve("material_index").clip(0, max(len(source.material_slots) - 1, 0))
+    like = Table(table.runs, {}, {"material_index": slots}, {})
+    return lines.table_of(redrawn, space, like), redrawn.stroke_data[FILLED]
+
+
+def _ensure_result(source: Blender, present: Blender, kind: str) -> Blender:
+    """`present` is what shows now: the source, its tube or its result."""
+    if kind_of(present) == RESULT and present.type == kind:
+        stand_ins.settle(present)
+        return present
     name = f"{source.name} Stylized"
-    result = new_child(
-        source, name, blend().curves.new(name, "CURVE") if kind == "CURVE" else grease_pencils().new(name), RESULT
-    )
-    hide_behind(source, result)
-    return result, True
-
-
-def _show(source: Blender, result: Blender | None, table: Table, recipe: Recipe, filled: Bools) -> None:
-    result, new = _result(source, result, "GREASEPENCIL")
-    if new:
+    data = blend().curves.new(name, "CURVE") if kind == "CURVE" else grease_pencils().new(name)
+    result = new_child(source, name, data, RESULT)
+    stand_ins.note_seat(result)
+    if present == source:
+        stand_ins.hide_behind(source, result)
+    else:
+        stand_ins.succeed(present, result)
+    if kind == "CURVE":
+        data.dimensions = "3D"
+        data.use_fill_caps = True
+        for setting in () if source.type == "CURVES" else _BEVEL:
+            setattr(data, setting, getattr(source.data, setting))
+    else:
         result.use_grease_pencil_lights = False
-        for material in [slot.material for slot in source.material_slots] or [None]:
-            colour = _colour(material)
-            result.data.materials.append(
-                new_material(
-                    f"{material.name} Ink" if material else "Ink", colour, colour if is_filled(source) else None
-                )
-            )
-    index = table.curve("material_index").clip(0, max(len(source.material_slots) - 1, 0))
-    table = table.with_curves(material_index=index)
+    return result
+
+
+def _show_as_strokes(source: Blender, result: Blender, table: Table, recipe: Recipe, filled: Bools) -> None:
+    make_single_user(result)
+    slots = table.curves["material_index"]
+    table = table.with_curves(material_index=follow_materials(source, result, is_filled(source))[slots])
     if is_filled(source):
-        table = with_fills(table, filled * (index + 1), np.ones(len(table), bool))
+        table = with_fills(table, filled * (slots + 1), np.ones(len(table), bool))
+        labels = table.curves[LINE].copy()
+        labels[table.runs.max(table.points["radius"]) == 0, 1] = -1  # one that only cuts holes is a line of its own
+        table = table.with_curves(**{LINE: labels})
     generated.fill(result, table, recipe, overwrite=True)
 
 
-def _colour(material: Blender | None) -> Colour:
-    nodes = material.node_tree.nodes if material and material.node_tree else ()
-    shader = next((node for node in nodes if node.type in ("BSDF_PRINCIPLED", "BSDF_DIFFUSE", "EMISSION")), None)
-    shown = tuple(material.diffuse_color) if material else INK
-    shaded = tuple(shader.inputs[0].default_value) if shader and not shader.inputs[0].is_linked else shown
-    return shown if np.allclose(shaded[:3], 0.8) else shaded  # whichever of the two has been set
-
-
-def _show_as_curve(source: Blender, result: Blender | None, table: Table, recipe: Recipe) -> None:
-    result, new = _result(source, result, "CURVE")
-    curve, depth = result.data, bevel_radius(source) or float(np.mean(table.points["radius"])) or 1.0
-    if new:
-        curve.dimensions, curve.use_fill_caps = "3D", True
-        for slot in source.material_slots:
-            curve.materials.append(slot.material)
-        if source.type != "CURVES":
-            for name in ("bevel_mode", "bevel_object", "bevel_resolution", "extrude"):
-                setattr(curve, name, getattr(source.data, name))
-    curve.bevel_depth = depth
-    write_splines(curve, table.with_points(radius=table.points["radius"] / np.float32(depth)))
-    record(result, digest=generated.digest([read_curves(result)]))
+def _show_as_curve(source: Blender, result: Blender, table: Table, recipe: Recipe) -> None:
+    lines, given = table.curves[LINE][:, 0], table.curves["material_index"]
+    table = table.with_curves(material_index=_chosen_slots(result, lines, given))
+    curve = created(result.data.copy())
+    _follow_slots(source, result, curve)
+    curve.bevel_depth = bevel_radius(source) or float(np.mean(table.points["radius"])) or 1.0
+    write_splines(curve, table.with_points(radius=table.points["radius"] / np.float32(curve.bevel_depth)))
+    replace_data(result, curve)
+    record(result, digest=generated.digest([read_curves(result)]), lines=lines.tolist(), given_slots=given.tolist())
     store_recipe(result, recipe)
     refresh(result)
 
 
-def revert(obj: Blender, transaction: Transaction, force: bool = False) -> None:
-    source, result = source_of(obj), result_of(obj)
+def _chosen_slots(result: Blender, lines: Ints, given: Ints) -> Ints:
+    """Where the artist gave a line's splines another slot, that one."""
+    before = zip(recorded(result, "lines", ()), recorded(result, "given_slots", ()), result.data.splines, strict=False)
+    chosen = {line: spline.material_index for line, slot, spline in before if spline.material_index != slot}
+    return np.array([chosen.get(line, slot) for line, slot in zip(lines.tolist(), given.tolist(), strict=True)])
+
+
+def _follow_slots(source: Blender, result: Blender, curve: Blender) -> None:
+    """Give the result's new data the source's materials, except where the artist has put another."""
+    given = dict(recorded(result, "given_materials", {}))
+    for index, slot in enumerate(source.material_slots):
+        if index >= len(curve.materials):
+            curve.materials.append(slot.material)
+        elif curve.materials[index] == given.get(str(index)):
+            curve.materials[index] = slot.material
+    materials = {str(index): slot.material for index, slot in enumerate(source.material_slots) if slot.material}
+    record(result, given_materials=materials or None)
+
+
+def needs_ink(obj: Blender) -> bool:
+    """Whether it can draw itself only as Grease Pencil."""
+    return obj.type in ("CURVE", "FONT") and not has_bevel(obj)
+
+
+def revert(obj: Blender, transaction: Transaction, force: bool = False) -> bool:
+    """Returns whether it will be reverted."""
+    result = result_of(obj)
     if result is None:
-        return
-    if source is None:
+        return False
+    if source_of(result) is None:
         transaction.skip("object", "its curve has been deleted")
-    elif not force and _is_edited(result):
-        transaction.skip("object", "edited since; Overwrite Edits replaces it")
+    elif not force and (_is_edited(result) or (result.type != "CURVE" and generated.is_painted(result))):
+        transaction.skip("object", _EDITED)
     else:
-        transaction.changes.append(partial(_remove, source, result))
+        transaction.changes.append(partial(_remove, result))
         transaction.done["object"] += 1
+        return True
+    return False
 
 
-def _remove(source: Blender, result: Blender) -> None:
-    remove_draw_on(result)
-    bring_back(source, result)
-    own = layers_with(result.data, GENERATED) if result.type == "GREASEPENCIL" else []
-    if result.type == "CURVE" or len(result.data.layers) == len(own):
-        delete(result)
-    else:  # the artist has added layers
-        for layer in own:
-            result.data.layers.remove(layer)
-        del result[RECORD]
+def _remove(stand_in: Blender, heir: Blender | None = None) -> None:
+    """A result or a tube. Its source comes back, unless an `heir` has taken over."""
+    for tube in stand_ins.stand_ins_of(stand_in, TUBE) if stand_in.type == "CURVE" else ():
+        draw_on.remove_draw_on(tube)
+        shown = tubes.remove_tube(tube, heir)
+        if shown not in (stand_in, heir):  # a duplicate of the tube has left a copy of the result
+            _remove(shown)
+    draw_on.remove_draw_on(stand_in)
+    if kind_of(stand_in) == TUBE:
+        tubes.remove_tube(stand_in, heir)
+        return
+    heir = heir or stand_ins.bring_back(stand_in)
+    if stand_in.type == "CURVE" or len(stand_in.data.layers) == len(layers_with(stand_in.data, GENERATED)):
+        delete(stand_in, heir)
+        return
+    make_single_user(stand_in)  # the artist has added layers, and those stay
+    for layer in layers_with(stand_in.data, GENERATED):
+        set_role(stand_in.data, layer, GENERATED, False)
+        discard_part(layer, stand_in.data.layers.remove)
+    assign_item(stand_in, RECORD, None)

@@ -1,64 +1,151 @@
 """Objects whose strokes we make whole, from a curve, a rig or some text."""
 
 import zlib
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
+
+import numpy as np
 
 from ...recipe import Recipe
 from ...strokes import Strokes
 from ..compat import Blender, context
 from ..data.conversion import WORLD, to_table
 from ..data.drawings import GENERATED, Drawing, keys_of, layers_with, set_role
-from ..data.materials import INK, asking_for, new_material
-from ..data.objects import new_grease_pencil
-from ..data.records import record, recorded, store_recipe
+from ..data.inks import follow_materials
+from ..data.materials import INK, add_slot, asking_for, new_material
+from ..data.objects import check_writable, kind_of, make_single_user, new_grease_pencil
+from ..data.records import recipe_values, record, recorded
+from ..data.splines import CURVE_TYPES
+from ..data.stand_ins import source_of
 from ..data.tables import Table, read_table, write_table
 from ..effects.upkeep import refresh
+from ..journal import assign, on_rollback
+from ..schema import GIVEN_MATERIAL, GIVEN_OPACITY, LINE, TEXT
+from . import paint
+
+_FIRST_DIGEST = ("position", "radius", "opacity", "vertex_color")
+"""The columns that format 1's digest covers, in its order."""
 
 
-def digest(tables: list[Table]) -> str:
-    """Of what an artist's edits would change."""
-    columns = (table.points.get(name) for table in tables for name in ("position", "radius", "opacity", "vertex_color"))
-    return "-".join(str(zlib.crc32(column.tobytes())) for column in columns if column is not None)
+def digest(tables: Sequence[Table], columns: Sequence[str] = ("position", "radius")) -> str:
+    """Of their shape and width."""
+    found = (table.points[name] for table in tables for name in columns if name in table.points)
+    return "-".join(str(zlib.crc32(column.tobytes())) for column in found)
 
 
-def _digest_of(obj: Blender, layer: Blender) -> str:
-    return digest([read_table(key.data) for key in keys_of(obj, layer)])
+def _tables_of(obj: Blender, layer: Blender) -> list[Table]:
+    return [read_table(key.data) for key in keys_of(obj, layer)]
+
+
+def _is_reshaped(obj: Blender, tables: list[Table]) -> bool:
+    stored = recorded(obj, "digest", "")
+    if len(tables) == 1:  # format 1's goes on after the shape and width
+        return digest(tables).split("-") != stored.split("-")[:2]
+    return stored not in (digest(tables), digest(tables, _FIRST_DIGEST))
 
 
 def is_edited(obj: Blender) -> bool:
-    return any(_digest_of(obj, layer) != recorded(obj, "digest") for layer in layers_with(obj.data, GENERATED))
+    """Whether the artist has changed its strokes' shape or width, which new strokes can't take over."""
+    return any(_is_reshaped(obj, _tables_of(obj, layer)) for layer in layers_with(obj.data, GENERATED))
+
+
+def is_painted(obj: Blender) -> bool:
+    """Whether the artist has brushed colour or opacity onto its strokes."""
+    tables = (table for layer in layers_with(obj.data, GENERATED) for table in _tables_of(obj, layer))
+    found = (paint.read_paint(obj, _upgrade(obj, table), ()) for table in tables)
+    return any("opacity" in each.points or each.point("vertex_color").any() for each in found if each)
 
 
 def new_drawing(name: str, layers: dict[str, Strokes]) -> Blender:
     """Ordinary Grease Pencil, standing upright, from strokes in the XY plane."""
     obj = new_grease_pencil(name)
-    obj.data.materials.append(new_material("Ink", INK))
+    add_slot(obj.data, new_material("Ink", INK))
     for label, strokes in layers.items():
-        layer, upright = obj.data.layers.new(label), replace(strokes, positions=strokes.positions[:, [0, 2, 1]])
+        layer = obj.data.layers.new(label)
         layer.use_lights = False
-        write_table(
-            layer.frames.new(context().scene.frame_start).drawing, to_table(upright, WORLD).without("delta_time")
-        )
+        upright = replace(strokes, positions=strokes.positions[:, [0, 2, 1]])
+        drawing = layer.frames.new(context().scene.frame_start).drawing
+        write_table(drawing, to_table(upright, WORLD).without("delta_time"))
     return obj
 
 
-def fill(obj: Blender, content: Strokes | Table, recipe: Recipe, overwrite: bool = False) -> None:
-    """Rewrite the object's own layer. If the artist has changed that, it is kept, and a new one is begun."""
-    if obj.data.users > 1:
-        obj.data = obj.data.copy()
-    data, layer = obj.data, next(iter(layers_with(obj.data, GENERATED)), None)
-    if layer is not None and (not len(layer.frames) or (not overwrite and is_edited(obj))):
-        set_role(data, layer, GENERATED, False)
-        layer.name, layer = f"{layer.name} (Edited)", None
-    if layer is None:
-        layer, scene = data.layers.new("Strokes"), context().scene
-        layer.use_lights = False
-        layer.frames.new(min(scene.frame_start, scene.frame_current, recipe.start_frame))
-        set_role(data, layer, GENERATED, True)
-    if not len(data.materials):
-        data.materials.append(new_material("Ink", INK))
-    drawing: Drawing = keys_of(obj, layer)[0]
-    drawing.write(asking_for(content if isinstance(content, Table) else to_table(content, WORLD), recipe))
-    record(obj, digest=_digest_of(obj, layer))
-    store_recipe(obj, recipe)
+def fill(obj: Blender, table: Table, recipe: Recipe, overwrite: bool = False, **values: object) -> None:
+    """Rewrite the object's own layer with a table from `Lines`, keeping the artist's paint, and record `values`.
+
+    If the artist has reshaped the strokes, their layer is set aside for a new one, unless `overwrite` is given.
+    """
+    check_writable(obj)
+    make_single_user(obj)
+    layer = next(iter(layers_with(obj.data, GENERATED)), None)
+    keys = keys_of(obj, layer) if layer else []
+    tables = [key.read() for key in keys]
+    columns = ",".join([*table.points, *table.curves])
+    table = paint.mark_as_given(table)
+    painted = _carry_paint(obj, tables[0], table) if tables else None
+    if painted:
+        table, values["paint"] = painted
+        values["paint_checksum"] = paint.checksum(paint.read_paint(obj, table, columns.split(",")))
+    else:
+        values |= {"paint": None, "paint_checksum": None}
+    if not len(obj.data.materials):
+        add_slot(obj.data, new_material("Ink", INK))
+    if keys and (overwrite or not _is_reshaped(obj, tables)):
+        keys[0].write(asking_for(table, recipe), tables[0])
+    else:
+        if layer:
+            set_role(obj.data, layer, GENERATED, False)
+            assign(layer, name=f"{layer.name} (Edited)")
+        _new_layer(obj, recipe).write(asking_for(table, recipe))
+        tables = []
+    record(obj, digest=digest([table, *tables[1:]]), columns=columns, **recipe_values(recipe), **values)
     refresh(obj)
+
+
+def in_ink_of_source(obj: Blender, table: Table) -> Table:
+    """For text or a rig: in the colour of the Text object or the curve that it stands in for, if there is one."""
+    source = source_of(obj)
+    if source is None or source.type not in CURVE_TYPES:
+        return table
+    make_single_user(obj)
+    return table.with_curves(material_index=np.full(len(table), follow_materials(source, obj)[0]))
+
+
+def _new_layer(obj: Blender, recipe: Recipe) -> Drawing:
+    layers, scene = obj.data.layers, context().scene
+    on_rollback(partial(setattr, layers, "active", layers.active))
+    layer = layers.new("Strokes")
+    on_rollback(partial(layers.remove, layer))
+    layer.use_lights = False
+    layer.frames.new(min(scene.frame_start, scene.frame_current, recipe.start_frame))
+    set_role(obj.data, layer, GENERATED, True)
+    return keys_of(obj, layer)[0]
+
+
+def _carry_paint(obj: Blender, old: Table, new: Table) -> tuple[Table, bytes] | None:
+    """The new strokes with the old ones' paint, and that paint packed; or None if there is none.
+
+    Until the artist paints again, it is taken from the packed copy. Resampled at each of many drags it would drift,
+    and a preset with gaps would lose what fell in them.
+    """
+    generated = recorded(obj, "columns", "").split(",")
+    present = paint.read_paint(obj, _upgrade(obj, old, new), generated) if len(new) else None
+    packed = recorded(obj, "paint")
+    stretch = kind_of(obj) == TEXT
+    if packed and len(new) and paint.checksum(present) == recorded(obj, "paint_checksum"):
+        first = paint.unpack(packed)
+        if first and paint.covers(first, new):
+            return paint.apply_paint(first, new, stretch), packed
+    return (paint.apply_paint(present, new, stretch), paint.pack(present)) if present else None
+
+
+def _upgrade(obj: Blender, table: Table, new: Table | None = None) -> Table:
+    """Format 1 didn't note what it gave. Its digest tells of the opacity, and the new strokes of the materials."""
+    if LINE in table.curves or recorded(obj, "columns"):
+        return table
+    if "opacity" in table.points and digest([table], ["opacity"]) in recorded(obj, "digest", "").split("-"):
+        table = table.with_points(**{GIVEN_OPACITY: table.points["opacity"]})
+    if new is not None:
+        slots = table.curve("material_index")
+        table = table.with_curves(**{GIVEN_MATERIAL: np.where(np.isin(slots, new.curve("material_index")), slots, 0)})
+    return table

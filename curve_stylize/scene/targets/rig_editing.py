@@ -1,9 +1,9 @@
 """Changing a rig's key-points, and making rigs and drawings from each other."""
 
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
+from mathutils import Matrix
 
 from ...arrays import Floats
 from ...calligraphy.fitting import fitted
@@ -14,16 +14,18 @@ from ...geometry.vectors import norm
 from ...pipeline import usable
 from ...recipe import Recipe
 from ...strokes import NORMAL, OPACITY, Strokes
-from ..compat import Blender, blend, context
+from ..compat import Blender, context
 from ..data.conversion import WORLD, Space, to_table
 from ..data.drawings import GENERATED, every_drawing, keys_of, layers_with
-from ..data.materials import asking_for, paints, with_materials
-from ..data.objects import hide_behind, new_grease_pencil
-from ..data.records import recipe_of, record
-from ..data.tables import read_table, write_table
-from ..transaction import Steps, Transaction
+from ..data.materials import add_slot, asking_for, paints, with_materials
+from ..data.objects import check_writable, new_grease_pencil
+from ..data.placement import seat_on, set_parent
+from ..data.records import recipe_of, record, store_recipe
+from ..data.stand_ins import hide_behind
+from ..data.tables import Table, read_table, write_table
+from ..journal import assign, assign_item, discard
+from ..schema import CLOSED, NIB, ORDER, RIG, SPACING, STROKE, WIDTH
 from . import rigs
-from .rigs import CLOSED, ORDER, SPACING, STROKE
 
 _MOST_KEYS = 5_000
 EDITS = {
@@ -39,32 +41,47 @@ EDITS = {
 
 def edit(rig: Blender, chosen: list[Blender], action: str) -> list[Blender]:
     """With none `chosen`, it applies to each stroke's last key-point. Returns those to select."""
-    strokes, selection = rigs.strokes_of(rig), []
-    for stroke in strokes:
+    check_writable(rig)
+    selection = []
+    for stroke in rigs.strokes_of(rig):
         own = [key for key in stroke if key in chosen] if chosen else stroke[-1:]
         if not own:
             continue
         if action == "INSERT":
             own = [_inserted(rig, stroke, key) for key in own]
         elif action in ("EARLIER", "LATER"):
-            step = -1 if action == "EARLIER" else 1
-            for key in own[::-step]:
-                index = stroke.index(key)
-                if 0 <= index + step < len(stroke) and stroke[index + step] not in own:
-                    stroke[index], stroke[index + step] = stroke[index + step], key
+            _shift(stroke, own, -1 if action == "EARLIER" else 1)
         elif action == "REVERSE":
             stroke.reverse()
-        closed = any(key.get(CLOSED) for key in stroke) != (action == "CLOSE") and action != "SPLIT"
-        number = stroke[0].get(STROKE, 0)
-        for order, key in enumerate(stroke):
-            number = rigs.next_stroke(rig) if action == "SPLIT" and key in own and order else number
-            key[STROKE], key[ORDER], key[CLOSED] = number, float(order), closed
+        closed = any(key.get(CLOSED) for key in stroke)
+        if action in ("CLOSE", "SPLIT"):
+            closed = action == "CLOSE" and not closed
+        _renumber(rig, stroke, closed, lifts=own if action == "SPLIT" else [])
         if action == "DELETE":
-            blend().batch_remove(own)
+            for key in own:
+                discard(key)
         else:
             selection += own
     rigs.update(rig)
     return selection or [rig]
+
+
+def _shift(stroke: list[Blender], keys: list[Blender], step: int) -> None:
+    for key in keys[::-step]:
+        index = stroke.index(key)
+        if 0 <= index + step < len(stroke) and stroke[index + step] not in keys:
+            stroke[index], stroke[index + step] = stroke[index + step], key
+
+
+def _renumber(rig: Blender, stroke: list[Blender], closed: bool, lifts: list[Blender]) -> None:
+    """A new stroke begins at each of the `lifts`."""
+    number = stroke[0].get(STROKE, 0)
+    for order, key in enumerate(stroke):
+        if order and key in lifts:
+            number = rigs.next_stroke(rig)
+        for name, value in ((STROKE, number), (ORDER, float(order)), (CLOSED, closed)):
+            if key.get(name) != value:
+                assign_item(key, name, value)
 
 
 def _inserted(rig: Blender, stroke: list[Blender], key: Blender) -> Blender:
@@ -78,44 +95,69 @@ def _inserted(rig: Blender, stroke: list[Blender], key: Blender) -> Blender:
     else:
         matrix.translation.x += key.get(SPACING, 1.0)
     new = rigs.new_key(rig, matrix, key.get(STROKE, 0), key[ORDER] + 0.5)
-    new.empty_display_size, new[rigs.WIDTH], new[rigs.NIB] = (
-        key.empty_display_size,
-        key.get(rigs.WIDTH, 1.0),
-        key.get(rigs.NIB, 0.0),
-    )
+    new.empty_display_size = key.empty_display_size
+    new[WIDTH] = key.get(WIDTH, 1.0)
+    new[NIB] = key.get(NIB, 0.0)
     stroke.insert(index + 1, new)
     return new
 
 
-def extend(rig: Blender, placed: list[Blender], place: Floats, usual: float) -> None:
-    """Add a key-point, at a place in the world, to a stroke that is being placed. All are sized to their spacing."""
-    number = placed[0][STROKE] if placed else rigs.next_stroke(rig)
-    placed.append(rigs.new_key(rig, rigs.round_key(Space.of(rig).to_local(place), 1), number, len(placed)))
-    spacing = float(norm(np.diff([key.location for key in placed], axis=0)).mean()) if len(placed) > 1 else usual
-    for key in placed:
-        key.scale, key[SPACING] = [SPREAD * spacing] * 3, spacing
-    rigs.update(rig, recipe_of(rig))
+def empty_rig(place: Floats, spacing: float, recipe: Recipe) -> Blender:
+    """For key-points that are about to be placed."""
+    rig = rigs.new_rig("Calligraphy", spacing)
+    rig.matrix_world = Matrix.Translation(place.tolist())
+    store_recipe(rig, recipe)
+    return rig
 
 
-def fit_rig(name: str, strokes: Strokes, recipe: Recipe) -> tuple[Blender, list[Blender]]:
-    """For strokes in the world."""
+def extend(rig: Blender, number: int, place: Floats, usual_spacing: float) -> None:
+    """Add a key-point, at a place in the world, to the stroke of that number. All are sized to their spacing."""
+    check_writable(rig)
+    keys = next((stroke for stroke in rigs.strokes_of(rig) if stroke[0].get(STROKE, 0) == number), [])
+    keys.append(rigs.new_key(rig, rigs.round_key(Space.of(rig).to_local(place), 1), number, len(keys)))
+    steps = np.diff([key.location for key in keys], axis=0)
+    spacing = float(norm(steps).mean()) if len(steps) else usual_spacing
+    for key in keys:
+        assign(key, scale=[SPREAD * spacing] * 3)
+        assign_item(key, SPACING, spacing)
+    rigs.update(rig)
+
+
+def fit_rig(sources: list[Blender], strokes: Strokes, recipe: Recipe) -> tuple[Blender, list[Blender]]:
+    """For strokes in the world. It takes their line's material, and stands in for sources that it shows whole."""
     gaussians = fitted(usable(strokes), recipe.tolerance)
     _check_count(gaussians)
-    rig = rigs.new_rig(name, 1.0)
+    replaced = list(filter(_is_shown_whole, sources))
+    rig = rigs.new_rig(f"{sources[0].name} Calligraphy", 1.0, next(iter(replaced), None))
+    if material := next(filter(None, map(_line_material, sources)), None):
+        add_slot(rig.data, material)
+    if len(replaced) == 1:
+        set_parent(rig, replaced[0])
+    for source in replaced:
+        hide_behind(source, rig)
     return rig, rigged(rig, gaussians, recipe)
 
 
-def stand_in_for(rig: Blender, sources: list[Blender]) -> None:
-    """Take their line's material, and hide those of which the rig shows everything."""
-    for source in sources:
-        drawings = every_drawing(source) if source.type == "GREASEPENCIL" else []
-        tables = [table for drawing in drawings if len(table := read_table(drawing.data))]
-        plain = not any(paints(source, table).filled.any() for table in tables)
-        if tables and plain and len(source.material_slots):
-            slot = min(int(tables[0].curve("material_index")[0]), len(source.material_slots) - 1)
-            rig.data.materials[0] = source.material_slots[slot].material
-        if source.mode == "OBJECT" and source.type in ("GREASEPENCIL", "CURVE") and plain and len(tables) <= 1:
-            hide_behind(source, rig)
+def _unfilled_tables(source: Blender) -> list[Table] | None:
+    """Its drawings that have strokes; or None if any has a fill."""
+    drawings = every_drawing(source) if source.type == "GREASEPENCIL" else []
+    tables = [table for drawing in drawings if len(table := read_table(drawing.data))]
+    return None if any(paints(source, table).filled.any() for table in tables) else tables
+
+
+def _is_shown_whole(source: Blender) -> bool:
+    if source.mode != "OBJECT" or source.type not in ("GREASEPENCIL", "CURVE") or not source.is_editable:
+        return False
+    tables = _unfilled_tables(source)
+    return tables is not None and len(tables) <= 1
+
+
+def _line_material(source: Blender) -> Blender | None:
+    tables = _unfilled_tables(source)
+    if not (tables and len(source.material_slots)):
+        return None
+    slot = min(int(tables[0].curve("material_index")[0]), len(source.material_slots) - 1)
+    return source.material_slots[slot].material
 
 
 def _check_count(gaussians: Gaussians) -> None:
@@ -127,22 +169,10 @@ def _check_count(gaussians: Gaussians) -> None:
 
 def rigged(obj: Blender, gaussians: Gaussians, recipe: Recipe) -> list[Blender]:
     _check_count(gaussians)
-    record(obj, kind=rigs.RIG, pen=float(np.mean(gaussians.keys.radius)) or 1.0)
+    record(obj, kind=RIG, pen=float(np.mean(gaussians.keys.radius)) or 1.0)
     keys = rigs.add_strokes(obj, gaussians)
     rigs.update(obj, recipe)
     return keys
-
-
-def _copy_with(rig: Blender, suffix: str, drawings: dict[int, Strokes], recipe: Recipe) -> Blender:
-    copy = new_grease_pencil(f"{rig.name} {suffix}", rig)
-    copy.parent = rig
-    for slot in rig.material_slots:
-        copy.data.materials.append(slot.material)
-    layer = copy.data.layers.new(suffix)
-    layer.use_lights = False
-    for frame, strokes in drawings.items():
-        write_table(layer.frames.new(frame).drawing, with_materials(copy, asking_for(to_table(strokes, WORLD), recipe)))
-    return copy
 
 
 def variations(rig: Blender, count: int, amount: float, seed: int, overlaid: bool) -> Blender:
@@ -157,28 +187,15 @@ def variations(rig: Blender, count: int, amount: float, seed: int, overlaid: boo
         row, column = divmod(index + 1, columns)
         faint = take.with_values(radius=0.4 * take.radius, **{OPACITY: np.full(take.runs.total, 0.45)})
         takes[index] = faint if overlaid else replace(take, positions=take.positions + ([column, -row] * cell) @ axes)
-    return _copy_with(rig, "Variations", {context().scene.frame_start: Strokes.join(takes)}, recipe)
-
-
-def bake_keys(rig: Blender, frames: range, transaction: Transaction) -> Steps:
-    """A drawing for each frame on which keyframed empties have moved."""
-    scene, now, recipe = context().scene, context().scene.frame_current, recipe_of(rig) or Recipe()
-    drawings: dict[int, Strokes] = {}
-    try:
-        for index, frame in enumerate(frames):
-            yield index / len(frames)
-            scene.frame_set(frame)
-            strokes = rigs.rig_strokes(rig, recipe)
-            if not (drawings and np.array_equal(strokes.positions, drawings[max(drawings)].positions)):
-                drawings[frame] = strokes
-    finally:
-        scene.frame_set(now)
-    transaction.done["drawing"] += len(drawings)
-    transaction.changes.append(partial(_show_baked, rig, drawings, recipe))
-
-
-def _show_baked(rig: Blender, drawings: dict[int, Strokes], recipe: Recipe) -> None:
-    hide_behind(rig, _copy_with(rig, "Baked", drawings, recipe))
+    copy = new_grease_pencil(f"{rig.name} Variations", rig)
+    seat_on(copy, rig)
+    for slot in rig.material_slots:
+        copy.data.materials.append(slot.material)
+    layer = copy.data.layers.new("Variations")
+    layer.use_lights = False
+    table = with_materials(copy, asking_for(to_table(Strokes.join(takes), WORLD), recipe))
+    write_table(layer.frames.new(context().scene.frame_start).drawing, table)
+    return copy
 
 
 def speed_profile(rig: Blender) -> Floats:

@@ -18,16 +18,25 @@ from ...geometry.planes import FRONT, axes_facing, drawing_normal
 from ...geometry.runs import Runs
 from ...geometry.vectors import norm
 from ...pipeline import finished
+from ...randomness import hashed
 from ...recipe import Recipe
 from ...strokes import NIB_TURN, NORMAL, Strokes
+from ...style.examples import Style
 from ..compat import Blender, blend, context
-from ..data.objects import kind_of, new_grease_pencil, new_object
-from ..data.records import recipe_of, record, recorded
+from ..data.conversion import WORLD
+from ..data.objects import check_writable, kind_of, new_grease_pencil, new_object
+from ..data.placement import set_parent
+from ..data.records import recipe_of, recorded
+from ..data.tables import EMPTY, Table
+from ..journal import assign, assign_item, atomic, is_discarded
+from ..schema import CLOSED, NIB, ORDER, RIG, SPACING, STROKE, WIDTH
+from ..transaction import Change
 from . import generated
+from .lines import Lines
 
-RIG = "rig"
-STROKE, ORDER, CLOSED, SPACING, WIDTH, NIB = "cs_stroke", "cs_order", "cs_closed", "cs_spacing", "cs_width", "cs_nib"
 _PEN = 0.022  # a new rig's radius, in key-point spacings
+_SIZE = 13  # the size of a usual style's motif, in the pen's radii
+_COLUMNS = 17  # in a key-point's row of values
 
 
 def rig_of(obj: Blender) -> Blender:
@@ -38,7 +47,7 @@ def rig_of(obj: Blender) -> Blender:
 
 def strokes_of(rig: Blender) -> list[list[Blender]]:
     """Its key-points. A deleted one may linger in the file, in no collection."""
-    keys = [key for key in rig.children if ORDER in key and key.users]
+    keys = [key for key in rig.children if ORDER in key and key.users and not is_discarded(key)]
     keys.sort(key=lambda key: (key.get(STROKE, 0), key[ORDER], key.name))
     return [list(stroke) for _, stroke in groupby(keys, lambda key: key.get(STROKE, 0))]
 
@@ -64,7 +73,7 @@ def _values(strokes: list[list[Blender]]) -> Floats:
         for key in stroke
         for matrix in [local_matrix(key)]
     ]
-    return np.array(rows, float).reshape(-1, 17)
+    return np.array(rows, float).reshape(-1, _COLUMNS)
 
 
 def _gaussians(rig: Blender, strokes: list[list[Blender]], values: Floats) -> Gaussians:
@@ -87,35 +96,61 @@ def _gaussians(rig: Blender, strokes: list[list[Blender]], values: Floats) -> Ga
     return Gaussians(keys.with_values(**{NIB_TURN: nib}), axes @ axes.transpose(0, 2, 1), kept).select(sound)
 
 
-def rig_strokes(
-    rig: Blender, recipe: Recipe, strokes: list[list[Blender]] | None = None, values: Floats | None = None
-) -> Strokes:
+def _solve(rig: Blender, gaussians: Gaussians, recipe: Recipe) -> Strokes:
+    proportion = recipe.style.proportion / Style.proportion if recipe.style else 1
+    size = recipe.size or max(recorded(rig, "pen"), 1e-9) * _SIZE * proportion**0.5
+    strokes = finished(in_passes(gaussians, recipe, STEPS), recipe.changed(hand=True), size)
+    return strokes.with_values(**{NIB_TURN: None})
+
+
+def rig_strokes(rig: Blender, recipe: Recipe) -> Strokes:
     """In the rig's own space."""
-    strokes = strokes_of(rig) if strokes is None else strokes
-    gaussians = _gaussians(rig, strokes, _values(strokes) if values is None else values) if strokes else None
-    if gaussians is None or not len(gaussians.keys):
-        return Strokes.from_polylines([])
-    size = (
-        recipe.size
-        or max(recorded(rig, "pen"), 1e-9) * 13 * (recipe.style.proportion / 0.04 if recipe.style else 1) ** 0.5
-    )
-    return finished(in_passes(gaussians, recipe, STEPS), recipe.changed(hand=True), size).with_values(
-        **{NIB_TURN: None}
-    )
+    strokes = strokes_of(rig)
+    gaussians = _gaussians(rig, strokes, _values(strokes)) if strokes else None
+    return _solve(rig, gaussians, recipe) if gaussians and len(gaussians.keys) else Strokes.from_polylines([])
 
 
-def update(rig: Blender, recipe: Recipe | None = None) -> bool:
-    """Solve again if a key-point has changed, or with a new recipe. Returns whether it did."""
+def _plan_table(rig: Blender, strokes: list[list[Blender]], values: Floats, recipe: Recipe) -> Table:
+    gaussians = _gaussians(rig, strokes, values)
+    keys = gaussians.keys
+    if not len(keys):
+        return EMPTY
+    # Places count key-points, so paint stays with them as they are dragged.
+    places = keys.runs.rank / keys.runs.spread(np.maximum(np.where(keys.closed, 0, -1) + keys.runs.counts, 1))
+    sequences = [_sequence_label(strokes[index]) for index in keys.source]
+    lines = Lines.of(keys, np.column_stack([keys.pattern + 1, hashed(np.array(sequences), keys.closed)]), places)
+    return lines.table_of(_solve(rig, replace(gaussians, keys=lines.strokes), recipe), WORLD)
+
+
+def _sequence_label(stroke: list[Blender]) -> int:
+    """Changes when key-points are added, removed or reordered, but not when they are dragged or all duplicated."""
+    return zlib.crc32(np.argsort([key.name for key in stroke]).astype(np.int32).tobytes())
+
+
+def plan_update(rig: Blender, recipe: Recipe | None = None) -> Change | None:
+    """Solve again if a key-point has changed, or with a new recipe. Returns what writes the result, if there is one."""
     strokes = strokes_of(rig)
     values = _values(strokes)
     state = f"{zlib.crc32(values.astype(np.float32).tobytes())}{[len(stroke) for stroke in strokes]}"
     # A copy of the object alone keeps its strokes.
     if not strokes or (recipe is None and state == recorded(rig, "state")):
-        return False
-    recipe = recipe or recipe_of(rig) or Recipe()
-    generated.fill(rig, rig_strokes(rig, recipe, strokes, values), recipe)
-    record(rig, state=state, key_points=len(values))
-    return True
+        return None
+    check_writable(rig)
+    chosen = recipe or recipe_of(rig) or Recipe()
+    table = _plan_table(rig, strokes, values, chosen)
+
+    def write() -> None:
+        generated.fill(rig, generated.in_ink_of_source(rig, table), chosen, state=state, key_points=len(values))
+
+    return write
+
+
+def update(rig: Blender, recipe: Recipe | None = None) -> bool:
+    """Plan and write at once. Returns whether there was anything to write."""
+    if write := plan_update(rig, recipe):
+        with atomic():
+            write()
+    return write is not None
 
 
 def with_changed_keys() -> list[Blender]:
@@ -124,24 +159,27 @@ def with_changed_keys() -> list[Blender]:
     return [rig for rig, count in counts.items() if kind_of(rig) == RIG and count != recorded(rig, "key_points")]
 
 
-def new_rig(name: str, spacing: float) -> Blender:
-    return new_grease_pencil(name, kind=RIG, pen=_PEN * spacing)
+def new_rig(name: str, spacing: float, beside: Blender | None = None) -> Blender:
+    return new_grease_pencil(name, beside, kind=RIG, pen=_PEN * spacing)
 
 
 def new_key(rig: Blender, matrix: Blender, stroke: int, order: float) -> Blender:
     key = new_object("Key-Point", None, rig)
-    key.empty_display_type, key.parent, key.matrix_basis = "SPHERE", rig, matrix
+    key.empty_display_type = "SPHERE"
+    key.parent = rig
+    key.matrix_basis = matrix
     enlist(key, stroke, order)
     return key
 
 
 def enlist(key: Blender, stroke: int, order: float) -> None:
-    key[STROKE], key[ORDER] = stroke, float(order)
+    assign_item(key, STROKE, stroke)
+    assign_item(key, ORDER, float(order))
     for name, value, details in (
         (WIDTH, 1.0, {"min": 0.0, "soft_max": 4.0, "description": "Multiply the line's width here"}),
         (NIB, 0.0, {"subtype": "ANGLE", "description": "Turn the nib here"}),
     ):
-        key[name] = float(key.get(name, value))
+        assign_item(key, name, float(key.get(name, value)))
         key.id_properties_ui(name).update(default=value, **details)
 
 
@@ -191,12 +229,12 @@ def adopt(empties: list[Blender]) -> Blender:
     spacing = float(norm(np.diff(places, axis=0)).mean()) or 1.0
     rig = new_rig("Calligraphy", spacing)
     for order, empty in enumerate(empties):
-        placed = empty.matrix_world.copy()
-        if empty.empty_display_size == 1 and np.allclose(placed.to_scale(), 1):
-            empty.empty_display_size = SPREAD * spacing
-        parent, empty.parent = empty.parent, rig
-        empty.matrix_parent_inverse = parent.matrix_world @ empty.matrix_parent_inverse if parent else Matrix()
-        empty.empty_display_type, empty[SPACING] = "SPHERE", spacing
+        if empty.empty_display_size == 1 and np.allclose(empty.matrix_world.to_scale(), 1):
+            assign(empty, empty_display_size=SPREAD * spacing)
+        set_parent(empty, rig)
+        assign(empty, empty_display_type="SPHERE")
+        assign_item(empty, SPACING, spacing)
         enlist(empty, 0, order)
-    context().view_layer.update()
+    if any(empty.constraints for empty in empties):  # their places are read from evaluated matrices
+        context().view_layer.update()
     return rig

@@ -1,35 +1,41 @@
 """Written text: a Grease Pencil object that remembers its words."""
 
+import zlib
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 import bpy
 import numpy as np
 from mathutils import Matrix
 
+from ...arrays import Ints
 from ...errors import StylizeError
 from ...formats.files import read_bytes
 from ...geometry.planes import TOP
 from ...lettering import fonts
-from ...lettering.layout import Lettering
+from ...lettering.layout import Lettering, laid_out
 from ...lettering.writing import Written, written
 from ...recipe import Recipe
 from ...strokes import Strokes
 from ..compat import Blender, context
 from ..data.blocks import shared_block
-from ..data.conversion import Space, to_strokes
+from ..data.conversion import WORLD, Space, to_strokes
 from ..data.drawings import shown_at
-from ..data.objects import new_grease_pencil
+from ..data.objects import check_writable, new_grease_pencil
+from ..data.placement import seat_on
 from ..data.records import forget, recipe_of, record, recorded
 from ..data.splines import CURVE_TYPES, read_curves
-from ..data.tables import read_table
-from ..effects.draw_on import add_draw_on
+from ..data.stand_ins import hide_behind
+from ..data.tables import Table, read_table
+from ..effects.draw_on import add_draw_on, check_draw_on
 from ..effects.upkeep import draw_on_of
+from ..schema import TEXT
 from . import generated
+from .lines import Lines
 from .rig_editing import rigged
-
-TEXT = "text"
 
 
 @dataclass(frozen=True)
@@ -48,14 +54,60 @@ class Words:
             self, font_name=Path(name).name, font_file=read_bytes(Path(bpy.path.abspath(name)), fonts.LARGEST)
         )
 
-    def written(self, recipe: Recipe, space: Space) -> Written:
-        """In the object's space."""
-        font = (
+    def font(self) -> fonts.Font:
+        return (
             fonts.font(self.font_name) if self.font_file is None else fonts.parse_font(self.font_file, self.font_name)
         )
+
+    def written(self, recipe: Recipe, space: Space) -> Written:
+        """In the object's space."""
         along = None if self.path is None else path_strokes(self.path)
         along = along and replace(along, positions=space.to_local(along.positions))
-        return written(self.text, font, self.lettering, recipe, along)
+        return written(self.text, self.font(), self.lettering, recipe, along)
+
+
+@dataclass(frozen=True)
+class Writing:
+    """Text that is ready to be shown."""
+
+    words: Words
+    recipe: Recipe
+    table: Table
+    note: str
+    """Of any characters that are missing"""
+
+
+def plan_writing(words: Words, recipe: Recipe, space: Space) -> Writing:
+    result = words.written(recipe, space)
+    lines = Lines.of(result.gaussians.keys, _labels(words, len(result.gaussians.keys)))
+    strokes = replace(result, gaussians=replace(result.gaussians, keys=lines.strokes)).strokes()
+    return Writing(words, recipe, lines.table_of(strokes, WORLD), result.note)
+
+
+def _labels(words: Words, total: int) -> Ints:
+    """By each line's word and its rank there, so that a word keeps its paint when others are typed around it."""
+    font = words.font()
+
+    @cache
+    def lines_in(word: str) -> int:
+        try:
+            return len(laid_out(word, font, words.lettering, 0).lines)
+        except StylizeError:  # the font has none of its characters
+            return 0
+
+    seen = Counter[str]()
+    labels = []
+    for word in words.text.split():
+        seen[word] += 1
+        label = _label(f"{word} {seen[word]}")
+        labels += [(label, _label(f"{words.font_name} {lines_in(word)} {rank}")) for rank in range(lines_in(word))]
+    if len(labels) != total:  # a line runs from one word into the next
+        labels = [(_label(words.text), rank) for rank in range(total)]
+    return np.array(labels)
+
+
+def _label(text: str) -> int:
+    return zlib.crc32(text.encode(errors="replace")) >> 1  # Blender's integers have a sign
 
 
 def path_strokes(obj: Blender) -> Strokes:
@@ -82,40 +134,48 @@ def words_of(obj: Blender) -> Words:
     )
 
 
-def new_text(words: Words, recipe: Recipe, matrix: Blender) -> tuple[Blender, str]:
-    """The object, and a note of any characters that are missing."""
-    result = words.written(recipe, Space(np.array(matrix, float)))
-    strokes = result.strokes()
-    obj = new_grease_pencil(" ".join(words.text.split())[:24], kind=TEXT)
+def new_text(words: Words, recipe: Recipe, matrix: Blender, source: Blender | None = None) -> tuple[Blender, str]:
+    """The object, and a note of any characters that are missing. It stands in for the `source`, a Text object."""
+    writing = plan_writing(words, recipe, Space(np.array(matrix, float)))
+    obj = new_grease_pencil(" ".join(words.text.split())[:24], source, kind=TEXT)
     obj.matrix_world = matrix
-    show(obj, words, recipe, strokes, result.note)
-    return obj, result.note
+    if source:
+        seat_on(obj, source)
+        if source.is_editable:
+            hide_behind(source, obj)
+    show(obj, writing)
+    return obj, writing.note
 
 
-def rewrite(obj: Blender, words: Words | None = None, recipe: Recipe | None = None) -> str:
-    words, recipe = words or words_of(obj), recipe or recipe_of(obj) or Recipe()
-    result = words.written(recipe, Space.of(obj))
-    show(obj, words, recipe, result.strokes(), result.note)
-    return result.note
+def rewrite(obj: Blender, words: Words) -> str:
+    """Returns a note of any characters that are missing."""
+    check_writable(obj)
+    writing = plan_writing(words, recipe_of(obj) or Recipe(), Space.of(obj))
+    settings = draw_on_of(obj)
+    if settings:
+        check_draw_on(obj)
+    show(obj, writing)
+    if settings:  # longer words take longer
+        add_draw_on(obj, settings)
+    return writing.note
 
 
-def show(obj: Blender, words: Words, recipe: Recipe, strokes: Strokes, note: str) -> None:
-    font = None if words.font_file is None else shared_block(words.font_file)
+def show(obj: Blender, writing: Writing) -> None:
+    words = writing.words
     record(
         obj,
         text=words.text,
         font_name=words.font_name,
-        font=font,
+        font=None if words.font_file is None else shared_block(words.font_file),
         lettering=words.lettering.values(),
         path=words.path,
-        note=note,
+        note=writing.note,
     )
-    generated.fill(obj, strokes, recipe)
-    if settings := draw_on_of(obj):  # longer words take longer
-        add_draw_on(obj, settings)
+    generated.fill(obj, generated.in_ink_of_source(obj, writing.table), writing.recipe)
 
 
 def to_rig(obj: Blender) -> list[Blender]:
+    check_writable(obj)
     result = words_of(obj).written(recipe_of(obj) or Recipe(), Space.of(obj))
     keys = rigged(obj, result.gaussians, result.recipe)
     forget(obj, "text", "font_name", "font", "lettering", "path", "note")

@@ -1,25 +1,68 @@
 """What modifiers make, such as a draw-on or Line Art, as ordinary drawings in a new object."""
 
+from collections.abc import Callable, Generator, Iterator
+from contextlib import contextmanager
 from functools import partial
 
 import numpy as np
 
 from ...errors import StylizeError
 from ...geometry.vectors import TINY
-from ..compat import Blender, context
+from ...recipe import Recipe
+from ..compat import Blender, blend, context
 from ..data.conversion import Space
-from ..data.objects import hide_behind, new_grease_pencil
+from ..data.drawings import GENERATED, LIVE, is_hidden, layers_with, set_role
+from ..data.keyframes import remove_keys
+from ..data.objects import duplicate
+from ..data.records import check_record
+from ..data.stand_ins import hide_source, show_again
 from ..data.tables import EMPTY, Table, read_table, write_table
-from ..schema import OURS
+from ..data.visibility import pass_on_view_layers
+from ..journal import assign_item, trial
+from ..schema import OURS, RECORD
+from ..targets import rig_editing, rigs
 from ..transaction import Steps, Transaction
+from . import stylizing
 
 MOST_BYTES = 8 * 2**30
+Drawings = dict[str, dict[int, Table]]
+"""For each layer's name, its drawings by frame."""
+_SAMPLES = 5  # frames from which the size is estimated
+_IN_THE_STROKES = ("radius_offset", "tint_factor")
+"""The settings of a layer that Blender has already applied to its evaluated strokes."""
 
 
-def _evaluated(obj: Blender) -> dict[str, Table]:
-    layers = obj.evaluated_get(context().evaluated_depsgraph_get()).data.layers
-    keys = {layer.name: layer.current_frame() for layer in layers}
-    return {name: read_table(key.drawing).without(OURS, ".selection") if key else EMPTY for name, key in keys.items()}
+@contextmanager
+def _returning_to_this_frame() -> Iterator[None]:
+    """Planning may be closed after an undo, when the scene has to be found again."""
+    scene = context().scene
+    identity, frame, subframe = scene.session_uid, scene.frame_current, scene.frame_subframe
+    try:
+        yield
+    finally:
+        for scene in blend().scenes:
+            if scene.session_uid == identity:
+                scene.frame_set(frame, subframe=subframe)
+
+
+def _shown_on(obj: Blender, frame: int) -> dict[str, Table]:
+    """The layers that aren't hidden then, after the modifiers."""
+    scene = context().scene
+    scene.frame_set(frame)
+    with trial():
+        if rigs.rig_of(obj) and rig_editing.has_keyed_empties(obj):
+            rigs.update(obj)
+        tables = {layer.name: EMPTY for layer in obj.data.layers if not is_hidden(layer)}
+        for layer in obj.evaluated_get(context().evaluated_depsgraph_get()).data.layers:
+            if (key := layer.current_frame()) and not layer.hide:
+                tables[layer.name] = read_table(key.drawing).without(OURS, ".selection")
+    if _has_line_art(obj) and scene.camera:
+        return {name: _on_the_glass(table, Space.of(obj), scene.camera) for name, table in tables.items()}
+    return tables
+
+
+def _has_line_art(obj: Blender) -> bool:
+    return any(modifier.type == "LINEART" and modifier.show_viewport for modifier in obj.modifiers)
 
 
 def _bytes(tables: dict[str, Table]) -> int:
@@ -29,51 +72,59 @@ def _bytes(tables: dict[str, Table]) -> int:
 
 
 def estimated_bytes(obj: Blender, frames: range) -> int:
-    scene, now, sizes = context().scene, context().scene.frame_current, []
-    for frame in np.linspace(frames[0], frames[-1], 5).round().astype(int).tolist():
-        scene.frame_set(frame)
-        sizes.append(_bytes(_evaluated(obj)))
-    scene.frame_set(now)
-    return int(np.mean(sizes) * len(frames))
+    samples = np.unique(np.linspace(frames[0], frames[-1], _SAMPLES).round().astype(int)).tolist()
+    with _returning_to_this_frame():
+        return int(np.mean([_bytes(_shown_on(obj, frame)) for frame in samples]) * len(frames))
 
 
-def bake(obj: Blender, frames: range, transaction: Transaction, made: list[Blender]) -> Steps:
-    """The new object is put in `made`."""
+def plan_drawings(obj: Blender, frames: range) -> Generator[float, None, Drawings]:
+    """A drawing for each frame on which a layer shows something new. A layer that is always hidden has none."""
+    check_record(obj)
     if (size := estimated_bytes(obj, frames)) > MOST_BYTES:
         raise StylizeError(
             f"That would take about {size / 2**30:.0f} GB, and the limit is {MOST_BYTES // 2**30}. Bake fewer frames"
         )
-    scene, now = context().scene, context().scene.frame_current
-    line_art = any(modifier.type == "LINEART" and modifier.show_viewport for modifier in obj.modifiers)
-    keys: dict[str, dict[int, Table]] = {layer.name: {} for layer in obj.data.layers}
-    try:
+    drawings: Drawings = {}
+    with _returning_to_this_frame():
         for index, frame in enumerate(sorted({*frames, frames.stop - 1})):
             yield index / len(frames)
-            scene.frame_set(frame)
-            for name, table in _evaluated(obj).items():
-                table = (
-                    _on_the_glass(table, Space.of(obj), scene.camera)
-                    if line_art and scene.camera and len(table)
-                    else table
-                )
-                earlier = keys.setdefault(name, {})
-                if not (earlier and _same(table, earlier[max(earlier)])):
+            for name, table in _shown_on(obj, frame).items():
+                earlier = drawings.setdefault(name, {})
+                if not (earlier and _same(table, next(reversed(earlier.values())))):
                     earlier[frame] = table
-    finally:
-        scene.frame_set(now)
-    if not any(len(table) for tables in keys.values() for table in tables.values()):
+    if not any(len(table) for tables in drawings.values() for table in tables.values()):
         raise StylizeError(f"{obj.name} shows no strokes on those frames")
-    transaction.done["drawing"] += sum(map(len, keys.values()))
-    transaction.changes.append(partial(_write, obj, keys, made))
+    return drawings
 
 
-def _same(a: Table, b: Table) -> bool:
-    columns = [(side, name) for side in ("points", "curves") for name in getattr(a, side)]
-    return all(np.array_equal(getattr(a, side)[name], getattr(b, side).get(name)) for side, name in columns)
+def bake(obj: Blender, frames: range, transaction: Transaction, recipe: Recipe | None = None) -> Steps:
+    """With a `recipe`, the baked drawings are then stylized."""
+    drawings = yield from plan_drawings(obj, frames)
+    transaction.done["drawing"] += sum(map(len, drawings.values()))
+    transaction.changes.append(partial(_write_and_stylize, obj, drawings, recipe))
+
+
+def _write_and_stylize(obj: Blender, drawings: Drawings, recipe: Recipe | None) -> None:
+    baked = write_bake(obj, drawings)
+    if recipe:
+        context().view_layer.update()
+        restyling = Transaction()
+        restyling.run(stylizing.redraw([baked], stylizing.Request(lambda *_: recipe), restyling))
+
+
+def _same(one: Table, other: Table) -> bool:
+    columns, others = {**one.points, **one.curves}, {**other.points, **other.curves}
+    return (
+        np.array_equal(one.runs.offsets, other.runs.offsets)
+        and columns.keys() == others.keys()
+        and all(np.array_equal(values, others[name]) for name, values in columns.items())
+    )
 
 
 def _on_the_glass(table: Table, space: Space, camera: Blender) -> Table:
     """Line Art laid flat before its model, looking the same. A pattern then faces the camera, and isn't buried."""
+    if not len(table):
+        return table
     view = Space(np.array(camera.matrix_world.normalized(), float))
     points = view.to_local(space.to_world(table.points["position"]))
     nearest = min(points[:, 2].max(), -2 * camera.data.clip_start)
@@ -83,21 +134,45 @@ def _on_the_glass(table: Table, space: Space, camera: Blender) -> Table:
     return table.with_points(**{name: values.astype(np.float32) for name, values in flat.items()})
 
 
-def _write(obj: Blender, keys: dict[str, dict[int, Table]], made: list[Blender]) -> None:
-    baked = new_grease_pencil(f"{obj.name} Baked", obj)
-    baked.parent, baked.use_grease_pencil_lights = obj, obj.use_grease_pencil_lights
-    baked.show_in_front = obj.show_in_front or any(modifier.type == "LINEART" for modifier in obj.modifiers)
-    for slot in obj.material_slots:
-        baked.data.materials.append(slot.material)
-    for name, tables in keys.items():
-        layer, like = baked.data.layers.new(name), obj.data.layers.get(name)
-        for setting in (
-            ("opacity", "blend_mode", "use_lights", "hide", "parent", "parent_bone", "translation", "rotation", "scale")
-            if like
-            else ()
-        ):
-            setattr(layer, setting, getattr(like, setting))
-        for frame, table in tables.items():
-            write_table(layer.frames.new(frame).drawing, table)
-    hide_behind(obj, baked)
-    made.append(baked)
+def write_bake(obj: Blender, drawings: Drawings) -> Blender:
+    """A copy of the object, and so with all its settings and keys, that has these drawings in place of modifiers."""
+    baked = duplicate(obj, beside=obj)
+    baked.name = baked.data.name = f"{obj.name} Baked"
+    baked.show_in_front = obj.show_in_front or _has_line_art(obj)
+    show_again(baked)  # in case the object has been baked before
+    assign_item(baked, RECORD, None)
+    _remove_animation(baked, lambda path: path.startswith("modifiers["))
+    baked.modifiers.clear()
+    for role in (LIVE, GENERATED):
+        for layer in layers_with(baked.data, role):
+            set_role(baked.data, layer, role, False)
+    for name, tables in drawings.items():
+        _replace_keys(baked.data.layers.get(name) or _new_layer(baked, name), tables)
+    applied = {baked.data.layers[name].path_from_id(setting) for name in drawings for setting in _IN_THE_STROKES}
+    _remove_animation(baked.data, applied.__contains__)
+    pass_on_view_layers(obj, baked)
+    hide_source(obj, baked)
+    return baked
+
+
+def _remove_animation(owner: Blender, is_meant: Callable[[str], bool]) -> None:
+    """From a new data-block."""
+    remove_keys(owner, is_meant)
+    for driver in list(owner.animation_data.drivers) if owner.animation_data else ():
+        if is_meant(driver.data_path):
+            owner.animation_data.drivers.remove(driver)
+
+
+def _new_layer(baked: Blender, name: str) -> Blender:
+    layer = baked.data.layers.new(name)
+    layer.use_lights = False
+    return layer
+
+
+def _replace_keys(layer: Blender, tables: dict[int, Table]) -> None:
+    for frame in [key.frame_number for key in layer.frames]:
+        layer.frames.remove(frame)
+    for frame, table in tables.items():
+        write_table(layer.frames.new(frame).drawing, table)
+    for setting in _IN_THE_STROKES:
+        setattr(layer, setting, 0)

@@ -22,7 +22,7 @@ def batch(objects: Iterable[Blender], rules: Rules, transaction: Transaction, fo
 
     objects, tools = list(objects), _tools()
     transaction.skip("curve", "it shapes or guides another object", sum(obj in tools for obj in objects))
-    request = stylizing.Request(choose, Scope(scope="OBJECT", keys="ALL", force=force))
+    request = stylizing.Request(choose, Scope(scope="OBJECT", keys="ALL", force=force), timing=rules.timing)
     return stylizing.redraw([obj for obj in objects if obj not in tools], request, transaction)
 
 

@@ -9,6 +9,8 @@ from ...geometry.vectors import normalized
 from ...strokes import FACING, Strokes
 from ..compat import Blender
 from ..data.keyframes import check_keyable, find_curve, set_keys
+from ..data.placement import note_placement
+from ..journal import assign
 
 
 def drive(obj: Blender, strokes: Strokes, frames: range) -> None:
@@ -36,7 +38,9 @@ def drive(obj: Blender, strokes: Strokes, frames: range) -> None:
     turns = [obj.rotation_euler.copy()]
     for front in fronts:
         turns.append(Matrix(np.column_stack([np.cross(front, up), front, up]).tolist()).to_euler("XYZ", turns[-1]))
-    obj.rotation_mode = "XYZ"
+    if obj.rotation_mode != "XYZ":  # a change of mode rewrites the rotation
+        note_placement(obj)
+        assign(obj, rotation_mode="XYZ")
     for name, values in (("location", places.read(path.positions)), ("rotation_euler", np.array(turns[1:]))):
         for axis in range(3):
             set_keys(obj, name, np.array(frames), values[:, axis], axis)

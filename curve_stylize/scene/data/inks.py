@@ -1,0 +1,111 @@
+"""Grease Pencil materials in the colours of a curve's or a Text object's own."""
+
+import numpy as np
+
+from ...arrays import Ints
+from ..compat import HAS_FILL_IDS, Blender
+from ..journal import assign, assign_item
+from ..schema import INK_COLOUR, INK_SLOT, PLAIN_MATERIAL
+from .materials import INK, Colour, add_slot, new_material
+
+_SHADERS = ("BSDF_PRINCIPLED", "BSDF_DIFFUSE", "EMISSION")
+_UNSET_GREY = 0.8  # a new material's colour, both in the viewport and in its shader
+_SAME_COLOUR = 1e-5
+
+
+def colour_of(material: Blender | None) -> Colour:
+    """Its shader's or its viewport colour, whichever has been set."""
+    if material is None:
+        return INK
+    *viewport, viewport_alpha = material.diffuse_color
+    viewport_alpha = viewport_alpha or 1.0  # importers leave it at zero, which renders ignore
+    shader = _shader_of(material)
+    if shader is None:
+        return (*viewport, viewport_alpha)
+    # The alpha of a shader's colour has no effect. Only an input of that name has.
+    alpha = _value_of(shader.inputs["Alpha"]) if "Alpha" in shader.inputs else None
+    if alpha is None:
+        alpha = 1.0
+    shaded = _value_of(shader.inputs[0])
+    if shaded is None or np.allclose(shaded[:3], _UNSET_GREY):
+        return (*viewport, viewport_alpha if alpha == 1 else alpha)
+    return (*shaded[:3], alpha)
+
+
+def _shader_of(material: Blender) -> Blender | None:
+    """The one nearest to the output."""
+    output = material.node_tree and material.node_tree.get_output_node("ALL")
+    nodes = [output] if output else []
+    for node in nodes:
+        if node.type in _SHADERS:
+            return node
+        nodes += [link.from_node for socket in node.inputs for link in socket.links if link.from_node not in nodes]
+    return None
+
+
+def _value_of(socket: Blender) -> Blender | None:
+    """None if it comes from a texture or a calculation."""
+    if not socket.is_linked:
+        return socket.default_value
+    feeder = socket.links[0].from_socket
+    is_constant = feeder.node.type in ("RGB", "VALUE") and feeder.type == socket.type
+    return feeder.default_value if is_constant else None
+
+
+def follow_materials(source: Blender, stand_in: Blender, filled: bool = False) -> Ints:
+    """Give the stand-in an ink for each of the source's slots, and return the inks' slots.
+
+    An ink follows its material's colour until the artist recolours it.
+    """
+    slots = []
+    for index, material in enumerate([slot.material for slot in source.material_slots] or [None]):
+        colour = colour_of(material)
+        slot = _slot_for(stand_in, index)
+        if slot is None:
+            slot = len(stand_in.material_slots)
+            ink = new_material(f"{material.name} Ink" if material else "Ink", colour, colour if filled else None)
+            ink[INK_SLOT] = index
+            ink[INK_COLOUR] = colour
+            add_slot(stand_in.data, ink)
+        elif ink := stand_in.material_slots[slot].material:
+            twins = [own for own in stand_in.data.materials if own and own.get(PLAIN_MATERIAL) == ink]
+            for own in (ink, *twins):
+                _recolour(own, index, colour, filled)
+        slots.append(slot)
+    return np.array(slots, np.int32)
+
+
+def _slot_for(stand_in: Blender, index: int) -> int | None:
+    """That of the ink made for it; or else the same slot, if the artist or format 1 put a material there."""
+    materials = [slot.material for slot in stand_in.material_slots]
+    for slot, material in enumerate(materials):
+        if material and material.get(INK_SLOT) == index and PLAIN_MATERIAL not in material:
+            return slot
+    if index >= len(materials):
+        return None
+    material = materials[index]
+    return None if material and (INK_SLOT in material or PLAIN_MATERIAL in material) else index
+
+
+def _recolour(ink: Blender, index: int, colour: Colour, filled: bool) -> None:
+    style = ink.grease_pencil
+    if not (style and ink.is_editable):
+        return
+    given = ink.get(INK_COLOUR)
+    if given is None:  # the artist's, or from format 1 and ours for sure only while it matches
+        if not (ink.name.split(".")[0].endswith("Ink") and _same(style.color[:3], colour[:3])):
+            return
+        given = style.color
+    given = tuple(given)
+    for name in ("color", "fill_color"):
+        is_unused = name == "fill_color" and filled and _same(style.fill_color, INK)
+        if is_unused or _same(getattr(style, name), given):
+            assign(style, **{name: colour})
+    if filled and not HAS_FILL_IDS:
+        assign(style, show_fill=True)
+    assign_item(ink, INK_COLOUR, colour)
+    assign_item(ink, INK_SLOT, index)
+
+
+def _same(one: Colour, other: Colour) -> bool:
+    return bool(np.allclose(one, other, atol=_SAME_COLOUR))

@@ -1,0 +1,203 @@
+"""Objects that we show in the place of others, which are hidden meanwhile.
+
+A stand-in's record points to its `sources`, so it may be renamed, reparented or duplicated. A source's record says,
+under `hidden`, how it showed before, so it can come back even though its stand-in has been deleted.
+"""
+
+import json
+
+import numpy as np
+
+from ..compat import Blender, blend
+from ..journal import assign, atomic, is_discarded
+from ..schema import RECORD, RESULT, RIG, TEXT, TUBE
+from .keyframes import copy_curve, fcurves, find_curve
+from .objects import duplicate, kind_of, link_beside, why_unwritable
+from .placement import same_matrix, seat_on, take_place_of
+from .records import forget, record, recorded
+from .visibility import (
+    VISIBILITY,
+    copy_visibility,
+    pass_on_view_layers,
+    resume_rendering,
+    set_hidden,
+    stop_rendering,
+    view_layers_with,
+)
+
+_MOTION = ("location", "rotation_euler", "rotation_quaternion", "rotation_axis_angle", "scale")
+_FIRST_SEAT = np.eye(4).ravel()  # format 1 set no parent inverse
+
+
+def sources_of(obj: Blender) -> list[Blender]:
+    sources = recorded(obj, "sources")
+    if sources is not None:
+        return [source for source in sources.values() if source is not None]
+    # In format 1 a result, a tube or a bake was its source's child, and texts and rigs didn't know theirs.
+    is_stand_in = recorded(obj, "was_rendered") is not None and kind_of(obj) not in (RIG, TEXT)
+    return [obj.parent] if is_stand_in and obj.parent else []
+
+
+def source_of(obj: Blender) -> Blender | None:
+    return next(iter(sources_of(obj)), None)
+
+
+def stand_ins_of(source: Blender, *kinds: str) -> list[Blender]:
+    """Of these kinds, or of any. A deleted object may linger in the file, in no collection."""
+    return [
+        obj
+        for obj in blend().objects
+        if RECORD in obj
+        and source in sources_of(obj)
+        and (not kinds or kind_of(obj) in kinds)
+        and not is_discarded(obj)
+        and obj.users_collection
+    ]
+
+
+def hide_behind(source: Blender, stand_in: Blender) -> None:
+    """A new object takes over where and when the source shows, and its place in the selection."""
+    if not sources_of(stand_in):
+        copy_visibility(source, stand_in)
+        stand_in.hide_render = not _was_rendered(source)
+        pass_on_view_layers(source, stand_in)
+    hide_source(source, stand_in)
+
+
+def _was_rendered(source: Blender) -> bool:
+    return bool(not source.hide_render or recorded(source, "hidden", {}).get("was_rendered"))
+
+
+def hide_source(source: Blender, stand_in: Blender) -> None:
+    _point_to(stand_in, [*sources_of(stand_in), source])
+    layers = list(view_layers_with(source))
+    # A source may be hidden already, behind a stand-in that has been deleted.
+    if recorded(source, "hidden") is None:
+        hidden_in = [_name_of(layer) for layer in layers if source.hide_get(view_layer=layer)]
+        _mark_hidden(source, not source.hide_render, hidden_in)
+    stop_rendering(source)
+    for layer in layers:
+        set_hidden(source, True, layer)
+
+
+def _point_to(stand_in: Blender, sources: list[Blender]) -> None:
+    record(stand_in, sources={str(index): source for index, source in enumerate(sources)}, was_rendered=None)
+
+
+def _mark_hidden(source: Blender, was_rendered: bool, hidden_in: list[list[str]]) -> None:
+    record(source, hidden={"was_rendered": was_rendered, "hidden_in": json.dumps(hidden_in)})
+
+
+def _name_of(layer: Blender) -> list[str]:
+    return [layer.id_data.name, layer.name]
+
+
+def show_again(source: Blender) -> None:
+    """As it showed before it was hidden."""
+    if (hidden := recorded(source, "hidden")) is None:
+        return
+    hidden_in = json.loads(hidden["hidden_in"])
+    resume_rendering(source, _was_rendered(source))
+    for layer in view_layers_with(source):
+        if _name_of(layer) not in hidden_in:
+            set_hidden(source, False, layer)
+    forget(source, "hidden")
+
+
+def succeed(old: Blender, new: Blender) -> None:
+    """A new object takes over from a stand-in, which the caller then deletes."""
+    _upgrade(old)
+    _point_to(new, sources_of(old))
+    shown = next(iter(stand_ins_of(old, TUBE)), old)
+    copy_visibility(shown, new)
+    pass_on_view_layers(shown, new)
+    if not (_is_adrift(old) or is_in_place(old)):
+        take_place_of(new, old)
+    _copy_keys(old, new, _MOTION)
+
+
+def bring_back(stand_in: Blender) -> Blender:
+    """Show the source where and as the stand-in shows. Returns it, or a copy if a duplicate still stands in for it."""
+    _upgrade(stand_in)
+    source = sources_of(stand_in)[0]
+    if set(stand_ins_of(source, kind_of(stand_in))) - {stand_in}:
+        source = duplicate(source, beside=stand_in)
+    elif not source.users_collection:
+        link_beside(source, stand_in)
+    if not _is_adrift(stand_in) and not is_in_place(stand_in):
+        take_place_of(source, stand_in)
+    show_again(source)
+    assign(source, **{name: getattr(stand_in, name) for name in VISIBILITY})
+    _copy_keys(stand_in, source, (*_MOTION, *VISIBILITY))
+    pass_on_view_layers(stand_in, source)
+    return source
+
+
+def _copy_keys(stand_in: Blender, heir: Blender, paths: tuple[str, ...]) -> None:
+    """The heir's own motion is not replaced, since the stand-in's keys came on top of that."""
+    action = heir.animation_data and heir.animation_data.action
+    if action and not action.is_editable:
+        return
+    for curve in fcurves(stand_in):
+        has_own = curve.data_path in _MOTION and find_curve(heir, curve.data_path, curve.array_index)
+        if curve.data_path in paths and not has_own:
+            copy_curve(curve, heir)
+
+
+def is_in_place(stand_in: Blender) -> bool:
+    """Whether it still goes with its source."""
+    source = source_of(stand_in)
+    return source is not None and stand_in.parent == source and same_matrix(stand_in.matrix_world, source.matrix_world)
+
+
+def note_seat(stand_in: Blender) -> None:
+    """For one whose strokes are in its source's space."""
+    record(stand_in, seat=np.ravel(stand_in.matrix_parent_inverse).tolist())
+
+
+def _is_adrift(stand_in: Blender) -> bool:
+    """Apply Transform and Set Origin give a source another space, and change the inverse to leave its child be."""
+    if kind_of(stand_in) not in (RESULT, TUBE) or stand_in.parent is None or stand_in.parent != source_of(stand_in):
+        return False
+    return not same_matrix(np.ravel(stand_in.matrix_parent_inverse), list(recorded(stand_in, "seat", _FIRST_SEAT)))
+
+
+def placed_by(stand_in: Blender) -> Blender:
+    """The object whose transform says where the stand-in is to show its source's points."""
+    return stand_in.parent if _is_adrift(stand_in) else stand_in
+
+
+def settle(stand_in: Blender) -> None:
+    """Before new strokes are written, in the space that `placed_by` gave."""
+    _upgrade(stand_in)
+    if _is_adrift(stand_in):
+        seat_on(stand_in, stand_in.parent)
+        note_seat(stand_in)
+
+
+def _upgrade(stand_in: Blender) -> None:
+    """Format 1 had no pointer, and kept on the stand-in whether its source was rendered."""
+    if recorded(stand_in, "sources") is None and (source := source_of(stand_in)):
+        if recorded(source, "hidden") is None and source.hide_render:
+            _mark_hidden(source, bool(recorded(stand_in, "was_rendered")), [])
+        _point_to(stand_in, [source])
+
+
+def restore_abandoned() -> int:
+    """Bring back the sources whose last stand-in has been deleted, in one pass. Returns how many."""
+    ours = [obj for obj in blend().objects if RECORD in obj]
+    hidden = [obj for obj in ours if recorded(obj, "hidden") is not None]
+    outdated = [obj for obj in ours if recorded(obj, "was_rendered") is not None and sources_of(obj)]
+    if not (hidden or outdated):
+        return 0
+    collections = [*(each for each in blend().collections if each.users), *(each.collection for each in blend().scenes)]
+    present = {obj for collection in collections for obj in collection.objects}
+    covered = {source for obj in ours if obj in present for source in sources_of(obj)}
+    abandoned = [obj for obj in hidden if obj in present and obj not in covered and obj.is_editable]
+    with atomic():
+        for stand_in in outdated:
+            if not (why_unwritable(stand_in) or why_unwritable(stand_in.parent)):
+                _upgrade(stand_in)
+        for source in abandoned:
+            show_again(source)
+    return len(abandoned)

@@ -1,0 +1,88 @@
+"""Where and when an object shows: in renders, in each view layer, and by keys and drivers."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from ..compat import Blender, blend, context
+from ..journal import assign, discard_part, is_discarded, on_rollback
+from ..schema import KEEP_HIDDEN
+from .keyframes import add_driver, copy_curve, fcurves, find_curve, find_driver, remove_driver
+from .objects import leave_mode, set_selected
+
+VISIBILITY = ("hide_render", "hide_viewport")
+_DISPLAY = ("color", "show_in_front", "pass_index", "is_holdout", "visible_camera", "visible_shadow")
+
+
+def view_layers_with(*objects: Blender) -> Iterator[Blender]:
+    """Of all scenes, those that hold all these objects."""
+    for scene in blend().scenes:
+        for layer in scene.view_layers if scene.is_editable else ():
+            objects[0].hide_get(view_layer=layer)  # brings its list of objects up to date, evaluating nothing
+            if all(layer.objects.get(obj.name) == obj for obj in objects):
+                yield layer
+
+
+def set_hidden(obj: Blender, hidden: bool, layer: Blender) -> None:
+    """As the eye in the Outliner does."""
+    if obj.hide_get(view_layer=layer) != hidden:
+        if hidden:  # Blender would do this itself, and the journal wouldn't know
+            set_selected(obj, False, layer)
+        obj.hide_set(hidden, view_layer=layer)
+        on_rollback(partial(obj.hide_set, not hidden, view_layer=layer))
+
+
+def pass_on_view_layers(old: Blender, new: Blender) -> None:
+    """In each view layer, the new object is hidden, selected and active if the old one is."""
+    for layer in view_layers_with(old, new):
+        set_hidden(new, old.hide_get(view_layer=layer), layer)
+        set_selected(new, old.select_get(view_layer=layer), layer)
+        if layer.objects.active == old:
+            if layer == context().view_layer:
+                leave_mode()
+            assign(layer.objects, active=new)
+
+
+def copy_visibility(old: Blender, new: Blender) -> None:
+    """To a new object, with the keys and drivers."""
+    for name in (*VISIBILITY, *_DISPLAY):
+        setattr(new, name, getattr(old, name))
+    for curve in fcurves(old):
+        if curve.data_path in (*VISIBILITY, *_DISPLAY):
+            copy_curve(curve, new)
+    for path in VISIBILITY:
+        if (driver := find_driver(old, path)) and not _only_keeps_hidden(driver):
+            copy = add_driver(new, path, like=driver)
+            if limit := _limit_of(copy):
+                copy.modifiers.remove(limit)
+
+
+def stop_rendering(obj: Blender) -> None:
+    """Keys and drivers are overruled, not changed, since an action may be shared or linked."""
+    assign(obj, hide_render=True)
+    driver = find_driver(obj, "hide_render")
+    has_strips = obj.animation_data and len(obj.animation_data.nla_tracks)
+    if driver is None and (has_strips or find_curve(obj, "hide_render")):
+        driver = add_driver(obj, "hide_render")
+    if driver and not _limit_of(driver):
+        limit = driver.modifiers.new("LIMITS")
+        on_rollback(partial(driver.modifiers.remove, limit))
+        limit.name = KEEP_HIDDEN
+        limit.use_min_y = True
+        limit.min_y = 1
+
+
+def resume_rendering(obj: Blender, rendered: bool) -> None:
+    assign(obj, hide_render=not rendered)
+    if driver := find_driver(obj, "hide_render"):
+        if _only_keeps_hidden(driver):
+            remove_driver(obj, driver)
+        elif limit := _limit_of(driver):
+            discard_part(limit, driver.modifiers.remove)
+
+
+def _limit_of(driver: Blender) -> Blender | None:
+    return next((item for item in driver.modifiers if item.name == KEEP_HIDDEN and not is_discarded(item)), None)
+
+
+def _only_keeps_hidden(curve: Blender) -> bool:
+    return bool(_limit_of(curve)) and curve.driver.type == "AVERAGE" and not curve.driver.variables

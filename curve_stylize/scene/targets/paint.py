@@ -1,0 +1,173 @@
+"""Carrying what the artist gave to generated strokes over to those that replace them.
+
+Paint is all but shape and width: materials, colours, opacity, weights and any other attribute. It is held as a table
+of the strokes that it was read from.
+"""
+
+import io
+import json
+import zlib
+from collections.abc import Collection
+from dataclasses import replace
+
+import numpy as np
+
+from ...arrays import Array, Bools, Floats, Ints
+from ...geometry.runs import Runs
+from ...geometry.vectors import TINY
+from ..compat import Blender
+from ..data.conversion import SHAPE_COLUMNS
+from ..data.materials import plain_slots
+from ..data.tables import WEIGHT, Table
+from ..schema import FLIP, GIVEN_MATERIAL, GIVEN_OPACITY, LINE, LINE_PLACE, OURS
+
+_MATERIAL, _OPACITY = "material_index", "opacity"
+"""In paint, the slot that the artist chose, and the factor on the opacity that we gave."""
+_AS_GIVEN = -1
+_SHAPE = ("position", "radius", "delta_time", _MATERIAL, _OPACITY)
+
+
+def read_paint(obj: Blender, table: Table, generated: Collection[str]) -> Table | None:
+    """None if there is none. `generated` names the columns that came with the strokes."""
+    if not len(table):
+        return None
+    others = table.without(OURS, ".selection", *SHAPE_COLUMNS).dropping({*_SHAPE, *generated})
+    points = {name: values for name, values in others.points.items() if not name.startswith(WEIGHT) or values.any()}
+    curves = dict(others.curves)
+    if FLIP in table.curves:
+        curves[FLIP] = table.curves[FLIP]
+    if _MATERIAL in table.curves:
+        slots = plain_slots(obj, table.curves[_MATERIAL])
+        if (chosen := slots != table.curve(GIVEN_MATERIAL)).any():
+            curves[_MATERIAL] = np.where(chosen, slots, _AS_GIVEN).astype(np.int32)
+    if _OPACITY in table.points:
+        given = table.points.get(GIVEN_OPACITY, np.float32(1))
+        factor = np.where(given > 0, table.points[_OPACITY] / np.where(given > 0, given, 1), 1)
+        if (factor != 1).any():
+            points[_OPACITY] = factor.astype(np.float32)
+    if not (points or curves):
+        return None
+    points |= {name: table.points[name] for name in ("position", LINE_PLACE) if name in table.points}
+    curves[LINE] = table.curves.get(LINE, np.zeros((len(table), 2), np.int32))
+    return Table(table.runs, points, curves, table.types)
+
+
+def mark_as_given(table: Table) -> Table:
+    """Note the materials and opacities of new strokes, so that the artist's changes can be told from them."""
+    if table.curve(_MATERIAL).any():
+        table = table.with_curves(**{GIVEN_MATERIAL: table.curves[_MATERIAL].astype(np.int32)})
+    if _OPACITY in table.points:
+        table = table.with_points(**{GIVEN_OPACITY: table.points[_OPACITY]})
+    return table
+
+
+def apply_paint(paint: Table, table: Table, stretch: bool) -> Table:
+    """With `stretch`, a word whose lines have changed is taken to have moved, and its paint moves with it."""
+    points, strokes = _counterparts(paint, table, stretch)
+    own = {*table.points, *table.curves} - {_MATERIAL, _OPACITY}
+    paint = paint.dropping(own)
+    point_columns = {name: values[points] for name, values in paint.points.items()}
+    curve_columns = {name: values[strokes] for name, values in paint.curves.items()}
+    if _OPACITY in point_columns:
+        point_columns[_OPACITY] = (point_columns[_OPACITY] * table.point(_OPACITY)).astype(np.float32)
+    if _MATERIAL in curve_columns:
+        chosen = curve_columns[_MATERIAL]
+        curve_columns[_MATERIAL] = np.where(chosen == _AS_GIVEN, table.curve(_MATERIAL), chosen)
+    types = {name: kind for name, kind in paint.types.items() if name in point_columns or name in curve_columns}
+    return replace(table, types={**table.types, **types}).with_points(**point_columns).with_curves(**curve_columns)
+
+
+def covers(paint: Table, table: Table) -> bool:
+    """Whether it has every line of the table."""
+    return bool(np.isin(_line_numbers(table), _line_numbers(paint)).all())
+
+
+def _line_numbers(table: Table) -> Ints:
+    """Both labels as one number."""
+    labels = table.curves[LINE].astype(np.int64)
+    return labels[:, 0] * 2**32 + labels[:, 1]
+
+
+def _counterparts(old: Table, new: Table, stretch: bool) -> tuple[Ints, Ints]:
+    """For each new point and each new stroke, the old one whose paint it takes."""
+    old_lines, new_lines = _line_numbers(old), _line_numbers(new)
+    old_places, new_places = old.point(LINE_PLACE), new.points[LINE_PLACE]
+    if np.array_equal(old_lines, new_lines) and np.array_equal(old_places, new_places):
+        return np.arange(new.runs.total), np.arange(len(new))
+    known = np.isin(new_lines, old_lines)
+    # All lines on one axis, far enough apart that the nearest point is on the same line.
+    numbers = np.unique(np.append(old_lines, new_lines))
+    old_axis = old.runs.spread(4.0 * np.searchsorted(numbers, old_lines)) + old_places
+    new_axis = new.runs.spread(4.0 * np.searchsorted(numbers, new_lines)) + new_places
+    points = _nearest(old_axis[:, None], new_axis[:, None])
+    if not known.all():
+        replaced = ~np.isin(old_lines, new_lines)
+        for old_rows, new_rows, same_word in _by_word(old, new, replaced, ~known):
+            before = np.nan_to_num(old.points["position"][old_rows], posinf=0, neginf=0)
+            after = new.points["position"][new_rows]
+            if stretch and same_word:
+                before, after = _in_unit_box(before), _in_unit_box(after)
+            points[new_rows] = old_rows[_nearest(before, after)]
+    return points, _commonest(old.runs.owner[points], new.runs)
+
+
+def _by_word(old: Table, new: Table, replaced: Bools, unknown: Bools) -> list[tuple[Ints, Ints, bool]]:
+    """Lines that are new look to their own word or stroke as it was, or else to what has gone, or else to anything."""
+    old_words, new_words = old.curves[LINE][:, 0], new.curves[LINE][:, 0]
+    groups = [
+        (old_words == word, unknown & (new_words == word), True)
+        for word in np.intersect1d(new_words[unknown], old_words)
+    ]
+    if (strangers := ~np.isin(new_words, old_words)).any():
+        groups.append((replaced if replaced.any() else ~replaced, strangers, False))
+    return [(old.runs.select(before)[1], new.runs.select(after)[1], same) for before, after, same in groups]
+
+
+def _in_unit_box(points: Floats) -> Floats:
+    return (points - points.min(axis=0)) / max(np.ptp(points, axis=0).max(), TINY)
+
+
+def _nearest(old: Floats, new: Floats) -> Ints:
+    from scipy.spatial import KDTree
+
+    return np.asarray(KDTree(old).query(np.nan_to_num(new))[1], np.intp)
+
+
+def _commonest(values: Ints, runs: Runs) -> Ints:
+    """In each run."""
+    span = int(values.max()) + 1
+    _, pair, counts = np.unique(runs.owner * span + values, return_inverse=True, return_counts=True)
+    return values[runs.argmax(counts[pair])]
+
+
+def checksum(paint: Table | None) -> str:
+    """Of the paint, and the places that it is on."""
+    columns = {**paint.points, **paint.curves} if paint else {}
+    total = 0
+    for name in sorted(columns.keys() - {"position"}):
+        total = zlib.crc32(name.encode() + columns[name].astype(np.float32).tobytes(), total)
+    return str(total)
+
+
+def pack(paint: Table) -> bytes:
+    """Without its positions, which would soon be out of date."""
+    paint = paint.dropping({"position"})
+    layout = {"points": list(paint.points), "curves": list(paint.curves), "types": dict(paint.types)}
+    stream = io.BytesIO()
+    for values in (np.array(json.dumps(layout)), paint.runs.offsets, *paint.points.values(), *paint.curves.values()):
+        np.save(stream, values)
+    return stream.getvalue()
+
+
+def unpack(content: bytes) -> Table | None:
+    """None if it is damaged."""
+    stream = io.BytesIO(content)
+
+    def columns(names: list[str]) -> dict[str, Array]:
+        return {name: np.load(stream) for name in names}
+
+    try:
+        layout = json.loads(str(np.load(stream)))
+        return Table(Runs(np.load(stream)), columns(layout["points"]), columns(layout["curves"]), layout["types"])
+    except (ValueError, EOFError):
+        return None

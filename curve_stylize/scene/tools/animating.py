@@ -1,0 +1,184 @@
+"""Animate, Boil and Flip, and their removals, for any kind of object. Each object keeps its own settings."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, fields
+from functools import partial
+from typing import Any
+
+from ...animation.boil import Boil
+from ...recipe import DrawOn, Recipe
+from ..compat import Blender
+from ..data.drawings import Scope, in_scope
+from ..data.objects import kind_of, linked_duplicates, make_single_user, why_unwritable
+from ..data.records import forget, record, recorded
+from ..data.splines import read_curves
+from ..data.tables import read_table, write_column
+from ..effects import boiling, draw_on, tubes
+from ..effects.draw_on import Extras
+from ..effects.upkeep import refresh
+from ..schema import FLIP, TUBE
+from ..targets import curves
+from ..transaction import Transaction
+from .stylizing import in_order_of_removal, shown_by, subjects
+
+Values = Mapping[str, Any]
+"""Settings of a `DrawOn` and of its `Extras`, by name."""
+_EXTRAS = [entry.name for entry in fields(Extras)]
+_NO_OBJECT = ""  # a record can't hold None
+
+
+@dataclass(frozen=True)
+class Request:
+    usual: Values
+    """For objects that have no draw-on yet"""
+    given: Values = field(default_factory=dict)
+    """For all"""
+
+    def values_for(self, obj: Blender | None) -> dict[str, Any]:
+        return {**self.usual, **(own_values(obj) or {}), **self.given}
+
+
+def animated(objects: Iterable[Blender]) -> list[Blender]:
+    """Of what shows these objects, those with draw-on settings of their own."""
+    return [shown for obj in objects for shown in shown_by(obj) if recorded(shown, "draw_on")]
+
+
+def own_settings(obj: Blender | None) -> dict[str, Any] | None:
+    """Those of its draw-on, with the changes that wait for the next Animate."""
+    if not (settings := recorded(obj, "draw_on")):
+        return None
+    changes = dict(recorded(obj, "draw_on_changes", {}))
+    changes = {name: None if value == _NO_OBJECT else value for name, value in changes.items()}
+    return {**DrawOn(**settings).values(), **changes}
+
+
+def own_values(obj: Blender | None) -> dict[str, Any] | None:
+    """The same with its pen, which takes longer to find."""
+    settings = own_settings(obj)
+    return settings and vars(draw_on.extras_of(obj)) | settings
+
+
+def note_change(objects: Iterable[Blender], name: str, value: Any) -> None:
+    """Keep a change in the panel for the next Animate of those objects that have a draw-on."""
+    for obj in animated(objects):
+        if not why_unwritable(obj):
+            changes = dict(recorded(obj, "draw_on_changes", {}))
+            record(obj, draw_on_changes=changes | {name: _NO_OBJECT if value is None else value})
+
+
+def _split(values: Values) -> tuple[DrawOn, Extras]:
+    settings = DrawOn(**{name: value for name, value in values.items() if name not in _EXTRAS})
+    use_pen = bool(values.get("use_pen"))
+    return settings, Extras(use_pen, values.get("pen") if use_pen else None, values.get("centre"))
+
+
+def animate(objects: Iterable[Blender], request: Request, transaction: Transaction) -> None:
+    wanted = {obj: _split(request.values_for(obj)) for obj in subjects(objects, transaction)}
+    helpers = {helper for _, extras in wanted.values() for helper in (extras.pen, extras.centre)}
+    plans = {}
+    for obj, (settings, extras) in wanted.items():
+        if obj in helpers:
+            transaction.skip("object", "it is the pen, or where the drawing spreads from")
+        elif obj.type in ("CURVE", "FONT") or kind_of(obj) == TUBE:
+            _animate_curve(obj, settings, extras, transaction)
+        elif (plan := draw_on.plan_draw_on(obj, settings, extras)).strokes:
+            plans[obj] = plan
+        else:
+            transaction.skip("object", "no visible strokes")
+    for obj, plan in plans.items():
+        if draw_on.disturbs_duplicates(obj, plans):
+            _unlink(obj, transaction)
+        transaction.changes.append(partial(draw_on.write_draw_on, obj, plan))
+        transaction.changes.append(partial(forget, obj, "draw_on_changes"))
+        transaction.done["stroke"] += plan.strokes
+
+
+def _unlink(obj: Blender, transaction: Transaction) -> None:
+    transaction.changes.append(partial(make_single_user, obj))
+    transaction.note(f"{obj.name} now has its own copy of the strokes, so that its linked duplicates play as before")
+
+
+def _animate_curve(obj: Blender, settings: DrawOn, extras: Extras, transaction: Transaction) -> None:
+    """Its strokes are timed in the commit, once its stand-in has them."""
+    draw_on.check_draw_on(obj, extras)
+
+    def add(shown: Blender) -> None:
+        draw_on.add_draw_on(shown, settings, extras)
+        forget(shown, "draw_on_changes")
+
+    def add_to_ink(result: Blender) -> None:
+        record(result, only_for_draw_on=recorded(result, "recipe"))
+        add(result)
+
+    if curves.needs_ink(obj):
+        curves.redraw(obj, Recipe(ink=False), transaction, as_curve=False, then=add_to_ink)
+    elif count := len(read_curves(curves.source_of(obj) or obj)):
+        transaction.changes.append(partial(add, obj))
+        transaction.done["stroke"] += count
+    else:
+        transaction.skip("object", "empty")
+
+
+def remove_animation(objects: Iterable[Blender], transaction: Transaction) -> None:
+    for obj in in_order_of_removal(subjects(objects, transaction)):
+        if not (draw_on.has_draw_on(obj) or kind_of(obj) == TUBE):
+            continue
+        transaction.done["animation"] += 1
+        if recorded(obj, "only_for_draw_on", "") == recorded(obj, "recipe"):
+            # It was inked only to be animated. If it has been edited since, it stays.
+            reverting = Transaction()
+            if curves.revert(obj, reverting):
+                transaction.changes += reverting.changes
+                continue
+        transaction.changes.append(partial(draw_on.remove_draw_on, obj))
+        transaction.changes.append(partial(forget, obj, "only_for_draw_on"))
+        if kind_of(obj) == TUBE and curves.source_of(obj):
+            transaction.changes.append(partial(tubes.remove_tube, obj))
+
+
+def drawings_among(objects: Iterable[Blender], transaction: Transaction) -> list[Blender]:
+    found = subjects(objects, transaction)
+    drawings = [obj for obj in found if obj.type == "GREASEPENCIL"]
+    transaction.skip("object", "not Grease Pencil; Stylize it first", len(found) - len(drawings))
+    return drawings
+
+
+def flip_selected(objects: Iterable[Blender], transaction: Transaction) -> None:
+    for obj in drawings_among(objects, transaction):
+        changed = []
+        for keys in in_scope(obj, Scope(scope="SELECTED").resolved(obj), transaction):
+            for drawing in keys:
+                if len(table := read_table(drawing.data)) and table.selected.any():
+                    flipped = (table.curve(FLIP) > 0) ^ table.selected
+                    transaction.changes.append(partial(write_column, drawing.data, FLIP, "CURVE", flipped))
+                    transaction.done["stroke"] += int(table.selected.sum())
+                    changed.append(drawing)
+        if changed:
+            transaction.changes.append(partial(refresh, obj, changed))
+
+
+def boil_for(obj: Blender | None, given: Values) -> Boil:
+    return Boil(**recorded(obj, "boil", {})).changed(**given)
+
+
+def boil(objects: Iterable[Blender], given: Values, transaction: Transaction) -> None:
+    plans = {obj: boiling.plan_offsets(obj, boil_for(obj, given)) for obj in drawings_among(objects, transaction)}
+    for obj, offsets in plans.items():
+        if not offsets.strokes:
+            transaction.skip("object", "no visible strokes")
+            continue
+        needed_by_others = (
+            plans.get(other) or boiling.plan_offsets(other, boil_for(other, {}))
+            for other in linked_duplicates(obj)
+            if other in plans or boiling.boil_of(other)
+        )
+        if not all(map(offsets.agrees_with, needed_by_others)):
+            _unlink(obj, transaction)
+        transaction.changes.append(partial(boiling.add_boil, obj, boil_for(obj, given), offsets))
+        transaction.done["stroke"] += offsets.strokes
+
+
+def remove_boil(objects: Iterable[Blender], transaction: Transaction) -> None:
+    for obj in filter(boiling.has_boil, drawings_among(objects, transaction)):
+        transaction.changes.append(partial(boiling.remove_boil, obj))
+        transaction.done["boil"] += 1

@@ -189,9 +189,12 @@ def linked_duplicate(bpy):
     bpy.ops.object.duplicate(linked=True)
 
 
-def moved_with_child(bpy):
+def moved(bpy):
+    bpy.context.object.location.x += 2
+
+
+def with_child(bpy):
     obj = bpy.context.object
-    obj.location.x += 2
     bpy.ops.object.empty_add()
     bpy.context.object.parent = obj
     select(bpy, obj)
@@ -245,8 +248,9 @@ CASES = {
     "update a curve": (curve, call("stylize"), recoloured, linked_duplicate, call("update", seed=1)),
     "update a curve's curve": (curve, call("stylize", output="CURVE"), recoloured, call("update", seed=1)),
     "change a curve's output": (curve, call("stylize", animate=True), call("stylize", output="CURVE")),
-    "revert a moved curve": (curve, keyed, call("stylize"), moved_with_child, call("revert")),
+    "revert a moved curve": (curve, keyed, call("stylize"), moved, with_child, call("revert")),
     "revert a duplicate": (curve, call("stylize"), linked_duplicate, extra_layer, call("revert")),
+    "stylize a path": (curve, with_child, call("stylize")),
     "batch": (curve, call("batch", preset="ink")),
     "animate with a pen": (drawing, keyed, call("animate", use_pen=True)),
     "animate again": (drawing, own_pen, call("animate", use_pen=True), call("animate", duration=9, pen="Empty")),

@@ -36,6 +36,11 @@ def modifier_input(modifier: Blender, name: str) -> tuple[Blender, str]:
     return modifier, f'["{socket}"]'
 
 
+def stored_inputs(modifier: Blender) -> dict[str, Any]:
+    """Blender 4.5 keeps inputs as custom properties. They outlive a deleted group, but not a change of group."""
+    return {} if hasattr(modifier, "properties") else dict(modifier.items())
+
+
 def has_input(modifier: Blender, name: str) -> bool:
     return modifier.node_group is not None and name in modifier.node_group.interface.items_tree
 

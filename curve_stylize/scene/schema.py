@@ -85,6 +85,8 @@ NIB = "cs_nib"
 
 # Custom properties of other data-blocks that we make.
 OWN_ACTION = "curve_stylize_made"
+PATH_SUSPENDED = "curve_stylize_path_suspended"
+"""On a hidden curve's data: its Path Animation is to be switched on again."""
 NODE_GROUP = "curve_stylize_nodes"
 """Which of our node groups it is, whatever it is called."""
 PLAIN_MATERIAL = "curve_stylize_plain"
@@ -96,6 +98,8 @@ INK_COLOUR = "curve_stylize_colour"
 
 # Names.
 BRISTLES_IMAGE = "Curve Stylize Bristles"
+FOLLOW_SOURCE = "Follow Source"
+"""The constraint of a stand-in that can't be its source's child."""
 KEEP_HIDDEN = "Hidden by Curve Stylize"
 """The modifier on a source's driver that overrules its keyed or driven render visibility."""
 

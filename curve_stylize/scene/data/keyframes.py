@@ -127,7 +127,7 @@ def _note_additions(owner: Blender, path: str, index: int) -> None:
 
 
 def read_keys(curve: Blender) -> Keys:
-    keys = {}
+    keys: Keys = {}
     for name, (dtype, width) in _KEY_PROPERTIES.items():
         keys[name] = np.empty((len(curve.keyframe_points), width), dtype)
         curve.keyframe_points.foreach_get(name, keys[name].ravel())

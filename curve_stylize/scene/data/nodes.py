@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
-from ..compat import Blender, blend, get_input, has_input, put_input
-from ..journal import assign, created, discard_if_unused, discard_part, is_discarded, on_rollback
+from ..compat import Blender, blend, get_input, has_input, put_input, stored_inputs
+from ..journal import assign, created, discard_if_unused, discard_part, is_discarded, on_rollback, plain_value
 from ..schema import NODE_GROUP
 from .keyframes import remove_keys
 
@@ -94,13 +94,24 @@ def add_modifier(obj: Blender, name: str, tree: Blender) -> Blender:
     return modifier
 
 
+def set_group(modifier: Blender, tree: Blender) -> None:
+    inputs = {name: plain_value(value) for name, value in stored_inputs(modifier).items()}
+
+    def put_inputs_back() -> None:
+        for name, value in inputs.items():
+            modifier[name] = value
+
+    on_rollback(put_inputs_back)
+    assign(modifier, node_group=tree)
+
+
 def ensure_modifier(obj: Blender, name: str, build: Callable[[], Blender], inputs: Mapping[str, Any]) -> Blender:
     modifier = modifier_of(obj, name)
     if modifier is None:
         tree = next((tree for tree in blend().node_groups if _is_ours(tree, name) and tree.is_editable), None)
         tree = tree or created(build())
         if modifier := modifier_or_remains(obj, name):
-            assign(modifier, node_group=tree)
+            set_group(modifier, tree)
         else:
             modifier = add_modifier(obj, name, tree)
     set_inputs(modifier, inputs)

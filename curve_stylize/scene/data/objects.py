@@ -108,7 +108,7 @@ def make_single_user(obj: Blender) -> None:
         replace_data(obj, created(obj.data.copy()))
 
 
-def enter_mode(mode: str) -> None:
+def enter_mode(mode: Blender) -> None:
     """For the active object."""
     active = context().view_layer.objects.active
     if active is not None and (before := active.mode) != mode:

@@ -27,6 +27,11 @@ def same_matrix(one: Blender, other: Blender) -> bool:
     return bool(np.allclose(one, other, rtol=_ROUNDING, atol=_ROUNDING))
 
 
+def is_path(obj: Blender | None) -> bool:
+    """Whether its children are put on its path, rather than in its space."""
+    return obj is not None and obj.type == "CURVE" and bool(obj.data.use_path)
+
+
 def seat_on(child: Blender, parent: Blender) -> None:
     """Put the child in its parent's space, so that it stays there if the parent is cleared or changed."""
     note_placement(child)
@@ -45,7 +50,7 @@ def set_parent(child: Blender, parent: Blender | None) -> None:
     note_placement(child)
     world = child.matrix_world.copy()
     outer = child.parent.matrix_world @ child.matrix_parent_inverse if child.parent else Matrix()
-    if child.parent and child.parent_type != "OBJECT":
+    if child.parent and (child.parent_type != "OBJECT" or is_path(child.parent)):
         outer = world @ child.matrix_basis.inverted_safe()
     child.parent = parent
     if parent is None:
@@ -56,6 +61,8 @@ def set_parent(child: Blender, parent: Blender | None) -> None:
 
 
 def hand_over_children(obj: Blender, heir: Blender | None) -> None:
+    while heir is not None and is_path(heir):
+        heir = heir.parent
     for child in obj.children:
         if not is_discarded(child):
             set_parent(child, None if heir is None or _descends_from(heir, child) else heir)
@@ -65,9 +72,9 @@ def _descends_from(obj: Blender | None, ancestor: Blender) -> bool:
     return obj is not None and (obj == ancestor or _descends_from(obj.parent, ancestor))
 
 
-def take_place_of(obj: Blender, other: Blender) -> None:
-    """Give an object the other's place in the world, and its parent if it can have that. Its children stay put."""
-    takes_parent = obj.parent != other.parent and not _descends_from(other.parent, obj)
+def take_place_of(obj: Blender, other: Blender, with_parent: bool) -> None:
+    """Give an object the other's place in the world, and if asked its parent. Children not on its path stay put."""
+    takes_parent = with_parent and obj.parent != other.parent and not _descends_from(other.parent, obj)
     if not takes_parent and same_matrix(obj.matrix_world, other.matrix_world):
         return
     note_placement(obj)
@@ -78,6 +85,6 @@ def take_place_of(obj: Blender, other: Blender) -> None:
     obj.matrix_world = other.matrix_world
     if takes_parent:  # the parent may be a bone or a path, which setting the world matrix overlooks
         obj.matrix_basis = other.matrix_basis
-    for child in obj.children:
+    for child in () if is_path(obj) else obj.children:
         note_placement(child)
         child.matrix_parent_inverse = shift @ child.matrix_parent_inverse

@@ -6,14 +6,13 @@ under `hidden`, how it showed before, so it can come back even though its stand-
 
 import json
 
-import numpy as np
-
 from ..compat import Blender, blend
-from ..journal import assign, atomic, is_discarded
+from ..journal import assign, atomic, created, is_discarded
 from ..schema import RECORD, RESULT, RIG, TEXT, TUBE
+from .following import follow, is_adrift, is_seated, leader_of, resume_path, stop_following
 from .keyframes import copy_curve, fcurves, find_curve
-from .objects import duplicate, kind_of, link_beside, why_unwritable
-from .placement import same_matrix, seat_on, take_place_of
+from .objects import duplicate, kind_of, link_beside, new_object, why_unwritable
+from .placement import take_place_of
 from .records import forget, record, recorded
 from .visibility import (
     VISIBILITY,
@@ -26,7 +25,6 @@ from .visibility import (
 )
 
 _MOTION = ("location", "rotation_euler", "rotation_quaternion", "rotation_axis_angle", "scale")
-_FIRST_SEAT = np.eye(4).ravel()  # format 1 set no parent inverse
 
 
 def sources_of(obj: Blender) -> list[Blender]:
@@ -53,6 +51,13 @@ def stand_ins_of(source: Blender, *kinds: str) -> list[Blender]:
         and not is_discarded(obj)
         and obj.users_collection
     ]
+
+
+def new_stand_in(source: Blender, name: str, data: Blender, kind: str) -> Blender:
+    """In the source's space, with new `data`. It has yet to take over, by `hide_behind` or `succeed`."""
+    stand_in = new_object(name, created(data), source, kind=kind)
+    follow(stand_in, source)
+    return stand_in
 
 
 def hide_behind(source: Blender, stand_in: Blender) -> None:
@@ -102,6 +107,7 @@ def show_again(source: Blender) -> None:
         if _name_of(layer) not in hidden_in:
             set_hidden(source, False, layer)
     forget(source, "hidden")
+    resume_path(source)
 
 
 def succeed(old: Blender, new: Blender) -> None:
@@ -111,8 +117,10 @@ def succeed(old: Blender, new: Blender) -> None:
     shown = next(iter(stand_ins_of(old, TUBE)), old)
     copy_visibility(shown, new)
     pass_on_view_layers(shown, new)
-    if not (_is_adrift(old) or is_in_place(old)):
-        take_place_of(new, old)
+    if not _goes_with_source(old):
+        stop_following(new)
+    if not is_in_place(old):
+        take_place_of(new, old, with_parent=not _goes_with_source(old))
     _copy_keys(old, new, _MOTION)
 
 
@@ -124,8 +132,8 @@ def bring_back(stand_in: Blender) -> Blender:
         source = duplicate(source, beside=stand_in)
     elif not source.users_collection:
         link_beside(source, stand_in)
-    if not _is_adrift(stand_in) and not is_in_place(stand_in):
-        take_place_of(source, stand_in)
+    if not is_in_place(stand_in):
+        take_place_of(source, stand_in, with_parent=not _goes_with_source(stand_in))
     show_again(source)
     assign(source, **{name: getattr(stand_in, name) for name in VISIBILITY})
     _copy_keys(stand_in, source, (*_MOTION, *VISIBILITY))
@@ -145,21 +153,18 @@ def _copy_keys(stand_in: Blender, heir: Blender, paths: tuple[str, ...]) -> None
 
 
 def is_in_place(stand_in: Blender) -> bool:
-    """Whether it still goes with its source."""
+    """Whether the artist has left it on its source."""
+    return _goes_with_source(stand_in) and (is_seated(stand_in) or _is_adrift(stand_in))
+
+
+def _goes_with_source(stand_in: Blender) -> bool:
     source = source_of(stand_in)
-    return source is not None and stand_in.parent == source and same_matrix(stand_in.matrix_world, source.matrix_world)
-
-
-def note_seat(stand_in: Blender) -> None:
-    """For one whose strokes are in its source's space."""
-    record(stand_in, seat=np.ravel(stand_in.matrix_parent_inverse).tolist())
+    return source is not None and leader_of(stand_in) == source
 
 
 def _is_adrift(stand_in: Blender) -> bool:
-    """Apply Transform and Set Origin give a source another space, and change the inverse to leave its child be."""
-    if kind_of(stand_in) not in (RESULT, TUBE) or stand_in.parent is None or stand_in.parent != source_of(stand_in):
-        return False
-    return not same_matrix(np.ravel(stand_in.matrix_parent_inverse), list(recorded(stand_in, "seat", _FIRST_SEAT)))
+    is_child = stand_in.parent is not None and stand_in.parent == source_of(stand_in)
+    return kind_of(stand_in) in (RESULT, TUBE) and is_child and is_adrift(stand_in)
 
 
 def placed_by(stand_in: Blender) -> Blender:
@@ -171,8 +176,7 @@ def settle(stand_in: Blender) -> None:
     """Before new strokes are written, in the space that `placed_by` gave."""
     _upgrade(stand_in)
     if _is_adrift(stand_in):
-        seat_on(stand_in, stand_in.parent)
-        note_seat(stand_in)
+        follow(stand_in, stand_in.parent)
 
 
 def _upgrade(stand_in: Blender) -> None:
@@ -181,6 +185,14 @@ def _upgrade(stand_in: Blender) -> None:
         if recorded(source, "hidden") is None and source.hide_render:
             _mark_hidden(source, bool(recorded(stand_in, "was_rendered")), [])
         _point_to(stand_in, [source])
+
+
+def _all_behind(obj: Blender) -> list[Blender]:
+    """Its sources and theirs: a bake of a result stands in for the curve, even if the result has been deleted."""
+    found = sources_of(obj)
+    for source in found:
+        found += [other for other in sources_of(source) if other not in found]
+    return found
 
 
 def restore_abandoned() -> int:
@@ -192,7 +204,7 @@ def restore_abandoned() -> int:
         return 0
     collections = [*(each for each in blend().collections if each.users), *(each.collection for each in blend().scenes)]
     present = {obj for collection in collections for obj in collection.objects}
-    covered = {source for obj in ours if obj in present for source in sources_of(obj)}
+    covered = {source for obj in ours if obj in present for source in _all_behind(obj)}
     abandoned = [obj for obj in hidden if obj in present and obj not in covered and obj.is_editable]
     with atomic():
         for stand_in in outdated:

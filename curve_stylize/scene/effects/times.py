@@ -53,7 +53,8 @@ def plan_times(
         return _plan_for_hair(obj, settings, place)
     if not len(keys := all_keys(obj)):
         return []
-    frames = np.append(settings.start_frame, keys[(keys > settings.start_frame) & (keys <= max(end_frame, keys[0]))])
+    later = keys[(keys > settings.start_frame) & (keys <= max(end_frame, keys[0]))]
+    frames = np.concatenate([[settings.start_frame], later])
     first = next((frame for frame in frames.tolist() if any(map(_has_strokes, shown_at(obj, frame)))), None)
     changes = Changes(changed)
     wanted = changes.showing(frames)

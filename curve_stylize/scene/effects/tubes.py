@@ -4,12 +4,12 @@ import numpy as np
 
 from ..compat import Blender, blend
 from ..data.evaluation import as_polylines
-from ..data.nodes import add_modifier, modifier_of, modifier_or_remains, remove_modifier, set_inputs
-from ..data.objects import delete, new_child, replace_data
+from ..data.nodes import add_modifier, modifier_of, modifier_or_remains, remove_modifier, set_group, set_inputs
+from ..data.objects import delete, replace_data
 from ..data.splines import read_curves
-from ..data.stand_ins import bring_back, hide_behind, note_seat, settle, source_of
+from ..data.stand_ins import bring_back, hide_behind, new_stand_in, settle, source_of
 from ..data.tables import POLY, Table, write_table
-from ..journal import assign, created, discard_if_unused
+from ..journal import created, discard_if_unused
 from ..schema import TUBE, TUBE_SLOT
 from . import node_groups
 
@@ -18,8 +18,7 @@ _RIBBON_DEPTH = 1e-4  # in extrusions: a curve that is only extruded still needs
 
 
 def new_tube(source: Blender) -> Blender:
-    tube = new_child(source, f"{source.name} Draw On", blend().hair_curves.new(source.name), TUBE)
-    note_seat(tube)
+    tube = new_stand_in(source, f"{source.name} Draw On", blend().hair_curves.new(source.name), TUBE)
     hide_behind(source, tube)
     return tube
 
@@ -70,7 +69,7 @@ def _sweep_with(tube: Blender, materials: list[Blender]) -> Blender:
         discard_if_unused(modifier.node_group)
     tree = created(node_groups.tube(materials))
     if modifier := modifier_or_remains(tube, node_groups.TUBE):
-        assign(modifier, node_group=tree)
+        set_group(modifier, tree)
         return modifier
     return add_modifier(tube, node_groups.TUBE, tree)
 

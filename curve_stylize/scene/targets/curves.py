@@ -16,7 +16,7 @@ from ..data.conversion import Space, to_strokes
 from ..data.drawings import GENERATED, layers_with, set_role
 from ..data.fills import with_fills
 from ..data.inks import follow_materials
-from ..data.objects import delete, kind_of, make_single_user, new_child, replace_data
+from ..data.objects import delete, kind_of, make_single_user, replace_data
 from ..data.records import record, recorded, store_recipe
 from ..data.splines import CURVE_TYPES, bevel_radius, has_bevel, is_filled, read_curves, write_splines
 from ..data.tables import Table
@@ -131,8 +131,7 @@ def _ensure_result(source: Blender, present: Blender, kind: str) -> Blender:
         return present
     name = f"{source.name} Stylized"
     data = blend().curves.new(name, "CURVE") if kind == "CURVE" else grease_pencils().new(name)
-    result = new_child(source, name, data, RESULT)
-    stand_ins.note_seat(result)
+    result = stand_ins.new_stand_in(source, name, data, RESULT)
     if present == source:
         stand_ins.hide_behind(source, result)
     else:

@@ -131,12 +131,12 @@ def _carry_paint(obj: Blender, old: Table, new: Table) -> tuple[Table, bytes] | 
     generated = recorded(obj, "columns", "").split(",")
     present = paint.read_paint(obj, _upgrade(obj, old, new), generated) if len(new) else None
     packed = recorded(obj, "paint")
-    stretch = kind_of(obj) == TEXT
+    is_text = kind_of(obj) == TEXT
     if packed and len(new) and paint.checksum(present) == recorded(obj, "paint_checksum"):
         first = paint.unpack(packed)
         if first and paint.covers(first, new):
-            return paint.apply_paint(first, new, stretch), packed
-    return (paint.apply_paint(present, new, stretch), paint.pack(present)) if present else None
+            return paint.apply_paint(first, new, is_text), packed
+    return (paint.apply_paint(present, new, is_text), paint.pack(present)) if present else None
 
 
 def _upgrade(obj: Blender, table: Table, new: Table | None = None) -> Table:

@@ -61,9 +61,9 @@ def mark_as_given(table: Table) -> Table:
     return table
 
 
-def apply_paint(paint: Table, table: Table, stretch: bool) -> Table:
-    """With `stretch`, a word whose lines have changed is taken to have moved, and its paint moves with it."""
-    points, strokes = _counterparts(paint, table, stretch)
+def apply_paint(paint: Table, table: Table, is_text: bool) -> Table:
+    """Paint keeps its place in space where lines have changed, except in text, whose words move and take it along."""
+    points, strokes = _counterparts(paint, table, is_text)
     own = {*table.points, *table.curves} - {_MATERIAL, _OPACITY}
     paint = paint.dropping(own)
     point_columns = {name: values[points] for name, values in paint.points.items()}
@@ -88,8 +88,11 @@ def _line_numbers(table: Table) -> Ints:
     return labels[:, 0] * 2**32 + labels[:, 1]
 
 
-def _counterparts(old: Table, new: Table, stretch: bool) -> tuple[Ints, Ints]:
-    """For each new point and each new stroke, the old one whose paint it takes."""
+def _counterparts(old: Table, new: Table, is_text: bool) -> tuple[Ints, Ints]:
+    """For each new point and each new stroke, the old one whose paint it takes.
+
+    That is on the same line if there was one; or else in the same word or stroke of a rig; or else in what has gone.
+    """
     old_lines, new_lines = _line_numbers(old), _line_numbers(new)
     old_places, new_places = old.point(LINE_PLACE), new.points[LINE_PLACE]
     if np.array_equal(old_lines, new_lines) and np.array_equal(old_places, new_places):
@@ -100,27 +103,31 @@ def _counterparts(old: Table, new: Table, stretch: bool) -> tuple[Ints, Ints]:
     old_axis = old.runs.spread(4.0 * np.searchsorted(numbers, old_lines)) + old_places
     new_axis = new.runs.spread(4.0 * np.searchsorted(numbers, new_lines)) + new_places
     points = _nearest(old_axis[:, None], new_axis[:, None])
-    if not known.all():
+    old_words, new_words = old.curves[LINE][:, 0], new.curves[LINE][:, 0]
+    for word in np.intersect1d(new_words[~known], old_words):
+        _match_by_position(points, old, old_words == word, new, ~known & (new_words == word), stretch=is_text)
+    if (added := ~np.isin(new_words, old_words)).any():
         replaced = ~np.isin(old_lines, new_lines)
-        for old_rows, new_rows, same_word in _by_word(old, new, replaced, ~known):
-            before = np.nan_to_num(old.points["position"][old_rows], posinf=0, neginf=0)
-            after = new.points["position"][new_rows]
-            if stretch and same_word:
-                before, after = _in_unit_box(before), _in_unit_box(after)
-            points[new_rows] = old_rows[_nearest(before, after)]
+        if is_text and not (added.all() or (~np.isin(old_words, new_words)).any()):
+            _continue_from_neighbours(points, new.runs, added)
+        else:
+            _match_by_position(points, old, replaced if replaced.any() else ~replaced, new, added, stretch=False)
     return points, _commonest(old.runs.owner[points], new.runs)
 
 
-def _by_word(old: Table, new: Table, replaced: Bools, unknown: Bools) -> list[tuple[Ints, Ints, bool]]:
-    """Lines that are new look to their own word or stroke as it was, or else to what has gone, or else to anything."""
-    old_words, new_words = old.curves[LINE][:, 0], new.curves[LINE][:, 0]
-    groups = [
-        (old_words == word, unknown & (new_words == word), True)
-        for word in np.intersect1d(new_words[unknown], old_words)
-    ]
-    if (strangers := ~np.isin(new_words, old_words)).any():
-        groups.append((replaced if replaced.any() else ~replaced, strangers, False))
-    return [(old.runs.select(before)[1], new.runs.select(after)[1], same) for before, after, same in groups]
+def _match_by_position(points: Ints, old: Table, before: Bools, new: Table, after: Bools, stretch: bool) -> None:
+    """Set the counterparts of some new strokes' points, among some old strokes'. `stretch` lays one on the other."""
+    old_rows, new_rows = old.runs.select(before)[1], new.runs.select(after)[1]
+    places = [np.nan_to_num(old.points["position"][old_rows], posinf=0, neginf=0), new.points["position"][new_rows]]
+    points[new_rows] = old_rows[_nearest(*(map(_in_unit_box, places) if stretch else places))]
+
+
+def _continue_from_neighbours(points: Ints, runs: Runs, added: Bools) -> None:
+    """Words that are typed in go on in the paint of the word before them, or at the start that of the one after."""
+    is_added = runs.spread(added)
+    kept = np.flatnonzero(~is_added)
+    rows = np.flatnonzero(is_added)
+    points[rows] = points[kept[np.maximum(np.searchsorted(kept, rows) - 1, 0)]]
 
 
 def _in_unit_box(points: Floats) -> Floats:

@@ -17,9 +17,10 @@ from ...strokes import NORMAL, OPACITY, Strokes
 from ..compat import Blender, context
 from ..data.conversion import WORLD, Space, to_table
 from ..data.drawings import GENERATED, every_drawing, keys_of, layers_with
+from ..data.following import follow
 from ..data.materials import add_slot, asking_for, paints, with_materials
 from ..data.objects import check_writable, new_grease_pencil
-from ..data.placement import seat_on, set_parent
+from ..data.placement import seat_on
 from ..data.records import recipe_of, record, store_recipe
 from ..data.stand_ins import hide_behind
 from ..data.tables import Table, read_table, write_table
@@ -132,7 +133,7 @@ def fit_rig(sources: list[Blender], strokes: Strokes, recipe: Recipe) -> tuple[B
     if material := next(filter(None, map(_line_material, sources)), None):
         add_slot(rig.data, material)
     if len(replaced) == 1:
-        set_parent(rig, replaced[0])
+        follow(rig, replaced[0], in_its_space=False)
     for source in replaced:
         hide_behind(source, rig)
     return rig, rigged(rig, gaussians, recipe)

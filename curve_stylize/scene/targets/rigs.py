@@ -117,8 +117,8 @@ def _plan_table(rig: Blender, strokes: list[list[Blender]], values: Floats, reci
         return EMPTY
     # Places count key-points, so paint stays with them as they are dragged.
     places = keys.runs.rank / keys.runs.spread(np.maximum(np.where(keys.closed, 0, -1) + keys.runs.counts, 1))
-    sequences = [_sequence_label(strokes[index]) for index in keys.source]
-    lines = Lines.of(keys, np.column_stack([keys.pattern + 1, hashed(np.array(sequences), keys.closed)]), places)
+    sequences = np.array([_sequence_label(strokes[index]) for index in keys.source])
+    lines = Lines.of(keys, np.column_stack([keys.pattern + 1, hashed(sequences, keys.closed.astype(int))]), places)
     return lines.table_of(_solve(rig, replace(gaussians, keys=lines.strokes), recipe), WORLD)
 
 

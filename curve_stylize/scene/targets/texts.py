@@ -24,8 +24,8 @@ from ..compat import Blender, context
 from ..data.blocks import shared_block
 from ..data.conversion import WORLD, Space, to_strokes
 from ..data.drawings import shown_at
+from ..data.following import follow
 from ..data.objects import check_writable, new_grease_pencil
-from ..data.placement import seat_on
 from ..data.records import forget, recipe_of, record, recorded
 from ..data.splines import CURVE_TYPES, read_curves
 from ..data.stand_ins import hide_behind
@@ -140,7 +140,7 @@ def new_text(words: Words, recipe: Recipe, matrix: Blender, source: Blender | No
     obj = new_grease_pencil(" ".join(words.text.split())[:24], source, kind=TEXT)
     obj.matrix_world = matrix
     if source:
-        seat_on(obj, source)
+        follow(obj, source)
         if source.is_editable:
             hide_behind(source, obj)
     show(obj, writing)

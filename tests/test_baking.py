@@ -40,6 +40,7 @@ def dress(bpy, obj):
     key(held, "hide", {1: False, 2: True, 4: False})
     key(obj, "location", {1: (0, 0, 0), 4: (0.2, 0, 0)})
     key(obj, "hide_render", {1: False, 3: True, 4: False})
+    key(obj, "hide_viewport", {2: True, 4: False, 1: False})
     obj.shader_effects.new("Shadow", "FX_SHADOW").offset = 3, 3
     obj.data.stroke_depth_order = "3D"
 

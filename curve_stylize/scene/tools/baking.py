@@ -12,13 +12,13 @@ from ...recipe import Recipe
 from ..compat import Blender, blend, context
 from ..data.conversion import Space
 from ..data.drawings import GENERATED, LIVE, is_hidden, layers_with, set_role
-from ..data.keyframes import remove_keys
+from ..data.keyframes import find_curve, find_driver, remove_keys
 from ..data.objects import duplicate
 from ..data.records import check_record
 from ..data.stand_ins import hide_source, show_again
 from ..data.tables import EMPTY, Table, read_table, write_table
 from ..data.visibility import pass_on_view_layers
-from ..journal import assign_item, trial
+from ..journal import assign, assign_item, trial
 from ..schema import OURS, RECORD
 from ..targets import rig_editing, rigs
 from ..transaction import Steps, Transaction
@@ -48,8 +48,9 @@ def _returning_to_this_frame() -> Iterator[None]:
 def _shown_on(obj: Blender, frame: int) -> dict[str, Table]:
     """The layers that aren't hidden then, after the modifiers."""
     scene = context().scene
-    scene.frame_set(frame)
     with trial():
+        _keep_in_viewport(obj)
+        scene.frame_set(frame)
         if rigs.rig_of(obj) and rig_editing.has_keyed_empties(obj):
             rigs.update(obj)
         tables = {layer.name: EMPTY for layer in obj.data.layers if not is_hidden(layer)}
@@ -59,6 +60,14 @@ def _shown_on(obj: Blender, frame: int) -> dict[str, Table]:
     if _has_line_art(obj) and scene.camera:
         return {name: _on_the_glass(table, Space.of(obj), scene.camera) for name, table in tables.items()}
     return tables
+
+
+def _keep_in_viewport(obj: Blender) -> None:
+    """While it is keyed out of the viewport it may still render, but Blender doesn't evaluate it."""
+    for curve in filter(None, (find_curve(obj, "hide_viewport"), find_driver(obj, "hide_viewport"))):
+        assign(curve, mute=True)
+    if obj.hide_viewport:
+        assign(obj, hide_viewport=False)
 
 
 def _has_line_art(obj: Blender) -> bool:

@@ -1,14 +1,19 @@
 """What Blender is doing that we must wait for, or that spoils a plan."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from typing import Any
 
 import bpy
 
-from ..curve_stylize.scene.compat import context
+from ..curve_stylize.errors import StylizeError
+from ..curve_stylize.scene.compat import Blender, blend, context
 
 RENDERING = "A render is running. Try again when it has finished"
+LATER = 0.1  # seconds until we look again whether a render or playback has ended
+Setter = Callable[[Blender, str, Any], None]
+"""From an object or a scene, the name of a property, and its new value."""
 _EDITING_TOOLS = ("GREASE_PENCIL_OT_", "TRANSFORM_OT_")
 
 
@@ -19,8 +24,8 @@ class Activity:
     is_writing: bool = False
     """Whether the updates that Blender reports now are our own"""
     in_render: bool = False
-    postponed: dict[Hashable, Callable[[], object]] = field(default_factory=dict)
-    """What to do after the render. These hold no references to Blender's data, which an undo would spoil"""
+    postponed: dict[tuple[int, str], tuple[Setter, Any]] = field(default_factory=dict)
+    """Properties that were set during a render, by their owner's session id, since an undo would spoil a reference"""
 
 
 activity = Activity()
@@ -28,7 +33,45 @@ activity = Activity()
 
 def is_rendering() -> bool:
     """A render copies drawings in a thread of its own, and crashes if one is rewritten meanwhile."""
-    return activity.in_render or bpy.app.is_job_running("RENDER")
+    return activity.in_render or bool(bpy.app.is_job_running("RENDER"))
+
+
+def check_not_rendering() -> None:
+    if is_rendering():
+        raise StylizeError(RENDERING)
+
+
+def after_render(setter: Setter) -> Setter:
+    """A setter that waits for the end of any render."""
+
+    def set_when_safe(holder: Blender, name: str, value: Any) -> None:
+        if not is_rendering():
+            setter(holder, name, value)
+            return
+        activity.postponed.pop((holder.session_uid, name), None)  # so that it comes last
+        activity.postponed[holder.session_uid, name] = setter, value
+        if not bpy.app.timers.is_registered(run_postponed):
+            bpy.app.timers.register(run_postponed)
+
+    return set_when_safe
+
+
+def postponed_value(holder: Blender, name: str, otherwise: Any) -> Any:
+    """What the panel is to show meanwhile."""
+    return activity.postponed.get((holder.session_uid, name), (None, otherwise))[1]
+
+
+def run_postponed() -> float | None:
+    """As a timer, it returns when to try again."""
+    if is_rendering():
+        return LATER
+    postponed = activity.postponed
+    activity.postponed = {}
+    holders = {holder.session_uid: holder for holder in (*blend().objects, *blend().scenes)} if postponed else {}
+    for (session_id, name), (setter, value) in postponed.items():
+        if session_id in holders:
+            setter(holders[session_id], name, value)
+    return None
 
 
 def running_tools() -> list[str]:

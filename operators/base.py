@@ -7,12 +7,12 @@ import bpy
 
 from ..curve_stylize.errors import StylizeError
 from ..curve_stylize.scene.compat import Blender, blend
-from ..curve_stylize.scene.journal import atomic
+from ..curve_stylize.scene.journal import atomic, refusals_as_errors
 from ..curve_stylize.scene.targets.rigs import rig_of
 from ..curve_stylize.scene.tools.sketches import is_open
 from ..curve_stylize.scene.tools.stylizing import TYPES
 from ..curve_stylize.scene.transaction import Steps, Transaction
-from .activity import RENDERING, activity, is_rendering, is_tool_at_work, writing
+from .activity import RENDERING, activity, check_not_rendering, is_rendering, is_tool_at_work, writing
 
 _PATIENCE, _SLICE = 0.4, 0.15  # seconds before progress is shown, and between its updates
 
@@ -29,7 +29,7 @@ class Reporting:
 
     def execute(self, context: Blender) -> set[str]:
         try:
-            _check_not_rendering()
+            check_not_rendering()
             with atomic():
                 message = self.run(context)
         except StylizeError as error:
@@ -39,11 +39,6 @@ class Reporting:
             self.report({"INFO"}, message)
         redraw_areas(context)
         return {"FINISHED"}
-
-
-def _check_not_rendering() -> None:
-    if is_rendering():
-        raise StylizeError(RENDERING)
 
 
 def redraw_areas(context: Blender) -> None:
@@ -178,7 +173,7 @@ class Job:
     def _advance(self, context: Blender, seconds: float) -> set[str]:
         paused = False
         try:
-            with writing():
+            with writing(), refusals_as_errors():
                 paused = self._plan_for(context, seconds)
                 if paused:
                     return {"RUNNING_MODAL"}

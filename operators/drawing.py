@@ -7,9 +7,8 @@ from bpy.types import Operator
 
 from ..curve_stylize.scene.compat import Blender
 from ..curve_stylize.scene.data.drawings import LIVE, layers_with, set_role
-from ..curve_stylize.scene.data.objects import select_only
+from ..curve_stylize.scene.data.objects import select_only, why_unwritable
 from ..curve_stylize.scene.journal import on_rollback
-from ..curve_stylize.scene.originals.links import is_local
 from ..curve_stylize.scene.targets.grease_pencil import Restyler
 from ..curve_stylize.scene.tools import sketches
 from ..curve_stylize.scene.transaction import Steps, Transaction
@@ -30,8 +29,9 @@ class _OnDrawing:
         obj = context.object
         if not (obj and obj.type == "GREASEPENCIL" and obj.data.layers.active):
             return False
-        cls.poll_message_set(f"{obj.name} is linked or overridden, and so can't keep new strokes. Make it local")
-        return is_local(obj.data)
+        if reason := why_unwritable(obj):
+            cls.poll_message_set(reason)
+        return reason is None
 
 
 class CURVE_STYLIZE_OT_live(_OnDrawing, Reporting, Operator):

@@ -15,7 +15,9 @@ from ..curve_stylize.errors import StylizeError
 from ..curve_stylize.samples import swatch
 from ..curve_stylize.scene.compat import Blender, blend, brush_type, context, grease_pencils
 from ..curve_stylize.scene.data import blocks
+from ..curve_stylize.scene.data.objects import why_unwritable
 from ..curve_stylize.scene.data.records import record, recorded
+from ..curve_stylize.scene.data.stand_ins import restore_abandoned
 from ..curve_stylize.scene.journal import atomic
 from ..curve_stylize.scene.originals import links
 from ..curve_stylize.scene.targets import rigs
@@ -24,14 +26,13 @@ from ..curve_stylize.scene.tools.live import Live, live_layer
 from ..curve_stylize.scene.tools.sketch_preview import SketchPreview
 from ..curve_stylize.scene.transaction import Transaction
 from . import state
-from .activity import activity, is_rendering, is_tool_at_work, running_tools, writing
+from .activity import LATER, activity, is_rendering, is_tool_at_work, run_postponed, running_tools, writing
 from .base import redraw_areas, view_extent
 
 live = Live()
 sketch_preview = SketchPreview()
 _DRAWING_TOOLS = ("GREASE_PENCIL_OT_brush_stroke", "GREASE_PENCIL_OT_primitive")
 _SOON = 0.005  # seconds until we look again whether a tool has finished
-_LATER = 0.1  # the same for a render or playback
 
 
 @dataclass
@@ -75,8 +76,8 @@ def _changed(_scene: Blender, depsgraph: Blender) -> None:
     activity.changes += 1
     rigs_now = {}
     for update in depsgraph.updates:
-        block = update.id.original
-        if not isinstance(block, bpy.types.Object):
+        block: Blender = update.id.original
+        if block.id_type != "OBJECT":
             continue
         if block.type == "GREASEPENCIL" and update.is_updated_geometry:
             _seen.changed_data.add(block.data.session_uid)
@@ -96,7 +97,7 @@ def _changed(_scene: Blender, depsgraph: Blender) -> None:
 
 
 def _update_rig(rig: Blender) -> None:
-    if rig.is_editable:
+    if not why_unwritable(rig):
         _guarded(rig, partial(rigs.update, rig))
 
 
@@ -115,14 +116,15 @@ def _catch_up() -> float | None:
     obj = context().view_layer.objects.active
     _notice_strokes(scene, obj)
     if is_rendering():
-        return _LATER
-    while activity.postponed:
-        activity.postponed.pop(next(iter(activity.postponed)))()
+        return LATER
+    run_postponed()
     if _seen.moved_rigs:
         for rig in [rig for rig in blend().objects if rig.session_uid in _seen.moved_rigs]:
             _update_rig(rig)
         _seen.moved_rigs.clear()
     _guarded(scene, live.redraw_waiting)
+    if _seen.objects_changed:
+        _guarded(scene, restore_abandoned)
     _guarded(scene, _follow_strokes)
     return _follow_sketch(scene, obj)
 
@@ -159,11 +161,11 @@ def _follow_strokes() -> None:
 
 
 def _follow_sketch(scene: Blender, obj: Blender | None) -> float | None:
-    if sketches.is_open(obj) and obj is not None and obj.mode != "OBJECT" and links.is_local(obj.data):
+    if sketches.is_open(obj) and obj is not None and obj.mode != "OBJECT" and not why_unwritable(obj):
         screens = [window.screen for window in context().window_manager.windows]
         if any(screen.is_animation_playing or screen.is_scrubbing for screen in screens):
             sketch_preview.update(None)
-            return _LATER
+            return LATER
         _guarded(scene, partial(_show_originals, obj))
     if not bpy.app.background and (sketches.is_open(obj) or len(sketch_preview.segments)):
         _guarded(scene, partial(sketch_preview.update, obj))
@@ -249,6 +251,6 @@ def register() -> None:
 def unregister() -> None:
     for event, handler in _HANDLERS:
         getattr(bpy.app.handlers, event).remove(handler)
-    if bpy.app.timers.is_registered(_catch_up):
-        bpy.app.timers.unregister(_catch_up)
+    for timer in filter(bpy.app.timers.is_registered, (_catch_up, run_postponed)):
+        bpy.app.timers.unregister(timer)
     blocks.forget_remembered()

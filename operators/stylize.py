@@ -6,16 +6,17 @@ from typing import Any
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 from bpy.types import Operator
 
-from ..curve_stylize.recipe import Recipe
+from ..curve_stylize.recipe import DrawOn, Recipe
 from ..curve_stylize.scene.compat import Blender
 from ..curve_stylize.scene.data.drawings import Scope
 from ..curve_stylize.scene.data.records import record
+from ..curve_stylize.scene.journal import at_the_end
 from ..curve_stylize.scene.tools import stylizing
 from ..curve_stylize.scene.transaction import Steps, Transaction
 from . import gallery, handlers, state
 from .base import Job, chosen_objects, has_strokes
 from .layouts import draw_recipe
-from .properties import given, properties_of, show
+from .properties import explicit, given, properties_of, show
 
 _OUTPUTS = [
     ("AUTO", "As Before", "Grease Pencil, unless the curve already has a curve as its result"),
@@ -31,7 +32,7 @@ def preset_property() -> Any:
 
 
 def recipe_from(operator: Blender, context: Blender) -> Recipe:
-    base = gallery.library().recipe(operator.preset) if operator.preset else state.recipe_for(state.owner(context))
+    base = gallery.library().recipe(operator.preset) if operator.preset else state.recipe_to_apply(state.owner(context))
     return base.changed(**given(operator, Recipe))
 
 
@@ -71,6 +72,7 @@ class CURVE_STYLIZE_OT_stylize(properties_of(Recipe, Scope), _OnStrokes, Operato
             lambda *_: recipe,
             Scope(**given(self, Scope)),
             as_curve=None if self.output == "AUTO" else self.output == "CURVE",
+            timing=explicit(self, DrawOn),
         )
         yield from stylizing.redraw(chosen_objects(context), request, transaction)
         if transaction.changes and holder == context.scene:  # the panel follows what the redo panel did
@@ -95,8 +97,16 @@ class CURVE_STYLIZE_OT_update(properties_of(Recipe, Scope), _OnStrokes, Operator
         changes = given(self, Recipe)
         if recipe:
             show(self, recipe.values())
+
+        def choose(_obj: Blender, _layer: str, _material: str, present: Recipe | None) -> Recipe | None:
+            return present and (recipe or present.changed(**changes))
+
         request = stylizing.Request(
-            lambda *seen: seen[3] and (recipe or seen[3].changed(**changes)), Scope(**given(self, Scope)), updating=True
+            choose,
+            Scope(**given(self, Scope)),
+            updating=True,
+            timing=explicit(self, DrawOn),
+            fallback=state.recipe_for(context.scene),
         )
         yield from stylizing.redraw(chosen_objects(context), request, transaction)
         if not (transaction.changes or transaction.skipped):
@@ -112,4 +122,4 @@ class CURVE_STYLIZE_OT_revert(properties_of(Scope), _OnStrokes, Operator):
 
     def plan(self, context: Blender, transaction: Transaction) -> Steps:
         yield from stylizing.revert(chosen_objects(context), Scope(**given(self, Scope)), transaction)
-        transaction.changes.append(handlers.live.forget)
+        transaction.changes.append(partial(at_the_end, handlers.live.forget))

@@ -64,7 +64,8 @@ def _draw_sketch_preview() -> None:
     shader.uniform_float("lineWidth", 1.5 * view.preferences.system.ui_scale)
     shader.uniform_float("color", _PREVIEW_BLUE)
     gpu.state.blend_set("ALPHA")
-    batch_for_shader(shader, "LINES", {"pos": sketch_preview.segments}).draw(shader)
+    segments: Blender = sketch_preview.segments
+    batch_for_shader(shader, "LINES", {"pos": segments}).draw(shader)
     gpu.state.blend_set("NONE")
 
 

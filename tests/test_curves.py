@@ -2,7 +2,7 @@ from importlib import import_module
 
 import numpy as np
 import pytest
-from scenes import first, get, put, select, strokes
+from scenes import first, get, length, put, sculpt, select, strokes, weights
 
 
 def add_hair(bpy):
@@ -44,12 +44,31 @@ def test_a_curve_result_has_radii_and_follows_its_source(bpy, ops):
     assert points[-1].co.x == pytest.approx(4) and np.ptp([point.radius for point in points]) > 0.3
 
 
-def test_an_edited_result_is_not_overwritten(bpy, ops):
-    bpy.ops.curve.primitive_bezier_curve_add()
+@pytest.mark.parametrize("name", ["curls", "stitches"])
+def test_a_sculpted_result_keeps_its_shape_until_edits_are_overwritten(bpy, ops, name):
+    bpy.ops.curve.primitive_bezier_circle_add()
+    source = bpy.context.object
+    ops.stylize(preset=name, size=0.15)
+    result = bpy.context.object
+    sculpt(first(result), lambda points: points + np.outer(points[:, 0].clip(0) ** 2, [1, 0, 0]))
+    for step in (lambda: ops.stylize(preset="zigzag", size=0.15), ops.revert):
+        assert step() == {"FINISHED"}
+        assert get(first(result), "position")[:, 0].max() == pytest.approx(2, abs=0.1)
+    assert length(strokes(first(result))) < 8.5 and not source.visible_get()
+    ops.revert(force=True)
+    assert list(bpy.data.objects) == [source] and source.visible_get()
+
+
+def test_revert_keeps_the_weights_of_a_result(bpy, ops):
+    bpy.ops.curve.primitive_bezier_circle_add()
     ops.stylize(preset="curls")
-    drawing = first(bpy.context.object)
-    put(drawing, "radius", "FLOAT", "POINT", get(drawing, "radius") * 2)
-    assert ops.update(seed=1) == ops.revert() == {"CANCELLED"}
+    result = bpy.context.object
+    result.vertex_groups.new(name="Arm")
+    first(result).vertex_group_assign("Arm", list(range(len(get(first(result), "radius")))), 0.5)
+    ops.update(seed=1)
+    ops.revert()
+    assert np.allclose(np.linalg.norm(get(first(result), "position"), axis=1), 1, atol=0.01)
+    assert np.allclose(weights(bpy, result, "Arm"), 0.5, atol=1e-5)
 
 
 def test_the_holes_in_letters_stay_open(bpy, ops, extension, tmp_path):

@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import Floats, Ints
 from .ruler import Ruler
 from .runs import Runs
-from .vectors import TINY, dot, norm, normalized
+from .vectors import TINY, are_finite, dot, norm, normalized
 
 TOP, FRONT, SIDE = np.array([[0.0, 0.0, 1.0], [0.0, -1.0, 0.0], [1.0, 0.0, 0.0]])
 _VIEWER = TOP + 1.31 * FRONT + 0.73 * SIDE  # Blender's three standard views all face it
@@ -66,7 +66,7 @@ def is_straight(positions: Floats) -> bool:
 
 def usual_normal(drawings: Iterable[Floats], otherwise: Floats) -> Floats:
     """The normal of the first of these sets of points that has a plane."""
-    finite = (positions[np.isfinite(positions).all(axis=1)].astype(float) for positions in drawings)
+    finite = (positions[are_finite(positions)].astype(float) for positions in drawings)
     return next((drawing_normal(positions, otherwise) for positions in finite if not is_straight(positions)), otherwise)
 
 

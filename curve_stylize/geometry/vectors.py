@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Array, Floats, Points
+from ..arrays import Array, Bools, Floats, Points
 
 TINY = 1e-30
 
@@ -13,6 +13,11 @@ def dot(a: Floats, b: Floats) -> Floats:
 
 def norm(vectors: Floats) -> Floats:
     return np.sqrt(dot(vectors, vectors))
+
+
+def are_finite(vectors: Floats) -> Bools:
+    """For each row, whether all its numbers are."""
+    return np.asarray(np.isfinite(vectors).all(axis=-1))
 
 
 def normalized(vectors: Floats) -> Floats:

@@ -7,6 +7,7 @@ import numpy as np
 from ...arrays import Array, Floats
 from ...errors import StylizeError
 from ...geometry.planes import FRONT, drawing_normal
+from ...geometry.vectors import are_finite
 from ...strokes import NORMAL, Strokes
 from ..compat import Blender
 from ..schema import PATTERN
@@ -56,7 +57,7 @@ def to_strokes(table: Table, space: Space, facing: Floats = FRONT, **stroke_data
     lines = as_polylines(table)
     positions = space.to_world(lines.points["position"])
     usual = space.matrix[:3, :3] @ facing
-    normal = drawing_normal(positions[np.isfinite(positions).all(axis=1)], usual / (np.linalg.norm(usual) or 1))
+    normal = drawing_normal(positions[are_finite(positions)], usual / (np.linalg.norm(usual) or 1))
     return Strokes(
         positions=positions,
         offsets=lines.runs.offsets,

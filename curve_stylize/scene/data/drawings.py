@@ -9,6 +9,7 @@ import numpy as np
 from ...arrays import Array, Bools, Floats, Ints
 from ...errors import StylizeError
 from ...geometry.planes import FRONT, is_straight, usual_normal
+from ...geometry.vectors import are_finite
 from ...settings import Settings, setting
 from ...strokes import FILLED, Strokes
 from ..compat import Blender, context
@@ -120,7 +121,7 @@ class Drawing:
 
 def _is_one_line(table: Table) -> bool:
     positions = table.points["position"]
-    return is_straight(positions[np.isfinite(positions).all(axis=1)].astype(float))
+    return is_straight(positions[are_finite(positions)].astype(float))
 
 
 def _inherited(node: Blender, flag: str) -> bool:

@@ -9,7 +9,7 @@ from ...arrays import Array, Bools, Ints
 from ...geometry.placement import UNMOVED
 from ...geometry.ruler import Ruler
 from ...geometry.runs import Runs
-from ...geometry.vectors import norm
+from ...geometry.vectors import are_finite, norm
 from ..data.conversion import SHAPE_COLUMNS
 from ..data.tables import POLY, Table
 from ..schema import ALONG, DERIVED, ID, LOOK, MARK, OFFSET, SEAL, SHAPE, STYLING, TRACKING
@@ -67,7 +67,7 @@ class Provenance:
         """For each unit, the number of its look, if that is above zero"""
         has_id = table.pairs(ID)[:, 0] != 0
         # Joining a result to a plain stroke may leave only its points to tell.
-        has_offsets = table.runs.max(table.points[OFFSET].any(axis=1)) if OFFSET in table.points else False
+        has_offsets = table.runs.max(table.points[OFFSET] != 0).any(axis=1) if OFFSET in table.points else False
         self.is_result = self.any(has_id | has_offsets)
         self.is_styled = self.is_result | (self.look > 0)
         """For each unit: whether it is a result, or a stroke of an open sketch"""
@@ -78,7 +78,7 @@ class Provenance:
     @cached_property
     def _finite_points(self) -> Bools:
         position = self.table.points["position"]
-        return np.ones(len(position), bool) if np.isfinite(position.sum()) else np.isfinite(position).all(axis=1)
+        return np.ones(len(position), bool) if np.isfinite(position.sum()) else are_finite(position)
 
     @property
     def finite(self) -> Bools:
@@ -114,10 +114,6 @@ class Provenance:
     def growth(self) -> float:
         """By how much the whole drawing has been scaled since, widths and all, as by Apply Scale."""
         return self._comparison.growth if len(self._tied) else 1.0
-
-    def has_edits(self) -> bool:
-        """Whether Revert would give anything but the stored originals, as they were stored."""
-        return not self.originals(np.arange(len(self.units))).table.pairs(ID)[:, 0].all()
 
     def originals(self, units: Ints, discard_edits: bool = False) -> Originals:
         """Of rising units: as they now lie, with the artist's later edits unless those are discarded."""

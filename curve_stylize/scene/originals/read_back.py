@@ -244,7 +244,9 @@ class _StretchReader:
             if now.dtype.kind == "f":
                 values = profile(now, reach / 2, own).clip(now.min(axis=0), now.max(axis=0))
             else:
-                nearest = interpolate(shares, along, np.arange(len(order))[:, None])[:, 0].round().astype(int)
+                nearest = (
+                    interpolate(shares, along, np.arange(len(order), dtype=float)[:, None])[:, 0].round().astype(int)
+                )
                 values = now[order][nearest]
             is_near = profile(changed, reach / 2, shares) != 0
             columns[name] = np.where(is_near.reshape(-1, *[1] * (own.ndim - 1)), values, own)

@@ -23,7 +23,7 @@ from .provenance import Originals
 from .snapshots import as_poly_strokes
 from .tracking import GAINS, SHIFTS, places_on, shares_of, track
 
-_PLACE = "place"
+_PLACE = "cs_stage_place"
 """Point data for the stages to carry: a share. Round a ring it is a direction, to interpolate past the start."""
 
 
@@ -35,27 +35,23 @@ def redraw_originals(
     drawing: Drawing, originals: Originals, look: Look, archive: Archive, shot: Shot | None = None
 ) -> tuple[Table, Ints]:
     """Return the results, and the unit of each. The originals and the look go to the archive."""
-    ids = _archived(originals.table, archive)
-    lines = replace(archive.gather(ids).lines, curves=originals.table.dropping([ORIGIN, PHASE]).curves)
-    lines = as_poly_strokes(lines).with_curves(**{ID: ids, LOOK: np.full(len(ids), archive.keep_look(look))})
+    lines = archived_lines(originals.table, look, archive)
     strokes = stage_input(drawing, lines)
     recipe = sized_recipe(look, drawing.space)
     redrawn = shot.redraw(strokes) if shot else apply(strokes, recipe)
 
-    table = to_table(redrawn.with_values(**{_PLACE: None}), drawing.space, lines)
-    along = _shares(redrawn, table, lines, recipe)
+    table = with_along(to_table(redrawn, drawing.space, lines), redrawn, lines, recipe)
     styling = {PATTERN: redrawn.pattern[Runs.of(np.bincount(redrawn.source)).first]}
     if shot and shot.holds:
         styling[ORIGIN] = shot.warp.old.stroke_data[ID]
         styling[PHASE] = np.column_stack([shot.warp.way, shot.warp.shift]).astype(np.float32)
-    table = table.with_points(**{ALONG: along.astype(np.float32)})
     table = table.with_curves(**{name: values[redrawn.source] for name, values in styling.items()})
     table, source = apply_patches(table, redrawn.source, originals.patches)
     return asking_for(track(table, source, lines), look.recipe), originals.unit[source]
 
 
-def _archived(originals: Table, archive: Archive) -> Ints:
-    """Their ids. Only those that are new or changed are stored."""
+def archived_lines(originals: Table, look: Look, archive: Archive) -> Table:
+    """Them as poly strokes, with ID and LOOK. Only those that are new or changed are stored."""
     ids = originals.pairs(ID).copy()
     new = ids[:, 0] == 0
     if new.any():
@@ -63,18 +59,29 @@ def _archived(originals: Table, archive: Archive) -> Ints:
         names = unstored.points.keys() | unstored.curves.keys()
         types = {name: kind for name, kind in unstored.types.items() if name in names}
         ids[new] = archive.keep_originals(replace(unstored, types=types))
-    return ids
+    lines = replace(archive.gather(ids).lines, curves=originals.dropping([ORIGIN, PHASE]).curves)
+    return as_poly_strokes(lines).with_curves(**{ID: ids, LOOK: np.full(len(ids), archive.keep_look(look))})
 
 
 def stage_input(drawing: Drawing, lines: Table) -> Strokes:
     """Poly strokes in the world, with only what the stages read. Paint is read from the originals afterwards."""
     points = {name: lines.points[name] for name in (*SHIFTS, *GAINS, "delta_time") if name in lines.points}
     strokes = drawing.strokes(replace(lines, points=points))
+    return with_places(replace(strokes, stroke_data={**strokes.stroke_data, ID: lines.pairs(ID)}), lines)
+
+
+def with_places(strokes: Strokes, lines: Table) -> Strokes:
+    """`strokes` are the `lines` in the world. Whatever the stages make of them can then go to `with_along`."""
     place = shares_of(lines)
     if strokes.closed.any():
         place = np.where(lines.runs.spread(strokes.closed), np.exp(2j * np.pi * place), place)
-    strokes = replace(strokes, stroke_data={**strokes.stroke_data, ID: lines.pairs(ID)})
     return strokes.with_values(**{_PLACE: place})
+
+
+def with_along(table: Table, redrawn: Strokes, lines: Table, recipe: Recipe) -> Table:
+    """`table` holds the `redrawn` strokes in the space of the `lines`."""
+    along = _shares(redrawn, table, lines, recipe)
+    return table.dropping([_PLACE]).with_points(**{ALONG: along.astype(np.float32)})
 
 
 def _shares(redrawn: Strokes, table: Table, lines: Table, recipe: Recipe) -> Floats:

@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 
+from ...geometry.vectors import are_finite
 from ...pipeline import Scale
 from ...strokes import Strokes
 from ..compat import Blender
@@ -34,7 +35,7 @@ class Measure:
             stored = stored_scale(self._obj)
             scale = present or (stored if stored and _has_results(self._obj) else None)
             position = originals.points["position"]
-            position = position[np.isfinite(position).all(axis=1)]
+            position = position[are_finite(position)]
             if scale is None or np.ptp(position, axis=0).max() > _OUTGROWN * scale.extent:
                 scale = self._measure(drawing, originals)
             if scale != stored:

@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from ...animation.coherence import Shot
-from ..data.drawings import Drawing, frames_of, keys_at
+from ...arrays import Ints
+from ..data.drawings import Drawing, keys_at
 from ..data.tables import Table
 from ..schema import ID, ORIGIN, PHASE
 from .archive import Archive, Look
@@ -18,10 +19,10 @@ from .snapshots import as_poly_strokes, lines_of
 class Shots:
     """Of one layer: a Shot for each look, to be asked for key by key, in order."""
 
-    def __init__(self, keys: list[Drawing], archive: Archive) -> None:
-        """`keys` are those that will be redrawn."""
+    def __init__(self, frames: Ints, keys: list[Drawing], archive: Archive) -> None:
+        """`frames` are those of all its keys, and `keys` those that will be redrawn."""
         self._archive = archive
-        self._frames = frames_of(keys[0].layer)
+        self._frames = frames
         self._kept = np.setdiff1d(self._frames, [key.frame for key in keys])
         self._shots: dict[Look, tuple[Shot, int]] = {}
 

@@ -9,6 +9,7 @@ import numpy as np
 from ...arrays import Array
 from ...formats.migrations import Stored
 from ...geometry.runs import Runs
+from ...geometry.vectors import are_finite
 from ..data.conversion import SHAPE_COLUMNS
 from ..data.evaluation import as_polylines
 from ..data.tables import POLY, Table
@@ -76,7 +77,7 @@ def decode_arrays(stored: Stored) -> tuple[Parts, Stored]:
 def lines_of(originals: Table) -> Table:
     """Polylines through the strokes, less any points that aren't numbers. Plain polylines are returned themselves."""
     lines = as_polylines(originals)
-    finite = np.isfinite(lines.points["position"]).all(axis=1)
+    finite = are_finite(lines.points["position"])
     if not finite.all():
         lines = lines.with_points(position=np.nan_to_num(lines.points["position"], posinf=0, neginf=0))
         finite[lines.runs.first] |= ~lines.runs.max(finite)

@@ -8,9 +8,10 @@ from functools import partial
 import numpy as np
 
 from ...arrays import Bools, Ints
+from ...pipeline import Scale
 from ...recipe import Recipe
 from ..compat import Blender
-from ..data.drawings import Drawing, Scope, in_scope
+from ..data.drawings import Drawing, Scope, frames_of, in_scope
 from ..data.materials import asking_for
 from ..data.tables import DEFAULTS, Table
 from ..effects.upkeep import refresh
@@ -40,6 +41,9 @@ class Restyler:
     fallback: Recipe = field(default_factory=Recipe)
     """Taken as the present recipe of a result whose own is gone, if its neighbours have none either"""
 
+    scale: Scale | None = None
+    """For drawings that aren't the object's own, in place of its measure"""
+
     def __post_init__(self) -> None:
         self.archive = Archive(self.transaction)
         self._measure = Measure(self.obj, self.transaction, self.archive)
@@ -67,7 +71,7 @@ class Restyler:
         for (recipe, look), chosen in members.items():
             own = originals.select(np.flatnonzero(chosen[originals.unit]))
             if len(own.table):
-                look = look or Look(recipe, self._measure.scale(drawing, own.table, usual))
+                look = look or Look(recipe, self.scale or self._measure.scale(drawing, own.table, usual))
                 shot = shots.shot_for(drawing, look) if shots else None
                 parts.append(redraw_originals(drawing, own, look, self.archive, shot))
         self.transaction.done["stroke"] += len(originals.table)
@@ -123,7 +127,7 @@ def redraw(restyler: Restyler, scope: Scope) -> Steps:
     finished = 0
     changed = []
     for keys in layers:
-        shots = Shots(keys, restyler.archive) if scope.coherent else None
+        shots = Shots(frames_of(keys[0].layer), keys, restyler.archive) if scope.coherent else None
         for drawing in keys:
             yield finished / total
             finished += 1
@@ -140,7 +144,7 @@ def redraw(restyler: Restyler, scope: Scope) -> Steps:
 
 def plan_refresh(obj: Blender, changed: list[Drawing], transaction: Transaction) -> None:
     if changed:
-        transaction.changes.append(partial(refresh, obj))
+        transaction.changes.append(partial(refresh, obj, changed))
 
 
 def may_be_styled(drawing: Drawing) -> bool:

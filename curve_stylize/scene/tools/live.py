@@ -14,6 +14,7 @@ from ...recipe import Recipe
 from ..compat import Blender, blend, context
 from ..data.drawings import LIVE, Drawing, chosen_keys, keys_at, keys_of, layers_with
 from ..data.materials import with_materials
+from ..data.objects import why_unwritable
 from ..data.tables import POLY, Table, read_column, read_table, rewrite_last, runs_of
 from ..originals import links
 from ..originals.archive import Archive, Look
@@ -49,7 +50,7 @@ class _Drawn:
 
 def live_layer(obj: Blender | None) -> Blender | None:
     """The active layer, if Live is on for it. An open sketch holds it back, since that shows strokes as drawn."""
-    if obj is None or obj.type != "GREASEPENCIL" or not links.is_local(obj.data) or is_open(obj):
+    if obj is None or obj.type != "GREASEPENCIL" or why_unwritable(obj) or is_open(obj):
         return None
     layer = obj.data.layers.active
     return layer if layer in layers_with(obj.data, LIVE) else None

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ...arrays import Floats
+from ...geometry.vectors import are_finite
 from ...pipeline import apply
 from ..compat import Blender, context
 from ..data.drawings import Drawing, shown_at
@@ -29,7 +30,7 @@ class SketchPreview:
         self.segments = np.concatenate([self.segments[:0], *self._by_stroke.values()], dtype=np.float32)
 
     def _add(self, drawing: Drawing, table: Table, known: dict[int, Floats]) -> None:
-        finite = table.runs.min(np.isfinite(table.points["position"]).all(axis=1))
+        finite = table.runs.min(are_finite(table.points["position"]))
         table = table.select((table.curve(LOOK) > 0) & (table.pairs(ID)[:, 0] == 0) & finite)
         hashes = _hashes(drawing, table)
         self._by_stroke |= {key: known[key] for key in hashes if key in known}

@@ -10,7 +10,7 @@ import numpy as np
 
 from ...errors import StylizeError
 from ..compat import Blender
-from ..data.drawings import SKETCHING, Drawing, Scope, in_scope, keys_of, layers_with, set_role
+from ..data.drawings import SKETCHING, Drawing, Scope, frames_of, in_scope, keys_of, layers_with, set_role
 from ..data.tables import Table, read_column
 from ..originals.archive import Archive
 from ..originals.provenance import Provenance
@@ -90,7 +90,7 @@ def finish_sketch(restyler: Restyler) -> Steps:
     changed = []
     for index, layer in enumerate(obj.data.layers):
         keys = [key for key in keys_of(obj, layer) if _is_sketched(key) and transaction.is_new(key.data.as_pointer())]
-        shots = Shots(keys, restyler.archive) if keys else None
+        shots = Shots(frames_of(layer), keys, restyler.archive)
         for rank, drawing in enumerate(keys):
             yield (index + rank / len(keys)) / len(obj.data.layers)
             table = drawing.read()

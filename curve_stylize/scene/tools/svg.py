@@ -23,7 +23,7 @@ from ..data.fills import with_fills
 from ..data.materials import INK, Colour, new_material, paints
 from ..data.objects import new_grease_pencil
 from ..data.tables import Table, read_table
-from ..effects.node_groups import TIME, TIME_END
+from ..schema import TIME, TIME_END
 from .svg_timing import draw_ons_off, read_timings
 
 _WIDTH = 4.0

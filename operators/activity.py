@@ -71,7 +71,14 @@ def run_postponed() -> float | None:
     for (session_id, name), (setter, value) in postponed.items():
         if session_id in holders:
             setter(holders[session_id], name, value)
+    if postponed:
+        push_undo_step()
     return None
+
+
+def push_undo_step() -> None:
+    if not bpy.app.background:
+        bpy.ops.ed.undo_push(message="Catch Up After Render")
 
 
 def running_tools() -> list[str]:

@@ -6,8 +6,8 @@ import bpy
 from bpy.types import Operator
 
 from ..curve_stylize.scene.compat import Blender
-from ..curve_stylize.scene.data.drawings import LIVE, layers_with, set_role
 from ..curve_stylize.scene.data.objects import select_only, why_unwritable
+from ..curve_stylize.scene.data.roles import LIVE, layers_with, set_role
 from ..curve_stylize.scene.journal import on_rollback
 from ..curve_stylize.scene.targets.grease_pencil import Restyler
 from ..curve_stylize.scene.tools import sketches
@@ -67,14 +67,15 @@ class CURVE_STYLIZE_OT_edit_sketch(_OnDrawing, Job, Operator):
             transaction.changes.append(partial(select_only, obj))
         else:
             self.verb = "Showing"
-            sketches.open_sketch(obj, transaction)
             transaction.changes.append(partial(_enter_edit_mode, obj))
+            sketches.open_sketch(obj, transaction)
 
 
 def _enter_edit_mode(obj: Blender) -> None:
     select_only(obj)
     bpy.ops.object.mode_set(mode="EDIT")
     on_rollback(partial(bpy.ops.object.mode_set, mode="OBJECT"))
+    bpy.ops.ed.undo_push(message="Edit Mode")  # Edit Mode's undo can go back only to strokes that it has seen
     # The sketch is the drawing itself. Deselected, it survives an X in Object Mode that was meant to dismiss it.
     obj.select_set(False)
     on_rollback(partial(obj.select_set, True))

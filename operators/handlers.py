@@ -17,16 +17,27 @@ from ..curve_stylize.scene.compat import Blender, blend, brush_type, context, gr
 from ..curve_stylize.scene.data import blocks
 from ..curve_stylize.scene.data.objects import why_unwritable
 from ..curve_stylize.scene.data.records import record, recorded
+from ..curve_stylize.scene.data.roles import refresh_roles
 from ..curve_stylize.scene.data.stand_ins import restore_abandoned
 from ..curve_stylize.scene.journal import atomic
 from ..curve_stylize.scene.originals import links
+from ..curve_stylize.scene.schema import KEY
 from ..curve_stylize.scene.targets import rigs
 from ..curve_stylize.scene.tools import sketches
 from ..curve_stylize.scene.tools.live import Live, live_layer
 from ..curve_stylize.scene.tools.sketch_preview import SketchPreview
 from ..curve_stylize.scene.transaction import Transaction
 from . import state
-from .activity import LATER, activity, is_rendering, is_tool_at_work, run_postponed, running_tools, writing
+from .activity import (
+    LATER,
+    activity,
+    is_rendering,
+    is_tool_at_work,
+    push_undo_step,
+    run_postponed,
+    running_tools,
+    writing,
+)
 from .base import redraw_areas, view_extent
 
 live = Live()
@@ -45,6 +56,9 @@ class _Seen:
     """Whether a drawing tool has been at work"""
     moved_rigs: set[int] = field(default_factory=set)
     changed_data: set[int] = field(default_factory=set)
+    new_blocks: set[str] = field(default_factory=set)
+    """The keys of those that were made here, and so outside any undo step, since the last undo"""
+    waited_for_render: bool = False
     key_counts: dict[int, int] = field(default_factory=dict)
     """For Grease Pencil data, when all its keys were last linked to their originals"""
 
@@ -61,9 +75,10 @@ def _guarded(holder: Blender, change: Callable[[], object]) -> None:
     """All or nothing. There is no operator to report, so the panel shows any problem."""
     with writing():
         try:
-            with atomic():
+            with atomic() as journal:
                 if change() and recorded(holder, "problem"):
                     record(holder, problem=None)
+                _seen.new_blocks.update(block[KEY] for block in journal.created if KEY in block)
         except StylizeError as error:
             if links.is_local(holder):
                 record(holder, problem=str(error))
@@ -116,6 +131,7 @@ def _catch_up() -> float | None:
     obj = context().view_layer.objects.active
     _notice_strokes(scene, obj)
     if is_rendering():
+        _seen.waited_for_render |= bool(_seen.moved_rigs or live.is_waiting)
         return LATER
     run_postponed()
     if _seen.moved_rigs:
@@ -126,6 +142,9 @@ def _catch_up() -> float | None:
     if _seen.objects_changed:
         _guarded(scene, restore_abandoned)
     _guarded(scene, _follow_strokes)
+    if _seen.waited_for_render:  # the steps of the tools themselves have long been pushed
+        _seen.waited_for_render = False
+        push_undo_step()
     return _follow_sketch(scene, obj)
 
 
@@ -151,6 +170,7 @@ def _follow_strokes() -> None:
     for data in grease_pencils() if changed else ():
         if data.session_uid not in changed or not links.is_local(data):
             continue
+        refresh_roles(data)
         key_count = sum(len(layer.frames) for layer in data.layers)
         if objects_changed or _seen.key_counts.get(data.session_uid) != key_count:
             links.link_all(data)
@@ -191,6 +211,8 @@ def _replacing_data(*_: Blender) -> None:
     """Before an undo or a load, after which every reference to Blender's data may be stale."""
     activity.changes += 1
     _seen.key_counts.clear()
+    _seen.changed_data.update(data.session_uid for data in links.unlink(_seen.new_blocks))
+    _seen.new_blocks.clear()
 
 
 @persistent
@@ -209,6 +231,7 @@ def _closing(*_: Blender) -> None:
 
 @persistent
 def _loaded(*_: Blender) -> None:
+    _seen.changed_data = {data.session_uid for data in grease_pencils()}
     live.forget()
     live.watch(context().view_layer.objects.active)
     when_idle()

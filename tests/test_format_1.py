@@ -103,3 +103,7 @@ def test_it_is_not_stuck_without_its_blocks(bpy, opened, ops, extension):
     ops.revert()
     meant = np.split(np.array(ORIGINALS["Learned"][0]), [100, 199])
     assert all(apart(one(line), one(own)) < 0.1 for line, own in zip(strokes(first(obj)), meant, strict=True))
+
+
+def test_it_loses_the_layer_attribute_that_crashes_join(bpy, opened):
+    assert not opened("Title").data.attributes and not opened("Calligraphy").data.attributes

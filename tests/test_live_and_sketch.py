@@ -5,7 +5,7 @@ from importlib import import_module
 import numpy as np
 import pytest
 from conftest import MODULE
-from scenes import LINES, add_drawing, assert_shows, contents, draw, first, get, pick, reopen, sculpt, strokes
+from scenes import LINES, add_drawing, assert_shows, contents, draw, first, get, pick, reopen, sculpt, select, strokes
 from shapes import apart, one
 
 
@@ -168,3 +168,32 @@ def test_the_preview_shows_what_finishing_gives(bpy, ops):
     preview.update(obj)
     ops.edit_sketch()
     assert apart(one(preview.segments), one(strokes(first(obj))[0])) < 3e-3
+
+
+def test_live_follows_its_layer_through_renaming_and_join(bpy, ops):
+    other, obj = add_drawing(bpy, LINES[:1], "Other"), add_drawing(bpy, [])
+    go_live(bpy, ops)
+    assert not obj.data.attributes  # one on the layers would make Join overrun its memory
+    obj.data.layers[0].name = "Inks"
+    bpy.ops.object.mode_set(mode="OBJECT")
+    select(bpy, other, obj)
+    bpy.ops.object.join()
+    obj.data.layers.active = obj.data.layers["Inks"]
+    bpy.ops.object.mode_set(mode="PAINT_GREASE_PENCIL")
+    bpy.context.view_layer.update()
+    draw(obj.data.layers["Inks"].frames[0].drawing, LINES[:1])
+    bpy.context.view_layer.update()
+    assert [stylized(layer.frames[0].drawing) for layer in obj.data.layers] == [[True], [False]]
+
+
+def test_undo_closes_a_sketch_and_redo_opens_it_again(bpy, ops):
+    add_drawing(bpy)
+    bpy.ops.ed.undo_push()
+    ops.stylize("EXEC_DEFAULT", True, preset="curls")
+    ops.edit_sketch("EXEC_DEFAULT", True)
+    bpy.ops.ed.undo()
+    assert stylized(first(bpy.context.object)) == [True] * 3
+    bpy.ops.ed.redo()
+    assert_shows(first(bpy.context.object), LINES)
+    ops.edit_sketch()
+    assert stylized(first(bpy.context.object)) == [True] * 3

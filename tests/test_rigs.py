@@ -132,3 +132,11 @@ def test_a_text_object_can_be_the_source(bpy, ops, capfd):
     ops.write_text(preset="broad-nib")
     assert len(strokes(first(bpy.context.object))) == 3 and bpy.context.object.location.x == 3 and source.hide_get()
     assert "SNOWMAN" in capfd.readouterr().out
+
+
+def test_a_rig_finds_its_layer_after_that_is_renamed(bpy, rig):
+    before = line(bpy, rig)
+    rig.data.layers.new("Notes")
+    rig.data.layers[0].name = "Flourish"
+    keys(rig)[1].location.z += 1
+    assert np.abs(line(bpy, rig) - before).max() > 0.1 and rig.data.layers.keys() == ["Flourish", "Notes"]

@@ -374,3 +374,17 @@ def test_an_override_is_refused_by_name_but_can_be_baked(bpy, ops, tmp_path, cap
     baked = bpy.data.objects["Title Baked"]
     assert not (baked.override_library or baked.data.override_library)
     assert np.array_equal(get(first(baked), "position"), before)
+
+
+def test_undoing_the_deletion_of_a_result_hides_its_curve_again(bpy, ops):
+    bpy.ops.curve.primitive_bezier_circle_add()
+    name = bpy.context.object.name
+    ops.stylize(preset="curls")
+    bpy.ops.ed.undo_push()
+    bpy.ops.object.delete("EXEC_DEFAULT", True)
+    bpy.context.view_layer.update()
+    assert not bpy.data.objects[name].hide_render
+    bpy.ops.ed.undo()
+    assert bpy.data.objects[name].hide_render and not bpy.data.objects[name].visible_get()
+    ops.revert()
+    assert not bpy.data.objects[name].hide_render and bpy.data.objects[name].visible_get()

@@ -18,6 +18,7 @@ from .compat import Blender, blend
 @dataclass
 class Journal:
     undos: list[Callable[[], object]] = field(default_factory=list)
+    created: list[Blender] = field(default_factory=list)
     discarded: list[Blender] = field(default_factory=list)
     discarded_if_unused: list[Blender] = field(default_factory=list)
     discarded_parts: list[Blender] = field(default_factory=list)
@@ -29,16 +30,16 @@ _open: list[Journal] = []
 
 
 @contextmanager
-def atomic() -> Iterator[None]:
+def atomic() -> Iterator[Journal]:
     """If anything is raised inside, the file is put back as it was. An inner one is part of the outer one."""
     if _open:
-        yield
+        yield _open[0]
         return
     journal = Journal()
     _open.append(journal)
     with refusals_as_errors():
         try:
-            yield
+            yield journal
             _remove_discarded(journal)
         except BaseException:
             _open.clear()
@@ -92,6 +93,8 @@ def on_rollback(undo: Callable[[], object]) -> None:
 def created(block: Blender) -> Blender:
     """Note a new data-block, and return it. What is written into it needs no further notes."""
     on_rollback(lambda: blend().batch_remove([block]))
+    if _open:
+        _open[0].created.append(block)
     return block
 
 

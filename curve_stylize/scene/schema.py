@@ -10,6 +10,10 @@ RECORD = "curve_stylize_record"
 """On an object or a scene: a group of our values, with its format version."""
 BLOCKS = "curve_stylize_blocks"
 """On Grease Pencil data: the Text blocks that its strokes need, so that Append and Copy bring those along."""
+ROLES = "curve_stylize_roles"
+"""On Grease Pencil data: JSON that names its Live and its generated layers."""
+MAY_BE_SKETCHED = "curve_stylize_sketched"
+"""On Grease Pencil data: only a hint that a sketch is open on some key, since an undo in Edit Mode skips it."""
 KEY = "curve_stylize_key"
 """On a Text block of ours: what it is found by, whatever it is called."""
 
@@ -21,8 +25,8 @@ ID = "cs_id"
 """The number of the block that holds its original, and the original's index there. Zero on other strokes."""
 LOOK = "cs_look"
 """The number of the block that holds its recipe. A stroke of an open sketch has this, but no ID."""
-UNSTYLED = -1
-"""In place of a look: a stroke of an open sketch that is to stay plain."""
+SKETCH = "cs_sketch"
+"""Only in the drawings of an open sketch: true on the strokes that were there when it was opened."""
 PATTERN = "cs_pattern"
 """With the seed, decides its randomness."""
 MARK = "cs_mark"
@@ -54,7 +58,7 @@ SEAL = "cs_seal"
 
 TRACKING = (ID, MARK, SHAPE, SPAN, REACH, ALONG, OFFSET, TURN, WIDTH_GAIN, OPACITY_GAIN, SEAL)
 """All that ties a result to its original."""
-STYLING = (LOOK, PATTERN, ORIGIN, PHASE)
+STYLING = (LOOK, PATTERN, ORIGIN, PHASE, SKETCH)
 """All that an original needs to be redrawn as it was."""
 DERIVED = ("cs_time", "cs_ease", "cs_boil")
 """The starts of the names of attributes that are worked out again after every change."""

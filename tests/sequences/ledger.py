@@ -4,6 +4,7 @@ Every stroke carries a tag, as an attribute of the artist's own. An edit gives i
 back the expectation together with the edit.
 """
 
+import re
 from dataclasses import dataclass
 
 import bpy
@@ -37,10 +38,15 @@ def points_with(drawing, tag):
     return np.repeat(tags_of(drawing) == tag, np.diff([offset.value for offset in drawing.curve_offsets]))
 
 
+def is_art(obj):
+    """The artist's own drawing or a part of it, rather than something that was made from it."""
+    return bool(obj and re.fullmatch(r"Art[.\d]*", obj.name))
+
+
 def drawings():
     """Each with its object, layer name and frame."""
     for obj in bpy.context.scene.objects:
-        for layer in obj.data.layers if obj.type == "GREASEPENCIL" and obj.name.startswith("Art") else ():
+        for layer in obj.data.layers if is_art(obj) else ():
             for key in layer.frames:
                 yield obj, layer.name, key.frame_number, key.drawing
 
@@ -66,7 +72,7 @@ class Ledger(dict):
         tags = tags_of(drawing)
         if not len(tags):
             return
-        assert "cs_id" not in drawing.attributes, "a stroke is stuck"
+        assert "cs_id" not in drawing.attributes or not get(drawing, "cs_id").any(), "a stroke is stuck"
         weight = _total_weights(obj, drawing)
         for tag in set(tags.tolist()):
             expected = self[tag]

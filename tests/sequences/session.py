@@ -45,7 +45,7 @@ class Session:
     def art(self):
         """A drawing object, made active."""
         obj = bpy.context.object
-        if not (obj and obj.name.startswith("Art") and obj.type == "GREASEPENCIL" and obj.visible_get()):
+        if not (ledger.is_art(obj) and obj.visible_get()):
             self.mode("OBJECT")
             obj = next(obj for obj, *_ in ledger.drawings())
             obj.hide_set(False)

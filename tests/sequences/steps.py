@@ -95,17 +95,13 @@ def other_objects(session):
     """Rigs, text, curves and bakes, beside the drawing."""
     session.art()
     session.mode("OBJECT")
-    others = [obj for obj in bpy.context.scene.objects if not obj.name.startswith("Art") and obj.visible_get()]
+    others = [obj for obj in bpy.context.scene.objects if not ledger.is_art(obj) and obj.visible_get()]
     action = session.pick(["add_calligraphy", "write_text", "curve", "bake", "fit_gaussians", *["use"] * 5])
     if action == "curve":
         bpy.ops.curve.primitive_bezier_circle_add("EXEC_DEFAULT", True)
         session.call("stylize", preset="zigzag", output=session.pick(["CURVE", "GREASE_PENCIL"]))
     elif action in ("bake", "fit_gaussians"):
-        before = set(bpy.data.objects)
         session.call(action, **{"start": 1, "end": 2} if action == "bake" else {})
-        for obj in set(bpy.data.objects) - before:
-            obj.name = "Made"
-        session.push()
     elif action != "use":
         session.call(action, **{"text": "Hi"} if action == "write_text" else {})
     elif obj := session.pick(others):

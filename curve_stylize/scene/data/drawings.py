@@ -18,12 +18,9 @@ from ..transaction import Transaction
 from .conversion import Space, to_strokes
 from .evaluation import with_weights
 from .materials import paints, with_materials
-from .tables import WEIGHT, Table, read_column, read_table, remove_columns, write_column, write_table
+from .tables import WEIGHT, Table, read_column, read_table, write_table
 
-_ROLES = "cs_role"
 _CUSTOM_KNOTS = 4
-LIVE, GENERATED, SKETCHING = 1, 2, 4
-"""A layer's roles, as bits: Live is on; we make its strokes; its object's sketch is open."""
 _SCOPES = {
     "AUTO": "Selected strokes in Edit Mode, the active layer in other modes, and everything in Object Mode",
     "SELECTED": "Selected strokes",
@@ -193,22 +190,3 @@ def in_scope(obj: Blender, scope: Scope, transaction: Transaction) -> Iterator[l
             yield [key for key in keys if transaction.is_new(key.data.as_pointer())]
         else:
             transaction.skip("layer", "no drawing on this frame")
-
-
-def layers_with(data: Blender, role: int) -> list[Blender]:
-    roles = data.attributes.get(_ROLES)
-    return (
-        []
-        if roles is None
-        else [layer for layer, own in zip(data.layers, read_column(roles), strict=True) if own & role]
-    )
-
-
-def set_role(data: Blender, layer: Blender, role: int, on: bool) -> None:
-    """A layer attribute, so that it follows renaming and reordering."""
-    roles = read_column(data.attributes[_ROLES]) if _ROLES in data.attributes else np.zeros(len(data.layers), np.int32)
-    index = data.layers.find(layer.name)
-    roles[index] = roles[index] & ~role | role * on
-    write_column(data, _ROLES, "LAYER", roles)
-    if not roles.any():
-        remove_columns(data, _ROLES)

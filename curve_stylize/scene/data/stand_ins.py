@@ -28,12 +28,15 @@ _MOTION = ("location", "rotation_euler", "rotation_quaternion", "rotation_axis_a
 
 
 def sources_of(obj: Blender) -> list[Blender]:
-    sources = recorded(obj, "sources")
-    if sources is not None:
-        return [source for source in sources.values() if source is not None]
+    if recorded(obj, "sources") is not None:
+        return _pointed_to(obj)
     # In format 1 a result, a tube or a bake was its source's child, and texts and rigs didn't know theirs.
     is_stand_in = recorded(obj, "was_rendered") is not None and kind_of(obj) not in (RIG, TEXT)
     return [obj.parent] if is_stand_in and obj.parent else []
+
+
+def _pointed_to(obj: Blender) -> list[Blender]:
+    return [source for source in recorded(obj, "sources", {}).values() if source is not None]
 
 
 def source_of(obj: Blender) -> Blender | None:
@@ -74,7 +77,8 @@ def _was_rendered(source: Blender) -> bool:
 
 
 def hide_source(source: Blender, stand_in: Blender) -> None:
-    _point_to(stand_in, [*sources_of(stand_in), source])
+    if source not in _pointed_to(stand_in):
+        _point_to(stand_in, [*sources_of(stand_in), source])
     layers = list(view_layers_with(source))
     # A source may be hidden already, behind a stand-in that has been deleted.
     if recorded(source, "hidden") is None:
@@ -196,11 +200,15 @@ def _all_behind(obj: Blender) -> list[Blender]:
 
 
 def restore_abandoned() -> int:
-    """Bring back the sources whose last stand-in has been deleted, in one pass. Returns how many."""
+    """Bring back the sources whose last stand-in has been deleted, in one pass. Returns how many.
+
+    An undo of that deletion doesn't hide the source again, since it changed after the undo step. So that is done too.
+    """
     ours = [obj for obj in blend().objects if RECORD in obj]
     hidden = [obj for obj in ours if recorded(obj, "hidden") is not None]
     outdated = [obj for obj in ours if recorded(obj, "was_rendered") is not None and sources_of(obj)]
-    if not (hidden or outdated):
+    exposed = [(obj, source) for obj in ours for source in _pointed_to(obj) if recorded(source, "hidden") is None]
+    if not (hidden or outdated or exposed):
         return 0
     collections = [*(each for each in blend().collections if each.users), *(each.collection for each in blend().scenes)]
     present = {obj for collection in collections for obj in collection.objects}
@@ -212,4 +220,8 @@ def restore_abandoned() -> int:
                 _upgrade(stand_in)
         for source in abandoned:
             show_again(source)
+        for stand_in, source in exposed:
+            if stand_in in present and source in present and not why_unwritable(source):
+                _mark_hidden(source, not source.hide_render, [])
+                hide_source(source, stand_in)
     return len(abandoned)

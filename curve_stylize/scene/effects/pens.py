@@ -11,7 +11,8 @@ from ..compat import Blender, blend, has_input, input_path
 from ..data.conversion import Space
 from ..data.keyframes import add_driver, find_driver
 from ..data.nodes import ensure_modifier, modifier_of, remove_modifier
-from ..data.objects import child_of_kind, delete, kind_of, new_child, replace_data
+from ..data.objects import child_of_kind, delete, kind_of, make_single_user, new_child
+from ..data.tables import read_column
 from ..journal import assign, created, discard_part, is_discarded, on_rollback
 from ..schema import PEN, PEN_PATH, PEN_PLACE
 from . import node_groups
@@ -64,15 +65,27 @@ def lay_path(helper: Blender, tip: Strokes, order: Ints, up: Floats, rate: float
     time, places = pen_path(tip, order, up)
     time = np.append(0, time)
     places = Space.of(helper.parent).to_local(np.vstack([places[:1], places]))
-    mesh = created(blend().meshes.new("Pen Path"))
+    make_single_user(helper)
+    # The mesh is filled in place. Handlers come here too, and an undo would free a new one from under its object.
+    mesh = helper.data
+    if PEN_PLACE in mesh.attributes:
+        before = read_column(mesh.attributes["position"])[:, 0], read_column(mesh.attributes[PEN_PLACE])
+        on_rollback(partial(_fill_path, mesh, *before))
+    else:
+        on_rollback(mesh.clear_geometry)
+    _fill_path(mesh, time, places)
+    _drive(helper, ensure_modifier(helper, node_groups.PEN_TIP, node_groups.pen_tip, {"Rate": rate}))
+
+
+def _fill_path(mesh: Blender, time: Floats, places: Floats) -> None:
+    """A line whose x is time, with the pen's place on each vertex."""
+    mesh.clear_geometry()
     mesh.vertices.add(len(time))
     mesh.edges.add(len(time) - 1)
     mesh.vertices.foreach_set("co", np.column_stack([time, 0 * time, 0 * time]).astype(np.float32).ravel())
     mesh.edges.foreach_set("vertices", np.arange(1, 2 * len(time) - 1, dtype=np.int32) // 2)
     mesh.attributes.new(PEN_PLACE, "FLOAT_VECTOR", "POINT").data.foreach_set("vector", places.astype("f").ravel())
     mesh.update()
-    replace_data(helper, mesh)
-    _drive(helper, ensure_modifier(helper, node_groups.PEN_TIP, node_groups.pen_tip, {"Rate": rate}))
 
 
 def _drive(helper: Blender, modifier: Blender) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from ..compat import Blender, blend, grease_pencils
-from ..data.blocks import all_blocks, key_of, local_block, remember
+from ..data.blocks import all_blocks, key_of, local_block, own_block, remember
 from ..data.records import record, recorded
 from ..data.tables import Table, read_column
 from ..journal import assign, assign_item, discard
@@ -64,6 +64,22 @@ def link_new(data: Blender, drawings: Iterable[Blender]) -> None:
 
 def link_all(data: Blender) -> None:
     link(data, keys_in(drawings_of(data)))
+
+
+def unlink(keys: set[str]) -> list[Blender]:
+    """Drop the pointers to those blocks, and return the data that had any.
+
+    This is for just before an undo. A block that a handler made may be in no undo step, and Blender would then free it
+    while data that seems unchanged still points to it.
+    """
+    remember(filter(None, map(own_block, keys)))
+    unlinked = []
+    for data in filter(is_local, grease_pencils()) if keys else ():
+        if stale := keys.intersection(data.get(BLOCKS, ())):
+            unlinked.append(data)
+            for key in stale:
+                del data[BLOCKS][key]
+    return unlinked
 
 
 def link_record(owner: Blender) -> None:

@@ -14,11 +14,11 @@ from ...strokes import FILLED, Strokes
 from ..compat import Blender, blend, grease_pencils
 from ..data import stand_ins
 from ..data.conversion import Space, to_strokes, to_table
-from ..data.drawings import GENERATED, layers_with, set_role
 from ..data.fills import with_fills
 from ..data.inks import follow_materials
 from ..data.objects import delete, kind_of, make_single_user, replace_data
 from ..data.records import record, recorded, store_recipe
+from ..data.roles import GENERATED, layers_with, set_role
 from ..data.splines import CURVE_TYPES, bevel_radius, has_bevel, is_filled, read_curves, write_splines
 from ..data.tables import Table
 from ..effects import draw_on, tubes

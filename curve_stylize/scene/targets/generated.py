@@ -11,11 +11,12 @@ from ...recipe import Recipe
 from ...strokes import Strokes
 from ..compat import Blender, context
 from ..data.conversion import WORLD, to_table
-from ..data.drawings import GENERATED, Drawing, keys_of, layers_with, set_role
+from ..data.drawings import Drawing, keys_of
 from ..data.inks import follow_materials
 from ..data.materials import INK, add_slot, asking_for, new_material
 from ..data.objects import check_writable, kind_of, make_single_user, new_grease_pencil
 from ..data.records import recipe_values, record, recorded
+from ..data.roles import GENERATED, layers_with, set_role
 from ..data.splines import CURVE_TYPES
 from ..data.stand_ins import source_of
 from ..data.tables import Table, read_table, write_table

@@ -21,7 +21,7 @@ from ..originals.provenance import Originals, Provenance
 from ..originals.recorder import redraw_originals
 from ..originals.scales import Measure
 from ..originals.shots import Shots
-from ..schema import ID, LOOK, OFFSET, OURS, PATTERN, STYLING, UNSTYLED
+from ..schema import ID, LOOK, OFFSET, OURS, PATTERN, SKETCH, STYLING
 from ..transaction import Steps, Transaction
 
 Choice = Callable[[str, int, Recipe | None], Recipe | None]
@@ -163,9 +163,7 @@ def revert(obj: Blender, scope: Scope, transaction: Transaction) -> Steps:
         wanted = available(drawing, provenance, scope, transaction, provenance.is_styled)
         if wanted.any():
             originals = provenance.originals(np.flatnonzero(wanted), scope.force).divided()
-            plain = originals.table.dropping(STYLING)
-            if (table.curve(LOOK) == UNSTYLED).any() or (provenance.is_styled & ~provenance.is_result).any():
-                plain = plain.with_curves(**{LOOK: np.full(len(plain), UNSTYLED)})  # or Finish Sketch would restyle it
+            plain = originals.table.dropping(set(STYLING) - {SKETCH})  # or it would pass for a new stroke of a sketch
             transaction.changes.append(
                 partial(drawing.write, with_originals(provenance, wanted, plain, originals.unit), table)
             )
@@ -185,5 +183,7 @@ def with_originals(provenance: Provenance, gone: Bools, originals: Table, units:
         if name not in own and (values == np.array(DEFAULTS.get(name, 0), values.dtype)).all()
     }
     idle.discard("position")
+    if not table.curve(LOOK).any():
+        idle.add(SKETCH)
     types = {name: kind for name, kind in table.types.items() if name in own or name != "material_index"}
     return replace(table.dropping(idle), types=types)

@@ -16,12 +16,13 @@ from ...recipe import Recipe
 from ...strokes import NORMAL, OPACITY, Strokes
 from ..compat import Blender, context
 from ..data.conversion import WORLD, Space, to_table
-from ..data.drawings import GENERATED, every_drawing, keys_of, layers_with
+from ..data.drawings import every_drawing, keys_of
 from ..data.following import follow
 from ..data.materials import add_slot, asking_for, paints, with_materials
 from ..data.objects import check_writable, new_grease_pencil
 from ..data.placement import seat_on
 from ..data.records import recipe_of, record, store_recipe
+from ..data.roles import GENERATED, layers_with
 from ..data.stand_ins import hide_behind
 from ..data.tables import Table, read_table, write_table
 from ..journal import assign, assign_item, discard

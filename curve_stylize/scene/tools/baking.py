@@ -12,10 +12,11 @@ from ...recipe import Recipe
 from ...strokes import Strokes
 from ..compat import Blender, blend, context
 from ..data.conversion import WORLD, Space, to_strokes
-from ..data.drawings import GENERATED, LIVE, SKETCHING, Drawing, Scope, is_hidden, layers_with, set_role
+from ..data.drawings import Drawing, Scope, is_hidden
 from ..data.keyframes import find_curve, find_driver, remove_keys
 from ..data.objects import duplicate
 from ..data.records import check_record
+from ..data.roles import GENERATED, LIVE, layers_with, set_role
 from ..data.stand_ins import hide_source, show_again
 from ..data.tables import EMPTY, Table, read_table
 from ..data.visibility import pass_on_view_layers
@@ -192,7 +193,7 @@ def write_bake(obj: Blender, drawings: Drawings) -> Blender:
     assign_item(baked.data, BLOCKS, None)
     _remove_animation(baked, lambda path: path.startswith("modifiers["))
     baked.modifiers.clear()
-    for role in (LIVE, GENERATED, SKETCHING):
+    for role in (LIVE, GENERATED):
         for layer in layers_with(baked.data, role):
             set_role(baked.data, layer, role, False)
     for name, tables in drawings.items():

@@ -12,9 +12,10 @@ import numpy as np
 from ...pipeline import Scale
 from ...recipe import Recipe
 from ..compat import Blender, blend, context
-from ..data.drawings import LIVE, Drawing, chosen_keys, keys_at, keys_of, layers_with
+from ..data.drawings import Drawing, chosen_keys, keys_at, keys_of
 from ..data.materials import with_materials
 from ..data.objects import why_unwritable
+from ..data.roles import LIVE, layers_with
 from ..data.tables import POLY, Table, read_column, read_table, rewrite_last, runs_of
 from ..originals import links
 from ..originals.archive import Archive, Look
@@ -142,6 +143,10 @@ class Live:
             for drawing in _under_the_pen(obj, layer):
                 self._waiting[obj.session_uid, layer.name, drawing.frame] = set(self._drawn)
         self.watch(obj)
+
+    @property
+    def is_waiting(self) -> bool:
+        return bool(self._waiting)
 
     def forget(self) -> None:
         """After a Revert, strokes as drawn are meant."""

@@ -8,14 +8,16 @@ from functools import partial
 
 import numpy as np
 
+from ...arrays import Bools
 from ...errors import StylizeError
 from ..compat import Blender
-from ..data.drawings import SKETCHING, Drawing, Scope, frames_of, in_scope, keys_of, layers_with, set_role
-from ..data.tables import Table, read_column
+from ..data.drawings import Drawing, Scope, frames_of, in_scope, keys_of
+from ..data.tables import Table, read_column, remove_columns
+from ..journal import assign_item
 from ..originals.archive import Archive
 from ..originals.provenance import Provenance
 from ..originals.shots import Shots
-from ..schema import ID, LOOK, ORIGIN, PATTERN, UNSTYLED
+from ..schema import ID, LOOK, MAY_BE_SKETCHED, ORIGIN, PATTERN, SKETCH
 from ..targets.grease_pencil import Restyler, available, may_be_styled, plan_refresh, plan_write, with_originals
 from ..transaction import Steps, Transaction
 
@@ -23,28 +25,33 @@ _NEW_PATTERNS = 2**30  # strokes drawn into the sketch are numbered from here, c
 
 
 def is_open(obj: Blender | None) -> bool:
-    return obj is not None and obj.type == "GREASEPENCIL" and bool(layers_with(obj.data, SKETCHING))
+    """The drawings themselves say so, and so no undo can leave this wrong."""
+    if obj is None or obj.type != "GREASEPENCIL":
+        return False
+    if obj.data.get(MAY_BE_SKETCHED):
+        keys = (key for layer in obj.data.layers for key in layer.frames)
+    else:
+        keys = (layer.current_frame() for layer in obj.data.layers)
+    return any(key and key.drawing and SKETCH in key.drawing.attributes for key in keys)
 
 
 def open_sketch(obj: Blender, transaction: Transaction) -> None:
     if not show_originals(obj, transaction):
         raise StylizeError(f"{obj.name} has no stylized strokes on this frame")
-    for layer in obj.data.layers:
-        transaction.changes.append(partial(set_role, obj.data, layer, SKETCHING, True))
 
 
 def show_originals(obj: Blender, transaction: Transaction) -> bool:
-    """On the current frame, and with Multiframe on the selected keys. Returns whether any of those is stylized."""
+    """On the current frame, and with Multiframe on the selected keys. Returns whether there were any."""
     scope = Scope(scope="OBJECT").resolved(obj)
     scope = scope.changed(keys="CURRENT") if scope.keys == "ALL" else scope
     unreported = Transaction()
     drawings = [drawing for keys in in_scope(obj, scope, unreported) for drawing in keys if may_be_styled(drawing)]
     changed = []
     for drawing in drawings:
-        if not _numbers(drawing, ID).any():
+        if not _has_results(drawing):
             continue
         table = drawing.read()
-        provenance = Provenance(_with_plain_marked(table), Archive())
+        provenance = Provenance(table.with_curves(**{SKETCH: _were_there(table)}), Archive())
         wanted = available(drawing, provenance, scope, unreported, provenance.is_result)
         if wanted.any():
             originals = provenance.originals(np.flatnonzero(wanted)).divided()
@@ -52,23 +59,19 @@ def show_originals(obj: Blender, transaction: Transaction) -> bool:
             transaction.done["stroke"] += len(originals.table)
             changed.append(drawing)
     plan_refresh(obj, changed, transaction)
-    return bool(changed) or any((_numbers(drawing, LOOK) > 0).any() for drawing in drawings)
+    if changed:
+        transaction.changes.append(partial(assign_item, obj.data, MAY_BE_SKETCHED, True))
+    return bool(changed)
 
 
-def _numbers(drawing: Drawing, name: str) -> Blender:
-    """Return (strokes,): the blocks that an attribute names."""
-    count = max(len(drawing.data.curve_offsets) - 1, 0)
-    attribute = drawing.data.attributes.get(name)
-    return read_column(attribute).reshape(count, -1)[:, 0] if count and attribute else np.zeros(count, int)
+def _has_results(drawing: Drawing) -> bool:
+    ids = drawing.data.attributes.get(ID)
+    return ids is not None and len(ids.data) > 0 and bool(read_column(ids).any())
 
 
-def _with_plain_marked(table: Table) -> Table:
-    """So that plain strokes can be told from those that are drawn into the sketch, unless it was open already."""
-    looks = table.curve(LOOK)
-    has_id = table.pairs(ID)[:, 0] != 0
-    if (looks[~has_id] != 0).any():
-        return table
-    return table.with_curves(**{LOOK: np.where(has_id, looks, UNSTYLED)})
+def _were_there(table: Table) -> Bools:
+    """All strokes, unless the sketch was open already."""
+    return table.curves.get(SKETCH, np.ones(len(table), bool)) | (table.pairs(ID)[:, 0] != 0)
 
 
 def with_new_strokes_styled(table: Table) -> Table:
@@ -76,7 +79,7 @@ def with_new_strokes_styled(table: Table) -> Table:
     looks = table.curve(LOOK)
     has_id = table.pairs(ID)[:, 0] != 0
     numbers, counts = np.unique(looks[(looks > 0) & ~has_id], return_counts=True)
-    new = (looks == 0) & ~has_id
+    new = (looks == 0) & ~_were_there(table)
     if not (len(numbers) and new.any()):
         return table
     patterns = np.where(new, _NEW_PATTERNS + np.arange(len(table)), table.curve(PATTERN))
@@ -89,28 +92,26 @@ def finish_sketch(restyler: Restyler) -> Steps:
     transaction = restyler.transaction
     changed = []
     for index, layer in enumerate(obj.data.layers):
-        keys = [key for key in keys_of(obj, layer) if _is_sketched(key) and transaction.is_new(key.data.as_pointer())]
+        keys = [
+            key
+            for key in keys_of(obj, layer)
+            if SKETCH in key.data.attributes and transaction.is_new(key.data.as_pointer())
+        ]
         shots = Shots(frames_of(layer), keys, restyler.archive)
         for rank, drawing in enumerate(keys):
             yield (index + rank / len(keys)) / len(obj.data.layers)
-            table = drawing.read()
-            sketch = with_new_strokes_styled(table)
-            sketch = sketch.with_curves(**{LOOK: sketch.curve(LOOK).clip(0)})
+            transaction.changes.append(partial(remove_columns, drawing.data, SKETCH))
+            if not len(table := drawing.read()):
+                continue
+            # Strokes may have been pasted from another object's sketch, and then the plain ones aren't new.
+            sketch = with_new_strokes_styled(table) if obj.data.get(MAY_BE_SKETCHED) else table
+            table = table.dropping([SKETCH])
+            sketch = sketch.dropping([SKETCH])
             provenance = Provenance(sketch, restyler.archive)
             wanted = (provenance.look > 0) & ~provenance.any(sketch.pairs(ID)[:, 0] != 0) & provenance.finite
             was_held_still = sketch.pairs(ORIGIN).any()
-            redrawn = restyler.restyle(drawing, provenance, wanted, shots if was_held_still else None)
-            plan_write(drawing, table, redrawn or _without_idle_looks(sketch), transaction)
-            changed.append(drawing)
-        transaction.changes.append(partial(set_role, obj.data, layer, SKETCHING, False))
+            if redrawn := restyler.restyle(drawing, provenance, wanted, shots if was_held_still else None):
+                plan_write(drawing, table, redrawn, transaction)
+                changed.append(drawing)
+    transaction.changes.append(partial(assign_item, obj.data, MAY_BE_SKETCHED, None))
     plan_refresh(obj, changed, transaction)
-
-
-def _is_sketched(drawing: Drawing) -> bool:
-    return LOOK in drawing.data.attributes and bool(
-        ((_numbers(drawing, LOOK) != 0) & (_numbers(drawing, ID) == 0)).any()
-    )
-
-
-def _without_idle_looks(table: Table) -> Table:
-    return table if table.curve(LOOK).any() else table.dropping([LOOK])

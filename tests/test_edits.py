@@ -256,3 +256,12 @@ def test_a_deleted_result_stays_deleted(bpy, ops):
     ops.update(seed=1)
     ops.revert()
     assert_shows(first(obj), LINES[::2])
+
+
+def test_passes_that_are_pulled_apart_each_keep_a_line(bpy, ops):
+    obj = add_drawing(bpy, [wave(3, 0.3)])
+    ops.stylize(preset="loose-sketch")
+    lines = strokes(first(obj))
+    sculpt(first(obj), lambda _: np.concatenate([lines[0], lines[1], lines[2] + np.array([0, 0, 3])]))
+    ops.revert()
+    assert sorted(round(line[:, 2].mean()) for line in strokes(first(obj))) == [0, 3]

@@ -25,6 +25,7 @@ def _shown(session):
 
 def _select_points(session, drawing, points):
     session.mode("EDIT")
+    bpy.ops.grease_pencil.select_all(action="DESELECT")
     if ".selection" in drawing.attributes:
         drawing.attributes.remove(drawing.attributes[".selection"])
     put(drawing, ".selection", "BOOLEAN", "POINT", points)
@@ -144,6 +145,8 @@ def save_and_reopen(session):
 
 def purge(session):
     session.mode("OBJECT")
+    if any(not obj.users for obj in getattr(bpy.data, "grease_pencils_v3", bpy.data.grease_pencils)):
+        reopen(bpy, session.folder / "a.blend")  # purging what Separate leaves makes Blender miscount its materials
     bpy.data.orphans_purge(do_recursive=True)
     session.push()
 
@@ -290,8 +293,10 @@ def cut_and_paste(session):
     _, drawing, _ = _shown(session)
     if drawing and tag not in tags_of(drawing):
         session.mode("EDIT")
+        before = set(tags_of(drawing).tolist())
         bpy.ops.grease_pencil.paste()
-        _change(session, drawing, tag, weight=None, material=None)  # what Blender pastes of those varies
+        for pasted in set(tags_of(drawing).tolist()) - before:
+            _change(session, drawing, pasted, weight=None, material=None)  # what Blender pastes of those varies
         session.push()
 
 

@@ -22,7 +22,7 @@ from .snapshots import as_poly_strokes, lines_of
 from .tracking import seals, shares_of
 from .unravel import unravel
 
-_CRUMB = 1.0  # a piece whose stretch of the line is shorter than so many times its largest offset
+_CRUMB = 1.0  # times its own largest offset: how short a crumb's stretch is, and how near the end of a longer one
 _SAME_PLACE = 1e-3  # shares; two pieces of one mark overlap by less, and a copy by more
 
 
@@ -157,10 +157,17 @@ class Provenance:
         if len(units) < 2 or OFFSET not in table.points:
             return units[:0]
         pieces = self.strokes_of(units)
-        under = Ruler(pieces.points["position"] - pieces.points[OFFSET], pieces.runs, np.zeros(len(units), bool))
-        is_crumb = under.length < _CRUMB * pieces.runs.max(norm(pieces.points[OFFSET]))
-        result = np.unique(pieces.pairs(ID), axis=0, return_inverse=True)[1].ravel()
-        return units[is_crumb & (np.bincount(result, ~is_crumb) > 0)[result]]
+        under = pieces.points["position"] - pieces.points[OFFSET]
+        height = pieces.runs.max(norm(pieces.points[OFFSET]))
+        is_short = Ruler(under, pieces.runs, np.zeros(len(units), bool)).length < _CRUMB * height
+        ends = under[np.column_stack([pieces.runs.first, pieces.runs.last])]
+        ids = pieces.pairs(ID)
+        crumbs = []
+        for piece in np.flatnonzero(is_short):
+            longer = ~is_short & (ids == ids[piece]).all(axis=1)
+            if (norm(ends[longer] - ends[piece, 0]) < _CRUMB * height[piece]).any():
+                crumbs.append(piece)
+        return units[crumbs]
 
     def _collect_tied(self, units: Ints, discard_edits: bool, collected: "_Collector") -> None:
         comparison = self._comparison

@@ -14,7 +14,7 @@ from ..data.tables import Table
 from ..schema import ALONG, OFFSET, SHAPE, SPAN, TURN
 from .patches import Patches, find_patches
 from .snapshots import Snapshot, as_poly_strokes
-from .stretches import Stretch, find_stretches, spans_now
+from .stretches import Stretch, find_stretches, separation, spans_now
 from .tracking import GAINS, as_written, column_like, is_paint, places_on, runs_backward, shares_of, unwrapped
 
 _SAME_VALUE = 1e-4  # relative; a smaller change of a width, colour or weight is rounding
@@ -86,7 +86,7 @@ def read_back(result: Table, stored: Snapshot, likely: Placement) -> list[Origin
         placement = _best_placement(written, now, likely)
         moves = now - placement.move(written)
         tear = _TEAR * max(_motif(result) * placement.scale, 2 * float(result.point("radius").max()))
-    stretches = find_stretches(result, spans, is_ring, moves, tear)
+    stretches = find_stretches(spans, is_ring, lambda *pair: separation(result, along, moves, *pair)[0] > tear)
 
     as_written_backward = result.pairs(SPAN)[:, 0] > result.pairs(SPAN)[:, 1]
     moving = along[result.runs.first] != along[result.runs.last]

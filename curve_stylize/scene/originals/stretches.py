@@ -1,16 +1,20 @@
 """Which stretches of an original are left, after its result has been cut or erased in part."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ...arrays import Floats, Ints
+from ...geometry.smoothing import interpolate
 from ...geometry.vectors import norm
 from ..data.tables import Table
 from ..schema import REACH, SHAPE, SPAN
 from .tracking import reach_of
 
 _SAME_SHARE = 1e-6  # what single floats can tell apart
+_LONG_OVERLAP = 0.1  # shares; marks that have more in common are passes over one line, not neighbours
+_PROBES = 16  # places at which two passes are compared
 _TOUCHING = 1e-3  # shares; the passes of a hand begin and end about so far from each other
 
 
@@ -40,17 +44,28 @@ def spans_now(marks: Table, along: Floats, is_ring: bool) -> Floats:
     return np.where(is_whole[:, None], spans, pieces)
 
 
-def find_stretches(marks: Table, spans: Floats, is_ring: bool, moves: Floats, tear: float) -> list[Stretch]:
-    """Join the spans that touch, unless their marks have been pulled more than `tear` apart.
+def separation(marks: Table, along: Floats, values: Floats, one: int, other: int) -> tuple[float, bool]:
+    """How far two marks' `values` (points, 3) lie apart, and whether the marks go over the same part of the line.
 
-    `moves` (points, 3) is how far the artist has moved each point.
+    If they do, it is the most along that part. Otherwise it is between their nearest ends.
     """
-    moved = marks.runs.split(moves)
+    rows = [slice(marks.runs.first[mark], marks.runs.last[mark] + 1) for mark in (one, other)]
+    shares = [along[row] - np.floor(along[row].mean()) for row in rows]
+    low = max(share.min() for share in shares)
+    high = min(share.max() for share in shares)
+    if high - low < _LONG_OVERLAP:
+        ends = values[rows[0]][[0, -1], None] - values[rows[1]][[0, -1]]
+        return float(norm(ends).min()), False
+    common = np.linspace(low, high, _PROBES)
+    first, second = (
+        interpolate(common, np.sort(share), values[row][np.argsort(share)])
+        for share, row in zip(shares, rows, strict=True)
+    )
+    return float(norm(first - second).max()), True
 
-    def torn(one: int, other: int) -> bool:
-        ends = moved[one][[0, -1], None] - moved[other][[0, -1]]
-        return bool(norm(ends).min() > tear)
 
+def find_stretches(spans: Floats, is_ring: bool, torn: Callable[[int, int], bool]) -> list[Stretch]:
+    """Join the marks' spans that touch, unless the marks have been `torn` apart."""
     stretches: list[Stretch] = []
     for mark in np.argsort(spans[:, 0], kind="stable").tolist():
         start, stop = spans[mark].tolist()

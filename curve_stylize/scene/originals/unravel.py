@@ -17,7 +17,7 @@ from ..schema import ALONG, MARK, OFFSET, TRACKING, TURN
 from .patches import find_patches
 from .read_back import Original, visible_values
 from .snapshots import as_poly_strokes, lines_of
-from .stretches import Stretch, find_stretches, spans_now
+from .stretches import Stretch, find_stretches, separation, spans_now
 from .tracking import GAINS, is_paint, shares_of, unwrapped, without_gain
 
 _MUCH_SMOOTHER = 0.3  # turned offsets are believed only if they leave so small a share of the roughness
@@ -36,7 +36,13 @@ def unravel(result: Table) -> list[Original]:
     steps = norm(np.diff(middles[np.argsort(spans[:, 0])], axis=0))
     extent = norm(marks.runs.max(marks.points["position"]) - marks.runs.min(marks.points["position"])).max()
     leap = _LEAP * max(float(np.median(steps)) if len(steps) else 0.0, float(extent))
-    stretches = find_stretches(marks, spans, False, marks.points["position"].astype(float), leap)
+    beside = norm(marks.points.get(OFFSET, np.zeros((1, 3)))).max() + 2 * marks.point("radius").max()
+
+    def torn(one: int, other: int) -> bool:
+        distance, are_passes = separation(marks, along, marks.points["position"].astype(float), one, other)
+        return bool(distance > (beside if are_passes else leap))
+
+    stretches = find_stretches(spans, False, torn)
     return [_threaded(marks, along, spans, stretch) for stretch in stretches]
 
 

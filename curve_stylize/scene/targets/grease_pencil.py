@@ -183,7 +183,5 @@ def with_originals(provenance: Provenance, gone: Bools, originals: Table, units:
         if name not in own and (values == np.array(DEFAULTS.get(name, 0), values.dtype)).all()
     }
     idle.discard("position")
-    if not table.curve(LOOK).any():
-        idle.add(SKETCH)
     types = {name: kind for name, kind in table.types.items() if name in own or name != "material_index"}
     return replace(table.dropping(idle), types=types)

@@ -21,7 +21,7 @@ from scenes import (
     upright,
     weights,
 )
-from shapes import apart, one, wave
+from shapes import PRESETS, apart, one, wave
 
 
 def restart():
@@ -293,3 +293,15 @@ def test_a_locked_group_with_a_long_name_simply_works(bpy, ops, kind):
     assert np.allclose(weights(bpy, obj, group.name), 0.7) and group.lock_weight
     ops.revert()
     assert contents(first(obj)) == before
+
+
+@pytest.mark.parametrize("name", PRESETS)
+def test_every_look_can_be_unravelled_without_its_original(bpy, ops, name):
+    obj = add_drawing(bpy)
+    ops.stylize(preset=name, size=0.1)
+    bpy.data.batch_remove(bpy.data.texts)
+    restart()
+    ops.revert()
+    found = strokes(first(obj))
+    assert len(found) == 3
+    assert all(apart(one(line), one(upright(drawn))) < 0.15 for line, drawn in zip(found, LINES, strict=True))

@@ -13,7 +13,7 @@ from ..schema import REACH, SHAPE, SPAN
 from .tracking import reach_of
 
 _SAME_SHARE = 1e-6  # what single floats can tell apart
-_LONG_OVERLAP = 0.1  # shares; marks that have more in common are passes over one line, not neighbours
+_MOST_NEIGHBOURS = 3  # that a mark is compared with; in fur, dozens overlap
 _PROBES = 16  # places at which two passes are compared
 _TOUCHING = 1e-3  # shares; the passes of a hand begin and end about so far from each other
 
@@ -44,33 +44,37 @@ def spans_now(marks: Table, along: Floats, is_ring: bool) -> Floats:
     return np.where(is_whole[:, None], spans, pieces)
 
 
-def separation(marks: Table, along: Floats, values: Floats, one: int, other: int) -> tuple[float, bool]:
-    """How far two marks' `values` (points, 3) lie apart, and whether the marks go over the same part of the line.
+def separation(marks: Table, along: Floats, values: Floats, one: int, other: int) -> tuple[float, float]:
+    """How far two marks' `values` (points, 3) lie apart, and the share of the line between the marks.
 
-    If they do, it is the most along that part. Otherwise it is between their nearest ends.
+    If they go over the same part, it is the most along that. Otherwise it is between their nearest ends.
     """
     rows = [slice(marks.runs.first[mark], marks.runs.last[mark] + 1) for mark in (one, other)]
     shares = [along[row] - np.floor(along[row].mean()) for row in rows]
     low = max(share.min() for share in shares)
     high = min(share.max() for share in shares)
-    if high - low < _LONG_OVERLAP:
+    if high <= low:
         ends = values[rows[0]][[0, -1], None] - values[rows[1]][[0, -1]]
-        return float(norm(ends).min()), False
+        return float(norm(ends).min()), float(low - high)
     common = np.linspace(low, high, _PROBES)
     first, second = (
         interpolate(common, np.sort(share), values[row][np.argsort(share)])
         for share, row in zip(shares, rows, strict=True)
     )
-    return float(norm(first - second).max()), True
+    return float(norm(first - second).max()), 0.0
 
 
 def find_stretches(spans: Floats, is_ring: bool, torn: Callable[[int, int], bool]) -> list[Stretch]:
     """Join the marks' spans that touch, unless the marks have been `torn` apart."""
+
+    def touched(stretch: Stretch, share: float) -> list[int]:
+        return stretch.marks[spans[stretch.marks, 1] + _TOUCHING >= share][-_MOST_NEIGHBOURS:].tolist()
+
     stretches: list[Stretch] = []
     for mark in np.argsort(spans[:, 0], kind="stable").tolist():
         start, stop = spans[mark].tolist()
         last = stretches[-1] if stretches else None
-        if last and start <= last.stop + _TOUCHING and not torn(last.marks[-1], mark):
+        if last and start <= last.stop + _TOUCHING and not any(torn(other, mark) for other in touched(last, start)):
             stretches[-1] = Stretch(last.start, max(last.stop, stop), np.append(last.marks, mark))
         else:
             stretches.append(Stretch(start, stop, np.array([mark])))

@@ -22,7 +22,7 @@ from .tracking import GAINS, is_paint, shares_of, unwrapped, without_gain
 
 _MUCH_SMOOTHER = 0.3  # turned offsets are believed only if they leave so small a share of the roughness
 _POINTS_A_MOTIF = 24  # about; the plain line is taken to be smooth over so many
-_LEAP = 6.0  # times the usual way from one mark to the next; marks farther apart are not of one line
+_LEAP = 3.0  # times the length of line between two marks; if they lie farther apart, they are not of one line
 
 
 def unravel(result: Table) -> list[Original]:
@@ -32,18 +32,21 @@ def unravel(result: Table) -> list[Original]:
         return [Original(_simplified(marks), 0)]
     along = unwrapped(marks, marks.runs.counts > 2)
     spans = spans_now(marks, along, is_ring=False)
-    middles = marks.runs.mean(marks.points["position"].astype(float))
-    steps = norm(np.diff(middles[np.argsort(spans[:, 0])], axis=0))
-    extent = norm(marks.runs.max(marks.points["position"]) - marks.runs.min(marks.points["position"])).max()
-    leap = _LEAP * max(float(np.median(steps)) if len(steps) else 0.0, float(extent))
+    length = _line_length(marks, along)
     beside = norm(marks.points.get(OFFSET, np.zeros((1, 3)))).max() + 2 * marks.point("radius").max()
 
     def torn(one: int, other: int) -> bool:
-        distance, are_passes = separation(marks, along, marks.points["position"].astype(float), one, other)
-        return bool(distance > (beside if are_passes else leap))
+        distance, gap = separation(marks, along, marks.points["position"].astype(float), one, other)
+        return bool(distance > beside + _LEAP * gap * length)
 
     stretches = find_stretches(spans, False, torn)
     return [_threaded(marks, along, spans, stretch) for stretch in stretches]
+
+
+def _line_length(marks: Table, along: Floats) -> float:
+    """Of the whole line, to judge by the parts that the marks cover."""
+    covered = (marks.runs.max(along) - marks.runs.min(along)).sum()
+    return float(marks.ruler.length.sum() / covered) if covered > 0 else np.inf
 
 
 def _without_style(marks: Table) -> Table:

@@ -265,3 +265,16 @@ def test_passes_that_are_pulled_apart_each_keep_a_line(bpy, ops):
     sculpt(first(obj), lambda _: np.concatenate([lines[0], lines[1], lines[2] + np.array([0, 0, 3])]))
     ops.revert()
     assert sorted(round(line[:, 2].mean()) for line in strokes(first(obj))) == [0, 3]
+
+
+@pytest.mark.parametrize("name", ["brush", "loose-sketch", "marker"])
+def test_a_hand_shows_thickening_and_fading_between_its_key_points(bpy, ops, name):
+    obj = add_drawing(bpy, [through([(0, 0), (3, 0)])])
+    ops.stylize(preset="ink")
+    x = get(first(obj), "position")[:, 0]
+    put(first(obj), "radius", "FLOAT", "POINT", get(first(obj), "radius") * np.where(np.abs(x - 1) < 0.3, 3, 1))
+    put(first(obj), "opacity", "FLOAT", "POINT", np.where(np.abs(x - 2) < 0.3, 0.2, 1))
+    ops.stylize(preset=name, ink=False)
+    x = strokes(first(obj))[0][:, 0]
+    radius, opacity = (np.interp([1, 2], x, get(first(obj), column)[: len(x)]) for column in ("radius", "opacity"))
+    assert radius[0] == pytest.approx(3 * radius[1], rel=0.1) and opacity == pytest.approx([1, 0.2], abs=0.05)

@@ -5,7 +5,21 @@ from importlib import import_module
 import numpy as np
 import pytest
 from conftest import MODULE
-from scenes import LINES, add_drawing, assert_shows, contents, draw, first, get, pick, reopen, sculpt, select, strokes
+from scenes import (
+    LINES,
+    add_drawing,
+    assert_shows,
+    contents,
+    draw,
+    first,
+    get,
+    pick,
+    reopen,
+    sculpt,
+    select,
+    strokes,
+    upright,
+)
 from shapes import apart, one
 
 
@@ -197,3 +211,21 @@ def test_undo_closes_a_sketch_and_redo_opens_it_again(bpy, ops):
     assert_shows(first(bpy.context.object), LINES)
     ops.edit_sketch()
     assert stylized(first(bpy.context.object)) == [True] * 3
+
+
+def test_in_betweens_made_in_the_sketch_get_its_look(bpy, ops):
+    obj = add_drawing(bpy, LINES[::2])
+    layer = obj.data.layers[0]
+    draw(layer.frames.new(3).drawing, [1.3 * line for line in LINES[::2]])
+    ops.stylize(preset="stitches")
+    ops.edit_sketch()
+    for frame in (3, 2):
+        bpy.context.scene.frame_set(frame)
+    bpy.ops.grease_pencil.interpolate_sequence()
+    ops.edit_sketch()
+    assert len(strokes(layer.get_frame_at(2).drawing)) > 20
+    ops.revert()
+    found = strokes(layer.get_frame_at(2).drawing)
+    assert all(
+        apart(one(line), one(upright(1.15 * drawn))) < 0.01 for line, drawn in zip(found, LINES[::2], strict=True)
+    )

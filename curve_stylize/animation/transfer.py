@@ -9,12 +9,13 @@ from ..arrays import Array, Bools, Floats, Ints, Points
 from ..geometry.planes import Planes, axes_facing, planes_of
 from ..geometry.ruler import Places
 from ..geometry.runs import Runs
+from ..geometry.shares import decode_shares, encode_shares
 from ..geometry.vectors import TINY, as_complex, as_vectors, dot, unit
 from ..strokes import NORMAL, OPACITY, Strokes
 from .matching import stroke_axes
 
 SHARE = "share"
-"""Point data: how far along its source a point belongs. Round a ring it is a direction, so that it interpolates."""
+"""Point data: how far along its source a point belongs. See `geometry.shares`."""
 _NODES_PER_SIZE = 4  # enough to follow any bend that is as large as a motif
 _FEWEST_NODES = 4  # two ends, and a neighbour of its own for each
 _FLAT_DEPTH = 1e-3  # of a line's length: less depth than this is rounding
@@ -23,10 +24,7 @@ _OPPOSED = -1e-3  # a cosine just below zero, so that rounding never decides bet
 
 
 def with_shares(strokes: Strokes) -> Strokes:
-    share = strokes.ruler.distance / strokes.runs.spread(strokes.ruler.length + TINY)
-    return strokes.with_values(
-        **{SHARE: np.where(strokes.runs.spread(strokes.closed), np.exp(2j * np.pi * share), share)}
-    )
+    return strokes.with_values(**{SHARE: encode_shares(strokes.ruler)})
 
 
 @dataclass(frozen=True)
@@ -72,8 +70,7 @@ class Warp:
     def carried(self, results: Strokes, upright: bool) -> Strokes:
         """`results` name the pair that each belongs to as their source."""
         stroke = results.runs.spread(results.source)
-        share = results.point_data[SHARE]
-        share = np.where(self.old.closed[stroke], np.angle(share) / (2 * np.pi) % 1, share.real.clip(0, 1))
+        share = decode_shares(results.point_data[SHARE], self.old.closed[stroke])
         positions = self._carry_positions(results, stroke, share, upright)
         moved = self.new.regrouped(results.source, results.runs, self.on_new(stroke, share), positions)
 

@@ -8,6 +8,7 @@ from ...animation.coherence import Shot
 from ...arrays import Floats, Ints
 from ...geometry.projection import nearest_distances, refine_distances
 from ...geometry.runs import Runs
+from ...geometry.shares import decode_shares, encode_shares
 from ...geometry.vectors import TINY
 from ...pipeline import apply
 from ...recipe import Recipe
@@ -24,7 +25,7 @@ from .snapshots import as_poly_strokes
 from .tracking import GAINS, SHIFTS, places_on, shares_of, track
 
 _PLACE = "cs_stage_place"
-"""Point data for the stages to carry: a share. Round a ring it is a direction, to interpolate past the start."""
+"""Point data for the stages to carry: an encoded share."""
 
 
 def sized_recipe(look: Look, space: Space) -> Recipe:
@@ -72,10 +73,7 @@ def stage_input(drawing: Drawing, lines: Table) -> Strokes:
 
 def with_places(strokes: Strokes, lines: Table) -> Strokes:
     """`strokes` are the `lines` in the world. Whatever the stages make of them can then go to `with_along`."""
-    place = shares_of(lines)
-    if strokes.closed.any():
-        place = np.where(lines.runs.spread(strokes.closed), np.exp(2j * np.pi * place), place)
-    return strokes.with_values(**{_PLACE: place})
+    return strokes.with_values(**{_PLACE: encode_shares(lines.ruler)})
 
 
 def with_along(table: Table, redrawn: Strokes, lines: Table, recipe: Recipe) -> Table:
@@ -88,10 +86,10 @@ def _shares(redrawn: Strokes, table: Table, lines: Table, recipe: Recipe) -> Flo
     """Return (points,): where on its original each point of the results belongs."""
     line = redrawn.runs.spread(redrawn.source)
     place = redrawn.point_data[_PLACE]
-    share = place.real.clip(0, 1)
     on_ring = lines.ruler.closed[line]
+    share = decode_shares(place, on_ring)
     if on_ring.any():
-        share[on_ring] = _ring_shares(place[on_ring], line[on_ring], lines)
+        share[on_ring] = _ring_shares(place[on_ring], share[on_ring], line[on_ring], lines)
     positions = lines.points["position"].astype(float)
     points = table.points["position"].astype(float)
     length = lines.ruler.length[line] + TINY
@@ -104,9 +102,9 @@ def _shares(redrawn: Strokes, table: Table, lines: Table, recipe: Recipe) -> Flo
     return share
 
 
-def _ring_shares(direction: Floats, line: Ints, lines: Table) -> Floats:
+def _ring_shares(direction: Floats, roughly: Floats, line: Ints, lines: Table) -> Floats:
     """The stages interpolate directions along chords, not round the circle. This undoes that."""
-    segment = places_on(lines, line, np.angle(direction) / (2 * np.pi) % 1)
+    segment = places_on(lines, line, roughly)
     shares = shares_of(lines)
     corners = np.exp(2j * np.pi * shares)
     behind = np.abs((corners[segment.before].conj() * direction).imag)

@@ -1,6 +1,6 @@
 """Ties each point of a result to a place on its original, so that later edits can be told apart from our own work.
 
-The attributes are described in `schema`. A share is a distance along a line over the line's length.
+The attributes are described in `schema`.
 """
 
 import numpy as np
@@ -9,7 +9,7 @@ from ...arrays import Array, Bools, Floats, Ints
 from ...geometry.placement import rounding_error
 from ...geometry.ruler import Places
 from ...geometry.runs import Runs
-from ...geometry.vectors import TINY
+from ...geometry.shares import shares_along
 from ..data.conversion import SHAPE_COLUMNS
 from ..data.tables import DEFAULTS, Table
 from ..schema import ALONG, ID, MARK, OFFSET, OPACITY_GAIN, OURS, REACH, SEAL, SHAPE, SPAN, TURN, WIDTH_GAIN
@@ -37,7 +37,7 @@ def column_like(table: Table, name: str, like: Array) -> Array:
 
 def shares_of(lines: Table) -> Floats:
     """Return (points,): how far along its line each point lies."""
-    return lines.ruler.distance / lines.runs.spread(lines.ruler.length + TINY)
+    return shares_along(lines.ruler)
 
 
 def places_on(lines: Table, line: Ints, share: Floats) -> Places:

@@ -278,3 +278,48 @@ def test_a_hand_shows_thickening_and_fading_between_its_key_points(bpy, ops, nam
     x = strokes(first(obj))[0][:, 0]
     radius, opacity = (np.interp([1, 2], x, get(first(obj), column)[: len(x)]) for column in ("radius", "opacity"))
     assert radius[0] == pytest.approx(3 * radius[1], rel=0.1) and opacity == pytest.approx([1, 0.2], abs=0.05)
+
+
+@pytest.mark.parametrize("name", ["zigzag", "waves", "cloud"])
+@pytest.mark.parametrize("tool", ["smooth", "bezier"])
+def test_a_change_to_the_pattern_alone_leaves_the_line(bpy, ops, name, tool):
+    obj = add_drawing(bpy, LINES[:1])
+    ops.stylize(preset=name, size=0.2)
+    pick(bpy, obj, 0)
+    tools = bpy.ops.grease_pencil
+    if tool == "smooth":
+        tools.stroke_smooth(iterations=4, keep_shape=False)
+    else:
+        (tools.convert_curve_type if "convert_curve_type" in dir(tools) else tools.set_curve_type)(type="BEZIER")
+    ops.revert()
+    assert apart(line_of(obj), one(upright(LINES[0]))) < 0.04
+    assert length(strokes(first(obj))) == pytest.approx(length(LINES[:1]), rel=0.05)
+
+
+def test_posing_under_one_look_after_another_builds_up_no_wobble(bpy, ops):
+    obj = add_drawing(bpy, [circle(1)])
+    meant = upright(circle(1))
+    for turn, name in enumerate(["cloud", "fur", "zigzag", "rough-ink", "stitches", "curls"]):
+
+        def bend(points, way=(-1) ** turn):
+            return points + np.outer(way * 0.1 * np.sin(3 * points[:, 2]), [1, 0, 0])
+
+        ops.stylize(preset=name, size=0.2)
+        sculpt(first(obj), bend)
+        meant = bend(meant)
+    ops.revert()
+    assert apart(line_of(obj), one(meant)) < 0.03
+    assert length(strokes(first(obj))) == pytest.approx(length([meant]), rel=0.005)
+
+
+def test_a_colour_is_kept_with_and_without_bristles(bpy, ops):
+    obj = add_drawing(bpy)
+
+    def shown():
+        return obj.material_slots[first(obj).strokes[0].material_index].material.grease_pencil
+
+    for name, colour in (("dry-brush", 0.2), ("ink", 0.4), ("dry-brush", 0.6), ("ink", 0.8)):
+        before = shown().color[:]
+        ops.stylize(preset=name)
+        assert shown().color[:] == before
+        shown().color[0] = colour

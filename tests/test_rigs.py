@@ -140,3 +140,17 @@ def test_a_rig_finds_its_layer_after_that_is_renamed(bpy, rig):
     rig.data.layers[0].name = "Flourish"
     keys(rig)[1].location.z += 1
     assert np.abs(line(bpy, rig) - before).max() > 0.1 and rig.data.layers.keys() == ["Flourish", "Notes"]
+
+
+def test_text_that_was_moved_as_a_whole_is_rewritten_where_it_is(bpy, ops):
+    ops.write_text(text="Hi")
+    obj = bpy.context.object
+    for _ in range(2):
+        obj.location.z, obj.scale = 3, (2, 2, 2)
+        bpy.ops.object.transform_apply()
+        moved = get(first(obj), "position"), get(first(obj), "radius")
+        obj.curve_stylize.text = "Ho"
+        obj.curve_stylize.text = "Hi"
+        assert len(obj.data.layers) == 1
+        assert np.allclose(get(first(obj), "position"), moved[0], atol=1e-3)
+        assert np.allclose(get(first(obj), "radius"), moved[1], atol=1e-4)

@@ -13,8 +13,10 @@ def interpolate(at: Floats, places: Floats, values: Floats, period: float | None
     return np.column_stack([np.interp(at, places, column, period=period) for column in values.T])
 
 
-def smooth_along(at: Floats, places: Floats, values: Floats, reach: float, period: float | None = None) -> Floats:
-    """Like `interpolate`, after a Hann window that reaches so far each way. An open line keeps its end values."""
+def smooth_along(
+    at: Floats, places: Floats, values: Floats, reach: float, period: float | None = None, keep_ends: bool = True
+) -> Floats:
+    """Like `interpolate`, after a Hann window that reaches so far each way."""
     length = period or places[-1] - places[0]
     if length <= 0 or reach * _MOST_NODES < length * _STEPS:
         return interpolate(at, places, values, period)
@@ -22,7 +24,10 @@ def smooth_along(at: Floats, places: Floats, values: Floats, reach: float, perio
     grid = places[0] + np.linspace(0, length, count, endpoint=period is None)
     even = interpolate(grid, places, values, period)
     margin = ((_STEPS, _STEPS), (0, 0))
-    padded = np.pad(even, margin, "wrap") if period else np.pad(even, margin, "reflect", reflect_type="odd")
+    if period:
+        padded = np.pad(even, margin, "wrap")
+    else:
+        padded = np.pad(even, margin, "reflect", reflect_type="odd" if keep_ends else "even")
     window = np.hanning(2 * _STEPS + 1)
     smooth = np.column_stack([np.convolve(column, window / window.sum(), "valid") for column in padded.T])
     return interpolate(at, grid, smooth, period)

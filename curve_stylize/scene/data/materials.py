@@ -8,14 +8,16 @@ from ...arrays import Bools, Floats, Ints
 from ...randomness import hashed
 from ...recipe import Recipe
 from ..compat import HAS_FILL_IDS, Blender, blend, dab_on_each_point
-from ..journal import created, on_rollback
-from ..schema import BRISTLES_IMAGE, PLAIN_MATERIAL
+from ..journal import assign, assign_item, created, on_rollback, plain_value
+from ..schema import BRISTLES_IMAGE, PLAIN_MATERIAL, SHARED_COLOURS
 from .tables import Table
 
 Colour = tuple[float, ...]
 """Linear red, green and blue, and alpha."""
 INK: Colour = (0.005, 0.005, 0.007, 1.0)
 _ASKED = "cs_material"  # only in planned tables
+
+_COLOURS = ("color", "fill_color", "mix_color")
 
 
 @dataclass(frozen=True)
@@ -86,10 +88,29 @@ def _bristled(obj: Blender, index: Ints, wanted: Bools) -> Ints:
         material = obj.material_slots[slot].material if 0 <= slot < len(obj.material_slots) else None
         if material and material.grease_pencil and bool(material.get(PLAIN_MATERIAL)) != textured:
             twin = _twin(material) if textured else material[PLAIN_MATERIAL]
+            _share_colours(twin if textured else material, twin_was_shown=not textured)
             if twin not in [own.material for own in obj.material_slots]:
                 add_slot(obj.data, twin)
             index[(index == slot) & (wanted == textured)] = [own.material for own in obj.material_slots].index(twin)
+        elif material and textured and material.get(PLAIN_MATERIAL):
+            _share_colours(material, twin_was_shown=True)
     return index
+
+
+def _share_colours(twin: Blender, twin_was_shown: bool) -> None:
+    """A colour that the artist has changed, on a material or on its textured twin, goes to the other."""
+    plain = twin[PLAIN_MATERIAL]
+    shown, other = (twin, plain) if twin_was_shown else (plain, twin)
+    shared = plain_value(twin.get(SHARED_COLOURS, {}))
+    for name in _COLOURS:
+        is_unchanged = name in shared and np.allclose(getattr(shown.grease_pencil, name), shared[name])
+        colour = getattr((other if is_unchanged else shown).grease_pencil, name)[:]
+        for material in (plain, twin):
+            if material.is_editable and getattr(material.grease_pencil, name)[:] != colour:
+                assign(material.grease_pencil, **{name: colour})
+        shared[name] = list(colour)
+    if twin.is_editable and shared != plain_value(twin.get(SHARED_COLOURS)):
+        assign_item(twin, SHARED_COLOURS, shared)
 
 
 def _twin(plain: Blender) -> Blender:

@@ -10,12 +10,12 @@ from dataclasses import replace
 import numpy as np
 
 from ...arrays import Bools, Floats
-from ...geometry.placement import UNMOVED, Placement, exact_placement, explained, rounding_error
+from ...geometry.fingerprints import Fingerprint
+from ...geometry.placement import UNMOVED, rounding_error
 from ...geometry.projection import nearest_distances
 from ...geometry.runs import Runs
 from ...geometry.smoothing import smooth_along
 from ...geometry.vectors import TINY, norm
-from ...randomness import hashed
 from ..data.tables import Table
 from ..schema import ALONG, ID, LOOK, MARK, OFFSET, PATTERN, REACH, SHAPE, SPAN, WIDTH_GAIN
 from .archive import DAMAGE, Archive
@@ -24,13 +24,11 @@ from .snapshots import Snapshot, as_poly_strokes, decode_arrays, lines_of
 from .tracking import places_on, track
 from .unravel import unravel
 
-# A fingerprint's columns: twelve of the points, then sums over all of them, each point weighted by _WEIGHTS.
-_SPOTS = np.append(np.arange(11) * 0.618034 % 1, 1)
+# The columns of a stored fingerprint.
 _POINTS = slice(0, 36)
 _MOMENT = slice(36, 39)
 _TOTAL_RADIUS = 39
 _COUNT = 42
-_WEIGHTS = ((0.5 + hashed(np.arange(4093)) / 2**32) * (1 - 2 * (hashed(np.arange(4093), 1) % 2))).astype(np.float32)
 
 _REPAINTED = 0.05  # a smaller mean change of a colour or weight may come from our estimate of each point's place
 _BULGE = 0.6  # sizes; the middle of a pattern lies nearer to its line, so anything farther was sculpted
@@ -83,7 +81,10 @@ def recover(result: Table, archive: Archive, discard_edits: bool) -> list[Origin
         return unravel(_with_estimated_offsets(result, size))
 
     fingerprint = own[1][index]
-    placement = _placement(result, fingerprint)
+    spots = fingerprint[_POINTS].reshape(-1, 3)
+    placement = Fingerprint(spots, fingerprint[_MOMENT], int(fingerprint[_COUNT])).placement_of(
+        result.points["position"]
+    )
     originals = move_strokes(archive.gather(ids).originals, placement or UNMOVED)
     thickening = result.point("radius").sum(dtype=float) / (fingerprint[_TOTAL_RADIUS] + TINY)
     same_points = result.runs.total == fingerprint[_COUNT] and fingerprint[_TOTAL_RADIUS] > 0
@@ -106,21 +107,6 @@ def recover(result: Table, archive: Archive, discard_edits: bool) -> list[Origin
                 **{SHAPE: tracked.pairs(SHAPE) + np.array([1, 0]), REACH: np.array([[0.0, 1.0]])}
             )
     return [replace(original, is_stored=False) for original in read_back(tracked, stored, UNMOVED)]
-
-
-def _placement(result: Table, fingerprint: Floats) -> Placement | None:
-    """How the result has been moved, or None if its shape has been changed too."""
-    position = result.points["position"].astype(float)
-    if len(position) != fingerprint[_COUNT]:
-        return None
-    before = fingerprint[_POINTS].reshape(-1, 3)
-    now = position[(_SPOTS * (len(position) - 1)).astype(int)]
-    placement = exact_placement(before, now, UNMOVED)
-    if placement is None or not explained(placement, before, now).all():
-        return None
-    moment = _WEIGHTS.take(np.arange(len(position)), mode="wrap") @ (position - now[0])
-    miss = norm(fingerprint[_MOMENT] @ placement.matrix - moment)
-    return placement if miss <= rounding_error(before, now) * np.sqrt(len(position)) else None
 
 
 def _tracked(result: Table, stored: Snapshot) -> Table:

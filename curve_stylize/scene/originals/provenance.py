@@ -67,8 +67,7 @@ class Provenance:
         """For each unit, the number of its look, if that is above zero"""
         has_id = table.pairs(ID)[:, 0] != 0
         # Joining a result to a plain stroke may leave only its points to tell.
-        has_offsets = table.runs.max(table.points[OFFSET] != 0).any(axis=1) if OFFSET in table.points else False
-        self.is_result = self.any(has_id | has_offsets)
+        self.is_result = self.any(has_id) if has_id.all() else self.any(has_id | _have_offsets(table))
         self.is_styled = self.is_result | (self.look > 0)
         """For each unit: whether it is a result, or a stroke of an open sketch"""
 
@@ -100,7 +99,9 @@ class Provenance:
         foreign[table.runs.first[is_cut]] = False  # the eraser makes a new point at each end
         foreign[table.runs.last[is_cut]] = False
         loose = table.runs.max(foreign | ~self._finite_points)
-        loose |= (table.runs.counts > written_count) | (table.curve("curve_type") != POLY)
+        loose |= table.runs.counts > written_count
+        # A result that was made a curve is known by its control points. With no pattern, the curve is the line.
+        loose |= (table.curve("curve_type") != POLY) & ~_have_offsets(table)
         return np.flatnonzero(~self.any(loose) & self._archive.holds(table.pairs(ID)[self.units.first]))
 
     @cached_property
@@ -202,6 +203,13 @@ class Provenance:
             new = new.with_curves(**{".selection": selected})
         order = np.argsort(np.append(self.units.owner[staying], units), kind="stable")
         return Table.join([self.table.select(staying), new]).select(order)
+
+
+def _have_offsets(table: Table) -> Bools:
+    """For each stroke."""
+    if OFFSET not in table.points:
+        return np.zeros(len(table), bool)
+    return table.runs.max(norm(table.points[OFFSET])) > 0
 
 
 def _find_units(table: Table) -> Runs:

@@ -20,6 +20,9 @@ from .tracking import GAINS, as_written, column_like, is_paint, places_on, runs_
 _SAME_VALUE = 1e-4  # relative; a smaller change of a width, colour or weight is rounding
 _SAME_BYTE = 0.01  # a byte colour is rounded to this
 _MOTIF = 4.0  # a pattern's motif is about so many times as long as its RMS offset
+_SWING = 5.7  # a sine wave's path across its line, in one period, over its RMS height
+_FLATTEST = 5.0  # motifs; offsets that swing more slowly are a hand's drift, which is no pattern
+_FIRMEST = 1e-3  # of the offsets' mean square: a direction in which they vary less tells nothing
 _WIDEST_REACH = 1 / 8  # of the line; Shapes has large offsets but no motif to smooth away
 _TEAR = 3.0  # motifs or line widths; marks pulled farther apart no longer make one line
 _VISIBLE_PAINT = 0.01  # a point is added to the original only for a larger change of colour or weight than this
@@ -123,7 +126,22 @@ def _best_placement(written: Floats, now: Floats, likely: Placement) -> Placemen
 
 
 def _motif(result: Table) -> float:
-    return _MOTIF * float(np.sqrt((result.points[OFFSET] ** 2).sum(axis=1).mean())) if OFFSET in result.points else 0.0
+    """About how long a motif of its pattern is, to judge by the height of the offsets."""
+    if OFFSET not in result.points:
+        return 0.0
+    return _MOTIF * float(np.sqrt((result.points[OFFSET] ** 2).sum(axis=1).mean()))
+
+
+def _wavelength(result: Table, line: Table) -> float:
+    """Like `_motif`, but longer for a flat pattern, to judge by how fast the offsets swing."""
+    if OFFSET not in result.points or result.runs.total < 3:
+        return _motif(result)
+    offsets = result.points[OFFSET].astype(float)
+    swing = np.sqrt(((offsets - offsets.mean(axis=0)) ** 2).sum(axis=1).mean())
+    steps = np.abs(np.diff(result.point(ALONG)))
+    within = steps < 0.5  # not across the start of a ring
+    travel = norm(np.diff(offsets, axis=0))[within].sum() / (steps[within].sum() * line.ruler.length[0] + TINY)
+    return float(np.clip(_SWING * swing / (travel + TINY), _motif(result), _FLATTEST * _motif(result)))
 
 
 def _median_ratio(now: Floats, written: Floats) -> float:
@@ -229,7 +247,9 @@ class _StretchReader:
 
         is_ring = bool(self.line.ruler.closed[0]) and self.stretch.is_whole
         period = 1.0 if is_ring else None
-        reach = min(_motif(self.marks) / (self.line.ruler.length[0] + TINY), _WIDEST_REACH)
+        length = self.line.ruler.length[0] + TINY
+        reach = min(_motif(self.marks) / length, _WIDEST_REACH)
+        shape_reach = min(_wavelength(self.marks, self.line) / length, _WIDEST_REACH)
 
         def profile(values: Array, reach: float, like: Array) -> Floats:
             columns = values[order].reshape(len(order), -1).astype(float)
@@ -238,7 +258,10 @@ class _StretchReader:
         columns = {}
         for name, added in self.additions.items():
             own = stroke.point(name)
-            columns[name] = own + profile(added, reach if name == "position" else reach / 2, own)
+            if name == "position" and OFFSET in self.marks.points:
+                added = added.copy()
+                added[order] = _at_the_line(added[order], self.marks.points[OFFSET][order], along, shape_reach, period)
+            columns[name] = own + profile(added, shape_reach if name == "position" else reach / 2, own)
         for name, (now, changed) in self.repaints.items():
             own = column_like(stroke, name, now)
             if now.dtype.kind == "f":
@@ -271,6 +294,22 @@ class _StretchReader:
         before = nodes.astype(int)
         places = Places(before % count, self.line.ruler.following[before % count], nodes - before)
         return places, np.interp(nodes, indices, vertex_shares), np.isin(nodes, stored)
+
+
+def _at_the_line(moves: Floats, offsets: Floats, along: Floats, reach: float, period: float | None) -> Floats:
+    """Return (n, 3): the moves of points at rising shares, less the part that depends on their offsets.
+
+    A bend or the Smooth brush moves the tips of a pattern differently from its line. Nearby, that difference is a
+    linear map of the offsets, which a regression finds. Left in, it would come back as a ripple in the plain line.
+    """
+    both = np.hstack([offsets, moves]).astype(float)
+    detail = both - smooth_along(along, along, both, reach, period)
+    products = (detail[:, :3, None] * detail[:, None, :]).reshape(len(along), -1)
+    sums = smooth_along(along, along, products, 2 * reach, period, keep_ends=False).reshape(-1, 3, 6)
+    ridge = (_FIRMEST * (offsets**2).sum(axis=1).mean() + TINY) * np.eye(3)
+    maps = np.linalg.solve(sums[:, :, :3] + ridge, sums[:, :, 3:])
+    was_moved = moves.any(axis=1, keepdims=True)
+    return moves - np.einsum("ni,nij->nj", offsets, maps) * was_moved
 
 
 def visible_values(stroke: Table, names: list[str]) -> Floats:

@@ -21,6 +21,7 @@ from .stretches import Stretch, find_stretches, separation, spans_now
 from .tracking import GAINS, is_paint, shares_of, unwrapped, without_gain
 
 _MUCH_SMOOTHER = 0.3  # turned offsets are believed only if they leave so small a share of the roughness
+_TALLEST = 3.0  # times the stroke's own detail; a pattern on one side of its line has offsets of about twice that
 _POINTS_A_MOTIF = 24  # about; the plain line is taken to be smooth over so many
 _LEAP = 3.0  # times the length of line between two marks; if they lie farther apart, they are not of one line
 
@@ -74,7 +75,10 @@ def _turned_offsets(marks: Table) -> Floats:
     correction = np.linalg.lstsq(offset_bends, rough, rcond=1e-3)[0]
     left = np.linalg.norm(rough - offset_bends @ correction)
     is_better = left < _MUCH_SMOOTHER * min(np.linalg.norm(rough), np.linalg.norm(bends))
-    return offsets + offsets @ correction if is_better else offsets
+    turned = offsets + offsets @ correction
+    # Tiny offsets could be blown up to mimic the line's own shape.
+    is_the_pattern = np.linalg.norm(turned) < _TALLEST * np.linalg.norm(bends)
+    return turned if is_better and is_the_pattern else offsets
 
 
 def _threaded(marks: Table, along: Floats, spans: Floats, stretch: Stretch) -> Original:

@@ -23,7 +23,7 @@ from ..data.tables import Table, read_table, write_table
 from ..effects.upkeep import refresh
 from ..journal import assign, on_rollback
 from ..schema import GIVEN_MATERIAL, GIVEN_OPACITY, LINE, TEXT
-from . import paint
+from . import moves, paint
 
 _FIRST_DIGEST = ("position", "radius", "opacity", "vertex_color")
 """The columns that format 1's digest covers, in its order."""
@@ -77,7 +77,7 @@ def new_drawing(name: str, layers: dict[str, Strokes]) -> Blender:
 def fill(obj: Blender, table: Table, recipe: Recipe, overwrite: bool = False, **values: object) -> None:
     """Rewrite the object's own layer with a table from `Lines`, keeping the artist's paint, and record `values`.
 
-    If the artist has reshaped the strokes, their layer is set aside for a new one, unless `overwrite` is given.
+    If the artist has reshaped the strokes, their layer is hidden for a new one, unless `overwrite` is given.
     """
     check_writable(obj)
     make_single_user(obj)
@@ -85,6 +85,13 @@ def fill(obj: Blender, table: Table, recipe: Recipe, overwrite: bool = False, **
     keys = keys_of(obj, layer) if layer else []
     tables = [key.read() for key in keys]
     columns = ",".join([*table.points, *table.curves])
+    is_reshaped = bool(keys) and not overwrite and _is_reshaped(obj, tables)
+    if kind_of(obj) == TEXT:
+        move = moves.whole_move(obj, tables[0]) if is_reshaped and len(tables) == 1 else None
+        is_reshaped = is_reshaped and move is None
+        move = move or recorded(obj, "moved")
+        table = moves.apply_move(table, move)
+        values |= {"moved": move, "written": moves.describe(table)}
     table = paint.mark_as_given(table)
     painted = _carry_paint(obj, tables[0], table) if tables else None
     if painted:
@@ -94,12 +101,12 @@ def fill(obj: Blender, table: Table, recipe: Recipe, overwrite: bool = False, **
         values |= {"paint": None, "paint_checksum": None}
     if not len(obj.data.materials):
         add_slot(obj.data, new_material("Ink", INK))
-    if keys and (overwrite or not _is_reshaped(obj, tables)):
+    if keys and not is_reshaped:
         keys[0].write(asking_for(table, recipe), tables[0])
     else:
         if layer:
             set_role(obj.data, layer, GENERATED, False)
-            assign(layer, name=f"{layer.name} (Edited)")
+            assign(layer, name=f"{layer.name} (Edited)", hide=True)
         _new_layer(obj, recipe).write(asking_for(table, recipe))
         tables = []
     record(obj, digest=digest([table, *tables[1:]]), columns=columns, **recipe_values(recipe), **values)

@@ -24,7 +24,8 @@ _SWING = 5.7  # a sine wave's path across its line, in one period, over its RMS 
 _FLATTEST = 5.0  # motifs; offsets that swing more slowly are a hand's drift, which is no pattern
 _FIRMEST = 1e-3  # of the offsets' mean square: a direction in which they vary less tells nothing
 _WIDEST_REACH = 1 / 8  # of the line; Shapes has large offsets but no motif to smooth away
-_TEAR = 3.0  # motifs or line widths; marks pulled farther apart no longer make one line
+_TEAR_WIDTHS = 3.0  # marks pulled apart by more line widths, and by more than a motif, no longer make one line
+_TEAR_OVER_A_GAP = 3.0  # times that for marks that follow each other, since a bend moves them differently
 _VISIBLE_PAINT = 0.01  # a point is added to the original only for a larger change of colour or weight than this
 _VISIBLE_BEND = 0.1  # line radii; the same for its shape
 
@@ -88,8 +89,13 @@ def read_back(result: Table, stored: Snapshot, likely: Placement) -> list[Origin
         now = result.points["position"].astype(float)
         placement = _best_placement(written, now, likely)
         moves = now - placement.move(written)
-        tear = _TEAR * max(_motif(result) * placement.scale, 2 * float(result.point("radius").max()))
-    stretches = find_stretches(spans, is_ring, lambda *pair: separation(result, along, moves, *pair)[0] > tear)
+        tear = max(_motif(result) * placement.scale, _TEAR_WIDTHS * 2 * float(result.point("radius").max()))
+
+    def torn(one: int, other: int) -> bool:
+        distance, gap = separation(result, along, moves, one, other)
+        return distance > tear * (_TEAR_OVER_A_GAP if gap else 1)
+
+    stretches = find_stretches(spans, is_ring, torn)
 
     as_written_backward = result.pairs(SPAN)[:, 0] > result.pairs(SPAN)[:, 1]
     moving = along[result.runs.first] != along[result.runs.last]

@@ -6,6 +6,7 @@ With the extension enabled:
 """
 
 import sys
+import time
 from pathlib import Path
 
 import bpy
@@ -239,13 +240,17 @@ def drag_while_rendering(ui: Window) -> Steps:
         scene.camera.select_set(False)
     max((key for key in rig.children if key.type == "EMPTY"), key=lambda key: key.location.x).select_set(True)
     scene.render.engine, scene.cycles.samples, scene.cycles.use_denoising = "CYCLES", 1, False
-    scene.render.resolution_x, scene.render.resolution_y, scene.frame_end = 64, 48, 100_000
+    scene.render.resolution_x, scene.render.resolution_y, scene.frame_end = 64, 48, 1000
     scene.render.filepath = f"{ui.folder}/frames/"
     bpy.context.preferences.view.render_display_type = "NONE"
 
     def end_of_line() -> float:
         return rig.data.layers[0].frames[0].drawing.attributes["position"].data[-1].vector.x
 
+    def dawdle(*_: object) -> None:
+        time.sleep(0.1)  # so that the render outlasts the drags; a simulated Esc can't stop it
+
+    bpy.app.handlers.render_post.append(dawdle)
     before = end_of_line()
     with ui.in_view():
         bpy.ops.render.render("INVOKE_DEFAULT", animation=True)
@@ -258,7 +263,7 @@ def drag_while_rendering(ui: Window) -> Steps:
             yield 0.01
         yield from ui.press("RET")
     assert bpy.app.is_job_running("RENDER") and end_of_line() == before, "nothing is written during the render"
-    yield from ui.press("ESC")
+    bpy.app.handlers.render_post.remove(dawdle)
     while bpy.app.is_job_running("RENDER"):
         yield 0.2
     yield 1.0

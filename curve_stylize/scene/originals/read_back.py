@@ -23,7 +23,8 @@ _MOTIF = 4.0  # a pattern's motif is about so many times as long as its RMS offs
 _SWING = 5.7  # a sine wave's path across its line, in one period, over its RMS height
 _FLATTEST = 5.0  # motifs; offsets that swing more slowly are a hand's drift, which is no pattern
 _FIRMEST = 1e-3  # of the offsets' mean square: a direction in which they vary less tells nothing
-_WIDEST_REACH = 1 / 8  # of the line; Shapes has large offsets but no motif to smooth away
+_STRONGEST_BEND = 2.0  # a half turn moves a pattern's tip by twice its offset, and nothing ordinary does more
+_WIDEST_REACH = 1 / 8  # of the stretch; Shapes has large offsets but no motif to smooth away
 _TEAR_WIDTHS = 3.0  # marks pulled apart by more line widths, and by more than a motif, no longer make one line
 _TEAR_OVER_A_GAP = 3.0  # times that for marks that follow each other, since a bend moves them differently
 _VISIBLE_PAINT = 0.01  # a point is added to the original only for a larger change of colour or weight than this
@@ -254,8 +255,9 @@ class _StretchReader:
         is_ring = bool(self.line.ruler.closed[0]) and self.stretch.is_whole
         period = 1.0 if is_ring else None
         length = self.line.ruler.length[0] + TINY
-        reach = min(_motif(self.marks) / length, _WIDEST_REACH)
-        shape_reach = min(_wavelength(self.marks, self.line) / length, _WIDEST_REACH)
+        widest = _WIDEST_REACH * (self.stretch.stop - self.stretch.start)
+        reach = min(_motif(self.marks) / length, widest)
+        shape_reach = min(_wavelength(self.marks, self.line) / length, widest)
 
         def profile(values: Array, reach: float, like: Array) -> Floats:
             columns = values[order].reshape(len(order), -1).astype(float)
@@ -314,8 +316,10 @@ def _at_the_line(moves: Floats, offsets: Floats, along: Floats, reach: float, pe
     sums = smooth_along(along, along, products, 2 * reach, period, keep_ends=False).reshape(-1, 3, 6)
     ridge = (_FIRMEST * (offsets**2).sum(axis=1).mean() + TINY) * np.eye(3)
     maps = np.linalg.solve(sums[:, :, :3] + ridge, sums[:, :, 3:])
-    was_moved = moves.any(axis=1, keepdims=True)
-    return moves - np.einsum("ni,nij->nj", offsets, maps) * was_moved
+    of_pattern = np.einsum("ni,nij->nj", offsets, maps)
+    # Where the offsets hardly vary, the map is a wild guess.
+    trust = np.minimum(_STRONGEST_BEND * norm(offsets) / (norm(of_pattern) + TINY), 1)
+    return np.where(moves.any(axis=1, keepdims=True), moves - trust[:, None] * of_pattern, 0.0)
 
 
 def visible_values(stroke: Table, names: list[str]) -> Floats:

@@ -10,5 +10,5 @@ Array = NDArray[Any]
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
-Points = NDArray[Any]
+Complex2D = NDArray[Any]
 """Points or directions in a plane, as complex numbers."""

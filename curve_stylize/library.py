@@ -13,7 +13,7 @@ from .formats.files import read_bytes, replacing, write_text
 from .formats.preset_folders import DELETED, preset_files, unused_name
 from .formats.presets import parse_preset, parse_style, preset_text
 from .recipe import Recipe
-from .settings import unknown
+from .settings.declaration import unknown_name_error
 from .style.examples import Style
 
 _PACKAGE = Path(__file__).parent
@@ -60,7 +60,7 @@ def bundled_style(name: str) -> Style:
     """Stored recipes refer to these by name, so a released one is never changed or removed."""
     files = _bundled_style_files()
     if name not in files:
-        raise unknown("bundled style", name, list(files))
+        raise unknown_name_error("bundled style", name, list(files))
     return parse_style(files[name].read_bytes())
 
 
@@ -116,7 +116,7 @@ class Library:
             return paths[name]
         if name.lower().endswith(".json"):
             return Path(name)
-        raise unknown("preset", name, list(paths))
+        raise unknown_name_error("preset", name, list(paths))
 
     def recipe(self, name: str) -> Recipe:
         return load(self.path(name)).recipe

@@ -5,7 +5,7 @@ import numpy as np
 from .arrays import Floats, Ints
 
 
-def hashed(*keys: Ints | int) -> Ints:
+def hash_integers(*keys: Ints | int) -> Ints:
     """Mix integer keys, broadcast together, into well-spread numbers below 2**31."""
     state = np.zeros(1, np.uint64)
     for key in keys:
@@ -16,7 +16,7 @@ def hashed(*keys: Ints | int) -> Ints:
     return (state >> np.uint64(33)).astype(np.intp)
 
 
-def normal(*keys: Ints | int) -> Floats:
+def draw_normal(*keys: Ints | int) -> Floats:
     """Standard normal numbers, by the Box-Muller transform."""
-    mixed = hashed(*keys)
-    return np.sqrt(-2 * np.log((mixed + 1) / 2**31)) * np.cos(hashed(mixed) * (np.pi / 2**30))
+    mixed = hash_integers(*keys)
+    return np.sqrt(-2 * np.log((mixed + 1) / 2**31)) * np.cos(hash_integers(mixed) * (np.pi / 2**30))

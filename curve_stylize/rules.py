@@ -7,7 +7,8 @@ from typing import Any
 
 from .errors import StylizeError
 from .library import Library
-from .recipe import DrawOn, Recipe
+from .recipe import Recipe
+from .settings.groups import DrawOn
 
 KINDS = {
     "object": "The object's name, or an SVG element's id",

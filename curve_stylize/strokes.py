@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from .arrays import Array, Bools, Floats, Ints
 from .errors import StylizeError
-from .geometry.ruler import Places, Ruler
+from .geometry.arc_length import ArcLength, CurveSamples
 from .geometry.runs import Runs
 
 OPACITY = "opacity"
@@ -22,6 +22,15 @@ NORMAL = "normal"
 """Stroke data: the normal of the drawing's plane, for straight strokes, which have none of their own."""
 FILLED = "filled"
 """Stroke data: whether the stroke bounds a fill, and so must stay in one piece."""
+
+PACE = "pace"
+"""Point data between the stages: recorded pace over the stroke's mean, 1 where there is no record."""
+DURATION = "duration"
+"""Stroke data between the stages: recorded seconds, NaN where there is no record."""
+MOTIF = "motif"
+"""Stroke data from the style stage: the length of a motif, 0 where the stroke was left as drawn."""
+RHYTHM = "rhythm"
+"""Point data from a style that learned its example's pace; it stands in for the natural one where it isn't 0."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -83,12 +92,12 @@ class Strokes:
         return cls(
             **{name: np.concatenate([getattr(part, name) for part in parts]) for name in plain},
             offsets=Runs.of(np.concatenate([part.runs.counts for part in parts])).offsets,
-            point_data=joined([(part.point_data, part.runs.total) for part in parts], {OPACITY: 1}),
-            stroke_data=joined([(part.stroke_data, len(part)) for part in parts], {}),
+            point_data=join_columns([(part.point_data, part.runs.total) for part in parts], {OPACITY: 1}),
+            stroke_data=join_columns([(part.stroke_data, len(part)) for part in parts], {}),
         )
 
     @classmethod
-    def merged(cls, parts: Sequence["Strokes"]) -> "Strokes":
+    def merge(cls, parts: Sequence["Strokes"]) -> "Strokes":
         """Parts of one batch, put back in the order of their sources."""
         strokes = cls.join(parts)
         return strokes.select(np.argsort(strokes.source, kind="stable"))
@@ -101,8 +110,8 @@ class Strokes:
         return Runs(self.offsets)
 
     @cached_property
-    def ruler(self) -> Ruler:
-        return Ruler(self.positions, self.runs, self.closed)
+    def arc(self) -> ArcLength:
+        return ArcLength(self.positions, self.runs, self.closed)
 
     def polylines(self) -> list[Floats]:
         """An (n, 3) array for each stroke."""
@@ -111,15 +120,15 @@ class Strokes:
     def select(self, which: Array) -> "Strokes":
         """The strokes picked by a mask or by indices."""
         everything = which.all() if which.dtype == bool else np.array_equal(which, np.arange(len(self)))
-        return self if everything else self.regrouped(which, *self.runs.select(which))
+        return self if everything else self.regroup(which, *self.runs.select(which))
 
-    def regrouped(
-        self, strokes: Array, runs: Runs, points: Ints | Places, positions: Floats | None = None
+    def regroup(
+        self, strokes: Array, runs: Runs, points: Ints | CurveSamples, positions: Floats | None = None
     ) -> "Strokes":
         """New strokes, each like one of `strokes`, whose points take their values from `points`."""
 
         def read(values: Array) -> Array:
-            return points.read(values) if isinstance(points, Places) else values.take(points, axis=0)
+            return points.read(values) if isinstance(points, CurveSamples) else values.take(points, axis=0)
 
         return Strokes(
             positions=read(self.positions) if positions is None else positions,
@@ -133,11 +142,11 @@ class Strokes:
             stroke_data={name: values[strokes] for name, values in self.stroke_data.items()},
         )
 
-    def keeping(self, points: Bools) -> "Strokes":
+    def keep_points(self, points: Bools) -> "Strokes":
         """Only the marked points, of which each stroke needs one."""
         if points.all():
             return self
-        return self.regrouped(np.arange(len(self)), Runs.of(self.runs.sum(points.astype(int))), np.flatnonzero(points))
+        return self.regroup(np.arange(len(self)), Runs.of(self.runs.count(points)), np.flatnonzero(points))
 
     def with_values(
         self, *, radius: Floats | None = None, time: Floats | None = None, **point_data: Array | None
@@ -149,11 +158,13 @@ class Strokes:
             time=self.time if time is None else time,
             point_data={name: data for name, data in {**self.point_data, **point_data}.items() if data is not None},
         )
-        vars(changed).update({name: vars(self)[name] for name in ("runs", "ruler") if name in vars(self)})
+        vars(changed).update({name: vars(self)[name] for name in ("runs", "arc") if name in vars(self)})
         return changed
 
 
-def joined(tables: Sequence[tuple[Mapping[str, Array], int]], defaults: Mapping[str, ArrayLike]) -> dict[str, Array]:
+def join_columns(
+    tables: Sequence[tuple[Mapping[str, Array], int]], defaults: Mapping[str, ArrayLike]
+) -> dict[str, Array]:
     """Tables of columns, each with its number of rows, end to end. A missing column is its default, or zero."""
     columns = {name: column for table, _ in tables for name, column in table.items()}
 

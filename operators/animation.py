@@ -6,14 +6,14 @@ from bpy.props import BoolProperty, StringProperty
 from bpy.types import Operator
 
 from ..curve_stylize.animation.boil import Boil
-from ..curve_stylize.recipe import DrawOn
 from ..curve_stylize.scene.compat import Blender
 from ..curve_stylize.scene.tools import animating
 from ..curve_stylize.scene.transaction import Steps, Transaction
+from ..curve_stylize.settings.groups import DrawOn
 from . import state
 from .base import Job, chosen_objects, has_strokes, named_object, rig_or_active
 from .layouts import DRAW_ON, draw_settings
-from .properties import explicit, is_explicit, properties_of, show
+from .properties import copy_to_operator, explicit, is_explicit, properties_of
 
 
 class _AtOnce(Job):
@@ -52,7 +52,7 @@ class CURVE_STYLIZE_OT_animate(properties_of(DrawOn), _AtOnce, Operator):
         request = animating.Request(state.usual_draw_on(context), explicit(self, DrawOn) | self._given_extras())
         values = request.values_for(state.animated_object(context))
         animating.animate(chosen_objects(context), request, transaction)
-        show(self, {name: values[name] for name in (*DrawOn.declared(), "use_pen")})
+        copy_to_operator(self, {name: values[name] for name in (*DrawOn.declared(), "use_pen")})
 
     def _given_extras(self) -> dict[str, Any]:
         extras = {name: named_object(getattr(self, name)) for name in ("pen", "centre") if getattr(self, name)}
@@ -100,7 +100,7 @@ class CURVE_STYLIZE_OT_boil(properties_of(Boil), _AtOnce, Operator):
     def plan_at_once(self, context: Blender, transaction: Transaction) -> None:
         given = explicit(self, Boil)
         animating.boil(chosen_objects(context), given, transaction)
-        show(self, animating.boil_for(rig_or_active(context), given).values())
+        copy_to_operator(self, animating.boil_for(rig_or_active(context), given).values())
 
 
 class CURVE_STYLIZE_OT_remove_boil(_AtOnce, Operator):

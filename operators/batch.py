@@ -14,10 +14,10 @@ from ..curve_stylize.scene.data.drawings import Scope
 from ..curve_stylize.scene.journal import at_the_end, on_rollback
 from ..curve_stylize.scene.originals import links
 from ..curve_stylize.scene.tools.batch import batch
-from ..curve_stylize.scene.transaction import Steps, Transaction, counted
+from ..curve_stylize.scene.transaction import Steps, Transaction, describe_counts
 from . import gallery, state
 from .base import Job, Reporting, chosen_objects
-from .properties import given, properties_of, property_for
+from .properties import explicit_settings, properties_of, property_for
 from .stylize import preset_property
 
 
@@ -53,10 +53,12 @@ class CURVE_STYLIZE_OT_batch(properties_of(Recipe), Job, Operator):
             list(map(parse_rule, self.rules.splitlines())) or listed,
             self.preset or LEAVE,
             gallery.library(),
-            given(self, Recipe),
+            explicit_settings(self, Recipe),
         )
         if not self.preset:
-            rules = replace(rules, otherwise=state.recipe_to_apply(context.scene).changed(**given(self, Recipe)))
+            rules = replace(
+                rules, otherwise=state.recipe_to_apply(context.scene).changed(**explicit_settings(self, Recipe))
+            )
         collection = blend().collections.get(self.collection) if self.collection else context.collection
         if collection is None:
             raise StylizeError(f"There is no collection called {self.collection!r}")
@@ -101,4 +103,4 @@ class CURVE_STYLIZE_OT_remove_unused(Reporting, Operator):
         return bool(context.mode == "OBJECT")
 
     def run(self, _context: Blender) -> str:
-        return f"Removed {counted(links.remove_unused(), 'unused block')}"
+        return f"Removed {describe_counts(links.remove_unused(), 'unused block')}"

@@ -18,12 +18,12 @@ from ..curve_stylize.scene.data.records import record
 from ..curve_stylize.scene.journal import atomic
 from ..curve_stylize.scene.schema import ORDER, TEXT
 from ..curve_stylize.scene.targets import rig_editing, rigs, texts
-from ..curve_stylize.scene.tools.picking import picked, required
-from ..curve_stylize.scene.transaction import counted
+from ..curve_stylize.scene.tools.picking import pick_strokes, require_strokes
+from ..curve_stylize.scene.transaction import describe_counts
 from . import gallery, state
 from .activity import check_not_rendering
 from .base import Reporting, chosen_objects, has_strokes, view_extent
-from .properties import given, property_for
+from .properties import explicit_settings, property_for
 from .stylize import preset_property
 
 
@@ -34,7 +34,7 @@ def hand_recipe(operator: Blender, context: Blender) -> tuple[Recipe, str]:
     if recipe is None or not recipe.hand:
         name = operator.preset or "brush"
         recipe = gallery.library().recipe(name)
-    return recipe.changed(**{"hand": True} | given(operator, Recipe)), name
+    return recipe.changed(**{"hand": True} | explicit_settings(operator, Recipe)), name
 
 
 class CURVE_STYLIZE_OT_add_calligraphy(Reporting, Operator):
@@ -139,13 +139,13 @@ class CURVE_STYLIZE_OT_fit_gaussians(Reporting, Operator):
     def run(self, context: Blender) -> str:
         objects = chosen_objects(context)
         if len(objects) == 1 and kind_of(objects[0]) == TEXT:
-            return f"Made {counted(len(texts.to_rig(objects[0])), 'key-point')}"
+            return f"Made {describe_counts(len(texts.to_rig(objects[0])), 'key-point')}"
         self.tolerance = self.tolerance  # marks it as given
         recipe, name = hand_recipe(self, context)
-        rig, keys = rig_editing.fit_rig(objects, required(picked(objects, originals=True)), recipe)
+        rig, keys = rig_editing.fit_rig(objects, require_strokes(pick_strokes(objects, originals=True)), recipe)
         record(rig, preset=name)
         select_only(rig)
-        return f"Made {counted(len(keys), 'key-point')}"
+        return f"Made {describe_counts(len(keys), 'key-point')}"
 
 
 class _OnRig(Reporting):

@@ -12,9 +12,9 @@ from ..curve_stylize.errors import StylizeError
 from ..curve_stylize.formats.picture import thumbnail
 from ..curve_stylize.formats.preset_folders import Handover, bring_over
 from ..curve_stylize.library import BUNDLED, Library, description_of, load
-from ..curve_stylize.samples import swatch
 from ..curve_stylize.scene.compat import Blender, context
 from ..curve_stylize.scene.journal import on_rollback
+from ..curve_stylize.swatches import swatch
 
 EXTENSION = (__package__ or "").rpartition(".")[0]
 Item = tuple[str, str, str, int | str, int]

@@ -12,11 +12,10 @@ import bpy
 from bpy.app.handlers import persistent
 
 from ..curve_stylize.errors import StylizeError
-from ..curve_stylize.samples import swatch
 from ..curve_stylize.scene.compat import Blender, blend, brush_type, context, grease_pencils
 from ..curve_stylize.scene.data import blocks
 from ..curve_stylize.scene.data.objects import why_unwritable
-from ..curve_stylize.scene.data.records import record, recorded
+from ..curve_stylize.scene.data.records import read_record, record
 from ..curve_stylize.scene.data.roles import refresh_roles
 from ..curve_stylize.scene.data.stand_ins import restore_abandoned
 from ..curve_stylize.scene.journal import atomic
@@ -27,6 +26,7 @@ from ..curve_stylize.scene.tools import sketches
 from ..curve_stylize.scene.tools.live import Live, live_layer
 from ..curve_stylize.scene.tools.sketch_preview import SketchPreview
 from ..curve_stylize.scene.transaction import Transaction
+from ..curve_stylize.swatches import swatch
 from . import state
 from .activity import (
     LATER,
@@ -76,7 +76,7 @@ def _guarded(holder: Blender, change: Callable[[], object]) -> None:
     with writing():
         try:
             with atomic() as journal:
-                if change() and recorded(holder, "problem"):
+                if change() and read_record(holder, "problem"):
                     record(holder, problem=None)
                 _seen.new_blocks.update(block[KEY] for block in journal.created if KEY in block)
         except StylizeError as error:

@@ -17,7 +17,7 @@ from ..curve_stylize.scene.targets import texts
 from .base import Reporting, chosen_objects, named_object, view_extent
 from .calligraphy import hand_recipe
 from .layouts import draw_settings
-from .properties import given, properties_of
+from .properties import explicit_settings, properties_of
 from .stylize import preset_property
 
 
@@ -73,7 +73,9 @@ class CURVE_STYLIZE_OT_write_text(properties_of(Lettering, Recipe), Reporting, O
             )
         path = named_object(self.path) or (source and source.data.follow_curve)
         text = source.data.body if source else self.text.replace("\\n", "\n")
-        words = texts.Words(text, lettering=lettering.changed(**given(self, Lettering)), path=path).with_font(self.font)
+        words = texts.Words(
+            text, lettering=lettering.changed(**explicit_settings(self, Lettering)), path=path
+        ).with_font(self.font)
         recipe, name = hand_recipe(self, context)
         obj, note = texts.new_text(words, recipe, matrix, source)
         record(obj, preset=name)

@@ -15,10 +15,10 @@ from ..curve_stylize.scene.compat import Blender
 from ..curve_stylize.scene.data.objects import select_only
 from ..curve_stylize.scene.data.records import record
 from ..curve_stylize.scene.tools import examples
-from ..curve_stylize.scene.tools.picking import picked, required
-from ..curve_stylize.style.editing import combined
+from ..curve_stylize.scene.tools.picking import pick_strokes, require_strokes
 from ..curve_stylize.style.examples import Example, Style
-from ..curve_stylize.style.learning import learn
+from ..curve_stylize.style.learning.editing import combined
+from ..curve_stylize.style.learning.learn import learn
 from . import gallery, state
 from .base import Reporting, chosen_objects, has_strokes
 from .properties import property_for
@@ -111,8 +111,8 @@ class CURVE_STYLIZE_OT_learn_style(_Named, Operator):
         edited = _edited_examples(context)
         self._take_options(edited)
         if edited is None:
-            strokes = required(picked(objects, originals=context.mode == "PAINT_GREASE_PENCIL"))
-            style = learn(strokes, picked(objects, guides=True), absolute=self.absolute, reading=self.reading)
+            strokes = require_strokes(pick_strokes(objects, originals=context.mode == "PAINT_GREASE_PENCIL"))
+            style = learn(strokes, pick_strokes(objects, guides=True), absolute=self.absolute, reading=self.reading)
             return self.keep(context, learned_recipe(style.changed(upward=self.upward, proportion=_LEARNED_PROPORTION)))
 
         name = self.chosen_name(context)

@@ -7,7 +7,7 @@ from typing import Any
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
 
 from ..curve_stylize.scene.compat import Blender
-from ..curve_stylize.settings import Setting, Settings
+from ..curve_stylize.settings.declaration import Setting, Settings
 
 
 def property_for(declared: Setting, **extra: Any) -> Any:
@@ -48,8 +48,8 @@ def properties_of(*groups: type[Settings]) -> Any:
     return type("Properties", (), {"__annotations__": annotations})
 
 
-def given(operator: Blender, group: type[Settings]) -> dict[str, Any]:
-    """The settings that are set. In the redo panel, that includes those that `show` filled in."""
+def explicit_settings(operator: Blender, group: type[Settings]) -> dict[str, Any]:
+    """The settings that are set. In the redo panel, that includes those that `copy_to_operator` filled in."""
     names = (name for name in group.declared() if hasattr(operator, name) and operator.properties.is_property_set(name))
     return {name: _from_blender(group.declared()[name], getattr(operator, name)) for name in names}
 
@@ -61,10 +61,10 @@ def is_explicit(operator: Blender, name: str) -> bool:
 
 
 def explicit(operator: Blender, group: type[Settings]) -> dict[str, Any]:
-    return {name: value for name, value in given(operator, group).items() if is_explicit(operator, name)}
+    return {name: value for name, value in explicit_settings(operator, group).items() if is_explicit(operator, name)}
 
 
-def show(operator: Blender, values: dict[str, Any]) -> None:
+def copy_to_operator(operator: Blender, values: dict[str, Any]) -> None:
     """So that the redo panel starts from what was used."""
     filled_in = [name for name in values if not is_explicit(operator, name)]
     for name, value in values.items():

@@ -14,16 +14,17 @@ from ..curve_stylize.errors import StylizeError
 from ..curve_stylize.lettering.fonts import FONTS
 from ..curve_stylize.lettering.layout import Lettering
 from ..curve_stylize.library import preset
-from ..curve_stylize.recipe import DrawOn, Recipe
+from ..curve_stylize.recipe import Recipe
 from ..curve_stylize.rules import KINDS
 from ..curve_stylize.scene.compat import Blender
 from ..curve_stylize.scene.data.objects import check_writable, kind_of
-from ..curve_stylize.scene.data.records import forget, recipe_of, record, recorded, store_recipe
+from ..curve_stylize.scene.data.records import forget, read_record, recipe_of, record, store_recipe
 from ..curve_stylize.scene.journal import atomic
 from ..curve_stylize.scene.schema import RIG, TEXT
 from ..curve_stylize.scene.targets import texts
 from ..curve_stylize.scene.tools import animating, stylizing
 from ..curve_stylize.scene.transaction import Transaction
+from ..curve_stylize.settings.groups import DrawOn
 from . import gallery
 from .activity import after_render, postponed_value
 from .base import rig_or_active
@@ -60,7 +61,7 @@ def recipe_for(holder: Blender) -> Recipe:
 
 
 def preset_name(holder: Blender) -> str:
-    return str(recorded(holder, "preset", DEFAULT_PRESET))
+    return str(read_record(holder, "preset", DEFAULT_PRESET))
 
 
 def set_recipe(holder: Blender, recipe: Recipe, name: str | None = None, **timing: Any) -> None:
@@ -176,7 +177,7 @@ def _preset_number(self: Blender) -> int:
 
 
 def _read_lettering(obj: Blender, name: str) -> Any:
-    return postponed_value(obj, name, getattr(Lettering(**recorded(obj, "lettering", {})), name))
+    return postponed_value(obj, name, getattr(Lettering(**read_record(obj, "lettering", {})), name))
 
 
 @after_render
@@ -199,7 +200,7 @@ def _reword(obj: Blender, name: str, value: Any) -> None:
 
 def _font_number(self: Blender) -> int:
     return _FONT_NAMES.index(
-        "file" if recorded(self.id_data, "font") else recorded(self.id_data, "font_name", "script")
+        "file" if read_record(self.id_data, "font") else read_record(self.id_data, "font_name", "script")
     )
 
 
@@ -241,7 +242,9 @@ _TEXT = proxies(Lettering, _read_lettering, _reword) | {
     "text": StringProperty(
         name="Text",
         description="The words. Type \\n to start a new line",
-        get=lambda self: postponed_value(self.id_data, "text", recorded(self.id_data, "text", "")).replace("\n", "\\n"),
+        get=lambda self: postponed_value(self.id_data, "text", read_record(self.id_data, "text", "")).replace(
+            "\n", "\\n"
+        ),
         set=lambda self, text: _reword(self.id_data, "text", text.replace("\\n", "\n")),
     ),
     "font": EnumProperty(
@@ -257,7 +260,7 @@ _TEXT = proxies(Lettering, _read_lettering, _reword) | {
     "path": StringProperty(
         name="Along",
         description="A curve or a stroke to write along",
-        get=lambda self: getattr(recorded(self.id_data, "path"), "name", ""),
+        get=lambda self: getattr(read_record(self.id_data, "path"), "name", ""),
         set=lambda self, name: _reword(self.id_data, "path", name),
     ),
 }

@@ -6,17 +6,18 @@ from typing import Any
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 from bpy.types import Operator
 
-from ..curve_stylize.recipe import DrawOn, Recipe
+from ..curve_stylize.recipe import Recipe
 from ..curve_stylize.scene.compat import Blender
 from ..curve_stylize.scene.data.drawings import Scope
 from ..curve_stylize.scene.data.records import record
 from ..curve_stylize.scene.journal import at_the_end
 from ..curve_stylize.scene.tools import stylizing
 from ..curve_stylize.scene.transaction import Steps, Transaction
+from ..curve_stylize.settings.groups import DrawOn
 from . import gallery, handlers, state
 from .base import Job, chosen_objects, has_strokes
 from .layouts import draw_recipe
-from .properties import explicit, given, properties_of, show
+from .properties import copy_to_operator, explicit, explicit_settings, properties_of
 
 _OUTPUTS = [
     ("AUTO", "As Before", "Grease Pencil, unless the curve already has a curve as its result"),
@@ -33,7 +34,7 @@ def preset_property() -> Any:
 
 def recipe_from(operator: Blender, context: Blender) -> Recipe:
     base = gallery.library().recipe(operator.preset) if operator.preset else state.recipe_to_apply(state.owner(context))
-    return base.changed(**given(operator, Recipe))
+    return base.changed(**explicit_settings(operator, Recipe))
 
 
 class _OnStrokes(Job):
@@ -67,10 +68,10 @@ class CURVE_STYLIZE_OT_stylize(properties_of(Recipe, Scope), _OnStrokes, Operato
 
     def plan(self, context: Blender, transaction: Transaction) -> Steps:
         recipe, holder = recipe_from(self, context), state.owner(context)
-        show(self, recipe.values())
+        copy_to_operator(self, recipe.values())
         request = stylizing.Request(
             lambda *_: recipe,
-            Scope(**given(self, Scope)),
+            Scope(**explicit_settings(self, Scope)),
             as_curve=None if self.output == "AUTO" else self.output == "CURVE",
             timing=explicit(self, DrawOn),
         )
@@ -94,16 +95,16 @@ class CURVE_STYLIZE_OT_update(properties_of(Recipe, Scope), _OnStrokes, Operator
 
     def plan(self, context: Blender, transaction: Transaction) -> Steps:
         recipe = recipe_from(self, context) if self.preset or self.from_panel else None
-        changes = given(self, Recipe)
+        changes = explicit_settings(self, Recipe)
         if recipe:
-            show(self, recipe.values())
+            copy_to_operator(self, recipe.values())
 
         def choose(_obj: Blender, _layer: str, _material: str, present: Recipe | None) -> Recipe | None:
             return present and (recipe or present.changed(**changes))
 
         request = stylizing.Request(
             choose,
-            Scope(**given(self, Scope)),
+            Scope(**explicit_settings(self, Scope)),
             updating=True,
             timing=explicit(self, DrawOn),
             fallback=state.recipe_for(context.scene),
@@ -121,5 +122,5 @@ class CURVE_STYLIZE_OT_revert(properties_of(Scope), _OnStrokes, Operator):
     verb = "Reverted"
 
     def plan(self, context: Blender, transaction: Transaction) -> Steps:
-        yield from stylizing.revert(chosen_objects(context), Scope(**given(self, Scope)), transaction)
+        yield from stylizing.revert(chosen_objects(context), Scope(**explicit_settings(self, Scope)), transaction)
         transaction.changes.append(partial(at_the_end, handlers.live.forget))

@@ -7,7 +7,7 @@ from bpy.types import Panel
 from ..curve_stylize.lettering.layout import Lettering
 from ..curve_stylize.scene.compat import Blender, blend
 from ..curve_stylize.scene.data.objects import kind_of
-from ..curve_stylize.scene.data.records import recorded
+from ..curve_stylize.scene.data.records import read_record
 from ..curve_stylize.scene.effects.boiling import boil_of
 from ..curve_stylize.scene.targets import rig_editing, rigs, texts
 from ..curve_stylize.scene.tools import sketches
@@ -43,7 +43,7 @@ class CURVE_STYLIZE_PT_stylize(_Tab, Panel):
         row = column.row(align=True)
         row.prop(settings, "preset", text="")
         row.menu("CURVE_STYLIZE_MT_presets", text="", icon="DOWNARROW_HLT")
-        _message(layout, context, recorded(holder, "problem"))
+        _message(layout, context, read_record(holder, "problem"))
         if holder == context.scene:
             self._draw_buttons(context)
         draw_recipe(layout, settings)
@@ -90,7 +90,7 @@ class CURVE_STYLIZE_PT_calligraphy(_Tab, Panel):
     def _draw_text(self, context: Blender, obj: Blender) -> None:
         layout, settings = self.layout, obj.curve_stylize
         layout.prop(settings, "text", text="")
-        _message(layout, context, recorded(obj, "note"))
+        _message(layout, context, read_record(obj, "note"))
         row = layout.row(align=True)
         row.prop(settings, "font", text="")
         row.operator("curve_stylize.load_font", text="", icon="FILEBROWSER")

@@ -13,7 +13,7 @@ from scipy.spatial import KDTree
 from sheets import sheet
 
 import curve_stylize as cs
-from curve_stylize.animation.schedule import scheduled
+from curve_stylize.animation.schedule import make_schedule
 from curve_stylize.geometry.vectors import as_complex, as_vectors, turn
 from curve_stylize.library import Library
 
@@ -21,8 +21,8 @@ SIZE = 0.04
 
 
 def along(strokes: cs.Strokes, spacing: float) -> list[np.ndarray]:
-    spots, distance = strokes.ruler.evenly((strokes.ruler.length / spacing).astype(int) + 2)
-    return spots.split(strokes.ruler.locate(spots.owner, distance).read(strokes.positions))
+    spots, distance = strokes.arc.space_evenly((strokes.arc.length / spacing).astype(int) + 2)
+    return spots.split(strokes.arc.locate(spots.run_index, distance).read(strokes.positions))
 
 
 def gaps(result: cs.Strokes, source: cs.Strokes, spacing: float) -> list[np.ndarray]:
@@ -34,7 +34,7 @@ def gaps(result: cs.Strokes, source: cs.Strokes, spacing: float) -> list[np.ndar
 def detail(result: cs.Strokes, source: cs.Strokes, size: float) -> tuple[float, float]:
     """The RMS distance from the source in sizes, and the share of length added."""
     rms = np.sqrt(np.mean(np.concatenate(gaps(result, source, size / 20)) ** 2)) / size
-    return rms, result.ruler.length.sum() / source.ruler.length.sum() - 1
+    return rms, result.arc.length.sum() / source.arc.length.sum() - 1
 
 
 def example_detail(style: cs.Style) -> tuple[float, float]:
@@ -45,7 +45,7 @@ def example_detail(style: cs.Style) -> tuple[float, float]:
 def long_strokes(data: Path) -> cs.Strokes:
     strokes = cs.Strokes.join(datasets.sketches(data))
     extent = np.linalg.norm(strokes.runs.max(strokes.positions) - strokes.runs.min(strokes.positions), axis=1)
-    chosen = strokes.select((strokes.ruler.length > 25 * SIZE) & (strokes.ruler.length < 4 * extent))
+    chosen = strokes.select((strokes.arc.length > 25 * SIZE) & (strokes.arc.length < 4 * extent))
     return replace(chosen, pattern=np.arange(len(chosen)))
 
 
@@ -89,7 +89,7 @@ def styles(data: Path, out: Path) -> None:
             amplitude = detail(on_long, long, SIZE)[0] / example_detail(recipe.style)[0]
             line += f", ends move {ends:.0e}, amplitude {amplitude:.2f}"
             if name in ("zigzag", "curls", "cloud"):
-                line += f", motifs {motifs(on_long, name) * SIZE / long.ruler.length.sum():.2f}"
+                line += f", motifs {motifs(on_long, name) * SIZE / long.arc.length.sum():.2f}"
         if name == "skyline":
             level = cs.apply(cs.Strokes.from_polylines([[[0, 0], [100 * SIZE, 0]]]), recipe).positions[:, 1]
             line += f", towers on a level line {np.count_nonzero(np.diff(level > 0.15 * SIZE)) / 200:.2f}"
@@ -114,7 +114,7 @@ def character(data: Path, out: Path) -> None:
         recipe = cs.Recipe(style=cs.learn(examples), size=SIZE)
         amplitude, added = np.divide(detail(cs.apply(long, recipe), long, SIZE), example_detail(recipe.style))
         line = cs.apply(cs.Strokes.from_polylines([[[0, 0], [200 * SIZE, 0]]]), recipe)
-        height = along(line, line.ruler.length[0] / 8000)[0][:, 1]
+        height = along(line, line.arc.length[0] / 8000)[0][:, 1]
         likeness = np.correlate(height - height.mean(), height - height.mean(), "full")[len(height) - 1 :]
         print(
             f"{name:14} amplitude {amplitude:.2f}, added length {added:.2f}, "
@@ -158,7 +158,7 @@ def fit(data: Path, out: Path) -> None:
         ("wacom", cs.Strokes.join(pages)),
         ("quickdraw", cs.Strokes.join(datasets.sketches(data))),
     ):
-        source, errors = source.select(source.ruler.length > 0), []
+        source, errors = source.select(source.arc.length > 0), []
         fits = cs.fit_gaussians(source)
         for found, line in zip(fits, source.polylines(), strict=True):
             pair, size = (found.trajectory(), cs.Strokes.from_polylines([line])), np.linalg.norm(np.ptp(line, axis=0))
@@ -185,9 +185,9 @@ def speed(data: Path, _out: Path) -> None:
                 continue
             drawn = cs.Strokes.from_polylines([line])
             # Only the shape is given: the spacing of the recorded points would tell their speed.
-            shape = cs.Strokes.from_polylines(along(drawn, drawn.ruler.length[0] / 200))
-            distance = drawn.ruler.distance * shape.ruler.length[0] / drawn.ruler.length[0]
-            predicted = scheduled(shape, cs.Recipe(direction="drawn")).time_at(np.zeros(len(line), int), distance)
+            shape = cs.Strokes.from_polylines(along(drawn, drawn.arc.length[0] / 200))
+            distance = drawn.arc.distance * shape.arc.length[0] / drawn.arc.length[0]
+            predicted = make_schedule(shape, cs.Recipe(direction="drawn")).time_at(np.zeros(len(line), int), distance)
             step, recorded, ours = (values[2:] - values[:-2] for values in (distance, time, predicted))
             moving = (step > 0) & (recorded > 0) & (ours > 0)
             found.append(
@@ -226,7 +226,7 @@ def coherence(data: Path, out: Path) -> None:
                 for order, lines in zip(orders, (along(result, SIZE / 25) for result in results), strict=True)
             ]
             for key in range(11):
-                for before, after, length in zip(shown[key], shown[key + 1], drawing.ruler.length, strict=True):
+                for before, after, length in zip(shown[key], shown[key + 1], drawing.arc.length, strict=True):
                     if length > 5 * SIZE:
                         undeformed = before - (deformed(before, key) - before)
                         expected = before + deformed(undeformed, 1) - undeformed

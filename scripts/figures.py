@@ -9,9 +9,9 @@ from sheets import Cell, sheet
 
 import curve_stylize as cs
 from curve_stylize.geometry.vectors import as_complex, as_vectors
-from curve_stylize.samples import landscape
-from curve_stylize.style.model import Model
-from curve_stylize.style.patterns import patterned
+from curve_stylize.style.hmm.model import Model
+from curve_stylize.style.readings.pattern import patterned
+from curve_stylize.swatches import landscape
 
 _WINDING = curve(0, 3 + 4j, 8 + 3j, 10 - 1j, 15, count=80)
 
@@ -34,7 +34,7 @@ def zigzag_with(scales: int) -> Cell:
     recipe, source = cs.preset("zigzag", mix=1.0), strokes(_WINDING)
     model = Model(recipe.style, recipe.follow, recipe.mix, scales)
     return strokes(
-        as_complex(patterned(model, source.positions, source.ruler, np.array([3]), np.zeros(80), recipe).local)
+        as_complex(patterned(model, source.positions, source.arc, np.array([3]), np.zeros(80), recipe).local)
     ), source
 
 

@@ -13,9 +13,9 @@ from sheets import sheet
 import curve_stylize as cs
 from curve_stylize.cli.blender import demo
 from curve_stylize.library import Library
-from curve_stylize.samples import swatch
 from curve_stylize.scene.targets import texts
 from curve_stylize.scene.tools import blend_files
+from curve_stylize.swatches import swatch
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 HANDS = [name for name in Library().paths() if cs.preset(name).hand]

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from curve_stylize.animation.boil import Boil
 from curve_stylize.lettering.layout import Lettering
-from curve_stylize.recipe import DrawOn, Hand, Ink, Pattern
-from curve_stylize.settings import Setting
+from curve_stylize.settings.declaration import Setting
+from curve_stylize.settings.groups import DrawOn, Hand, Ink, Pattern
 
 PAGE = Path(__file__).parents[1] / "docs" / "settings.md"
 GROUPS = {"Pattern": Pattern, "Hand": Hand, "Ink": Ink, "Draw-on": DrawOn, "Lettering": Lettering, "Boil": Boil}

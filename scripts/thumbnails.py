@@ -6,7 +6,7 @@ from PIL import Image
 import curve_stylize as cs
 from curve_stylize.formats.picture import thumbnail
 from curve_stylize.library import BUNDLED, Library
-from curve_stylize.samples import swatch
+from curve_stylize.swatches import swatch
 
 if __name__ == "__main__":
     for name in Library().paths():

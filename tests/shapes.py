@@ -34,8 +34,8 @@ def sketch():
 
 
 def dense(strokes, count=1500):
-    spots, distance = strokes.ruler.evenly(np.full(len(strokes), count))
-    return strokes.ruler.locate(spots.owner, distance).read(strokes.positions)
+    spots, distance = strokes.arc.space_evenly(np.full(len(strokes), count))
+    return strokes.arc.locate(spots.run_index, distance).read(strokes.positions)
 
 
 def distances(result, source):

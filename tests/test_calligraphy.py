@@ -73,7 +73,7 @@ def test_a_ring_is_the_middle_of_many_laps():
 
 @pytest.mark.parametrize("order", range(2, 7))
 def test_a_reach_has_bell_shaped_speed(order):
-    speed = cs.trajectory([[0, 0], [1, 0]], order=order, steps=99).ruler.segment[:-1]
+    speed = cs.trajectory([[0, 0], [1, 0]], order=order, steps=99).arc.segment[:-1]
     middle = (T[1:] + T[:-1]) / 2
     assert np.corrcoef(speed, (middle * (1 - middle)) ** 2)[0, 1] > 0.9
 
@@ -126,4 +126,4 @@ def test_a_broad_nib_is_thin_along_its_edge():
 
 def test_ink_dries_where_the_pen_is_fast():
     result = cs.apply(one(through(Z), radii=0.01), cs.preset("brush", dry=1.0))
-    assert np.corrcoef(result.point_data["opacity"], result.ruler.segment)[0, 1] < -0.7
+    assert np.corrcoef(result.point_data["opacity"], result.arc.segment)[0, 1] < -0.7

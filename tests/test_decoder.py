@@ -5,9 +5,9 @@ from shapes import dense, one, through
 import curve_stylize as cs
 from curve_stylize.geometry.runs import Runs
 from curve_stylize.geometry.vectors import as_vectors
-from curve_stylize.style.decoder import Beam, Sequences
-from curve_stylize.style.model import Model
-from curve_stylize.style.patterns import patterned
+from curve_stylize.style.hmm.model import Model
+from curve_stylize.style.hmm.viterbi import BeamViterbi, Sequences
+from curve_stylize.style.readings.pattern import patterned
 
 
 def full_viterbi(transition, emission, symbols):
@@ -29,7 +29,9 @@ def test_small_models_are_decoded_exactly(states):
     transition, emission = (chance.integers(0, 900, shape) / 128 for shape in ((states + 1,) * 2, (5, states)))
     steps = Runs.of([1, 7, 60, 23])
     symbols, ends = chance.integers(0, 5, steps.total), np.full(4, states)
-    found = Beam(transition, emission, 32).decode(Sequences(steps, symbols, 0 * symbols, 0j * symbols, ends, ends))
+    found = BeamViterbi(transition, emission, 32).decode(
+        Sequences(steps, symbols, 0 * symbols, 0j * symbols, ends, ends)
+    )
 
     def cost(path, seen):
         return transition[np.append(states, path), np.append(path, states)].sum() + emission[seen, path].sum()
@@ -43,7 +45,7 @@ def test_without_multi_scale_states_the_zigzag_breaks():
 
     def unevenness(scales):
         model = Model(recipe.style, recipe.follow, recipe.mix, scales)
-        x, y, _ = patterned(model, line.positions, line.ruler, np.array([3]), np.zeros(100), recipe).local.T
+        x, y, _ = patterned(model, line.positions, line.arc, np.array([3]), np.zeros(100), recipe).local.T
         x, y = x[np.abs(y) > 0.2], y[np.abs(y) > 0.2]
         return np.diff(x[1:][np.diff(y > 0)]).std()
 

@@ -81,7 +81,7 @@ def test_any_plane_is_kept_and_so_is_depth():
 def test_a_ring_has_no_seam_even_on_a_corner():
     ring = cs.apply(one(circle(), True), cs.preset("curls", size=0.1))
     bends = np.abs(turns(ring.positions, closed=True))
-    assert max(bends[-2:]) <= bends[:-2].max() and ring.ruler.segment[-1] <= ring.ruler.segment[:-1].max()
+    assert max(bends[-2:]) <= bends[:-2].max() and ring.arc.segment[-1] <= ring.arc.segment[:-1].max()
     corners = np.array([[0, 0], [1, 0], [1, 1], [0, 1]])
     square = cs.apply(one(corners, True), cs.preset("zigzag", size=0.1))
     assert all(np.linalg.norm(square.positions[:, :2] - corner, axis=1).min() < 1e-6 for corner in corners)

@@ -11,8 +11,8 @@ from shapes import PRESETS, circle, one, sketch, through, wave
 
 import curve_stylize as cs
 from curve_stylize.library import load
-from curve_stylize.style.editing import as_drawn
-from curve_stylize.style.relearning import relearn
+from curve_stylize.style.learning.editing import as_drawn
+from curve_stylize.style.learning.relearning import relearn
 
 STYLED = [name for name in PRESETS if cs.preset(name).style]
 MOTIF = 0.25
@@ -175,12 +175,12 @@ def test_marks_drawn_beside_a_line_become_part_of_it():
     result = redraw(learned)
     is_berry = result.runs.min(result.positions[:, 1]) > 0.6
     assert len(learned.examples) == 1 and is_berry.sum() > 20
-    assert result.ruler.length[~is_berry].sum() == pytest.approx(redraw(style).ruler.length.sum(), rel=0.1)
+    assert result.arc.length[~is_berry].sum() == pytest.approx(redraw(style).arc.length.sum(), rel=0.1)
 
 
 def test_the_guide_follows_a_line_that_is_shortened_or_lengthened():
     style, examples, guides = drawn("zigzag")
-    shorter = relearn(style, examples.keeping(examples.positions[:, 0] < 5.1 * MOTIF), guides)
+    shorter = relearn(style, examples.keep_points(examples.positions[:, 0] < 5.1 * MOTIF), guides)
     longer = relearn(style, cs.Strokes.join([examples, moved(examples, (10 * MOTIF, 0, 0))]), guides)
     assert shorter.examples[0].length == pytest.approx(5, abs=0.5)
     assert sum(example.length for example in longer.examples) == pytest.approx(20, abs=0.5)
@@ -229,6 +229,6 @@ def test_a_stray_dot_is_ignored(name):
 
 def test_an_example_that_is_erased_down_to_a_dot_is_named():
     style, examples, guides = drawn("skyline")
-    remains = examples.keeping((examples.runs.owner > 0) | (examples.runs.rank == 0))
+    remains = examples.keep_points((examples.runs.run_index > 0) | (examples.runs.index_in_run == 0))
     with pytest.raises(cs.StylizeError, match="What is left of one example"):
         relearn(style, remains, guides)

@@ -4,7 +4,7 @@ from shapes import PRESETS, T, apart, circle, dense, distances, one, through, tu
 
 import curve_stylize as cs
 from curve_stylize.library import BUNDLED
-from curve_stylize.style.editing import as_drawn
+from curve_stylize.style.learning.editing import as_drawn
 
 STRAIGHT = one(through([(0, 0), (40, 0)]))
 
@@ -35,7 +35,7 @@ def test_a_coastline_stays_rugged_and_does_not_loop():
     result = cs.apply(one(through([(0, 0), (150, 0)])), recipe)
     examples = recipe.style.examples
     added = sum(np.abs(np.diff(e.points)).sum() for e in examples) / sum(e.length for e in examples) - 1
-    assert result.ruler.length[0] / 150 - 1 > 0.75 * added
+    assert result.arc.length[0] / 150 - 1 > 0.75 * added
     height = dense(result, 6000)[:, 1]
     likeness = np.correlate(height, height, "full")[6000:] / (height @ height)
     assert likeness[60:1500].max() < 0.4
@@ -70,7 +70,7 @@ def test_a_leaf_is_toothed_and_symmetric_at_any_angle(angle, way):
     result = cs.apply(source, cs.preset("leaves"))
     level = (result.positions[:, 0] + 1j * result.positions[:, 1]) * np.exp(-1j * angle)
     leaf, mirrored = (one(np.column_stack([level.real, side * level.imag]), True) for side in (1, -1))
-    assert result.closed[0] and apart(leaf, mirrored) < 0.08 and result.ruler.length[0] > 1.15 * source.ruler.length[0]
+    assert result.closed[0] and apart(leaf, mirrored) < 0.08 and result.arc.length[0] > 1.15 * source.arc.length[0]
 
 
 @pytest.mark.parametrize(
@@ -81,7 +81,7 @@ def test_a_leaf_is_toothed_and_symmetric_at_any_angle(angle, way):
 def test_a_vehicle_turns_sharply_only_where_it_changes_gear(corners, facing, changes):
     path = one(through(corners)).with_values(rotation=facing * (T > 0.5))
     result = cs.apply(path, cs.preset("vehicle", size=1.0))
-    result = result.keeping(np.append(True, result.ruler.segment[:-1] > 1e-3))
+    result = result.keep_points(np.append(True, result.arc.segment[:-1] > 1e-3))
     gear = np.flatnonzero(np.diff(result.point_data["rotation"]))
     assert len(gear) == pytest.approx(changes, abs=changes // 4)
     assert all(np.abs(gear - cusp).min() <= 3 for cusp in np.flatnonzero(np.abs(turns(result.positions)) > 50))
@@ -98,7 +98,7 @@ def test_a_combined_style_changes_in_mid_stroke():
 
 @pytest.mark.parametrize("name", ["stitches", "rope"])
 def test_even_marks_keep_their_beat(name):
-    lengths = cs.apply(STRAIGHT, cs.preset(name, size=1.0)).ruler.length[2:-2]
+    lengths = cs.apply(STRAIGHT, cs.preset(name, size=1.0)).arc.length[2:-2]
     assert lengths.max() < 1.15 * lengths.min()
 
 
@@ -125,7 +125,7 @@ def test_pressure_opacity_speed_and_lifts_are_learned():
     example = one(wave(5, 0.1, 5), radii=0.02 + 0.01 * beat, times=np.cumsum(1.5 + beat) / 100)
     style = cs.learn(example.with_values(opacity=0.7 + 0.3 * beat))
     result = cs.apply(STRAIGHT, cs.Recipe(style=style, size=1.0, ink=False))
-    pace = np.gradient(result.time) / np.gradient(result.ruler.distance)
+    pace = np.gradient(result.time) / np.gradient(result.arc.distance)
     for values in (result.radius, result.point_data["opacity"], pace):
         assert np.corrcoef(values[200:-200], result.positions[200:-200, 1])[0, 1] > 0.7
     dashes = cs.learn(cs.Strokes.from_polylines([[[x, 0], [x + 0.3, 0.5]] for x in range(6)]))
@@ -144,7 +144,7 @@ def test_drawn_guides_and_upright_styles():
 def test_a_style_put_back_as_strokes_is_learned_again(name):
     style = cs.preset(name).style
     again = cs.learn(*as_drawn(style, 0.25))
-    lengths = [cs.apply(STRAIGHT, cs.Recipe(style=own, size=1.0)).ruler.length.sum() for own in (style, again)]
+    lengths = [cs.apply(STRAIGHT, cs.Recipe(style=own, size=1.0)).arc.length.sum() for own in (style, again)]
     assert again.size == pytest.approx(0.25, rel=0.15) and lengths[1] == pytest.approx(lengths[0], rel=0.15)
 
 

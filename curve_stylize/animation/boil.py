@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Bools, Floats
-from ..calligraphy.elements import interval_of
-from ..calligraphy.gaussians import SMOOTHNESS, SPREAD
-from ..calligraphy.solver import Tracker
+from ..calligraphy.hermite import interval_of
+from ..calligraphy.lqt import LQTSolver
+from ..calligraphy.trajectory import SMOOTHNESS, SPREAD
 from ..geometry.planes import planes_of
 from ..geometry.runs import Runs
 from ..geometry.vectors import TINY
-from ..randomness import hashed, normal
-from ..settings import Settings, setting
+from ..randomness import draw_normal, hash_integers
+from ..settings.declaration import Settings, setting
 from ..strokes import NORMAL, Strokes
 
 _SPACING = 1.6  # sizes between key-points
@@ -32,24 +32,24 @@ class Boil(Settings):
 
 def boil_offsets(strokes: Strokes, lines: Bools, size: float, boil: Boil) -> list[Floats]:
     """For each drawing of the loop, (points, 3) at an amount of 1. `lines` is false for fills with no line."""
-    runs, ruler = strokes.runs, strokes.ruler
-    intervals = np.maximum(np.rint(ruler.length / (_SPACING * size)), 3).astype(int)
+    runs, arc = strokes.runs, strokes.arc
+    intervals = np.maximum(np.rint(arc.length / (_SPACING * size)), 3).astype(int)
     # Draws from the trajectory distribution, less its mean. Its ends hold still, so two spare key-points lie past each.
     keys, interval = Runs.of(intervals + 5), interval_of(4, 0.5, 1)
-    tracker = Tracker(interval, keys, np.full((keys.total, 1, 1), (SMOOTHNESS * SPREAD) ** -2), "stop")
-    seeds = hashed(keys.spread(hashed(boil.seed, strokes.pattern)), keys.rank)
-    noise = normal(np.arange(2 * boil.loop)[:, None, None], seeds[:, None], np.arange(interval.size))
-    misses = tracker.positions(tracker.deviation(noise[..., None]), _STEPS).reshape(2, boil.loop, -1)
+    tracker = LQTSolver(interval, keys, np.full((keys.total, 1, 1), (SMOOTHNESS * SPREAD) ** -2), "stop")
+    seeds = hash_integers(keys.repeat(hash_integers(boil.seed, strokes.pattern)), keys.index_in_run)
+    noise = draw_normal(np.arange(2 * boil.loop)[:, None, None], seeds[:, None], np.arange(interval.size))
+    misses = tracker.positions(tracker.sample_deviation(noise[..., None]), _STEPS).reshape(2, boil.loop, -1)
 
-    share, start = ruler.distance / runs.spread(ruler.length + TINY), (keys.first + 2) * _STEPS
-    step = runs.spread(start) + share * runs.spread(intervals * _STEPS)
-    axes = runs.spread(planes_of(strokes.positions, ruler, strokes.stroke_data[NORMAL]).axes)
-    reach, offsets = runs.spread(0.22 * size * np.clip(ruler.length / (3 * size), 0.3, 1)), list[Floats]()
+    fraction, start = arc.distance / runs.repeat(arc.length + TINY), (keys.first + 2) * _STEPS
+    step = runs.repeat(start) + fraction * runs.repeat(intervals * _STEPS)
+    axes = runs.repeat(planes_of(strokes.positions, arc, strokes.stroke_data[NORMAL]).axes)
+    reach, offsets = runs.repeat(0.22 * size * np.clip(arc.length / (3 * size), 0.3, 1)), list[Floats]()
     for miss in misses[0] + 1j * misses[1]:
         seam = (miss[start + intervals * _STEPS] - miss[start]) * strokes.closed
-        across = (np.interp(step, np.arange(len(miss)), miss) - share * runs.spread(seam)) * reach
+        across = (np.interp(step, np.arange(len(miss)), miss) - fraction * runs.repeat(seam)) * reach
         offsets.append(across.real[:, None] * axes[:, 0] + across.imag[:, None] * axes[:, 1])
-    return _for_fills(offsets, strokes, runs.spread(lines), boil.fills)
+    return _for_fills(offsets, strokes, runs.repeat(lines), boil.fills)
 
 
 def _for_fills(offsets: list[Floats], strokes: Strokes, on_line: Bools, follow: bool) -> list[Floats]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, Points
+from ..arrays import Bools, Complex2D, Floats, Ints
 from ..geometry.planes import planes_of
 from ..geometry.vectors import TINY, as_complex, norm
 from ..strokes import NORMAL, Strokes
@@ -16,11 +16,11 @@ _LOOP_GAP = 0.06  # of its length: a line whose ends are closer than this counts
 
 def stroke_axes(strokes: Strokes) -> Floats:
     """(strokes, 3, 3): right, up and out of each stroke's own plane, which is the one that its pattern is laid in."""
-    return planes_of(strokes.positions, strokes.ruler, strokes.stroke_data[NORMAL]).axes
+    return planes_of(strokes.positions, strokes.arc, strokes.stroke_data[NORMAL]).axes
 
 
 @dataclass(frozen=True)
-class Outlines:
+class ShapeDescriptors:
     """What strokes are compared by."""
 
     centre: Floats
@@ -32,12 +32,12 @@ class Outlines:
     """Closed, or so nearly that the next key's may start elsewhere"""
 
     @classmethod
-    def of(cls, strokes: Strokes) -> "Outlines":
+    def of(cls, strokes: Strokes) -> "ShapeDescriptors":
         runs = strokes.runs
-        length = strokes.ruler.length
+        length = strokes.arc.length
         gap = norm(strokes.positions[runs.last] - strokes.positions[runs.first])
         distance = length[:, None] * (np.arange(_SAMPLES) + 0.5) / _SAMPLES
-        places = strokes.ruler.locate(np.repeat(np.arange(len(runs)), _SAMPLES), distance.ravel())
+        places = strokes.arc.locate(np.repeat(np.arange(len(runs)), _SAMPLES), distance.ravel())
         points = places.read(strokes.positions).reshape(len(runs), _SAMPLES, 3)
         centre = points.mean(axis=1)
         loops = strokes.closed | (gap < _LOOP_GAP * length)
@@ -50,14 +50,14 @@ class Outlines:
         slant = covariance.reshape(-1, 9) / (radius[:, None] + TINY)
         return np.column_stack([self.centre + drift, 2 * radius, slant, self.length / 4])
 
-    def flatten(self, which: Ints, axes: Floats) -> Points:
+    def flatten(self, which: Ints, axes: Floats) -> Complex2D:
         """(len(which), samples): those strokes' shapes, each seen in a plane of its own."""
         return as_complex(self.shape[which] @ axes.transpose(0, 2, 1))
 
 
 @dataclass(frozen=True)
 class Matches:
-    """The spot at share u of an old stroke is at `shift + way * u` on the new one, round and round a loop."""
+    """The spot at fraction u of an old stroke is at `shift + way * u` on the new one, round and round a loop."""
 
     new: Ints
     old: Ints
@@ -65,10 +65,10 @@ class Matches:
     shift: Floats
 
 
-def matched(old: Outlines, new: Outlines, size: float) -> Matches:
+def match_strokes(old: ShapeDescriptors, new: ShapeDescriptors, size: float) -> Matches:
     from scipy.spatial import KDTree
 
-    def middle(outlines: Outlines) -> Floats:
+    def middle(outlines: ShapeDescriptors) -> Floats:
         return np.average(outlines.centre, axis=0, weights=outlines.length + TINY)
 
     # The drawing may have moved as a whole, or only seem to because strokes came and went.
@@ -94,7 +94,7 @@ def matched(old: Outlines, new: Outlines, size: float) -> Matches:
     return Matches(b[pairs], a[pairs], way[pairs], shift[pairs])
 
 
-def _aligned(old: Points, new: Points, loops: Bools) -> tuple[Ints, Floats, Floats, Floats]:
+def _aligned(old: Complex2D, new: Complex2D, loops: Bools) -> tuple[Ints, Floats, Floats, Floats]:
     """The best way and shift for each pair; then their RMS distance, as they lie and when turned and scaled to fit."""
     both = np.stack([old, old[:, ::-1]], axis=1)
     overlap = np.fft.ifft(np.fft.fft(new)[:, None] * np.fft.fft(both).conj()) / _SAMPLES

@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, Points
+from ..arrays import Bools, Complex2D, Floats, Ints
 from ..geometry.runs import Runs
 
 
-def backward(chords: Points, length: Floats, deliberate: Bools, direction: str) -> Bools:
+def backward(chords: Complex2D, length: Floats, deliberate: Bools, direction: str) -> Bools:
     """Which strokes to draw from their last point. A `deliberate` one was made by a pen, or in a pen's order."""
     if direction in ("drawn", "reversed"):
         return np.full(len(chords), direction == "reversed")
@@ -21,7 +21,7 @@ def backward(chords: Points, length: Floats, deliberate: Bools, direction: str) 
     return against & ~deliberate & (weight[against].sum() > 0.25 * weight.sum())
 
 
-def in_order(points: Points, runs: Runs, length: Floats, flipped: Bools, sequence: str, centre: complex) -> Ints:
+def in_order(points: Complex2D, runs: Runs, length: Floats, flipped: Bools, sequence: str, centre: complex) -> Ints:
     if sequence == "size":
         return np.argsort(-length, kind="stable")
     if sequence == "outward":
@@ -34,7 +34,7 @@ def in_order(points: Points, runs: Runs, length: Floats, flipped: Bools, sequenc
     return np.arange(len(runs))
 
 
-def _reading(points: Points, runs: Runs) -> Ints:
+def _reading(points: Complex2D, runs: Runs) -> Ints:
     """A line of writing is a band that the middles of its taller strokes fill. Dots and bars join the nearest."""
     top, bottom = runs.max(points.imag), runs.min(points.imag)
     height, middle = top - bottom, (top + bottom) / 2
@@ -46,7 +46,7 @@ def _reading(points: Points, runs: Runs) -> Ints:
     return np.lexsort([runs.min(points.real), np.searchsorted(-borders, -middle)])
 
 
-def _nearest(starts: Points, ends: Points) -> Ints:
+def _nearest(starts: Complex2D, ends: Complex2D) -> Ints:
     from scipy.spatial import KDTree
 
     order, waiting = [0], np.ones(len(starts), bool)

@@ -5,15 +5,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
-from ..calligraphy.gaussians import with_first_repeated
+from ..geometry.arc_length import CurveSamples
 from ..geometry.planes import axes_facing, drawing_normal
-from ..geometry.ruler import Places
-from ..geometry.runs import Runs
+from ..geometry.runs import Runs, repeat_first_point
 from ..geometry.vectors import TINY, as_complex, norm
-from ..pipeline import Scale, prepared, with_room_for_ink
-from ..recipe import DrawOn, Recipe
+from ..pace import has_record, read_recorded_pace
+from ..preparation import prepare
+from ..recipe import Recipe
+from ..scale import Scale, usual_radius
+from ..settings.groups import DrawOn
+from ..stages.subdivision import subdivide
+from ..stages.timing import assign_times
 from ..strokes import FILLED, NORMAL, Strokes
-from ..timing import has_record, timed, with_recorded_pace
 from .ordering import backward, in_order
 
 DELIBERATE, FLIPPED, UNSEEN, FILL_GROUP = "deliberate", "flipped", "unseen", "fill_id"
@@ -23,7 +26,7 @@ _FADE, _DOT = 0.3, 0.04  # seconds
 
 @dataclass(frozen=True)
 class Schedule:
-    """Times are shares of the whole, from 0 to 1."""
+    """Times are fractions of the whole, from 0 to 1."""
 
     strokes: Strokes
     """Open lines: a ring ends on its first point. Their times fall along a stroke that is drawn backward"""
@@ -38,7 +41,7 @@ class Schedule:
     """How long a hand would take"""
 
     def time_at(self, stroke: Ints, distance: Floats) -> Floats:
-        return self.strokes.ruler.locate(stroke, distance).read(self.strokes.time)
+        return self.strokes.arc.locate(stroke, distance).read(self.strokes.time)
 
     @property
     def ends(self) -> Floats:
@@ -59,10 +62,10 @@ def frames_taken(seconds: float, settings: DrawOn, fps: float, available: int) -
     return settings.duration or max(round(hurried / settings.speed), 1)
 
 
-def scheduled(strokes: Strokes, settings: DrawOn, centre: Floats | None = None) -> Schedule:
+def make_schedule(strokes: Strokes, settings: DrawOn, centre: Floats | None = None) -> Schedule:
     size = Scale.of(strokes).size(Recipe())
-    lines, invented = _timed_lines(prepared(strokes, Recipe(), size), size)
-    runs, length = lines.runs, lines.ruler.length
+    lines, invented = _timed_lines(prepare(strokes, usual_radius(Recipe(), size)), size)
+    runs, length = lines.runs, lines.arc.length
 
     def flag(name: str) -> Bools:
         return strokes.stroke_data.get(name, np.zeros(len(strokes), bool))
@@ -77,8 +80,8 @@ def scheduled(strokes: Strokes, settings: DrawOn, centre: Floats | None = None) 
 
     own = lines.time[runs.last]
     duration = np.where(flag(UNSEEN), _DOT, np.maximum(own, _DOT / 4))
-    share = np.where(
-        runs.spread(own > 0), lines.time / runs.spread(own + TINY), runs.rank / runs.spread(runs.counts - 1)
+    fraction = np.where(
+        runs.repeat(own > 0), lines.time / runs.repeat(own + TINY), runs.index_in_run / runs.repeat(runs.counts - 1)
     )
     down, up = (lines.positions[np.where(flipped == end, runs.first, runs.last)][order] for end in (False, True))
     pause = 0.01 + 0.055 * np.sqrt(norm(down[1:] - up[:-1]) / size)
@@ -90,33 +93,33 @@ def scheduled(strokes: Strokes, settings: DrawOn, centre: Floats | None = None) 
     start += fade * (settings.reveal == "erase")  # a fill goes before its outline does
     fill = _fill_times(start, start + duration, strokes.stroke_data.get(FILL_GROUP, np.zeros(len(runs), int)))
     seconds = float((fill[:, 1] + fade * flag(FILLED) * (settings.reveal != "erase")).max())
-    time = runs.spread(start) + runs.spread(duration) * np.where(runs.spread(flipped), 1 - share, share)
+    time = runs.repeat(start) + runs.repeat(duration) * np.where(runs.repeat(flipped), 1 - fraction, fraction)
     return Schedule(lines.with_values(time=time / seconds), invented, order, fill / seconds, fade / seconds, seconds)
 
 
 def _timed_lines(strokes: Strokes, size: float) -> tuple[Strokes, Bools]:
     """Open lines of at least two points, with times that start at 0 and never fall."""
     own, everyone = has_record(strokes), np.arange(len(strokes))
-    chains, index = with_first_repeated(strokes.runs, strokes.closed | (strokes.runs.counts == 1))
+    chains, index = repeat_first_point(strokes.runs, strokes.closed | (strokes.runs.counts == 1))
     parts = []
     if own.any():
-        lines = replace(strokes.regrouped(everyone, chains, index), closed=np.zeros(len(own), bool)).select(own)
-        runs, ruler = lines.runs, lines.ruler
+        lines = replace(strokes.regroup(everyone, chains, index), closed=np.zeros(len(own), bool)).select(own)
+        runs, arc = lines.runs, lines.arc
         elapsed = np.maximum(np.diff(lines.time, append=0), 0)
         elapsed[runs.last] = 0
         closing = (runs.last - 1)[strokes.closed[own]]
-        elapsed[closing] = ruler.segment[closing] * (runs.sum(elapsed) / ruler.length)[strokes.closed[own]]
+        elapsed[closing] = arc.segment[closing] * (runs.sum(elapsed) / arc.length)[strokes.closed[own]]
         parts.append(lines.with_values(time=runs.sum_before(elapsed)))
     if not own.all():
         rest = strokes.select(~own)
-        lines = timed(with_room_for_ink(with_recorded_pace(rest.with_values(radius=np.zeros(rest.runs.total)))), size)
-        chains, index = with_first_repeated(lines.runs, lines.closed | (lines.runs.counts == 1))
-        time, ring = lines.time[index], lines.closed & (lines.ruler.length > 0)
-        drawn = np.maximum(lines.ruler.distance[lines.runs.last], TINY)
-        time[chains.last[ring]] = (lines.time[lines.runs.last] * lines.ruler.length / drawn)[ring]
-        opened = lines.regrouped(np.arange(len(lines)), chains, index)
+        lines = assign_times(subdivide(read_recorded_pace(rest.with_values(radius=np.zeros(rest.runs.total)))), size)
+        chains, index = repeat_first_point(lines.runs, lines.closed | (lines.runs.counts == 1))
+        time, ring = lines.time[index], lines.closed & (lines.arc.length > 0)
+        drawn = np.maximum(lines.arc.distance[lines.runs.last], TINY)
+        time[chains.last[ring]] = (lines.time[lines.runs.last] * lines.arc.length / drawn)[ring]
+        opened = lines.regroup(np.arange(len(lines)), chains, index)
         parts.append(replace(opened, closed=np.zeros(len(lines), bool), time=time))
-    return Strokes.merged(parts), ~own
+    return Strokes.merge(parts), ~own
 
 
 def _with_nearest_lines(lines: Strokes, unseen: Bools, start: Floats, stop: Floats) -> tuple[Floats, Floats]:
@@ -124,7 +127,7 @@ def _with_nearest_lines(lines: Strokes, unseen: Bools, start: Floats, stop: Floa
     from scipy.spatial import KDTree
 
     fills, drawn = lines.select(unseen), lines.select(~unseen)
-    nearest = np.flatnonzero(~unseen)[drawn.runs.owner[KDTree(drawn.positions).query(fills.positions)[1]]]
+    nearest = np.flatnonzero(~unseen)[drawn.runs.run_index[KDTree(drawn.positions).query(fills.positions)[1]]]
     first = fills.runs.min(start[nearest])
     return first, fills.runs.max(stop[nearest]) - first
 
@@ -141,21 +144,21 @@ def pen_path(lines: Strokes, order: Ints, up: Floats) -> tuple[Floats, Floats]:
     """Rising times and the pen's positions, lifted along `up` between strokes. It takes up each as that starts."""
     runs, index = lines.runs.select(order)
     falling = lines.time[index[runs.first]] > lines.time[index[runs.last]]
-    index = index[runs.reversing(falling)]
+    index = index[runs.reverse_indices(falling)]
     time, points = lines.time[index], lines.positions[index]
     start, following = time[runs.first], np.append(time[runs.first[1:]], np.inf)
     overlapped = time[runs.last] > following
     keep = (
-        ~runs.spread(overlapped)
-        | (time <= runs.spread(0.2 * start + 0.8 * np.minimum(following, 2)))
-        | (runs.rank == 0)
+        ~runs.repeat(overlapped)
+        | (time <= runs.repeat(0.2 * start + 0.8 * np.minimum(following, 2)))
+        | (runs.index_in_run == 0)
     )
     runs, time, points = Runs.of(runs.sum(keep.astype(int))), time[keep], points[keep]
 
     hops = Runs.of(np.full(len(runs) - 1, 7))
-    share = (hops.rank + 1) / 8
-    leaving, landing = hops.spread(runs.last[:-1]), hops.spread(runs.first[1:])
-    travel = Places(leaving, landing, share * share * (3 - 2 * share)).read(points)
-    travel += (norm(points[landing] - points[leaving]) * share * (1 - share))[:, None] * up
-    time = np.insert(time, landing, Places(leaving, landing, share).read(time))
+    fraction = (hops.index_in_run + 1) / 8
+    leaving, landing = hops.repeat(runs.last[:-1]), hops.repeat(runs.first[1:])
+    travel = CurveSamples(leaving, landing, fraction * fraction * (3 - 2 * fraction)).read(points)
+    travel += (norm(points[landing] - points[leaving]) * fraction * (1 - fraction))[:, None] * up
+    time = np.insert(time, landing, CurveSamples(leaving, landing, fraction).read(time))
     return np.maximum.accumulate(time), np.insert(points, landing, travel, axis=0)

@@ -5,17 +5,17 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Array, Bools, Floats, Ints, Points
+from ..arrays import Array, Bools, Complex2D, Floats, Ints
+from ..geometry.arc_length import CurveSamples
+from ..geometry.fractions import decode_fractions, encode_fractions
 from ..geometry.planes import Planes, axes_facing, planes_of
-from ..geometry.ruler import Places
 from ..geometry.runs import Runs
-from ..geometry.shares import decode_shares, encode_shares
 from ..geometry.vectors import TINY, as_complex, as_vectors, dot, unit
 from ..strokes import NORMAL, OPACITY, Strokes
 from .matching import stroke_axes
 
-SHARE = "share"
-"""Point data: how far along its source a point belongs. See `geometry.shares`."""
+FRACTION = "share"
+"""Point data: how far along its source a point belongs. See `geometry.fractions`."""
 _NODES_PER_SIZE = 4  # enough to follow any bend that is as large as a motif
 _FEWEST_NODES = 4  # two ends, and a neighbour of its own for each
 _FLAT_DEPTH = 1e-3  # of a line's length: less depth than this is rounding
@@ -23,8 +23,8 @@ _CLEARLY_FLATTER = 4  # in variance: a stroke with depth changes plane only for 
 _OPPOSED = -1e-3  # a cosine just below zero, so that rounding never decides between planes at a right angle
 
 
-def with_shares(strokes: Strokes) -> Strokes:
-    return strokes.with_values(**{SHARE: encode_shares(strokes.ruler)})
+def with_fractions(strokes: Strokes) -> Strokes:
+    return strokes.with_values(**{FRACTION: encode_fractions(strokes.arc)})
 
 
 @dataclass(frozen=True)
@@ -37,10 +37,10 @@ class Warp:
     shift: Floats
     size: float
 
-    def on_new(self, stroke: Ints, share: Floats) -> Places:
-        moved = self.shift[stroke] + self.way[stroke] * share
+    def on_new(self, stroke: Ints, fraction: Floats) -> CurveSamples:
+        moved = self.shift[stroke] + self.way[stroke] * fraction
         wraps = (self.shift != (self.way < 0))[stroke]
-        return self.new.ruler.locate(stroke, np.where(wraps, moved % 1, moved) * self.new.ruler.length[stroke])
+        return self.new.arc.locate(stroke, np.where(wraps, moved % 1, moved) * self.new.arc.length[stroke])
 
     @cached_property
     def axes(self) -> tuple[Floats, Floats]:
@@ -50,13 +50,13 @@ class Warp:
         new_normals = _follow_planes(self.new, old_normals)
         return old_axes, axes_facing(new_normals)
 
-    def guides(self) -> tuple[Runs, Floats, Floats, Points]:
+    def guides(self) -> tuple[Runs, Floats, Floats, Complex2D]:
         """Matching nodes on both, smoothed so that neither's jitter is passed on, and the rotation at each."""
-        nodes = Runs.of((self.old.ruler.length / self.size * _NODES_PER_SIZE).astype(int) + _FEWEST_NODES)
-        share = nodes.rank / nodes.spread(nodes.counts - 1)
-        on_old = self.old.ruler.locate(nodes.owner, share * nodes.spread(self.old.ruler.length))
+        nodes = Runs.of((self.old.arc.length / self.size * _NODES_PER_SIZE).astype(int) + _FEWEST_NODES)
+        fraction = nodes.index_in_run / nodes.repeat(nodes.counts - 1)
+        on_old = self.old.arc.locate(nodes.run_index, fraction * nodes.repeat(self.old.arc.length))
         old = _blurred(on_old.read(self.old.positions), nodes, passes=2)
-        new = _blurred(self.on_new(nodes.owner, share).read(self.new.positions), nodes, passes=2)
+        new = _blurred(self.on_new(nodes.run_index, fraction).read(self.new.positions), nodes, passes=2)
 
         old_axes, new_axes = self.axes
         old_heading = as_complex(_transform(np.gradient(old, axis=0), old_axes, nodes))
@@ -69,13 +69,13 @@ class Warp:
 
     def carried(self, results: Strokes, upright: bool) -> Strokes:
         """`results` name the pair that each belongs to as their source."""
-        stroke = results.runs.spread(results.source)
-        share = decode_shares(results.point_data[SHARE], self.old.closed[stroke])
-        positions = self._carry_positions(results, stroke, share, upright)
-        moved = self.new.regrouped(results.source, results.runs, self.on_new(stroke, share), positions)
+        stroke = results.runs.repeat(results.source)
+        fraction = decode_fractions(results.point_data[FRACTION], self.old.closed[stroke])
+        positions = self._carry_positions(results, stroke, fraction, upright)
+        moved = self.new.regroup(results.source, results.runs, self.on_new(stroke, fraction), positions)
 
         # What the stages did to width and opacity is kept, on top of this key's own.
-        on_old = self.old.ruler.locate(stroke, share * self.old.ruler.length[stroke])
+        on_old = self.old.arc.locate(stroke, fraction * self.old.arc.length[stroke])
         data = {name: values for name, values in results.point_data.items() if name not in self.old.point_data}
         if OPACITY in results.point_data:
             fade = results.point_data[OPACITY]
@@ -87,12 +87,12 @@ class Warp:
         moved = moved.with_values(radius=radius, time=results.time, **data)
         return _reversed(moved, self.way[results.source] < 0)
 
-    def _carry_positions(self, results: Strokes, stroke: Ints, share: Floats, upright: bool) -> Floats:
+    def _carry_positions(self, results: Strokes, stroke: Ints, fraction: Floats, upright: bool) -> Floats:
         """Each point keeps its offset from the line, as measured in that line's own plane."""
         nodes, old, new, rotation = self.guides()
-        node = share * (nodes.counts - 1)[stroke]
+        node = fraction * (nodes.counts - 1)[stroke]
         before = np.minimum(node.astype(np.intp), nodes.counts[stroke] - 2)
-        beside = Places(before + nodes.first[stroke], before + nodes.first[stroke] + 1, node - before)
+        beside = CurveSamples(before + nodes.first[stroke], before + nodes.first[stroke] + 1, node - before)
 
         old_axes, new_axes = self.axes
         offset = _transform(results.positions - beside.read(old), old_axes[results.source], results.runs)
@@ -106,12 +106,12 @@ def _follow_planes(strokes: Strokes, old_normals: Floats) -> Floats:
     """(strokes, 3): each stroke's normal, which stays near its old one where the stroke leaves a choice."""
     # The plane of a drawing that is one straight line is only a guess, so the pattern's old plane is a better one.
     facing = old_normals if _is_one_line(strokes) else strokes.stroke_data[NORMAL]
-    normals = planes_of(strokes.positions, strokes.ruler, facing).axes[:, 2]
+    normals = planes_of(strokes.positions, strokes.arc, facing).axes[:, 2]
 
     # The best plane for a helix can spin round between keys, though the helix has hardly moved.
     depth_along_new = _depth_variance(strokes, normals)
     depth_along_old = _depth_variance(strokes, old_normals)
-    is_flat = depth_along_new < (_FLAT_DEPTH * strokes.ruler.length) ** 2
+    is_flat = depth_along_new < (_FLAT_DEPTH * strokes.arc.length) ** 2
     keeps_plane = ~is_flat & (depth_along_old < _CLEARLY_FLATTER * depth_along_new)
     normals = np.where(keeps_plane[:, None], old_normals, normals)
 
@@ -127,8 +127,8 @@ def _is_one_line(strokes: Strokes) -> bool:
 
 def _depth_variance(strokes: Strokes, normals: Floats) -> Floats:
     runs = strokes.runs
-    depth = dot(strokes.positions, runs.spread(normals))
-    return runs.mean((depth - runs.spread(runs.mean(depth))) ** 2)
+    depth = dot(strokes.positions, runs.repeat(normals))
+    return runs.mean((depth - runs.repeat(runs.mean(depth))) ** 2)
 
 
 def _transform(vectors: Floats, matrices: Floats, runs: Runs) -> Floats:
@@ -150,8 +150,8 @@ def _reversed(strokes: Strokes, which: Bools) -> Strokes:
     """So that each runs the way that its own source was drawn."""
     if not which.any():
         return strokes
-    runs, turned = strokes.runs, strokes.runs.spread(which)
-    strokes = strokes.regrouped(np.arange(len(strokes)), runs, runs.reversing(which))
+    runs, turned = strokes.runs, strokes.runs.repeat(which)
+    strokes = strokes.regroup(np.arange(len(strokes)), runs, runs.reverse_indices(which))
     return strokes.with_values(
-        time=np.where(turned, runs.spread(strokes.time[runs.first]) - strokes.time, strokes.time)
+        time=np.where(turned, runs.repeat(strokes.time[runs.first]) - strokes.time, strokes.time)
     )

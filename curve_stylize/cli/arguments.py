@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ..lettering.fonts import FONTS
-from ..lettering.writing import DEFAULT_PRESET
+from ..lettering.writing import DEFAULT_WRITING_PRESET
 from ..style.examples import READINGS
 
 FORMATS = ("blend", "svg", "plot")
@@ -53,7 +53,7 @@ def parser(inputs_required: bool = True) -> ArgumentParser:
 
     write = command("write", "Write text as a hand would")
     write.add_argument("text")
-    write.add_argument("-p", "--preset", default=DEFAULT_PRESET, help="a name or a .json file")
+    write.add_argument("-p", "--preset", default=DEFAULT_WRITING_PRESET, help="a name or a .json file")
     write.add_argument("--font", default="script", help=f"{', '.join(FONTS)}, or a single-stroke .svg font")
 
     for own in (apply, write):

@@ -7,18 +7,19 @@ import numpy as np
 
 from ..lettering.layout import Lettering
 from ..library import preset
-from ..recipe import DrawOn, Recipe
+from ..recipe import Recipe
 from ..rules import Rules
-from ..samples import landscape
 from ..scene.compat import context
 from ..scene.effects import draw_on
 from ..scene.targets import texts
 from ..scene.targets.generated import new_drawing
 from ..scene.tools import blend_files
 from ..scene.tools.batch import batch
-from ..scene.tools.picking import picked, required
+from ..scene.tools.picking import pick_strokes, require_strokes
 from ..scene.transaction import Transaction
+from ..settings.groups import DrawOn
 from ..strokes import Strokes
+from ..swatches import landscape
 from .guard import Guard
 from .jobs import Job, Output, Task
 
@@ -97,7 +98,7 @@ def write(text: str, font: str, lettering: Lettering, recipe: Recipe, output: Ou
 
 def strokes_in(path: Path) -> Strokes:
     blend_files.open_file(path)
-    return required(picked([obj for obj in context().scene.objects if obj.visible_get()]))
+    return require_strokes(pick_strokes([obj for obj in context().scene.objects if obj.visible_get()]))
 
 
 def demo(folder: Path, overwrite: bool = False) -> list[Path]:

@@ -9,11 +9,11 @@ from pathlib import Path
 from ..errors import StylizeError
 from ..formats.presets import preset_text
 from ..lettering.fonts import FONTS, font
-from ..lettering.writing import split_settings, written
+from ..lettering.writing import fit_text, split_settings
 from ..library import Library, learned_recipe, load
 from ..rules import LEAVE, parse_rule
 from ..strokes import Strokes
-from ..style import learning
+from ..style.learning import learn as learning
 from . import planning, running
 from .guard import FilesInUse, Guard
 from .jobs import Job
@@ -75,7 +75,7 @@ def write(options: Namespace) -> int:
     FilesInUse(font=font_files, preset=[library.path(options.preset)]).check(*output.paths)
     output.guard.check(*output.paths)
 
-    result = written(options.text, font(options.font), lettering, recipe)
+    result = fit_text(options.text, font(options.font), lettering, recipe)
     if output.format != "blend":
         from ..formats.svg.pages import page
         from ..formats.svg.smil import Timing

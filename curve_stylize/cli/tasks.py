@@ -11,9 +11,10 @@ import numpy as np
 
 from ..arrays import Ints
 from ..errors import StylizeError
-from ..pipeline import Scale, apply
+from ..pipeline import apply
 from ..recipe import Recipe
 from ..rules import Rules
+from ..scale import Scale
 from ..strokes import Strokes
 from .jobs import Outcome, Task
 
@@ -57,12 +58,12 @@ def _stylize_svg(task: Task) -> tuple[int, list[str]]:
     strokes = document.strokes
     scale = Scale.of(strokes)
     groups = _group_by_recipe(document, task.job.load_rules())
-    parts = [_apply_to_rows(strokes, rows, scale.suited(recipe)) for recipe, rows in groups.items() if recipe]
+    parts = [_apply_to_rows(strokes, rows, scale.resolve_size(recipe)) for recipe, rows in groups.items() if recipe]
     animation = next((recipe for recipe in groups if recipe and recipe.animate), None)
 
     if output.needs_blender:
         # An SVG keeps the shapes that the rules leave alone, but a .blend must be given them.
-        plain = [_apply_to_rows(strokes, groups[None], scale.suited(Recipe(ink=False)))] if None in groups else []
+        plain = [_apply_to_rows(strokes, groups[None], scale.resolve_size(Recipe(ink=False)))] if None in groups else []
         in_blender().from_svg(task.source.stem, document, _merge(parts + plain, strokes), output, animation)
     if output.format != "blend":
         document.relink(task.source.parent, output.path.parent)
@@ -103,4 +104,4 @@ def _apply_to_rows(strokes: Strokes, rows: Ints, recipe: Recipe) -> Strokes:
 
 def _merge(parts: list[Strokes], whole: Strokes) -> Strokes:
     """With no parts, an empty batch that has the data of the `whole`."""
-    return Strokes.merged(parts or [whole.select(np.zeros(len(whole), bool))])
+    return Strokes.merge(parts or [whole.select(np.zeros(len(whole), bool))])

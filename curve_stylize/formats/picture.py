@@ -14,9 +14,9 @@ def coverage(strokes: Strokes, width: int, height: int, window: tuple[float, flo
     ink = np.zeros((height + 2) * (width + 2), np.float32)
     if len(strokes):
         x, y, span = window or fitting_window(strokes, width / height)
-        scale, ruler = width / span, strokes.ruler
-        spots, distance = ruler.evenly((ruler.length * scale * 2).astype(int) + 2)
-        places = ruler.locate(spots.owner, distance)
+        scale, arc = width / span, strokes.arc
+        spots, distance = arc.space_evenly((arc.length * scale * 2).astype(int) + 2)
+        places = arc.locate(spots.run_index, distance)
         centre = (places.read(strokes.positions[:, :2]) - [x, y]) * [scale, -scale] + [
             width / 2 + 0.5,
             height / 2 + 0.5,

@@ -11,10 +11,10 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats, Points
+from ..arrays import Complex2D, Floats
 from ..errors import StylizeError
 from ..recipe import Recipe
-from ..settings import Settings, unknown
+from ..settings.declaration import Settings, unknown_name_error
 from ..style.examples import Example, Style
 from .defaults import DEFAULTS
 from .migrations import VERSION, Migrations, Stored, check_version, upgrade
@@ -127,7 +127,7 @@ def _fill_in(table: Stored, defaults: Mapping[str, Any]) -> Stored:
 def _check_keys(table: Stored, known: Collection[str], noun: str = "key") -> None:
     for key in table:
         if key not in known:
-            raise unknown(noun, key, list(known))
+            raise unknown_name_error(noun, key, list(known))
 
 
 def _settings_for(kind: type[Settings], table: Stored) -> Stored:
@@ -146,7 +146,7 @@ def _read_style(table: Stored, version: int) -> Style:
 
 
 def _read_example(table: Stored) -> Example:
-    def points(key: str) -> Points:
+    def points(key: str) -> Complex2D:
         x, y = np.array(table[key], float).reshape(len(table[key]), 2).T
         return x + 1j * y
 

@@ -5,13 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats
-from ..randomness import hashed
-from .placement import UNMOVED, Placement, exact_placement, explained, rounding_error
+from ..randomness import hash_integers
+from .placement import UNMOVED, Placement, exact_placement, is_explained, rounding_error
 from .vectors import norm
 
 # Stored fingerprints depend on these. The spots step by the golden ratio, so that no pattern's period can hide.
 _SPOTS = np.append(np.arange(11) * 0.618034 % 1, 1)
-_WEIGHTS = ((0.5 + hashed(np.arange(4093)) / 2**32) * (1 - 2 * (hashed(np.arange(4093), 1) % 2))).astype(np.float32)
+_WEIGHTS = ((0.5 + hash_integers(np.arange(4093)) / 2**32) * (1 - 2 * (hash_integers(np.arange(4093), 1) % 2))).astype(
+    np.float32
+)
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,7 @@ class Fingerprint:
             return None
         now = Fingerprint.of(points)
         placement = exact_placement(self.spots, now.spots, UNMOVED)
-        if placement is None or not explained(placement, self.spots, now.spots).all():
+        if placement is None or not is_explained(placement, self.spots, now.spots).all():
             return None
         miss = norm(self.moment @ placement.matrix - now.moment)
         return placement if miss <= rounding_error(self.spots, now.spots) * np.sqrt(self.count) else None

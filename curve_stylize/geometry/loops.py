@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, Points
+from ..arrays import Bools, Complex2D, Floats, Ints
+from .arc_length import ArcLength
 from .planes import extents
-from .ruler import Ruler
 from .vectors import as_complex
 
 _SAMPLES = 96
@@ -21,36 +21,36 @@ class Spans:
     stop: Floats
     loops: Bools
 
-    def distances(self, line: Ints, share: Floats) -> Floats:
-        return self.start[line] + share * (self.stop - self.start)[line]
+    def distances(self, line: Ints, fraction: Floats) -> Floats:
+        return self.start[line] + fraction * (self.stop - self.start)[line]
 
 
-def sampled(local: Floats, ruler: Ruler, line: Ints, distance: Floats) -> Points:
+def sample_rows(local: Floats, arc: ArcLength, line: Ints, distance: Floats) -> Complex2D:
     """The points at `distance` (lines, n) along each of `line`."""
-    places = ruler.locate(np.repeat(line, distance.shape[1]), distance.ravel())
+    places = arc.locate(np.repeat(line, distance.shape[1]), distance.ravel())
     return places.read(as_complex(local)).reshape(distance.shape)
 
 
-def loop_spans(local: Floats, ruler: Ruler) -> Spans:
+def loop_spans(local: Floats, arc: ArcLength) -> Spans:
     """Cut each line where its first and last parts come closest, preferring to cut little."""
-    share, reach = np.linspace(0, 1, _SAMPLES), _SAMPLES // 4
-    points = sampled(local, ruler, np.arange(len(ruler.runs)), ruler.length[:, None] * share)
-    extent = extents(local, ruler)
+    fraction, reach = np.linspace(0, 1, _SAMPLES), _SAMPLES // 4
+    points = sample_rows(local, arc, np.arange(len(arc.runs)), arc.length[:, None] * fraction)
+    extent = extents(local, arc)
     gap = np.abs(points[:, :reach, None] - points[:, None, : -reach - 1 : -1]).reshape(len(points), -1)
-    cut = np.add.outer(share[:reach], share[:reach]).ravel()
-    best = (gap + 0.103 * cut * ruler.length[:, None]).argmin(axis=1)
-    nearly = (gap[np.arange(len(gap)), best] < _WIDEST_GAP * extent) & (ruler.length > 1.9 * extent) & ~ruler.closed
+    cut = np.add.outer(fraction[:reach], fraction[:reach]).ravel()
+    best = (gap + 0.103 * cut * arc.length[:, None]).argmin(axis=1)
+    nearly = (gap[np.arange(len(gap)), best] < _WIDEST_GAP * extent) & (arc.length > 1.9 * extent) & ~arc.closed
     head, tail = np.divmod(best * nearly, reach)
-    return Spans(share[head] * ruler.length, (1 - share[tail]) * ruler.length, nearly | ruler.closed)
+    return Spans(fraction[head] * arc.length, (1 - fraction[tail]) * arc.length, nearly | arc.closed)
 
 
-def signed_areas(rings: Points) -> Floats:
+def signed_areas(rings: Complex2D) -> Floats:
     """Of rows of points, each closed by its chord. Positive when anticlockwise."""
     rings = rings - rings[..., :1]
     return (rings[..., :-1].conj() * rings[..., 1:]).imag.sum(axis=-1) / 2
 
 
-def evened(rows: Points, count: int) -> Floats:
+def even_indices(rows: Complex2D, count: int) -> Floats:
     """For each row of points, the fractional indices of `count` spots evenly spaced from its first to its last."""
     arc = np.abs(np.diff(rows, prepend=rows[:, :1])).cumsum(axis=1)
     lane = 2.0 * np.arange(len(rows))[:, None]
@@ -59,7 +59,7 @@ def evened(rows: Points, count: int) -> Floats:
     return np.interp(np.linspace(0, 1, count) + lane, marks.ravel(), index.ravel())
 
 
-def at_indices(rows: Points, index: Floats) -> Points:
+def at_indices(rows: Complex2D, index: Floats) -> Complex2D:
     """Each row read at its own fractional indices."""
     low = np.minimum(index.astype(int), rows.shape[1] - 2)
     before, after = np.take_along_axis(rows, low, 1), np.take_along_axis(rows, low + 1, 1)

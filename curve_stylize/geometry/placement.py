@@ -39,7 +39,7 @@ def rounding_error(*point_sets: Floats) -> float:
     return _ROUNDING * max(float(np.abs(points).max(initial=0)) for points in point_sets)
 
 
-def explained(placement: Placement, before: Floats, now: Floats) -> Bools:
+def is_explained(placement: Placement, before: Floats, now: Floats) -> Bools:
     """Return (n,): whether each of the points `before` (n, 3) was moved to `now` by that alone."""
     return norm(placement.move(before) - now) <= rounding_error(before * placement.scale, now)
 
@@ -52,7 +52,7 @@ def exact_placement(before: Floats, now: Floats, likely: Placement) -> Placement
     best = None
     most = _MAJORITY * len(before)
     for candidate in _candidates(before, now, likely):
-        count = explained(candidate, before, now).sum()
+        count = is_explained(candidate, before, now).sum()
         if count == len(before):
             return candidate
         if count > most:

@@ -3,37 +3,37 @@
 import numpy as np
 
 from ..arrays import Floats, Ints
-from .ruler import Ruler
+from .arc_length import ArcLength
 from .vectors import TINY, dot, norm
 
 _PROBES = 256  # per line, among which the search starts
 _REFINEMENTS = 3  # enough to settle on any line that is smooth at the scale of the first guess's error
 
 
-def nearest_distances(positions: Floats, ruler: Ruler, line: Ints, points: Floats) -> Floats:
+def nearest_distances(positions: Floats, arc: ArcLength, line: Ints, points: Floats) -> Floats:
     """Return (n,): how far along its `line` (n,) the nearest place to each of `points` (n, 3) lies."""
     from scipy.spatial import KDTree
 
-    probes, distance = ruler.evenly(np.full(len(ruler.runs), _PROBES))
-    probed = ruler.locate(probes.owner, distance).read(positions)
+    probes, distance = arc.space_evenly(np.full(len(arc.runs), _PROBES))
+    probed = arc.locate(probes.run_index, distance).read(positions)
     # A fourth coordinate holds the lines so far apart that each point finds only its own.
     apart = 4 * float(np.ptp(np.vstack([probed, points]))) + 1
-    tree = KDTree(np.column_stack([probed, probes.owner * apart]))
+    tree = KDTree(np.column_stack([probed, probes.run_index * apart]))
     nearest = tree.query(np.column_stack([points, line * apart]))[1]
-    return refine_distances(positions, ruler, line, points, distance[nearest])
+    return refine_distances(positions, arc, line, points, distance[nearest])
 
 
-def refine_distances(positions: Floats, ruler: Ruler, line: Ints, points: Floats, distance: Floats) -> Floats:
+def refine_distances(positions: Floats, arc: ArcLength, line: Ints, points: Floats, distance: Floats) -> Floats:
     """Slide each guess along its line toward its point. Where a line crosses itself, the guess picks the branch."""
-    length = ruler.length[line]
-    closed = ruler.closed[line]
-    places = ruler.locate(line, distance)
+    length = arc.length[line]
+    closed = arc.closed[line]
+    places = arc.locate(line, distance)
     miss = points - places.read(positions)
     heading = positions[places.after] - positions[places.before]
     for _ in range(_REFINEMENTS):
         moved = distance + dot(miss, heading) / (norm(heading) + TINY)
         moved = np.where(closed, moved % (length + TINY), moved.clip(0, length))
-        places = ruler.locate(line, moved)
+        places = arc.locate(line, moved)
         new_miss = points - places.read(positions)
         closer = norm(new_miss) < norm(miss)
         distance = np.where(closer, moved, distance)

@@ -27,20 +27,24 @@ class Runs:
         return len(self.counts)
 
     @cached_property
-    def owner(self) -> Ints:
+    def run_index(self) -> Ints:
         """The run that each item belongs to."""
-        return self.spread(np.arange(len(self)))
+        return self.repeat(np.arange(len(self)))
 
     @cached_property
-    def rank(self) -> Ints:
+    def index_in_run(self) -> Ints:
         """Each item's place within its run."""
-        return np.arange(self.total) - self.spread(self.first)
+        return np.arange(self.total) - self.repeat(self.first)
 
-    def spread(self, per_run: Array) -> Array:
+    def repeat(self, per_run: Array) -> Array:
         return np.repeat(per_run, self.counts, axis=0)
 
     def sum(self, values: Array) -> Array:
         return np.add.reduceat(values, self.first, axis=0)
+
+    def count(self, flags: Bools) -> Ints:
+        """Return (runs,): how many of each run's items are flagged."""
+        return self.sum(flags.astype(np.intp))
 
     def max(self, values: Array) -> Array:
         return np.maximum.reduceat(values, self.first, axis=0)
@@ -53,30 +57,36 @@ class Runs:
 
     def argmax(self, values: Array) -> Ints:
         """The flat index of each run's first largest item."""
-        return self.min(np.where(values == self.spread(self.max(values)), np.arange(self.total), self.total))
+        return self.min(np.where(values == self.repeat(self.max(values)), np.arange(self.total), self.total))
 
     def sum_before(self, values: Array) -> Array:
         """The sum of the earlier items of the same run, for non-negative values."""
-        # Summing shares keeps a huge run from costing its neighbours their precision.
+        # Summing fractions keeps a huge run from costing its neighbours their precision.
         totals = self.sum(values)
-        scale = self.spread(np.where(totals > 0, totals, 1.0))
+        scale = self.repeat(np.where(totals > 0, totals, 1.0))
         running = np.append(0.0, np.cumsum(values / scale, dtype=float)[:-1])[: self.total]
-        return (running - self.spread(running[self.first])) * scale
+        return (running - self.repeat(running[self.first])) * scale
 
-    def shifted(self, index: Ints, by: Ints | int, closed: Bools) -> Ints:
+    def shift(self, index: Ints, by: Ints | int, closed: Bools) -> Ints:
         """The items `by` places on: round and round a closed run, up to an open one's ends."""
-        run = self.owner[index]
-        rank, count = self.rank[index] + by, self.counts[run]
+        run = self.run_index[index]
+        rank, count = self.index_in_run[index] + by, self.counts[run]
         return self.first[run] + np.where(closed[run], rank % count, np.clip(rank, 0, count - 1))
 
-    def reversing(self, which: Bools) -> Ints:
+    def reverse_indices(self, which: Bools) -> Ints:
         """The flat indices that turn some runs back to front."""
-        return np.where(self.spread(which), self.spread(self.last) - self.rank, np.arange(self.total))
+        return np.where(self.repeat(which), self.repeat(self.last) - self.index_in_run, np.arange(self.total))
 
     def select(self, which: Array) -> tuple["Runs", Ints]:
         """The runs picked by a mask or by indices, and the flat indices of their items."""
         picked = Runs.of(self.counts[which])
-        return picked, np.arange(picked.total) + picked.spread(self.first[which] - picked.first)
+        return picked, np.arange(picked.total) + picked.repeat(self.first[which] - picked.first)
 
     def split(self, values: Array) -> list[Array]:
         return [values[start:stop] for start, stop in pairwise(self.offsets.tolist())]
+
+
+def repeat_first_point(runs: Runs, closed: Bools | bool) -> tuple[Runs, Ints]:
+    """Runs in which each closed one ends on its first item again, and the index of each item."""
+    chains = Runs.of(runs.counts + closed)
+    return chains, chains.repeat(runs.first) + chains.index_in_run % chains.repeat(runs.counts)

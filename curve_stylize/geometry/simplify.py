@@ -13,8 +13,8 @@ def needed_points(points: Floats, keep: Bools, tolerance: float) -> Bools:
     while True:
         kept = np.flatnonzero(keep)
         spans = Runs(np.append(kept, len(points)))
-        start = spans.spread(points[kept])
-        chord, offset = spans.spread(points[np.append(kept[1:], kept[-1])]) - start, points - start
+        start = spans.repeat(points[kept])
+        chord, offset = spans.repeat(points[np.append(kept[1:], kept[-1])]) - start, points - start
         along = np.clip(dot(offset, chord) / (dot(chord, chord) + TINY), 0, 1)
         error = norm(offset - along[:, None] * chord)
         worst = spans.argmax(error)

@@ -2,9 +2,15 @@
 
 import numpy as np
 
-from ..arrays import Array, Bools, Floats, Points
+from ..arrays import Array, Bools, Complex2D, Floats
 
 TINY = 1e-30
+
+OFF_ROUND = 0.03
+"""Added to a round threshold. Tidy input, such as a square, lands exactly on round numbers, where rounding error
+would decide, and a turned or scaled copy would then come out differently."""
+JUST_OFF_ROUND = 0.003
+"""The same, for a threshold near or below 2."""
 
 
 def dot(a: Floats, b: Floats) -> Floats:
@@ -20,35 +26,35 @@ def are_finite(vectors: Floats) -> Bools:
     return np.asarray(np.isfinite(vectors).all(axis=-1))
 
 
-def normalized(vectors: Floats) -> Floats:
+def normalize(vectors: Floats) -> Floats:
     return vectors / np.maximum(norm(vectors), TINY)[..., None]
 
 
-def unit(points: Points) -> Points:
+def unit(points: Complex2D) -> Complex2D:
     """Directions of length 1; a zero points along the real axis."""
     nudged = points + TINY
     return nudged * (1 / np.abs(nudged))
 
 
-def as_complex(coordinates: Floats) -> Points:
+def as_complex(coordinates: Floats) -> Complex2D:
     return coordinates[..., 0] + 1j * coordinates[..., 1]
 
 
-def as_vectors(points: Points, depth: Array | float = 0.0) -> Floats:
+def as_vectors(points: Complex2D, depth: Array | float = 0.0) -> Floats:
     vectors = np.empty((*points.shape, 3))
     vectors[..., 0], vectors[..., 1], vectors[..., 2] = points.real, points.imag, depth
     return vectors
 
 
-def turn(before: Points, after: Points) -> Floats:
+def turn(before: Complex2D, after: Complex2D) -> Floats:
     """The signed angle from one direction to another, positive to the left."""
     return np.angle(after * before.conj())
 
 
-def wrapped(angles: Floats) -> Floats:
+def wrap_angles(angles: Floats) -> Floats:
     return (angles + np.pi) % (2 * np.pi) - np.pi
 
 
-def whole(values: Floats) -> Array:
+def round_stable(values: Floats) -> Array:
     """Round to integers. The threshold is just off a half, where tidy input would leave it to float error."""
     return np.floor(values + 0.50137).astype(np.intp)

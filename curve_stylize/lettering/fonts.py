@@ -9,11 +9,11 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
-from ..arrays import Points
+from ..arrays import Complex2D
 from ..errors import StylizeError
 from ..formats.files import read_bytes
-from ..settings import unknown
-from ..style.alignment import arc_lengths, resampled
+from ..geometry.polyline import arc_lengths, resample
+from ..settings.declaration import unknown_name_error
 
 FONTS = {
     "script": "Joined handwriting",
@@ -27,7 +27,7 @@ _HERSHEY_CAP, _HERSHEY_BASE = 21, 9
 
 @dataclass(frozen=True)
 class Glyph:
-    lines: list[Points]
+    lines: list[Complex2D]
     advance: float
 
 
@@ -49,7 +49,7 @@ class Font:
         glyphs = [self.glyphs[letter] for letter in "nuimrl" if letter in self.glyphs and self.glyphs[letter].lines]
         gaps = [
             min(
-                np.abs(resampled(other, 40) + glyph.advance - line[-1]).min()
+                np.abs(resample(other, 40) + glyph.advance - line[-1]).min()
                 for line in glyph.lines
                 for other in glyph.lines
             )
@@ -63,7 +63,7 @@ def font(name: str | Path) -> Font:
     if name in FONTS:
         return _hershey(str(name))
     if not Path(name).suffix:
-        raise unknown("font", str(name), list(FONTS))
+        raise unknown_name_error("font", str(name), list(FONTS))
     return parse_font(read_bytes(Path(name), LARGEST), Path(name).name)
 
 
@@ -85,11 +85,11 @@ def _hershey(name: str) -> Font:
     return Font(glyphs, weight={"script": 0.85, "print": 1.2, "blackletter": 1.15}[name])
 
 
-def _middle_lines(lines: list[Points]) -> list[Points]:
+def _middle_lines(lines: list[Complex2D]) -> list[Complex2D]:
     """Hershey shaded thick strokes with lines side by side. Keep the few that a pen would need to cover them."""
     if not lines:
         return lines
-    spots = [resampled(line, int(arc_lengths(line)[-1] * 50) + 2) for line in lines]
+    spots = [resample(line, int(arc_lengths(line)[-1] * 50) + 2) for line in lines]
     ink = np.concatenate(spots)
     covers = np.array([np.abs(ink[:, None] - line).min(axis=1) < 1.55 / _HERSHEY_CAP for line in spots])
     chosen: list[int] = []

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ..arrays import Points
-from ..style.alignment import arc_lengths
+from ..arrays import Complex2D
+from ..geometry.polyline import arc_lengths
 
 
-def joined(pen: Points, line: Points, x_height: float) -> Points | None:
+def joined(pen: Complex2D, line: Complex2D, x_height: float) -> Complex2D | None:
     """The pen's path going on into `line`, by retracing where a writer would. None if it has to be lifted."""
     if len(line) < 2 or len(pen) < 2:
         return None
@@ -27,10 +27,10 @@ def joined(pen: Points, line: Points, x_height: float) -> Points | None:
     return np.append(pen, line) if abs(gap) < 0.8 * x_height and gap.real > -0.1 * x_height else None
 
 
-def _way_to(line: Points, goal: complex, near: float, farthest: float) -> Points | None:
+def _way_to(line: Complex2D, goal: complex, near: float, farthest: float) -> Complex2D | None:
     """The line's points before it first passes near `goal`."""
     edge = np.diff(line) + 1e-12
-    share = np.clip(((goal - line[:-1]) / edge).real, 0, 1)
-    miss = np.abs(line[:-1] + share * edge - goal)
+    fraction = np.clip(((goal - line[:-1]) / edge).real, 0, 1)
+    miss = np.abs(line[:-1] + fraction * edge - goal)
     passing = np.flatnonzero((miss < near) & (arc_lengths(line)[:-1] < farthest))
     return line[: passing[0] + 1] if len(passing) else None

@@ -9,10 +9,10 @@ from math import radians
 
 import numpy as np
 
-from ..arrays import Points
+from ..arrays import Complex2D
 from ..errors import StylizeError
-from ..randomness import normal
-from ..settings import Settings, setting
+from ..randomness import draw_normal
+from ..settings.declaration import Settings, setting
 from .fonts import Font
 from .joining import joined
 from .letters import Letter, letters_of
@@ -39,7 +39,7 @@ class Lettering(Settings):
 
 @dataclass(frozen=True)
 class Layout:
-    lines: list[Points]
+    lines: list[Complex2D]
     """In the order of writing"""
     missing: list[str]
 
@@ -52,7 +52,7 @@ class Layout:
         return f"The font has no {named}{more}" if self.missing else ""
 
 
-def laid_out(text: str, font: Font, lettering: Lettering, seed: int) -> Layout:
+def lay_out(text: str, font: Font, lettering: Lettering, seed: int) -> Layout:
     if len(text) > LONGEST:
         raise StylizeError(f"The text has {len(text):,} characters, and the limit is {LONGEST:,}")
     if any(unicodedata.bidirectional(character) in ("R", "AL") for character in text):
@@ -69,12 +69,12 @@ def laid_out(text: str, font: Font, lettering: Lettering, seed: int) -> Layout:
             missing[cluster] = None
         return found or [Letter("", [], [], _GAP)]
 
-    lines: list[Points] = []
+    lines: list[Complex2D] = []
     for row, words in enumerate(text.expandtabs(4).splitlines()):
         strokes, width = _row(words.rstrip(), font, letters, lettering.spacing)
         origin = -width * list(_ALIGNMENTS).index(lettering.align) / 2 - 1j * row * lettering.line_spacing
         knots = np.arange(-1, abs(width) + 4, 0.25)
-        phase, pitch = normal(seed, row, np.arange(6)).reshape(2, 3, 1)
+        phase, pitch = draw_normal(seed, row, np.arange(6)).reshape(2, 3, 1)
         drift = (
             0.045
             * lettering.wander
@@ -90,11 +90,13 @@ def laid_out(text: str, font: Font, lettering: Lettering, seed: int) -> Layout:
     return layout
 
 
-def _row(text: str, font: Font, letters: Callable[[str], list[Letter]], spacing: float) -> tuple[list[Points], float]:
-    strokes: list[Points] = []
+def _row(
+    text: str, font: Font, letters: Callable[[str], list[Letter]], spacing: float
+) -> tuple[list[Complex2D], float]:
+    strokes: list[Complex2D] = []
     x, space = 0.0, font.glyphs[" "].advance if " " in font.glyphs else 0.5
     for word in re.split(r"\s", text):
-        marks: list[Points] = []
+        marks: list[Complex2D] = []
         before = ""
         for letter in (letter for cluster in re.findall(".[\u0300-\u036f]*", word) for letter in letters(cluster)):
             x += font.kerning.get((before, letter.base), 0.0)

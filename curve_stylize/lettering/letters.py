@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Points
+from ..arrays import Complex2D
 from .fonts import Font
 
 _ARCH = np.exp(1j * np.linspace(np.pi, 0, 7))
@@ -49,8 +49,8 @@ _ACCENT, _DOT = 0.105, 0.125  # an accent's unit, and the largest mark that is a
 @dataclass(frozen=True)
 class Letter:
     base: str
-    body: list[Points]
-    marks: list[Points]
+    body: list[Complex2D]
+    marks: list[Complex2D]
     advance: float
 
 
@@ -82,7 +82,7 @@ def _plain(character: str, font: Font) -> Letter:
     glyph, base = font.glyphs[character], unicodedata.normalize("NFD", character)[0]
     lines = [line.mean(keepdims=True) if np.abs(line - line.mean()).max() < _DOT / 2 else line for line in glyph.lines]
 
-    def later(index: int, line: Points) -> bool:
+    def later(index: int, line: Complex2D) -> bool:
         floats = line.imag.min() > (font.x_height if base.islower() else 1) * 1.03 and (
             base != character or base in "ij"
         )

@@ -90,7 +90,7 @@ def on_rollback(undo: Callable[[], object]) -> None:
         _open[0].undos.append(undo)
 
 
-def created(block: Blender) -> Blender:
+def note_created(block: Blender) -> Blender:
     """Note a new data-block, and return it. What is written into it needs no further notes."""
     on_rollback(lambda: blend().batch_remove([block]))
     if _open:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from .journal import atomic
 
 Steps = Iterator[float]
-"""Planning, which pauses now and then with the share that is done."""
+"""Planning, which pauses now and then with the fraction that is done."""
 Change = Callable[[], object]
 
 
@@ -50,10 +50,12 @@ class Transaction:
         return self
 
     def summary(self, verb: str) -> str:
-        done = ", ".join(counted(count, noun) for noun, count in self.done.items() if count)
-        skipped = ", ".join(f"{counted(count, noun)} ({reason})" for (noun, reason), count in self.skipped.items())
+        done = ", ".join(describe_counts(count, noun) for noun, count in self.done.items() if count)
+        skipped = ", ".join(
+            f"{describe_counts(count, noun)} ({reason})" for (noun, reason), count in self.skipped.items()
+        )
         return ". ".join([f"{verb} {done or 'nothing'}", *([f"Skipped {skipped}"] if skipped else []), *self.notes])
 
 
-def counted(count: int, noun: str) -> str:
+def describe_counts(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -9,10 +9,10 @@ from typing import Self
 
 import numpy as np
 
-from ..arrays import Array, Bools, Floats, Ints, Points
+from ..arrays import Array, Bools, Complex2D, Floats, Ints
 from ..errors import StylizeError
-from ..settings import Settings, setting
-from .alignment import arc_lengths
+from ..geometry.polyline import arc_lengths
+from ..settings.declaration import Settings, setting
 
 STEPS = 8
 """Steps of the guide in one motif. One step is one state of the model."""
@@ -63,8 +63,8 @@ def _read_only(values: Array) -> Array:
 class Example(_ComparedByContent, Settings):
     """A refined curve and its guide (the paper's control curve), in units of one motif."""
 
-    points: Points
-    guide: Points
+    points: Complex2D
+    guide: Complex2D
     along: Floats
     """For each point, the distance along the guide at which it is drawn. It never falls."""
     drawn: Bools
@@ -138,7 +138,7 @@ class Example(_ComparedByContent, Settings):
     def channel(self, name: str) -> Floats:
         return self.channels.get(name, np.full(len(self.points), CHANNELS[name]))
 
-    def placed(self, points: Points, guide: Points) -> Self:
+    def placed(self, points: Complex2D, guide: Complex2D) -> Self:
         """With its curves moved, and each point still beside the same part of the guide."""
         along = np.interp(self.along, self.guide_distance, arc_lengths(guide))
         return replace(self, points=points, guide=guide, along=np.maximum.accumulate(along))

@@ -6,8 +6,8 @@ import numpy as np
 from scipy.interpolate import CubicSpline
 
 from curve_stylize.style.examples import STEPS, Example
-from curve_stylize.style.learning import example_of
-from curve_stylize.style.samples import Sample
+from curve_stylize.style.learning.grouping import Sample
+from curve_stylize.style.learning.learn import example_of
 
 Mark = np.ndarray | tuple[np.ndarray, dict]
 """Points, or points and their channels."""

@@ -4,8 +4,8 @@ import numpy as np
 from numpy.random import Generator
 
 from curve_stylize.style.examples import Example
-from curve_stylize.style.learning import example_of
-from curve_stylize.style.samples import Sample
+from curve_stylize.style.learning.grouping import Sample
+from curve_stylize.style.learning.learn import example_of
 
 from .pen import arc, chain, line, spans
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 from scipy.ndimage import gaussian_filter1d
 
-from curve_stylize.style.alignment import arc_lengths
+from curve_stylize.geometry.polyline import arc_lengths
 from curve_stylize.style.examples import Example
 
 from .pen import arc, chain, curve, line

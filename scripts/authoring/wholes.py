@@ -8,9 +8,9 @@ from numpy.random import Generator
 import curve_stylize as cs
 from curve_stylize.geometry.vectors import as_vectors
 from curve_stylize.style.examples import Example
-from curve_stylize.style.learning import example_of
-from curve_stylize.style.outlines import MOTIFS
-from curve_stylize.style.samples import Sample
+from curve_stylize.style.learning.grouping import Sample
+from curve_stylize.style.learning.learn import example_of
+from curve_stylize.style.readings.outline import MOTIFS
 
 from .pen import arc, chain, curve, line
 

@@ -34,5 +34,5 @@ def real_strokes(data: Path, count: int) -> cs.Strokes:
     """From sketches scaled to 1, all in one place, shuffled, and repeated if need be."""
     strokes = cs.Strokes.join(datasets.sketches(data))
     order = np.random.default_rng(count).permutation(len(strokes))
-    typical = np.argsort(strokes.ruler.length)[[len(strokes) * 3 // 4]]
+    typical = np.argsort(strokes.arc.length)[[len(strokes) * 3 // 4]]
     return replace(strokes.select(np.resize(order, count) if count > 1 else typical), pattern=np.arange(count))

@@ -9,7 +9,7 @@ from scipy.linalg import lapack
 
 import curve_stylize as cs
 from curve_stylize.style.examples import STEPS
-from curve_stylize.style.model import Model
+from curve_stylize.style.hmm.model import Model
 
 from . import best, real_strokes, report
 
@@ -18,7 +18,7 @@ def decoder(data: Path) -> None:
     from hmmlearn import _hmmc
 
     strokes, chance = real_strokes(data, 1000), np.random.default_rng(0)
-    steps = int(strokes.ruler.length.mean() / 0.04 * STEPS)
+    steps = int(strokes.arc.length.mean() / 0.04 * STEPS)
     model = np.full(1000, 1e-3), chance.dirichlet(np.ones(1000), 1000), np.log(chance.random((steps, 1000)))
     peer = best(lambda: _hmmc.viterbi(*model))
     for name in ("zigzag", "curls", "cloud", "skyline", "coastline"):

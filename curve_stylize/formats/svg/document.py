@@ -12,7 +12,7 @@ from xml.etree.ElementTree import Element
 import numpy as np
 from svgelements import Color, Length, Matrix, Viewbox
 
-from ...arrays import Points
+from ...arrays import Complex2D
 from ...errors import StylizeError
 from ...geometry.planes import TOP
 from ...geometry.vectors import as_vectors
@@ -42,15 +42,15 @@ class Shape:
     def scale(self) -> float:
         return float(np.sqrt(abs(self.matrix.determinant)))
 
-    def to_page(self, points: Points) -> Points:
+    def to_page(self, points: Complex2D) -> Complex2D:
         """With y up."""
         return _mapped(self.matrix, points).conj()
 
-    def from_page(self, points: Points) -> Points:
+    def from_page(self, points: Complex2D) -> Complex2D:
         return _mapped(~Matrix(self.matrix), points.conj())
 
 
-def _mapped(matrix: Matrix, points: Points) -> Points:
+def _mapped(matrix: Matrix, points: Complex2D) -> Complex2D:
     return (
         points.real * complex(matrix.a, matrix.b)
         + points.imag * complex(matrix.c, matrix.d)

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import svgelements
 
-from ...arrays import Points
+from ...arrays import Complex2D
 from ...errors import StylizeError
 
-Subpath = tuple[Points, bool]
+Subpath = tuple[Complex2D, bool]
 """Its points, and whether it is closed."""
 SHAPES = {
     "path": svgelements.Path,
@@ -21,7 +21,7 @@ SHAPES = {
     "polygon": svgelements.Polygon,
 }
 _GEOMETRY = ("d", "x", "y", "width", "height", "rx", "ry", "cx", "cy", "r", "x1", "y1", "x2", "y2", "points")
-_SHARES = np.arange(1, 13) / 12
+_FRACTIONS = np.arange(1, 13) / 12
 
 
 def subpaths(kind: str, attributes: Mapping[str, str], viewport: tuple[float, float] = (100, 100)) -> list[Subpath]:
@@ -70,8 +70,10 @@ def _flattened(segments: Any) -> list[Subpath]:
         if kind in (svgelements.Move, svgelements.Line):
             points.append(complex(segment.end.x, segment.end.y))
         else:
-            shares = np.linspace(0, 1, 3 + int(abs(segment.sweep) * 10))[1:] if kind is svgelements.Arc else _SHARES
-            points += (np.asarray(segment.npoint(shares)) @ [1, 1j]).tolist()
+            fractions = (
+                np.linspace(0, 1, 3 + int(abs(segment.sweep) * 10))[1:] if kind is svgelements.Arc else _FRACTIONS
+            )
+            points += (np.asarray(segment.npoint(fractions)) @ [1, 1j]).tolist()
     finish(False)
     return found
 

@@ -6,15 +6,15 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
-from ...animation.schedule import Schedule, frames_taken, scheduled, window
-from ...arrays import Floats, Ints, Points
-from ...recipe import DrawOn
+from ...animation.schedule import Schedule, frames_taken, make_schedule, window
+from ...arrays import Complex2D, Floats, Ints
+from ...settings.groups import DrawOn
 from ...strokes import Strokes
 from . import xml
 from .document import SHAPE
 
 PEN_TIMES = "pen_times"
-"""Stroke data, (strokes, 2): when the pen is at its first point and at its end, as shares of its draw-on."""
+"""Stroke data, (strokes, 2): when the pen is at its first point and at its end, as fractions of its draw-on."""
 _LONGEST = 10  # seconds; with no duration given, a hand that would take longer is hurried
 _ALONG = np.linspace(0, 1, 17)  # the places on a stroke that are keyed
 _DIGITS = 6  # of a key time
@@ -48,7 +48,7 @@ class Animator:
             draw_on = _DrawOn(strokes.select(np.array(indices)), timing)
             self._places |= {index: (draw_on, rank) for rank, index in enumerate(indices)}
 
-    def reveal(self, path: Element, stroke: int, points: Points, closed: bool) -> None:
+    def reveal(self, path: Element, stroke: int, points: Complex2D, closed: bool) -> None:
         draw_on, rank = self._places[stroke]
         line = np.append(points, points[0]) if closed else points
         draw_on.reveal(path, rank, float(np.abs(np.diff(line)).sum()))
@@ -59,10 +59,10 @@ class Animator:
 
 
 class _DrawOn:
-    """A *moment* is a share of the animation, its delay included. A *time* is a share of the schedule."""
+    """A *moment* is a fraction of the animation, its delay included. A *time* is a fraction of the schedule."""
 
     def __init__(self, strokes: Strokes, timing: Timing) -> None:
-        self.schedule = scheduled(strokes, timing.settings)
+        self.schedule = make_schedule(strokes, timing.settings)
         if timing.use_pen_times:
             self.schedule = _retime(self.schedule, strokes.stroke_data[PEN_TIMES])
         self.ends = self.schedule.ends
@@ -83,9 +83,9 @@ class _DrawOn:
         """The first and last moments, and all at which the head or the tail passes one of the times."""
         heads = np.append(times, times + self.tail)
         with np.errstate(divide="ignore", invalid="ignore"):  # a pause passes nothing
-            shares = (heads[:, None] - self.key_heads[:-1]) / np.diff(self.key_heads)
-            moments = self.key_moments[:-1] + shares * np.diff(self.key_moments)
-        return np.unique(np.append(moments[(shares >= 0) & (shares <= 1)], [0, 1]).round(_DIGITS))
+            fractions = (heads[:, None] - self.key_heads[:-1]) / np.diff(self.key_heads)
+            moments = self.key_moments[:-1] + fractions * np.diff(self.key_moments)
+        return np.unique(np.append(moments[(fractions >= 0) & (fractions <= 1)], [0, 1]).round(_DIGITS))
 
     def _moments(self, times: Floats) -> Floats:
         """The passings, and the keys at which the head or the tail changes speed among the times."""
@@ -101,7 +101,7 @@ class _DrawOn:
         xml.add(element, "animate", dur=f"{self.seconds:.3f}s", fill="freeze", **keys)
 
     def reveal(self, path: Element, stroke: int, length: float) -> None:
-        distances = _ALONG * self.schedule.strokes.ruler.length[stroke]
+        distances = _ALONG * self.schedule.strokes.arc.length[stroke]
         times = self.schedule.time_at(np.full(len(_ALONG), stroke), distances)
         times[[0, -1]] = self.ends[stroke]
         is_backward = times[0] > times[-1]
@@ -149,8 +149,8 @@ def _progress_keys(timing: Timing, schedule: Schedule) -> Floats:
 def _retime(schedule: Schedule, ends: Floats) -> Schedule:
     """Give each stroke other times at its ends, and keep the pen's changes of speed between them."""
     lines = schedule.strokes
-    first, last = lines.runs.spread(schedule.ends).T
-    new_first, new_last = lines.runs.spread(ends).T
-    share = np.divide(lines.time - first, last - first, out=np.zeros(len(first)), where=last != first)
-    time = new_first + share * (new_last - new_first)
+    first, last = lines.runs.repeat(schedule.ends).T
+    new_first, new_last = lines.runs.repeat(ends).T
+    fraction = np.divide(lines.time - first, last - first, out=np.zeros(len(first)), where=last != first)
+    time = new_first + fraction * (new_last - new_first)
     return replace(schedule, strokes=lines.with_values(time=time))

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...animation.schedule import UNSEEN
 from ...arrays import Floats
-from ...geometry.outline import outlines
+from ...geometry.ink_edges import trace_edges
 from ...geometry.vectors import as_complex
 from ...strokes import FILLED, OPACITY, Strokes
 from . import xml
@@ -33,7 +33,7 @@ def _redraw(shapes: Sequence[Shape], strokes: Strokes, centre_lines: bool, timin
     runs, points = strokes.runs, as_complex(strokes.positions)
     radius = runs.mean(strokes.radius)
     lines = list(zip(runs.split(points), strokes.closed.tolist(), strict=True))
-    inks = [] if centre_lines else outlines(points, strokes.radius, runs, strokes.closed)
+    inks = [] if centre_lines else trace_edges(points, strokes.radius, runs, strokes.closed)
     opacity = runs.mean(strokes.point_data.get(OPACITY, np.ones(runs.total)))
     filled, precision = strokes.stroke_data[FILLED], max(np.median(radius) / 25, 1e-9)
     unseen = np.array([shape.paint["stroke"] == "none" for shape in shapes])[strokes.stroke_data[SHAPE]]

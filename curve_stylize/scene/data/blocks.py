@@ -9,7 +9,7 @@ from collections.abc import Iterable
 
 from ...formats.migrations import VERSION, Stored
 from ..compat import Blender, blend
-from ..journal import created
+from ..journal import note_created
 from ..schema import KEY
 
 _MOST_REMEMBERED = 512 * 2**20  # bytes; about a thousand keys of a detailed drawing
@@ -54,7 +54,7 @@ def _values_of(text: Blender) -> Stored:
 
 
 def new_block(key: str, values: Stored) -> Blender:
-    text = created(blend().texts.new(block_name(key)))
+    text = note_created(blend().texts.new(block_name(key)))
     text.use_fake_user = True
     for name, value in {KEY: key, "version": VERSION, **values}.items():
         if value is not None:

@@ -12,7 +12,7 @@ from ...strokes import NORMAL, Strokes
 from ..compat import Blender
 from ..schema import PATTERN
 from .evaluation import as_polylines
-from .tables import POLY, Table
+from .tables import POLY, AttributeTable
 
 SHAPE_COLUMNS = ("curve_type", "cyclic", "resolution", "nurbs_", "knots_mode", "handle_", "normal_mode")
 """The starts of the names of attributes that a result can't take from its original."""
@@ -52,7 +52,7 @@ class Space:
 WORLD = Space(np.eye(4))
 
 
-def to_strokes(table: Table, space: Space, facing: Floats = FRONT, **stroke_data: Array) -> Strokes:
+def to_strokes(table: AttributeTable, space: Space, facing: Floats = FRONT, **stroke_data: Array) -> Strokes:
     """`facing` is the layer's usual normal, for drawings that are one straight line."""
     lines = as_polylines(table)
     positions = space.to_world(lines.points["position"])
@@ -71,7 +71,7 @@ def to_strokes(table: Table, space: Space, facing: Floats = FRONT, **stroke_data
     )
 
 
-def to_table(strokes: Strokes, space: Space, like: Table | None = None) -> Table:
+def to_table(strokes: Strokes, space: Space, like: AttributeTable | None = None) -> AttributeTable:
     """Each stroke takes its material and so on from its source in `like`."""
     own = {
         "position": space.to_local(strokes.positions),
@@ -88,4 +88,4 @@ def to_table(strokes: Strokes, space: Space, like: Table | None = None) -> Table
         else {name: values[strokes.source] for name, values in like.without(*SHAPE_COLUMNS).curves.items()}
     )
     curves |= {"curve_type": np.full(len(strokes), POLY, np.int8), "cyclic": strokes.closed}
-    return Table(strokes.runs, points, curves, {} if like is None else like.types)
+    return AttributeTable(strokes.runs, points, curves, {} if like is None else like.types)

@@ -10,7 +10,7 @@ from ...arrays import Array, Bools, Floats, Ints
 from ...errors import StylizeError
 from ...geometry.planes import FRONT, is_straight, usual_normal
 from ...geometry.vectors import are_finite
-from ...settings import Settings, setting
+from ...settings.declaration import Settings, setting
 from ...strokes import FILLED, Strokes
 from ..compat import Blender, context
 from ..journal import on_rollback
@@ -18,7 +18,7 @@ from ..transaction import Transaction
 from .conversion import Space, to_strokes
 from .evaluation import with_weights
 from .materials import paints, with_materials
-from .tables import WEIGHT, Table, read_column, read_table, write_table
+from .tables import WEIGHT, AttributeTable, read_column, read_table, write_table
 
 _CUSTOM_KNOTS = 4
 _SCOPES = {
@@ -73,21 +73,21 @@ class Drawing:
         """So that strokes differ from those of the same index on other layers."""
         return int(self.obj.data.layers.find(self.layer.name)) * 100_003
 
-    def read(self) -> Table:
+    def read(self) -> AttributeTable:
         """All that writing it again needs."""
         table = read_table(self.data)
         if (table.curve("knots_mode") == _CUSTOM_KNOTS).any():
             raise StylizeError(f"A stroke on {self.layer.name} has custom NURBS knots, which can't be kept")
         return with_weights(table, self.data, self.obj.vertex_groups.keys())
 
-    def write(self, table: Table, before: Table | None = None) -> None:
+    def write(self, table: AttributeTable, before: AttributeTable | None = None) -> None:
         """`before` is what `read` gives now, which a caller that has it can save us from reading again."""
         before = self.read() if before is None else before
         table = with_materials(self.obj, table)
         on_rollback(partial(self._put, before))
         self._put(table)
 
-    def _put(self, table: Table) -> None:
+    def _put(self, table: AttributeTable) -> None:
         groups = self.obj.vertex_groups
         gone = {name for name in table.points if name.startswith(WEIGHT)} - {WEIGHT + group.name for group in groups}
         # A lock guards weights from the paint brush. We only move them to the stroke's new points.
@@ -100,7 +100,7 @@ class Drawing:
             for group in locked:
                 group.lock_weight = True
 
-    def strokes(self, table: Table) -> Strokes:
+    def strokes(self, table: AttributeTable) -> Strokes:
         facing = usual_normal(self._positions_nearby(), FRONT) if _is_one_line(table) else FRONT
         return to_strokes(table, self.space, facing, **{FILLED: paints(self.obj, table).filled})
 
@@ -111,12 +111,12 @@ class Drawing:
             if len(key.data.curve_offsets) > 1:
                 yield read_column(key.data.attributes["position"])
 
-    def editable(self, table: Table) -> Bools:
+    def editable(self, table: AttributeTable) -> Bools:
         paint = paints(self.obj, table)
         return ~(paint.hidden | (paint.locked & (not self.layer.ignore_locked_materials)))
 
 
-def _is_one_line(table: Table) -> bool:
+def _is_one_line(table: AttributeTable) -> bool:
     positions = table.points["position"]
     return is_straight(positions[are_finite(positions)].astype(float))
 

@@ -5,16 +5,16 @@ from contextlib import contextmanager
 
 from ..compat import Blender, blend, grease_pencils, resample_as_evaluated
 from .nodes import Graph
-from .tables import POLY, WEIGHT, Table, read_table, write_table
+from .tables import POLY, WEIGHT, AttributeTable, read_table, write_table
 
 
 @contextmanager
-def _scratch(build: Callable[[Graph], Blender]) -> Iterator[tuple[Blender, Callable[[], Table]]]:
+def _scratch(build: Callable[[Graph], Blender]) -> Iterator[tuple[Blender, Callable[[], AttributeTable]]]:
     """An object in a scene of its own, and a way to read its one drawing after the nodes."""
     scene, data, graph = blend().scenes.new(".scratch"), grease_pencils().new(".scratch"), Graph(".scratch", {})
     obj = blend().objects.new(".scratch", data)
 
-    def evaluated() -> Table:
+    def evaluate() -> AttributeTable:
         scene.view_layers[0].update()
         return read_table(obj.evaluated_get(scene.view_layers[0].depsgraph).data.layers[0].frames[0].drawing)
 
@@ -22,7 +22,7 @@ def _scratch(build: Callable[[Graph], Blender]) -> Iterator[tuple[Blender, Calla
         scene.collection.objects.link(obj)
         data.layers.new("Layer").frames.new(scene.frame_current)
         obj.modifiers.new("Nodes", "NODES").node_group = graph.finish(build(graph))
-        yield obj, evaluated
+        yield obj, evaluate
     finally:
         blend().scenes.remove(scene)
         blend().objects.remove(obj)
@@ -30,7 +30,7 @@ def _scratch(build: Callable[[Graph], Blender]) -> Iterator[tuple[Blender, Calla
         blend().node_groups.remove(graph.tree)
 
 
-def as_polylines(table: Table) -> Table:
+def as_polylines(table: AttributeTable) -> AttributeTable:
     if (table.curve("curve_type") == POLY).all():
         return table
 
@@ -45,15 +45,15 @@ def as_polylines(table: Table) -> Table:
     with _scratch(build) as (obj, evaluated):
         write_table(
             obj.data.layers[0].frames[0].drawing,
-            Table(table.runs, {**plain, "radius": table.point("radius")}, table.curves, table.types),
+            AttributeTable(table.runs, {**plain, "radius": table.point("radius")}, table.curves, table.types),
         )
         result = evaluated()
     names = {alias: name for name, alias in aliases.items()}
     points = {names.get(name, name): values for name, values in result.points.items()}
-    return Table(result.runs, points, table.curves, table.types)
+    return AttributeTable(result.runs, points, table.curves, table.types)
 
 
-def with_weights(table: Table, drawing: Blender, groups: Sequence[str]) -> Table:
+def with_weights(table: AttributeTable, drawing: Blender, groups: Sequence[str]) -> AttributeTable:
     if not (groups and len(table)):
         return table
 

@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from ...arrays import Bools, Ints, Points
+from ...arrays import Bools, Complex2D, Ints
 from ...geometry.loops import signed_areas
 from ...geometry.planes import axes_facing, drawing_normal
 from ...geometry.runs import Runs
 from ...geometry.vectors import TINY, as_complex
 from ..compat import HAS_FILL_IDS
-from .tables import Table
+from .tables import AttributeTable
 
 
-def with_fills(table: Table, group: Ints, lined: Bools) -> Table:
+def with_fills(table: AttributeTable, group: Ints, lined: Bools) -> AttributeTable:
     """Strokes of one nonzero `group` make one fill, in which an inner one is a hole."""
     if HAS_FILL_IDS:
         return table.with_curves(fill_id=group.astype(np.int32), hide_stroke=~lined)
@@ -34,13 +34,15 @@ def with_fills(table: Table, group: Ints, lined: Bools) -> Table:
     points = {name: values[index] for name, values in table.points.items()} | {
         "radius": np.zeros(len(index), np.float32)
     }
-    fills = Table(Runs.of([len(route) for route in cut.values()]), points, table.select(outers).curves, table.types)
+    fills = AttributeTable(
+        Runs.of([len(route) for route in cut.values()]), points, table.select(outers).curves, table.types
+    )
     first_of_group = np.array([np.argmax(group == group[outer]) for outer in outers])
     order = np.argsort(np.append(first_of_group, np.arange(len(table))), kind="stable")
-    return Table.join([fills.with_curves(fill_opacity=np.ones(len(fills), np.float32)), table]).select(order)
+    return AttributeTable.join([fills.with_curves(fill_opacity=np.ones(len(fills), np.float32)), table]).select(order)
 
 
-def _nested(rings: list[Points]) -> dict[int, list[int]]:
+def _nested(rings: list[Complex2D]) -> dict[int, list[int]]:
     """The holes of each outer ring that has some."""
     spots, area = np.array([ring[len(ring) // 2] for ring in rings]), [abs(signed_areas(ring)) for ring in rings]
     inside = np.zeros((len(rings), len(rings)), bool)
@@ -56,7 +58,7 @@ def _nested(rings: list[Points]) -> dict[int, list[int]]:
     return holes
 
 
-def _visiting(flat: Points, route: Ints, holes: list[Ints]) -> Ints:
+def _visiting(flat: Complex2D, route: Ints, holes: list[Ints]) -> Ints:
     for hole in sorted(holes, key=lambda hole: flat[hole].real.min()):
         hole = hole[::-1] if signed_areas(flat[hole]) * signed_areas(flat[route]) > 0 else hole
         hole = np.roll(hole, -flat[hole].real.argmin())

@@ -15,7 +15,7 @@ from ..journal import assign, assign_item, discard_part, is_discarded, on_rollba
 from ..schema import FOLLOW_SOURCE, PATH_SUSPENDED
 from .objects import linked_duplicates, why_unwritable
 from .placement import is_path, note_placement, same_matrix, seat_on, set_parent
-from .records import record, recorded
+from .records import read_record, record
 
 _FIRST_SEAT = np.eye(4).ravel()  # format 1 set no parent inverse
 
@@ -39,7 +39,7 @@ def _is_path_needed(curve: Blender) -> bool:
     if why_unwritable(curve) or curve.data.animation_data or (curve.field and curve.field.type == "GUIDE"):
         return True
     users = blend().user_map(subset=[curve, *linked_duplicates(curve)], value_types={"OBJECT", "CURVE"})
-    return any(recorded(user, "seat") is None for each in users.values() for user in each)
+    return any(read_record(user, "seat") is None for each in users.values() for user in each)
 
 
 def _constrain(obj: Blender) -> None:
@@ -71,7 +71,7 @@ def resume_path(source: Blender) -> None:
     if source.data is None or not source.data.get(PATH_SUSPENDED):
         return
     duplicates = linked_duplicates(source)
-    if any(recorded(other, "hidden") for other in duplicates):
+    if any(read_record(other, "hidden") for other in duplicates):
         return
     for child in (child for user in (source, *duplicates) for child in user.children):
         if child.parent_type == "OBJECT" and not is_discarded(child):  # it came meanwhile, and would jump
@@ -99,7 +99,7 @@ def is_adrift(stand_in: Blender) -> bool:
     Apply Transform and Set Origin give the parent another space, and change the inverse to leave the child be. And
     making something follow a curve switches its Path Animation on again.
     """
-    seat = recorded(stand_in, "seat")
+    seat = read_record(stand_in, "seat")
     if seat is not None and is_path(stand_in.parent):
         return True
     return not same_matrix(np.ravel(stand_in.matrix_parent_inverse), _FIRST_SEAT if seat is None else list(seat))

@@ -8,7 +8,7 @@ import numpy as np
 from ...arrays import Array, Floats
 from ...errors import StylizeError
 from ..compat import Blender, blend
-from ..journal import at_the_end, created, discard_if_unused, discard_part, is_discarded, on_rollback
+from ..journal import at_the_end, discard_if_unused, discard_part, is_discarded, note_created, on_rollback
 from ..schema import OWN_ACTION
 
 Keys = dict[str, Array]
@@ -90,11 +90,11 @@ def _ensure_curve(owner: Blender, path: str, index: int) -> Blender:
     """An F-curve that moves nothing else."""
     animation = ensure_animation(owner)
     if animation.action is None:
-        action = created(blend().actions.new(f"{owner.name}Action"))
+        action = note_created(blend().actions.new(f"{owner.name}Action"))
         action[OWN_ACTION] = True
         _set_action(animation, action)
     elif _others_play(owner, path):
-        _set_action(animation, created(animation.action.copy()))
+        _set_action(animation, note_created(animation.action.copy()))
     if curve := find_curve(owner, path, index):
         on_rollback(partial(_put_keys, curve, read_keys(curve)))
         return curve
@@ -184,7 +184,7 @@ def remove_keys(owner: Blender, is_meant: Callable[[str], bool]) -> None:
         drop_empty_animation(owner)
         return
     if not action.is_editable or any(_others_play(owner, path) for path in paths):
-        _set_action(animation, created(action.copy()))
+        _set_action(animation, note_created(action.copy()))
     bag: Blender = _channelbag(owner)
     for curve in fcurves(owner):
         if curve.data_path in paths:

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints
-from ...randomness import hashed
+from ...randomness import hash_integers
 from ...recipe import Recipe
 from ..compat import HAS_FILL_IDS, Blender, blend, dab_on_each_point
-from ..journal import assign, assign_item, created, on_rollback, plain_value
+from ..journal import assign, assign_item, note_created, on_rollback, plain_value
 from ..schema import BRISTLES_IMAGE, PLAIN_MATERIAL, SHARED_COLOURS
-from .tables import Table
+from .tables import AttributeTable
 
 Colour = tuple[float, ...]
 """Linear red, green and blue, and alpha."""
@@ -30,7 +30,7 @@ class Paints:
     locked: Bools
 
 
-def paints(obj: Blender, table: Table) -> Paints:
+def paints(obj: Blender, table: AttributeTable) -> Paints:
     styles = [slot.material and slot.material.grease_pencil for slot in obj.material_slots]
     index = table.curve("material_index").clip(0, len(styles))
 
@@ -43,7 +43,7 @@ def paints(obj: Blender, table: Table) -> Paints:
 
 
 def new_material(name: str, stroke: Colour | None, fill: Colour | None = None) -> Blender:
-    material = created(blend().materials.new(name))
+    material = note_created(blend().materials.new(name))
     blend().materials.create_gpencil_data(material)
     style = material.grease_pencil
     style.color, style.fill_color = stroke or INK, fill or INK
@@ -67,12 +67,12 @@ def plain_slots(obj: Blender, index: Ints) -> Ints:
     return plain
 
 
-def asking_for(table: Table, recipe: Recipe) -> Table:
+def asking_for(table: AttributeTable, recipe: Recipe) -> AttributeTable:
     """Marked as needing the recipe's kind of material, which `with_materials` makes when the strokes are written."""
     return table.with_curves(**{_ASKED: np.full(len(table), 1 + (recipe.bristles and recipe.ink))})
 
 
-def with_materials(obj: Blender, table: Table) -> Table:
+def with_materials(obj: Blender, table: AttributeTable) -> AttributeTable:
     asked, index = table.curve(_ASKED), table.curve("material_index").astype(np.int32)
     index[asked > 0] = _bristled(obj, index[asked > 0], asked[asked > 0] == 2)
     table = table.without(_ASKED, "material_index")
@@ -116,7 +116,7 @@ def _share_colours(twin: Blender, twin_was_shown: bool) -> None:
 def _twin(plain: Blender) -> Blender:
     twin = next((material for material in blend().materials if material.get(PLAIN_MATERIAL) == plain), None)
     if twin is None:
-        twin = created(plain.copy())
+        twin = note_created(plain.copy())
         twin.name, twin[PLAIN_MATERIAL], style = f"{plain.name} Bristles", plain, twin.grease_pencil
         style.mode, style.stroke_style, style.alignment_mode, style.mix_stroke_factor = "DOTS", "TEXTURE", "PATH", 1.0
         dab_on_each_point(style)
@@ -127,11 +127,11 @@ def _twin(plain: Blender) -> Blender:
 def _brush_image(side: int = 128) -> Blender:
     """Rows of uneven density, which line up into streaks as the dab is swept along."""
     across = np.linspace(-1, 1, side)
-    hairs = np.interp(across, np.linspace(-1, 1, 27), (hashed(np.arange(27), 5) / 2**31) ** 2.5)
+    hairs = np.interp(across, np.linspace(-1, 1, 27), (hash_integers(np.arange(27), 5) / 2**31) ** 2.5)
     alpha: Floats = np.clip(0.03 + 1.5 * hairs, 0, 1)[:, None] * np.clip(
         5 * (1 - np.hypot(across[:, None], across)), 0, 1
     )
-    image = created(blend().images.new(BRISTLES_IMAGE, side, side, alpha=True))
+    image = note_created(blend().images.new(BRISTLES_IMAGE, side, side, alpha=True))
     image.pixels.foreach_set(np.dstack([np.ones((side, side, 3)), alpha]).astype(np.float32).ravel())
     image.pack()
     return image

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from ..compat import Blender, blend, get_input, has_input, put_input, stored_inputs
-from ..journal import assign, created, discard_if_unused, discard_part, is_discarded, on_rollback, plain_value
+from ..journal import assign, discard_if_unused, discard_part, is_discarded, note_created, on_rollback, plain_value
 from ..schema import NODE_GROUP
 from .keyframes import remove_keys
 
@@ -109,7 +109,7 @@ def ensure_modifier(obj: Blender, name: str, build: Callable[[], Blender], input
     modifier = modifier_of(obj, name)
     if modifier is None:
         tree = next((tree for tree in blend().node_groups if _is_ours(tree, name) and tree.is_editable), None)
-        tree = tree or created(build())
+        tree = tree or note_created(build())
         if modifier := modifier_or_remains(obj, name):
             set_group(modifier, tree)
         else:

@@ -7,10 +7,10 @@ import bpy
 
 from ...errors import StylizeError
 from ..compat import Blender, blend, context, grease_pencils
-from ..journal import assign, created, discard, discard_if_unused, is_discarded, on_rollback
+from ..journal import assign, discard, discard_if_unused, is_discarded, note_created, on_rollback
 from ..schema import OWN_ACTION
 from .placement import hand_over_children, seat_on
-from .records import check_record, record, recorded
+from .records import check_record, read_record, record
 
 
 def why_unwritable(obj: Blender) -> str | None:
@@ -44,7 +44,7 @@ def link_beside(obj: Blender, beside: Blender | None) -> None:
 
 def new_object(name: str, data: Blender, beside: Blender | None = None, **values: Any) -> Blender:
     """With `values` in its record."""
-    obj = created(blend().objects.new(name, data))
+    obj = note_created(blend().objects.new(name, data))
     link_beside(obj, beside)
     if values:
         record(obj, **values)
@@ -52,29 +52,29 @@ def new_object(name: str, data: Blender, beside: Blender | None = None, **values
 
 
 def new_grease_pencil(name: str, beside: Blender | None = None, **values: Any) -> Blender:
-    obj = new_object(name, created(grease_pencils().new(name)), beside, **values)
+    obj = new_object(name, note_created(grease_pencils().new(name)), beside, **values)
     obj.use_grease_pencil_lights = False
     return obj
 
 
 def new_child(parent: Blender, name: str, data: Blender, kind: str) -> Blender:
     """In its parent's space. `data` must be new."""
-    child = new_object(name, created(data), parent, kind=kind)
+    child = new_object(name, note_created(data), parent, kind=kind)
     seat_on(child, parent)
     return child
 
 
 def duplicate(obj: Blender, beside: Blender) -> Blender:
     """A local copy, with data of its own."""
-    data = created(obj.data.copy()).make_local(clear_liboverride=True)
-    copy = created(obj.copy()).make_local(clear_liboverride=True)
+    data = note_created(obj.data.copy()).make_local(clear_liboverride=True)
+    copy = note_created(obj.copy()).make_local(clear_liboverride=True)
     copy.data = data
     link_beside(copy, beside)
     return copy
 
 
 def kind_of(obj: Blender) -> str:
-    return str(recorded(obj, "kind", ""))
+    return str(read_record(obj, "kind", ""))
 
 
 def child_of_kind(parent: Blender, kind: str) -> Blender | None:
@@ -105,7 +105,7 @@ def replace_data(obj: Blender, data: Blender) -> None:
 
 def make_single_user(obj: Blender) -> None:
     if linked_duplicates(obj):
-        replace_data(obj, created(obj.data.copy()))
+        replace_data(obj, note_created(obj.data.copy()))
 
 
 def enter_mode(mode: Blender) -> None:

@@ -15,7 +15,7 @@ from ..schema import KEY, RECORD, RECORD_MIGRATIONS
 from .blocks import shared_block
 
 
-def recorded(owner: Blender, name: str, default: Any = None) -> Any:
+def read_record(owner: Blender, name: str, default: Any = None) -> Any:
     """A record of an older format is read as if it had been upgraded, since a linked one can't be."""
     found = owner.get(RECORD) if owner else None
     if found is None:
@@ -32,7 +32,7 @@ def _whole_record(owner: Blender) -> Stored:
 
 def check_record(owner: Blender) -> None:
     """Refuse one that a newer release wrote."""
-    check_version(recorded(owner, "version", VERSION), owner.name)
+    check_version(read_record(owner, "version", VERSION), owner.name)
 
 
 def record(owner: Blender, **values: Any) -> None:

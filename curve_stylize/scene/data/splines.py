@@ -5,12 +5,12 @@ import numpy as np
 from ...arrays import Array
 from ...geometry.runs import Runs
 from ..compat import Blender, context
-from .tables import BEZIER, NURBS, POLY, Table, read_table
+from .tables import BEZIER, NURBS, POLY, AttributeTable, read_table
 
 CURVE_TYPES = ("CURVE", "FONT", "CURVES")
 
 
-def read_curves(obj: Blender) -> Table:
+def read_curves(obj: Blender) -> AttributeTable:
     """Before any modifiers. Except on hair, radius is the factor by which the bevel is scaled."""
     if obj.type == "CURVES":
         return read_table(obj.data)
@@ -23,7 +23,7 @@ def read_curves(obj: Blender) -> Table:
         obj.to_curve_clear()
 
 
-def _splines(curve: Blender) -> Table:
+def _splines(curve: Blender) -> AttributeTable:
     splines = [spline for spline in curve.splines if spline.point_count_u]
     runs = Runs.of([spline.point_count_u for spline in splines])
     points: dict[str, Array] = {
@@ -54,10 +54,10 @@ def _splines(curve: Blender) -> Table:
         "knots_mode": each("use_endpoint_u", np.int8) + 2 * each("use_bezier_u", np.int8),
         "material_index": each("material_index", np.int32),
     }
-    return Table(runs, points, curves, {})
+    return AttributeTable(runs, points, curves, {})
 
 
-def write_splines(curve: Blender, table: Table) -> None:
+def write_splines(curve: Blender, table: AttributeTable) -> None:
     """Into new curve data, since the journal is not told."""
     curve.splines.clear()
     positions = table.runs.split(np.column_stack([table.points["position"], np.ones(table.runs.total, np.float32)]))

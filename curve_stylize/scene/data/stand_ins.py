@@ -7,13 +7,13 @@ under `hidden`, how it showed before, so it can come back even though its stand-
 import json
 
 from ..compat import Blender, blend
-from ..journal import assign, atomic, created, is_discarded
+from ..journal import assign, atomic, is_discarded, note_created
 from ..schema import RECORD, RESULT, RIG, TEXT, TUBE
 from .following import follow, is_adrift, is_seated, leader_of, resume_path, stop_following
 from .keyframes import copy_curve, fcurves, find_curve
 from .objects import duplicate, kind_of, link_beside, new_object, why_unwritable
 from .placement import take_place_of
-from .records import forget, record, recorded
+from .records import forget, read_record, record
 from .visibility import (
     VISIBILITY,
     copy_visibility,
@@ -28,15 +28,15 @@ _MOTION = ("location", "rotation_euler", "rotation_quaternion", "rotation_axis_a
 
 
 def sources_of(obj: Blender) -> list[Blender]:
-    if recorded(obj, "sources") is not None:
+    if read_record(obj, "sources") is not None:
         return _pointed_to(obj)
     # In format 1 a result, a tube or a bake was its source's child, and texts and rigs didn't know theirs.
-    is_stand_in = recorded(obj, "was_rendered") is not None and kind_of(obj) not in (RIG, TEXT)
+    is_stand_in = read_record(obj, "was_rendered") is not None and kind_of(obj) not in (RIG, TEXT)
     return [obj.parent] if is_stand_in and obj.parent else []
 
 
 def _pointed_to(obj: Blender) -> list[Blender]:
-    return [source for source in recorded(obj, "sources", {}).values() if source is not None]
+    return [source for source in read_record(obj, "sources", {}).values() if source is not None]
 
 
 def source_of(obj: Blender) -> Blender | None:
@@ -58,7 +58,7 @@ def stand_ins_of(source: Blender, *kinds: str) -> list[Blender]:
 
 def new_stand_in(source: Blender, name: str, data: Blender, kind: str) -> Blender:
     """In the source's space, with new `data`. It has yet to take over, by `hide_behind` or `succeed`."""
-    stand_in = new_object(name, created(data), source, kind=kind)
+    stand_in = new_object(name, note_created(data), source, kind=kind)
     follow(stand_in, source)
     return stand_in
 
@@ -73,7 +73,7 @@ def hide_behind(source: Blender, stand_in: Blender) -> None:
 
 
 def _was_rendered(source: Blender) -> bool:
-    return bool(not source.hide_render or recorded(source, "hidden", {}).get("was_rendered"))
+    return bool(not source.hide_render or read_record(source, "hidden", {}).get("was_rendered"))
 
 
 def hide_source(source: Blender, stand_in: Blender) -> None:
@@ -81,7 +81,7 @@ def hide_source(source: Blender, stand_in: Blender) -> None:
         _point_to(stand_in, [*sources_of(stand_in), source])
     layers = list(view_layers_with(source))
     # A source may be hidden already, behind a stand-in that has been deleted.
-    if recorded(source, "hidden") is None:
+    if read_record(source, "hidden") is None:
         hidden_in = [_name_of(layer) for layer in layers if source.hide_get(view_layer=layer)]
         _mark_hidden(source, not source.hide_render, hidden_in)
     stop_rendering(source)
@@ -103,7 +103,7 @@ def _name_of(layer: Blender) -> list[str]:
 
 def show_again(source: Blender) -> None:
     """As it showed before it was hidden."""
-    if (hidden := recorded(source, "hidden")) is None:
+    if (hidden := read_record(source, "hidden")) is None:
         return
     hidden_in = json.loads(hidden["hidden_in"])
     resume_rendering(source, _was_rendered(source))
@@ -185,9 +185,9 @@ def settle(stand_in: Blender) -> None:
 
 def _upgrade(stand_in: Blender) -> None:
     """Format 1 had no pointer, and kept on the stand-in whether its source was rendered."""
-    if recorded(stand_in, "sources") is None and (source := source_of(stand_in)):
-        if recorded(source, "hidden") is None and source.hide_render:
-            _mark_hidden(source, bool(recorded(stand_in, "was_rendered")), [])
+    if read_record(stand_in, "sources") is None and (source := source_of(stand_in)):
+        if read_record(source, "hidden") is None and source.hide_render:
+            _mark_hidden(source, bool(read_record(stand_in, "was_rendered")), [])
         _point_to(stand_in, [source])
 
 
@@ -205,9 +205,9 @@ def restore_abandoned() -> int:
     An undo of that deletion doesn't hide the source again, since it changed after the undo step. So that is done too.
     """
     ours = [obj for obj in blend().objects if RECORD in obj]
-    hidden = [obj for obj in ours if recorded(obj, "hidden") is not None]
-    outdated = [obj for obj in ours if recorded(obj, "was_rendered") is not None and sources_of(obj)]
-    exposed = [(obj, source) for obj in ours for source in _pointed_to(obj) if recorded(source, "hidden") is None]
+    hidden = [obj for obj in ours if read_record(obj, "hidden") is not None]
+    outdated = [obj for obj in ours if read_record(obj, "was_rendered") is not None and sources_of(obj)]
+    exposed = [(obj, source) for obj in ours for source in _pointed_to(obj) if read_record(source, "hidden") is None]
     if not (hidden or outdated or exposed):
         return 0
     collections = [*(each for each in blend().collections if each.users), *(each.collection for each in blend().scenes)]

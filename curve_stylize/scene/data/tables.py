@@ -9,9 +9,9 @@ import numpy as np
 
 from ...arrays import Array, Bools
 from ...errors import StylizeError
-from ...geometry.ruler import Places, Ruler
+from ...geometry.arc_length import ArcLength, CurveSamples
 from ...geometry.runs import Runs
-from ...strokes import joined
+from ...strokes import join_columns
 from ..compat import Blender
 from ..journal import on_rollback
 
@@ -49,7 +49,7 @@ _TYPES: dict[str, tuple[str, Any, tuple[int, ...]]] = {
 
 
 @dataclass(frozen=True)
-class Table:
+class AttributeTable:
     runs: Runs
     points: Mapping[str, Array]
     curves: Mapping[str, Array]
@@ -73,47 +73,47 @@ class Table:
             else self.curve(".selection") > 0
         )
 
-    def select(self, which: Array) -> "Table":
+    def select(self, which: Array) -> "AttributeTable":
         if which.all() if which.dtype == bool else np.array_equal(which, np.arange(len(self))):
             return self
         runs, index = self.runs.select(which)
         points = {name: values.take(index, axis=0) for name, values in self.points.items()}
-        return Table(runs, points, {name: values[which] for name, values in self.curves.items()}, self.types)
+        return AttributeTable(runs, points, {name: values[which] for name, values in self.curves.items()}, self.types)
 
-    def with_points(self, **columns: Array) -> "Table":
+    def with_points(self, **columns: Array) -> "AttributeTable":
         return replace(self, points={**self.points, **columns})
 
-    def with_curves(self, **columns: Array) -> "Table":
+    def with_curves(self, **columns: Array) -> "AttributeTable":
         return replace(self, curves={**self.curves, **columns})
 
-    def without(self, *prefixes: str) -> "Table":
+    def without(self, *prefixes: str) -> "AttributeTable":
         points, curves = (
             {name: values for name, values in side.items() if not name.startswith(prefixes)}
             for side in (self.points, self.curves)
         )
         return replace(self, points=points, curves=curves)
 
-    def dropping(self, names: Collection[str]) -> "Table":
+    def dropping(self, names: Collection[str]) -> "AttributeTable":
         """Without the columns of exactly these names."""
         points = {name: values for name, values in self.points.items() if name not in names}
         curves = {name: values for name, values in self.curves.items() if name not in names}
         return replace(self, points=points, curves=curves)
 
-    def resampled(self, places: Places) -> "Table":
+    def resampled(self, places: CurveSamples) -> "AttributeTable":
         """Of one poly stroke: a new one through these places on it."""
         points = {name: places.read(values) for name, values in self.points.items()}
         return replace(self, runs=Runs.of([len(places.before)]), points=points)
 
-    def keeping(self, points: Bools) -> "Table":
+    def keep_points(self, points: Bools) -> "AttributeTable":
         """Only the marked points, of which each stroke needs one."""
         if points.all():
             return self
         runs = Runs.of(self.runs.sum(points.astype(int)))
         return replace(self, runs=runs, points={name: values[points] for name, values in self.points.items()})
 
-    def reversed(self) -> "Table":
+    def reversed(self) -> "AttributeTable":
         """Each stroke from its other end, as Switch Direction leaves it."""
-        order = self.runs.reversing(np.ones(len(self), bool))
+        order = self.runs.reverse_indices(np.ones(len(self), bool))
         sides = {"handle_left": "handle_right", "handle_type_left": "handle_type_right"}
         sides |= {right: left for left, right in sides.items()}
         return replace(self, points={sides.get(name, name): values[order] for name, values in self.points.items()})
@@ -123,24 +123,24 @@ class Table:
         return self.curves[name] if name in self.curves else np.zeros((len(self), 2), np.int32)
 
     @cached_property
-    def ruler(self) -> Ruler:
+    def arc(self) -> ArcLength:
         """Along the control points."""
-        return Ruler(self.points["position"].astype(float), self.runs, self.curve("cyclic") > 0)
+        return ArcLength(self.points["position"].astype(float), self.runs, self.curve("cyclic") > 0)
 
     @classmethod
-    def join(cls, parts: Sequence["Table"]) -> "Table":
+    def join(cls, parts: Sequence["AttributeTable"]) -> "AttributeTable":
         parts = [part for part in parts if len(part)] or parts[:1] or [EMPTY]
         if len(parts) == 1:
             return parts[0]
         return cls(
             Runs.of(np.concatenate([part.runs.counts for part in parts])),
-            joined([(part.points, part.runs.total) for part in parts], DEFAULTS),
-            joined([(part.curves, len(part)) for part in parts], DEFAULTS),
+            join_columns([(part.points, part.runs.total) for part in parts], DEFAULTS),
+            join_columns([(part.curves, len(part)) for part in parts], DEFAULTS),
             {name: kind for part in parts for name, kind in part.types.items()},
         )
 
 
-EMPTY = Table(Runs([0]), {"position": np.empty((0, 3), np.float32)}, {}, {})
+EMPTY = AttributeTable(Runs([0]), {"position": np.empty((0, 3), np.float32)}, {}, {})
 
 
 def runs_of(drawing: Blender) -> Runs:
@@ -165,7 +165,7 @@ def read_column(attribute: Blender, start: int = 0, stop: int | None = None) -> 
     return values
 
 
-def read_table(drawing: Blender, only: int | None = None) -> Table:
+def read_table(drawing: Blender, only: int | None = None) -> AttributeTable:
     """All strokes, or `only` one."""
     runs = runs_of(drawing)
     if not len(runs):
@@ -180,7 +180,7 @@ def read_table(drawing: Blender, only: int | None = None) -> Table:
         {item.name: read_column(item, *span) for item in drawing.attributes if item.domain == domain}
         for domain, span in spans.items()
     )
-    return Table(runs, points, curves, {item.name: item.data_type for item in drawing.attributes})
+    return AttributeTable(runs, points, curves, {item.name: item.data_type for item in drawing.attributes})
 
 
 def write_column(drawing: Blender, name: str, domain: str, values: Array) -> None:
@@ -245,7 +245,7 @@ def _type_for(values: Array) -> str:
     return "INT8" if values.dtype == np.int8 else by_width[values.dtype.kind][int(np.prod(values.shape[1:]))]
 
 
-def write_table(drawing: Blender, table: Table) -> None:
+def write_table(drawing: Blender, table: AttributeTable) -> None:
     """In place of all strokes, in a Grease Pencil drawing or in new hair curves.
 
     The journal is not told: for a drawing that the file already had, use `Drawing.write`.
@@ -278,7 +278,7 @@ def write_table(drawing: Blender, table: Table) -> None:
         drawing.tag_positions_changed()
 
 
-def rewrite_last(drawing: Blender, table: Table, before: Table) -> None:
+def rewrite_last(drawing: Blender, table: AttributeTable, before: AttributeTable) -> None:
     """Put poly strokes in place of the last one, `before`, without touching the others. It must be a poly stroke."""
     index = len(drawing.curve_offsets) - 2
 
@@ -291,7 +291,7 @@ def rewrite_last(drawing: Blender, table: Table, before: Table) -> None:
     _rewrite_from(drawing, index, table)
 
 
-def _rewrite_from(drawing: Blender, index: int, table: Table) -> None:
+def _rewrite_from(drawing: Blender, index: int, table: AttributeTable) -> None:
     runs = runs_of(drawing)
     if len(runs) > index + 1:
         drawing.remove_strokes(indices=list(range(index + 1, len(runs))))

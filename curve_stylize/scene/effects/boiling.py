@@ -9,8 +9,8 @@ import numpy as np
 from ...animation.boil import Boil, boil_offsets
 from ...arrays import Floats
 from ...geometry.runs import Runs
-from ...pipeline import Scale
 from ...recipe import Recipe
+from ...scale import Scale
 from ...strokes import Strokes
 from ..compat import Blender
 from ..data.conversion import Space
@@ -18,7 +18,7 @@ from ..data.drawings import Drawing, every_drawing, shown_at
 from ..data.materials import paints
 from ..data.nodes import ensure_modifier, modifier_of, modifier_or_remains, remove_modifier
 from ..data.objects import linked_duplicates
-from ..data.records import forget, record, recorded
+from ..data.records import forget, read_record, record
 from ..data.tables import POLY, read_table, remove_columns, write_column
 from ..schema import BOIL_OFFSET
 from . import node_groups
@@ -44,19 +44,19 @@ class Offsets:
 
 
 def boil_of(obj: Blender) -> Boil | None:
-    return Boil(**recorded(obj, "boil")) if recorded(obj, "boil") and modifier_of(obj, node_groups.BOIL) else None
+    return Boil(**read_record(obj, "boil")) if read_record(obj, "boil") and modifier_of(obj, node_groups.BOIL) else None
 
 
 def has_boil(obj: Blender) -> bool:
     """Or what is left of one."""
-    return recorded(obj, "boil") is not None or modifier_or_remains(obj, node_groups.BOIL) is not None
+    return read_record(obj, "boil") is not None or modifier_or_remains(obj, node_groups.BOIL) is not None
 
 
 def plan_offsets(obj: Blender, boil: Boil, changed: Sequence[Drawing] | None = None) -> Offsets:
     """For all keys, or for those that the changed drawings affect."""
     lines_of = cache(_control_points)
     scale = Space.of(obj).scale
-    size = None if changed is None else recorded(obj, "boil_size")
+    size = None if changed is None else read_record(obj, "boil_size")
     if size is None:
         size = Scale.over(list(filter(None, map(lines_of, every_drawing(obj))))).size(Recipe()) / scale
     planned: dict[Key, Floats] = {}
@@ -96,7 +96,7 @@ def write_offsets(obj: Blender, offsets: Offsets) -> None:
         remove_columns(drawing, BOIL_OFFSET)
         for take in range(takes.shape[1]):
             write_column(drawing, f"{BOIL_OFFSET}{take}", "POINT", takes[:, take])
-    if offsets.size != recorded(obj, "boil_size"):
+    if offsets.size != read_record(obj, "boil_size"):
         record(obj, boil_size=offsets.size)
 
 

@@ -8,8 +8,8 @@ import numpy as np
 from ...animation.schedule import frames_taken
 from ...errors import StylizeError
 from ...geometry.planes import axes_facing
-from ...pipeline import Scale
-from ...recipe import DrawOn
+from ...scale import Scale
+from ...settings.groups import DrawOn
 from ...strokes import NORMAL
 from ..compat import Blender, context, has_input, input_path
 from ..data.conversion import Space
@@ -17,7 +17,7 @@ from ..data.drawings import every_drawing
 from ..data.keyframes import check_keyable, copy_curve, find_curve, set_keys
 from ..data.nodes import ensure_modifier, modifier_of, modifier_or_remains, move_to_top, remove_modifier
 from ..data.objects import check_writable, kind_of, linked_duplicates, make_single_user
-from ..data.records import forget, record, recorded
+from ..data.records import forget, read_record, record
 from ..data.stand_ins import stand_ins_of
 from ..data.tables import remove_columns
 from ..journal import atomic
@@ -62,13 +62,13 @@ def animated_part(obj: Blender) -> Blender:
 
 def has_draw_on(obj: Blender) -> bool:
     """Or what is left of one."""
-    return recorded(obj, "draw_on") is not None or modifier_or_remains(obj, node_groups.DRAW_ON) is not None
+    return read_record(obj, "draw_on") is not None or modifier_or_remains(obj, node_groups.DRAW_ON) is not None
 
 
 def extras_of(obj: Blender) -> Extras:
     pen = pens.pen_of(obj)
     is_supplied = pen is not None and kind_of(pen) == PEN and pen.parent == obj
-    return Extras(pen is not None, None if is_supplied else pen, recorded(obj, "centre"))
+    return Extras(pen is not None, None if is_supplied else pen, read_record(obj, "centre"))
 
 
 def check_draw_on(obj: Blender, extras: Extras | None = None) -> None:
@@ -90,12 +90,12 @@ def plan_draw_on(obj: Blender, settings: DrawOn, extras: Extras | None = None) -
     """For Grease Pencil or hair curves. Without `extras` the pen and the centre stay as they are."""
     check_draw_on(obj, extras)
     scene = context().scene
-    is_new_start = settings.start_frame != recorded(obj, "draw_on", {}).get("start_frame")
+    is_new_start = settings.start_frame != read_record(obj, "draw_on", {}).get("start_frame")
     if is_new_start and settings.start_frame == DrawOn.start_frame:  # or it would be over before anything shows
         first_key = all_keys(obj)[:1].tolist() if obj.type == "GREASEPENCIL" else []
         settings = settings.changed(start_frame=max(settings.start_frame, scene.frame_start, *first_key))
     end_frame = settings.start_frame + settings.duration if settings.duration else scene.frame_end
-    centre = extras.centre if extras else recorded(obj, "centre")
+    centre = extras.centre if extras else read_record(obj, "centre")
     return Plan(settings, extras, end_frame, plan_times(obj, settings, end_frame, centre))
 
 
@@ -122,8 +122,8 @@ def write_draw_on(obj: Blender, plan: Plan, keep_keys: bool = False) -> None:
 
 def _record_settings(obj: Blender, plan: Plan) -> None:
     """A change in the panel that was waiting gives way to a later change of the same setting."""
-    before, settings = recorded(obj, "draw_on", {}), plan.settings.values(DrawOn)
-    changes = dict(recorded(obj, "draw_on_changes", {}))
+    before, settings = read_record(obj, "draw_on", {}), plan.settings.values(DrawOn)
+    changes = dict(read_record(obj, "draw_on_changes", {}))
     waiting = {name: value for name, value in changes.items() if before.get(name) == settings.get(name)}
     record(obj, draw_on=settings, draw_on_changes=waiting or None, end_frame=plan.end_frame)
 
@@ -148,7 +148,7 @@ def disturbs_duplicates(obj: Blender, plans: Mapping[Blender, Plan]) -> bool:
     for other in linked_duplicates(obj):
         plan = plans.get(other)
         if plan is None and (settings := draw_on_of(other)):
-            times = plan_times(other, settings, recorded(other, "end_frame", 0), recorded(other, "centre"))
+            times = plan_times(other, settings, read_record(other, "end_frame", 0), read_record(other, "centre"))
             plan = Plan(settings, None, 0, times)
         if plan is not None and not plan.agrees_with(plans[obj]):
             return True
@@ -156,11 +156,11 @@ def disturbs_duplicates(obj: Blender, plans: Mapping[Blender, Plan]) -> bool:
 
 
 def _keeps_keys(obj: Blender, settings: DrawOn, keep_keys: bool) -> bool:
-    before = recorded(obj, "draw_on", {})
+    before = read_record(obj, "draw_on", {})
     curve = _progress_curve(obj)
     if curve is None or any(before.get(name) != getattr(settings, name) for name in _IN_THE_KEYS):
         return False
-    return keep_keys or _keys_of(curve) != recorded(obj, "keys")
+    return keep_keys or _keys_of(curve) != read_record(obj, "keys")
 
 
 def _key_progress(obj: Blender, path: str, settings: DrawOn, seconds: float) -> None:
@@ -196,7 +196,7 @@ def copy_draw_on(old: Blender, new: Blender) -> None:
     new = animated_part(new)
     if curve := _progress_curve(old):
         copy_curve(curve, new, input_path(modifier_of(new, node_groups.DRAW_ON), "Progress"))
-        record(new, keys=recorded(old, "keys"))
+        record(new, keys=read_record(old, "keys"))
 
 
 def remove_draw_on(obj: Blender) -> None:

@@ -72,9 +72,9 @@ def _with_place(
     # On a long segment the pen speeds up and slows down: x + x (1 - x) (a + b x).
     a, b, _ = g.node("ShaderNodeSeparateXYZ", {0: at(g.attribute(EASE, "FLOAT_VECTOR"), 0, "FLOAT_VECTOR")}).outputs
     eased = g.math("MULTIPLY_ADD", g.math("MULTIPLY", x, g.math("SUBTRACT", 1, x)), g.math("MULTIPLY_ADD", b, x, a), x)
-    share = g.either(flipped, g.math("SUBTRACT", 1, eased), eased)
+    fraction = g.either(flipped, g.math("SUBTRACT", 1, eased), eased)
     return g.stored(
-        geometry, name, g.math("MULTIPLY_ADD", share, g.math("SUBTRACT", *places[::-1]), places[0]), "CURVE"
+        geometry, name, g.math("MULTIPLY_ADD", fraction, g.math("SUBTRACT", *places[::-1]), places[0]), "CURVE"
     )
 
 
@@ -83,9 +83,9 @@ def _with_tips(g: Graph, geometry: Blender, cuts: list[Blender], moving: Blender
     radius, distance = g.attribute("radius", default=0.01), g("SplineParameter", out="Length")
     reach, factor = g.math("MULTIPLY", radius, _TIP), 1.0
     from_tips = distance, g.math("SUBTRACT", g("SplineLength"), distance)
-    for share, from_tip in zip((cuts[0], g.math("SUBTRACT", 1, cuts[1])), from_tips, strict=True):
+    for fraction, from_tip in zip((cuts[0], g.math("SUBTRACT", 1, cuts[1])), from_tips, strict=True):
         near = g.math("SUBTRACT", 1, g.math("DIVIDE", from_tip, reach), clamp=True)
-        depth = g.math("DIVIDE", g.math("MULTIPLY", share, g.attribute(_LENGTH)), reach, clamp=True)
+        depth = g.math("DIVIDE", g.math("MULTIPLY", fraction, g.attribute(_LENGTH)), reach, clamp=True)
         narrowing = g.math("MULTIPLY", g.math("MULTIPLY", near, near), g.math("MULTIPLY", depth, g.inputs["Tip"]))
         factor = g.math("MULTIPLY", factor, g.math("SUBTRACT", 1, narrowing))
     return g("SetCurveRadius", {0: geometry, "Selection": moving, "Radius": g.math("MULTIPLY", radius, factor)})

@@ -13,7 +13,7 @@ from ..data.keyframes import add_driver, find_driver
 from ..data.nodes import ensure_modifier, modifier_of, remove_modifier
 from ..data.objects import child_of_kind, delete, kind_of, make_single_user, new_child
 from ..data.tables import read_column
-from ..journal import assign, created, discard_part, is_discarded, on_rollback
+from ..journal import assign, discard_part, is_discarded, note_created, on_rollback
 from ..schema import PEN, PEN_PATH, PEN_PLACE
 from . import node_groups
 
@@ -131,7 +131,7 @@ def _pen_mesh(axis: Floats) -> Blender:
     ]
     materials = []
     for name, colour in (("Pen Nib", (0.8, 0.55, 0.12, 1)), ("Pen Holder", (0.35, 0.03, 0.02, 1))):
-        material = created(blend().materials.new(name))
+        material = note_created(blend().materials.new(name))
         material.diffuse_color = colour
         for node in material.node_tree.nodes if material.node_tree else ():
             if node.type == "BSDF_PRINCIPLED":

@@ -8,16 +8,16 @@ import numpy as np
 from ...animation.schedule import DELIBERATE, FILL_GROUP, FLIPPED, UNSEEN, window
 from ...arrays import Floats
 from ...geometry.planes import TOP, axes_facing
-from ...recipe import DrawOn
+from ...pace import has_record
+from ...settings.groups import DrawOn
 from ...strokes import NORMAL, Strokes
-from ...timing import has_record
 from ..compat import Blender
 from ..data.conversion import Space, to_strokes
 from ..data.drawings import Drawing, every_drawing, shown_at
 from ..data.materials import paints
 from ..data.nodes import modifier_of, set_inputs
 from ..data.objects import child_of_kind, kind_of
-from ..data.tables import Table, read_table, remove_columns
+from ..data.tables import AttributeTable, read_table, remove_columns
 from ..schema import EASE, FLIP, PEN_PATH, RESULT, TIME
 from . import node_groups, pens
 from .frames import Changes, Key, all_keys
@@ -81,8 +81,8 @@ def _has_strokes(drawing: Drawing) -> bool:
     return len(drawing.data.curve_offsets) > 1
 
 
-def _with_controls(table: Table) -> Table:
-    return table.with_points(**{CONTROL: table.runs.rank.astype(np.float32)})
+def _with_controls(table: AttributeTable) -> AttributeTable:
+    return table.with_points(**{CONTROL: table.runs.index_in_run.astype(np.float32)})
 
 
 def _plan_for_hair(obj: Blender, settings: DrawOn, centre: Floats | None) -> list[Times]:
@@ -93,7 +93,7 @@ def _plan_for_hair(obj: Blender, settings: DrawOn, centre: Floats | None) -> lis
     return [Times(timetable(strokes, table.runs.counts, settings, centre), [], [len(table)], leads=True)]
 
 
-def _to_time(drawing: Drawing, table: Table, index: int) -> Strokes:
+def _to_time(drawing: Drawing, table: AttributeTable, index: int) -> Strokes:
     paint = paints(drawing.obj, table)
     group = table.curve("fill_id").astype(np.int64)
     strokes = drawing.strokes(_with_controls(table))

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...animation.schedule import Schedule, scheduled
+from ...animation.schedule import Schedule, make_schedule
 from ...arrays import Array, Floats
 from ...geometry.runs import Runs
-from ...recipe import DrawOn
+from ...settings.groups import DrawOn
 from ...strokes import Strokes
 from ..compat import Blender
 from ..data.tables import remove_columns, write_column
@@ -47,52 +47,50 @@ class Timetable:
     def tip_path(self) -> Strokes:
         """As the nodes move it, which is evenly or eased along each segment."""
         lines, controls = self.schedule.strokes, self.controls
-        curved = (lines.runs.counts > controls.counts)[controls.owner]
+        curved = (lines.runs.counts > controls.counts)[controls.run_index]
         pieces = np.where(curved | self.ease.any(axis=1), _PEN_STEPS, 1)
         pieces[controls.last] = 1
         steps = Runs.of(pieces)
-        share, control = steps.rank / steps.spread(pieces), steps.owner
-        following = np.minimum(control + 1, controls.last[controls.owner[control]])
+        fraction, control = steps.index_in_run / steps.repeat(pieces), steps.run_index
+        following = np.minimum(control + 1, controls.last[controls.run_index[control]])
         flipped = self.time[following] < self.time[control]
-        x = np.where(flipped, 1 - share, share)
+        x = np.where(flipped, 1 - fraction, fraction)
         eased = x + x * (1 - x) * (self.ease[control, 0] + self.ease[control, 1] * x)
         distance = self.distance[control] + np.where(flipped, 1 - eased, eased) * (
             self.distance[following] - self.distance[control]
         )
-        path = lines.regrouped(
+        path = lines.regroup(
             np.arange(len(lines)),
             Runs(steps.offsets[controls.offsets]),
-            lines.ruler.locate(controls.owner[control], distance),
+            lines.arc.locate(controls.run_index[control], distance),
         )
-        return path.with_values(time=self.time[control] + share * (self.time[following] - self.time[control]))
+        return path.with_values(time=self.time[control] + fraction * (self.time[following] - self.time[control]))
 
 
 def timetable(strokes: Strokes, counts: Array, settings: DrawOn, centre: Floats | None) -> Timetable:
     """`counts` are the numbers of control points."""
     strokes = replace(strokes, positions=np.nan_to_num(strokes.positions, posinf=0, neginf=0))
-    schedule = scheduled(replace(strokes, point_data={}), settings, centre)
+    schedule = make_schedule(replace(strokes, point_data={}), settings, centre)
     runs, controls, lines = strokes.runs, Runs.of(counts + 1), schedule.strokes
-    passed = np.maximum.accumulate(strokes.point_data[CONTROL] + runs.spread(controls.first).astype(float))
-    point = np.minimum(np.searchsorted(passed, np.arange(controls.total) - 1e-3), controls.spread(runs.last))
-    distance = strokes.ruler.distance[point]
-    distance[controls.last] = strokes.ruler.length
-    invented = controls.spread(schedule.invented)
-    own = np.minimum(controls.spread(lines.runs.first - runs.first) + point, controls.spread(lines.runs.last))
-    time = np.where(invented, schedule.time_at(controls.owner, distance), lines.time[own])
+    passed = np.maximum.accumulate(strokes.point_data[CONTROL] + runs.repeat(controls.first).astype(float))
+    point = np.minimum(np.searchsorted(passed, np.arange(controls.total) - 1e-3), controls.repeat(runs.last))
+    distance = strokes.arc.distance[point]
+    distance[controls.last] = strokes.arc.length
+    invented = controls.repeat(schedule.invented)
+    own = np.minimum(controls.repeat(lines.runs.first - runs.first) + point, controls.repeat(lines.runs.last))
+    time = np.where(invented, schedule.time_at(controls.run_index, distance), lines.time[own])
     time[controls.first], time[controls.last] = schedule.ends.T
 
     # A segment that is long for its stroke gets the cubic that best follows the hand's speed on it.
     span, ease = np.diff(distance, append=0), np.zeros((controls.total, 2))
-    long = np.flatnonzero(
-        invented & (span > controls.spread(strokes.ruler.length / 12)) & (np.diff(time, append=0) != 0)
-    )
-    share = np.array([0.1, 0.3, 0.7, 0.9])
+    long = np.flatnonzero(invented & (span > controls.repeat(strokes.arc.length / 12)) & (np.diff(time, append=0) != 0))
+    fraction = np.array([0.1, 0.3, 0.7, 0.9])
     inside = schedule.time_at(
-        np.repeat(controls.owner[long], 4), (distance[long, None] + span[long, None] * share).ravel()
+        np.repeat(controls.run_index[long], 4), (distance[long, None] + span[long, None] * fraction).ravel()
     )
     x = (inside.reshape(-1, 4) - time[long, None]) / (time[long + 1] - time[long])[:, None]
     flipped = (time[long + 1] < time[long])[:, None]
-    x, y = np.where(flipped, 1 - x, x), np.where(flipped, 1 - share, share)
+    x, y = np.where(flipped, 1 - x, x), np.where(flipped, 1 - fraction, fraction)
     if len(long):
         a, b = (np.linalg.pinv(np.stack([x * (1 - x), x * x * (1 - x)], axis=2)) @ (y - x)[..., None])[..., 0].T
         start, stop = (1 + a).clip(0, 3), (1 - a - b).clip(0, 3)  # within these speeds it never runs backward

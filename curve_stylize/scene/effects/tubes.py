@@ -8,8 +8,8 @@ from ..data.nodes import add_modifier, modifier_of, modifier_or_remains, remove_
 from ..data.objects import delete, replace_data
 from ..data.splines import read_curves
 from ..data.stand_ins import bring_back, hide_behind, new_stand_in, settle, source_of
-from ..data.tables import POLY, Table, write_table
-from ..journal import created, discard_if_unused
+from ..data.tables import POLY, AttributeTable, write_table
+from ..journal import discard_if_unused, note_created
 from ..schema import TUBE, TUBE_SLOT
 from . import node_groups
 
@@ -54,8 +54,10 @@ def _copy_shape(source: Blender, tube: Blender) -> None:
     }
     if source.data.dimensions == "2D" or source.data.twist_mode == "Z_UP":
         curves["normal_mode"] = np.full(len(table), _Z_UP, np.int8)
-    data = created(blend().hair_curves.new(tube.name))
-    write_table(data, Table(lines.runs, {name: lines.points[name] for name in ("position", "radius")}, curves, {}))
+    data = note_created(blend().hair_curves.new(tube.name))
+    write_table(
+        data, AttributeTable(lines.runs, {name: lines.points[name] for name in ("position", "radius")}, curves, {})
+    )
     replace_data(tube, data)
 
 
@@ -67,7 +69,7 @@ def _sweep_with(tube: Blender, materials: list[Blender]) -> Blender:
         if [node.inputs["Material"].default_value for node in nodes] == materials:
             return modifier
         discard_if_unused(modifier.node_group)
-    tree = created(node_groups.tube(materials))
+    tree = note_created(node_groups.tube(materials))
     if modifier := modifier_or_remains(tube, node_groups.TUBE):
         set_group(modifier, tree)
         return modifier

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from ...recipe import DrawOn
+from ...settings.groups import DrawOn
 from ..compat import Blender
 from ..data.drawings import Drawing
 from ..data.nodes import modifier_of
 from ..data.objects import kind_of, linked_duplicates, why_unwritable
-from ..data.records import recorded
+from ..data.records import read_record
 from ..data.stand_ins import stand_ins_of
 from ..schema import TUBE
 from . import node_groups, tubes
@@ -33,11 +33,11 @@ def _refresh_effects(obj: Blender, changed: Sequence[Drawing] | None) -> None:
     if boil := boil_of(obj):
         write_offsets(obj, plan_offsets(obj, boil, changed))
     if settings := draw_on_of(obj):
-        planned = plan_times(obj, settings, recorded(obj, "end_frame", 0), recorded(obj, "centre"), changed)
+        planned = plan_times(obj, settings, read_record(obj, "end_frame", 0), read_record(obj, "centre"), changed)
         write_times(obj, settings, planned, changed)
 
 
 def draw_on_of(obj: Blender) -> DrawOn | None:
     """The settings of its draw-on, if it has one that plays."""
-    values = recorded(obj, "draw_on")
+    values = read_record(obj, "draw_on")
     return DrawOn(**values) if values and modifier_of(obj, node_groups.DRAW_ON) else None

@@ -11,11 +11,11 @@ import numpy as np
 
 from ...arrays import Bools, Ints
 from ...formats.migrations import VERSION, Stored, check_version
-from ...pipeline import Scale
 from ...recipe import Recipe
+from ...scale import Scale
 from ..data.blocks import key_of, new_block, own_block, read_block, shared_block
 from ..data.records import recipe_parts, stored_recipe
-from ..data.tables import Table
+from ..data.tables import AttributeTable
 from ..transaction import Transaction
 from .snapshots import Snapshot
 
@@ -80,16 +80,16 @@ class Archive:
         snapshots = [snapshot for number in numbers.tolist() if (snapshot := self.snapshot(number))]
         rows = np.split(ids[order, 1], starts[1:])
 
-        def joined(part: Callable[[Snapshot], Table]) -> Table:
+        def joined(part: Callable[[Snapshot], AttributeTable]) -> AttributeTable:
             tables = [part(snapshot).select(own) for snapshot, own in zip(snapshots, rows, strict=True)]
-            return Table.join(tables).select(np.argsort(order))
+            return AttributeTable.join(tables).select(np.argsort(order))
 
         originals = joined(lambda snapshot: snapshot.originals)
         if all(snapshot.lines is snapshot.originals for snapshot in snapshots):
             return Snapshot(originals, originals)
         return Snapshot(originals, joined(lambda snapshot: snapshot.lines))
 
-    def keep_originals(self, originals: Table) -> Ints:
+    def keep_originals(self, originals: AttributeTable) -> Ints:
         """Have the transaction store them. Returns their ids, (n, 2)."""
         snapshot = Snapshot.of(originals)
         values = snapshot.encode()

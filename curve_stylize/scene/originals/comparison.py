@@ -6,26 +6,26 @@ from functools import cached_property
 import numpy as np
 
 from ...arrays import Array, Bools, Floats
-from ...geometry.placement import UNMOVED, exact_placement, explained
+from ...geometry.placement import UNMOVED, exact_placement, is_explained
 from ...geometry.runs import Runs
 from ...geometry.vectors import TINY
-from ..data.tables import WEIGHT, Table
+from ..data.tables import WEIGHT, AttributeTable
 from ..schema import ALONG, MARK, SHAPE, SPAN
 from .patches import repainted
 from .read_back import differs, paint_columns, written_positions
 from .snapshots import Snapshot
-from .tracking import as_written, places_on, runs_backward, unwrapped
+from .tracking import as_written, places_on, runs_backward, unwrap_fractions
 
 _SAME_FACTOR = 1e-4  # a thickening so near 1 is rounding
 
 
 class Comparison:
-    def __init__(self, results: Table, units: Runs, stored: Snapshot) -> None:
+    def __init__(self, results: AttributeTable, units: Runs, stored: Snapshot) -> None:
         """`units` are runs of the `results`, one for each of the `stored` originals."""
         self._results = results
         self._units = units
         self._points = Runs(results.runs.offsets[units.offsets])
-        self._places = places_on(stored.lines, self._points.owner, results.points[ALONG].astype(float))
+        self._places = places_on(stored.lines, self._points.run_index, results.points[ALONG].astype(float))
         self.stored = stored
         """With its vertex groups under their present names"""
         self.regrouped = np.zeros(len(units), bool)
@@ -36,7 +36,7 @@ class Comparison:
         now = results.points["position"].astype(float)
         self.placement = exact_placement(written, now, UNMOVED) or UNMOVED
         """How most of the drawing has been moved"""
-        self._in_place = explained(self.placement, written, now)
+        self._in_place = is_explained(self.placement, written, now)
 
         self._written_radius = as_written(results, "radius", self._places.read(stored.lines.point("radius") * 1.0))
         total = self._points.sum(self._written_radius.astype(float))
@@ -72,7 +72,7 @@ class Comparison:
         """For each unit: whether `placement` and `thickening` are all that has happened to it."""
         results = self._results
         lines = self.stored.lines
-        thickened = self._written_radius * self._points.spread(self.thickening)
+        thickened = self._written_radius * self._points.repeat(self.thickening)
         edited = ~self._in_place | differs("radius", results.point("radius") * 1.0, thickened, results)
         opacity = as_written(results, "opacity", self._places.read(lines.point("opacity") * 1.0))
         edited |= differs("opacity", results.point("opacity") * 1.0, opacity, results)
@@ -86,11 +86,11 @@ class Comparison:
         results = self._results
         written_count, written_closed = results.pairs(SHAPE).T
         changed: Array = (results.runs.counts != written_count) | (results.curve("cyclic") != written_closed)
-        along = unwrapped(results, (written_closed > 0) | self._units.spread(self.stored.lines.ruler.closed))
+        along = unwrap_fractions(results, (written_closed > 0) | self._units.repeat(self.stored.lines.arc.closed))
         changed |= runs_backward(results, along) != (results.pairs(SPAN)[:, 0] > results.pairs(SPAN)[:, 1])
-        return changed | (repainted(results) & (self._units.rank > 0))
+        return changed | (repainted(results) & (self._units.index_in_run > 0))
 
 
-def _renamed(table: Table, old: str, new: str) -> Table:
+def _renamed(table: AttributeTable, old: str, new: str) -> AttributeTable:
     weights = (table.point(new) + table.point(old)).astype(np.float32)
     return replace(table, points={**table.dropping([old]).points, new: weights})

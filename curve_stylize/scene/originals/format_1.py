@@ -16,7 +16,7 @@ from ...geometry.projection import nearest_distances
 from ...geometry.runs import Runs
 from ...geometry.smoothing import smooth_along
 from ...geometry.vectors import TINY, norm
-from ..data.tables import Table
+from ..data.tables import AttributeTable
 from ..schema import ALONG, ID, LOOK, MARK, OFFSET, PATTERN, REACH, SHAPE, SPAN, WIDTH_GAIN
 from .archive import DAMAGE, Archive
 from .read_back import Original, move_strokes, paint_columns, read_back
@@ -35,7 +35,7 @@ _BULGE = 0.6  # sizes; the middle of a pattern lies nearer to its line, so anyth
 _SMOOTHING = 3.0  # sizes along a result, which is about one motif of the curliest style
 
 
-def are_of_format_1(table: Table) -> Bools:
+def are_of_format_1(table: AttributeTable) -> Bools:
     return (table.pairs(ID)[:, 0] != 0) & (table.pairs(SHAPE)[:, 0] == 0)
 
 
@@ -47,7 +47,7 @@ def _own_arrays(archive: Archive, number: int) -> tuple[Runs, Floats] | None:
     return None
 
 
-def relabel(table: Table, archive: Archive) -> Table:
+def relabel(table: AttributeTable, archive: Archive) -> AttributeTable:
     """With ID, MARK, LOOK and PATTERN as the present format has them. This is for reading, not to be written."""
     old = are_of_format_1(table)
     if not old.any():
@@ -63,13 +63,13 @@ def relabel(table: Table, archive: Archive) -> Table:
         if snapshot and own:
             results = own[0]
             index = ids[rows, 1].clip(0, results.total - 1)
-            ids[rows, 1] = results.owner[index]
-            marks[rows] = np.column_stack([results.rank[index], results.counts[results.owner[index]]])
+            ids[rows, 1] = results.run_index[index]
+            marks[rows] = np.column_stack([results.index_in_run[index], results.counts[results.run_index[index]]])
             patterns[rows] = snapshot.originals.curve(PATTERN)[ids[rows, 1]]
     return table.with_curves(**{ID: ids, MARK: marks, LOOK: looks, PATTERN: patterns})
 
 
-def recover(result: Table, archive: Archive, discard_edits: bool) -> list[Original]:
+def recover(result: AttributeTable, archive: Archive, discard_edits: bool) -> list[Original]:
     """For the relabelled strokes that were made of one original."""
     ids = result.pairs(ID)[:1]
     number, index = ids[0].tolist()
@@ -109,12 +109,12 @@ def recover(result: Table, archive: Archive, discard_edits: bool) -> list[Origin
     return [replace(original, is_stored=False) for original in read_back(tracked, stored, UNMOVED)]
 
 
-def _tracked(result: Table, stored: Snapshot) -> Table:
+def _tracked(result: AttributeTable, stored: Snapshot) -> AttributeTable:
     """As if each point had been made at the nearest place of the original. Only clear changes of paint are kept."""
     line = stored.lines
     first = np.zeros(result.runs.total, int)
-    distance = nearest_distances(line.points["position"] * 1.0, line.ruler, first, result.points["position"] * 1.0)
-    along = (distance / (line.ruler.length[0] + TINY)).astype(np.float32)
+    distance = nearest_distances(line.points["position"] * 1.0, line.arc, first, result.points["position"] * 1.0)
+    along = (distance / (line.arc.length[0] + TINY)).astype(np.float32)
     tracked = track(result.with_points(**{ALONG: along}), np.zeros(len(result), int), line)
     paint = {}
     for name, (now, written) in paint_columns(result, line, places_on(line, first, along)).items():
@@ -124,13 +124,13 @@ def _tracked(result: Table, stored: Snapshot) -> Table:
     return tracked.with_points(**paint)
 
 
-def _smoothed(result: Table, values: Floats, size: float) -> Floats:
+def _smoothed(result: AttributeTable, values: Floats, size: float) -> Floats:
     """Along all the marks, as one line."""
     travelled = np.append(0, np.cumsum(norm(np.diff(result.points["position"].astype(float), axis=0))))
     return smooth_along(travelled, travelled, values.astype(float), _SMOOTHING * size)
 
 
-def _with_estimated_offsets(result: Table, size: float) -> Table:
+def _with_estimated_offsets(result: AttributeTable, size: float) -> AttributeTable:
     """The plain line is taken to run through the middle of the pattern, and to be of even width."""
     position = result.points["position"]
     radius = result.point("radius") + TINY

@@ -9,8 +9,8 @@ import numpy as np
 
 from ..compat import Blender, blend, grease_pencils
 from ..data.blocks import all_blocks, key_of, local_block, own_block, remember
-from ..data.records import record, recorded
-from ..data.tables import Table, read_column
+from ..data.records import read_record, record
+from ..data.tables import AttributeTable, read_column
 from ..journal import assign, assign_item, discard
 from ..schema import BLOCKS, ID, KEY, LOOK, ORIGIN, RECORD
 
@@ -22,7 +22,7 @@ def is_local(block: Blender) -> bool:
     return block.library is None and block.override_library is None
 
 
-def keys_in_table(table: Table) -> set[str]:
+def keys_in_table(table: AttributeTable) -> set[str]:
     return _keys([table.pairs(ID)[:, 0], table.curve(LOOK)])
 
 
@@ -85,7 +85,7 @@ def unlink(keys: set[str]) -> list[Blender]:
 def link_record(owner: Blender) -> None:
     """A rig or a text that was made local takes its style and font along."""
     for name in _POINTERS:
-        block = recorded(owner, name)
+        block = read_record(owner, name)
         if block is not None and block.library is not None and KEY in block:
             record(owner, **{name: local_block(block[KEY])})
 

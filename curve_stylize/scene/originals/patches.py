@@ -9,11 +9,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...arrays import Array, Bools, Floats, Ints
-from ...geometry.ruler import Places
+from ...geometry.arc_length import CurveSamples
 from ..data.conversion import SHAPE_COLUMNS
-from ..data.tables import Table
+from ..data.tables import AttributeTable
 from ..schema import ALONG, DERIVED, STYLING, TRACKING
-from .tracking import unwrapped
+from .tracking import unwrap_fractions
 
 _LONGEST_MARK = 0.25  # of its original; a longer one among several is a pass over the line, and is divided too
 
@@ -23,17 +23,17 @@ class Patches:
     """Of one original."""
 
     borders: Floats
-    """(n - 1,) rising shares"""
+    """(n - 1,) rising fractions"""
     attributes: dict[str, Array]
     """Stroke attributes, (n, ...)"""
 
 
-def stroke_paint(table: Table) -> dict[str, Array]:
+def stroke_paint(table: AttributeTable) -> dict[str, Array]:
     """The stroke attributes that are the artist's."""
     return dict(table.without(".selection", *SHAPE_COLUMNS, *DERIVED).dropping((*TRACKING, *STYLING)).curves)
 
 
-def repainted(marks: Table) -> Bools:
+def repainted(marks: AttributeTable) -> Bools:
     """Return (strokes,): whether each differs from the one before in a stroke attribute of the artist's."""
     differs = np.zeros(len(marks), bool)
     for values in stroke_paint(marks).values():
@@ -41,8 +41,8 @@ def repainted(marks: Table) -> Bools:
     return differs
 
 
-def find_patches(marks: Table, middles: Floats) -> Patches | None:
-    """From the marks of one original and the share at the middle of each. None if they are all alike."""
+def find_patches(marks: AttributeTable, middles: Floats) -> Patches | None:
+    """From the marks of one original and the fraction at the middle of each. None if they are all alike."""
     order = np.argsort(middles, kind="stable")
     changes = np.flatnonzero(repainted(marks.select(order)))
     if not len(changes):
@@ -52,7 +52,7 @@ def find_patches(marks: Table, middles: Floats) -> Patches | None:
     return Patches(borders, {name: values[rows] for name, values in stroke_paint(marks).items()})
 
 
-def apply_patches(strokes: Table, source: Ints, patches: dict[int, Patches]) -> tuple[Table, Ints]:
+def apply_patches(strokes: AttributeTable, source: Ints, patches: dict[int, Patches]) -> tuple[AttributeTable, Ints]:
     """Give poly strokes that have ALONG the patches of their `source`. Returns the strokes, and the source of each."""
     if not patches:
         return strokes, source
@@ -65,17 +65,17 @@ def apply_patches(strokes: Table, source: Ints, patches: dict[int, Patches]) -> 
         parts += pieces
         sources += [source[row]] * len(pieces)
     order = np.argsort(sources, kind="stable")
-    return Table.join(parts).select(order), np.array(sources)[order]
+    return AttributeTable.join(parts).select(order), np.array(sources)[order]
 
 
-def _divide(stroke: Table, patches: Patches, is_mark: bool) -> list[Table]:
-    def painted(piece: Table, share: float) -> Table:
-        patch = np.searchsorted(patches.borders, share % 1)
+def _divide(stroke: AttributeTable, patches: Patches, is_mark: bool) -> list[AttributeTable]:
+    def painted(piece: AttributeTable, fraction: float) -> AttributeTable:
+        patch = np.searchsorted(patches.borders, fraction % 1)
         return piece.with_curves(**{name: values[[patch]] for name, values in patches.attributes.items()})
 
     closed = bool(stroke.curve("cyclic")[0])
     count = stroke.runs.total
-    along = unwrapped(stroke, np.array([closed or (is_mark and count > 2)]))
+    along = unwrap_fractions(stroke, np.array([closed or (is_mark and count > 2)]))
     if count == 1 or (is_mark and np.ptp(along) < _LONGEST_MARK):
         return [painted(stroke, (along.min() + along.max()) / 2)]
     if closed:
@@ -91,9 +91,9 @@ def _divide(stroke: Table, patches: Patches, is_mark: bool) -> list[Table]:
         start, stop = cuts[index], cuts[index + 1]
         at = np.concatenate([[start], np.arange(np.floor(start) + 1, stop), [stop]])
         before = at.astype(int)
-        piece = opened.resampled(Places(before % count, (before + 1) % count, at - before))
-        shares = np.interp(at, np.arange(len(along)), along)
-        shares -= np.floor(shares) * ((shares < 0) | (shares > 1))
-        piece = piece.with_points(**{ALONG: shares.astype(np.float32)})
+        piece = opened.resampled(CurveSamples(before % count, (before + 1) % count, at - before))
+        fractions = np.interp(at, np.arange(len(along)), along)
+        fractions -= np.floor(fractions) * ((fractions < 0) | (fractions > 1))
+        piece = piece.with_points(**{ALONG: fractions.astype(np.float32)})
         pieces.append(painted(piece, way * (ends[index] + ends[index + 1]) / 2))
     return pieces

@@ -6,12 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from ...arrays import Array, Bools, Ints
+from ...geometry.arc_length import ArcLength
 from ...geometry.placement import UNMOVED
-from ...geometry.ruler import Ruler
 from ...geometry.runs import Runs
 from ...geometry.vectors import are_finite, norm
 from ..data.conversion import SHAPE_COLUMNS
-from ..data.tables import POLY, Table
+from ..data.tables import POLY, AttributeTable
 from ..schema import ALONG, DERIVED, ID, LOOK, MARK, OFFSET, SEAL, SHAPE, STYLING, TRACKING
 from . import format_1
 from .archive import Archive
@@ -19,16 +19,16 @@ from .comparison import Comparison
 from .patches import Patches, apply_patches, stroke_paint
 from .read_back import Original, move_strokes, read_back, without_edits
 from .snapshots import as_poly_strokes, lines_of
-from .tracking import seals, shares_of
+from .tracking import fractions_of, seals
 from .unravel import unravel
 
 _CRUMB = 1.0  # times its own largest offset: how short a crumb's stretch is, and how near the end of a longer one
-_SAME_PLACE = 1e-3  # shares; two pieces of one mark overlap by less, and a copy by more
+_SAME_PLACE = 1e-3  # fractions; two pieces of one mark overlap by less, and a copy by more
 
 
 @dataclass(frozen=True)
 class Originals:
-    table: Table
+    table: AttributeTable
     """With the STYLING of their results, and an ID on those that are exactly as stored"""
     unit: Ints
     """For each, in rising order, the unit that it was found under"""
@@ -47,18 +47,18 @@ class Originals:
         others = np.setdiff1d(np.arange(len(self.table)), rows)
         patched = self.select(rows)
         lines = as_poly_strokes(lines_of(patched.table))
-        lines = lines.with_points(**{ALONG: shares_of(lines)})
+        lines = lines.with_points(**{ALONG: fractions_of(lines)})
         pieces, source = apply_patches(lines, np.arange(len(rows)), patched.patches)
         row = np.append(others, rows[source])
         order = np.argsort(row, kind="stable")
-        table = Table.join([self.table.select(others), pieces.dropping([ALONG])])
+        table = AttributeTable.join([self.table.select(others), pieces.dropping([ALONG])])
         return Originals(table.select(order), self.unit[row[order]], {})
 
 
 class Provenance:
     """A unit is one of the artist's strokes, or the neighbouring strokes that were made of one."""
 
-    def __init__(self, table: Table, archive: Archive) -> None:
+    def __init__(self, table: AttributeTable, archive: Archive) -> None:
         self.table = table
         self._archive = archive
         self._labelled = format_1.relabel(table, archive)
@@ -84,7 +84,7 @@ class Provenance:
         """Whether each unit has a point whose position is a number."""
         return self.any(self.table.runs.max(self._finite_points))
 
-    def strokes_of(self, units: Ints) -> Table:
+    def strokes_of(self, units: Ints) -> AttributeTable:
         return self._labelled.select(self.units.select(units)[1])
 
     @cached_property
@@ -142,7 +142,7 @@ class Provenance:
         table = self._labelled
         first = self.units.first[units]
         whole = (
-            np.bincount(self.units.owner, table.runs.counts >= table.pairs(SHAPE)[:, 0])
+            np.bincount(self.units.run_index, table.runs.counts >= table.pairs(SHAPE)[:, 0])
             >= table.pairs(MARK)[self.units.first, 1]
         )
         is_piece = ~whole[units] & (np.isin(units, self._tied) | format_1.are_of_format_1(table)[first])
@@ -160,7 +160,7 @@ class Provenance:
         pieces = self.strokes_of(units)
         under = pieces.points["position"] - pieces.points[OFFSET]
         height = pieces.runs.max(norm(pieces.points[OFFSET]))
-        is_short = Ruler(under, pieces.runs, np.zeros(len(units), bool)).length < _CRUMB * height
+        is_short = ArcLength(under, pieces.runs, np.zeros(len(units), bool)).length < _CRUMB * height
         ends = under[np.column_stack([pieces.runs.first, pieces.runs.last])]
         ids = pieces.pairs(ID)
         crumbs = []
@@ -178,7 +178,7 @@ class Provenance:
             stored = move_strokes(comparison.stored.originals.select(rows[simple]), comparison.placement)
             thickening = comparison.thickening[rows[simple]]
             if (thickening != 1).any():
-                radius = stored.point("radius") * stored.runs.spread(thickening)
+                radius = stored.point("radius") * stored.runs.repeat(thickening)
                 stored = stored.with_points(radius=radius.astype(np.float32))
             is_stored = (thickening == 1) & (comparison.placement is UNMOVED) & ~comparison.regrouped[rows[simple]]
             collected.add_table(stored, units[simple], self.units.first[units[simple]], is_stored)
@@ -193,26 +193,26 @@ class Provenance:
                 found = [replace(original, is_stored=False) for original in found]
             collected.add(unit, found)
 
-    def replaced(self, gone: Bools, new: Table, units: Ints) -> Table:
+    def replaced(self, gone: Bools, new: AttributeTable, units: Ints) -> AttributeTable:
         """The drawing without the units that are `gone`, and with each new stroke where its unit stood."""
-        staying = ~self.units.spread(gone)
+        staying = ~self.units.repeat(gone)
         selected = self.any(self.table.selected)[units]
         if ".selection" in self.table.points:
-            new = new.with_points(**{".selection": new.runs.spread(selected)})
+            new = new.with_points(**{".selection": new.runs.repeat(selected)})
         elif ".selection" in self.table.curves:
             new = new.with_curves(**{".selection": selected})
-        order = np.argsort(np.append(self.units.owner[staying], units), kind="stable")
-        return Table.join([self.table.select(staying), new]).select(order)
+        order = np.argsort(np.append(self.units.run_index[staying], units), kind="stable")
+        return AttributeTable.join([self.table.select(staying), new]).select(order)
 
 
-def _have_offsets(table: Table) -> Bools:
+def _have_offsets(table: AttributeTable) -> Bools:
     """For each stroke."""
     if OFFSET not in table.points:
         return np.zeros(len(table), bool)
     return table.runs.max(norm(table.points[OFFSET])) > 0
 
 
-def _find_units(table: Table) -> Runs:
+def _find_units(table: AttributeTable) -> Runs:
     """Marks go on while their ranks rise. The pieces of a cut mark have one rank, but so has a copy of it."""
     ids = table.pairs(ID)
     rank, count = table.pairs(MARK).T
@@ -232,17 +232,17 @@ def _find_units(table: Table) -> Runs:
 class _Collector:
     """Gathers originals that were found in different ways, and gives them the stroke attributes of their results."""
 
-    def __init__(self, table: Table, units: Runs) -> None:
+    def __init__(self, table: AttributeTable, units: Runs) -> None:
         self._table = table
         self._units = units
-        self._parts: list[Table] = []
+        self._parts: list[AttributeTable] = []
         self._unit: list[Ints] = []
         self._mark: list[Ints] = []
         self._is_stored: list[Bools] = []
         self._patches: dict[int, Patches] = {}
         self._count = 0
 
-    def add_table(self, strokes: Table, units: Ints, marks: Ints, is_stored: Bools) -> None:
+    def add_table(self, strokes: AttributeTable, units: Ints, marks: Ints, is_stored: Bools) -> None:
         self._parts.append(strokes)
         self._unit.append(units)
         self._mark.append(marks)
@@ -261,7 +261,7 @@ class _Collector:
             self.add_table(original.stroke, np.array([unit]), np.array([mark]), np.array([original.is_stored]))
 
     def originals(self) -> Originals:
-        strokes = Table.join(self._parts).dropping(TRACKING).without(".selection", *DERIVED)
+        strokes = AttributeTable.join(self._parts).dropping(TRACKING).without(".selection", *DERIVED)
         mark = np.concatenate(self._mark)
         styling = {name: values for name, values in self._table.curves.items() if name in STYLING}
         curves = {name: values for name, values in strokes.curves.items() if name.startswith(SHAPE_COLUMNS)}

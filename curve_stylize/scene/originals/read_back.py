@@ -5,17 +5,17 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...arrays import Array, Bools, Floats
-from ...geometry.placement import UNMOVED, Placement, exact_placement, explained, fit_similarity
-from ...geometry.ruler import Places
+from ...geometry.arc_length import CurveSamples
+from ...geometry.placement import UNMOVED, Placement, exact_placement, fit_similarity, is_explained
 from ...geometry.simplify import needed_points
 from ...geometry.smoothing import interpolate, smooth_along
 from ...geometry.vectors import TINY, norm
-from ..data.tables import Table
+from ..data.tables import AttributeTable
 from ..schema import ALONG, OFFSET, SHAPE, SPAN, TURN
 from .patches import Patches, find_patches
 from .snapshots import Snapshot, as_poly_strokes
 from .stretches import Stretch, find_stretches, separation, spans_now
-from .tracking import GAINS, as_written, column_like, is_paint, places_on, runs_backward, shares_of, unwrapped
+from .tracking import GAINS, as_written, column_like, fractions_of, is_paint, places_on, runs_backward, unwrap_fractions
 
 _SAME_VALUE = 1e-4  # relative; a smaller change of a width, colour or weight is rounding
 _SAME_BYTE = 0.01  # a byte colour is rounded to this
@@ -33,7 +33,7 @@ _VISIBLE_BEND = 0.1  # line radii; the same for its shape
 
 @dataclass(frozen=True)
 class Original:
-    stroke: Table
+    stroke: AttributeTable
     """One stroke. Its stroke attributes are still the stored ones"""
     mark: int
     """The stroke of the result whose stroke attributes it is to take"""
@@ -42,14 +42,14 @@ class Original:
     """Whether it is exactly the stored one"""
 
 
-def move_strokes(strokes: Table, placement: Placement) -> Table:
+def move_strokes(strokes: AttributeTable, placement: Placement) -> AttributeTable:
     if placement is UNMOVED:
         return strokes
     names = [name for name in ("position", "handle_left", "handle_right") if name in strokes.points]
     return strokes.with_points(**{name: placement.move(strokes.points[name]).astype(np.float32) for name in names})
 
 
-def differs(name: str, now: Array, written: Array, types: Table) -> Bools:
+def differs(name: str, now: Array, written: Array, types: AttributeTable) -> Bools:
     """Return (points,): where an attribute has been changed."""
     if now.dtype.kind != "f":
         changed = now != written
@@ -61,7 +61,9 @@ def differs(name: str, now: Array, written: Array, types: Table) -> Bools:
     return changed.reshape(len(changed), -1).any(axis=1)
 
 
-def paint_columns(results: Table, lines: Table, places: Places) -> dict[str, tuple[Array, Array]]:
+def paint_columns(
+    results: AttributeTable, lines: AttributeTable, places: CurveSamples
+) -> dict[str, tuple[Array, Array]]:
     """For each attribute that is read back as it is: its values now, and as we wrote them."""
     found = {}
     for name, like in {**lines.points, **results.points}.items():
@@ -73,15 +75,15 @@ def paint_columns(results: Table, lines: Table, places: Places) -> dict[str, tup
     return found
 
 
-def written_positions(results: Table, lines: Table, places: Places) -> Floats:
+def written_positions(results: AttributeTable, lines: AttributeTable, places: CurveSamples) -> Floats:
     return as_written(results, "position", places.read(lines.points["position"].astype(float)))
 
 
-def read_back(result: Table, stored: Snapshot, likely: Placement) -> list[Original]:
+def read_back(result: AttributeTable, stored: Snapshot, likely: Placement) -> list[Original]:
     """One original for each stretch that is left. `likely` is how the rest of the drawing has been moved."""
     line = stored.lines
-    is_ring = bool(line.ruler.closed[0])
-    along = unwrapped(result, is_ring | (result.pairs(SHAPE)[:, 1] > 0))
+    is_ring = bool(line.arc.closed[0])
+    along = unwrap_fractions(result, is_ring | (result.pairs(SHAPE)[:, 1] > 0))
     spans = spans_now(result, along, is_ring)
     moves = np.zeros((result.runs.total, 3))
     tear = np.inf
@@ -111,7 +113,7 @@ def read_back(result: Table, stored: Snapshot, likely: Placement) -> list[Origin
     return originals
 
 
-def without_edits(result: Table, stored: Snapshot, likely: Placement) -> Original:
+def without_edits(result: AttributeTable, stored: Snapshot, likely: Placement) -> Original:
     """The whole stored original, taken along only by a move of the result as a whole."""
     places = _places(result, stored.lines)
     written = written_positions(result, stored.lines, places)
@@ -124,7 +126,7 @@ def without_edits(result: Table, stored: Snapshot, likely: Placement) -> Origina
     return Original(stroke, 0, is_stored=placement is UNMOVED)
 
 
-def _places(result: Table, line: Table) -> Places:
+def _places(result: AttributeTable, line: AttributeTable) -> CurveSamples:
     return places_on(line, np.zeros(result.runs.total, int), result.point(ALONG).astype(float))
 
 
@@ -132,14 +134,14 @@ def _best_placement(written: Floats, now: Floats, likely: Placement) -> Placemen
     return exact_placement(written, now, likely) or fit_similarity(written, now, likely)
 
 
-def _motif(result: Table) -> float:
+def _motif(result: AttributeTable) -> float:
     """About how long a motif of its pattern is, to judge by the height of the offsets."""
     if OFFSET not in result.points:
         return 0.0
     return _MOTIF * float(np.sqrt((result.points[OFFSET] ** 2).sum(axis=1).mean()))
 
 
-def _wavelength(result: Table, line: Table) -> float:
+def _wavelength(result: AttributeTable, line: AttributeTable) -> float:
     """Like `_motif`, but longer for a flat pattern, to judge by how fast the offsets swing."""
     if OFFSET not in result.points or result.runs.total < 3:
         return _motif(result)
@@ -147,7 +149,7 @@ def _wavelength(result: Table, line: Table) -> float:
     swing = np.sqrt(((offsets - offsets.mean(axis=0)) ** 2).sum(axis=1).mean())
     steps = np.abs(np.diff(result.point(ALONG)))
     within = steps < 0.5  # not across the start of a ring
-    travel = norm(np.diff(offsets, axis=0))[within].sum() / (steps[within].sum() * line.ruler.length[0] + TINY)
+    travel = norm(np.diff(offsets, axis=0))[within].sum() / (steps[within].sum() * line.arc.length[0] + TINY)
     return float(np.clip(_SWING * swing / (travel + TINY), _motif(result), _FLATTEST * _motif(result)))
 
 
@@ -160,7 +162,7 @@ def _median_ratio(now: Floats, written: Floats) -> float:
 class _StretchReader:
     """Sorts the changes to some marks into those of the whole stretch, and those that vary along it."""
 
-    def __init__(self, marks: Table, stored: Snapshot, stretch: Stretch, likely: Placement) -> None:
+    def __init__(self, marks: AttributeTable, stored: Snapshot, stretch: Stretch, likely: Placement) -> None:
         self.marks = marks
         self.stored = stored
         self.line = stored.lines
@@ -178,7 +180,7 @@ class _StretchReader:
         written = written_positions(self.marks, self.line, self.places)
         now = self.marks.points["position"].astype(float)
         placement = _best_placement(written, now, likely)
-        sculpted = ~explained(placement, written, now)
+        sculpted = ~is_explained(placement, written, now)
         if sculpted.any():
             self.additions["position"] = (now - placement.move(written)) * sculpted[:, None]
         return placement
@@ -207,16 +209,18 @@ class _StretchReader:
                 self.repaints[name] = now, changed
 
     def original(self, middles: Floats, is_switched: bool) -> Original:
-        """`middles` are the shares at the middles of the marks' spans."""
+        """`middles` are the fractions at the middles of the marks' spans."""
         closed = self._is_closed()
         keeps_points = self.stretch.is_whole and not (self.additions or self.repaints)
         middles = self._within(middles)
         if keeps_points:
             stroke = self._with_whole_changes(self.stored.originals)
         else:
-            stroke, old_shares = self._with_all_changes(closed)
-            middles = np.interp(middles, np.append(old_shares, self.stretch.stop), np.append(shares_of(stroke), 1))
-        if closed != self.line.ruler.closed[0]:
+            stroke, old_fractions = self._with_all_changes(closed)
+            middles = np.interp(
+                middles, np.append(old_fractions, self.stretch.stop), np.append(fractions_of(stroke), 1)
+            )
+        if closed != self.line.arc.closed[0]:
             stroke = stroke.with_curves(cyclic=np.array([closed]))
         if is_switched:
             stroke = _switched(stroke)
@@ -228,40 +232,40 @@ class _StretchReader:
         closed = self.marks.curve("cyclic") > 0
         if len(self.marks) == 1 and closed[0] != self.marks.pairs(SHAPE)[0, 1]:  # the artist has toggled it
             return bool(closed[0])
-        return bool(self.line.ruler.closed[0]) and self.stretch.is_whole
+        return bool(self.line.arc.closed[0]) and self.stretch.is_whole
 
-    def _within(self, shares: Floats) -> Floats:
+    def _within(self, fractions: Floats) -> Floats:
         """Round a ring, on the same lap as the stretch."""
-        if not self.line.ruler.closed[0]:
-            return shares
-        return shares - np.round(shares - (self.stretch.start + self.stretch.stop) / 2)
+        if not self.line.arc.closed[0]:
+            return fractions
+        return fractions - np.round(fractions - (self.stretch.start + self.stretch.stop) / 2)
 
-    def _with_whole_changes(self, stroke: Table) -> Table:
+    def _with_whole_changes(self, stroke: AttributeTable) -> AttributeTable:
         stroke = move_strokes(stroke, self.placement)
         count = stroke.runs.total
         columns = {name: stroke.point(name) * factor for name, factor in self.factors.items()}
         columns |= {name: np.repeat(np.array([value]), count, axis=0) for name, value in self.constants.items()}
         return _with_columns(stroke, columns) if columns else stroke
 
-    def _with_all_changes(self, closed: bool) -> tuple[Table, Floats]:
-        """A polyline, and the share of the stored one at each of its points."""
+    def _with_all_changes(self, closed: bool) -> tuple[AttributeTable, Floats]:
+        """A polyline, and the fraction of the stored one at each of its points."""
         along = self._within(self.marks.point(ALONG).astype(float))
         order = np.argsort(along, kind="stable")
         along = along[order]
-        places, shares, is_needed = self._nodes(along)
+        places, fractions, is_needed = self._nodes(along)
         stroke = as_poly_strokes(self.line).resampled(places)
         stroke = self._with_whole_changes(stroke.with_curves(cyclic=np.array([closed])))
 
-        is_ring = bool(self.line.ruler.closed[0]) and self.stretch.is_whole
+        is_ring = bool(self.line.arc.closed[0]) and self.stretch.is_whole
         period = 1.0 if is_ring else None
-        length = self.line.ruler.length[0] + TINY
+        length = self.line.arc.length[0] + TINY
         widest = _WIDEST_REACH * (self.stretch.stop - self.stretch.start)
         reach = min(_motif(self.marks) / length, widest)
         shape_reach = min(_wavelength(self.marks, self.line) / length, widest)
 
         def profile(values: Array, reach: float, like: Array) -> Floats:
             columns = values[order].reshape(len(order), -1).astype(float)
-            return smooth_along(shares, along, columns, reach, period).reshape(like.shape)
+            return smooth_along(fractions, along, columns, reach, period).reshape(like.shape)
 
         columns = {}
         for name, added in self.additions.items():
@@ -276,36 +280,36 @@ class _StretchReader:
                 values = profile(now, reach / 2, own).clip(now.min(axis=0), now.max(axis=0))
             else:
                 nearest = (
-                    interpolate(shares, along, np.arange(len(order), dtype=float)[:, None])[:, 0].round().astype(int)
+                    interpolate(fractions, along, np.arange(len(order), dtype=float)[:, None])[:, 0].round().astype(int)
                 )
                 values = now[order][nearest]
-            is_near = profile(changed, reach / 2, shares) != 0
+            is_near = profile(changed, reach / 2, fractions) != 0
             columns[name] = np.where(is_near.reshape(-1, *[1] * (own.ndim - 1)), values, own)
         stroke = _with_columns(stroke, columns)
 
         keep = needed_points(visible_values(stroke, list(columns)), is_needed, 1.0)
         keep[-1] = not (is_ring and closed)  # a ring's last node is its first again
-        return stroke.keeping(keep), shares[keep]
+        return stroke.keep_points(keep), fractions[keep]
 
-    def _nodes(self, along: Floats) -> tuple[Places, Floats, Bools]:
-        """The stored points of the stretch, and those of the result between them; their shares; which must stay."""
+    def _nodes(self, along: Floats) -> tuple[CurveSamples, Floats, Bools]:
+        """The stored points of the stretch, and those of the result between them; their fractions; which must stay."""
         count = self.line.runs.total
-        laps = np.array([-1, 0, 1, 2] if self.line.ruler.closed[0] else [0])
-        vertex_shares = np.add.outer(laps, shares_of(self.line)).ravel()
-        indices = np.arange(len(vertex_shares), dtype=float)
-        start, stop = np.interp([self.stretch.start, self.stretch.stop], vertex_shares, indices)
+        laps = np.array([-1, 0, 1, 2] if self.line.arc.closed[0] else [0])
+        vertex_fractions = np.add.outer(laps, fractions_of(self.line)).ravel()
+        indices = np.arange(len(vertex_fractions), dtype=float)
+        start, stop = np.interp([self.stretch.start, self.stretch.stop], vertex_fractions, indices)
         if self.stretch.is_whole and len(laps) == 1:
             start, stop = indices[[0, -1]]
         stored = np.concatenate([[start], indices[(indices > start) & (indices < stop)], [stop]])
-        between = np.interp(along, vertex_shares, indices)
+        between = np.interp(along, vertex_fractions, indices)
         nodes = np.union1d(stored, between[(between > start) & (between < stop)])
         before = nodes.astype(int)
-        places = Places(before % count, self.line.ruler.following[before % count], nodes - before)
-        return places, np.interp(nodes, indices, vertex_shares), np.isin(nodes, stored)
+        places = CurveSamples(before % count, self.line.arc.following[before % count], nodes - before)
+        return places, np.interp(nodes, indices, vertex_fractions), np.isin(nodes, stored)
 
 
 def _at_the_line(moves: Floats, offsets: Floats, along: Floats, reach: float, period: float | None) -> Floats:
-    """Return (n, 3): the moves of points at rising shares, less the part that depends on their offsets.
+    """Return (n, 3): the moves of points at rising fractions, less the part that depends on their offsets.
 
     A bend or the Smooth brush moves the tips of a pattern differently from its line. Nearby, that difference is a
     linear map of the offsets, which a regression finds. Left in, it would come back as a ripple in the plain line.
@@ -322,7 +326,7 @@ def _at_the_line(moves: Floats, offsets: Floats, along: Floats, reach: float, pe
     return np.where(moves.any(axis=1, keepdims=True), moves - trust[:, None] * of_pattern, 0.0)
 
 
-def visible_values(stroke: Table, names: list[str]) -> Floats:
+def visible_values(stroke: AttributeTable, names: list[str]) -> Floats:
     """Return (points, k): the positions and those attributes, scaled so that a difference of 1 just shows."""
     position = stroke.points["position"].astype(float)
     thinnest = 1e-4 * float(norm(np.ptp(position, axis=0))) + TINY  # for a line that has no width
@@ -334,14 +338,14 @@ def visible_values(stroke: Table, names: list[str]) -> Floats:
     return np.hstack(columns)
 
 
-def _with_columns(stroke: Table, columns: dict[str, Array]) -> Table:
+def _with_columns(stroke: AttributeTable, columns: dict[str, Array]) -> AttributeTable:
     limits = {"radius": (0, np.inf), "opacity": (0, 1)}
     columns = {name: values.clip(*limits[name]) if name in limits else values for name, values in columns.items()}
     single = {name: values.astype(np.float32) for name, values in columns.items() if values.dtype.kind == "f"}
     return stroke.with_points(**columns | single)
 
 
-def _switched(stroke: Table) -> Table:
+def _switched(stroke: AttributeTable) -> AttributeTable:
     stroke = stroke.reversed()
     if "delta_time" not in stroke.points:
         return stroke

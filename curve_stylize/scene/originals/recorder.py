@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...animation.coherence import Shot
+from ...animation.coherence import KeyTracker
 from ...arrays import Floats, Ints
+from ...geometry.fractions import decode_fractions, encode_fractions
 from ...geometry.projection import nearest_distances, refine_distances
 from ...geometry.runs import Runs
-from ...geometry.shares import decode_shares, encode_shares
 from ...geometry.vectors import TINY
 from ...pipeline import apply
 from ...recipe import Recipe
@@ -16,25 +16,25 @@ from ...strokes import Strokes
 from ..data.conversion import Space, to_table
 from ..data.drawings import Drawing
 from ..data.materials import asking_for
-from ..data.tables import Table
+from ..data.tables import AttributeTable
 from ..schema import ALONG, ID, LOOK, ORIGIN, PATTERN, PHASE, STYLING
 from .archive import Archive, Look
 from .patches import apply_patches
 from .provenance import Originals
 from .snapshots import as_poly_strokes
-from .tracking import GAINS, SHIFTS, places_on, shares_of, track
+from .tracking import GAINS, SHIFTS, fractions_of, places_on, track
 
 _PLACE = "cs_stage_place"
-"""Point data for the stages to carry: an encoded share."""
+"""Point data for the stages to carry: an encoded fraction."""
 
 
 def sized_recipe(look: Look, space: Space) -> Recipe:
-    return look.scale.times(space.scale).suited(look.recipe)
+    return look.scale.times(space.scale).resolve_size(look.recipe)
 
 
 def redraw_originals(
-    drawing: Drawing, originals: Originals, look: Look, archive: Archive, shot: Shot | None = None
-) -> tuple[Table, Ints]:
+    drawing: Drawing, originals: Originals, look: Look, archive: Archive, shot: KeyTracker | None = None
+) -> tuple[AttributeTable, Ints]:
     """Return the results, and the unit of each. The originals and the look go to the archive."""
     lines = archived_lines(originals.table, look, archive)
     strokes = stage_input(drawing, lines)
@@ -51,7 +51,7 @@ def redraw_originals(
     return asking_for(track(table, source, lines), look.recipe), originals.unit[source]
 
 
-def archived_lines(originals: Table, look: Look, archive: Archive) -> Table:
+def archived_lines(originals: AttributeTable, look: Look, archive: Archive) -> AttributeTable:
     """Them as poly strokes, with ID and LOOK. Only those that are new or changed are stored."""
     ids = originals.pairs(ID).copy()
     new = ids[:, 0] == 0
@@ -64,50 +64,50 @@ def archived_lines(originals: Table, look: Look, archive: Archive) -> Table:
     return as_poly_strokes(lines).with_curves(**{ID: ids, LOOK: np.full(len(ids), archive.keep_look(look))})
 
 
-def stage_input(drawing: Drawing, lines: Table) -> Strokes:
+def stage_input(drawing: Drawing, lines: AttributeTable) -> Strokes:
     """Poly strokes in the world, with only what the stages read. Paint is read from the originals afterwards."""
     points = {name: lines.points[name] for name in (*SHIFTS, *GAINS, "delta_time") if name in lines.points}
     strokes = drawing.strokes(replace(lines, points=points))
     return with_places(replace(strokes, stroke_data={**strokes.stroke_data, ID: lines.pairs(ID)}), lines)
 
 
-def with_places(strokes: Strokes, lines: Table) -> Strokes:
+def with_places(strokes: Strokes, lines: AttributeTable) -> Strokes:
     """`strokes` are the `lines` in the world. Whatever the stages make of them can then go to `with_along`."""
-    return strokes.with_values(**{_PLACE: encode_shares(lines.ruler)})
+    return strokes.with_values(**{_PLACE: encode_fractions(lines.arc)})
 
 
-def with_along(table: Table, redrawn: Strokes, lines: Table, recipe: Recipe) -> Table:
+def with_along(table: AttributeTable, redrawn: Strokes, lines: AttributeTable, recipe: Recipe) -> AttributeTable:
     """`table` holds the `redrawn` strokes in the space of the `lines`."""
-    along = _shares(redrawn, table, lines, recipe)
+    along = _fractions(redrawn, table, lines, recipe)
     return table.dropping([_PLACE]).with_points(**{ALONG: along.astype(np.float32)})
 
 
-def _shares(redrawn: Strokes, table: Table, lines: Table, recipe: Recipe) -> Floats:
+def _fractions(redrawn: Strokes, table: AttributeTable, lines: AttributeTable, recipe: Recipe) -> Floats:
     """Return (points,): where on its original each point of the results belongs."""
-    line = redrawn.runs.spread(redrawn.source)
+    line = redrawn.runs.repeat(redrawn.source)
     place = redrawn.point_data[_PLACE]
-    on_ring = lines.ruler.closed[line]
-    share = decode_shares(place, on_ring)
+    on_ring = lines.arc.closed[line]
+    fraction = decode_fractions(place, on_ring)
     if on_ring.any():
-        share[on_ring] = _ring_shares(place[on_ring], share[on_ring], line[on_ring], lines)
+        fraction[on_ring] = _ring_fractions(place[on_ring], fraction[on_ring], line[on_ring], lines)
     positions = lines.points["position"].astype(float)
     points = table.points["position"].astype(float)
-    length = lines.ruler.length[line] + TINY
+    length = lines.arc.length[line] + TINY
     style = recipe.style if recipe.strength else None
     # Whole shapes and hands have points far apart to carry a place on, so what lies between is only a guess.
     if style and style.reading == "shape":
-        return nearest_distances(positions, lines.ruler, line, points) / length
+        return nearest_distances(positions, lines.arc, line, points) / length
     if recipe.hand and not style:
-        return refine_distances(positions, lines.ruler, line, points, share * length) / length
-    return share
+        return refine_distances(positions, lines.arc, line, points, fraction * length) / length
+    return fraction
 
 
-def _ring_shares(direction: Floats, roughly: Floats, line: Ints, lines: Table) -> Floats:
+def _ring_fractions(direction: Floats, roughly: Floats, line: Ints, lines: AttributeTable) -> Floats:
     """The stages interpolate directions along chords, not round the circle. This undoes that."""
     segment = places_on(lines, line, roughly)
-    shares = shares_of(lines)
-    corners = np.exp(2j * np.pi * shares)
+    fractions = fractions_of(lines)
+    corners = np.exp(2j * np.pi * fractions)
     behind = np.abs((corners[segment.before].conj() * direction).imag)
     ahead = np.abs((direction.conj() * corners[segment.after]).imag)
-    width = lines.ruler.segment[segment.before] / (lines.ruler.length[line] + TINY)
-    return shares[segment.before] + width * behind / (behind + ahead + TINY)
+    width = lines.arc.segment[segment.before] / (lines.arc.length[line] + TINY)
+    return fractions[segment.before] + width * behind / (behind + ahead + TINY)

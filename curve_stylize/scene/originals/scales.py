@@ -5,12 +5,12 @@ from functools import partial
 import numpy as np
 
 from ...geometry.vectors import are_finite
-from ...pipeline import Scale
+from ...scale import Scale
 from ...strokes import Strokes
 from ..compat import Blender
 from ..data.drawings import Drawing, frames_of, key_frames, keys_at, shown_at
-from ..data.records import record, recorded
-from ..data.tables import Table
+from ..data.records import read_record, record
+from ..data.tables import AttributeTable
 from ..schema import ID, LOOK
 from ..transaction import Transaction
 from .archive import Archive
@@ -29,7 +29,7 @@ class Measure:
         self._archive = archive
         self._scale: Scale | None = None
 
-    def scale(self, drawing: Drawing, originals: Table, present: Scale | None) -> Scale:
+    def scale(self, drawing: Drawing, originals: AttributeTable, present: Scale | None) -> Scale:
         """The first call decides. `present` is the scale at which that drawing's strokes are stylized, if any are."""
         if self._scale is None:
             stored = stored_scale(self._obj)
@@ -43,7 +43,7 @@ class Measure:
             self._scale = scale
         return self._scale
 
-    def _measure(self, drawing: Drawing, originals: Table) -> Scale:
+    def _measure(self, drawing: Drawing, originals: AttributeTable) -> Scale:
         frames = key_frames(self._obj)
         step = -(-len(frames) // _KEYS_MEASURED)
         sketches = [sketch for frame in frames[::step] if (sketch := self._sketch_at(frame))]
@@ -67,7 +67,7 @@ def _has_results(obj: Blender) -> bool:
 
 
 def stored_scale(obj: Blender) -> Scale | None:
-    values = recorded(obj, "scale")
+    values = read_record(obj, "scale")
     return None if values is None else Scale(*values)
 
 

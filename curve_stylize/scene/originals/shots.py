@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...animation.coherence import Shot
+from ...animation.coherence import KeyTracker
 from ...arrays import Ints
 from ..data.drawings import Drawing, keys_at
-from ..data.tables import Table
+from ..data.tables import AttributeTable
 from ..schema import ID, ORIGIN, PHASE
 from .archive import Archive, Look
 from .provenance import Provenance
@@ -24,13 +24,13 @@ class Shots:
         self._archive = archive
         self._frames = frames
         self._kept = np.setdiff1d(self._frames, [key.frame for key in keys])
-        self._shots: dict[Look, tuple[Shot, int]] = {}
+        self._shots: dict[Look, tuple[KeyTracker, int]] = {}
 
-    def shot_for(self, drawing: Drawing, look: Look) -> Shot | None:
+    def shot_for(self, drawing: Drawing, look: Look) -> KeyTracker | None:
         if len(self._frames) == 1:
             return None
         shot, since = self._shots.get(look, (None, None))
-        fresh = Shot(sized_recipe(look, drawing.space))
+        fresh = KeyTracker(sized_recipe(look, drawing.space))
         if fresh.holds and any(self._resume(fresh, key, look) for key in self._neighbours(drawing, since)):
             shot = fresh
         self._shots[look] = shot or fresh, drawing.frame
@@ -46,7 +46,7 @@ class Shots:
                     yield key
                     break
 
-    def _resume(self, shot: Shot, key: Drawing, look: Look) -> bool:
+    def _resume(self, shot: KeyTracker, key: Drawing, look: Look) -> bool:
         """Returns whether that key has strokes in the same style to go on from."""
         provenance = Provenance(key.read(), self._archive)
         looks = {number: self._archive.look(number) for number in np.unique(provenance.look).tolist()}
@@ -63,7 +63,7 @@ class Shots:
             stored = as_poly_strokes(self._archive.gather(ids).lines)
             paint = {**lines.select(has_origin).curves, "cyclic": stored.curves["cyclic"], ID: ids}
             order = np.argsort(np.append(np.flatnonzero(~has_origin), np.flatnonzero(has_origin)))
-            origins = Table.join([lines.select(~has_origin), replace(stored, curves=paint)]).select(order)
+            origins = AttributeTable.join([lines.select(~has_origin), replace(stored, curves=paint)]).select(order)
         way, shift = np.where(has_origin[:, None], lines.pairs(PHASE), [1, 0]).T
         shot.resume(stage_input(key, origins), stage_input(key, lines), np.where(way < 0, -1, 1), shift.astype(float))
         return True

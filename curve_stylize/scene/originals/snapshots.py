@@ -12,7 +12,7 @@ from ...geometry.runs import Runs
 from ...geometry.vectors import are_finite
 from ..data.conversion import SHAPE_COLUMNS
 from ..data.evaluation import as_polylines
-from ..data.tables import POLY, Table
+from ..data.tables import POLY, AttributeTable
 
 Parts = dict[str, dict[str, Array]]
 """Named groups of named arrays."""
@@ -20,13 +20,13 @@ Parts = dict[str, dict[str, Array]]
 
 @dataclass(frozen=True)
 class Snapshot:
-    originals: Table
+    originals: AttributeTable
     """Exactly as they were, with every attribute"""
-    lines: Table
+    lines: AttributeTable
     """The same as polylines. They are kept too, since Blender's versions sample NURBS differently"""
 
     @classmethod
-    def of(cls, originals: Table) -> "Snapshot":
+    def of(cls, originals: AttributeTable) -> "Snapshot":
         return cls(originals, lines_of(originals))
 
     def select(self, rows: Array) -> "Snapshot":
@@ -53,7 +53,7 @@ class Snapshot:
     @classmethod
     def decode(cls, stored: Stored) -> "Snapshot":
         parts, layout = decode_arrays(stored)
-        originals = Table(Runs(parts["own"]["offsets"]), parts["points"], parts["curves"], layout["types"])
+        originals = AttributeTable(Runs(parts["own"]["offsets"]), parts["points"], parts["curves"], layout["types"])
         if "lines" not in parts:
             return cls(originals, originals)
         return cls(originals, replace(originals, runs=Runs(parts["own"]["line offsets"]), points=parts["lines"]))
@@ -74,17 +74,17 @@ def decode_arrays(stored: Stored) -> tuple[Parts, Stored]:
     return parts, layout
 
 
-def lines_of(originals: Table) -> Table:
+def lines_of(originals: AttributeTable) -> AttributeTable:
     """Polylines through the strokes, less any points that aren't numbers. Plain polylines are returned themselves."""
     lines = as_polylines(originals)
     finite = are_finite(lines.points["position"])
     if not finite.all():
         lines = lines.with_points(position=np.nan_to_num(lines.points["position"], posinf=0, neginf=0))
         finite[lines.runs.first] |= ~lines.runs.max(finite)
-    return lines.keeping(finite)
+    return lines.keep_points(finite)
 
 
-def as_poly_strokes(lines: Table) -> Table:
+def as_poly_strokes(lines: AttributeTable) -> AttributeTable:
     """Polylines, less the attributes of the curves that they were sampled from."""
     plain = lines.without(*SHAPE_COLUMNS)
     return plain.with_curves(curve_type=np.full(len(lines), POLY, np.int8), cyclic=lines.curve("cyclic") > 0)

@@ -8,21 +8,21 @@ import numpy as np
 from ...arrays import Floats, Ints
 from ...geometry.smoothing import interpolate
 from ...geometry.vectors import norm
-from ..data.tables import Table
+from ..data.tables import AttributeTable
 from ..schema import REACH, SHAPE, SPAN
 from .tracking import reach_of
 
-_SAME_SHARE = 1e-6  # what single floats can tell apart
+_SAME_FRACTION = 1e-6  # what single floats can tell apart
 _MOST_NEIGHBOURS = 3  # that a mark is compared with; in fur, dozens overlap
 _PROBES = 16  # places at which two passes are compared
-_TOUCHING = 1e-3  # shares; the passes of a hand begin and end about so far from each other
+_TOUCHING = 1e-3  # fractions; the passes of a hand begin and end about so far from each other
 
 
 @dataclass(frozen=True)
 class Stretch:
     start: float
     stop: float
-    """Shares. Round a ring they may lie outside 0 to 1"""
+    """Fractions. Round a ring they may lie outside 0 to 1"""
     marks: Ints
     """The strokes of the result that stand for it"""
 
@@ -31,7 +31,7 @@ class Stretch:
         return self.stop - self.start >= 1 - 2 * _TOUCHING
 
 
-def spans_now(marks: Table, along: Floats, is_ring: bool) -> Floats:
+def spans_now(marks: AttributeTable, along: Floats, is_ring: bool) -> Floats:
     """Return (marks, 2), rising. A mark stands for its own span, but only up to where it has been cut."""
     spans = np.sort(marks.pairs(SPAN), axis=1)
     written_count, written_closed = marks.pairs(SHAPE).T
@@ -39,27 +39,27 @@ def spans_now(marks: Table, along: Floats, is_ring: bool) -> Floats:
     is_whole = np.where(written_closed > 0, closed, marks.runs.counts == written_count)
     reach = reach_of(marks, along, np.full(len(marks), is_ring))
     laps = np.round(reach - marks.pairs(REACH)) * is_ring
-    keeps_end = (np.abs(reach - laps - marks.pairs(REACH)) < _SAME_SHARE) & (written_closed == 0)[:, None]
+    keeps_end = (np.abs(reach - laps - marks.pairs(REACH)) < _SAME_FRACTION) & (written_closed == 0)[:, None]
     pieces = np.where(keeps_end, spans + laps, reach if is_ring else reach.clip(0, 1))
     return np.where(is_whole[:, None], spans, pieces)
 
 
-def separation(marks: Table, along: Floats, values: Floats, one: int, other: int) -> tuple[float, float]:
-    """How far two marks' `values` (points, 3) lie apart, and the share of the line between the marks.
+def separation(marks: AttributeTable, along: Floats, values: Floats, one: int, other: int) -> tuple[float, float]:
+    """How far two marks' `values` (points, 3) lie apart, and the fraction of the line between the marks.
 
     If they go over the same part, it is the most along that. Otherwise it is between their nearest ends.
     """
     rows = [slice(marks.runs.first[mark], marks.runs.last[mark] + 1) for mark in (one, other)]
-    shares = [along[row] - np.floor(along[row].mean()) for row in rows]
-    low = max(share.min() for share in shares)
-    high = min(share.max() for share in shares)
+    fractions = [along[row] - np.floor(along[row].mean()) for row in rows]
+    low = max(fraction.min() for fraction in fractions)
+    high = min(fraction.max() for fraction in fractions)
     if high <= low:
         ends = values[rows[0]][[0, -1], None] - values[rows[1]][[0, -1]]
         return float(norm(ends).min()), float(low - high)
     common = np.linspace(low, high, _PROBES)
     first, second = (
-        interpolate(common, np.sort(share), values[row][np.argsort(share)])
-        for share, row in zip(shares, rows, strict=True)
+        interpolate(common, np.sort(fraction), values[row][np.argsort(fraction)])
+        for fraction, row in zip(fractions, rows, strict=True)
     )
     return float(norm(first - second).max()), 0.0
 
@@ -67,8 +67,8 @@ def separation(marks: Table, along: Floats, values: Floats, one: int, other: int
 def find_stretches(spans: Floats, is_ring: bool, torn: Callable[[int, int], bool]) -> list[Stretch]:
     """Join the marks' spans that touch, unless the marks have been `torn` apart."""
 
-    def touched(stretch: Stretch, share: float) -> list[int]:
-        return stretch.marks[spans[stretch.marks, 1] + _TOUCHING >= share][-_MOST_NEIGHBOURS:].tolist()
+    def touched(stretch: Stretch, fraction: float) -> list[int]:
+        return stretch.marks[spans[stretch.marks, 1] + _TOUCHING >= fraction][-_MOST_NEIGHBOURS:].tolist()
 
     stretches: list[Stretch] = []
     for mark in np.argsort(spans[:, 0], kind="stable").tolist():

@@ -6,12 +6,12 @@ The attributes are described in `schema`.
 import numpy as np
 
 from ...arrays import Array, Bools, Floats, Ints
+from ...geometry.arc_length import CurveSamples
+from ...geometry.fractions import fractions_along
 from ...geometry.placement import rounding_error
-from ...geometry.ruler import Places
 from ...geometry.runs import Runs
-from ...geometry.shares import shares_along
 from ..data.conversion import SHAPE_COLUMNS
-from ..data.tables import DEFAULTS, Table
+from ..data.tables import DEFAULTS, AttributeTable
 from ..schema import ALONG, ID, MARK, OFFSET, OPACITY_GAIN, OURS, REACH, SEAL, SHAPE, SPAN, TURN, WIDTH_GAIN
 
 GAINS = {"radius": WIDTH_GAIN, "opacity": OPACITY_GAIN}
@@ -28,28 +28,28 @@ def is_paint(name: str) -> bool:
     return not (ours or name.startswith((OURS, ".selection", *SHAPE_COLUMNS)))
 
 
-def column_like(table: Table, name: str, like: Array) -> Array:
+def column_like(table: AttributeTable, name: str, like: Array) -> Array:
     """A point attribute, or what its absence stands for, with the shape of the items of `like`."""
     if name in table.points and table.points[name].shape[1:] == like.shape[1:]:
         return table.points[name]
     return np.full((table.runs.total, *like.shape[1:]), DEFAULTS.get(name, 0), like.dtype)
 
 
-def shares_of(lines: Table) -> Floats:
+def fractions_of(lines: AttributeTable) -> Floats:
     """Return (points,): how far along its line each point lies."""
-    return shares_along(lines.ruler)
+    return fractions_along(lines.arc)
 
 
-def places_on(lines: Table, line: Ints, share: Floats) -> Places:
-    return lines.ruler.locate(line, share * lines.ruler.length[line])
+def places_on(lines: AttributeTable, line: Ints, fraction: Floats) -> CurveSamples:
+    return lines.arc.locate(line, fraction * lines.arc.length[line])
 
 
-def track(results: Table, source: Ints, lines: Table) -> Table:
+def track(results: AttributeTable, source: Ints, lines: AttributeTable) -> AttributeTable:
     """Add the tracking attributes, and the paint of the originals.
 
     `results` have ID and ALONG, and `source` (results,) is the row of `lines` that each was made of, in order.
     """
-    places = places_on(lines, results.runs.spread(source), results.points[ALONG])
+    places = places_on(lines, results.runs.repeat(source), results.points[ALONG])
     points = {name: places.read(values) for name, values in lines.points.items() if is_paint(name)}
     for name, kept_in in SHIFTS.items():
         if name in results.points:
@@ -65,12 +65,12 @@ def track(results: Table, source: Ints, lines: Table) -> Table:
                 points[kept_in] = np.nan_to_num(gain, posinf=0, neginf=0).astype(np.float32)
     marks = Runs.of(np.bincount(source))
     closed = results.curve("cyclic") > 0
-    wraps = closed | lines.ruler.closed[source]
-    along = unwrapped(results, wraps)
+    wraps = closed | lines.arc.closed[source]
+    along = unwrap_fractions(results, wraps)
     reach = reach_of(results, along, wraps)
     spans = _spans(np.where(closed[:, None], [0, 1], reach), source)
     curves = {
-        MARK: np.column_stack([marks.rank, marks.spread(marks.counts)]),
+        MARK: np.column_stack([marks.index_in_run, marks.repeat(marks.counts)]),
         SHAPE: np.column_stack([results.runs.counts, closed]),
         SPAN: np.where(runs_backward(results, along)[:, None], spans[:, ::-1], spans).astype(np.float32),
         REACH: reach.astype(np.float32),
@@ -79,10 +79,10 @@ def track(results: Table, source: Ints, lines: Table) -> Table:
     return tracked.with_points(**{SEAL: seals(tracked)})
 
 
-def seals(results: Table) -> Array:
+def seals(results: AttributeTable) -> Array:
     """Return (points,): what SEAL must be on a point that is still the one we wrote."""
     number, index = results.pairs(ID).astype(np.uint32).T
-    mixed = results.runs.spread(number + index * np.uint32(0x85EBCA6B))
+    mixed = results.runs.repeat(number + index * np.uint32(0x85EBCA6B))
     for name in (ALONG, OFFSET):
         if name in results.points:
             bits = np.ascontiguousarray(results.points[name], np.float32).view(np.uint32)
@@ -92,22 +92,22 @@ def seals(results: Table) -> Array:
     return ((mixed * np.uint32(0x9E3779B1)) >> np.uint32(24)).astype(np.uint8).view(np.int8)
 
 
-def unwrapped(results: Table, wraps: Bools) -> Floats:
+def unwrap_fractions(results: AttributeTable, wraps: Bools) -> Floats:
     """Return ALONG, made to go on past 0 and 1 in the strokes that pass the start of a ring."""
     along = results.point(ALONG).astype(float)
     if not wraps.any():
         return along
     laps = np.cumsum(np.round(np.diff(along, prepend=0)))
-    laps -= results.runs.spread(laps[results.runs.first])
-    return along - laps * results.runs.spread(wraps)
+    laps -= results.runs.repeat(laps[results.runs.first])
+    return along - laps * results.runs.repeat(wraps)
 
 
-def runs_backward(results: Table, along: Floats) -> Bools:
+def runs_backward(results: AttributeTable, along: Floats) -> Bools:
     return along[results.runs.last] < along[results.runs.first]
 
 
-def reach_of(results: Table, along: Floats, wraps: Bools) -> Floats:
-    """Return (results, 2): the least and the greatest of the unwrapped shares, with their middle on the first lap."""
+def reach_of(results: AttributeTable, along: Floats, wraps: Bools) -> Floats:
+    """Return (results, 2): the least and the greatest unwrapped fraction, with their middle on the first lap."""
     reach = np.column_stack([results.runs.min(along), results.runs.max(along)])
     return reach - np.floor(reach.mean(axis=1, keepdims=True)) * wraps[:, None]
 
@@ -126,13 +126,13 @@ def _spans(reach: Floats, source: Ints) -> Floats:
     return np.column_stack([start, np.maximum(high, next_start)])[np.argsort(order)]
 
 
-def as_written(results: Table, name: str, own: Array) -> Floats:
+def as_written(results: AttributeTable, name: str, own: Array) -> Floats:
     """What we gave the points for a GAINS or SHIFTS attribute, from the original's `own` values at their places."""
     if name in GAINS:
         return (np.abs(own) + _FLOOR) * np.exp(results.point(GAINS[name])) - _FLOOR
     return own + column_like(results, SHIFTS[name], own).astype(float)
 
 
-def without_gain(results: Table, name: str) -> Floats:
+def without_gain(results: AttributeTable, name: str) -> Floats:
     """The inverse of `as_written`, for a GAINS attribute."""
     return np.maximum((results.point(name) + _FLOOR) * np.exp(-results.point(GAINS[name])) - _FLOOR, 0)

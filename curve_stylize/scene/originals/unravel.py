@@ -12,26 +12,26 @@ from ...geometry.runs import Runs
 from ...geometry.simplify import needed_points
 from ...geometry.smoothing import smooth_along
 from ...geometry.vectors import norm
-from ..data.tables import Table
+from ..data.tables import AttributeTable
 from ..schema import ALONG, MARK, OFFSET, TRACKING, TURN
 from .patches import find_patches
 from .read_back import Original, visible_values
 from .snapshots import as_poly_strokes, lines_of
 from .stretches import Stretch, find_stretches, separation, spans_now
-from .tracking import GAINS, is_paint, shares_of, unwrapped, without_gain
+from .tracking import GAINS, fractions_of, is_paint, unwrap_fractions, without_gain
 
-_MUCH_SMOOTHER = 0.3  # turned offsets are believed only if they leave so small a share of the roughness
+_MUCH_SMOOTHER = 0.3  # turned offsets are believed only if they leave so small a fraction of the roughness
 _TALLEST = 3.0  # times the stroke's own detail; a pattern on one side of its line has offsets of about twice that
 _POINTS_A_MOTIF = 24  # about; the plain line is taken to be smooth over so many
 _LEAP = 3.0  # times the length of line between two marks; if they lie farther apart, they are not of one line
 
 
-def unravel(result: Table) -> list[Original]:
+def unravel(result: AttributeTable) -> list[Original]:
     """For the strokes that were made of one original."""
     marks = _without_style(as_poly_strokes(lines_of(result)))
     if len(marks) == 1 and marks.pairs(MARK)[0, 1] <= 1:
         return [Original(_simplified(marks), 0)]
-    along = unwrapped(marks, marks.runs.counts > 2)
+    along = unwrap_fractions(marks, marks.runs.counts > 2)
     spans = spans_now(marks, along, is_ring=False)
     length = _line_length(marks, along)
     beside = norm(marks.points.get(OFFSET, np.zeros((1, 3)))).max() + 2 * marks.point("radius").max()
@@ -44,13 +44,13 @@ def unravel(result: Table) -> list[Original]:
     return [_threaded(marks, along, spans, stretch) for stretch in stretches]
 
 
-def _line_length(marks: Table, along: Floats) -> float:
+def _line_length(marks: AttributeTable, along: Floats) -> float:
     """Of the whole line, to judge by the parts that the marks cover."""
     covered = (marks.runs.max(along) - marks.runs.min(along)).sum()
-    return float(marks.ruler.length.sum() / covered) if covered > 0 else np.inf
+    return float(marks.arc.length.sum() / covered) if covered > 0 else np.inf
 
 
-def _without_style(marks: Table) -> Table:
+def _without_style(marks: AttributeTable) -> AttributeTable:
     columns = {name: without_gain(marks, name) for name in GAINS if name in marks.points}
     if TURN in marks.points:
         columns["rotation"] = marks.point("rotation") - marks.points[TURN]
@@ -60,7 +60,7 @@ def _without_style(marks: Table) -> Table:
     return marks.with_points(**{name: values.astype(np.float32) for name, values in columns.items()})
 
 
-def _turned_offsets(marks: Table) -> Floats:
+def _turned_offsets(marks: AttributeTable) -> Floats:
     """Offsets don't turn or scale with their stroke. The map that they missed is the one that leaves a smooth line."""
     offsets = marks.points[OFFSET].astype(float)
     if len(offsets) < _POINTS_A_MOTIF:
@@ -81,31 +81,31 @@ def _turned_offsets(marks: Table) -> Floats:
     return turned if is_better and is_the_pattern else offsets
 
 
-def _threaded(marks: Table, along: Floats, spans: Floats, stretch: Stretch) -> Original:
+def _threaded(marks: AttributeTable, along: Floats, spans: Floats, stretch: Stretch) -> Original:
     """One line through several marks. Where they go over the same part, the first is taken."""
     chosen = marks.select(stretch.marks)
     rows = []
     reached = -np.inf
     for mark in stretch.marks:
         own = np.arange(marks.runs.first[mark], marks.runs.last[mark] + 1)
-        shares = along[own] - np.round(along[own].mean() - spans[mark].mean())
-        order = np.argsort(shares, kind="stable")
-        rows.append(own[order][shares[order] > reached])
-        reached = max(reached, shares.max())
+        fractions = along[own] - np.round(along[own].mean() - spans[mark].mean())
+        order = np.argsort(fractions, kind="stable")
+        rows.append(own[order][fractions[order] > reached])
+        reached = max(reached, fractions.max())
     index = np.concatenate(rows)
     points = {name: values[index] for name, values in marks.without("delta_time").points.items()}
     line = replace(marks.select(stretch.marks[:1]), runs=Runs.of([len(index)]), points=points)
 
-    gaps = line.ruler.segment
-    ends_meet = norm(points["position"][0] - points["position"][-1]) <= min(1.5 * gaps.max(), line.ruler.length[0] / 8)
+    gaps = line.arc.segment
+    ends_meet = norm(points["position"][0] - points["position"][-1]) <= min(1.5 * gaps.max(), line.arc.length[0] / 8)
     closed = bool(chosen.curve("cyclic").any() or (stretch.is_whole and ends_meet))
     line = line.with_curves(cyclic=np.array([closed]))
     taken = Runs.of([len(row) for row in rows])
-    middles = np.interp((taken.first + taken.last) / 2, np.arange(len(index)), shares_of(line))
+    middles = np.interp((taken.first + taken.last) / 2, np.arange(len(index)), fractions_of(line))
     return Original(_simplified(line), int(stretch.marks[0]), find_patches(chosen, middles))
 
 
-def _simplified(line: Table) -> Table:
+def _simplified(line: AttributeTable) -> AttributeTable:
     """Less the many points that only the pattern needed."""
     has_pattern = OFFSET in line.points
     line = line.dropping(TRACKING)
@@ -114,4 +114,4 @@ def _simplified(line: Table) -> Table:
     ends = np.zeros(line.runs.total, bool)
     ends[[0, -1]] = True
     names = [name for name in line.points if is_paint(name) or name in GAINS]
-    return line.keeping(needed_points(visible_values(line, names), ends, 1.0))
+    return line.keep_points(needed_points(visible_values(line, names), ends, 1.0))

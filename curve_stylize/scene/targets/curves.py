@@ -8,8 +8,10 @@ import numpy as np
 
 from ...arrays import Bools, Floats, Ints
 from ...geometry.planes import TOP
-from ...pipeline import Scale, apply, usable, usual_radius
+from ...pipeline import apply
+from ...preparation import make_usable
 from ...recipe import Recipe
+from ...scale import Scale, usual_radius
 from ...strokes import FILLED, Strokes
 from ..compat import Blender, blend, grease_pencils
 from ..data import stand_ins
@@ -17,13 +19,13 @@ from ..data.conversion import Space, to_strokes, to_table
 from ..data.fills import with_fills
 from ..data.inks import follow_materials
 from ..data.objects import delete, kind_of, make_single_user, replace_data
-from ..data.records import record, recorded, store_recipe
+from ..data.records import read_record, record, store_recipe
 from ..data.roles import GENERATED, layers_with, set_role
 from ..data.splines import CURVE_TYPES, bevel_radius, has_bevel, is_filled, read_curves, write_splines
-from ..data.tables import Table
+from ..data.tables import AttributeTable
 from ..effects import draw_on, tubes
 from ..effects.upkeep import refresh
-from ..journal import assign_item, created, discard_part
+from ..journal import assign_item, discard_part, note_created
 from ..originals import links
 from ..originals.archive import Archive, Look
 from ..originals.recorder import archived_lines, with_along, with_places
@@ -51,16 +53,18 @@ def result_of(obj: Blender) -> Blender | None:
     return result if kind_of(result) == RESULT else None
 
 
-def curve_strokes(source: Blender, table: Table, recipe: Recipe, space: Space | None = None) -> tuple[Strokes, Recipe]:
+def curve_strokes(
+    source: Blender, table: AttributeTable, recipe: Recipe, space: Space | None = None
+) -> tuple[Strokes, Recipe]:
     """In the world, with the width that the curve shows or a fitting one; and the recipe for its size."""
     space = space or Space.of(source)
     strokes = to_strokes(table, space, TOP, **{FILLED: (table.curve("cyclic") > 0) & is_filled(source)})
     if source.type == "CURVES" and "radius" in table.points:
-        return strokes, Scale.of(strokes).suited(recipe)
+        return strokes, Scale.of(strokes).resolve_size(recipe)
     factor = _width_factors(source, strokes, space)
     shown_radius = bevel_radius(source) * space.scale
     strokes = strokes.with_values(radius=np.full(len(factor), shown_radius or np.nan))
-    recipe = Scale.of(strokes).suited(recipe)
+    recipe = Scale.of(strokes).resolve_size(recipe)
     return strokes.with_values(radius=factor * (shown_radius or usual_radius(recipe, recipe.size or 1.0))), recipe
 
 
@@ -71,19 +75,19 @@ def _width_factors(source: Blender, strokes: Strokes, space: Space) -> Floats:
     if bevel_radius(source):
         return factor
     # Without a bevel the radii show nowhere, and Apply Scale multiplies them. Only their changes along a line count.
-    largest = strokes.runs.spread(strokes.runs.max(factor))
+    largest = strokes.runs.repeat(strokes.runs.max(factor))
     return np.divide(factor, largest, out=np.ones(len(factor)), where=largest > 0)
 
 
 def _is_edited(result: Blender) -> bool:
     if result.type == "CURVE":
-        return bool(generated.digest([read_curves(result)]) != recorded(result, "digest"))
+        return bool(generated.digest([read_curves(result)]) != read_record(result, "digest"))
     return generated.is_edited(result)
 
 
 def _can_flow_back(obj: Blender, force: bool) -> bool:
     """Format 1's results, and those that are curves themselves, don't say where on the curve their points belong."""
-    return kind_of(obj) == RESULT and obj.type == "GREASEPENCIL" and recorded(obj, "tracked", False) and not force
+    return kind_of(obj) == RESULT and obj.type == "GREASEPENCIL" and read_record(obj, "tracked", False) and not force
 
 
 def has_own_shape(obj: Blender, force: bool, transaction: Transaction) -> bool:
@@ -144,15 +148,17 @@ def redraw(
         transaction.done["stroke"] += len(table)
 
 
-def _plan_strokes(source: Blender, table: Table, recipe: Recipe, space: Space, archive: Archive) -> tuple[Table, Bools]:
+def _plan_strokes(
+    source: Blender, table: AttributeTable, recipe: Recipe, space: Space, archive: Archive
+) -> tuple[AttributeTable, Bools]:
     """With the source's material slots; and whether each is filled."""
     strokes, recipe = curve_strokes(source, table, recipe, space)
     lines = Lines.of(strokes, np.column_stack([np.arange(len(table)) + 1, np.zeros(len(table), int)]))
     # The plain line is stored as any drawing's is, for the day when the artist sculpts the result.
-    plain = to_table(usable(lines.strokes), space).dropping(["delta_time"])
+    plain = to_table(make_usable(lines.strokes), space).dropping(["delta_time"])
     plain = replace(plain, points={name: plain.points[name] for name in ("position", "radius")})
     plain = archived_lines(plain, Look(recipe, Scale.of(strokes).times(1 / space.scale)), archive)
-    redrawn = apply(with_places(usable(lines.strokes), plain), recipe)
+    redrawn = apply(with_places(make_usable(lines.strokes), plain), recipe)
     slots = table.curve("material_index").clip(0, max(len(source.material_slots) - 1, 0))
     like = plain.with_curves(material_index=slots, **{PATTERN: strokes.pattern})
     results = with_along(lines.table_of(redrawn, space, like), redrawn, plain, recipe)
@@ -181,7 +187,7 @@ def _ensure_result(source: Blender, present: Blender, kind: str) -> Blender:
     return result
 
 
-def _show_as_strokes(source: Blender, result: Blender, table: Table, recipe: Recipe, filled: Bools) -> None:
+def _show_as_strokes(source: Blender, result: Blender, table: AttributeTable, recipe: Recipe, filled: Bools) -> None:
     make_single_user(result)
     slots = table.curves["material_index"]
     table = table.with_curves(material_index=follow_materials(source, result, is_filled(source))[slots])
@@ -194,10 +200,10 @@ def _show_as_strokes(source: Blender, result: Blender, table: Table, recipe: Rec
     links.link(result.data, links.keys_in_table(table))
 
 
-def _show_as_curve(source: Blender, result: Blender, table: Table, recipe: Recipe) -> None:
+def _show_as_curve(source: Blender, result: Blender, table: AttributeTable, recipe: Recipe) -> None:
     lines, given = table.curves[LINE][:, 0], table.curves["material_index"]
     table = table.with_curves(material_index=_chosen_slots(result, lines, given))
-    curve = created(result.data.copy())
+    curve = note_created(result.data.copy())
     _follow_slots(source, result, curve)
     curve.bevel_depth = bevel_radius(source) or float(np.mean(table.points["radius"])) or 1.0
     write_splines(curve, table.with_points(radius=table.points["radius"] / np.float32(curve.bevel_depth)))
@@ -209,14 +215,16 @@ def _show_as_curve(source: Blender, result: Blender, table: Table, recipe: Recip
 
 def _chosen_slots(result: Blender, lines: Ints, given: Ints) -> Ints:
     """Where the artist gave a line's splines another slot, that one."""
-    before = zip(recorded(result, "lines", ()), recorded(result, "given_slots", ()), result.data.splines, strict=False)
+    before = zip(
+        read_record(result, "lines", ()), read_record(result, "given_slots", ()), result.data.splines, strict=False
+    )
     chosen = {line: spline.material_index for line, slot, spline in before if spline.material_index != slot}
     return np.array([chosen.get(line, slot) for line, slot in zip(lines.tolist(), given.tolist(), strict=True)])
 
 
 def _follow_slots(source: Blender, result: Blender, curve: Blender) -> None:
     """Give the result's new data the source's materials, except where the artist has put another."""
-    given = dict(recorded(result, "given_materials", {}))
+    given = dict(read_record(result, "given_materials", {}))
     for index, slot in enumerate(source.material_slots):
         if index >= len(curve.materials):
             curve.materials.append(slot.material)

@@ -8,12 +8,12 @@ from functools import partial
 import numpy as np
 
 from ...arrays import Bools, Ints
-from ...pipeline import Scale
 from ...recipe import Recipe
+from ...scale import Scale
 from ..compat import Blender
 from ..data.drawings import Drawing, Scope, frames_of, in_scope
 from ..data.materials import asking_for
-from ..data.tables import DEFAULTS, Table
+from ..data.tables import DEFAULTS, AttributeTable
 from ..effects.upkeep import refresh
 from ..originals import links
 from ..originals.archive import Archive, Look
@@ -48,7 +48,9 @@ class Restyler:
         self.archive = Archive(self.transaction)
         self._measure = Measure(self.obj, self.transaction, self.archive)
 
-    def restyle(self, drawing: Drawing, provenance: Provenance, wanted: Bools, shots: Shots | None) -> Table | None:
+    def restyle(
+        self, drawing: Drawing, provenance: Provenance, wanted: Bools, shots: Shots | None
+    ) -> AttributeTable | None:
         """The drawing's new strokes, or None if none of the `wanted` units gets a recipe."""
         present = self._present_looks(provenance, wanted)
         materials = provenance.table.curve("material_index")[provenance.units.first]
@@ -76,7 +78,7 @@ class Restyler:
                 parts.append(redraw_originals(drawing, own, look, self.archive, shot))
         self.transaction.done["stroke"] += len(originals.table)
         tables, units = zip(*parts, strict=True)
-        return provenance.replaced(gone, Table.join(tables), np.concatenate(units))
+        return provenance.replaced(gone, AttributeTable.join(tables), np.concatenate(units))
 
     def _present_looks(self, provenance: Provenance, wanted: Bools) -> dict[int, Look | None]:
         """By number, the commonest first. One that is gone from the file is replaced by the commonest."""
@@ -113,7 +115,7 @@ def available(drawing: Drawing, provenance: Provenance, scope: Scope, transactio
     return wanted
 
 
-def plan_write(drawing: Drawing, before: Table, after: Table, transaction: Transaction) -> None:
+def plan_write(drawing: Drawing, before: AttributeTable, after: AttributeTable, transaction: Transaction) -> None:
     transaction.changes.append(partial(drawing.write, after, before))
     transaction.changes.append(partial(links.link, drawing.obj.data, links.keys_in_table(after)))
 
@@ -172,7 +174,7 @@ def revert(obj: Blender, scope: Scope, transaction: Transaction) -> Steps:
     plan_refresh(obj, changed, transaction)
 
 
-def with_originals(provenance: Provenance, gone: Bools, originals: Table, units: Ints) -> Table:
+def with_originals(provenance: Provenance, gone: Bools, originals: AttributeTable, units: Ints) -> AttributeTable:
     """The drawing with originals in place of results, and without the attributes that only those results needed."""
     table = provenance.replaced(gone, asking_for(originals.dropping([ID]), Recipe()), units)
     own = {name for name in originals.types if not name.startswith(OURS)}

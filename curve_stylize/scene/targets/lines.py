@@ -10,14 +10,14 @@ import numpy as np
 
 from ...arrays import Floats, Ints
 from ...geometry.vectors import TINY
-from ...randomness import hashed
+from ...randomness import hash_integers
 from ...strokes import Strokes
 from ..data.conversion import Space, to_table
-from ..data.tables import Table
+from ..data.tables import AttributeTable
 from ..schema import LINE, LINE_PLACE
 
 _BEARING = "bearing"
-"""Point data: a place as a point on a circle, which unlike a share can be interpolated past the start of a ring."""
+"""Point data: a place as a point on a circle, which unlike a fraction can be interpolated past the start of a ring."""
 _OPEN_ARC = np.pi / 2  # small enough that the chord between two far points stays near the arc
 
 
@@ -32,20 +32,20 @@ class Lines:
     def of(cls, strokes: Strokes, labels: Ints, places: Floats | None = None) -> "Lines":
         """`places` go from 0 to 1 along each line, by default by length."""
         if places is None:
-            places = strokes.ruler.distance / strokes.runs.spread(np.maximum(strokes.ruler.length, TINY))
-        angle = np.nan_to_num(places) * strokes.runs.spread(np.where(strokes.closed, 2 * np.pi, _OPEN_ARC))
+            places = strokes.arc.distance / strokes.runs.repeat(np.maximum(strokes.arc.length, TINY))
+        angle = np.nan_to_num(places) * strokes.runs.repeat(np.where(strokes.closed, 2 * np.pi, _OPEN_ARC))
         strokes = replace(strokes, source=np.arange(len(strokes)))
         return cls(strokes.with_values(**{_BEARING: np.column_stack([np.cos(angle), np.sin(angle)])}), labels)
 
-    def table_of(self, result: Strokes, space: Space, like: Table | None = None) -> Table:
+    def table_of(self, result: Strokes, space: Space, like: AttributeTable | None = None) -> AttributeTable:
         """For what the pipeline made of these lines."""
         bearing = result.point_data[_BEARING]
         angle = np.arctan2(bearing[:, 1], bearing[:, 0])
-        on_ring = result.runs.spread(self.strokes.closed[result.source])
+        on_ring = result.runs.repeat(self.strokes.closed[result.source])
         places = np.where(on_ring, angle / (2 * np.pi) % 1, angle / _OPEN_ARC)
         labels = self.labels[result.source].astype(np.int32)
         later_pass = result.pattern != self.strokes.pattern[result.source]
         if later_pass.any():
-            labels[later_pass, 1] = hashed(labels[later_pass, 1], result.pattern[later_pass])
+            labels[later_pass, 1] = hash_integers(labels[later_pass, 1], result.pattern[later_pass])
         table = to_table(result.with_values(**{_BEARING: None, LINE_PLACE: places}), space, like)
         return table.with_curves(**{LINE: labels})

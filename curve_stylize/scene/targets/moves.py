@@ -9,13 +9,13 @@ from ...arrays import Floats
 from ...geometry.fingerprints import Fingerprint
 from ...geometry.placement import Placement
 from ..compat import Blender
-from ..data.records import recorded
-from ..data.tables import Table
+from ..data.records import read_record
+from ..data.tables import AttributeTable
 
 _SAME_WIDTH = 1e-4  # relative; a smaller change is rounding
 
 
-def describe(table: Table) -> dict[str, object] | None:
+def describe(table: AttributeTable) -> dict[str, object] | None:
     """What to record under "written", about the strokes that were written."""
     if not len(table):
         return None
@@ -28,12 +28,12 @@ def describe(table: Table) -> dict[str, object] | None:
     }
 
 
-def whole_move(obj: Blender, table: Table) -> list[float] | None:
+def whole_move(obj: Blender, table: AttributeTable) -> list[float] | None:
     """All the moves so far, to record under "moved"; or None if the strokes have been changed in another way.
 
     That is a 4 by 4 matrix for rows of x, y, z and 1, and then a factor on the width.
     """
-    written = recorded(obj, "written")
+    written = read_record(obj, "written")
     if written is None or not len(table) or not written["total_radius"]:
         return None
     fingerprint = Fingerprint(np.reshape(written["spots"], (-1, 3)), np.array(written["moment"]), written["count"])
@@ -41,7 +41,7 @@ def whole_move(obj: Blender, table: Table) -> list[float] | None:
     widening = table.point("radius").sum(dtype=float) / written["total_radius"]
     if placement is None or not np.isclose(widening, [1, placement.scale], rtol=_SAME_WIDTH).any():
         return None
-    *earlier, earlier_widening = recorded(obj, "moved", [*np.eye(4).ravel(), 1.0])
+    *earlier, earlier_widening = read_record(obj, "moved", [*np.eye(4).ravel(), 1.0])
     return [*(np.reshape(earlier, (4, 4)) @ _as_matrix(placement)).ravel().tolist(), float(earlier_widening * widening)]
 
 
@@ -49,7 +49,7 @@ def _as_matrix(placement: Placement) -> Floats:
     return np.column_stack([np.vstack([placement.matrix, placement.shift]), [0, 0, 0, 1]])
 
 
-def apply_move(table: Table, move: list[float] | None) -> Table:
+def apply_move(table: AttributeTable, move: list[float] | None) -> AttributeTable:
     if move is None:
         return table
     *numbers, widening = move

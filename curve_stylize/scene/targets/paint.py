@@ -18,7 +18,7 @@ from ...geometry.vectors import TINY
 from ..compat import Blender
 from ..data.conversion import SHAPE_COLUMNS
 from ..data.materials import plain_slots
-from ..data.tables import WEIGHT, Table
+from ..data.tables import WEIGHT, AttributeTable
 from ..schema import FLIP, GIVEN_MATERIAL, GIVEN_OPACITY, LINE, LINE_PLACE, OURS
 
 _MATERIAL, _OPACITY = "material_index", "opacity"
@@ -27,7 +27,7 @@ _AS_GIVEN = -1
 _SHAPE = ("position", "radius", "delta_time", _MATERIAL, _OPACITY)
 
 
-def read_paint(obj: Blender, table: Table, generated: Collection[str]) -> Table | None:
+def read_paint(obj: Blender, table: AttributeTable, generated: Collection[str]) -> AttributeTable | None:
     """None if there is none. `generated` names the columns that came with the strokes."""
     if not len(table):
         return None
@@ -49,17 +49,17 @@ def read_paint(obj: Blender, table: Table, generated: Collection[str]) -> Table 
         return None
     points |= {name: table.points[name] for name in ("position", LINE_PLACE) if name in table.points}
     curves[LINE] = table.curves.get(LINE, np.zeros((len(table), 2), np.int32))
-    return Table(table.runs, points, curves, table.types)
+    return AttributeTable(table.runs, points, curves, table.types)
 
 
-def is_visible(paint: Table) -> bool:
+def is_visible(paint: AttributeTable) -> bool:
     """Blender's tools add attributes at their defaults too, which change nothing."""
     has_weights = any(name.startswith(WEIGHT) for name in paint.points)
     has_colour = paint.point("vertex_color").any() or paint.curve("fill_color").any()
     return bool(has_weights or has_colour or _OPACITY in paint.points or _MATERIAL in paint.curves)
 
 
-def mark_as_given(table: Table) -> Table:
+def mark_as_given(table: AttributeTable) -> AttributeTable:
     """Note the materials and opacities of new strokes, so that the artist's changes can be told from them."""
     if table.curve(_MATERIAL).any():
         table = table.with_curves(**{GIVEN_MATERIAL: table.curves[_MATERIAL].astype(np.int32)})
@@ -68,7 +68,7 @@ def mark_as_given(table: Table) -> Table:
     return table
 
 
-def apply_paint(paint: Table, table: Table, is_text: bool) -> Table:
+def apply_paint(paint: AttributeTable, table: AttributeTable, is_text: bool) -> AttributeTable:
     """Paint keeps its place in space where lines have changed, except in text, whose words move and take it along."""
     points, strokes = _counterparts(paint, table, is_text)
     own = {*table.points, *table.curves} - {_MATERIAL, _OPACITY}
@@ -84,18 +84,18 @@ def apply_paint(paint: Table, table: Table, is_text: bool) -> Table:
     return replace(table, types={**table.types, **types}).with_points(**point_columns).with_curves(**curve_columns)
 
 
-def covers(paint: Table, table: Table) -> bool:
+def covers(paint: AttributeTable, table: AttributeTable) -> bool:
     """Whether it has every line of the table."""
     return bool(np.isin(_line_numbers(table), _line_numbers(paint)).all())
 
 
-def _line_numbers(table: Table) -> Ints:
+def _line_numbers(table: AttributeTable) -> Ints:
     """Both labels as one number."""
     labels = table.curves[LINE].astype(np.int64)
     return labels[:, 0] * 2**32 + labels[:, 1]
 
 
-def _counterparts(old: Table, new: Table, is_text: bool) -> tuple[Ints, Ints]:
+def _counterparts(old: AttributeTable, new: AttributeTable, is_text: bool) -> tuple[Ints, Ints]:
     """For each new point and each new stroke, the old one whose paint it takes.
 
     That is on the same line if there was one; or else in the same word or stroke of a rig; or else in what has gone.
@@ -107,8 +107,8 @@ def _counterparts(old: Table, new: Table, is_text: bool) -> tuple[Ints, Ints]:
     known = np.isin(new_lines, old_lines)
     # All lines on one axis, far enough apart that the nearest point is on the same line.
     numbers = np.unique(np.append(old_lines, new_lines))
-    old_axis = old.runs.spread(4.0 * np.searchsorted(numbers, old_lines)) + old_places
-    new_axis = new.runs.spread(4.0 * np.searchsorted(numbers, new_lines)) + new_places
+    old_axis = old.runs.repeat(4.0 * np.searchsorted(numbers, old_lines)) + old_places
+    new_axis = new.runs.repeat(4.0 * np.searchsorted(numbers, new_lines)) + new_places
     points = _nearest(old_axis[:, None], new_axis[:, None])
     old_words, new_words = old.curves[LINE][:, 0], new.curves[LINE][:, 0]
     for word in np.intersect1d(new_words[~known], old_words):
@@ -119,10 +119,12 @@ def _counterparts(old: Table, new: Table, is_text: bool) -> tuple[Ints, Ints]:
             _continue_from_neighbours(points, new.runs, added)
         else:
             _match_by_position(points, old, replaced if replaced.any() else ~replaced, new, added, stretch=False)
-    return points, _commonest(old.runs.owner[points], new.runs)
+    return points, _commonest(old.runs.run_index[points], new.runs)
 
 
-def _match_by_position(points: Ints, old: Table, before: Bools, new: Table, after: Bools, stretch: bool) -> None:
+def _match_by_position(
+    points: Ints, old: AttributeTable, before: Bools, new: AttributeTable, after: Bools, stretch: bool
+) -> None:
     """Set the counterparts of some new strokes' points, among some old strokes'. `stretch` lays one on the other."""
     old_rows, new_rows = old.runs.select(before)[1], new.runs.select(after)[1]
     places = [np.nan_to_num(old.points["position"][old_rows], posinf=0, neginf=0), new.points["position"][new_rows]]
@@ -131,7 +133,7 @@ def _match_by_position(points: Ints, old: Table, before: Bools, new: Table, afte
 
 def _continue_from_neighbours(points: Ints, runs: Runs, added: Bools) -> None:
     """Words that are typed in go on in the paint of the word before them, or at the start that of the one after."""
-    is_added = runs.spread(added)
+    is_added = runs.repeat(added)
     kept = np.flatnonzero(~is_added)
     rows = np.flatnonzero(is_added)
     points[rows] = points[kept[np.maximum(np.searchsorted(kept, rows) - 1, 0)]]
@@ -150,11 +152,11 @@ def _nearest(old: Floats, new: Floats) -> Ints:
 def _commonest(values: Ints, runs: Runs) -> Ints:
     """In each run."""
     span = int(values.max()) + 1
-    _, pair, counts = np.unique(runs.owner * span + values, return_inverse=True, return_counts=True)
+    _, pair, counts = np.unique(runs.run_index * span + values, return_inverse=True, return_counts=True)
     return values[runs.argmax(counts[pair])]
 
 
-def checksum(paint: Table | None) -> str:
+def checksum(paint: AttributeTable | None) -> str:
     """Of the paint, and the places that it is on."""
     columns = {**paint.points, **paint.curves} if paint else {}
     total = 0
@@ -163,7 +165,7 @@ def checksum(paint: Table | None) -> str:
     return str(total)
 
 
-def pack(paint: Table) -> bytes:
+def pack(paint: AttributeTable) -> bytes:
     """Without its positions, which would soon be out of date."""
     paint = paint.dropping({"position"})
     layout = {"points": list(paint.points), "curves": list(paint.curves), "types": dict(paint.types)}
@@ -173,7 +175,7 @@ def pack(paint: Table) -> bytes:
     return stream.getvalue()
 
 
-def unpack(content: bytes) -> Table | None:
+def unpack(content: bytes) -> AttributeTable | None:
     """None if it is damaged."""
     stream = io.BytesIO(content)
 
@@ -182,6 +184,8 @@ def unpack(content: bytes) -> Table | None:
 
     try:
         layout = json.loads(str(np.load(stream)))
-        return Table(Runs(np.load(stream)), columns(layout["points"]), columns(layout["curves"]), layout["types"])
+        return AttributeTable(
+            Runs(np.load(stream)), columns(layout["points"]), columns(layout["curves"]), layout["types"]
+        )
     except (ValueError, EOFError):
         return None

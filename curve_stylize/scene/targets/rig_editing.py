@@ -6,12 +6,12 @@ import numpy as np
 from mathutils import Matrix
 
 from ...arrays import Floats
-from ...calligraphy.fitting import fitted
-from ...calligraphy.gaussians import SPREAD, Gaussians
+from ...calligraphy.fit.search import fit_keypoints
+from ...calligraphy.trajectory import SPREAD, Gaussians
 from ...errors import StylizeError
 from ...geometry.planes import axes_facing
 from ...geometry.vectors import norm
-from ...pipeline import usable
+from ...preparation import make_usable
 from ...recipe import Recipe
 from ...strokes import NORMAL, OPACITY, Strokes
 from ..compat import Blender, context
@@ -24,7 +24,7 @@ from ..data.placement import seat_on
 from ..data.records import recipe_of, record, store_recipe
 from ..data.roles import GENERATED, layers_with
 from ..data.stand_ins import hide_behind
-from ..data.tables import Table, read_table, write_table
+from ..data.tables import AttributeTable, read_table, write_table
 from ..journal import assign, assign_item, discard
 from ..schema import CLOSED, NIB, ORDER, RIG, SPACING, STROKE, WIDTH
 from . import rigs
@@ -127,7 +127,7 @@ def extend(rig: Blender, number: int, place: Floats, usual_spacing: float) -> No
 
 def fit_rig(sources: list[Blender], strokes: Strokes, recipe: Recipe) -> tuple[Blender, list[Blender]]:
     """For strokes in the world. It takes their line's material, and stands in for sources that it shows whole."""
-    gaussians = fitted(usable(strokes), recipe.tolerance)
+    gaussians = fit_keypoints(make_usable(strokes), recipe.tolerance)
     _check_count(gaussians)
     replaced = list(filter(_is_shown_whole, sources))
     rig = rigs.new_rig(f"{sources[0].name} Calligraphy", 1.0, next(iter(replaced), None))
@@ -137,10 +137,10 @@ def fit_rig(sources: list[Blender], strokes: Strokes, recipe: Recipe) -> tuple[B
         follow(rig, replaced[0], in_its_space=False)
     for source in replaced:
         hide_behind(source, rig)
-    return rig, rigged(rig, gaussians, recipe)
+    return rig, rig_from_strokes(rig, gaussians, recipe)
 
 
-def _unfilled_tables(source: Blender) -> list[Table] | None:
+def _unfilled_tables(source: Blender) -> list[AttributeTable] | None:
     """Its drawings that have strokes; or None if any has a fill."""
     drawings = every_drawing(source) if source.type == "GREASEPENCIL" else []
     tables = [table for drawing in drawings if len(table := read_table(drawing.data))]
@@ -169,7 +169,7 @@ def _check_count(gaussians: Gaussians) -> None:
         )
 
 
-def rigged(obj: Blender, gaussians: Gaussians, recipe: Recipe) -> list[Blender]:
+def rig_from_strokes(obj: Blender, gaussians: Gaussians, recipe: Recipe) -> list[Blender]:
     _check_count(gaussians)
     record(obj, kind=RIG, pen=float(np.mean(gaussians.keys.radius)) or 1.0)
     keys = rigs.add_strokes(obj, gaussians)

@@ -12,22 +12,22 @@ import numpy as np
 from mathutils import Matrix
 
 from ...arrays import Floats
-from ...calligraphy.gaussians import SPREAD, STEPS, Gaussians, mean_spacing
-from ...calligraphy.hand import in_passes
+from ...calligraphy.passes import draw_passes
+from ...calligraphy.trajectory import SPREAD, STEPS, Gaussians, mean_spacing
 from ...geometry.planes import FRONT, axes_facing, drawing_normal
 from ...geometry.runs import Runs
 from ...geometry.vectors import norm
-from ...pipeline import finished
-from ...randomness import hashed
+from ...pipeline import run_stages
+from ...randomness import hash_integers
 from ...recipe import Recipe
+from ...scale import relative_size
 from ...strokes import NIB_TURN, NORMAL, Strokes
-from ...style.examples import Style
 from ..compat import Blender, blend, context
 from ..data.conversion import WORLD
 from ..data.objects import check_writable, kind_of, new_grease_pencil, new_object
 from ..data.placement import set_parent
-from ..data.records import recipe_of, recorded
-from ..data.tables import EMPTY, Table
+from ..data.records import read_record, recipe_of
+from ..data.tables import EMPTY, AttributeTable
 from ..journal import assign, assign_item, atomic, is_discarded
 from ..schema import CLOSED, NIB, ORDER, RIG, SPACING, STROKE, WIDTH
 from ..transaction import Change
@@ -85,21 +85,20 @@ def _gaussians(rig: Blender, strokes: list[list[Blender]], values: Floats) -> Ga
     matrices = np.nan_to_num(matrices)
     axes, means = matrices[:, :, :3] * size[:, None, None], matrices[:, :, 3]
     keys = Strokes.from_polylines(runs.split(means), runs.max(closed) > 0).with_values(
-        radius=width.clip(0) * recorded(rig, "pen")
+        radius=width.clip(0) * read_record(rig, "pen")
     )
     normal = np.tile(drawing_normal(means, FRONT), (len(keys), 1))
     keys = replace(
         keys, pattern=np.array([stroke[0].get(STROKE, 0) for stroke in strokes]), stroke_data={NORMAL: normal}
     )
-    actual = mean_spacing(keys.ruler)
+    actual = mean_spacing(keys.arc)
     kept = np.where(runs.max(spacing) > 0, runs.max(spacing), actual).clip(actual / 2, actual * 2)
     return Gaussians(keys.with_values(**{NIB_TURN: nib}), axes @ axes.transpose(0, 2, 1), kept).select(sound)
 
 
 def _solve(rig: Blender, gaussians: Gaussians, recipe: Recipe) -> Strokes:
-    proportion = recipe.style.proportion / Style.proportion if recipe.style else 1
-    size = recipe.size or max(recorded(rig, "pen"), 1e-9) * _SIZE * proportion**0.5
-    strokes = finished(in_passes(gaussians, recipe, STEPS), recipe.changed(hand=True), size)
+    size = recipe.size or max(read_record(rig, "pen"), 1e-9) * _SIZE * relative_size(recipe)
+    strokes = run_stages(draw_passes(gaussians, recipe, recipe.seed, STEPS), recipe, size, are_trajectories=True)
     return strokes.with_values(**{NIB_TURN: None})
 
 
@@ -110,15 +109,17 @@ def rig_strokes(rig: Blender, recipe: Recipe) -> Strokes:
     return _solve(rig, gaussians, recipe) if gaussians and len(gaussians.keys) else Strokes.from_polylines([])
 
 
-def _plan_table(rig: Blender, strokes: list[list[Blender]], values: Floats, recipe: Recipe) -> Table:
+def _plan_table(rig: Blender, strokes: list[list[Blender]], values: Floats, recipe: Recipe) -> AttributeTable:
     gaussians = _gaussians(rig, strokes, values)
     keys = gaussians.keys
     if not len(keys):
         return EMPTY
     # Places count key-points, so paint stays with them as they are dragged.
-    places = keys.runs.rank / keys.runs.spread(np.maximum(np.where(keys.closed, 0, -1) + keys.runs.counts, 1))
+    places = keys.runs.index_in_run / keys.runs.repeat(np.maximum(np.where(keys.closed, 0, -1) + keys.runs.counts, 1))
     sequences = np.array([_sequence_label(strokes[index]) for index in keys.source])
-    lines = Lines.of(keys, np.column_stack([keys.pattern + 1, hashed(sequences, keys.closed.astype(int))]), places)
+    lines = Lines.of(
+        keys, np.column_stack([keys.pattern + 1, hash_integers(sequences, keys.closed.astype(int))]), places
+    )
     return lines.table_of(_solve(rig, replace(gaussians, keys=lines.strokes), recipe), WORLD)
 
 
@@ -133,7 +134,7 @@ def plan_update(rig: Blender, recipe: Recipe | None = None) -> Change | None:
     values = _values(strokes)
     state = f"{zlib.crc32(values.astype(np.float32).tobytes())}{[len(stroke) for stroke in strokes]}"
     # A copy of the object alone keeps its strokes.
-    if not strokes or (recipe is None and state == recorded(rig, "state")):
+    if not strokes or (recipe is None and state == read_record(rig, "state")):
         return None
     check_writable(rig)
     chosen = recipe or recipe_of(rig) or Recipe()
@@ -156,7 +157,7 @@ def update(rig: Blender, recipe: Recipe | None = None) -> bool:
 def with_changed_keys() -> list[Blender]:
     """The rigs that have gained or lost an empty, found in one pass."""
     counts = Counter(key.parent for key in blend().objects if key.type == "EMPTY" and ORDER in key and key.users)
-    return [rig for rig, count in counts.items() if kind_of(rig) == RIG and count != recorded(rig, "key_points")]
+    return [rig for rig, count in counts.items() if kind_of(rig) == RIG and count != read_record(rig, "key_points")]
 
 
 def new_rig(name: str, spacing: float, beside: Blender | None = None) -> Blender:
@@ -190,11 +191,11 @@ def round_key(place: Floats, deviation: float) -> Blender:
 def add_strokes(rig: Blender, gaussians: Gaussians) -> list[Blender]:
     """Key-points for round Gaussians in the rig's space."""
     keys, first = gaussians.keys, next_stroke(rig)
-    deviation = np.maximum(np.sqrt(gaussians.covariances[:, 0, 0]), 1e-6 * recorded(rig, "pen")).tolist()
-    width, made = np.nan_to_num(keys.radius / recorded(rig, "pen"), nan=1).tolist(), []
-    for index, stroke in enumerate(keys.runs.owner.tolist()):
+    deviation = np.maximum(np.sqrt(gaussians.covariances[:, 0, 0]), 1e-6 * read_record(rig, "pen")).tolist()
+    width, made = np.nan_to_num(keys.radius / read_record(rig, "pen"), nan=1).tolist(), []
+    for index, stroke in enumerate(keys.runs.run_index.tolist()):
         key = new_key(
-            rig, round_key(keys.positions[index], deviation[index]), first + stroke, int(keys.runs.rank[index])
+            rig, round_key(keys.positions[index], deviation[index]), first + stroke, int(keys.runs.index_in_run[index])
         )
         key[WIDTH], key[SPACING], key[CLOSED] = (
             width[index],

@@ -16,8 +16,8 @@ from ...errors import StylizeError
 from ...formats.files import read_bytes
 from ...geometry.planes import TOP
 from ...lettering import fonts
-from ...lettering.layout import Lettering, laid_out
-from ...lettering.writing import Written, written
+from ...lettering.layout import Lettering, lay_out
+from ...lettering.writing import Written, fit_text
 from ...recipe import Recipe
 from ...strokes import Strokes
 from ..compat import Blender, context
@@ -26,16 +26,16 @@ from ..data.conversion import WORLD, Space, to_strokes
 from ..data.drawings import shown_at
 from ..data.following import follow
 from ..data.objects import check_writable, new_grease_pencil
-from ..data.records import forget, recipe_of, record, recorded
+from ..data.records import forget, read_record, recipe_of, record
 from ..data.splines import CURVE_TYPES, read_curves
 from ..data.stand_ins import hide_behind
-from ..data.tables import Table, read_table
+from ..data.tables import AttributeTable, read_table
 from ..effects.draw_on import add_draw_on, check_draw_on
 from ..effects.upkeep import draw_on_of
 from ..schema import TEXT
 from . import generated
 from .lines import Lines
-from .rig_editing import rigged
+from .rig_editing import rig_from_strokes
 
 
 @dataclass(frozen=True)
@@ -59,11 +59,11 @@ class Words:
             fonts.font(self.font_name) if self.font_file is None else fonts.parse_font(self.font_file, self.font_name)
         )
 
-    def written(self, recipe: Recipe, space: Space) -> Written:
+    def fit(self, recipe: Recipe, space: Space) -> Written:
         """In the object's space."""
         along = None if self.path is None else path_strokes(self.path)
         along = along and replace(along, positions=space.to_local(along.positions))
-        return written(self.text, self.font(), self.lettering, recipe, along)
+        return fit_text(self.text, self.font(), self.lettering, recipe, along)
 
 
 @dataclass(frozen=True)
@@ -72,13 +72,13 @@ class Writing:
 
     words: Words
     recipe: Recipe
-    table: Table
+    table: AttributeTable
     note: str
     """Of any characters that are missing"""
 
 
 def plan_writing(words: Words, recipe: Recipe, space: Space) -> Writing:
-    result = words.written(recipe, space)
+    result = words.fit(recipe, space)
     lines = Lines.of(result.gaussians.keys, _labels(words, len(result.gaussians.keys)))
     strokes = replace(result, gaussians=replace(result.gaussians, keys=lines.strokes)).strokes()
     return Writing(words, recipe, lines.table_of(strokes, WORLD), result.note)
@@ -91,7 +91,7 @@ def _labels(words: Words, total: int) -> Ints:
     @cache
     def lines_in(word: str) -> int:
         try:
-            return len(laid_out(word, font, words.lettering, 0).lines)
+            return len(lay_out(word, font, words.lettering, 0).lines)
         except StylizeError:  # the font has none of its characters
             return 0
 
@@ -128,9 +128,13 @@ def upright(place: Sequence[float]) -> Blender:
 
 
 def words_of(obj: Blender) -> Words:
-    block, lettering = recorded(obj, "font"), Lettering(**recorded(obj, "lettering"))
+    block, lettering = read_record(obj, "font"), Lettering(**read_record(obj, "lettering"))
     return Words(
-        recorded(obj, "text"), recorded(obj, "font_name"), block and block["content"], lettering, recorded(obj, "path")
+        read_record(obj, "text"),
+        read_record(obj, "font_name"),
+        block and block["content"],
+        lettering,
+        read_record(obj, "path"),
     )
 
 
@@ -176,7 +180,7 @@ def show(obj: Blender, writing: Writing) -> None:
 
 def to_rig(obj: Blender) -> list[Blender]:
     check_writable(obj)
-    result = words_of(obj).written(recipe_of(obj) or Recipe(), Space.of(obj))
-    keys = rigged(obj, result.gaussians, result.recipe)
+    result = words_of(obj).fit(recipe_of(obj) or Recipe(), Space.of(obj))
+    keys = rig_from_strokes(obj, result.gaussians, result.recipe)
     forget(obj, "text", "font_name", "font", "lettering", "path", "note")
     return keys

@@ -6,11 +6,12 @@ from functools import partial
 from typing import Any
 
 from ...animation.boil import Boil
-from ...recipe import DrawOn, Recipe
+from ...recipe import Recipe
+from ...settings.groups import DrawOn
 from ..compat import Blender
 from ..data.drawings import Scope, in_scope
 from ..data.objects import kind_of, linked_duplicates, make_single_user, why_unwritable
-from ..data.records import forget, record, recorded
+from ..data.records import forget, read_record, record
 from ..data.splines import read_curves
 from ..data.tables import read_table, write_column
 from ..effects import boiling, draw_on, tubes
@@ -40,14 +41,14 @@ class Request:
 
 def animated(objects: Iterable[Blender]) -> list[Blender]:
     """Of what shows these objects, those with draw-on settings of their own."""
-    return [shown for obj in objects for shown in shown_by(obj) if recorded(shown, "draw_on")]
+    return [shown for obj in objects for shown in shown_by(obj) if read_record(shown, "draw_on")]
 
 
 def own_settings(obj: Blender | None) -> dict[str, Any] | None:
     """Those of its draw-on, with the changes that wait for the next Animate."""
-    if not (settings := recorded(obj, "draw_on")):
+    if not (settings := read_record(obj, "draw_on")):
         return None
-    changes = dict(recorded(obj, "draw_on_changes", {}))
+    changes = dict(read_record(obj, "draw_on_changes", {}))
     changes = {name: None if value == _NO_OBJECT else value for name, value in changes.items()}
     return {**DrawOn(**settings).values(), **changes}
 
@@ -62,7 +63,7 @@ def note_change(objects: Iterable[Blender], name: str, value: Any) -> None:
     """Keep a change in the panel for the next Animate of those objects that have a draw-on."""
     for obj in animated(objects):
         if not why_unwritable(obj):
-            changes = dict(recorded(obj, "draw_on_changes", {}))
+            changes = dict(read_record(obj, "draw_on_changes", {}))
             record(obj, draw_on_changes=changes | {name: _NO_OBJECT if value is None else value})
 
 
@@ -107,7 +108,7 @@ def _animate_curve(obj: Blender, settings: DrawOn, extras: Extras, transaction: 
         forget(shown, "draw_on_changes")
 
     def add_to_ink(result: Blender) -> None:
-        record(result, only_for_draw_on=recorded(result, "recipe"))
+        record(result, only_for_draw_on=read_record(result, "recipe"))
         add(result)
 
     if curves.needs_ink(obj):
@@ -124,7 +125,7 @@ def remove_animation(objects: Iterable[Blender], transaction: Transaction) -> No
         if not (draw_on.has_draw_on(obj) or kind_of(obj) == TUBE):
             continue
         transaction.done["animation"] += 1
-        if recorded(obj, "only_for_draw_on", "") == recorded(obj, "recipe"):
+        if read_record(obj, "only_for_draw_on", "") == read_record(obj, "recipe"):
             # It was inked only to be animated. If it has been edited since, it stays.
             reverting = Transaction()
             if curves.revert(obj, reverting):
@@ -158,7 +159,7 @@ def flip_selected(objects: Iterable[Blender], transaction: Transaction) -> None:
 
 
 def boil_for(obj: Blender | None, given: Values) -> Boil:
-    return Boil(**recorded(obj, "boil", {})).changed(**given)
+    return Boil(**read_record(obj, "boil", {})).changed(**given)
 
 
 def boil(objects: Iterable[Blender], given: Values, transaction: Transaction) -> None:

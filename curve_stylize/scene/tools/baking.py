@@ -7,8 +7,8 @@ import numpy as np
 
 from ...errors import StylizeError
 from ...geometry.vectors import TINY
-from ...pipeline import Scale
 from ...recipe import Recipe
+from ...scale import Scale
 from ...strokes import Strokes
 from ..compat import Blender, blend, context
 from ..data.conversion import WORLD, Space, to_strokes
@@ -18,7 +18,7 @@ from ..data.objects import duplicate
 from ..data.records import check_record
 from ..data.roles import GENERATED, LIVE, layers_with, set_role
 from ..data.stand_ins import hide_source, show_again
-from ..data.tables import EMPTY, Table, read_table
+from ..data.tables import EMPTY, AttributeTable, read_table
 from ..data.visibility import pass_on_view_layers
 from ..effects.draw_on import add_draw_on
 from ..journal import assign, assign_item, trial
@@ -33,7 +33,7 @@ from ..targets.grease_pencil import Restyler, available
 from ..transaction import Steps, Transaction
 
 MOST_BYTES = 8 * 2**30
-Drawings = dict[str, dict[int, Table]]
+Drawings = dict[str, dict[int, AttributeTable]]
 """For each layer's name, its drawings by frame."""
 _SAMPLES = 5  # frames from which the size is estimated
 _IN_THE_STROKES = ("radius_offset", "tint_factor")
@@ -53,7 +53,7 @@ def _returning_to_this_frame() -> Iterator[None]:
                 scene.frame_set(frame, subframe=subframe)
 
 
-def _shown_on(obj: Blender, frame: int) -> dict[str, Table]:
+def _shown_on(obj: Blender, frame: int) -> dict[str, AttributeTable]:
     """The layers that aren't hidden then, after the modifiers."""
     scene = context().scene
     with trial():
@@ -82,7 +82,7 @@ def _has_line_art(obj: Blender) -> bool:
     return any(modifier.type == "LINEART" and modifier.show_viewport for modifier in obj.modifiers)
 
 
-def _bytes(tables: dict[str, Table]) -> int:
+def _bytes(tables: dict[str, AttributeTable]) -> int:
     return sum(
         values.nbytes for table in tables.values() for values in (*table.points.values(), *table.curves.values())
     )
@@ -161,7 +161,7 @@ def _stylize(drawings: Drawings, restyler: Restyler) -> Steps:
                 tables[key.frame] = restyler.restyle(key, provenance, wanted, shots) or table
 
 
-def _same(one: Table, other: Table) -> bool:
+def _same(one: AttributeTable, other: AttributeTable) -> bool:
     columns, others = {**one.points, **one.curves}, {**other.points, **other.curves}
     return (
         np.array_equal(one.runs.offsets, other.runs.offsets)
@@ -170,7 +170,7 @@ def _same(one: Table, other: Table) -> bool:
     )
 
 
-def _on_the_glass(table: Table, space: Space, camera: Blender) -> Table:
+def _on_the_glass(table: AttributeTable, space: Space, camera: Blender) -> AttributeTable:
     """Line Art laid flat before its model, looking the same. A pattern then faces the camera, and isn't buried."""
     if not len(table):
         return table
@@ -219,7 +219,7 @@ def _new_layer(baked: Blender, name: str) -> Blender:
     return layer
 
 
-def _replace_keys(baked: Blender, layer: Blender, tables: dict[int, Table]) -> None:
+def _replace_keys(baked: Blender, layer: Blender, tables: dict[int, AttributeTable]) -> None:
     for frame in [key.frame_number for key in layer.frames]:
         layer.frames.remove(frame)
     for frame, table in tables.items():

@@ -6,7 +6,7 @@ from ...recipe import Recipe
 from ...rules import Rules
 from ..compat import Blender, blend
 from ..data.drawings import Scope
-from ..data.records import recorded
+from ..data.records import read_record
 from ..transaction import Steps, Transaction
 from . import stylizing
 
@@ -32,5 +32,5 @@ def _tools() -> set[Blender]:
     for obj in blend().objects:
         found |= {getattr(obj.data, name, None) for name in ("bevel_object", "taper_object", "follow_curve")}
         found |= {item.target for item in obj.constraints if item.type in ("FOLLOW_PATH", "CLAMP_TO", "SPLINE_IK")}
-        found |= {item.object for item in obj.modifiers if item.type == "CURVE"} | {recorded(obj, "path")}
+        found |= {item.object for item in obj.modifiers if item.type == "CURVE"} | {read_record(obj, "path")}
     return found - {None}

@@ -5,7 +5,7 @@ from mathutils import Matrix
 
 from ...errors import StylizeError
 from ...geometry.planes import axes_facing, drawing_normal
-from ...geometry.vectors import normalized
+from ...geometry.vectors import normalize
 from ...strokes import FACING, Strokes
 from ..compat import Blender
 from ..data.keyframes import check_keyable, find_curve, set_keys
@@ -20,19 +20,19 @@ def drive(obj: Blender, strokes: Strokes, frames: range) -> None:
         raise StylizeError(
             f"{obj.name} already has a parent or keys that move it. Clear those, or drive an empty instead"
         )
-    path = strokes.select(np.argsort(strokes.ruler.length)[-1:])
-    path = path.keeping(np.append(True, path.ruler.segment[:-1] > 1e-5 * path.ruler.length))
-    ruler, share = path.ruler, np.linspace(0, 1, 2000)
-    if not ruler.length[0]:
+    path = strokes.select(np.argsort(strokes.arc.length)[-1:])
+    path = path.keep_points(np.append(True, path.arc.segment[:-1] > 1e-5 * path.arc.length))
+    arc, fraction = path.arc, np.linspace(0, 1, 2000)
+    if not arc.length[0]:
         raise StylizeError("The path has no length")
     backward = np.cos(path.point_data.get(FACING, np.zeros(path.runs.total))) < 0
-    stops = np.concatenate([[0], ruler.distance[1:][np.diff(backward)], ruler.length]) / ruler.length[0]
-    effort = np.cumsum((np.abs(share[:, None] - stops).min(axis=1).clip(0, 0.08) + 0.002) ** -0.5)
-    distance = np.interp(np.linspace(effort[0], effort[-1], len(frames)), effort, share) * ruler.length[0]
-    places = ruler.locate(np.zeros(len(frames), int), distance.clip(0, ruler.length[0] * (1 - 1e-9)))
+    stops = np.concatenate([[0], arc.distance[1:][np.diff(backward)], arc.length]) / arc.length[0]
+    effort = np.cumsum((np.abs(fraction[:, None] - stops).min(axis=1).clip(0, 0.08) + 0.002) ** -0.5)
+    distance = np.interp(np.linspace(effort[0], effort[-1], len(frames)), effort, fraction) * arc.length[0]
+    places = arc.locate(np.zeros(len(frames), int), distance.clip(0, arc.length[0] * (1 - 1e-9)))
     up = axes_facing(drawing_normal(path.positions))[2]
     fronts = (
-        normalized(path.positions[places.after] - path.positions[places.before])
+        normalize(path.positions[places.after] - path.positions[places.before])
         * np.where(backward[places.nearest], -1, 1)[:, None]
     )
     turns = [obj.rotation_euler.copy()]

@@ -9,16 +9,16 @@ from ...formats.presets import parse_preset, preset_text
 from ...library import Library, Preset, bundled_name, bundled_style
 from ...recipe import Recipe
 from ...strokes import Strokes
-from ...style.editing import DRAWN_MOTIF, as_drawn
 from ...style.examples import Style
-from ...style.relearning import is_upright, relearn
+from ...style.learning.editing import DRAWN_MOTIF, as_drawn
+from ...style.learning.relearning import is_upright, relearn
 from ..compat import Blender, blend, context
 from ..data.drawings import shown_at
-from ..data.records import record, recorded
+from ..data.records import read_record, record
 from ..data.tables import read_table
 from ..journal import assign
 from ..targets.generated import new_drawing
-from .picking import GUIDES, picked, required
+from .picking import GUIDES, pick_strokes, require_strokes
 
 _GUIDE_OPACITY = 0.3
 
@@ -42,7 +42,7 @@ def _text_of(recipe: Recipe, description: str) -> str:
 
 def follow_rename(name: str, new_name: str) -> None:
     for obj in blend().objects:
-        if obj.is_editable and recorded(obj, "examples_of") == name:
+        if obj.is_editable and read_record(obj, "examples_of") == name:
             record(obj, examples_of=new_name)
 
 
@@ -62,12 +62,12 @@ class EditedExamples:
         """For Learn Style: those that were used last time, or else the style's own."""
         style = self.drawn_from
         own = {"reading": style.reading, "absolute": is_upright(style), "upward": style.upward}
-        return {**own, **recorded(self.obj, "learned_as", {})}
+        return {**own, **read_record(self.obj, "learned_as", {})}
 
     def learn_again(self, selection: Iterable[Blender], *, reading: str, absolute: bool, upward: bool) -> Recipe:
         """Any other selected objects are further examples."""
         others = [obj for obj in selection if obj != self.obj]
-        examples = required(self._read(others, guides=False))
+        examples = require_strokes(self._read(others, guides=False))
         guides = self._read(others, guides=True)
         # A combined style may be upright in part, which is kept unless the option is changed.
         is_as_before = absolute == is_upright(self.drawn_from) and reading == self.drawn_from.reading
@@ -87,18 +87,18 @@ class EditedExamples:
             is_guide = drawing.layer.name.casefold().startswith(GUIDES)
             if is_guide == guides and len(table := read_table(drawing.data)):
                 parts.append(drawing.strokes(table))
-        if added := picked(others, guides=guides):
+        if added := pick_strokes(others, guides=guides):
             parts.append(added)
         return Strokes.join(parts) if parts else None
 
 
 def find_edited(obj: Blender, library: Library) -> EditedExamples | None:
     """None for an object that didn't come from Edit Examples, or whose style is no longer known."""
-    name = recorded(obj, "examples_of")
+    name = read_record(obj, "examples_of")
     if not name or obj.type != "GREASEPENCIL":
         return None
     saved = library.find(name)
-    text = recorded(obj, "examples_preset")  # the first release stored only the name
+    text = read_record(obj, "examples_preset")  # the first release stored only the name
     source = Preset(*parse_preset(text, bundled_style)) if text else saved
     if source is None or source.recipe.style is None:
         return None

@@ -9,14 +9,14 @@ from functools import partial
 
 import numpy as np
 
-from ...pipeline import Scale
 from ...recipe import Recipe
+from ...scale import Scale
 from ..compat import Blender, blend, context
 from ..data.drawings import Drawing, chosen_keys, keys_at, keys_of
 from ..data.materials import with_materials
 from ..data.objects import why_unwritable
 from ..data.roles import LIVE, layers_with
-from ..data.tables import POLY, Table, read_column, read_table, rewrite_last, runs_of
+from ..data.tables import POLY, AttributeTable, read_column, read_table, rewrite_last, runs_of
 from ..originals import links
 from ..originals.archive import Archive, Look
 from ..originals.provenance import Provenance
@@ -196,7 +196,7 @@ def _plan(drawing: Drawing, strokes: dict[int, _Drawn], archive: Archive, transa
     gone = np.zeros(len(provenance.units), bool)
     parts = []
     for index, drawn in strokes.items():
-        unit = provenance.units.owner[index]
+        unit = provenance.units.run_index[index]
         if provenance.finite[unit]:
             gone[unit] = True
             originals = with_patterns(provenance.originals(np.array([unit])), drawn.pattern - unit)
@@ -205,7 +205,7 @@ def _plan(drawing: Drawing, strokes: dict[int, _Drawn], archive: Archive, transa
     if not parts:
         return
     tables, units = zip(*parts, strict=True)
-    redrawn = provenance.replaced(gone, Table.join(tables), np.concatenate(units))
+    redrawn = provenance.replaced(gone, AttributeTable.join(tables), np.concatenate(units))
     if only_last:
         transaction.changes.append(lambda: rewrite_last(drawing.data, with_materials(obj, redrawn), table))
         transaction.changes.append(partial(links.link, obj.data, links.keys_in_table(redrawn)))

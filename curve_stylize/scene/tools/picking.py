@@ -11,7 +11,7 @@ from ...strokes import Strokes
 from ..compat import Blender, context
 from ..data.drawings import Drawing, shown_at
 from ..data.splines import CURVE_TYPES, read_curves
-from ..data.tables import Table, read_table
+from ..data.tables import AttributeTable, read_table
 from ..originals.archive import Archive
 from ..originals.provenance import Provenance
 from ..targets.curves import curve_strokes
@@ -20,7 +20,7 @@ GUIDES = "guide"
 """Layers and objects whose names start so hold guides."""
 
 
-def picked(objects: Iterable[Blender], guides: bool = False, originals: bool = False) -> Strokes | None:
+def pick_strokes(objects: Iterable[Blender], guides: bool = False, originals: bool = False) -> Strokes | None:
     """Selected strokes in Edit Mode, the last one drawn in Draw Mode, and otherwise all; or else all their guides."""
     parts = []
     for obj in objects:
@@ -42,12 +42,12 @@ def picked(objects: Iterable[Blender], guides: bool = False, originals: bool = F
     return Strokes.join(parts) if parts else None
 
 
-def _originals(drawing: Drawing, chosen: Bools) -> Table:
+def _originals(drawing: Drawing, chosen: Bools) -> AttributeTable:
     provenance = Provenance(drawing.read(), Archive())
     return provenance.originals(np.flatnonzero(provenance.any(chosen))).table
 
 
-def required(strokes: Strokes | None) -> Strokes:
+def require_strokes(strokes: Strokes | None) -> Strokes:
     if strokes is None:
         raise StylizeError("Select some Grease Pencil strokes or a curve")
     return strokes

@@ -7,7 +7,7 @@ from ...geometry.vectors import are_finite
 from ...pipeline import apply
 from ..compat import Blender, context
 from ..data.drawings import Drawing, shown_at
-from ..data.tables import Table, read_table
+from ..data.tables import AttributeTable, read_table
 from ..originals.archive import Archive
 from ..originals.recorder import sized_recipe
 from ..schema import ID, LOOK, PATTERN
@@ -29,7 +29,7 @@ class SketchPreview:
                 self._add(drawing, with_new_strokes_styled(table), known)
         self.segments = np.concatenate([self.segments[:0], *self._by_stroke.values()], dtype=np.float32)
 
-    def _add(self, drawing: Drawing, table: Table, known: dict[int, Floats]) -> None:
+    def _add(self, drawing: Drawing, table: AttributeTable, known: dict[int, Floats]) -> None:
         finite = table.runs.min(are_finite(table.points["position"]))
         table = table.select((table.curve(LOOK) > 0) & (table.pairs(ID)[:, 0] == 0) & finite)
         hashes = _hashes(drawing, table)
@@ -40,13 +40,13 @@ class SketchPreview:
             if look := archive.look(number):
                 rows = np.flatnonzero(is_new & (table.curve(LOOK) == number))
                 result = apply(drawing.strokes(table.select(rows)), sized_recipe(look, drawing.space))
-                ends = np.stack([result.positions, result.positions[result.ruler.following]], axis=1)
+                ends = np.stack([result.positions, result.positions[result.arc.following]], axis=1)
                 starts = result.runs.first[np.searchsorted(result.source, np.arange(1, len(rows)))]
                 for row, own in zip(rows, np.split(ends, starts), strict=True):
                     self._by_stroke[hashes[row]] = own.reshape(-1, 3)
 
 
-def _hashes(drawing: Drawing, table: Table) -> list[int]:
+def _hashes(drawing: Drawing, table: AttributeTable) -> list[int]:
     names = [name for name in ("position", "radius", "handle_left", "handle_right") if name in table.points]
     shapes = table.runs.split(np.column_stack([table.points[name] for name in names]))
     settings = np.column_stack([table.curve(name) for name in (LOOK, PATTERN, "cyclic", "curve_type")])

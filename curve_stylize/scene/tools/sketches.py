@@ -12,7 +12,7 @@ from ...arrays import Bools
 from ...errors import StylizeError
 from ..compat import Blender
 from ..data.drawings import Drawing, Scope, frames_of, in_scope, keys_of
-from ..data.tables import Table, read_column, remove_columns
+from ..data.tables import AttributeTable, read_column, remove_columns
 from ..journal import assign_item
 from ..originals.archive import Archive
 from ..originals.provenance import Provenance
@@ -69,12 +69,12 @@ def _has_results(drawing: Drawing) -> bool:
     return ids is not None and len(ids.data) > 0 and bool(read_column(ids).any())
 
 
-def _were_there(table: Table) -> Bools:
+def _were_there(table: AttributeTable) -> Bools:
     """All strokes, unless the sketch was open already."""
     return table.curves.get(SKETCH, np.ones(len(table), bool)) | (table.pairs(ID)[:, 0] != 0)
 
 
-def with_new_strokes_styled(table: Table) -> Table:
+def with_new_strokes_styled(table: AttributeTable) -> AttributeTable:
     """Strokes that were drawn into the sketch take the commonest look in it."""
     looks = table.curve(LOOK)
     has_id = table.pairs(ID)[:, 0] != 0

@@ -6,7 +6,8 @@ from functools import partial
 from typing import Any
 
 from ...errors import StylizeError
-from ...recipe import Hand, Recipe
+from ...recipe import Recipe
+from ...settings.groups import Hand
 from ..compat import Blender
 from ..data.conversion import Space
 from ..data.drawings import Scope
@@ -62,8 +63,8 @@ def subjects(objects: Iterable[Blender], transaction: Transaction) -> list[Blend
 def _each(objects: list[Blender], plan: Callable[[Blender], Steps]) -> Steps:
     for index, obj in enumerate(objects):
         yield index / len(objects)
-        for share in plan(obj):
-            yield (index + share) / len(objects)
+        for fraction in plan(obj):
+            yield (index + fraction) / len(objects)
 
 
 def _once_for_each_result(objects: list[Blender]) -> list[Blender]:

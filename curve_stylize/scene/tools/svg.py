@@ -14,7 +14,7 @@ from ...formats.svg.document import SHAPE, Document
 from ...formats.svg.pages import Paint, page
 from ...formats.svg.smil import PEN_TIMES, Timing
 from ...geometry.planes import TOP, axes_facing, drawing_normal
-from ...recipe import DrawOn
+from ...settings.groups import DrawOn
 from ...strokes import FILLED, NORMAL, OPACITY, Strokes
 from ..compat import Blender, context
 from ..data.conversion import WORLD, Space, to_strokes, to_table
@@ -22,7 +22,7 @@ from ..data.drawings import Drawing
 from ..data.fills import with_fills
 from ..data.materials import INK, Colour, new_material, paints
 from ..data.objects import new_grease_pencil
-from ..data.tables import Table, read_table
+from ..data.tables import AttributeTable, read_table
 from ..schema import TIME, TIME_END
 from .svg_timing import draw_ons_off, read_timings
 
@@ -112,14 +112,14 @@ def _back_to_front() -> list[Blender]:
     return objects
 
 
-def _pen_times(table: Table) -> Floats:
+def _pen_times(table: AttributeTable) -> Floats:
     """As the Draw On nodes read them: zero where there are none."""
     first = table.points.get(TIME, np.zeros(table.runs.total))[table.runs.first]
     last = table.curves.get(TIME_END, np.zeros(len(table)))
     return np.column_stack([first, last]).astype(float)
 
 
-def _paints(obj: Blender, table: Table, layer: Blender) -> list[Paint]:
+def _paints(obj: Blender, table: AttributeTable, layer: Blender) -> list[Paint]:
     shown, found = paints(obj, table), []
     tints = (
         table.runs.mean(table.points["vertex_color"]) if "vertex_color" in table.points else np.zeros((len(table), 4))

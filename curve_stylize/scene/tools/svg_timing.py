@@ -8,7 +8,7 @@ import numpy as np
 
 from ...arrays import Floats
 from ...formats.svg.smil import Timing
-from ...recipe import DrawOn
+from ...settings.groups import DrawOn
 from ..compat import Blender, context, input_path
 from ..data.keyframes import find_curve
 from ..data.nodes import modifier_of

@@ -1,0 +1,1 @@
+"""Finding few Gaussians whose trajectory follows a stroke."""

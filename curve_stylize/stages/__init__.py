@@ -1,0 +1,1 @@
+"""The steps of the pipeline. Each takes all strokes and returns all."""

@@ -1,0 +1,171 @@
+"""The stage that gives width from speed: thick where the pen is slow, thin where it is fast."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from ..arrays import Floats
+from ..geometry.planes import planes_of
+from ..geometry.vectors import JUST_OFF_ROUND, TINY, dot, norm, normalize
+from ..recipe import Recipe
+from ..settings.groups import Ink
+from ..strokes import NIB_TURN, NORMAL, OPACITY, PACE, Strokes
+from .stage import Context, Stage
+
+_CONTRAST = 0.9  # at full amount, width stays within this fraction of the drawn width either way
+_WIDEST = 2.0  # so no factor on the width reaches this
+_STEEPEST = 0.07  # change of radius over length; a trajectory stops dead at each sharp turn, which would leave a bead
+
+_DRIEST = 0.85  # of the opacity; the fastest part of a dry stroke still shows
+_DRY_WHEN_TYPICAL = 0.35  # how dry the ink is at the stroke's typical speed
+_DRYING = 1.3  # per unit of swell, so that it is fully dry well below the top speed
+
+_DAB_SPACING = 0.3  # line radii; wider dabs show as beads
+_FEWEST_DABS = 6
+_MOST_DABS = 20_000  # on one stroke, so that a hairline doesn't cost millions of points
+
+_FLATTEST_NIB = 0.88  # of the width that a flat nib loses along its edge; the rest is its hairline
+_HEADING_REACH = 0.5  # line radii each way, over which the direction of travel is measured
+_STEEPEST_NIB = 0.45  # change of radius over length; a faster change shows as a notch
+_NIB_DOT = 0.75  # of the full width, for a dot, which has no direction
+_CUT_LENGTH = 1.6  # line radii over which an end narrows into its corner
+_CORNER_CHOICE = 6.0  # how decidedly an end takes one corner as it turns from square to the nib
+
+_SHORTEST_TAPERED = 4.0  # line radii; a dot or a tick is all ends, and tapering would erase it
+_TAPER_FADE = 8.0  # line radii of further length, over which tapers come to their full depth
+_ENDS_MEET = 0.5 + JUST_OFF_ROUND  # line radii; nearer ends make a ring, in which tapers would look like a break
+_SHORT_STROKE = 140.0  # line radii; a shorter stroke's tapers shrink with it
+
+
+@dataclass(frozen=True)
+class _Taper:
+    tip: float
+    """The width at the very end, as a fraction"""
+    reach: float
+    """The longest that it gets, in line radii"""
+
+
+# A pen lands bluntly and lifts off slowly.
+_START = _Taper(tip=0.3, reach=24)
+_END = _Taper(tip=0.12, reach=56)
+
+
+@dataclass(frozen=True)
+class InkStage(Stage):
+    """It uses up the PACE that the timing stage left."""
+
+    settings: Ink
+
+    @classmethod
+    def from_recipe(cls, recipe: Recipe) -> Self:
+        return cls(recipe.only(Ink))
+
+    def run(self, strokes: Strokes, context: Context) -> Strokes:
+        strokes = strokes.with_values(radius=strokes.radius * self.settings.width)
+        if self.settings.ink:
+            strokes = _apply_ink(strokes, self.settings, context.is_trajectory)
+        return strokes.with_values(**{PACE: None})
+
+
+def _apply_ink(strokes: Strokes, ink: Ink, is_trajectory: bool) -> Strokes:
+    swell = _measure_swell(strokes)
+    mean_radius = np.maximum(strokes.runs.mean(strokes.radius), TINY)
+    factor = 1 + _CONTRAST * ink.ink_amount * (-swell if ink.ink_invert else swell)
+    if is_trajectory:
+        factor = _limit_slope(strokes, factor, _STEEPEST / mean_radius)
+    strokes = strokes.with_values(radius=strokes.radius * factor * _taper_ends(strokes, mean_radius, ink))
+    if ink.dry:
+        dryness = np.clip(_DRY_WHEN_TYPICAL - _DRYING * swell, 0, 1)
+        opacity = strokes.point_data.get(OPACITY, 1.0) * (1 - _DRIEST * ink.dry * dryness)
+        strokes = strokes.with_values(**{OPACITY: opacity})
+    if ink.nib:
+        strokes = _sweep_nib(strokes, mean_radius, ink)
+    if ink.bristles:
+        strokes = _resample_as_dabs(strokes, mean_radius)
+    return strokes
+
+
+def _measure_swell(strokes: Strokes) -> Floats:
+    """Return (points,): 0 at the typical speed. It levels off at 1 and -1, so a stop leaves no blob, a flick no gap."""
+    arc = strokes.arc
+    slowness = np.log(strokes.point_data[PACE])
+    slowness -= strokes.runs.repeat(arc.average(arc.at_segments(slowness)))
+    return np.where(strokes.runs.repeat(arc.length > 0), np.tanh(slowness), 0.0)
+
+
+def _limit_slope(strokes: Strokes, factor: Floats, slope: Floats) -> Floats:
+    """Lower the (points,) `factor` until it changes by no more than the (strokes,) `slope` per length."""
+    runs = strokes.runs
+    rise = np.minimum(strokes.arc.segment * runs.repeat(slope), _WIDEST)
+    closing_rise = np.where(strokes.closed, rise[runs.last], _WIDEST)
+    rise[runs.last] = _WIDEST  # so that no stroke limits the next
+    climb = np.cumsum(rise) - rise
+    for _lap in range(2 if strokes.closed.any() else 1):
+        factor = np.minimum.accumulate(factor - climb) + climb
+        factor = np.minimum.accumulate((factor + climb)[::-1])[::-1] - climb
+        factor[runs.first] = np.minimum(factor[runs.first], factor[runs.last] + closing_rise)
+        factor[runs.last] = np.minimum(factor[runs.last], factor[runs.first] + closing_rise)
+    return factor
+
+
+def _taper_ends(strokes: Strokes, mean_radius: Floats, ink: Ink) -> Floats:
+    """Return (points,) factors. They go by arc length, since by time a taper would vanish at a slow start."""
+    arc = strokes.arc
+    runs = strokes.runs
+    gap = norm(strokes.positions[runs.last] - strokes.positions[runs.first])
+    is_open = ~strokes.closed & (gap > _ENDS_MEET * mean_radius)
+    depth = np.clip((arc.length / mean_radius - _SHORTEST_TAPERED) / _TAPER_FADE, 0, 1)
+    depth = runs.repeat(np.where(is_open, depth, 0.0))
+    to_end = runs.repeat(arc.length) - arc.distance
+
+    factor = np.ones(runs.total)
+    for amount, taper, distance in ((ink.taper_start, _START, arc.distance), (ink.taper_end, _END, to_end)):
+        if amount:
+            length = amount * taper.reach * np.minimum(mean_radius, arc.length / _SHORT_STROKE)
+            remaining = np.clip(1 - distance / runs.repeat(np.maximum(length, TINY)), 0, 1)
+            factor *= 1 - depth * (1 - taper.tip) * remaining**2
+    return factor
+
+
+def _sweep_nib(strokes: Strokes, mean_radius: Floats, ink: Ink) -> Strokes:
+    """Give the width that a swept ellipse leaves, and its slanted cut at each end."""
+    arc = strokes.arc
+    runs = strokes.runs
+    edge = _nib_edges(strokes, ink.nib_angle)
+    reach = _HEADING_REACH * runs.repeat(mean_radius)
+    behind = arc.locate(runs.run_index, arc.distance - reach).read(strokes.positions)
+    ahead = arc.locate(runs.run_index, arc.distance + reach).read(strokes.positions)
+    along_edge = dot(normalize(ahead - behind), edge)
+    hairline = 1 - _FLATTEST_NIB * ink.nib
+    breadth = np.sqrt(1 - (1 - hairline**2) * along_edge**2)
+    is_dot = runs.repeat(arc.length < 2 * mean_radius)
+    radius = strokes.radius * np.where(is_dot, _NIB_DOT, _limit_slope(strokes, breadth, _STEEPEST_NIB / mean_radius))
+
+    # The line narrows into the sharp corner of each cut.
+    to_end = runs.repeat(arc.length) - arc.distance
+    into_line = np.minimum(arc.distance, to_end) / np.maximum(_CUT_LENGTH * strokes.radius, TINY)
+    narrowing = radius * np.clip(1 - into_line, 0, 1) * (1 - hairline / breadth)
+    narrowing[is_dot | runs.repeat(strokes.closed)] = 0
+    corner = np.where(to_end < arc.distance, 1, -1) * np.tanh(_CORNER_CHOICE * along_edge)
+    shift = (narrowing * corner / breadth)[:, None] * edge
+    return replace(strokes, positions=strokes.positions + shift, radius=radius - narrowing)
+
+
+def _nib_edges(strokes: Strokes, nib_angle: float) -> Floats:
+    """Return (points, 3): the direction of the nib's flat edge, in each stroke's plane."""
+    axes = planes_of(strokes.positions, strokes.arc, strokes.stroke_data[NORMAL]).axes
+    right, up, _normal = axes.transpose(1, 0, 2)
+    angle = np.asarray(nib_angle + strokes.point_data.get(NIB_TURN, 0.0))[..., None]
+    return np.cos(angle) * strokes.runs.repeat(right) + np.sin(angle) * strokes.runs.repeat(up)
+
+
+def _resample_as_dabs(strokes: Strokes, mean_radius: Floats) -> Strokes:
+    """A textured line is stamped at each point, so they must be close and even."""
+    arc = strokes.arc
+    counts = np.clip(arc.length / (_DAB_SPACING * mean_radius), _FEWEST_DABS, _MOST_DABS).astype(int)
+    runs, distance = arc.space_evenly(counts)
+    dabs = strokes.regroup(np.arange(len(strokes)), runs, arc.locate(runs.run_index, distance))
+    # On a ring's closing segment, time would otherwise run back to the start.
+    is_closing = distance > runs.repeat(arc.distance[strokes.runs.last])
+    return dabs.with_values(time=np.where(is_closing, runs.repeat(strokes.time[strokes.runs.last]), dabs.time))

@@ -1,0 +1,1 @@
+"""The hidden Markov model of a style, and its Viterbi decoder."""

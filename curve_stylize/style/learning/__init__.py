@@ -1,0 +1,1 @@
+"""From drawn examples to a style."""

@@ -1,0 +1,66 @@
+"""New styles, or strokes, from styles that exist."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ...errors import StylizeError
+from ...geometry.vectors import as_vectors
+from ...strokes import OPACITY, Strokes
+from ..examples import Style
+
+SOURCE = "cs_example"
+"""Point data of drawn examples and guides: the style's number, the example's index, and the point's index there.
+It is stored in a .blend under this name."""
+DRAWN_MOTIF = 0.25
+"""The length of one motif when Edit Examples puts a style in the scene."""
+LINE_RADIUS = 0.04
+"""In motifs: the radius with which a width of 1 is drawn."""
+_GUIDE_RADIUS = LINE_RADIUS / 2
+_GAP = 1.5  # in motifs, between examples: room to draw in
+
+
+def combined(straight: Style | None, curved: Style | None = None, wiggly: Style | None = None) -> Style:
+    """Several patterns in one. The decoder picks by how each part of a line was drawn, and changes in mid-stroke."""
+    styles = {group: style for group, style in enumerate((straight, curved, wiggly)) if style}
+    if len(styles) < 2 or any(style.reading != "pattern" or style.examples[0].cues for style in styles.values()):
+        raise StylizeError("Choose two or three patterns. Leaves, shapes and vehicle paths can't be combined")
+    examples = [replace(example, group=group) for group, style in styles.items() for example in style.examples]
+    return replace(
+        next(iter(styles.values())), examples=tuple(examples), upward=any(style.upward for style in styles.values())
+    )
+
+
+def style_number(style: Style) -> int:
+    """Tells a style's own strokes from new ones, and from any pasted in from another's. A single float holds it."""
+    return 1 + int(style.digest[:4], 16)
+
+
+def as_drawn(style: Style, size: float) -> tuple[Strokes, Strokes]:
+    """A style's examples and guides, one below another, to be edited and learned from again."""
+    examples = []
+    guides = []
+    top = 0.0
+    for number, example in enumerate(style.examples):
+        heights = np.append(example.points, example.guide).imag
+        shift = 1j * (top - heights.max())
+        top -= float(np.ptp(heights)) + _GAP
+        marks = Strokes.from_polylines([as_vectors((example.points[mark] + shift) * size) for mark in example.marks])
+        radius = example.channel("width") * LINE_RADIUS * size
+        marks = marks.with_values(radius=radius, **{OPACITY: example.channel("opacity")})
+        examples.append(_with_source(marks, style, number))
+        guide = Strokes.from_polylines([as_vectors((example.guide + shift) * size)], radii=[_GUIDE_RADIUS * size])
+        guides.append(_with_source(guide, style, number))
+    if style.reading == "shape":  # a shape is its own guide
+        return _join(examples), Strokes.from_polylines([])
+    return _join(examples), _join(guides)
+
+
+def _with_source(strokes: Strokes, style: Style, example: int) -> Strokes:
+    index = np.arange(strokes.runs.total, dtype=float)
+    return strokes.with_values(**{SOURCE: np.column_stack(np.broadcast_arrays(style_number(style), example, index))})
+
+
+def _join(parts: list[Strokes]) -> Strokes:
+    strokes = Strokes.join(parts)
+    return replace(strokes, pattern=np.arange(len(strokes)), source=np.arange(len(strokes)))

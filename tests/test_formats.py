@@ -96,7 +96,7 @@ def test_changed_defaults_reach_no_stored_file(tmp_path):
     package = shutil.copytree(ROOT / "curve_stylize", tmp_path / "curve_stylize")
     shutil.copytree(BUNDLED, tmp_path / "presets")
     for path, old, new in [
-        (package / "recipe.py", '0.5, "Taper Start"', '0.9, "Taper Start"'),
+        (package / "settings" / "groups.py", '0.5, "Taper Start"', '0.9, "Taper Start"'),
         (package / "style" / "examples.py", '0.02, "Window"', '0.5, "Window"'),
         (package / "style" / "examples.py", '1.0, "Stiffness"', '7.0, "Stiffness"'),
     ]:

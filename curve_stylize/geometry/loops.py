@@ -7,9 +7,10 @@ import numpy as np
 from ..arrays import Bools, Complex2D, Floats, Ints
 from .arc_length import ArcLength
 from .planes import extents
-from .vectors import as_complex
+from .vectors import JUST_OFF_ROUND, as_complex
 
 _SAMPLES = 96
+_BOWED = 0.06 + JUST_OFF_ROUND / 10  # area over the chord's square: an arc of about 40 degrees
 _WIDEST_GAP = 0.33  # of the line's extent
 
 
@@ -48,6 +49,11 @@ def signed_areas(rings: Complex2D) -> Floats:
     """Of rows of points, each closed by its chord. Positive when anticlockwise."""
     rings = rings - rings[..., :1]
     return (rings[..., :-1].conj() * rings[..., 1:]).imag.sum(axis=-1) / 2
+
+
+def is_bowed(area: Floats | float, chord: Floats | float) -> Bools:
+    """Whether a line encloses so much `area` with its chord, of that length, that it has an inside and an outside."""
+    return np.asarray(np.abs(area) > _BOWED * chord**2)
 
 
 def even_indices(rows: Complex2D, count: int) -> Floats:

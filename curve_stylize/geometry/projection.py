@@ -2,12 +2,25 @@
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Array, Floats, Ints
 from .arc_length import ArcLength
 from .vectors import TINY, dot, norm
 
 _PROBES = 256  # per line, among which the search starts
 _REFINEMENTS = 3  # enough to settle on any line that is smooth at the scale of the first guess's error
+
+
+def project_on_segments(offset: Array, chord: Array) -> tuple[Floats, Array]:
+    """Return the fraction along each segment that is nearest to its point, and the way from there to the point.
+
+    `offset` is the point and `chord` the segment's end, both from the segment's start. They are vectors (..., d) or
+    complex numbers (...), and are broadcast together.
+    """
+    if np.iscomplexobj(chord):
+        fraction = np.clip((offset * (chord.conj() / (np.abs(chord) ** 2 + TINY))).real, 0, 1)
+        return fraction, offset - fraction * chord
+    fraction = np.clip(dot(offset, chord) / (dot(chord, chord) + TINY), 0, 1)
+    return fraction, offset - fraction[..., None] * chord
 
 
 def nearest_distances(positions: Floats, arc: ArcLength, line: Ints, points: Floats) -> Floats:

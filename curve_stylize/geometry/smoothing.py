@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Array, Bools, Floats, Ints
+from .runs import Runs
 
 _STEPS = 6  # of the grid in each half of the window
 _MOST_NODES = 20_000  # of the grid; a window that would need more is too narrow to matter
@@ -31,3 +32,21 @@ def smooth_along(
     window = np.hanning(2 * _STEPS + 1)
     smooth = np.column_stack([np.convolve(column, window / window.sum(), "valid") for column in padded.T])
     return interpolate(at, grid, smooth, period)
+
+
+def blur(values: Array, runs: Runs, closed: Bools, pinned: Ints, passes: int = 1, neighbour: float = 1 / 3) -> Array:
+    """Three-tap smoothing of `values` (points, ...), in which each of a point's neighbours has the weight `neighbour`.
+
+    The `pinned` points keep their values, and must include the ends of the lines that are not `closed` (lines,).
+    """
+    first = runs.first[closed]
+    last = runs.last[closed]
+    for _ in range(passes):
+        around = np.zeros_like(values)
+        around[1:-1] = values[:-2] + values[2:]
+        around[first] = values[last] + values[first + 1]
+        around[last] = values[last - 1] + values[first]
+        blurred = neighbour * around + (1 - 2 * neighbour) * values
+        blurred[pinned] = values[pinned]
+        values = blurred
+    return values

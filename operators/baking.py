@@ -55,7 +55,7 @@ class CURVE_STYLIZE_OT_bake(_OverFrames, Job, Operator):
         obj, frames = rig_or_active(context), self.frames(context)
         try:
             check_not_rendering()
-            self._bytes_a_frame = baking.estimated_bytes(obj, frames) / len(frames)
+            self._bytes_a_frame = baking.estimate_bytes(obj, frames) / len(frames)
         except StylizeError as error:
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}

@@ -14,7 +14,11 @@ from ..curve_stylize.scene.tools.stylizing import TYPES
 from ..curve_stylize.scene.transaction import Steps, Transaction
 from .activity import RENDERING, activity, check_not_rendering, is_rendering, is_tool_at_work, writing
 
-_PATIENCE, _SLICE = 0.4, 0.15  # seconds before progress is shown, and between its updates
+_PATIENCE = 0.4  # seconds before progress is shown, so that a quick job doesn't flicker
+_SLICE = 0.15  # seconds between looks at Esc
+_TICK = 0.01  # seconds that Blender gets between slices
+_UNSEEN_EXTENT = 5.0  # with no view to go by: about what the default camera shows
+_FILLED = 0.9  # of the view's shorter side, which a drawing that fills it takes
 
 
 class Reporting:
@@ -79,17 +83,14 @@ def view_extent(context: Blender) -> float:
     )
     area = context.area if context.area and context.area.type == "VIEW_3D" else next(areas, None)
     if area is None or bpy.app.background:
-        return 5.0
-    view, obj = area.spaces.active.region_3d, context.view_layer.objects.active
+        return _UNSEEN_EXTENT
+    view = area.spaces.active.region_3d
+    obj = context.view_layer.objects.active
     middle = obj.matrix_world.translation if obj and view.view_perspective == "CAMERA" else view.view_location
-    return (
-        float(
-            1.8
-            * abs((view.perspective_matrix @ middle.to_4d()).w)
-            / max(view.window_matrix[1][1], view.window_matrix[0][0])
-        )
-        or 5.0
-    )
+    depth = abs((view.perspective_matrix @ middle.to_4d()).w)
+    zoom = max(view.window_matrix[0][0], view.window_matrix[1][1])
+    shorter_side = 2 * depth / zoom
+    return float(_FILLED * shorter_side) or _UNSEEN_EXTENT
 
 
 def has_strokes(operator: Any, context: Blender) -> bool:
@@ -102,7 +103,8 @@ class Job:
 
     bl_options = {"REGISTER", "UNDO"}
     bl_label: str
-    verb, advice = "Stylized", ""
+    verb = "Stylized"
+    advice = ""
     counts_as_change = False
     """Whether it needs an undo step even if its transaction has counted nothing"""
     report: Any
@@ -127,7 +129,7 @@ class Job:
         self._begin_plan(context)
         state = self._advance(context, seconds)
         if state == {"RUNNING_MODAL"}:
-            self._timer = context.window_manager.event_timer_add(0.01, window=context.window)
+            self._timer = context.window_manager.event_timer_add(_TICK, window=context.window)
             context.window_manager.modal_handler_add(self)
         return state
 
@@ -189,9 +191,9 @@ class Job:
     def _plan_for(self, context: Blender, seconds: float) -> bool:
         """Returns whether time ran out first."""
         deadline = time.perf_counter() + seconds
-        for share in self._steps:
+        for fraction in self._steps:
             if time.perf_counter() > deadline:
-                context.workspace.status_text_set(f"{self.bl_label}: {share:.0%}. Press Esc to stop")
+                context.workspace.status_text_set(f"{self.bl_label}: {fraction:.0%}. Press Esc to stop")
                 context.view_layer.update()  # or what planning stirred up would count as somebody's change
                 self._changes_seen = activity.changes
                 return True

@@ -10,6 +10,7 @@ from ..curve_stylize.scene.data.objects import select_only, why_unwritable
 from ..curve_stylize.scene.data.roles import LIVE, layers_with, set_role
 from ..curve_stylize.scene.journal import on_rollback
 from ..curve_stylize.scene.targets.grease_pencil import Restyler
+from ..curve_stylize.scene.targets.request import Request
 from ..curve_stylize.scene.tools import sketches
 from ..curve_stylize.scene.transaction import Steps, Transaction
 from . import handlers, state
@@ -60,10 +61,8 @@ class CURVE_STYLIZE_OT_edit_sketch(_OnDrawing, Job, Operator):
         if sketches.is_open(obj):
             self.verb = "Redrew"
             fallback = state.recipe_for(context.scene)
-            restyler = Restyler(
-                obj, lambda _layer, _material, own: own, transaction, keep_scale=True, fallback=fallback
-            )
-            yield from sketches.finish_sketch(restyler)
+            request = Request(lambda stroke: stroke.present, updating=True, fallback=fallback)
+            yield from sketches.finish_sketch(Restyler(obj, request, transaction))
             transaction.changes.append(partial(select_only, obj))
         else:
             self.verb = "Showing"

@@ -22,6 +22,7 @@ from ..curve_stylize.scene.data.records import forget, read_record, recipe_of, r
 from ..curve_stylize.scene.journal import atomic
 from ..curve_stylize.scene.schema import RIG, TEXT
 from ..curve_stylize.scene.targets import texts
+from ..curve_stylize.scene.targets.request import Request, always
 from ..curve_stylize.scene.tools import animating, stylizing
 from ..curve_stylize.scene.transaction import Transaction
 from ..curve_stylize.settings.groups import DrawOn
@@ -72,7 +73,7 @@ def set_recipe(holder: Blender, recipe: Recipe, name: str | None = None, **timin
         else:
             check_writable(holder)
             transaction = Transaction()
-            request = stylizing.Request(lambda *_: recipe, timing=timing)
+            request = Request(always(recipe), timing=timing)
             transaction.run(stylizing.redraw([holder], request, transaction))
         if name:
             record(holder, preset=name)

@@ -11,6 +11,7 @@ from ..curve_stylize.scene.compat import Blender
 from ..curve_stylize.scene.data.drawings import Scope
 from ..curve_stylize.scene.data.records import record
 from ..curve_stylize.scene.journal import at_the_end
+from ..curve_stylize.scene.targets.request import Request, StrokeInfo, always
 from ..curve_stylize.scene.tools import stylizing
 from ..curve_stylize.scene.transaction import Steps, Transaction
 from ..curve_stylize.settings.groups import DrawOn
@@ -67,10 +68,11 @@ class CURVE_STYLIZE_OT_stylize(properties_of(Recipe, Scope), _OnStrokes, Operato
     )
 
     def plan(self, context: Blender, transaction: Transaction) -> Steps:
-        recipe, holder = recipe_from(self, context), state.owner(context)
+        recipe = recipe_from(self, context)
+        holder = state.owner(context)
         copy_to_operator(self, recipe.values())
-        request = stylizing.Request(
-            lambda *_: recipe,
+        request = Request(
+            always(recipe),
             Scope(**explicit_settings(self, Scope)),
             as_curve=None if self.output == "AUTO" else self.output == "CURVE",
             timing=explicit(self, DrawOn),
@@ -99,10 +101,12 @@ class CURVE_STYLIZE_OT_update(properties_of(Recipe, Scope), _OnStrokes, Operator
         if recipe:
             copy_to_operator(self, recipe.values())
 
-        def choose(_obj: Blender, _layer: str, _material: str, present: Recipe | None) -> Recipe | None:
-            return present and (recipe or present.changed(**changes))
+        def choose(stroke: StrokeInfo) -> Recipe | None:
+            if stroke.present is None:
+                return None
+            return recipe or stroke.present.changed(**changes)
 
-        request = stylizing.Request(
+        request = Request(
             choose,
             Scope(**explicit_settings(self, Scope)),
             updating=True,

@@ -54,8 +54,11 @@ class Transaction:
         skipped = ", ".join(
             f"{describe_counts(count, noun)} ({reason})" for (noun, reason), count in self.skipped.items()
         )
-        return ". ".join([f"{verb} {done or 'nothing'}", *([f"Skipped {skipped}"] if skipped else []), *self.notes])
+        sentences = [f"{verb} {done or 'nothing'}"]
+        if skipped:
+            sentences.append(f"Skipped {skipped}")
+        return ". ".join(sentences + self.notes)
 
 
 def describe_counts(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"

@@ -118,7 +118,8 @@ def redraw(
     then: Callable[[Blender], object] | None = None,
 ) -> None:
     """For a curve, or the stand-in that it has. `then` is given the result, in the commit."""
-    source, result = source_of(obj), result_of(obj)
+    source = source_of(obj)
+    result = result_of(obj)
     if source is None:
         transaction.skip("object", "its curve has been deleted")
     elif result is not None and not force and _is_edited(result):
@@ -192,7 +193,7 @@ def _show_as_strokes(source: Blender, result: Blender, table: AttributeTable, re
     slots = table.curves["material_index"]
     table = table.with_curves(material_index=follow_materials(source, result, is_filled(source))[slots])
     if is_filled(source):
-        table = with_fills(table, filled * (slots + 1), np.ones(len(table), bool))
+        table = with_fills(table, np.where(filled, slots + 1, 0), np.ones(len(table), bool))
         labels = table.curves[LINE].copy()
         labels[table.runs.max(table.points["radius"]) == 0, 1] = -1  # one that only cuts holes is a line of its own
         table = table.with_curves(**{LINE: labels})
@@ -201,7 +202,8 @@ def _show_as_strokes(source: Blender, result: Blender, table: AttributeTable, re
 
 
 def _show_as_curve(source: Blender, result: Blender, table: AttributeTable, recipe: Recipe) -> None:
-    lines, given = table.curves[LINE][:, 0], table.curves["material_index"]
+    lines = table.curves[LINE][:, 0]
+    given = table.curves["material_index"]
     table = table.with_curves(material_index=_chosen_slots(result, lines, given))
     curve = note_created(result.data.copy())
     _follow_slots(source, result, curve)

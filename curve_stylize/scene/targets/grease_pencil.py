@@ -1,8 +1,7 @@
 """Stylize, Update and Revert for Grease Pencil: strokes are replaced where they stand."""
 
 from collections import Counter
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -23,9 +22,7 @@ from ..originals.scales import Measure
 from ..originals.shots import Shots
 from ..schema import ID, LOOK, OFFSET, OURS, PATTERN, SKETCH, STYLING
 from ..transaction import Steps, Transaction
-
-Choice = Callable[[str, int, Recipe | None], Recipe | None]
-"""From a stroke's layer name, material index and present recipe, if any: its new recipe, or None to leave it."""
+from .request import Request, StrokeInfo, material_name
 
 
 @dataclass
@@ -33,19 +30,17 @@ class Restyler:
     """Plans new looks for drawings of one object. It writes nothing itself."""
 
     obj: Blender
-    choose: Choice
+    request: Request
     transaction: Transaction
-    keep_scale: bool = False
-    """Whether a stroke that is stylized keeps its own measure of the drawing, and so its automatic size"""
-    discard_edits: bool = False
-    fallback: Recipe = field(default_factory=Recipe)
-    """Taken as the present recipe of a result whose own is gone, if its neighbours have none either"""
-
     scale: Scale | None = None
     """For drawings that aren't the object's own, in place of its measure"""
+    named: Blender | None = None
+    """The object that rules go by, if that is another"""
 
     def __post_init__(self) -> None:
         self.archive = Archive(self.transaction)
+        self.first_recipe: Recipe | None = None
+        """Of those that have been chosen so far"""
         self._measure = Measure(self.obj, self.transaction, self.archive)
 
     def restyle(
@@ -53,21 +48,13 @@ class Restyler:
     ) -> AttributeTable | None:
         """The drawing's new strokes, or None if none of the `wanted` units gets a recipe."""
         present = self._present_looks(provenance, wanted)
-        materials = provenance.table.curve("material_index")[provenance.units.first]
-        kinds = np.column_stack([materials, provenance.look, provenance.is_styled])
-        members: dict[tuple[Recipe, Look | None], Bools] = {}
-        for kind in np.unique(kinds[wanted], axis=0):
-            material, number, is_styled = kind.tolist()
-            look = present.get(number) if is_styled else None
-            before = look.recipe if look else self.fallback if is_styled else None
-            if recipe := self.choose(drawing.layer.name, material, before):
-                key = recipe, replace(look, recipe=recipe) if look and self.keep_scale else None
-                members[key] = members.get(key, False) | (wanted & (kinds == kind).all(axis=1))
+        members = self._choose_looks(drawing, provenance, wanted, present)
         if not members:
             return None
 
         gone = np.logical_or.reduce(list(members.values()))
-        originals = with_patterns(provenance.originals(np.flatnonzero(gone), self.discard_edits), drawing.first_pattern)
+        originals = provenance.originals(np.flatnonzero(gone), discard_edits=self.request.scope.force)
+        originals = with_patterns(originals, drawing.first_pattern)
         usual = next((look.scale for look in present.values() if look), None)
         parts = []
         for (recipe, look), chosen in members.items():
@@ -80,12 +67,34 @@ class Restyler:
         tables, units = zip(*parts, strict=True)
         return provenance.replaced(gone, AttributeTable.join(tables), np.concatenate(units))
 
+    def _choose_looks(
+        self, drawing: Drawing, provenance: Provenance, wanted: Bools, present: dict[int, Look | None]
+    ) -> dict[tuple[Recipe, Look | None], Bools]:
+        """The units that get each new recipe. It comes with a look if they keep their measure of the drawing."""
+        named = self.named or self.obj
+        slots = provenance.table.curve("material_index")[provenance.units.first]
+        kinds = np.column_stack([slots, provenance.look, provenance.is_styled])
+        members: dict[tuple[Recipe, Look | None], Bools] = {}
+        for kind in np.unique(kinds[wanted], axis=0):
+            slot, number, is_styled = kind.tolist()
+            look = None
+            before = None
+            if is_styled:
+                look = present.get(number)
+                before = look.recipe if look else self.request.fallback
+            recipe = self.request.choose(StrokeInfo(named, drawing.layer.name, material_name(named, slot), before))
+            if recipe:
+                self.first_recipe = self.first_recipe or recipe
+                choice = recipe, replace(look, recipe=recipe) if look and self.request.updating else None
+                members[choice] = members.get(choice, False) | (wanted & (kinds == kind).all(axis=1))
+        return members
+
     def _present_looks(self, provenance: Provenance, wanted: Bools) -> dict[int, Look | None]:
         """By number, the commonest first. One that is gone from the file is replaced by the commonest."""
         numbers = Counter(provenance.look[provenance.is_styled].tolist())
         looks = {number: self.archive.look(number) for number, _ in numbers.most_common()}
         lost = [number for number, look in looks.items() if look is None]
-        if self.keep_scale and np.isin(provenance.look[wanted & provenance.is_styled], lost).any():
+        if self.request.updating and np.isin(provenance.look[wanted & provenance.is_styled], lost).any():
             self.transaction.note(
                 "Some strokes' settings are gone from the file, so they took their neighbours' or the panel's"
             )
@@ -120,10 +129,10 @@ def plan_write(drawing: Drawing, before: AttributeTable, after: AttributeTable, 
     transaction.changes.append(partial(links.link, drawing.obj.data, links.keys_in_table(after)))
 
 
-def redraw(restyler: Restyler, scope: Scope) -> Steps:
+def redraw(restyler: Restyler) -> Steps:
     obj = restyler.obj
     transaction = restyler.transaction
-    scope = scope.resolved(obj)
+    scope = restyler.request.scope.resolved(obj)
     layers = [keys for keys in in_scope(obj, scope, transaction) if keys]
     total = sum(map(len, layers))
     finished = 0
@@ -136,7 +145,7 @@ def redraw(restyler: Restyler, scope: Scope) -> Steps:
             if not len(table := drawing.read()):
                 continue
             provenance = Provenance(table, restyler.archive)
-            candidates = provenance.is_styled if restyler.keep_scale else np.ones(len(provenance.units), bool)
+            candidates = provenance.is_styled if restyler.request.updating else np.ones(len(provenance.units), bool)
             wanted = available(drawing, provenance, scope, transaction, candidates)
             if restyled := restyler.restyle(drawing, provenance, wanted, shots):
                 plan_write(drawing, table, restyled, transaction)

@@ -29,7 +29,11 @@ from ..journal import assign, assign_item, discard
 from ..schema import CLOSED, NIB, ORDER, RIG, SPACING, STROKE, WIDTH
 from . import rigs
 
-_MOST_KEYS = 5_000
+_MOST_KEYPOINTS = 5_000  # Blender's viewport and outliner crawl with more objects
+_ONWARD = 0.6  # of the last step: how far past the end a new key-point goes
+_GRID_CELL = 1.25  # times a variation's own extent, which leaves a gap between them
+_FAINT_WIDTH = 0.4  # overlaid variations are thin and pale, so that the rig's own line stands out
+_FAINT_OPACITY = 0.45
 EDITS = {
     "INSERT": "Add a key-point after each selected one",
     "DELETE": "Remove the selected key-points",
@@ -46,60 +50,61 @@ def edit(rig: Blender, chosen: list[Blender], action: str) -> list[Blender]:
     check_writable(rig)
     selection = []
     for stroke in rigs.strokes_of(rig):
-        own = [key for key in stroke if key in chosen] if chosen else stroke[-1:]
+        own = [keypoint for keypoint in stroke if keypoint in chosen] if chosen else stroke[-1:]
         if not own:
             continue
         if action == "INSERT":
-            own = [_inserted(rig, stroke, key) for key in own]
+            own = [_insert_after(rig, stroke, keypoint) for keypoint in own]
         elif action in ("EARLIER", "LATER"):
             _shift(stroke, own, -1 if action == "EARLIER" else 1)
         elif action == "REVERSE":
             stroke.reverse()
-        closed = any(key.get(CLOSED) for key in stroke)
+        closed = any(keypoint.get(CLOSED) for keypoint in stroke)
         if action in ("CLOSE", "SPLIT"):
             closed = action == "CLOSE" and not closed
         _renumber(rig, stroke, closed, lifts=own if action == "SPLIT" else [])
         if action == "DELETE":
-            for key in own:
-                discard(key)
+            for keypoint in own:
+                discard(keypoint)
         else:
             selection += own
     rigs.update(rig)
     return selection or [rig]
 
 
-def _shift(stroke: list[Blender], keys: list[Blender], step: int) -> None:
-    for key in keys[::-step]:
-        index = stroke.index(key)
-        if 0 <= index + step < len(stroke) and stroke[index + step] not in keys:
-            stroke[index], stroke[index + step] = stroke[index + step], key
+def _shift(stroke: list[Blender], keypoints: list[Blender], step: int) -> None:
+    for keypoint in keypoints[::-step]:
+        index = stroke.index(keypoint)
+        if 0 <= index + step < len(stroke) and stroke[index + step] not in keypoints:
+            stroke[index], stroke[index + step] = stroke[index + step], keypoint
 
 
 def _renumber(rig: Blender, stroke: list[Blender], closed: bool, lifts: list[Blender]) -> None:
     """A new stroke begins at each of the `lifts`."""
     number = stroke[0].get(STROKE, 0)
-    for order, key in enumerate(stroke):
-        if order and key in lifts:
+    for order, keypoint in enumerate(stroke):
+        if order and keypoint in lifts:
             number = rigs.next_stroke(rig)
         for name, value in ((STROKE, number), (ORDER, float(order)), (CLOSED, closed)):
-            if key.get(name) != value:
-                assign_item(key, name, value)
+            if keypoint.get(name) != value:
+                assign_item(keypoint, name, value)
 
 
-def _inserted(rig: Blender, stroke: list[Blender], key: Blender) -> Blender:
-    index, matrix = stroke.index(key), rigs.local_matrix(key).copy()
-    if index + 1 < len(stroke) or key.get(CLOSED):
+def _insert_after(rig: Blender, stroke: list[Blender], keypoint: Blender) -> Blender:
+    index = stroke.index(keypoint)
+    matrix = rigs.local_matrix(keypoint).copy()
+    if index + 1 < len(stroke) or keypoint.get(CLOSED):
         matrix.translation = matrix.translation.lerp(
             rigs.local_matrix(stroke[(index + 1) % len(stroke)]).translation, 0.5
         )
     elif index:
-        matrix.translation = matrix.translation.lerp(rigs.local_matrix(stroke[index - 1]).translation, -0.6)
+        matrix.translation = matrix.translation.lerp(rigs.local_matrix(stroke[index - 1]).translation, -_ONWARD)
     else:
-        matrix.translation.x += key.get(SPACING, 1.0)
-    new = rigs.new_key(rig, matrix, key.get(STROKE, 0), key[ORDER] + 0.5)
-    new.empty_display_size = key.empty_display_size
-    new[WIDTH] = key.get(WIDTH, 1.0)
-    new[NIB] = key.get(NIB, 0.0)
+        matrix.translation.x += keypoint.get(SPACING, 1.0)
+    new = rigs.new_keypoint(rig, matrix, keypoint.get(STROKE, 0), keypoint[ORDER] + 0.5)
+    new.empty_display_size = keypoint.empty_display_size
+    new[WIDTH] = keypoint.get(WIDTH, 1.0)
+    new[NIB] = keypoint.get(NIB, 0.0)
     stroke.insert(index + 1, new)
     return new
 
@@ -115,13 +120,15 @@ def empty_rig(place: Floats, spacing: float, recipe: Recipe) -> Blender:
 def extend(rig: Blender, number: int, place: Floats, usual_spacing: float) -> None:
     """Add a key-point, at a place in the world, to the stroke of that number. All are sized to their spacing."""
     check_writable(rig)
-    keys = next((stroke for stroke in rigs.strokes_of(rig) if stroke[0].get(STROKE, 0) == number), [])
-    keys.append(rigs.new_key(rig, rigs.round_key(Space.of(rig).to_local(place), 1), number, len(keys)))
-    steps = np.diff([key.location for key in keys], axis=0)
+    keypoints = next((stroke for stroke in rigs.strokes_of(rig) if stroke[0].get(STROKE, 0) == number), [])
+    keypoints.append(
+        rigs.new_keypoint(rig, rigs.round_keypoint(Space.of(rig).to_local(place), 1), number, len(keypoints))
+    )
+    steps = np.diff([keypoint.location for keypoint in keypoints], axis=0)
     spacing = float(norm(steps).mean()) if len(steps) else usual_spacing
-    for key in keys:
-        assign(key, scale=[SPREAD * spacing] * 3)
-        assign_item(key, SPACING, spacing)
+    for keypoint in keypoints:
+        assign(keypoint, scale=[SPREAD * spacing] * 3)
+        assign_item(keypoint, SPACING, spacing)
     rigs.update(rig)
 
 
@@ -163,18 +170,18 @@ def _line_material(source: Blender) -> Blender | None:
 
 
 def _check_count(gaussians: Gaussians) -> None:
-    if gaussians.keys.runs.total > _MOST_KEYS:
+    if gaussians.keys.runs.total > _MOST_KEYPOINTS:
         raise StylizeError(
-            f"That needs {gaussians.keys.runs.total:,} empties, and the limit is {_MOST_KEYS:,}. Use fewer strokes"
+            f"That needs {gaussians.keys.runs.total:,} empties, and the limit is {_MOST_KEYPOINTS:,}. Use fewer strokes"
         )
 
 
 def rig_from_strokes(obj: Blender, gaussians: Gaussians, recipe: Recipe) -> list[Blender]:
     _check_count(gaussians)
     record(obj, kind=RIG, pen=float(np.mean(gaussians.keys.radius)) or 1.0)
-    keys = rigs.add_strokes(obj, gaussians)
+    keypoints = rigs.add_strokes(obj, gaussians)
     rigs.update(obj, recipe)
-    return keys
+    return keypoints
 
 
 def variations(rig: Blender, count: int, amount: float, seed: int, overlaid: bool) -> Blender:
@@ -183,12 +190,7 @@ def variations(rig: Blender, count: int, amount: float, seed: int, overlaid: boo
     takes = [rigs.rig_strokes(rig, recipe.changed(wobble=amount, seed=(seed + take) % 2**31)) for take in range(count)]
     if not len(takes[0]):
         raise StylizeError(f"{rig.name} has no key-points")
-    axes, columns = axes_facing(takes[0].stroke_data[NORMAL][0])[:2], int(np.ceil(np.sqrt(count + 1)))
-    cell = 1.25 * np.ptp(takes[0].positions @ axes.T, axis=0)
-    for index, take in enumerate(takes):
-        row, column = divmod(index + 1, columns)
-        faint = take.with_values(radius=0.4 * take.radius, **{OPACITY: np.full(take.runs.total, 0.45)})
-        takes[index] = faint if overlaid else replace(take, positions=take.positions + ([column, -row] * cell) @ axes)
+    takes = list(map(_make_faint, takes)) if overlaid else _lay_out_in_grid(takes)
     copy = new_grease_pencil(f"{rig.name} Variations", rig)
     seat_on(copy, rig)
     for slot in rig.material_slots:
@@ -200,14 +202,33 @@ def variations(rig: Blender, count: int, amount: float, seed: int, overlaid: boo
     return copy
 
 
+def _make_faint(take: Strokes) -> Strokes:
+    return take.with_values(radius=_FAINT_WIDTH * take.radius, **{OPACITY: np.full(take.runs.total, _FAINT_OPACITY)})
+
+
+def _lay_out_in_grid(takes: list[Strokes]) -> list[Strokes]:
+    """The first cell is left for the rig itself."""
+    right_and_up = axes_facing(takes[0].stroke_data[NORMAL][0])[:2]
+    cell = _GRID_CELL * np.ptp(takes[0].positions @ right_and_up.T, axis=0)
+    columns = int(np.ceil(np.sqrt(len(takes) + 1)))
+    placed = []
+    for number, take in enumerate(takes, 1):
+        row, column = divmod(number, columns)
+        placed.append(replace(take, positions=take.positions + ([column, -row] * cell) @ right_and_up))
+    return placed
+
+
 def speed_profile(rig: Blender) -> Floats:
     """(n, 2): seconds and speed, for one stroke after another."""
     tables = [read_table(key.data) for layer in layers_with(rig.data, GENERATED) for key in keys_of(rig, layer)]
     if not (tables and len(tables[0])):
         return np.empty((0, 2))
-    elapsed, step = np.diff(tables[0].point("delta_time")), norm(np.diff(tables[0].points["position"], axis=0))
+    elapsed = np.diff(tables[0].point("delta_time"))
+    step = norm(np.diff(tables[0].points["position"], axis=0))
     return np.column_stack([elapsed[elapsed > 0].cumsum(), step[elapsed > 0] / elapsed[elapsed > 0]])
 
 
 def has_keyed_empties(rig: Blender) -> bool:
-    return any(key.animation_data or key.constraints for stroke in rigs.strokes_of(rig) for key in stroke)
+    return any(
+        keypoint.animation_data or keypoint.constraints for stroke in rigs.strokes_of(rig) for keypoint in stroke
+    )

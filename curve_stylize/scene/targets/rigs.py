@@ -11,12 +11,12 @@ from itertools import groupby
 import numpy as np
 from mathutils import Matrix
 
-from ...arrays import Floats
+from ...arrays import Array, Floats
 from ...calligraphy.passes import draw_passes
 from ...calligraphy.trajectory import SPREAD, STEPS, Gaussians, mean_spacing
 from ...geometry.planes import FRONT, axes_facing, drawing_normal
 from ...geometry.runs import Runs
-from ...geometry.vectors import norm
+from ...geometry.vectors import are_finite, norm
 from ...pipeline import run_stages
 from ...randomness import hash_integers
 from ...recipe import Recipe
@@ -36,7 +36,25 @@ from .lines import Lines
 
 _PEN = 0.022  # a new rig's radius, in key-point spacings
 _SIZE = 13  # the size of a usual style's motif, in the pen's radii
-_COLUMNS = 17  # in a key-point's row of values
+_THINNEST_PEN = 1e-9  # so that a rig with no width still has a size
+_SMALLEST_DEVIATION = 1e-6  # in the pen's radii; an empty of no size couldn't be scaled up again
+_MOST_RESPACING = 2.0  # the spacing that sets the control weight stays within this factor of the real one
+_FLOURISH = np.array(
+    [[-1.2, -0.3], [-0.3, 0.6], [-0.75, 0.65], [-0.45, -0.65], [0.35, 0.3], [0.45, -0.55], [1.25, 0.1]]
+)
+"""A new rig's means, in spacings."""
+
+_KEYPOINT = np.dtype(
+    [
+        ("matrix", float, (3, 4)),
+        ("display_size", float),
+        ("width", float),
+        ("nib_turn", float),
+        ("spacing", float),
+        ("closed", float),
+    ]
+)
+"""All that a trajectory depends on. A rig stores a checksum of these, so their order must stay."""
 
 
 def rig_of(obj: Blender) -> Blender:
@@ -47,57 +65,61 @@ def rig_of(obj: Blender) -> Blender:
 
 def strokes_of(rig: Blender) -> list[list[Blender]]:
     """Its key-points. A deleted one may linger in the file, in no collection."""
-    keys = [key for key in rig.children if ORDER in key and key.users and not is_discarded(key)]
-    keys.sort(key=lambda key: (key.get(STROKE, 0), key[ORDER], key.name))
-    return [list(stroke) for _, stroke in groupby(keys, lambda key: key.get(STROKE, 0))]
-
-
-def local_matrix(key: Blender) -> Blender:
-    return key.matrix_local if key.constraints else key.matrix_parent_inverse @ key.matrix_basis
-
-
-def _values(strokes: list[list[Blender]]) -> Floats:
-    """For each key-point: three rows of its matrix, then its display size, width, nib, spacing and closed flag."""
-    rows = [
-        [
-            *matrix[0],
-            *matrix[1],
-            *matrix[2],
-            key.empty_display_size,
-            key.get(WIDTH, 1),
-            key.get(NIB, 0),
-            key.get(SPACING, 0),
-            key.get(CLOSED, 0),
-        ]
-        for stroke in strokes
-        for key in stroke
-        for matrix in [local_matrix(key)]
+    keypoints = [
+        keypoint for keypoint in rig.children if ORDER in keypoint and keypoint.users and not is_discarded(keypoint)
     ]
-    return np.array(rows, float).reshape(-1, _COLUMNS)
+    keypoints.sort(key=lambda keypoint: (keypoint.get(STROKE, 0), keypoint[ORDER], keypoint.name))
+    return [list(stroke) for _, stroke in groupby(keypoints, lambda keypoint: keypoint.get(STROKE, 0))]
 
 
-def _gaussians(rig: Blender, strokes: list[list[Blender]], values: Floats) -> Gaussians:
-    runs, matrices = Runs.of([len(stroke) for stroke in strokes]), values[:, :12].reshape(-1, 3, 4)
-    sound, (size, width, nib, spacing, closed) = (
-        runs.min(np.isfinite(values.sum(axis=1))),
-        np.nan_to_num(values[:, 12:]).T,
+def local_matrix(keypoint: Blender) -> Blender:
+    return keypoint.matrix_local if keypoint.constraints else keypoint.matrix_parent_inverse @ keypoint.matrix_basis
+
+
+def _read_keypoints(strokes: list[list[Blender]]) -> Array:
+    """Return (key-points,) records of type `_KEYPOINT`."""
+    records = [
+        (
+            local_matrix(keypoint)[:3],
+            keypoint.empty_display_size,
+            keypoint.get(WIDTH, 1),
+            keypoint.get(NIB, 0),
+            keypoint.get(SPACING, 0),
+            keypoint.get(CLOSED, 0),
+        )
+        for stroke in strokes
+        for keypoint in stroke
+    ]
+    return np.array(records, _KEYPOINT)
+
+
+def _make_gaussians(rig: Blender, strokes: list[list[Blender]], records: Array) -> Gaussians:
+    """Without the strokes in which anything is not a number."""
+    runs = Runs.of([len(stroke) for stroke in strokes])
+    numbers = records.view(float).reshape(len(records), -1)
+    is_sound = runs.min(are_finite(numbers))
+    records = np.nan_to_num(numbers).view(_KEYPOINT).ravel()
+    means = records["matrix"][:, :, 3]
+    axes = records["matrix"][:, :, :3] * records["display_size"][:, None, None]
+    covariances = axes @ axes.transpose(0, 2, 1)
+
+    keypoints = replace(
+        Strokes.from_polylines(runs.split(means), closed=runs.max(records["closed"]) > 0),
+        radius=records["width"].clip(0) * read_record(rig, "pen"),
+        pattern=np.array([stroke[0].get(STROKE, 0) for stroke in strokes]),
+        point_data={NIB_TURN: records["nib_turn"]},
+        stroke_data={NORMAL: np.tile(drawing_normal(means, FRONT), (len(strokes), 1))},
     )
-    matrices = np.nan_to_num(matrices)
-    axes, means = matrices[:, :, :3] * size[:, None, None], matrices[:, :, 3]
-    keys = Strokes.from_polylines(runs.split(means), runs.max(closed) > 0).with_values(
-        radius=width.clip(0) * read_record(rig, "pen")
-    )
-    normal = np.tile(drawing_normal(means, FRONT), (len(keys), 1))
-    keys = replace(
-        keys, pattern=np.array([stroke[0].get(STROKE, 0) for stroke in strokes]), stroke_data={NORMAL: normal}
-    )
-    actual = mean_spacing(keys.arc)
-    kept = np.where(runs.max(spacing) > 0, runs.max(spacing), actual).clip(actual / 2, actual * 2)
-    return Gaussians(keys.with_values(**{NIB_TURN: nib}), axes @ axes.transpose(0, 2, 1), kept).select(sound)
+    # Dragging one key-point must not loosen the whole stroke, so the spacing that it was made with is kept.
+    real_spacing = mean_spacing(keypoints.arc)
+    stored_spacing = runs.max(records["spacing"])
+    spacing = np.where(stored_spacing > 0, stored_spacing, real_spacing)
+    spacing = spacing.clip(real_spacing / _MOST_RESPACING, real_spacing * _MOST_RESPACING)
+    return Gaussians(keypoints, covariances, spacing).select(is_sound)
 
 
 def _solve(rig: Blender, gaussians: Gaussians, recipe: Recipe) -> Strokes:
-    size = recipe.size or max(read_record(rig, "pen"), 1e-9) * _SIZE * relative_size(recipe)
+    size = recipe.size or max(read_record(rig, "pen"), _THINNEST_PEN) * _SIZE * relative_size(recipe)
     strokes = run_stages(draw_passes(gaussians, recipe, recipe.seed, STEPS), recipe, size, are_trajectories=True)
     return strokes.with_values(**{NIB_TURN: None})
 
@@ -105,43 +127,44 @@ def _solve(rig: Blender, gaussians: Gaussians, recipe: Recipe) -> Strokes:
 def rig_strokes(rig: Blender, recipe: Recipe) -> Strokes:
     """In the rig's own space."""
     strokes = strokes_of(rig)
-    gaussians = _gaussians(rig, strokes, _values(strokes)) if strokes else None
+    gaussians = _make_gaussians(rig, strokes, _read_keypoints(strokes)) if strokes else None
     return _solve(rig, gaussians, recipe) if gaussians and len(gaussians.keys) else Strokes.from_polylines([])
 
 
-def _plan_table(rig: Blender, strokes: list[list[Blender]], values: Floats, recipe: Recipe) -> AttributeTable:
-    gaussians = _gaussians(rig, strokes, values)
-    keys = gaussians.keys
-    if not len(keys):
+def _plan_table(rig: Blender, strokes: list[list[Blender]], records: Array, recipe: Recipe) -> AttributeTable:
+    gaussians = _make_gaussians(rig, strokes, records)
+    keypoints = gaussians.keys
+    if not len(keypoints):
         return EMPTY
     # Places count key-points, so paint stays with them as they are dragged.
-    places = keys.runs.index_in_run / keys.runs.repeat(np.maximum(np.where(keys.closed, 0, -1) + keys.runs.counts, 1))
-    sequences = np.array([_sequence_label(strokes[index]) for index in keys.source])
-    lines = Lines.of(
-        keys, np.column_stack([keys.pattern + 1, hash_integers(sequences, keys.closed.astype(int))]), places
-    )
+    runs = keypoints.runs
+    intervals = np.where(keypoints.closed, runs.counts, runs.counts - 1)
+    places = runs.index_in_run / runs.repeat(np.maximum(intervals, 1))
+    sequences = np.array([_sequence_label(strokes[index]) for index in keypoints.source])
+    labels = np.column_stack([keypoints.pattern + 1, hash_integers(sequences, keypoints.closed.astype(int))])
+    lines = Lines.of(keypoints, labels, places)
     return lines.table_of(_solve(rig, replace(gaussians, keys=lines.strokes), recipe), WORLD)
 
 
 def _sequence_label(stroke: list[Blender]) -> int:
     """Changes when key-points are added, removed or reordered, but not when they are dragged or all duplicated."""
-    return zlib.crc32(np.argsort([key.name for key in stroke]).astype(np.int32).tobytes())
+    return zlib.crc32(np.argsort([keypoint.name for keypoint in stroke]).astype(np.int32).tobytes())
 
 
 def plan_update(rig: Blender, recipe: Recipe | None = None) -> Change | None:
     """Solve again if a key-point has changed, or with a new recipe. Returns what writes the result, if there is one."""
     strokes = strokes_of(rig)
-    values = _values(strokes)
-    state = f"{zlib.crc32(values.astype(np.float32).tobytes())}{[len(stroke) for stroke in strokes]}"
+    records = _read_keypoints(strokes)
+    state = f"{zlib.crc32(records.view(float).astype(np.float32).tobytes())}{[len(stroke) for stroke in strokes]}"
     # A copy of the object alone keeps its strokes.
     if not strokes or (recipe is None and state == read_record(rig, "state")):
         return None
     check_writable(rig)
     chosen = recipe or recipe_of(rig) or Recipe()
-    table = _plan_table(rig, strokes, values, chosen)
+    table = _plan_table(rig, strokes, records, chosen)
 
     def write() -> None:
-        generated.fill(rig, generated.in_ink_of_source(rig, table), chosen, state=state, key_points=len(values))
+        generated.fill(rig, generated.in_ink_of_source(rig, table), chosen, state=state, key_points=len(records))
 
     return write
 
@@ -156,7 +179,11 @@ def update(rig: Blender, recipe: Recipe | None = None) -> bool:
 
 def with_changed_keys() -> list[Blender]:
     """The rigs that have gained or lost an empty, found in one pass."""
-    counts = Counter(key.parent for key in blend().objects if key.type == "EMPTY" and ORDER in key and key.users)
+    counts = Counter(
+        keypoint.parent
+        for keypoint in blend().objects
+        if keypoint.type == "EMPTY" and ORDER in keypoint and keypoint.users
+    )
     return [rig for rig, count in counts.items() if kind_of(rig) == RIG and count != read_record(rig, "key_points")]
 
 
@@ -164,46 +191,46 @@ def new_rig(name: str, spacing: float, beside: Blender | None = None) -> Blender
     return new_grease_pencil(name, beside, kind=RIG, pen=_PEN * spacing)
 
 
-def new_key(rig: Blender, matrix: Blender, stroke: int, order: float) -> Blender:
-    key = new_object("Key-Point", None, rig)
-    key.empty_display_type = "SPHERE"
-    key.parent = rig
-    key.matrix_basis = matrix
-    enlist(key, stroke, order)
-    return key
+def new_keypoint(rig: Blender, matrix: Blender, stroke: int, order: float) -> Blender:
+    keypoint = new_object("Key-Point", None, rig)
+    keypoint.empty_display_type = "SPHERE"
+    keypoint.parent = rig
+    keypoint.matrix_basis = matrix
+    enlist(keypoint, stroke, order)
+    return keypoint
 
 
-def enlist(key: Blender, stroke: int, order: float) -> None:
-    assign_item(key, STROKE, stroke)
-    assign_item(key, ORDER, float(order))
+def enlist(keypoint: Blender, stroke: int, order: float) -> None:
+    assign_item(keypoint, STROKE, stroke)
+    assign_item(keypoint, ORDER, float(order))
     for name, value, details in (
         (WIDTH, 1.0, {"min": 0.0, "soft_max": 4.0, "description": "Multiply the line's width here"}),
         (NIB, 0.0, {"subtype": "ANGLE", "description": "Turn the nib here"}),
     ):
-        assign_item(key, name, float(key.get(name, value)))
-        key.id_properties_ui(name).update(default=value, **details)
+        assign_item(keypoint, name, float(keypoint.get(name, value)))
+        keypoint.id_properties_ui(name).update(default=value, **details)
 
 
-def round_key(place: Floats, deviation: float) -> Blender:
+def round_keypoint(place: Floats, deviation: float) -> Blender:
     return Matrix.LocRotScale(place.tolist(), None, [deviation] * 3)
 
 
 def add_strokes(rig: Blender, gaussians: Gaussians) -> list[Blender]:
     """Key-points for round Gaussians in the rig's space."""
-    keys, first = gaussians.keys, next_stroke(rig)
-    deviation = np.maximum(np.sqrt(gaussians.covariances[:, 0, 0]), 1e-6 * read_record(rig, "pen")).tolist()
-    width, made = np.nan_to_num(keys.radius / read_record(rig, "pen"), nan=1).tolist(), []
-    for index, stroke in enumerate(keys.runs.run_index.tolist()):
-        key = new_key(
-            rig, round_key(keys.positions[index], deviation[index]), first + stroke, int(keys.runs.index_in_run[index])
-        )
-        key[WIDTH], key[SPACING], key[CLOSED] = (
-            width[index],
-            float(gaussians.spacing[stroke]),
-            bool(keys.closed[stroke]),
-        )
-        made.append(key)
-    return made
+    keypoints = gaussians.keys
+    first_number = next_stroke(rig)
+    pen = read_record(rig, "pen")
+    deviations = np.maximum(np.sqrt(gaussians.covariances[:, 0, 0]), _SMALLEST_DEVIATION * pen)
+    widths = np.nan_to_num(keypoints.radius / pen, nan=1)
+    empties = []
+    for index, stroke in enumerate(keypoints.runs.run_index.tolist()):
+        matrix = round_keypoint(keypoints.positions[index], float(deviations[index]))
+        empty = new_keypoint(rig, matrix, first_number + stroke, int(keypoints.runs.index_in_run[index]))
+        empty[WIDTH] = float(widths[index])
+        empty[SPACING] = float(gaussians.spacing[stroke])
+        empty[CLOSED] = bool(keypoints.closed[stroke])
+        empties.append(empty)
+    return empties
 
 
 def next_stroke(rig: Blender) -> int:
@@ -214,13 +241,10 @@ def starter(place: Floats, normal: Floats, size: float) -> tuple[Blender, list[B
     """A rig with a flourish to start from."""
     rig = new_rig("Calligraphy", size)
     rig.location = place.tolist()
-    means = size * np.array(
-        [[-1.2, -0.3], [-0.3, 0.6], [-0.75, 0.65], [-0.45, -0.65], [0.35, 0.3], [0.45, -0.55], [1.25, 0.1]]
-    )
-    keys = Strokes.from_polylines([means @ axes_facing(normal)[:2]])
-    return rig, add_strokes(
-        rig, Gaussians(keys, np.tile((SPREAD * size) ** 2 * np.eye(3), (len(means), 1, 1)), np.array([size]))
-    )
+    right_and_up = axes_facing(normal)[:2]
+    keypoints = Strokes.from_polylines([size * _FLOURISH @ right_and_up])
+    covariances = np.tile((SPREAD * size) ** 2 * np.eye(3), (len(_FLOURISH), 1, 1))
+    return rig, add_strokes(rig, Gaussians(keypoints, covariances, np.array([size])))
 
 
 def adopt(empties: list[Blender]) -> Blender:

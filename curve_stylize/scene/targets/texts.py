@@ -37,6 +37,8 @@ from . import generated
 from .lines import Lines
 from .rig_editing import rig_from_strokes
 
+_LONGEST_NAME = 24  # characters of the text that name its object; more wouldn't fit the outliner
+
 
 @dataclass(frozen=True)
 class Words:
@@ -128,7 +130,8 @@ def upright(place: Sequence[float]) -> Blender:
 
 
 def words_of(obj: Blender) -> Words:
-    block, lettering = read_record(obj, "font"), Lettering(**read_record(obj, "lettering"))
+    block = read_record(obj, "font")
+    lettering = Lettering(**read_record(obj, "lettering"))
     return Words(
         read_record(obj, "text"),
         read_record(obj, "font_name"),
@@ -141,7 +144,7 @@ def words_of(obj: Blender) -> Words:
 def new_text(words: Words, recipe: Recipe, matrix: Blender, source: Blender | None = None) -> tuple[Blender, str]:
     """The object, and a note of any characters that are missing. It stands in for the `source`, a Text object."""
     writing = plan_writing(words, recipe, Space(np.array(matrix, float)))
-    obj = new_grease_pencil(" ".join(words.text.split())[:24], source, kind=TEXT)
+    obj = new_grease_pencil(" ".join(words.text.split())[:_LONGEST_NAME], source, kind=TEXT)
     obj.matrix_world = matrix
     if source:
         follow(obj, source)

@@ -30,6 +30,7 @@ from ..originals.snapshots import lines_of
 from ..schema import BLOCKS, OURS, RECORD
 from ..targets import rig_editing, rigs
 from ..targets.grease_pencil import Restyler, available
+from ..targets.request import Request, always
 from ..transaction import Steps, Transaction
 
 MOST_BYTES = 8 * 2**30
@@ -44,7 +45,9 @@ _IN_THE_STROKES = ("radius_offset", "tint_factor")
 def _returning_to_this_frame() -> Iterator[None]:
     """Planning may be closed after an undo, when the scene has to be found again."""
     scene = context().scene
-    identity, frame, subframe = scene.session_uid, scene.frame_current, scene.frame_subframe
+    identity = scene.session_uid
+    frame = scene.frame_current
+    subframe = scene.frame_subframe
     try:
         yield
     finally:
@@ -53,7 +56,7 @@ def _returning_to_this_frame() -> Iterator[None]:
                 scene.frame_set(frame, subframe=subframe)
 
 
-def _shown_on(obj: Blender, frame: int) -> dict[str, AttributeTable]:
+def _evaluate_on(obj: Blender, frame: int) -> dict[str, AttributeTable]:
     """The layers that aren't hidden then, after the modifiers."""
     scene = context().scene
     with trial():
@@ -66,7 +69,7 @@ def _shown_on(obj: Blender, frame: int) -> dict[str, AttributeTable]:
             if (key := layer.current_frame()) and not layer.hide:
                 tables[layer.name] = read_table(key.drawing).without(OURS, ".selection")
     if _has_line_art(obj) and scene.camera:
-        return {name: _on_the_glass(table, Space.of(obj), scene.camera) for name, table in tables.items()}
+        return {name: _flatten_to_camera(table, Space.of(obj), scene.camera) for name, table in tables.items()}
     return tables
 
 
@@ -82,22 +85,22 @@ def _has_line_art(obj: Blender) -> bool:
     return any(modifier.type == "LINEART" and modifier.show_viewport for modifier in obj.modifiers)
 
 
-def _bytes(tables: dict[str, AttributeTable]) -> int:
+def _count_bytes(tables: dict[str, AttributeTable]) -> int:
     return sum(
         values.nbytes for table in tables.values() for values in (*table.points.values(), *table.curves.values())
     )
 
 
-def estimated_bytes(obj: Blender, frames: range) -> int:
+def estimate_bytes(obj: Blender, frames: range) -> int:
     samples = np.unique(np.linspace(frames[0], frames[-1], _SAMPLES).round().astype(int)).tolist()
     with _returning_to_this_frame():
-        return int(np.mean([_bytes(_shown_on(obj, frame)) for frame in samples]) * len(frames))
+        return int(np.mean([_count_bytes(_evaluate_on(obj, frame)) for frame in samples]) * len(frames))
 
 
 def plan_drawings(obj: Blender, frames: range) -> Generator[float, None, Drawings]:
     """A drawing for each frame on which a layer shows something new. A layer that is always hidden has none."""
     check_record(obj)
-    if (size := estimated_bytes(obj, frames)) > MOST_BYTES:
+    if (size := estimate_bytes(obj, frames)) > MOST_BYTES:
         raise StylizeError(
             f"That would take about {size / 2**30:.0f} GB, and the limit is {MOST_BYTES // 2**30}. Bake fewer frames"
         )
@@ -105,9 +108,9 @@ def plan_drawings(obj: Blender, frames: range) -> Generator[float, None, Drawing
     with _returning_to_this_frame():
         for index, frame in enumerate(sorted({*frames, frames.stop - 1})):
             yield index / len(frames)
-            for name, table in _shown_on(obj, frame).items():
+            for name, table in _evaluate_on(obj, frame).items():
                 earlier = drawings.setdefault(name, {})
-                if not (earlier and _same(table, next(reversed(earlier.values())))):
+                if not (earlier and _are_equal(table, next(reversed(earlier.values())))):
                     earlier[frame] = table
     if not any(len(table) for tables in drawings.values() for table in tables.values()):
         raise StylizeError(f"{obj.name} shows no strokes on those frames")
@@ -120,7 +123,7 @@ def bake(obj: Blender, frames: range, transaction: Transaction, recipe: Recipe |
     transaction.done["drawing"] += sum(map(len, drawings.values()))
     scale = _scale_of(obj, drawings) if recipe else None
     if recipe:
-        yield from _stylize(drawings, Restyler(obj, lambda *_: recipe, transaction, scale=scale))
+        yield from _stylize(drawings, Restyler(obj, Request(always(recipe)), transaction, scale=scale))
 
     def write() -> None:
         baked = write_bake(obj, drawings)
@@ -138,9 +141,10 @@ def _scale_of(obj: Blender, drawings: Drawings) -> Scale:
     frames = sorted({frame for tables in drawings.values() for frame in tables})
     pictures = []
     for frame in [*frames[:: len(frames) // _SAMPLES + 1], frames[-1]]:
-        shown = [
-            tables[max(earlier)] for tables in drawings.values() if (earlier := [key for key in tables if key <= frame])
-        ]
+        shown = []
+        for tables in drawings.values():
+            if earlier := [key for key in tables if key <= frame]:
+                shown.append(tables[max(earlier)])
         if lines := [to_strokes(lines_of(table), WORLD) for table in shown if len(table)]:
             pictures.append(Strokes.join(lines))
     return Scale.over(pictures)
@@ -161,8 +165,9 @@ def _stylize(drawings: Drawings, restyler: Restyler) -> Steps:
                 tables[key.frame] = restyler.restyle(key, provenance, wanted, shots) or table
 
 
-def _same(one: AttributeTable, other: AttributeTable) -> bool:
-    columns, others = {**one.points, **one.curves}, {**other.points, **other.curves}
+def _are_equal(one: AttributeTable, other: AttributeTable) -> bool:
+    columns = {**one.points, **one.curves}
+    others = {**other.points, **other.curves}
     return (
         np.array_equal(one.runs.offsets, other.runs.offsets)
         and columns.keys() == others.keys()
@@ -170,7 +175,7 @@ def _same(one: AttributeTable, other: AttributeTable) -> bool:
     )
 
 
-def _on_the_glass(table: AttributeTable, space: Space, camera: Blender) -> AttributeTable:
+def _flatten_to_camera(table: AttributeTable, space: Space, camera: Blender) -> AttributeTable:
     """Line Art laid flat before its model, looking the same. A pattern then faces the camera, and isn't buried."""
     if not len(table):
         return table

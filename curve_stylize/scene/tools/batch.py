@@ -7,6 +7,7 @@ from ...rules import Rules
 from ..compat import Blender, blend
 from ..data.drawings import Scope
 from ..data.records import read_record
+from ..targets.request import Request, StrokeInfo
 from ..transaction import Steps, Transaction
 from . import stylizing
 
@@ -17,16 +18,20 @@ def batch(objects: Iterable[Blender], rules: Rules, transaction: Transaction, fo
         for obj in collection.all_objects:
             holders.setdefault(obj, []).append(collection.name)
 
-    def choose(obj: Blender, layer: str, material: str, _: Recipe | None) -> Recipe | None:
-        return rules.choose(object=[obj.name], collection=holders.get(obj, []), layer=[layer], material=[material])
+    def choose(stroke: StrokeInfo) -> Recipe | None:
+        collections = holders.get(stroke.obj, [])
+        return rules.choose(
+            object=[stroke.obj.name], collection=collections, layer=[stroke.layer], material=[stroke.material]
+        )
 
-    objects, tools = list(objects), _tools()
+    objects = list(objects)
+    tools = _find_tool_curves()
     transaction.skip("curve", "it shapes or guides another object", sum(obj in tools for obj in objects))
-    request = stylizing.Request(choose, Scope(scope="OBJECT", keys="ALL", force=force), timing=rules.timing)
+    request = Request(choose, Scope(scope="OBJECT", keys="ALL", force=force), timing=rules.timing)
     return stylizing.redraw([obj for obj in objects if obj not in tools], request, transaction)
 
 
-def _tools() -> set[Blender]:
+def _find_tool_curves() -> set[Blender]:
     """Curves that are profiles or paths, not art."""
     found = set()
     for obj in blend().objects:

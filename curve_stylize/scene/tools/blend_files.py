@@ -9,8 +9,9 @@ from pathlib import Path
 
 import bpy
 import numpy as np
-from mathutils import Matrix
+from mathutils import Matrix, Vector
 
+from ...arrays import Floats
 from ...errors import StylizeError
 from ...formats.completeness import is_whole_blend, is_whole_mp4, is_whole_png
 from ...formats.files import Replacer, replacing
@@ -20,6 +21,13 @@ from ..data.objects import new_object
 from ..effects.draw_on import frame_range
 from ..originals import links
 from .side_outputs import remove_side_outputs
+
+_SAMPLES = 4  # strokes are unlit, so more would add nothing
+# The supplied camera, in extents of the drawing. All of a drawing that is as deep as it is wide lies between the clips.
+_MARGIN = 0.06
+_DISTANCE = 2.0
+_CLIP_START = 0.01
+_CLIP_END = 10.0
 
 
 def open_file(path: Path) -> None:
@@ -72,38 +80,49 @@ def frame_drawing(longer_side: int = 1280) -> None:
     scene = context().scene
     if scene.camera is not None:
         return
-    corners = [np.empty((0, 3))]
-    for obj in context().evaluated_depsgraph_get().objects:
-        if obj.type in ("GREASEPENCIL", "CURVE", "CURVES", "FONT") and not obj.hide_render and any(obj.dimensions):
-            corners.append(
-                np.array(obj.bound_box) @ np.array(obj.matrix_world)[:3, :3].T + obj.matrix_world.translation
-            )
-    points = np.concatenate(corners) if corners[1:] else np.array([[-1.0, 0, -1], [1, 0, 1]])
-    axes = axes_facing(drawing_normal(points, FRONT))
-    low, high = (points @ axes.T).min(axis=0), (points @ axes.T).max(axis=0)
-    reach = float((high - low).max()) or 1.0
-    frame = (high - low)[:2] + 0.12 * reach
-    scene.camera = camera = new_object("Camera", blend().cameras.new("Camera"))
-    camera.data.type, camera.data.ortho_scale = "ORTHO", frame.max()
-    camera.data.clip_start, camera.data.clip_end = reach / 100, reach * 10
-    camera.matrix_world = Matrix.LocRotScale(
-        (((low + high) / 2 + [0, 0, 2 * reach]) @ axes).tolist(), Matrix(axes.T.tolist()), None
-    )
-    scene.render.resolution_x, scene.render.resolution_y = (
-        2 * np.rint(frame / frame.max() * longer_side / 2).astype(int)
-    ).tolist()
-    scene.render.resolution_percentage, scene.render.dither_intensity, scene.view_settings.view_transform = (
-        100,
-        0,
-        "Standard",
-    )
+    scene.camera, proportions = _add_camera(_corners_of_strokes())
+    width, height = 2 * np.rint(proportions * longer_side / 2).astype(int)  # even, for video
+    scene.render.resolution_x = int(width)
+    scene.render.resolution_y = int(height)
+    scene.render.resolution_percentage = 100
+    scene.render.dither_intensity = 0
+    scene.view_settings.view_transform = "Standard"
     # Unlit strokes look the same in every engine, and this one starts fastest without a graphics card.
-    scene.render.engine, scene.cycles.samples, scene.cycles.use_denoising = "CYCLES", 4, False
+    scene.render.engine = "CYCLES"
+    scene.cycles.samples = _SAMPLES
+    scene.cycles.use_denoising = False
     scene.world = blend().worlds.new("Paper")
     scene.world.color = 1, 1, 1
     for node in scene.world.node_tree.nodes if scene.world.node_tree else ():
         if node.type == "BACKGROUND":
             node.inputs[0].default_value = 1, 1, 1, 1
+
+
+def _corners_of_strokes() -> Floats:
+    """Return (n, 3) in the world: the boxes of what renders, or else a square that faces the front."""
+    corners = []
+    for obj in context().evaluated_depsgraph_get().objects:
+        if obj.type in ("GREASEPENCIL", "CURVE", "CURVES", "FONT") and not obj.hide_render and any(obj.dimensions):
+            corners += [obj.matrix_world @ Vector(corner) for corner in obj.bound_box]
+    return np.array(corners or [[-1.0, 0, -1], [1, 0, 1]])
+
+
+def _add_camera(points: Floats) -> tuple[Blender, Floats]:
+    """An orthographic one that sees all `points` (n, 3); and its frame's width and height, over the longer."""
+    axes = axes_facing(drawing_normal(points, FRONT))
+    seen = points @ axes.T
+    sides = np.ptp(seen, axis=0)
+    extent = float(sides.max()) or 1.0
+    frame = sides[:2] + 2 * _MARGIN * extent
+    middle = seen.min(axis=0) + sides / 2
+    camera = new_object("Camera", blend().cameras.new("Camera"))
+    camera.data.type = "ORTHO"
+    camera.data.ortho_scale = frame.max()
+    camera.data.clip_start = _CLIP_START * extent
+    camera.data.clip_end = _CLIP_END * extent
+    place = (middle + np.array([0, 0, _DISTANCE * extent])) @ axes
+    camera.matrix_world = Matrix.LocRotScale(place.tolist(), Matrix(axes.T.tolist()), None)
+    return camera, frame / frame.max()
 
 
 def render(path: Path, replacer: Replacer = replacing) -> None:

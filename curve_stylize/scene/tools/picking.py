@@ -28,18 +28,23 @@ def pick_strokes(objects: Iterable[Blender], guides: bool = False, originals: bo
         if obj.type in CURVE_TYPES and is_guide == guides and len(table := read_curves(obj)):
             parts.append(curve_strokes(obj, table, Recipe())[0])
         for drawing in shown_at(obj, context().scene.frame_current) if obj.type == "GREASEPENCIL" else ():
-            if (is_guide or drawing.layer.name.casefold().startswith(GUIDES)) != guides or not len(
-                table := read_table(drawing.data)
-            ):
+            holds_guides = is_guide or drawing.layer.name.casefold().startswith(GUIDES)
+            if holds_guides != guides:
                 continue
-            chosen = np.ones(len(table), bool)
-            if not guides and obj.mode == "EDIT":
-                chosen = table.selected
-            elif not guides and obj.mode == "PAINT_GREASE_PENCIL":
-                chosen = (np.arange(len(table)) == len(table) - 1) & (drawing.layer == obj.data.layers.active)
+            table = read_table(drawing.data)
+            chosen = np.ones(len(table), bool) if guides or not len(table) else _find_chosen(drawing, table)
             if chosen.any():
                 parts.append(drawing.strokes(_originals(drawing, chosen) if originals else table.select(chosen)))
     return Strokes.join(parts) if parts else None
+
+
+def _find_chosen(drawing: Drawing, table: AttributeTable) -> Bools:
+    obj = drawing.obj
+    if obj.mode == "EDIT":
+        return table.selected
+    if obj.mode == "PAINT_GREASE_PENCIL":
+        return (np.arange(len(table)) == len(table) - 1) & (drawing.layer == obj.data.layers.active)
+    return np.ones(len(table), bool)
 
 
 def _originals(drawing: Drawing, chosen: Bools) -> AttributeTable:

@@ -23,8 +23,7 @@ CONTENTS = ("__init__.py", "LICENSE", "README.md", "curve_stylize", "operators",
 
 
 def build(platforms: list[str], output: Path) -> None:
-    needed = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]["dependencies"]
-    libraries = [entry.partition(";")[0] for entry in needed if not entry.startswith("numpy")]  # Blender has its own
+    libraries = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["dependency-groups"]["zips"]
     tool = next(
         Path(importlib.util.find_spec("bpy").origin).parent.glob("*/scripts/addons_core/bl_pkg/cli/blender_ext.py")
     )

@@ -12,7 +12,7 @@ from test_command import COMMAND, ENVIRONMENT, svg
 
 import curve_stylize as cs
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md"), reverse=True), *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def examples(language):

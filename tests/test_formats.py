@@ -23,7 +23,7 @@ from curve_stylize.style.examples import Example
 from curve_stylize.style.hmm.model import train
 
 LOOPS = ROOT / "tests" / "fixtures" / "v1" / "loops.json"
-HOW = 'Follow "Changing the format" in docs/formats.md'
+HOW = 'Follow "Add a format version" in CONTRIBUTING.md'
 RELEASED_DEFAULTS = {1: "93b3453d5df07c23", 2: "93b3453d5df07c23"}
 RELEASED_STYLES = {
     "barbed-wire": "d1ce9ffef06c9b81",

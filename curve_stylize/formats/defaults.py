@@ -1,7 +1,7 @@
 """What a setting is worth when a stored preset or style leaves it out.
 
 These are copies, not the declared defaults, so that changing a default in the code can't change a stored file. A
-released table is never edited. To add a setting or change a default, see "Changing the format" in docs/formats.md.
+released table is never edited. To add a setting or change a default, see CONTRIBUTING.md.
 """
 
 from collections.abc import Mapping

@@ -1,22 +1,29 @@
 """Boil: how a hand would miss a drawing's lines each time it traced them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Bools, Floats
-from ..calligraphy.hermite import interval_of
+from ..arrays import Bools, Complex2D, Floats, Ints
 from ..calligraphy.lqt import LQTSolver
-from ..calligraphy.trajectory import SMOOTHNESS, SPREAD
+from ..calligraphy.precisions import LOOSENESS_PER_DEVIATION
+from ..calligraphy.trajectory import SPREAD, hash_keypoints
+from ..geometry.fractions import fractions_along
 from ..geometry.planes import planes_of
 from ..geometry.runs import Runs
-from ..geometry.vectors import TINY
-from ..randomness import draw_normal, hash_integers
+from ..randomness import draw_normal
 from ..settings.declaration import Settings, setting
 from ..strokes import NORMAL, Strokes
 
-_SPACING = 1.6  # sizes between key-points
-_STEPS = 8
+_SPACING = 1.6  # sizes between key-points, which sets the length of a waver; chosen by eye
+_FEWEST_INTERVALS = 3  # so that a short stroke bends, and doesn't only shift
+_SPARE_INTERVALS = 2  # past each end of a stroke, since a trajectory's own ends hold still
+_STEPS = 8  # samples of a deviation in each interval, between which it is interpolated
+
+_REACH = 0.22  # sizes by which a deviation of 1 moves a line; chosen by eye
+_SHORT_STROKE = 3.0  # sizes; a shorter stroke strays less in proportion, so that details stay legible
+_LEAST_REACH = 0.3  # of the full reach, so that even a dot boils
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,33 +38,60 @@ class Boil(Settings):
 
 
 def boil_offsets(strokes: Strokes, lines: Bools, size: float, boil: Boil) -> list[Floats]:
-    """For each drawing of the loop, (points, 3) at an amount of 1. `lines` is false for fills with no line."""
-    runs, arc = strokes.runs, strokes.arc
-    intervals = np.maximum(np.rint(arc.length / (_SPACING * size)), 3).astype(int)
-    # Draws from the trajectory distribution, less its mean. Its ends hold still, so two spare key-points lie past each.
-    keys, interval = Runs.of(intervals + 5), interval_of(4, 0.5, 1)
-    tracker = LQTSolver(interval, keys, np.full((keys.total, 1, 1), (SMOOTHNESS * SPREAD) ** -2), "stop")
-    seeds = hash_integers(keys.repeat(hash_integers(boil.seed, strokes.pattern)), keys.index_in_run)
-    noise = draw_normal(np.arange(2 * boil.loop)[:, None, None], seeds[:, None], np.arange(interval.size))
-    misses = tracker.positions(tracker.sample_deviation(noise[..., None]), _STEPS).reshape(2, boil.loop, -1)
+    """For each drawing of the loop, (points, 3) at an amount of 1. `lines` (strokes,) is false for a bare fill."""
+    runs = strokes.runs
+    arc = strokes.arc
+    axes = planes_of(strokes.positions, arc, strokes.stroke_data[NORMAL]).axes
+    right, up, _normal = runs.repeat(axes).transpose(1, 0, 2)
+    reach = runs.repeat(_REACH * size * np.clip(arc.length / (_SHORT_STROKE * size), _LEAST_REACH, 1))
+    offsets = []
+    for deviation in _deviations_at_points(strokes, size, boil):
+        in_plane = deviation * reach
+        offsets.append(in_plane.real[:, None] * right + in_plane.imag[:, None] * up)
 
-    fraction, start = arc.distance / runs.repeat(arc.length + TINY), (keys.first + 2) * _STEPS
-    step = runs.repeat(start) + fraction * runs.repeat(intervals * _STEPS)
-    axes = runs.repeat(planes_of(strokes.positions, arc, strokes.stroke_data[NORMAL]).axes)
-    reach, offsets = runs.repeat(0.22 * size * np.clip(arc.length / (3 * size), 0.3, 1)), list[Floats]()
-    for miss in misses[0] + 1j * misses[1]:
-        seam = (miss[start + intervals * _STEPS] - miss[start]) * strokes.closed
-        across = (np.interp(step, np.arange(len(miss)), miss) - fraction * runs.repeat(seam)) * reach
-        offsets.append(across.real[:, None] * axes[:, 0] + across.imag[:, None] * axes[:, 1])
-    return _for_fills(offsets, strokes, runs.repeat(lines), boil.fills)
+    is_on_line = runs.repeat(lines)
+    if not boil.fills:
+        return [offset * is_on_line[:, None] for offset in offsets]
+    leader = _find_leaders(strokes.positions, is_on_line)
+    return [offset[leader] for offset in offsets]
 
 
-def _for_fills(offsets: list[Floats], strokes: Strokes, on_line: Bools, follow: bool) -> list[Floats]:
+def _deviations_at_points(strokes: Strokes, size: float, boil: Boil) -> Iterator[Complex2D]:
+    """For each drawing of the loop, (points,): a deviation that is laid along each stroke by arc length."""
+    runs = strokes.runs
+    intervals = np.maximum(np.rint(strokes.arc.length / (_SPACING * size)), _FEWEST_INTERVALS).astype(int)
+    keypoints = Runs.of(intervals + 1 + 2 * _SPARE_INTERVALS)
+    first_sample = (keypoints.first + _SPARE_INTERVALS) * _STEPS
+    samples_along = intervals * _STEPS
+    fraction = fractions_along(strokes.arc)
+    sample = runs.repeat(first_sample) + fraction * runs.repeat(samples_along)
+    for deviation in _sample_deviations(keypoints, strokes.pattern, boil):
+        # A ring's ends must meet, so their difference is taken out evenly along it.
+        mismatch = np.where(strokes.closed, deviation[first_sample + samples_along] - deviation[first_sample], 0)
+        yield np.interp(sample, np.arange(len(deviation)), deviation) - fraction * runs.repeat(mismatch)
+
+
+def _sample_deviations(keypoints: Runs, stroke_seeds: Ints, boil: Boil) -> Complex2D:
+    """Return (drawings, key-points * _STEPS): draws from the LQT trajectory distribution, less its mean.
+
+    They depend only on the precisions, so no means need to be fitted.
+    """
+    looseness = np.full(keypoints.total, LOOSENESS_PER_DEVIATION * SPREAD)
+    solver = LQTSolver.for_round_gaussians(keypoints, looseness, "stop")
+    problem = np.arange(2 * boil.loop)  # one for each axis of each drawing
+    keypoint_seeds = hash_keypoints(boil.seed, stroke_seeds, keypoints)
+    noise = draw_normal(problem[:, None, None], keypoint_seeds[:, None], np.arange(solver.interval.size))
+    states = solver.sample_deviation(noise[..., None])
+    rightward, upward = solver.positions(states, _STEPS).reshape(2, boil.loop, -1)
+    return rightward + 1j * upward
+
+
+def _find_leaders(positions: Floats, is_on_line: Bools) -> Ints:
+    """Return (points,): the point whose offset each takes. That is its own on a line, or else the nearest on one."""
     from scipy.spatial import KDTree
 
-    if not follow:
-        return [offset * on_line[:, None] for offset in offsets]
-    leader = np.arange(len(on_line))
-    if on_line.any() and not on_line.all():
-        leader[~on_line] = leader[on_line][KDTree(strokes.positions[on_line]).query(strokes.positions[~on_line])[1]]
-    return [offset[leader] for offset in offsets]
+    leader = np.arange(len(positions))
+    if is_on_line.any() and not is_on_line.all():
+        _, nearest = KDTree(positions[is_on_line]).query(positions[~is_on_line])
+        leader[~is_on_line] = np.flatnonzero(is_on_line)[nearest]
+    return leader

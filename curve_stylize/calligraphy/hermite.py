@@ -1,8 +1,11 @@
-"""One interval between key-points, as Hermite elements: all that doesn't depend on the Gaussians.
+"""The LQT cost of one interval between key-points, in a basis of Hermite polynomials.
 
-The unknowns at each node are the paper's state: position and its first `order - 1` derivatives. Where no Gaussian
-is active the optimum is a polynomial of the elements' degree. Every interval has the same matrices, so strokes of
-any lengths are assembled by one matrix product.
+The paper steps a chain of `order` integrators through time (Eqs. 1 to 4). Here an interval is cut into a few elements
+instead. Each starts at a node, whose unknowns are the paper's state (Eq. 2): the position and its first `order - 1`
+derivatives. The position between two nodes is the one polynomial that meets both states, and the control command u is
+its `order`-th derivative. Where no Gaussian is active, the true optimum is such a polynomial too.
+
+Nothing here depends on the Gaussians, so every interval of every stroke shares these matrices.
 """
 
 from functools import lru_cache
@@ -12,62 +15,112 @@ from numpy.polynomial import legendre
 
 from ..arrays import Floats
 
-_PIECES = {2: 16, 3: 4, 4: 2, 5: 2, 6: 2}
+_ELEMENTS_BY_ORDER = {2: 16, 3: 4, 4: 2, 5: 2, 6: 2}  # in an interval; polynomials of a lower degree need more
+_SHORTEST_HOLD = 1e-9  # of an interval; the tracking cost is a mean over the hold, which therefore can't be 0
+_CACHED = 32  # intervals and their tables; a session uses only a few orders and holds
+
+
+def _apply_control_weight(squared_control: Floats, order: int) -> Floats:
+    """Multiply by R of Eq. 6, with which a swing to and fro in two intervals costs the same at every order."""
+    return squared_control / np.pi ** (2 * order)
 
 
 class Interval:
-    """Time runs from 0 to 1. Matrices span the interval's own `size` unknowns, then the next one's first node."""
+    """The time from one key-point, at 0, to the next, at 1, along one axis.
 
-    def __init__(self, order: int, hold: float, pieces: int = 0) -> None:
-        self.order, self.pieces = order, pieces or _PIECES[order]
-        self.size = self.pieces * order
-        series = np.eye(2 * order)
-        at_ends = [legendre.legval(end, legendre.legder(series, k)) / 2.0**k for end in (-1, 1) for k in range(order)]
-        self._shapes = np.linalg.inv(at_ends)
-        hold = max(hold, 1e-9)
-        windows = [self._integrals(0, hold / 2), self._integrals(1 - hold / 2, 1)]
-        self.grams, self.loads = (np.array(parts) / hold for parts in zip(*windows, strict=True))
-        """For the Gaussians at its start and end: the mean of the shapes' products, and of the shapes"""
-        self.effort = self._integrals(0, 1, order)[0] / np.pi ** (2 * order)
+    The activation (Eq. 7) is a box: a Gaussian is active for the fraction `hold` of an interval, centred on its
+    passage time. So the first Gaussian is active here up to `hold / 2`, and the second from `1 - hold / 2`.
 
-    def shapes(self, times: Floats, derivative: int = 0) -> Floats:
-        """(times, size + order): how each unknown moves the position, or one of its derivatives."""
-        piece = np.minimum((times * self.pieces).astype(int), self.pieces - 1)
-        series = legendre.legder(self._shapes, derivative, 2 * self.pieces)
-        values = np.zeros((len(times), self.size + self.order))
-        columns = piece[:, None] * self.order + np.arange(2 * self.order)
-        np.put_along_axis(values, columns, legendre.legval(2 * (times * self.pieces - piece) - 1, series).T, 1)
+    With z for the `span` unknowns, a Gaussian of mean m and precision q costs
+    `q * (z @ tracking_matrix @ z - 2 * m * tracking_vector @ z)` and a constant, and the control costs
+    `z @ control_matrix @ z`. These are the two sums of Eq. 6.
+    """
+
+    def __init__(self, order: int, hold: float, elements: int | None = None) -> None:
+        self.order = order
+        self.elements = elements or _ELEMENTS_BY_ORDER[order]
+        self.size = self.elements * order
+        """How many unknowns are its own: the states of its nodes, one after another"""
+        self.span = self.size + order
+        """How many it depends on: its own, then the state at the next key-point"""
+        self._series = _hermite_series(order)
+
+        hold = max(hold, _SHORTEST_HOLD)
+        first_matrix, first_vector = self._integrate(0, hold / 2)
+        second_matrix, second_vector = self._integrate(1 - hold / 2, 1)
+        self.tracking_matrices: Floats = np.array([first_matrix, second_matrix]) / hold
+        """(2, span, span), for the first Gaussian and the second"""
+        self.tracking_vectors: Floats = np.array([first_vector, second_vector]) / hold
+        """(2, span), likewise"""
+        squared_control, _ = self._integrate(0, 1, derivative=order)
+        self.control_matrix: Floats = _apply_control_weight(squared_control, order)
+        """(span, span)"""
+
+    def basis(self, times: Floats, derivative: int = 0) -> Floats:
+        """Return (times, span): how each unknown moves the position, or a derivative of it, at times from 0 to 1."""
+        element = np.minimum((times * self.elements).astype(int), self.elements - 1)
+        within = 2 * (times * self.elements - element) - 1  # Legendre series run from -1 to 1
+        series = legendre.legder(self._series, derivative, scl=2 * self.elements)
+        unknowns_of_both_nodes = element[:, None] * self.order + np.arange(2 * self.order)
+        values = np.zeros((len(times), self.span))
+        np.put_along_axis(values, unknowns_of_both_nodes, legendre.legval(within, series).T, axis=1)
         return values
 
-    def _integrals(self, start: float, stop: float, derivative: int = 0) -> tuple[Floats, Floats]:
-        cuts = np.unique(np.linspace(0, 1, self.pieces + 1).clip(start, stop))
-        nodes, weights = legendre.leggauss(2 * self.order)
-        half = np.diff(cuts)[:, None] / 2
-        values = self.shapes((cuts[:-1, None] + half * (nodes + 1)).ravel(), derivative)
-        weighted = values * (half * weights).reshape(-1, 1)
+    def _integrate(self, start: float, stop: float, derivative: int = 0) -> tuple[Floats, Floats]:
+        """Return the integrals of the basis's products (span, span) and of the basis (span,), by Gauss quadrature."""
+        cuts = np.unique(np.linspace(0, 1, self.elements + 1).clip(start, stop))
+        abscissae, weights = legendre.leggauss(2 * self.order)
+        half_width = np.diff(cuts)[:, None] / 2
+        times = cuts[:-1, None] + half_width * (abscissae + 1)
+        values = self.basis(times.ravel(), derivative)
+        weighted = values * (half_width * weights).reshape(-1, 1)
         return weighted.T @ values, weighted.sum(axis=0)
 
 
-interval_of = lru_cache(maxsize=32)(Interval)
+def _hermite_series(order: int) -> Floats:
+    """Return (2 order, 2 order), whose columns are Legendre series.
 
-
-@lru_cache(maxsize=32)
-def sampler(interval: Interval, steps: int) -> Floats:
-    return interval.shapes(np.arange(steps) / steps)
-
-
-@lru_cache(maxsize=32)
-def band_table(interval: Interval, dimensions: int) -> Floats:
-    """What each entry of a key-point's features adds to its columns of the matrix, in LAPACK's lower band form.
-
-    An interval's features are the entries of its two precisions, then 1. A key-point's are those of the interval
-    that it starts, then those of the one that it ends.
+    Each has 1 for one entry of the state at one end of an element, and 0 for all the others. Derivatives are taken
+    with the element's length as the unit of time.
     """
-    entries = np.eye(dimensions**2).reshape(-1, dimensions, dimensions)
-    matrices = [np.kron(gram, entry) for gram in interval.grams for entry in entries]
-    node, own = interval.order * dimensions, interval.size * dimensions
-    padded = np.pad([*matrices, np.kron(interval.effort, np.eye(dimensions))], ((0, 0), (0, 2 * node), (0, 0)))
-    column = np.arange(own + node)[:, None]
-    band = padded[:, column + np.arange(2 * node), column]
-    spill = np.pad(band[:, own:], ((0, 0), (0, own - node), (0, 0)))
-    return np.concatenate([band[:, :own], spill]).reshape(2 * len(band), -1)
+    polynomials = np.eye(2 * order)
+    end_states = [
+        legendre.legval(end, legendre.legder(polynomials, derivative)) / 2.0**derivative
+        for end in (-1, 1)
+        for derivative in range(order)
+    ]
+    return np.linalg.inv(end_states)
+
+
+interval_of = lru_cache(maxsize=_CACHED)(Interval)
+
+
+@lru_cache(maxsize=_CACHED)
+def position_matrix(interval: Interval, steps: int) -> Floats:
+    """Return (steps, span), which reads positions at even times from the unknowns, as C does in Eq. 5."""
+    return interval.basis(np.arange(steps) / steps)
+
+
+@lru_cache(maxsize=_CACHED)
+def hessian_table(interval: Interval, dimensions: int) -> Floats:
+    """Return the matrix that turns a key-point's cost weights into its columns of the cost's Hessian.
+
+    An interval has `2 * dimensions**2 + 1` weights: the entries of its first precision, those of its second, and 1 for
+    the control cost. A key-point's are those of the interval that it starts, then those of the one that it ends.
+    Each row of the result is (size * dimensions, bandwidth), flattened: every column from its diagonal entry down.
+    """
+    unit_precisions = np.eye(dimensions**2).reshape(-1, dimensions, dimensions)
+    hessians = [np.kron(matrix, precision) for matrix in interval.tracking_matrices for precision in unit_precisions]
+    hessians.append(np.kron(interval.control_matrix, np.eye(dimensions)))
+
+    per_node = interval.order * dimensions
+    own = interval.size * dimensions
+    bandwidth = 2 * per_node  # an element couples the states of two nodes
+    padded = np.pad(hessians, ((0, 0), (0, bandwidth), (0, 0)))
+    column = np.arange(own + per_node)[:, None]
+    band = padded[:, column + np.arange(bandwidth), column]
+
+    from_starting = band[:, :own]
+    # The interval that ends at a key-point reaches only the first of its nodes.
+    from_ending = np.pad(band[:, own:], ((0, 0), (0, own - per_node), (0, 0)))
+    return np.concatenate([from_starting, from_ending]).reshape(2 * len(hessians), -1)

@@ -1,117 +1,133 @@
-"""The paper's tracking problem in continuous time, for many strokes in one banded Cholesky factorisation.
+"""Linear quadratic tracking (LQT) of Gaussians, for many strokes at once.
 
-Time counts intervals, and Gaussian i is passed at time i. With order n, the cost is the mean squared Mahalanobis
-distance from each Gaussian while it is active, plus the integral of |n-th derivative / pi**n| squared.
-Lengths are in key-point spacings, and a Gaussian's deviation is its looseness.
+Time is counted in intervals, and Gaussian i, of mean mu_i and precision Q_i (Eq. 8), is passed at time i. The
+trajectory x(t) minimises the paper's cost (Eq. 6), taken in continuous time:
+
+    J = sum over i of the mean, while i is active, of (mu_i - x)' Q_i (mu_i - x)      the tracking cost
+      + R times the integral of |u|^2, where u is the `order`-th derivative of x      the control cost
+
+`hermite` gives the activation and the control weight R, and writes x(t) in terms of the states z at a few nodes. Then
+J = z' H z - 2 b' z + a constant (Eq. 11). The optimum solves H z = b, and H is also the precision of the trajectory
+distribution (Eq. 14). The paper solves for the commands u, whose matrix is dense (Eq. 12). In the states, H is banded.
 """
 
 from typing import Literal
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from ..geometry.runs import Runs
-from .hermite import Interval, band_table, sampler
+from .banded import BandedCholesky
+from .hermite import Interval, hessian_table, interval_of, position_matrix
+from .periodic import PeriodicConstraint
 
 Ends = Literal["stop", "free", "closed"]
-_PIN = 1e30
+"""From rest on the first mean to rest on the last; from rest to wherever the optimum leads; or periodic."""
+
+_CERTAIN = 1e30  # a precision that dwarfs all others, and so fixes an unknown
+_POSITION = 0  # in a state, before the derivatives
+_DIAGONAL = 0  # in a column of the band
+
+# The default hand's order and hold. One element an interval is close enough for fitting and for boil, and is faster.
+_ROUND_ORDER = 4
+_ROUND_HOLD = 0.5
+_ROUND_ELEMENTS = 1
 
 
 class LQTSolver:
-    """Each run of `keys` is a stroke; a closed one repeats its first key-point. `precisions` is (keys, d, d).
+    """The factorised Hessian H for `precisions` (key-points, d, d), which then serves for any means.
 
-    States and loads are (columns, keys, interval.size, d), so that several problems fraction the factorisation.
+    Each run of `keypoints` is a stroke, and a closed one repeats its first key-point at its end.
+    States and right sides b are (problems, key-points, interval.size, d): for each key-point, the unknowns of the
+    interval that it starts. The problems share the factorisation.
     """
 
-    def __init__(self, interval: Interval, keys: Runs, precisions: Floats, ends: Ends) -> None:
-        from scipy.linalg import lapack
+    def __init__(self, interval: Interval, keypoints: Runs, precisions: Floats, ends: Ends) -> None:
+        self.interval = interval
+        self.keypoints = keypoints
+        self.precisions = precisions
+        self._at_rest: Ints | None = None
+        self._periodic: PeriodicConstraint | None = None
 
-        self.interval, self.keys, self.precisions, self.ends = interval, keys, precisions, ends
-        self._lapack, order, dimensions = lapack, interval.order, precisions.shape[1]
-        entries = precisions.reshape(keys.total, -1)
-        starting = np.column_stack([entries, np.roll(entries, -1, axis=0), np.ones(keys.total)])
-        starting[keys.last] = 0
-        band = np.hstack([starting, np.roll(starting, 1, axis=0)]) @ band_table(interval, dimensions)
-        band = band.reshape(keys.total, interval.size, dimensions, -1)
-        diagonal, self._both = band[..., 0], np.column_stack([keys.first, keys.last])
-        diagonal[keys.last, order:] = 1  # no interval follows a last key-point
-        if ends == "closed":  # springs keep the cut ring solvable, and are taken out again at the seam
-            springs = diagonal[self._both, :order]
-            diagonal[self._both, :order] += springs
-        else:
-            diagonal[self._both if ends == "stop" else keys.first, :order] = _PIN
-        self._factor = lapack.dpbtrf(band.reshape(-1, band.shape[-1]).T, lower=1, overwrite_ab=1)[0]
+        band = self._assemble_hessian()
+        diagonal = band[..., _DIAGONAL]
+        # No interval follows a last key-point, so only its first node is in use.
+        diagonal[keypoints.last, interval.order :] = 1
+        both_ends = np.column_stack([keypoints.first, keypoints.last])
         if ends == "closed":
-            self._prepare_seams(springs.reshape(len(keys), -1))
+            regularisation = diagonal[both_ends, : interval.order]
+            diagonal[both_ends, : interval.order] += regularisation
+            self._hessian = BandedCholesky(band)
+            self._periodic = PeriodicConstraint(self._hessian, regularisation, keypoints, interval)
+        else:
+            self._at_rest = both_ends if ends == "stop" else keypoints.first
+            diagonal[self._at_rest, : interval.order] = _CERTAIN
+            self._hessian = BandedCholesky(band)
 
-    def _prepare_seams(self, springs: Floats) -> None:
-        """Condense each cut ring to its two end nodes, which must then agree (the paper's Eq. 22)."""
-        order, (strokes, count) = self.interval.order, springs.shape
-        pushes = np.zeros((count, self.keys.total, self.interval.size, self.precisions.shape[1]))
-        pushes[:, self._both, :order] = np.eye(count).reshape(count, 1, 2, order, -1)
-        self._response = self._substituted(pushes)
-        self._stiffness = np.linalg.inv(self._at_ends(self._response))
-        unsprung = self._stiffness - springs[:, None] * np.eye(count)
-        self._seam = unsprung.reshape(strokes, 2, count // 2, 2, count // 2).sum(axis=(1, 3))
+    @classmethod
+    def for_round_gaussians(cls, keypoints: Runs, looseness: Floats, ends: Ends) -> "LQTSolver":
+        """For precisions of `looseness ** -2` (key-points,) every way. The axes are then separate problems of d = 1."""
+        interval = interval_of(_ROUND_ORDER, _ROUND_HOLD, _ROUND_ELEMENTS)
+        return cls(interval, keypoints, looseness[:, None, None] ** -2.0, ends)
 
-    def _at_ends(self, states: Floats) -> Floats:
-        """(strokes, unknowns of both end nodes, columns)"""
-        return states[:, self._both, : self.interval.order].reshape(len(states), len(self.keys), -1).transpose(1, 2, 0)
-
-    def _joined(self, states: Floats, seam: Floats) -> Floats:
-        forces = self._stiffness @ (np.tile(seam, (1, 2, 1)) - self._at_ends(states))
-        response = self._response.reshape(len(self._response), self.keys.total, -1).transpose(1, 0, 2)
-        return states + (self.keys.repeat(forces).transpose(0, 2, 1) @ response).transpose(1, 0, 2).reshape(
-            states.shape
-        )
-
-    def _substituted(self, loads: Floats) -> Floats:
-        columns = loads.reshape(len(loads), -1).T
-        return self._lapack.dpbtrs(self._factor, columns, lower=1, overwrite_b=1)[0].T.reshape(loads.shape)
-
-    def gathered(self, per_interval: Floats) -> Floats:
-        """Loads from what each interval puts on its own unknowns and on the next node."""
-        per_interval[:, self.keys.last] = 0
-        loads = per_interval[:, :, : self.interval.size].copy()
-        loads[:, 1:, : self.interval.order] += per_interval[:, :-1, self.interval.size :]
-        return loads
-
-    def spanning(self, states: Floats) -> Floats:
-        """Each interval's unknowns with the next node's."""
-        return np.concatenate([states, np.roll(states[:, :, : self.interval.order], -1, axis=1)], axis=2)
-
-    def solved(self, loads: Floats) -> Floats:
-        states = self._substituted(loads)
-        if self.ends != "closed":
-            return states
-        pull = self._stiffness @ self._at_ends(states)
-        return self._joined(states, np.linalg.solve(self._seam, sum(np.split(pull, 2, axis=1))))
+    def _assemble_hessian(self) -> Floats:
+        """Return H, the matrix of Eq. 11, as a band (key-points, interval.size, d, bandwidth)."""
+        total, dimensions, _ = self.precisions.shape
+        first_precision = self.precisions.reshape(total, -1)
+        second_precision = np.roll(first_precision, -1, axis=0)
+        starting_weights = np.column_stack([first_precision, second_precision, np.ones(total)])
+        starting_weights[self.keypoints.last] = 0
+        ending_weights = np.roll(starting_weights, 1, axis=0)
+        band = np.hstack([starting_weights, ending_weights]) @ hessian_table(self.interval, dimensions)
+        return band.reshape(total, self.interval.size, dimensions, -1)
 
     def solve_mean(self, means: Floats) -> Floats:
-        """The optimal states for means (columns, keys, d)."""
-        pull, (start, end) = np.einsum("kde,cke->ckd", self.precisions, means), self.interval.loads[..., None]
-        loads = self.gathered(pull[:, :, None] * start + np.roll(pull, -1, axis=1)[:, :, None] * end)
-        if self.ends != "closed":
-            pinned = self._both if self.ends == "stop" else self.keys.first
-            loads[:, pinned, 0] = _PIN * means[:, pinned]
-        return self.solved(loads)
+        """Return the states of the optimal trajectory (Eqs. 12 and 9) for `means` (problems, key-points, d)."""
+        first_weighted = np.einsum("kde,pke->pkd", self.precisions, means)[:, :, None]  # Q_i mu_i
+        second_weighted = np.roll(first_weighted, -1, axis=1)
+        first_vector, second_vector = self.interval.tracking_vectors[..., None]
+        right_sides = self.sum_intervals(first_weighted * first_vector + second_weighted * second_vector)
+        if self._at_rest is not None:
+            right_sides[:, self._at_rest, _POSITION] = _CERTAIN * means[:, self._at_rest]
+        return self.solve(right_sides)
+
+    def solve(self, right_sides: Floats) -> Floats:
+        """Return the states z for which H z = b, periodic if the strokes are closed. It overwrites b."""
+        states = self._hessian.solve(right_sides)
+        return self._periodic.close_optimum(states) if self._periodic else states
 
     def sample_deviation(self, noise: Floats) -> Floats:
-        """A draw from the trajectory distribution, less its mean (Eqs. 14 to 16), for standard normal `noise`."""
-        columns = noise.reshape(len(noise), -1).T
-        states = self._lapack.dtbtrs(self._factor, columns, uplo="L", trans="T")[0].T.reshape(noise.shape)
-        if self.ends != "closed":
-            return states
-        spare = np.split(self._at_ends(np.roll(noise, -self.interval.order, axis=2)), 2, axis=1)[
-            1
-        ]  # drives nothing else
-        return self._joined(states, np.linalg.solve(np.linalg.cholesky(self._seam).transpose(0, 2, 1), spare))
+        """Return a draw from the trajectory distribution, less its mean (Eqs. 14 to 16).
+
+        `noise` is standard normal, and shaped as states. The Cholesky factor stands in for Eq. 15's eigenvectors.
+        """
+        states = self._hessian.sample(noise)
+        return self._periodic.close_deviation(states, noise) if self._periodic else states
 
     def positions(self, states: Floats, steps: int) -> Floats:
-        """(columns, keys, d, steps). A last key-point's samples all lie at its stroke's end."""
-        spanning = self.spanning(states).swapaxes(2, 3)
-        samples = (spanning.reshape(-1, spanning.shape[-1]) @ sampler(self.interval, steps).T).reshape(
-            *spanning.shape[:3], -1
-        )
-        samples[:, self.keys.last] = samples[:, self.keys.last, :, :1]
+        """Return (problems, key-points, d, steps): the trajectory at even times in each interval (Eq. 5).
+
+        A last key-point's samples all lie at its stroke's end.
+        """
+        unknowns = self.split_intervals(states).swapaxes(2, 3)
+        samples = unknowns.reshape(-1, self.interval.span) @ position_matrix(self.interval, steps).T
+        samples = samples.reshape(*unknowns.shape[:-1], steps)
+        last = self.keypoints.last
+        samples[:, last] = samples[:, last, :, :1]
         return samples
+
+    def split_intervals(self, states: Floats) -> Floats:
+        """Return (problems, key-points, interval.span, d): all the unknowns on which each interval depends."""
+        next_state = np.roll(states[:, :, : self.interval.order], -1, axis=1)
+        return np.concatenate([states, next_state], axis=2)
+
+    def sum_intervals(self, terms: Floats) -> Floats:
+        """Return right sides, from each interval's `terms` (problems, key-points, interval.span, d).
+
+        It is the transpose of `split_intervals`, but sets the terms of last key-points to 0, in place.
+        """
+        size = self.interval.size
+        terms[:, self.keypoints.last] = 0
+        right_sides = terms[:, :, :size].copy()
+        right_sides[:, 1:, : self.interval.order] += terms[:, :-1, size:]
+        return right_sides

@@ -4,22 +4,34 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..arrays import Ints
 from ..geometry.runs import Runs
 from ..randomness import hash_integers
 from ..settings.groups import Hand
 from ..strokes import FILLED, OPACITY, Strokes
 from .trajectory import Gaussians, solve_trajectories
 
+# Of the first pass's, so that it stays the main line. Chosen by eye.
+_LATER_OPACITY = 0.6
+_LATER_RADIUS = 0.7
+
 
 def draw_passes(gaussians: Gaussians, hand: Hand, seed: int, steps: int) -> Strokes:
-    """Each stroke gone over `hand.passes` times, the later ones lighter. A fill's outline is drawn once."""
+    """Go over each stroke `hand.passes` times, the later ones lighter. A dot, or a fill's outline, is drawn once."""
     if hand.passes == 1:
         return solve_trajectories(gaussians, hand, seed, steps)
-    filled = gaussians.keys.stroke_data.get(FILLED, np.zeros(len(gaussians.keys), bool))
-    passes = Runs.of(np.where(filled | (gaussians.spacing == 0), 1, hand.passes))
+    is_filled = gaussians.keys.stroke_data.get(FILLED, np.zeros(len(gaussians.keys), bool))
+    is_dot = gaussians.spacing == 0
+    passes = Runs.of(np.where(is_filled | is_dot, 1, hand.passes))
     repeated = gaussians.select(passes.run_index)
-    keys, again = repeated.keys, passes.index_in_run > 0
-    opacity = keys.point_data.get(OPACITY, 1.0) * keys.runs.repeat(np.where(again, 0.6, 1.0))
-    keys = keys.with_values(radius=keys.radius * keys.runs.repeat(np.where(again, 0.7, 1.0)), **{OPACITY: opacity})
-    keys = replace(keys, pattern=np.where(again, hash_integers(keys.pattern, passes.index_in_run), keys.pattern))
-    return solve_trajectories(replace(repeated, keys=keys), hand, seed, steps)
+    keypoints = _vary_later_passes(repeated.keys, passes.index_in_run)
+    return solve_trajectories(replace(repeated, keys=keypoints), hand, seed, steps)
+
+
+def _vary_later_passes(keypoints: Strokes, pass_number: Ints) -> Strokes:
+    """Lighten the strokes whose `pass_number` (strokes,) is above 0, and give each a wobble of its own."""
+    is_later = pass_number > 0
+    radius = keypoints.radius * keypoints.runs.repeat(np.where(is_later, _LATER_RADIUS, 1.0))
+    opacity = keypoints.point_data.get(OPACITY, 1.0) * keypoints.runs.repeat(np.where(is_later, _LATER_OPACITY, 1.0))
+    stroke_seeds = np.where(is_later, hash_integers(keypoints.pattern, pass_number), keypoints.pattern)
+    return replace(keypoints.with_values(radius=radius, **{OPACITY: opacity}), pattern=stroke_seeds)

@@ -5,25 +5,24 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Array, Floats, Ints
+from ..arrays import Array, Bools, Floats, Ints
 from ..geometry.arc_length import ArcLength, CurveSamples
 from ..geometry.planes import Planes, planes_of
 from ..geometry.runs import Runs, repeat_first_point
 from ..randomness import draw_normal, hash_integers
 from ..settings.groups import Hand
 from ..strokes import NORMAL, Strokes
+from .batches import LQTBatch, batch_strokes
 from .hermite import interval_of
-from .lqt import LQTSolver
+from .lqt import Ends, LQTSolver
+from .precisions import DEPTH, IN_PLANE, LOOSENESS_PER_DEVIATION, compute_precisions
 
-SMOOTHNESS = 2.0
-"""Looseness, over a Gaussian's deviation in key-point spacings."""
 SPREAD = 0.15
-"""A good deviation for a new Gaussian, in key-point spacings."""
+"""A good standard deviation for a new Gaussian, in key-point spacings."""
 STEPS = 32
 """Points in each interval."""
-_SECONDS = 0.13  # for each interval, as in brisk handwriting
-_LOOSENESS = 0.01, 10.0  # beyond these the optimum swings wide, or can't be found accurately
-_FLAT = 1e-4
+_INTERVAL_SECONDS = 0.13  # as in brisk handwriting; all take as long, which is the paper's local isochrony
+_FLAT = 1e-4  # of the spacing for a mean, and of the total variance for a covariance; less depth is rounding error
 
 
 @dataclass(frozen=True)
@@ -31,16 +30,16 @@ class Gaussians:
     """For each stroke, a run of key-points. Their radius and other point data pass on to the trajectory."""
 
     keys: Strokes
-    """The means"""
+    """The key-points, whose positions are the means"""
     covariances: Floats
     """(key-points, 3, 3)"""
     spacing: Floats
-    """For each stroke, its unit of length. It is kept, so that dragging one key-point doesn't change the rest"""
+    """(strokes,): the unit of length. It is kept, so that dragging one key-point doesn't change the rest"""
 
     def select(self, which: Array) -> "Gaussians":
-        return Gaussians(
-            self.keys.select(which), self.covariances[self.keys.runs.select(which)[1]], self.spacing[which]
-        )
+        """The strokes picked by a mask or by indices."""
+        _, index = self.keys.runs.select(which)
+        return Gaussians(self.keys.select(which), self.covariances[index], self.spacing[which])
 
     @cached_property
     def planes(self) -> Planes:
@@ -48,75 +47,119 @@ class Gaussians:
 
 
 def mean_spacing(arc: ArcLength) -> Floats:
-    return arc.length / np.maximum(arc.runs.counts - ~arc.closed, 1)
+    """Return (lines,): the mean distance from one point to the next."""
+    return arc.even_spacing(arc.runs.counts)
+
+
+def hash_keypoints(seed: int, stroke_seeds: Ints, keypoints: Runs) -> Ints:
+    """Return (key-points,): a seed for each, which depends on no other stroke."""
+    return hash_integers(keypoints.repeat(hash_integers(seed, stroke_seeds)), keypoints.index_in_run)
 
 
 def solve_trajectories(gaussians: Gaussians, hand: Hand, seed: int, steps: int = STEPS) -> Strokes:
-    """The timed trajectories, in order. One key-point, or several in one spot, make a dot."""
-    keys = gaussians.keys
-    moves = (keys.arc.length > 0) & (gaussians.spacing > 0)
-    still = keys.select(~moves)
-    parts = [still.keep_points(still.runs.index_in_run == 0).with_values(time=np.zeros(len(still)))]
-    order = [np.flatnonzero(~moves)]
-    if moves.any():
-        moving = gaussians.select(moves)
-        runs, axes = moving.keys.runs, moving.keys.runs.repeat(moving.planes.axes)
-        unit = runs.repeat(moving.spacing)[:, None]
-        means = moving.planes.to_local(moving.keys.positions, runs) / unit
-        spreads = (
-            axes @ moving.covariances @ axes.transpose(0, 2, 1) * (SMOOTHNESS * hand.looseness / unit[..., None]) ** 2
-        )
-        leaning = np.abs(spreads[:, 2, :2]).sum(axis=1) > _FLAT * np.trace(spreads, axis1=1, axis2=2)
-        kind = 2 * runs.max((np.abs(means[:, 2]) > _FLAT) | leaning) + moving.keys.closed
-        for which in np.unique(kind):
-            chosen, size = kind == which, 2 + which // 2
-            rows = runs.repeat(chosen)
-            precisions = _precisions(spreads[rows, :size, :size], hand)
-            parts.append(_tracked(moving, np.flatnonzero(chosen), means[rows, :size], precisions, hand, seed, steps))
-            order.append(np.flatnonzero(moves)[chosen])
-    return Strokes.join([part for part in parts if len(part)] or parts).select(np.argsort(np.concatenate(order)))
+    """Return the timed trajectories, in order. One key-point, or several in one spot, make a dot."""
+    is_moving = (gaussians.keys.arc.length > 0) & (gaussians.spacing > 0)
+    dots = _make_dots(gaussians.keys.select(~is_moving))
+    if not is_moving.any():
+        return dots
+    parts = [dots] if len(dots) else []
+    indices = [np.flatnonzero(~is_moving)]
+
+    moving = gaussians.select(is_moving)
+    local = _LocalGaussians.of(moving, hand.looseness)
+    for batch in batch_strokes(local.has_depth(), moving.keys.closed):
+        parts.append(_solve_batch(moving, local, batch, hand, seed, steps))
+        indices.append(np.flatnonzero(is_moving)[batch.strokes])
+    return Strokes.join(parts).select(np.argsort(np.concatenate(indices)))
 
 
-def _precisions(spreads: Floats, hand: Hand) -> Floats:
-    variances, directions = np.linalg.eigh(spreads)
-    variances = np.maximum(variances, 0)
-    if hand.tied:  # semi-tied: one orientation in the stroke's plane, each keeping its area
-        variances[:, :2] = np.maximum(np.linalg.eigvalsh(spreads[:, :2, :2]), 0)
-        variances[:, 2:] = np.diagonal(spreads, axis1=1, axis2=2)[:, 2:]
-        if hand.tied_aspect > 1:
-            variances[:, :2] = np.sqrt(variances[:, :1] * variances[:, 1:2]) * [
-                1 / hand.tied_aspect,
-                hand.tied_aspect,
-            ]
-        cos, sin, size = np.cos(hand.tied_angle), np.sin(hand.tied_angle), spreads.shape[1]
-        directions = np.array([[[-sin, cos, 0], [cos, sin, 0], [0, 0, 1]]])[:, :size, :size]
-    return directions / variances.clip(*np.square(_LOOSENESS))[:, None] @ directions.transpose(0, 2, 1)
+def _make_dots(keypoints: Strokes) -> Strokes:
+    firsts = keypoints.keep_points(keypoints.runs.index_in_run == 0)
+    return firsts.with_values(time=np.zeros(len(keypoints)))
 
 
-def _tracked(
-    gaussians: Gaussians, which: Ints, means: Floats, precisions: Floats, hand: Hand, seed: int, steps: int
+@dataclass(frozen=True)
+class _LocalGaussians:
+    """Gaussians in the axes of their strokes' planes, free of the drawing's scale."""
+
+    runs: Runs
+    means: Floats
+    """(key-points, d), in key-point spacings"""
+    covariances: Floats
+    """(key-points, d, d), in looseness squared"""
+
+    @classmethod
+    def of(cls, gaussians: Gaussians, looseness: float) -> "_LocalGaussians":
+        runs = gaussians.keys.runs
+        axes = runs.repeat(gaussians.planes.axes)
+        spacing = runs.repeat(gaussians.spacing)
+        means = gaussians.planes.to_local(gaussians.keys.positions, runs) / spacing[:, None]
+        covariances = axes @ gaussians.covariances @ axes.transpose(0, 2, 1)
+        scale = LOOSENESS_PER_DEVIATION * looseness / spacing
+        return cls(runs, means, covariances * scale[:, None, None] ** 2)
+
+    def has_depth(self) -> Bools:
+        """Return (strokes,): whether a mean lies off the plane, or a covariance leans out of it."""
+        is_off_plane = np.abs(self.means[:, DEPTH]) > _FLAT
+        lean = np.abs(self.covariances[:, DEPTH, IN_PLANE]).sum(axis=1)
+        is_leaning = lean > _FLAT * np.trace(self.covariances, axis1=1, axis2=2)
+        return self.runs.max(is_off_plane | is_leaning)
+
+    def select(self, batch: LQTBatch) -> "_LocalGaussians":
+        runs, index = self.runs.select(batch.strokes)
+        axes = slice(batch.dimensions)
+        return _LocalGaussians(runs, self.means[index, axes], self.covariances[index, axes, axes])
+
+
+def _solve_batch(
+    gaussians: Gaussians, local: _LocalGaussians, batch: LQTBatch, hand: Hand, seed: int, steps: int
 ) -> Strokes:
-    """For strokes that are all open or all closed, and all flat or all not."""
-    keys = gaussians.keys.select(which)
-    closed, interval = bool(keys.closed[0]), interval_of(hand.order, hand.hold)
-    chains, key = repeat_first_point(keys.runs, closed)
-    tracker = LQTSolver(interval, chains, precisions[key], "closed" if closed else "free" if hand.free_end else "stop")
-    states = tracker.solve_mean(means[None, key])
+    keypoints = gaussians.keys.select(batch.strokes)
+    local = local.select(batch)
+    chains, index = repeat_first_point(keypoints.runs, batch.closed)
+    precisions = compute_precisions(local.covariances, hand)
+    solver = LQTSolver(interval_of(hand.order, hand.hold), chains, precisions[index], _ends_of(hand, batch.closed))
+    states = solver.solve_mean(local.means[None, index])
     if hand.wobble:
-        seeds = hash_integers(chains.repeat(hash_integers(seed, keys.pattern)), chains.index_in_run)
-        noise = draw_normal(seeds[:, None], np.arange(states[0, 0].size)).reshape(states.shape)
-        states += hand.wobble / (SMOOTHNESS * hand.looseness) * tracker.sample_deviation(noise)
+        states += _sample_wobble(solver, hand, hash_keypoints(seed, keypoints.pattern, chains))
+    (samples,) = solver.positions(states, steps)
 
-    points = Runs.of((chains.counts - 1) * steps + (not closed))
-    # Every key-point has `steps` samples, of which a last one needs only the end of an open stroke.
-    counts, planes = np.full(chains.total, steps), gaussians.planes.select(which)
-    counts[chains.last] = not closed
+    planes = gaussians.planes.select(batch.strokes)
+    to_world = planes.axes[:, : batch.dimensions] * gaussians.spacing[batch.strokes, None, None]
+    offsets = samples.transpose(0, 2, 1) @ chains.repeat(to_world)
+    return _make_strokes(keypoints, chains, index, offsets, planes.origin)
+
+
+def _ends_of(hand: Hand, closed: bool) -> Ends:
+    if closed:
+        return "closed"
+    return "free" if hand.free_end else "stop"
+
+
+def _sample_wobble(solver: LQTSolver, hand: Hand, keypoint_seeds: Ints) -> Floats:
+    """Return states to add to the optimum (Eq. 16). They are scaled back from looseness to the Gaussians' own size."""
+    size = solver.interval.size
+    dimensions = solver.precisions.shape[1]
+    noise = draw_normal(keypoint_seeds[:, None], np.arange(size * dimensions)).reshape(1, -1, size, dimensions)
+    return hand.wobble / (LOOSENESS_PER_DEVIATION * hand.looseness) * solver.sample_deviation(noise)
+
+
+def _make_strokes(keypoints: Strokes, chains: Runs, index: Ints, offsets: Floats, origins: Floats) -> Strokes:
+    """Return timed strokes through the samples, with point data interpolated between the key-points.
+
+    `chains` and `index` are from `repeat_first_point`. `offsets` (chains.total, steps, 3) are the samples of each
+    interval, measured from their stroke's origin in `origins` (strokes, 3).
+    """
+    steps = offsets.shape[1]
+    counts = np.full(chains.total, steps)
+    # Of a last key-point's samples, only the end of an open stroke is needed.
+    counts[chains.last] = np.where(keypoints.closed, 0, 1)
     used = np.flatnonzero(np.arange(steps) < counts[:, None])
-    to_world = chains.repeat(planes.axes[:, : means.shape[1]] * gaussians.spacing[which, None, None])
-    positions = (tracker.positions(states, steps)[0].transpose(0, 2, 1) @ to_world).reshape(-1, 3).take(used, axis=0)
-    positions += points.repeat(planes.origin)
+    runs = Runs.of(chains.sum(counts))
+    positions = offsets.reshape(-1, 3).take(used, axis=0)
+    positions += runs.repeat(origins)
+
     fraction = np.tile(np.arange(steps) / steps, chains.total).take(used)
-    places = CurveSamples(key.repeat(counts), keys.arc.following[key].repeat(counts), fraction)
-    return replace(
-        keys.regroup(np.arange(len(keys)), points, places, positions), time=points.index_in_run * (_SECONDS / steps)
-    )
+    places = CurveSamples(index.repeat(counts), keypoints.arc.following[index].repeat(counts), fraction)
+    strokes = keypoints.regroup(np.arange(len(keypoints)), runs, places, positions)
+    return replace(strokes, time=runs.index_in_run * (_INTERVAL_SECONDS / steps))

@@ -71,10 +71,15 @@ class ArcLength:
         before = np.minimum(index.astype(np.intp), self.runs.last[line])
         return CurveSamples(before, self.following[before], index - before)
 
+    def even_spacing(self, counts: Ints) -> Floats:
+        """Return (lines,): the distance between `counts` (lines,) evenly spaced samples on each line."""
+        segments = np.where(self.closed, counts, counts - 1)
+        return self.length / np.maximum(segments, 1)
+
     def space_evenly(self, counts: Ints) -> tuple[Runs, Floats]:
         """Distances of `counts` evenly spaced spots on each line. A closed line's first is not repeated."""
         spots = Runs.of(counts)
-        return spots, spots.repeat(self.length / np.maximum(counts - ~self.closed, 1)) * spots.index_in_run
+        return spots, spots.repeat(self.even_spacing(counts)) * spots.index_in_run
 
     def average(self, per_segment: Floats) -> Floats:
         """Each line's mean by length; 0 for a line that has none."""

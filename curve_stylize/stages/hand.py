@@ -1,4 +1,4 @@
-"""The pipeline's hand stage: redraw strokes as movements."""
+"""The stage that redraws each stroke as a movement: it fits a few Gaussians, and tracks them by LQT."""
 
 from dataclasses import dataclass, replace
 from typing import Self
@@ -7,6 +7,7 @@ import numpy as np
 
 from ..calligraphy.fit.search import fit_keypoints
 from ..calligraphy.passes import draw_passes
+from ..geometry.arc_length import CurveSamples
 from ..geometry.fractions import decode_fractions, encode_fractions
 from ..geometry.projection import refine_distances
 from ..recipe import Recipe
@@ -14,8 +15,8 @@ from ..settings.groups import Hand
 from ..strokes import OPACITY, Strokes
 from .stage import Context, Stage
 
-_STEPS = 20
-_FRACTION = "fraction before the hand"
+_STEPS = 20  # points in each interval between key-points; chosen by eye as enough to look smooth
+_FRACTION = "fraction before the hand"  # point data that tells which place on the drawn line a point stands for
 
 
 @dataclass(frozen=True)
@@ -27,23 +28,44 @@ class HandStage(Stage):
         return cls(recipe.only(Hand)) if recipe.hand else None
 
     def run(self, strokes: Strokes, context: Context) -> Strokes:
-        return _redraw_by_hand(strokes, self.settings, context.seed)
+        if _is_even(strokes):
+            return self._redraw(strokes, context.seed)
+        # The few key-points can't hold a width or an opacity that changes between them, so those are read afterwards.
+        trajectories = self._redraw(_make_even(strokes), context.seed)
+        return _restore_width_and_opacity(trajectories, strokes)
+
+    def _redraw(self, strokes: Strokes, seed: int) -> Strokes:
+        gaussians = fit_keypoints(strokes, self.settings.tolerance)
+        return draw_passes(gaussians, self.settings, seed, _STEPS)
 
 
-def _redraw_by_hand(strokes: Strokes, hand: Hand, seed: int) -> Strokes:
-    """The few key-points can't hold a width or an opacity that changes between them, so those are read afterwards."""
+def _is_even(strokes: Strokes) -> bool:
+    """Whether every stroke has one width and one opacity all along."""
     runs = strokes.runs
     opacity = strokes.point_data.get(OPACITY, np.ones(runs.total))
-    if all((runs.max(values) == runs.min(values)).all() for values in (strokes.radius, opacity)):
-        return draw_passes(fit_keypoints(strokes, hand.tolerance), hand, seed, _STEPS)
-    even = replace(strokes, source=np.arange(len(strokes)))
-    even = even.with_values(radius=np.ones(runs.total), **{OPACITY: None, _FRACTION: encode_fractions(strokes.arc)})
-    result = draw_passes(fit_keypoints(even, hand.tolerance), hand, seed, _STEPS)
+    return all((runs.max(values) == runs.min(values)).all() for values in (strokes.radius, opacity))
 
-    line = result.runs.repeat(result.source)
-    guess = decode_fractions(result.point_data[_FRACTION], strokes.closed[line]) * strokes.arc.length[line]
-    places = strokes.arc.locate(line, refine_distances(strokes.positions, strokes.arc, line, result.positions, guess))
-    result = result.with_values(radius=result.radius * places.read(strokes.radius), **{_FRACTION: None})
-    if OPACITY in strokes.point_data:
-        result = result.with_values(**{OPACITY: result.point_data.get(OPACITY, 1.0) * places.read(opacity)})
-    return replace(result, source=strokes.source[result.source])
+
+def _make_even(strokes: Strokes) -> Strokes:
+    """Return the strokes with a radius of 1 and no opacity, and labelled so that their places can be found again."""
+    numbered = replace(strokes, source=np.arange(len(strokes)))
+    point_data = {OPACITY: None, _FRACTION: encode_fractions(strokes.arc)}
+    return numbered.with_values(radius=np.ones(strokes.runs.total), **point_data)
+
+
+def _restore_width_and_opacity(trajectories: Strokes, drawn: Strokes) -> Strokes:
+    """Undo `_make_even`. The drawn values multiply those of the trajectories, whose later passes are lighter."""
+    places = _find_drawn_places(trajectories, drawn)
+    result = trajectories.with_values(radius=trajectories.radius * places.read(drawn.radius), **{_FRACTION: None})
+    if OPACITY in drawn.point_data:
+        opacity = result.point_data.get(OPACITY, 1.0) * places.read(drawn.point_data[OPACITY])
+        result = result.with_values(**{OPACITY: opacity})
+    return replace(result, source=drawn.source[result.source])
+
+
+def _find_drawn_places(trajectories: Strokes, drawn: Strokes) -> CurveSamples:
+    """For each point of the trajectories, the nearest place on the part of the drawn line that it stands for."""
+    line = trajectories.runs.repeat(trajectories.source)
+    guess = decode_fractions(trajectories.point_data[_FRACTION], drawn.closed[line]) * drawn.arc.length[line]
+    distance = refine_distances(drawn.positions, drawn.arc, line, trajectories.positions, guess)
+    return drawn.arc.locate(line, distance)

@@ -1,129 +1,157 @@
-"""Damped Gauss-Newton on the means and log looseness of every stroke at once."""
+"""Damped Gauss-Newton on the means and log looseness of every line's key-points at once."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...arrays import Floats, Ints
+from ...arrays import Floats
 from ...geometry.runs import Runs
-from .residuals import SAMPLES, Candidate, Lines, Trial
+from .jacobian import LOG_LOOSENESS, MEAN, Jacobian, compute_jacobian
+from .open_lines import OpenLines
+from .parameters import LOOSEST, TIGHTEST, FitParameters
+from .residuals import SAMPLES, Residuals, measure_residuals
 
-TYPICAL, TIGHTEST, LOOSEST = 0.3, 0.01, 0.6
-GOOD = 0.93
+GOOD_ERROR = 0.93
 """In tolerances. The rest is left for what resampling the line has hidden."""
-_NEAR = np.arange(-2, 4)  # the key-points that move an interval noticeably
-_DAMPING, _PRIOR = 0.03, 0.008
-_CG_STEPS = 9
+
+_STEPS = 3  # a line that is still off after so many is taken to need another key-point
+
+# A squared gap is weighted by its own length, since it is the longest that decides whether a fit is good.
+_BASE_WEIGHT = 0.5  # tolerances added to that length, so that samples on the line still count
+_HEAVIEST_GAP = 3.0  # tolerances; a longer gap weighs no more, so that it doesn't drown the others
+
+_LOOSENESS_REACH = 0.12  # key-point spacings; moving a mean so far has about the effect of 1 in log looseness
+_LONGEST_LOG_STEP = 0.9  # of log looseness, in which the trajectory is far from linear
+
+# These three are relative to the square of a gap of weight 1.
+_DAMPING = 0.03  # the cost of a step's square, which keeps it to where the Jacobian holds
+_PRIOR = 0.008  # the cost of the square of a mean's distance from its anchor, which keeps it near the line
+_PRECONDITIONER_FLOOR = 0.5  # so that a parameter with little effect isn't scaled up without limit
+
+_CONJUGATE_GRADIENT_STEPS = 9  # an approximate step will do, since the residuals are measured anew after it
+_CONVERGED = 1e-20  # added to inner products, so that a line with nothing left to solve doesn't divide 0 by 0
 
 
-def refined(candidate: Candidate, lines: Lines, closed: bool, steps: int) -> tuple[Candidate, Floats, Floats]:
-    """The best of `steps` steps for each stroke, its error, and the error in each of its intervals."""
-    best, errors, worst = candidate, np.full(len(lines.runs), np.inf), np.zeros(candidate.keys.total)
-    active = np.arange(len(errors))
-    for step in range(steps + 1):
-        trial = Trial(candidate, lines, closed)
-        candidate, better = replace(candidate, anchor=trial.anchor), trial.error < errors[active]
-        best = best.replaced(active[better], candidate.select(better))
-        errors[active[better]] = trial.error[better]
-        per_interval = trial.distance.reshape(-1, SAMPLES).max(axis=1)
-        worst[best.keys.select(active[better])[1]] = per_interval[candidate.keys.repeat(better)]
-        going = trial.error > GOOD
-        if step == steps or not going.any():
+@dataclass(frozen=True)
+class Refinement:
+    """The best that was found for each line."""
+
+    parameters: FitParameters
+    errors: Floats
+    """(lines,), in tolerances"""
+    interval_errors: Floats
+    """(key-points,): the same for the interval that each starts"""
+
+
+def refine(parameters: FitParameters, lines: OpenLines, closed: bool) -> Refinement:
+    """Improve the key-points, keeping their number. A line drops out as soon as it is good."""
+    best = parameters
+    errors = np.full(len(lines.runs), np.inf)
+    interval_errors = np.zeros(parameters.keypoints.total)
+    active = np.arange(len(lines.runs))
+    for step in range(_STEPS + 1):
+        residuals = measure_residuals(parameters, lines, closed)
+        parameters = replace(parameters, anchors=residuals.anchors)
+
+        is_better = residuals.errors < errors[active]
+        improved = active[is_better]
+        best = best.replace_lines(improved, parameters.select(is_better))
+        errors[improved] = residuals.errors[is_better]
+        _, intervals = best.keypoints.select(improved)
+        interval_errors[intervals] = residuals.gap_lengths.max(axis=1)[parameters.keypoints.repeat(is_better)]
+
+        is_off = residuals.errors > GOOD_ERROR
+        if step == _STEPS or not is_off.any():
             break
-        candidate = _stepped(candidate, trial, lines, closed)
-        if not going.all():
-            candidate, lines, active = candidate.select(going), lines.select(going), active[going]
-    return best, errors, worst
+        parameters = _take_step(parameters, residuals, lines, closed)
+        if not is_off.all():
+            parameters = parameters.select(is_off)
+            lines = lines.select(is_off)
+            active = active[is_off]
+    return Refinement(best, errors, interval_errors)
 
 
-def _stepped(candidate: Candidate, trial: Trial, lines: Lines, closed: bool) -> Candidate:
-    keys = candidate.keys
-    own = np.arange(keys.total)
+def _take_step(parameters: FitParameters, residuals: Residuals, lines: OpenLines, closed: bool) -> FitParameters:
+    keypoints = parameters.keypoints
+    jacobian = compute_jacobian(parameters, residuals, closed)
+    # Log looseness is solved for as a length, so that one damping suits all the parameters.
+    reach = _LOOSENESS_REACH * keypoints.repeat(np.maximum(parameters.spacing, 1))
+    jacobian.values[..., LOG_LOOSENESS] /= reach[:, None, None]
+    weights = np.sqrt(_BASE_WEIGHT + np.minimum(residuals.gap_lengths, _HEAVIEST_GAP)).astype(np.float32)
+    jacobian.values[...] *= weights[..., None, None]
+
+    freedom = _freedom(parameters, closed)
+    to_prior = np.zeros(freedom.shape)
+    to_prior[:, MEAN] = lines.points_at(keypoints.run_index, parameters.anchors) - parameters.means
+    step = _NormalEquations(jacobian, freedom, keypoints).solve(weights * residuals.gap_lengths, to_prior)
     if closed:
-        own[keys.last] = keys.first
-    near, jacobian = _jacobian(trial, own, closed)
-    # Log looseness is measured in lengths that have about as much effect.
-    reach = 0.12 * keys.repeat(np.maximum(candidate.spacing, 1))
-    weight = (
-        np.sqrt(0.5 + np.minimum(trial.distance, 3)).reshape(-1, SAMPLES).astype(np.float32)
-    )  # lean on the worst gaps
-    jacobian[..., -1] /= reach[:, None, None]
-    jacobian *= weight[..., None, None]
-    free = np.ones((keys.total, jacobian.shape[-1]))
-    free[keys.last] = 0
-    if not closed:
-        free[keys.first, :-1], free[keys.last, -1] = 0, 1
-    homing = np.column_stack([lines.at(keys.run_index, candidate.anchor) - candidate.means, np.zeros(keys.total)])
-    wanted = weight * trial.distance.reshape(-1, SAMPLES)
-    step = _least_squares(jacobian.reshape(keys.total, SAMPLES, -1), near, wanted, homing, free, keys)[own]
-    looseness = candidate.looseness * np.exp(np.clip(step[:, -1] / reach, -0.9, 0.9))
-    return replace(candidate, means=candidate.means + step[:, :-1], looseness=looseness.clip(TIGHTEST, LOOSEST))
+        step[keypoints.last] = step[keypoints.first]
+
+    log_step = np.clip(step[:, LOG_LOOSENESS] / reach, -_LONGEST_LOG_STEP, _LONGEST_LOG_STEP)
+    looseness = np.clip(parameters.looseness * np.exp(log_step), TIGHTEST, LOOSEST)
+    return replace(parameters, means=parameters.means + step[:, MEAN], looseness=looseness)
 
 
-def _jacobian(trial: Trial, own: Ints, closed: bool) -> tuple[Ints, Floats]:
-    """The key-points near each interval, and (intervals, samples, near, d + 1) how they close each sample's gap.
+def _freedom(parameters: FitParameters, closed: bool) -> Floats:
+    """Return (key-points, d + 1): 1 for a parameter that is solved for, and 0 for the others.
 
-    Key-points far enough apart fraction a colour, and all of a colour are probed by one solve.
+    An open line's ends stay where they were drawn, and a ring's last key-point only repeats its first.
     """
-    tracker, means, keys = trial.tracker, trial.candidate.means, trial.candidate.keys
-    count, rank = keys.repeat(keys.counts - closed)[:, None], keys.index_in_run[:, None] + _NEAR
-    counted = (_NEAR - _NEAR[0] < count) if closed else (rank >= 0) & (rank < count)
-    near = keys.repeat(keys.first)[:, None] + rank % count
-    colour = keys.index_in_run[own] % len(_NEAR)
-    if closed:  # a ring's leftover key-points would meet their colour across the seam
-        colour += len(_NEAR) * (
-            (keys.index_in_run[own] - colour + len(_NEAR) > count[:, 0]) & (count[:, 0] > len(_NEAR))
-        )
-    probes = (colour == np.arange(colour.max() + 1)[:, None]).astype(float)
-    by_mean = tracker.positions(tracker.solve_mean(probes[..., None]), SAMPLES)[:, :, 0]
-
-    # Loosening a Gaussian takes away some of its pull.
-    interval, spanning = tracker.interval, tracker.spanning(trial.states)[..., 0]
-    loads: Floats = np.zeros((len(probes), *spanning.shape))
-    for side, (gram, load) in enumerate(zip(interval.grams, interval.loads, strict=True)):
-        pull = (
-            2
-            * np.roll(tracker.precisions[:, 0], -side, 0)
-            * (spanning @ gram - np.roll(means.T, -side, 1)[..., None] * load)
-        )
-        loads += np.roll(probes, -side, 1)[:, None, :, None] * pull
-    loads = tracker.gathered(loads.reshape(-1, keys.total, spanning.shape[-1], 1))
-    by_looseness = tracker.positions(tracker.solved(loads), SAMPLES).reshape(len(probes), -1, keys.total, SAMPLES)
-
-    toward = (trial.gap / (trial.distance[:, None] + 1e-9)).reshape(keys.total, SAMPLES, -1)
-    pick = colour[near], np.arange(keys.total)[:, None]
-    jacobian = np.empty((keys.total, SAMPLES, len(_NEAR), means.shape[1] + 1), np.float32)
-    for axis in range(means.shape[1]):
-        jacobian[..., axis] = by_mean[pick].transpose(0, 2, 1) * toward[..., axis, None]
-    jacobian[..., -1] = np.einsum("cdks,ksd->cks", by_looseness, toward)[pick].transpose(0, 2, 1)
-    jacobian *= counted[:, None, :, None]
-    jacobian[keys.last] = 0
-    return near, jacobian
+    keypoints = parameters.keypoints
+    freedom = np.ones((keypoints.total, parameters.means.shape[1] + 1))
+    if closed:
+        freedom[keypoints.last] = 0
+    else:
+        freedom[keypoints.first, MEAN] = 0
+        freedom[keypoints.last, MEAN] = 0
+    return freedom
 
 
-def _least_squares(jacobian: Floats, near: Ints, wanted: Floats, homing: Floats, free: Floats, keys: Runs) -> Floats:
-    """Conjugate gradients, with each stroke's own step lengths."""
-    slot = (near[..., None] * free.shape[1] + np.arange(free.shape[1])).ravel()
+class _NormalEquations:
+    """The least squares of |J step - gaps|^2 + damping |step|^2 + prior |step - to_prior|^2.
 
-    def collected(per_interval: Floats) -> Floats:
-        return np.bincount(slot, per_interval.ravel(), free.size).reshape(free.shape) * free
+    Steps are (key-points, d + 1), and gaps are (intervals, SAMPLES).
+    """
 
-    def pulled(per_sample: Floats) -> Floats:
-        return collected(np.einsum("ksp,ks->kp", jacobian, per_sample))
+    def __init__(self, jacobian: Jacobian, freedom: Floats, keypoints: Runs) -> None:
+        self._freedom = freedom
+        self._keypoints = keypoints
+        self._blocks = jacobian.values.reshape(keypoints.total, SAMPLES, -1)
+        per_keypoint = freedom.shape[1]
+        self._parameter = (jacobian.near[..., None] * per_keypoint + np.arange(per_keypoint)).ravel()
+        """For each column of each interval's block, its flat index in a step"""
 
-    def inner(a: Floats, b: Floats) -> Floats:
-        return keys.repeat(keys.sum(np.einsum("kd,kd->k", a, b)))[:, None] + 1e-20
+    def solve(self, gaps: Floats, to_prior: Floats) -> Floats:
+        """Return the step, by conjugate gradients with a Jacobi preconditioner and each line's own step lengths."""
+        diagonal = self._sum_blocks(np.einsum("ksp,ksp->kp", self._blocks, self._blocks)) + _PRECONDITIONER_FLOOR
+        step = np.zeros(self._freedom.shape)
+        remainder = self._multiply_transposed(gaps.astype(np.float32)) + _PRIOR * to_prior * self._freedom
+        direction = remainder / diagonal
+        squared_norm = self._inner_product(remainder, direction)
+        for _ in range(_CONJUGATE_GRADIENT_STEPS):
+            change = self._multiply_transposed(self._multiply(direction)) + (_DAMPING + _PRIOR) * direction
+            length = squared_norm / self._inner_product(direction, change)
+            step += length * direction
+            remainder -= length * change
+            preconditioned = remainder / diagonal
+            earlier_norm = squared_norm
+            squared_norm = self._inner_product(remainder, preconditioned)
+            direction = preconditioned + squared_norm / earlier_norm * direction
+        return step
 
-    diagonal = collected(np.einsum("ksp,ksp->kp", jacobian, jacobian)) + 0.5
-    step, residual = np.zeros(free.shape), pulled(wanted.astype(np.float32)) + _PRIOR * homing * free
-    direction = residual / diagonal
-    size = inner(residual, direction)
-    for _ in range(_CG_STEPS):
-        moved = np.einsum("ksp,kp->ks", jacobian, direction.astype(np.float32).take(slot).reshape(len(near), -1))
-        change = pulled(moved) + (_DAMPING + _PRIOR) * direction
-        length = size / inner(direction, change)
-        step += length * direction
-        residual -= length * change
-        size, earlier = inner(residual, residual / diagonal), size
-        direction = residual / diagonal + size / earlier * direction
-    return step
+    def _multiply(self, step: Floats) -> Floats:
+        near_steps = step.astype(np.float32).take(self._parameter).reshape(len(self._blocks), -1)
+        return np.einsum("ksp,kp->ks", self._blocks, near_steps)
+
+    def _multiply_transposed(self, gaps: Floats) -> Floats:
+        return self._sum_blocks(np.einsum("ksp,ks->kp", self._blocks, gaps))
+
+    def _sum_blocks(self, per_column: Floats) -> Floats:
+        """Add up values for the blocks' columns (intervals, near * (d + 1)) by their free parameters, as a step."""
+        sums = np.bincount(self._parameter, per_column.ravel(), minlength=self._freedom.size)
+        return sums.reshape(self._freedom.shape) * self._freedom
+
+    def _inner_product(self, a: Floats, b: Floats) -> Floats:
+        """Return (key-points, 1): that of each one's whole line."""
+        per_line = self._keypoints.sum(np.einsum("kd,kd->k", a, b))
+        return self._keypoints.repeat(per_line)[:, None] + _CONVERGED

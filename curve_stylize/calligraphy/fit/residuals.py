@@ -1,117 +1,97 @@
-"""Key-points on their way to fitting drawn lines, and how far off they are. Lengths are in tolerances."""
+"""How far a trajectory is from the line that it should follow. Lengths are in tolerances."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
-from ...arrays import Array, Floats, Ints
-from ...geometry.arc_length import ArcLength
+from ...arrays import Floats
 from ...geometry.runs import Runs
-from ...geometry.vectors import TINY, dot, norm
-from ..hermite import interval_of
+from ...geometry.vectors import TINY, norm
 from ..lqt import LQTSolver
-from ..trajectory import mean_spacing
+from .open_lines import OpenLines
+from .parameters import FitParameters
 
 SAMPLES = 8
 """Of the trajectory, in each interval."""
 
 
 @dataclass(frozen=True)
-class Lines:
-    """Open polylines. One that stands for a ring ends on its first point."""
+class Residuals:
+    """Measured both ways, so that a trajectory can neither stray from its line nor skip a part of it."""
 
-    points: Floats
-    runs: Runs
-
-    @cached_property
-    def arc(self) -> ArcLength:
-        return ArcLength(self.points, self.runs, np.zeros(len(self.runs), bool))
-
-    def select(self, which: Array) -> "Lines":
-        runs, index = self.runs.select(which)
-        return Lines(self.points.take(index, axis=0), runs)
-
-    def at(self, line: Ints, distance: Floats) -> Floats:
-        return self.arc.locate(line, distance).read(self.points)
-
-    def feet(self, others: "Lines", guess: Floats) -> tuple[Floats, Floats]:
-        """For each point of the matching line in `others`: the distance along to its foot, and the way from there."""
-        arc, found = self.arc, []
-        heading = (self.points.take(arc.following, axis=0) - self.points) / (arc.segment[:, None] + TINY)
-        for _ in range(2):
-            segment = arc.locate(others.runs.run_index, guess).before
-            offset, along = others.points - self.points.take(segment, axis=0), heading.take(segment, axis=0)
-            slide = dot(offset, along)
-            inside = np.clip(slide, 0, arc.segment[segment])
-            guess = arc.distance[segment] + slide
-            found.append((guess - slide + inside, offset - inside[:, None] * along))
-        (first, first_gap), (second, second_gap) = found
-        better = dot(second_gap, second_gap) < dot(first_gap, first_gap)
-        return np.where(better, second, first), np.where(better[:, None], second_gap, first_gap)
+    solver: LQTSolver
+    states: Floats
+    """(d, key-points, interval.size, 1): the optimum, with each axis as a problem of its own"""
+    gaps: Floats
+    """(key-points, SAMPLES, d): the longest way by which each sample should move"""
+    gap_lengths: Floats
+    """(key-points, SAMPLES)"""
+    errors: Floats
+    """(lines,): the longest gap"""
+    anchors: Floats
+    """(key-points,): the distance along its line at which the trajectory now passes each"""
 
 
-@dataclass(frozen=True)
-class Candidate:
-    """Round Gaussians for each line. A ring's last repeats its first."""
+def measure_residuals(parameters: FitParameters, lines: OpenLines, closed: bool) -> Residuals:
+    keypoints = parameters.keypoints
+    solver = LQTSolver.for_round_gaussians(keypoints, parameters.looseness, "closed" if closed else "stop")
+    states = solver.solve_mean(parameters.means.T[..., None])
+    points = solver.positions(states, SAMPLES).reshape(len(states), -1).T.copy()
+    paths = OpenLines(points, Runs(keypoints.offsets * SAMPLES))
 
-    keys: Runs
-    means: Floats
-    looseness: Floats
-    anchor: Floats
-    """For each key-point, the distance along its line that it stands for"""
+    on_lines = lines.find_feet(paths, _guess_distances(paths, parameters.anchors))
+    progress, sample_of_point = _match_in_order(paths, lines, on_lines.distance)
+    on_paths = paths.find_feet(lines, np.interp(sample_of_point, np.arange(len(points)), paths.arc.distance))
+    gaps, gap_lengths = _longest_gaps(-on_lines.offset, on_paths.offset, sample_of_point)
 
-    def select(self, which: Array) -> "Candidate":
-        return self.taken(*self.keys.select(which))
-
-    def taken(self, keys: Runs, index: Ints) -> "Candidate":
-        return Candidate(keys, self.means[index], self.looseness[index], self.anchor[index])
-
-    def replaced(self, which: Ints, others: "Candidate") -> "Candidate":
-        """With `others` in place of the strokes `which`."""
-        keys = Runs.of(np.append(self.keys.counts, others.keys.counts))
-        values = (
-            np.concatenate([getattr(self, name), getattr(others, name)]) for name in ("means", "looseness", "anchor")
-        )
-        order = np.arange(len(self.keys))
-        order[which] = len(order) + np.arange(len(which))
-        return Candidate(keys, *values).select(order)
-
-    @cached_property
-    def spacing(self) -> Floats:
-        return mean_spacing(Lines(self.means, self.keys).arc)
+    anchors = progress[::SAMPLES].copy()
+    anchors[keypoints.last] = lines.arc.length
+    return Residuals(
+        solver=solver,
+        states=states,
+        gaps=gaps.reshape(keypoints.total, SAMPLES, -1),
+        gap_lengths=gap_lengths.reshape(keypoints.total, SAMPLES),
+        errors=paths.runs.max(gap_lengths),
+        anchors=anchors,
+    )
 
 
-class Trial:
-    """A candidate's trajectory, measured against its lines both ways."""
+def _guess_distances(paths: OpenLines, anchors: Floats) -> Floats:
+    """Return (samples,): distances along the lines, spread between the anchors as the samples are along the paths."""
+    travelled = paths.arc.distance.reshape(-1, SAMPLES)
+    interval_length = paths.arc.segment.reshape(-1, SAMPLES).sum(axis=1, keepdims=True)
+    fraction = (travelled - travelled[:, :1]) / (interval_length + TINY)
+    to_next_anchor = np.diff(anchors, append=0)
+    return (anchors[:, None] + fraction * to_next_anchor[:, None]).ravel()
 
-    def __init__(self, candidate: Candidate, lines: Lines, closed: bool) -> None:
-        keys, self.candidate = candidate.keys, candidate
-        precisions = candidate.looseness[:, None, None] ** -2.0
-        # Round Gaussians make each axis the same scalar problem.
-        self.tracker = LQTSolver(interval_of(4, 0.5, 1), keys, precisions, "closed" if closed else "stop")
-        self.states = self.tracker.solve_mean(candidate.means.T[..., None])
-        points = self.tracker.positions(self.states, SAMPLES).reshape(len(self.states), -1).T.copy()
-        path = Lines(points, Runs(keys.offsets * SAMPLES))
 
-        travelled = path.arc.distance.reshape(-1, SAMPLES)
-        fraction = (travelled - travelled[:, :1]) / (
-            path.arc.segment.reshape(-1, SAMPLES).sum(axis=1, keepdims=True) + TINY
-        )
-        guess = candidate.anchor[:, None] + fraction * np.diff(candidate.anchor, append=0)[:, None]
-        beside, overshoot = lines.feet(path, guess.ravel())
-        beside[path.runs.first], beside[path.runs.last] = 0, lines.arc.length
-        lane = np.append(0, np.cumsum(np.ceil(lines.arc.length) + 1))[:-1]
-        rising = np.maximum.accumulate(beside + path.runs.repeat(lane))
-        sample = np.interp(lines.arc.distance + lines.runs.repeat(lane), rising, np.arange(len(rising)))
-        missed = path.feet(lines, np.interp(sample, np.arange(len(rising)), path.arc.distance))[1]
+def _match_in_order(paths: OpenLines, lines: OpenLines, foot_distance: Floats) -> tuple[Floats, Floats]:
+    """Pair paths with their lines from end to end, never going back, given each sample's `foot_distance` (samples,).
 
-        self.gap = -overshoot
-        """For each sample, the longest way by which it should move"""
-        self.distance, miss, sample = norm(overshoot), norm(missed), np.rint(sample).astype(np.intp)
-        np.maximum.at(self.distance, sample, miss)
-        worst = miss == self.distance[sample]
-        self.gap[sample[worst]] = missed[worst]
-        self.error = path.runs.max(self.distance)
-        self.anchor = rising[::SAMPLES] - keys.repeat(lane)
-        self.anchor[keys.last] = lines.arc.length
+    Return each sample's distance along its line (samples,), and each line point's fractional sample index (points,).
+    """
+    distance = foot_distance.copy()
+    distance[paths.runs.first] = 0
+    distance[paths.runs.last] = lines.arc.length
+    # Laid end to end with room between, all lines are served by one running maximum and one interpolation.
+    line_start = np.append(0, np.cumsum(np.ceil(lines.arc.length) + 1))[:-1]
+    sample_start = paths.runs.repeat(line_start)
+    rising = np.maximum.accumulate(distance + sample_start)
+    sample_of_point = np.interp(lines.arc.distance + lines.runs.repeat(line_start), rising, np.arange(len(rising)))
+    return rising - sample_start, sample_of_point
+
+
+def _longest_gaps(to_line: Floats, to_point: Floats, sample_of_point: Floats) -> tuple[Floats, Floats]:
+    """Return each sample's gap (samples, d) and its length (samples,).
+
+    That is its own way `to_line` (samples, d), unless it is nearest to a line point whose `to_point` (points, d), the
+    way to it from the path, is longer.
+    """
+    sample = np.rint(sample_of_point).astype(np.intp)
+    point_lengths = norm(to_point)
+    lengths = norm(to_line)
+    np.maximum.at(lengths, sample, point_lengths)
+    is_longest = point_lengths == lengths[sample]
+    gaps = to_line.copy()
+    gaps[sample[is_longest]] = to_point[is_longest]
+    return gaps, lengths

@@ -5,139 +5,165 @@ from dataclasses import replace
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints
-from ...geometry.arc_length import ArcLength
 from ...geometry.planes import planes_of
 from ...geometry.runs import Runs, repeat_first_point
-from ...geometry.simplify import needed_points
-from ...geometry.vectors import TINY, dot, norm, normalize
+from ...geometry.vectors import TINY, norm
 from ...strokes import NORMAL, Strokes
-from ..trajectory import SMOOTHNESS, Gaussians, mean_spacing
-from .gauss_newton import GOOD, TIGHTEST, TYPICAL, refined
-from .residuals import Candidate, Lines
+from ..batches import LQTBatch, batch_strokes
+from ..precisions import DEPTH, LOOSENESS_PER_DEVIATION
+from ..trajectory import Gaussians, mean_spacing
+from .first_guess import FEWEST_ON_RING, guess_parameters, tidy_lines
+from .gauss_newton import GOOD_ERROR, refine
+from .open_lines import OpenLines
+from .parameters import TIGHTEST, TYPICAL, FitParameters
 
-_SEEDING = 6.03  # tolerances by which the first key-points' polygon may miss the line
-_ROUNDS, _STEPS = 7, 3
+_DECIMALS = 6  # of a tolerance, to which points are rounded so that float error breaks no ties
+_FLAT = 0.01  # tolerances; a stroke with less depth is fitted in its plane
+
+_ADDING_ROUNDS = 7  # each halves the intervals beside all the peaks, so few lines need as many
+_WORTHWHILE = 0.95  # of the best error so far; more key-points must do better than that to be kept
+_ALLOWED_ERROR = 1.0  # tolerances, by their definition
+_POLYGON_ERROR = 2.0  # tolerances; a key-point in mid-side would hold it closer, but be a kink in a tight hand
+_BESIDE = np.array([-1, 0, 1])  # an interval and its neighbours
+_HALVING_PREFERENCE = np.array([1, 1.5, 1])  # for those, on their lengths; a neighbour must be much the longer
+
+_DROPPING_ROUNDS = 3  # each drops at most one key-point from a line, and costs a refinement
+_NEARLY_STRAIGHT = 2.5  # tolerances; a key-point that lies further aside from its neighbours isn't worth trying
+_FEWEST_ON_LINE = 2  # key-points: its ends
 
 
 def fit_keypoints(strokes: Strokes, tolerance: float, largest: float = np.inf) -> Gaussians:
     """`tolerance` is a fraction of each stroke's size, its box's diagonal, or of `largest` if that is less."""
+    runs = strokes.runs
     planes = planes_of(strokes.positions, strokes.arc, strokes.stroke_data[NORMAL])
-    runs, local = strokes.runs, planes.to_local(strokes.positions, strokes.runs)
+    local = planes.to_local(strokes.positions, runs)
     box = runs.max(local) - runs.min(local)
     unit = np.maximum(tolerance * np.minimum(norm(box), largest), TINY)
-    local = (local / runs.repeat(unit)[:, None]).round(6)  # so that float error breaks no ties
-    kind = np.where(strokes.arc.length > 0, 2 * (box[:, 2] > 0.01 * unit) + strokes.closed, -1)
+    local = (local / runs.repeat(unit)[:, None]).round(_DECIMALS)
 
-    dots = Runs.of(np.ones(len(strokes), int))
-    found = Candidate(dots, np.zeros((len(dots), 3)), np.full(len(dots), TYPICAL), np.zeros(len(dots)))
-    for which in np.unique(kind[kind >= 0]):
-        chosen, closed = np.flatnonzero(kind == which), bool(which % 2)
-        selected, index = runs.select(chosen)
-        chains, repeat = repeat_first_point(selected, closed)
-        drawn = Lines(local[index[repeat], : 2 + which // 2], chains)
-        lines = _tidied(drawn)
-        best = _searched(_seeded(lines, closed), lines, closed)
-        anchor = best.anchor * best.keys.repeat(strokes.arc.length[chosen] / lines.arc.length)
-        best = replace(best, means=np.pad(best.means, ((0, 0), (0, 1 - which // 2))), anchor=anchor)
-        found = found.replaced(chosen, _without(best, best.keys.last) if closed else best)
-
-    means = planes.to_world(found.means * found.keys.repeat(unit)[:, None], found.keys)
-    keys = strokes.regroup(
-        np.arange(len(strokes)), found.keys, strokes.arc.locate(found.keys.run_index, found.anchor), means
-    )
-    spacing = mean_spacing(ArcLength(means, found.keys, strokes.closed))
-    deviation = found.looseness * found.keys.repeat(spacing) / SMOOTHNESS
-    return Gaussians(keys, deviation[:, None, None] ** 2 * np.eye(3), spacing)
+    found = _make_dots(len(strokes))
+    has_depth = box[:, DEPTH] > _FLAT * unit
+    for batch in batch_strokes(has_depth, strokes.closed, among=strokes.arc.length > 0):
+        found = found.replace_lines(batch.strokes, _fit_batch(strokes, local, batch))
+    means = planes.to_world(found.means * found.keypoints.repeat(unit)[:, None], found.keypoints)
+    return _make_gaussians(strokes, replace(found, means=means))
 
 
-def _tidied(drawn: Lines) -> Lines:
-    """Evenly spaced, and without jitter far below the tolerance."""
-    spots, distance = drawn.arc.space_evenly(np.maximum(drawn.arc.length * 0.803, 8).astype(int))
-    points = drawn.at(spots.run_index, distance)
-    bend = np.zeros_like(points)
-    bend[1:-1] = (points[2:] + points[:-2] - 2 * points[1:-1]) / 4
-    bend[spots.first] = bend[spots.last] = 0
-    return Lines(points + bend * np.minimum(0.15 / (norm(bend) + TINY), 1)[:, None], spots)
+def _make_dots(count: int) -> FitParameters:
+    """One key-point for each stroke, at the origin of its plane."""
+    return FitParameters(Runs.of(np.ones(count, int)), np.zeros((count, 3)), np.full(count, TYPICAL), np.zeros(count))
 
 
-def _seeded(lines: Lines, closed: bool) -> Candidate:
-    runs, keep = lines.runs, np.zeros(lines.runs.total, bool)
-    keep[runs.first] = keep[runs.last] = True
-    keep = needed_points(lines.points, keep, _SEEDING)
-    if closed:  # a ring needs three
-        few = runs.sum(keep.astype(int)) < 4
-        keep[(runs.first + runs.counts // 3)[few]] = keep[(runs.last - runs.counts // 3)[few]] = True
-    index, keys = np.flatnonzero(keep), Runs.of(runs.sum(keep.astype(int)))
-    rings = np.full(len(runs), closed)
-    before, after = (normalize(lines.points[runs.shift(index, by, rings)] - lines.points[index]) for by in (-3, 3))
-    looseness = np.where(dot(before, after) > -0.5, 0.08, TYPICAL)
-    # A polygon's legs are straight only if the pen all but stops at each corner.
-    polygon = runs.sum(needed_points(lines.points, keep, 1.3).astype(int)) == keys.counts
-    looseness[keys.repeat(polygon)] = TIGHTEST
-    looseness[keys.last] = looseness[keys.first] = (
-        looseness[keys.first] if closed else np.where(polygon, TIGHTEST, TYPICAL)
-    )
-    return Candidate(keys, lines.points[index], looseness, lines.arc.distance[index])
+def _make_gaussians(strokes: Strokes, found: FitParameters) -> Gaussians:
+    """From means and anchors in the strokes' own space. Each key-point takes the point data at its anchor."""
+    runs = found.keypoints
+    anchors = strokes.arc.locate(runs.run_index, found.anchors)
+    keypoints = strokes.regroup(np.arange(len(strokes)), runs, anchors, found.means)
+    spacing = mean_spacing(keypoints.arc)
+    deviation = found.looseness * runs.repeat(spacing) / LOOSENESS_PER_DEVIATION
+    return Gaussians(keypoints, deviation[:, None, None] ** 2 * np.eye(3), spacing)
 
 
-def _searched(candidate: Candidate, lines: Lines, closed: bool) -> Candidate:
-    """Add key-points where the error peaks until it is small enough, then drop those that aren't needed."""
-    best, errors, active, left = candidate, np.full(len(lines.runs), np.inf), np.arange(len(lines.runs)), lines
-    # A key-point in mid-leg would hold a polygon closer, but would show as a kink in a tight hand.
-    allowed = np.where((candidate.keys.max(candidate.looseness) == TIGHTEST) & (candidate.keys.counts > 2), 2, 1)
-    for _ in range(_ROUNDS):
-        candidate, error, worst = refined(candidate, left, closed, _STEPS)
-        better = error < errors[active] * 0.95
-        best, errors[active[better]] = best.replaced(active[better], candidate.select(better)), error[better]
-        going = errors[active] > allowed[active]
-        if not going.any():
+def _fit_batch(strokes: Strokes, local: Floats, batch: LQTBatch) -> FitParameters:
+    """Fit to the points `local` (points, 3), which are in tolerances and in the axes of each stroke's plane.
+
+    The result has means like those, anchors in the strokes' own units, and no repeated key-point on a ring.
+    """
+    runs, index = strokes.runs.select(batch.strokes)
+    chains, index_in_batch = repeat_first_point(runs, batch.closed)
+    lines = tidy_lines(OpenLines(local[index[index_in_batch], : batch.dimensions], chains))
+
+    found, errors = _add_keypoints(guess_parameters(lines, batch.closed), lines, batch.closed)
+    found = _drop_keypoints(found, errors, lines, batch.closed)
+
+    means = np.pad(found.means, ((0, 0), (0, 3 - batch.dimensions)))
+    anchors = found.anchors * found.keypoints.repeat(strokes.arc.length[batch.strokes] / lines.arc.length)
+    found = replace(found, means=means, anchors=anchors)
+    return found.drop_keypoints(found.keypoints.last) if batch.closed else found
+
+
+def _add_keypoints(parameters: FitParameters, lines: OpenLines, closed: bool) -> tuple[FitParameters, Floats]:
+    """Add key-points where the error peaks, until it is small enough. Return the best fits and their errors."""
+    keypoints = parameters.keypoints
+    is_polygon = (keypoints.max(parameters.looseness) == TIGHTEST) & (keypoints.counts > _FEWEST_ON_LINE)
+    allowed = np.where(is_polygon, _POLYGON_ERROR, _ALLOWED_ERROR)
+    best = parameters
+    errors = np.full(len(lines.runs), np.inf)
+    active = np.arange(len(lines.runs))
+    for _ in range(_ADDING_ROUNDS):
+        refined = refine(parameters, lines, closed)
+        is_better = refined.errors < errors[active] * _WORTHWHILE
+        best = best.replace_lines(active[is_better], refined.parameters.select(is_better))
+        errors[active[is_better]] = refined.errors[is_better]
+
+        is_off = errors[active] > allowed[active]
+        if not is_off.any():
             break
-        left, active = left.select(going), active[going]
-        candidate = _split(candidate.select(going), worst[candidate.keys.repeat(going)], left)
-    return _pruned(best, errors, lines, closed)
+        lines = lines.select(is_off)
+        active = active[is_off]
+        parameters = refined.parameters.select(is_off)
+        interval_errors = refined.interval_errors[refined.parameters.keypoints.repeat(is_off)]
+        parameters = _halve_intervals(parameters, _choose_intervals(parameters, interval_errors), lines)
+    return best, errors
 
 
-def _split(candidate: Candidate, worst: Floats, lines: Lines) -> Candidate:
-    """Errors come from uneven legs under even timing, so the longest leg beside each peak is halved."""
-    keys, index, straight = candidate.keys, np.arange(candidate.keys.total), np.zeros(len(candidate.keys), bool)
-    around = worst[keys.shift(index[:, None], np.arange(-1, 2), straight)].max(axis=1)
-    peaks = np.flatnonzero((worst >= around) & (worst > 1))
-    legs = np.diff(candidate.anchor, append=0)
-    legs[keys.last] = -1
-    beside = keys.shift(peaks[:, None], np.arange(-1, 2), straight)
-    halved = np.unique(beside[np.arange(len(peaks)), (legs[beside] * [1, 1.5, 1]).argmax(axis=1)])
-    anchor, line = candidate.anchor[halved] + legs[halved] / 2, keys.run_index[halved]
-    grown = Runs.of(keys.counts + np.bincount(line, minlength=len(keys)))
-    anchors = np.insert(candidate.anchor, halved + 1, anchor)
-    means = np.insert(candidate.means, halved + 1, lines.at(line, anchor), axis=0)
+def _choose_intervals(parameters: FitParameters, interval_errors: Floats) -> Ints:
+    """Errors come from uneven intervals under even timing, so choose the longest interval beside each peak."""
+    keypoints = parameters.keypoints
+    never_closed = np.zeros(len(keypoints), bool)
+    beside = keypoints.shift(np.arange(keypoints.total)[:, None], _BESIDE, never_closed)
+    is_peak = (interval_errors >= interval_errors[beside].max(axis=1)) & (interval_errors > _ALLOWED_ERROR)
+    lengths = np.diff(parameters.anchors, append=0)
+    lengths[keypoints.last] = -1  # no interval starts there
+    candidates = beside[is_peak]
+    longest = (lengths[candidates] * _HALVING_PREFERENCE).argmax(axis=1)
+    return np.unique(candidates[np.arange(len(candidates)), longest])
+
+
+def _halve_intervals(parameters: FitParameters, intervals: Ints, lines: OpenLines) -> FitParameters:
+    """Insert a key-point, on the line, in the middle of each of these intervals."""
+    line = parameters.keypoints.run_index[intervals]
+    keypoints = Runs.of(parameters.keypoints.counts + np.bincount(line, minlength=len(lines.runs)))
+    start = parameters.anchors[intervals]
+    middle = start + (parameters.anchors[intervals + 1] - start) / 2
+    anchors = np.insert(parameters.anchors, intervals + 1, middle)
+    looseness = np.insert(parameters.looseness, intervals + 1, TYPICAL)
+    means = np.insert(parameters.means, intervals + 1, lines.points_at(line, middle), axis=0)
     # Means that had strayed to make up for the missing key-point come halfway back.
-    means = (means + lines.at(grown.run_index, anchors)) / 2
-    return Candidate(grown, means, np.insert(candidate.looseness, halved + 1, TYPICAL), anchors)
+    means = (means + lines.points_at(keypoints.run_index, anchors)) / 2
+    return FitParameters(keypoints, means, looseness, anchors)
 
 
-def _pruned(candidate: Candidate, errors: Floats, lines: Lines, closed: bool) -> Candidate:
-    """Try each stroke without the key-point that lies most nearly on a straight leg, and again if that worked."""
-    trying: Bools = np.ones(len(errors), bool)
-    for _ in range(3):
-        keys, means = candidate.keys, candidate.means
-        before, after = np.roll(means, 1, axis=0) - means, np.roll(means, -1, axis=0) - means
-        detour = norm(before) + norm(after) - norm(after - before)
-        aside = np.sqrt(np.maximum(detour, 0) * (2 * norm(after - before) + detour)) / 2
-        aside[keys.first] = aside[keys.last] = np.inf
-        flattest = keys.argmax(-aside)
-        trying &= (aside[flattest] < 2.5) & (keys.counts > (4 if closed else 2))
-        if not trying.any():
+def _drop_keypoints(parameters: FitParameters, errors: Floats, lines: OpenLines, closed: bool) -> FitParameters:
+    """Try each line without the key-point that is most nearly between its neighbours, and again if that worked."""
+    fewest = FEWEST_ON_RING if closed else _FEWEST_ON_LINE
+    is_trying: Bools = np.ones(len(errors), bool)
+    for _ in range(_DROPPING_ROUNDS):
+        aside = _distances_aside(parameters)
+        straightest = parameters.keypoints.argmax(-aside)
+        is_trying &= (aside[straightest] < _NEARLY_STRAIGHT) & (parameters.keypoints.counts > fewest)
+        if not is_trying.any():
             break
-        which = np.flatnonzero(trying)
-        fewer, error, _ = refined(
-            _without(candidate, flattest[which]).select(which), lines.select(which), closed, _STEPS
-        )
-        trying[which] = error <= np.maximum(errors[which], GOOD)
-        candidate = candidate.replaced(which[trying[which]], fewer.select(trying[which]))
-    return candidate
+        tried = np.flatnonzero(is_trying)
+        fewer = parameters.drop_keypoints(straightest[tried]).select(tried)
+        refined = refine(fewer, lines.select(tried), closed)
+        is_as_good = refined.errors <= np.maximum(errors[tried], GOOD_ERROR)
+        parameters = parameters.replace_lines(tried[is_as_good], refined.parameters.select(is_as_good))
+        is_trying[tried] = is_as_good
+    return parameters
 
 
-def _without(candidate: Candidate, dropped: Ints) -> Candidate:
-    keys = candidate.keys
-    fewer = Runs.of(keys.counts - np.bincount(keys.run_index[dropped], minlength=len(keys)))
-    return candidate.taken(fewer, np.delete(np.arange(keys.total), dropped))
+def _distances_aside(parameters: FitParameters) -> Floats:
+    """Return (key-points,): how far each mean is from lying between its neighbours; infinite at a line's ends.
+
+    It is the semi-minor axis of the ellipse through the mean that has its neighbours as foci.
+    """
+    means = parameters.means
+    to_previous = np.roll(means, 1, axis=0) - means
+    to_next = np.roll(means, -1, axis=0) - means
+    chord = norm(to_next - to_previous)
+    detour = norm(to_previous) + norm(to_next) - chord
+    aside = np.sqrt(np.maximum(detour, 0) * (2 * chord + detour)) / 2
+    aside[parameters.keypoints.first] = np.inf
+    aside[parameters.keypoints.last] = np.inf
+    return aside

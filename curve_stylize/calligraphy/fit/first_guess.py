@@ -1,0 +1,76 @@
+"""Where the fit starts: tidy lines, with key-points on the corners of a rough polygon. Lengths are in tolerances."""
+
+import numpy as np
+
+from ...arrays import Bools, Floats, Ints
+from ...geometry.runs import Runs
+from ...geometry.simplify import needed_points
+from ...geometry.vectors import JUST_OFF_ROUND, OFF_ROUND, TINY, dot, norm, normalize
+from .open_lines import OpenLines
+from .parameters import TIGHTEST, TYPICAL, FitParameters
+
+FEWEST_ON_RING = 4
+"""Key-points: a triangle's three, and the first again."""
+
+_DENSITY = 0.8 + JUST_OFF_ROUND  # points per tolerance, so that little can hide between two
+_FEWEST_POINTS = 8  # so that a short line keeps its shape
+_MOST_JITTER = 0.15  # tolerances; smoothing moves no point further, so that corners stay
+
+_ROUGH_MISS = 6 + OFF_ROUND  # tolerances from polygon to line; the trajectory's curves make up most of that
+_POLYGON_MISS = 1.3  # tolerances; a line that keeps so near to its polygon was meant as one
+_CORNER_REACH = 3  # points each way, over which a corner's angle is measured
+_CORNER_COSINE = -0.5  # of the angle between its sides: a turn of more than 60 degrees is a corner
+_CORNER_LOOSENESS = 0.08  # well below the typical, so that the pen slows into the corner
+
+
+def tidy_lines(drawn: OpenLines) -> OpenLines:
+    """Return the lines evenly spaced, and without jitter that is far below the tolerance."""
+    counts = np.maximum(drawn.arc.length * _DENSITY, _FEWEST_POINTS).astype(int)
+    runs, distance = drawn.arc.space_evenly(counts)
+    points = drawn.points_at(runs.run_index, distance)
+    # A quarter of the second difference is the shift that removes a zigzag from point to point.
+    shift = np.zeros_like(points)
+    shift[1:-1] = (points[2:] + points[:-2] - 2 * points[1:-1]) / 4
+    shift[runs.first] = 0
+    shift[runs.last] = 0
+    allowed_fraction = np.minimum(_MOST_JITTER / (norm(shift) + TINY), 1)
+    return OpenLines(points + shift * allowed_fraction[:, None], runs)
+
+
+def guess_parameters(lines: OpenLines, closed: bool) -> FitParameters:
+    is_vertex = _find_vertices(lines, closed)
+    vertices = np.flatnonzero(is_vertex)
+    keypoints = Runs.of(lines.runs.count(is_vertex))
+    is_polygon = lines.runs.count(needed_points(lines.points, is_vertex, _POLYGON_MISS)) == keypoints.counts
+
+    looseness: Floats = np.where(_are_corners(lines, vertices, closed), _CORNER_LOOSENESS, TYPICAL)
+    if not closed:
+        looseness[keypoints.first] = TYPICAL
+    looseness[keypoints.last] = looseness[keypoints.first]
+    # A polygon's sides are straight only if the pen all but stops at each corner.
+    looseness[keypoints.repeat(is_polygon)] = TIGHTEST
+    return FitParameters(keypoints, lines.points[vertices], looseness, lines.arc.distance[vertices])
+
+
+def _find_vertices(lines: OpenLines, closed: bool) -> Bools:
+    """Return (points,): which make up the rough polygon."""
+    runs = lines.runs
+    is_end = np.zeros(runs.total, bool)
+    is_end[runs.first] = True
+    is_end[runs.last] = True
+    is_vertex = needed_points(lines.points, is_end, _ROUGH_MISS)
+    if closed:
+        has_too_few = runs.count(is_vertex) < FEWEST_ON_RING
+        third = runs.counts // 3
+        is_vertex[(runs.first + third)[has_too_few]] = True
+        is_vertex[(runs.last - third)[has_too_few]] = True
+    return is_vertex
+
+
+def _are_corners(lines: OpenLines, vertices: Ints, closed: bool) -> Bools:
+    """Return (vertices,): whether the line turns sharply at each of these points."""
+    is_ring = np.full(len(lines.runs), closed)
+    here = lines.points[vertices]
+    behind = lines.points[lines.runs.shift(vertices, -_CORNER_REACH, is_ring)]
+    ahead = lines.points[lines.runs.shift(vertices, _CORNER_REACH, is_ring)]
+    return dot(normalize(behind - here), normalize(ahead - here)) > _CORNER_COSINE

@@ -14,6 +14,7 @@ _TRIMS = 5  # refits on the better half, after which an edit of a third of the p
 _CONVERGING = 0.5  # a refit that cuts the typical miss by less is not on its way to an exact one
 _MOST_POINTS = 2_000  # an even sample of so many decides
 _THIN = 1e-3  # of the longest extent: a thinner direction tells nothing
+_NUDGE = _THIN**3  # of the largest covariance: far less than a thin direction's, so it decides only what is open
 
 
 @dataclass(frozen=True)
@@ -21,13 +22,16 @@ class Placement:
     """An affine map of row vectors."""
 
     matrix: Floats
+    """(3, 3)"""
     shift: Floats
+    """(3,)"""
 
     def move(self, points: Floats) -> Floats:
         return points if self is UNMOVED else points @ self.matrix + self.shift
 
     @property
     def scale(self) -> float:
+        """The root mean square of its stretch along the three axes."""
         return float(np.sqrt((self.matrix**2).sum() / 3))
 
 
@@ -45,13 +49,16 @@ def is_explained(placement: Placement, before: Floats, now: Floats) -> Bools:
 
 
 def exact_placement(before: Floats, now: Floats, likely: Placement) -> Placement | None:
-    """The map that explains the most points exactly, if any explains many. `likely` settles every doubt."""
+    """Return the map that takes the most of `before` (n, 3) exactly to `now` (n, 3), if any takes many.
+
+    `likely` settles every doubt.
+    """
     step = len(before) // _MOST_POINTS + 1
     before = before[::step]
     now = now[::step]
     best = None
     most = _MAJORITY * len(before)
-    for candidate in _candidates(before, now, likely):
+    for candidate in _propose_placements(before, now, likely):
         count = is_explained(candidate, before, now).sum()
         if count == len(before):
             return candidate
@@ -61,7 +68,8 @@ def exact_placement(before: Floats, now: Floats, likely: Placement) -> Placement
     return best
 
 
-def _candidates(before: Floats, now: Floats, likely: Placement) -> Iterator[Placement]:
+def _propose_placements(before: Floats, now: Floats, likely: Placement) -> Iterator[Placement]:
+    """The cheap guesses first, then least trimmed squares: each fit is to the half that the last fitted best."""
     yield likely
     yield UNMOVED
     trusted = np.ones(len(before), bool)
@@ -78,11 +86,14 @@ def _candidates(before: Floats, now: Floats, likely: Placement) -> Iterator[Plac
 
 
 def fit_similarity(before: Floats, now: Floats, likely: Placement) -> Placement:
-    """The best turn, scale and shift. Flat or straight points leave the turn open, and it is then nearest `likely`."""
+    """Return the best turn, scale and shift from `before` (n, 3) to `now` (n, 3), by orthogonal Procrustes.
+
+    Flat or straight points leave the turn open, and it is then the nearest to `likely`.
+    """
     old = before - before.mean(axis=0)
     new = now - now.mean(axis=0)
     covariance = old.T @ new
-    nudge = (_THIN**3 * np.abs(covariance).max() + TINY) * likely.matrix / (likely.scale + TINY)
+    nudge = (_NUDGE * np.abs(covariance).max() + TINY) * likely.matrix / (likely.scale + TINY)
     left, _, right = np.linalg.svd(covariance + nudge)
     scale = np.sqrt((new**2).sum() / (old**2).sum()) if old.any() else likely.scale
     matrix = scale * left @ right

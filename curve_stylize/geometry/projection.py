@@ -32,12 +32,15 @@ def nearest_distances(positions: Floats, arc: ArcLength, line: Ints, points: Flo
     # A fourth coordinate holds the lines so far apart that each point finds only its own.
     apart = 4 * float(np.ptp(np.vstack([probed, points]))) + 1
     tree = KDTree(np.column_stack([probed, probes.run_index * apart]))
-    nearest = tree.query(np.column_stack([points, line * apart]))[1]
+    _, nearest = tree.query(np.column_stack([points, line * apart]))
     return refine_distances(positions, arc, line, points, distance[nearest])
 
 
 def refine_distances(positions: Floats, arc: ArcLength, line: Ints, points: Floats, distance: Floats) -> Floats:
-    """Slide each guess along its line toward its point. Where a line crosses itself, the guess picks the branch."""
+    """Return (n,): each guess of `distance` (n,), slid along its `line` (n,) toward its one of `points` (n, 3).
+
+    Where a line crosses itself, the guess picks the branch.
+    """
     length = arc.length[line]
     closed = arc.closed[line]
     places = arc.locate(line, distance)
@@ -48,8 +51,8 @@ def refine_distances(positions: Floats, arc: ArcLength, line: Ints, points: Floa
         moved = np.where(closed, moved % (length + TINY), moved.clip(0, length))
         places = arc.locate(line, moved)
         new_miss = points - places.read(positions)
-        closer = norm(new_miss) < norm(miss)
-        distance = np.where(closer, moved, distance)
-        miss[closer] = new_miss[closer]
-        heading[closer] = (positions[places.after] - positions[places.before])[closer]
+        is_closer = norm(new_miss) < norm(miss)
+        distance = np.where(is_closer, moved, distance)
+        miss[is_closer] = new_miss[is_closer]
+        heading[is_closer] = (positions[places.after] - positions[places.before])[is_closer]
     return distance

@@ -3,22 +3,27 @@
 import numpy as np
 
 from ..arrays import Bools, Floats
+from .projection import project_on_segments
 from .runs import Runs
-from .vectors import TINY, dot, norm
+from .vectors import norm
 
 
 def needed_points(points: Floats, keep: Bools, tolerance: float) -> Bools:
-    """Douglas-Peucker in any dimension, on every span at once. `keep` marks at least each line's two ends."""
+    """Return (n,): which of `points` (n, d) Douglas-Peucker keeps. It works on every span at once.
+
+    `keep` (n,) flags those that must stay, and at least each line's two ends.
+    """
     keep = keep.copy()
     while True:
         kept = np.flatnonzero(keep)
+        next_kept = np.append(kept[1:], kept[-1])
         spans = Runs(np.append(kept, len(points)))
         start = spans.repeat(points[kept])
-        chord, offset = spans.repeat(points[np.append(kept[1:], kept[-1])]) - start, points - start
-        along = np.clip(dot(offset, chord) / (dot(chord, chord) + TINY), 0, 1)
-        error = norm(offset - along[:, None] * chord)
-        worst = spans.argmax(error)
-        worst = worst[error[worst] > tolerance]
-        if not len(worst):
+        chord = spans.repeat(points[next_kept]) - start
+        _, miss = project_on_segments(points - start, chord)
+        error = norm(miss)
+        furthest = spans.argmax(error)
+        needed = furthest[error[furthest] > tolerance]
+        if not len(needed):
             return keep
-        keep[worst] = True
+        keep[needed] = True

@@ -1,4 +1,4 @@
-"""Smoothing values that are known at uneven places along one line."""
+"""Smoothing values along lines: over a distance on one line, or from point to point on many."""
 
 import numpy as np
 
@@ -17,7 +17,10 @@ def interpolate(at: Floats, places: Floats, values: Floats, period: float | None
 def smooth_along(
     at: Floats, places: Floats, values: Floats, reach: float, period: float | None = None, keep_ends: bool = True
 ) -> Floats:
-    """Like `interpolate`, after a Hann window that reaches so far each way."""
+    """Like `interpolate`, after a Hann window that reaches so far each way, in the units of `places`.
+
+    With `keep_ends`, an open line's first and last values stay as they are. Otherwise they level off.
+    """
     length = period or places[-1] - places[0]
     if length <= 0 or reach * _MOST_NODES < length * _STEPS:
         return interpolate(at, places, values, period)

@@ -1,16 +1,29 @@
 """Operators: context in, one call, a report out."""
 
 from pathlib import Path
+from typing import Any
 
 import bpy
 from bpy.props import PointerProperty
 
 from ..curve_stylize.scene.compat import Blender, blend
-from . import animation, baking, batch, calligraphy, drawing, gallery, handlers, lettering, presets, state, stylize
+from . import (
+    animation,
+    baking,
+    batch,
+    calligraphy,
+    drawing,
+    gallery,
+    handlers,
+    lettering,
+    presets,
+    property_groups,
+    stylize,
+)
 
 _MODULES = stylize, presets, calligraphy, lettering, animation, baking, batch, drawing
-_CLASSES: list[Blender] = [
-    *state.CLASSES,
+_CLASSES: list[type[Any]] = [
+    *property_groups.CLASSES,
     *(cls for module in _MODULES for name, cls in vars(module).items() if name.startswith("CURVE_STYLIZE_OT_")),
 ]
 _commands: list[Blender] = []
@@ -25,8 +38,8 @@ def run_command(arguments: list[str]) -> int:
 def register() -> None:
     for cls in _CLASSES:
         bpy.utils.register_class(cls)
-    bpy.types.Scene.curve_stylize = PointerProperty(type=state.CURVE_STYLIZE_PG_scene)
-    bpy.types.Object.curve_stylize = PointerProperty(type=state.CURVE_STYLIZE_PG_object)
+    bpy.types.Scene.curve_stylize = PointerProperty(type=property_groups.CURVE_STYLIZE_PG_scene)
+    bpy.types.Object.curve_stylize = PointerProperty(type=property_groups.CURVE_STYLIZE_PG_object)
     handlers.register()
     gallery.bring_over_old_presets()  # now, before the artist could uninstall the extension with them
     _commands.append(bpy.utils.register_cli_command("curve_stylize", run_command))

@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import bpy
+from bpy.types import ID
 
 from ..curve_stylize.errors import StylizeError
-from ..curve_stylize.scene.compat import Blender, blend, context
+from ..curve_stylize.scene.compat import blend, context
 
 RENDERING = "A render is running. Try again when it has finished"
 LATER = 0.1  # seconds until we look again whether a render or playback has ended
-Setter = Callable[[Blender, str, Any], None]
+Setter = Callable[[ID, str, Any], None]
 """From an object or a scene, the name of a property, and its new value."""
 _EDITING_TOOLS = ("GREASE_PENCIL_OT_", "TRANSFORM_OT_")
 
@@ -44,7 +45,7 @@ def check_not_rendering() -> None:
 def after_render(setter: Setter) -> Setter:
     """A setter that waits for the end of any render."""
 
-    def set_when_safe(holder: Blender, name: str, value: Any) -> None:
+    def set_when_safe(holder: ID, name: str, value: Any) -> None:
         if not is_rendering():
             setter(holder, name, value)
             return
@@ -56,9 +57,10 @@ def after_render(setter: Setter) -> Setter:
     return set_when_safe
 
 
-def postponed_value(holder: Blender, name: str, otherwise: Any) -> Any:
+def postponed_value(holder: ID, name: str, otherwise: Any) -> Any:
     """What the panel is to show meanwhile."""
-    return activity.postponed.get((holder.session_uid, name), (None, otherwise))[1]
+    _, value = activity.postponed.get((holder.session_uid, name), (None, otherwise))
+    return value
 
 
 def run_postponed() -> float | None:

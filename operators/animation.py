@@ -6,7 +6,7 @@ from bpy.props import BoolProperty, StringProperty
 from bpy.types import Operator
 
 from ..curve_stylize.animation.boil import Boil
-from ..curve_stylize.scene.compat import Blender
+from ..curve_stylize.scene.compat import Context
 from ..curve_stylize.scene.tools import animating
 from ..curve_stylize.scene.transaction import Steps, Transaction
 from ..curve_stylize.settings.groups import DrawOn
@@ -15,18 +15,20 @@ from .base import Job, chosen_objects, has_strokes, named_object, rig_or_active
 from .layouts import DRAW_ON, draw_settings
 from .properties import copy_to_operator, explicit, is_explicit, properties_of
 
+_PLAY_IT = ". Play the timeline to see it"
+
 
 class _AtOnce(Job):
     """For work that is planned without a pause."""
 
     @classmethod
-    def poll(cls, context: Blender) -> bool:
+    def poll(cls, context: Context) -> bool:
         return has_strokes(cls, context)
 
-    def plan_at_once(self, context: Blender, transaction: Transaction) -> None:
+    def plan_at_once(self, context: Context, transaction: Transaction) -> None:
         raise NotImplementedError
 
-    def plan(self, context: Blender, transaction: Transaction) -> Steps:
+    def plan(self, context: Context, transaction: Transaction) -> Steps:
         self.plan_at_once(context, transaction)
         return iter(())
 
@@ -36,7 +38,8 @@ class CURVE_STYLIZE_OT_animate(properties_of(DrawOn), _AtOnce, Operator):
 
     bl_idname = "curve_stylize.animate"
     bl_label = "Animate"
-    verb, advice = "Animated", ". Play the timeline to see it"
+    verb = "Animated"
+    advice = _PLAY_IT
     use_pen: BoolProperty(name="Pen", description="Have a pen follow the tip", options={"SKIP_SAVE"})
     pen: StringProperty(
         name="Pen Object", description="The name of your own pen, whose origin follows the tip", options={"SKIP_SAVE"}
@@ -45,10 +48,10 @@ class CURVE_STYLIZE_OT_animate(properties_of(DrawOn), _AtOnce, Operator):
         name="From", description="The name of the object that the outward order starts at", options={"SKIP_SAVE"}
     )
 
-    def draw(self, _context: Blender) -> None:
+    def draw(self, _context: Context) -> None:
         draw_settings(self.layout, self, (*DRAW_ON, "use_pen"))
 
-    def plan_at_once(self, context: Blender, transaction: Transaction) -> None:
+    def plan_at_once(self, context: Context, transaction: Transaction) -> None:
         request = animating.Request(state.usual_draw_on(context), explicit(self, DrawOn) | self._given_extras())
         values = request.values_for(state.animated_object(context))
         animating.animate(chosen_objects(context), request, transaction)
@@ -70,7 +73,7 @@ class CURVE_STYLIZE_OT_remove_animation(_AtOnce, Operator):
     bl_label = "Remove Draw-On"
     verb = "Removed"
 
-    def plan_at_once(self, context: Blender, transaction: Transaction) -> None:
+    def plan_at_once(self, context: Context, transaction: Transaction) -> None:
         animating.remove_animation(chosen_objects(context), transaction)
 
 
@@ -82,11 +85,11 @@ class CURVE_STYLIZE_OT_flip_direction(_AtOnce, Operator):
     verb = "Flipped"
 
     @classmethod
-    def poll(cls, context: Blender) -> bool:
+    def poll(cls, context: Context) -> bool:
         cls.poll_message_set("Select strokes in Edit Mode")
         return bool(context.mode == "EDIT_GREASE_PENCIL")
 
-    def plan_at_once(self, context: Blender, transaction: Transaction) -> None:
+    def plan_at_once(self, context: Context, transaction: Transaction) -> None:
         animating.flip_selected(chosen_objects(context), transaction)
 
 
@@ -95,9 +98,10 @@ class CURVE_STYLIZE_OT_boil(properties_of(Boil), _AtOnce, Operator):
 
     bl_idname = "curve_stylize.boil"
     bl_label = "Boil"
-    verb, advice = "Boiled", ". Play the timeline to see it"
+    verb = "Boiled"
+    advice = _PLAY_IT
 
-    def plan_at_once(self, context: Blender, transaction: Transaction) -> None:
+    def plan_at_once(self, context: Context, transaction: Transaction) -> None:
         given = explicit(self, Boil)
         animating.boil(chosen_objects(context), given, transaction)
         copy_to_operator(self, animating.boil_for(rig_or_active(context), given).values())
@@ -110,5 +114,5 @@ class CURVE_STYLIZE_OT_remove_boil(_AtOnce, Operator):
     bl_label = "Remove Boil"
     verb = "Removed"
 
-    def plan_at_once(self, context: Blender, transaction: Transaction) -> None:
+    def plan_at_once(self, context: Context, transaction: Transaction) -> None:
         animating.remove_boil(chosen_objects(context), transaction)

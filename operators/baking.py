@@ -1,10 +1,10 @@
 """Writing keys over a range of frames: baked drawings, and a vehicle's drive."""
 
 from bpy.props import BoolProperty, IntProperty
-from bpy.types import Operator
+from bpy.types import Event, Operator, OperatorProperties
 
 from ..curve_stylize.errors import StylizeError
-from ..curve_stylize.scene.compat import Blender
+from ..curve_stylize.scene.compat import Context, present
 from ..curve_stylize.scene.effects import draw_on
 from ..curve_stylize.scene.effects.boiling import boil_of
 from ..curve_stylize.scene.effects.upkeep import draw_on_of
@@ -20,18 +20,23 @@ from .layouts import draw_settings
 class _OverFrames:
     start: IntProperty(name="Start Frame", description="The first frame", options={"SKIP_SAVE"})
     end: IntProperty(name="End Frame", description="The last frame", options={"SKIP_SAVE"})
-    properties: Blender
+    properties: OperatorProperties
 
-    def frames(self, context: Blender, step: int = 1) -> range:
-        usual = (
-            draw_on.frame_range(context.object) if draw_on_of(context.object) and not boil_of(context.object) else None
-        )
-        for name, frame in zip(
-            ("start", "end"), usual or (context.scene.frame_start, context.scene.frame_end), strict=True
-        ):
-            if not self.properties.is_property_set(name):
-                setattr(self, name, frame)
+    def frames(self, context: Context, step: int = 1) -> range:
+        """An end that wasn't given is filled in."""
+        start, end = _usual_frames(context)
+        if not self.properties.is_property_set("start"):
+            self.start = start
+        if not self.properties.is_property_set("end"):
+            self.end = end
         return range(self.start, max(self.end, self.start) + 1, step)
+
+
+def _usual_frames(context: Context) -> tuple[int, int]:
+    """The first and the last of the active object's draw-on. A boil goes on after that, and so takes the scene's."""
+    obj = present(context.object)
+    own = draw_on.frame_range(obj) if draw_on_of(obj) and not boil_of(obj) else None
+    return own or (context.scene.frame_start, context.scene.frame_end)
 
 
 class CURVE_STYLIZE_OT_bake(_OverFrames, Job, Operator):
@@ -46,13 +51,14 @@ class CURVE_STYLIZE_OT_bake(_OverFrames, Job, Operator):
     )
 
     @classmethod
-    def poll(cls, context: Blender) -> bool:
+    def poll(cls, context: Context) -> bool:
         cls.poll_message_set("Select a Grease Pencil object or a rig, in Object Mode")
         obj = rig_or_active(context)
         return bool(context.mode == "OBJECT" and obj and obj.type == "GREASEPENCIL" and obj.is_editable)
 
-    def invoke(self, context: Blender, _event: Blender) -> set[str]:
-        obj, frames = rig_or_active(context), self.frames(context)
+    def invoke(self, context: Context, _event: Event) -> set[str]:
+        obj = rig_or_active(context)
+        frames = self.frames(context)
         try:
             check_not_rendering()
             self._bytes_a_frame = baking.estimated_bytes(obj, frames) / len(frames)
@@ -62,19 +68,19 @@ class CURVE_STYLIZE_OT_bake(_OverFrames, Job, Operator):
         self.stylize = any(modifier.type == "LINEART" for modifier in obj.modifiers)
         return set(context.window_manager.invoke_props_dialog(self))
 
-    def execute(self, context: Blender) -> set[str]:
-        asked = hasattr(self, "_bytes_a_frame") and not self.options.is_repeat
-        return Job.invoke(self, context, None) if asked else Job.execute(self, context)
+    def execute(self, context: Context) -> set[str]:
+        """From the dialog it runs in slices, as it would from a button."""
+        is_from_dialog = hasattr(self, "_bytes_a_frame") and not present(self.options).is_repeat
+        return Job.invoke(self, context, None) if is_from_dialog else Job.execute(self, context)
 
-    def draw(self, context: Blender) -> None:
+    def draw(self, context: Context) -> None:
         draw_settings(self.layout, self, ("start", "end", "step", "stylize"))
         count = len(range(self.start, max(self.end, self.start) + 1, self.step))
         if hasattr(self, "_bytes_a_frame"):
-            self.layout.label(
-                text=f"Up to {count:,} drawings, about {count * self._bytes_a_frame / 2**20:,.1f} MB", icon="INFO"
-            )
+            megabytes = count * self._bytes_a_frame / 2**20
+            self.layout.label(text=f"Up to {count:,} drawings, about {megabytes:,.1f} MB", icon="INFO")
 
-    def plan(self, context: Blender, transaction: Transaction) -> Steps:
+    def plan(self, context: Context, transaction: Transaction) -> Steps:
         recipe = state.recipe_to_apply(context.scene) if self.stylize else None
         return baking.bake(rig_or_active(context), self.frames(context, self.step), transaction, recipe)
 
@@ -86,7 +92,7 @@ class CURVE_STYLIZE_OT_drive(_OverFrames, Reporting, Operator):
     bl_label = "Drive Along Stroke"
 
     @classmethod
-    def poll(cls, context: Blender) -> bool:
+    def poll(cls, context: Context) -> bool:
         cls.poll_message_set("Select a vehicle, and then the drawing or curve with its path")
         return bool(
             context.mode == "OBJECT"
@@ -95,6 +101,6 @@ class CURVE_STYLIZE_OT_drive(_OverFrames, Reporting, Operator):
             and context.object.type in stylizing.TYPES
         )
 
-    def run(self, context: Blender) -> None:
+    def run(self, context: Context) -> None:
         vehicle = next(obj for obj in context.selected_objects if obj != context.object)
-        driving.drive(vehicle, path_strokes(context.object), self.frames(context))
+        driving.drive(vehicle, path_strokes(present(context.object)), self.frames(context))

@@ -1,16 +1,18 @@
 """Work on a whole scene or file."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 
 from bpy.props import EnumProperty, IntProperty, StringProperty
-from bpy.types import Operator
+from bpy.types import Object, Operator
 
 from ..curve_stylize.errors import StylizeError
 from ..curve_stylize.recipe import Recipe
 from ..curve_stylize.rules import LEAVE, Rules, parse_rule
-from ..curve_stylize.scene.compat import Blender, blend
+from ..curve_stylize.scene.compat import Context, blend
 from ..curve_stylize.scene.data.drawings import Scope
+from ..curve_stylize.scene.data.objects import active_layer
 from ..curve_stylize.scene.journal import at_the_end, on_rollback
 from ..curve_stylize.scene.originals import links
 from ..curve_stylize.scene.tools.batch import batch
@@ -43,32 +45,31 @@ class CURVE_STYLIZE_OT_batch(properties_of(Recipe), Job, Operator):
     )
     force: property_for(Scope.declared()["force"], options={"SKIP_SAVE"})
 
-    def draw(self, _context: Blender) -> None:
+    def draw(self, _context: Context) -> None:
         for name in ("target", "force"):
             self.layout.prop(self, name)
 
-    def plan(self, context: Blender, transaction: Transaction) -> Steps:
+    def plan(self, context: Context, transaction: Transaction) -> Steps:
+        rules = self._chosen_rules(context)
+        return batch(self._chosen_objects(context), rules, transaction, self.force)
+
+    def _chosen_rules(self, context: Context) -> Rules:
+        given = [parse_rule(line) for line in self.rules.splitlines()]
         listed = [(rule.kind, rule.pattern, rule.preset) for rule in context.scene.curve_stylize.rules if rule.preset]
-        rules = Rules.of(
-            list(map(parse_rule, self.rules.splitlines())) or listed,
-            self.preset or LEAVE,
-            gallery.library(),
-            explicit_settings(self, Recipe),
-        )
-        if not self.preset:
-            rules = replace(
-                rules, otherwise=state.recipe_to_apply(context.scene).changed(**explicit_settings(self, Recipe))
-            )
+        changes = explicit_settings(self, Recipe)
+        rules = Rules.of(given or listed, self.preset or LEAVE, gallery.library(), changes)
+        if self.preset:
+            return rules
+        return replace(rules, otherwise=state.recipe_to_apply(context.scene).changed(**changes))
+
+    def _chosen_objects(self, context: Context) -> Iterable[Object]:
         collection = blend().collections.get(self.collection) if self.collection else context.collection
         if collection is None:
             raise StylizeError(f"There is no collection called {self.collection!r}")
         context.view_layer.update()
-        objects = {
-            "SCENE": context.scene.objects,
-            "COLLECTION": collection.all_objects,
-            "SELECTION": chosen_objects(context),
-        }
-        return batch(objects["COLLECTION" if self.collection else self.target], rules, transaction, self.force)
+        if self.collection or self.target == "COLLECTION":
+            return collection.all_objects
+        return context.scene.objects if self.target == "SCENE" else chosen_objects(context)
 
 
 class CURVE_STYLIZE_OT_edit_rules(Reporting, Operator):
@@ -79,15 +80,20 @@ class CURVE_STYLIZE_OT_edit_rules(Reporting, Operator):
     bl_options = {"UNDO", "INTERNAL"}
     remove: IntProperty(default=-1, options={"HIDDEN", "SKIP_SAVE"})
 
-    def run(self, context: Blender) -> None:
-        rules, obj = context.scene.curve_stylize.rules, context.object
+    def run(self, context: Context) -> None:
+        rules = context.scene.curve_stylize.rules
         if self.remove >= 0:
             at_the_end(partial(rules.remove, self.remove))
             return
         rule = rules.add()
         on_rollback(partial(rules.remove, len(rules) - 1))
-        layer = obj and obj.type == "GREASEPENCIL" and obj.data.layers.active
-        rule.kind, rule.pattern = ("layer", layer.name) if layer else ("object", obj.name if obj else "*")
+        obj = context.object
+        if layer := active_layer(obj):
+            rule.kind = "layer"
+            rule.pattern = layer.name
+        else:
+            rule.kind = "object"
+            rule.pattern = obj.name if obj else "*"
         rule.preset = state.preset_name(context.scene)
 
 
@@ -98,9 +104,9 @@ class CURVE_STYLIZE_OT_remove_unused(Reporting, Operator):
     bl_label = "Remove Unused Originals"
 
     @classmethod
-    def poll(cls, context: Blender) -> bool:
+    def poll(cls, context: Context) -> bool:
         cls.poll_message_set("Switch to Object Mode, where undo can bring them back")
         return bool(context.mode == "OBJECT")
 
-    def run(self, _context: Blender) -> str:
+    def run(self, _context: Context) -> str:
         return f"Removed {describe_counts(links.remove_unused(), 'unused block')}"

@@ -6,13 +6,14 @@ from functools import partial
 
 import numpy as np
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty
-from bpy.types import Operator
+from bpy.types import Event, Operator, OperatorProperties
 from bpy_extras import view3d_utils
+from mathutils import Vector
 
 from ..curve_stylize.errors import StylizeError
 from ..curve_stylize.geometry.planes import FRONT
 from ..curve_stylize.recipe import Recipe
-from ..curve_stylize.scene.compat import Blender
+from ..curve_stylize.scene.compat import Blender, Context, has_item, present
 from ..curve_stylize.scene.data.objects import kind_of, select_only
 from ..curve_stylize.scene.data.records import record
 from ..curve_stylize.scene.journal import atomic
@@ -26,8 +27,14 @@ from .base import Reporting, chosen_objects, has_strokes, view_extent
 from .properties import explicit_settings, property_for
 from .stylize import preset_property
 
+_STARTERS_A_VIEW = 5  # the view's extent over the size given to a new rig; chosen by eye
+_SPACINGS_A_VIEW = 6  # the same for the usual distance between key-points that are placed by clicks
+_FIT_TOLERANCE = 0.01  # tighter than a recipe's, since a rig is meant to keep the drawing's shape
+_FINISHING_EVENTS = ("RET", "NUMPAD_ENTER", "ESC", "RIGHTMOUSE", "SPACE")
+_NAVIGATING_EVENTS = ("MIDDLEMOUSE", "WHEEL", "TRACKPAD", "NDOF")
 
-def hand_recipe(operator: Blender, context: Blender) -> tuple[Recipe, str]:
+
+def hand_recipe(operator: Blender, context: Context) -> tuple[Recipe, str]:
     """The operator's preset; else the panel's settings if they have a hand; else the brush. And its name."""
     name = state.preset_name(context.scene)
     recipe = None if operator.preset else state.recipe_to_apply(context.scene)
@@ -44,7 +51,7 @@ class CURVE_STYLIZE_OT_add_calligraphy(Reporting, Operator):
     bl_label = "Add Calligraphy"
     preset: preset_property()
 
-    def run(self, context: Blender) -> None:
+    def run(self, context: Context) -> None:
         recipe, name = hand_recipe(self, context)
         empties = [
             obj for obj in chosen_objects(context) if obj.type == "EMPTY" and obj.is_editable and not rigs.rig_of(obj)
@@ -54,7 +61,9 @@ class CURVE_STYLIZE_OT_add_calligraphy(Reporting, Operator):
             rig = rigs.adopt(empties)
         else:
             normal = np.array(view.view_matrix[2][:3]) if view else FRONT
-            rig, _ = rigs.starter(np.array(context.scene.cursor.location), normal, view_extent(context) / 5)
+            rig, _ = rigs.starter(
+                np.array(context.scene.cursor.location), normal, view_extent(context) / _STARTERS_A_VIEW
+            )
         rigs.update(rig, recipe)
         record(rig, preset=name)
         select_only(rig)
@@ -69,37 +78,39 @@ class CURVE_STYLIZE_OT_place_key_points(Operator):
     preset: preset_property()
 
     @classmethod
-    def poll(cls, context: Blender) -> bool:
+    def poll(cls, context: Context) -> bool:
         cls.poll_message_set("Use this in the 3D Viewport")
         return bool(context.area and context.area.type == "VIEW_3D")
 
-    def invoke(self, context: Blender, _event: Blender) -> set[str]:
+    def invoke(self, context: Context, _event: Event) -> set[str]:
         rig = rigs.rig_of(context.object)
         # An undo in another window would leave a reference to the rig dangling, so it is found again at each click.
         self._rig_id = rig.session_uid if rig else None
         self._stroke = rigs.next_stroke(rig) if rig else 0
-        self._spacing = view_extent(context) / 6
+        self._spacing = view_extent(context) / _SPACINGS_A_VIEW
         self._has_placed = False
         context.workspace.status_text_set("Click to place a key-point. Enter, Esc or right-click to finish")
         context.window.cursor_modal_set("CROSSHAIR")
         context.window_manager.modal_handler_add(self)
         return {"RUNNING_MODAL"}
 
-    def modal(self, context: Blender, event: Blender) -> set[str]:
+    def modal(self, context: Context, event: Event) -> set[str]:
         if event.type == "LEFTMOUSE" and event.value == "PRESS":
             region = next(region for region in context.area.regions if region.type == "WINDOW")
             mouse = event.mouse_x - region.x, event.mouse_y - region.y
             try:
-                self._place(context, partial(view3d_utils.region_2d_to_location_3d, region, region.data, mouse))
+                self._place(
+                    context, partial(view3d_utils.region_2d_to_location_3d, region, present(region.data), mouse)
+                )
             except StylizeError as error:
                 self.report({"ERROR"}, str(error))
                 return self._finish(context)
-        elif event.type in ("RET", "NUMPAD_ENTER", "ESC", "RIGHTMOUSE", "SPACE") and event.value == "PRESS":
+        elif event.type in _FINISHING_EVENTS and event.value == "PRESS":
             return self._finish(context)
-        navigating = event.type.startswith(("MIDDLEMOUSE", "WHEEL", "TRACKPAD", "NDOF"))
+        navigating = event.type.startswith(_NAVIGATING_EVENTS)
         return {"PASS_THROUGH" if navigating else "RUNNING_MODAL"}
 
-    def _place(self, context: Blender, place_at: Callable[[Blender], Blender]) -> None:
+    def _place(self, context: Context, place_at: Callable[[Vector], Vector]) -> None:
         """`place_at` gives the place that was clicked, at the depth of a given point."""
         rig = next((obj for obj in context.scene.objects if obj.session_uid == self._rig_id), None)
         depth = rig.matrix_world.translation if rig else context.scene.cursor.location
@@ -115,11 +126,11 @@ class CURVE_STYLIZE_OT_place_key_points(Operator):
         self._rig_id = rig.session_uid
         self._has_placed = True
 
-    def _finish(self, context: Blender) -> set[str]:
+    def _finish(self, context: Context) -> set[str]:
         self.cancel(context)
         return {"FINISHED" if self._has_placed else "CANCELLED"}
 
-    def cancel(self, context: Blender) -> None:
+    def cancel(self, context: Context) -> None:
         context.workspace.status_text_set(None)
         context.window.cursor_modal_restore()
 
@@ -130,27 +141,27 @@ class CURVE_STYLIZE_OT_fit_gaussians(Reporting, Operator):
     bl_idname = "curve_stylize.fit_gaussians"
     bl_label = "Fit Gaussians"
     preset: preset_property()
-    tolerance: property_for(replace(Recipe.declared()["tolerance"], default=0.01), options={"SKIP_SAVE"})
+    tolerance: property_for(replace(Recipe.declared()["tolerance"], default=_FIT_TOLERANCE), options={"SKIP_SAVE"})
 
     @classmethod
-    def poll(cls, context: Blender) -> bool:
+    def poll(cls, context: Context) -> bool:
         return has_strokes(cls, context)
 
-    def run(self, context: Blender) -> str:
+    def run(self, context: Context) -> str:
         objects = chosen_objects(context)
         if len(objects) == 1 and kind_of(objects[0]) == TEXT:
             return f"Made {describe_counts(len(texts.to_rig(objects[0])), 'key-point')}"
         self.tolerance = self.tolerance  # marks it as given
         recipe, name = hand_recipe(self, context)
-        rig, keys = rig_editing.fit_rig(objects, require_strokes(pick_strokes(objects, originals=True)), recipe)
+        rig, keypoints = rig_editing.fit_rig(objects, require_strokes(pick_strokes(objects, originals=True)), recipe)
         record(rig, preset=name)
         select_only(rig)
-        return f"Made {describe_counts(len(keys), 'key-point')}"
+        return f"Made {describe_counts(len(keypoints), 'key-point')}"
 
 
 class _OnRig(Reporting):
     @classmethod
-    def poll(cls: Blender, context: Blender) -> bool:
+    def poll(cls: Blender, context: Context) -> bool:
         cls.poll_message_set("Select a calligraphy rig, or one of its key-points")
         return bool(context.mode == "OBJECT" and (rig := rigs.rig_of(context.object)) and rig.is_editable)
 
@@ -165,15 +176,13 @@ class CURVE_STYLIZE_OT_edit_key_points(_OnRig, Operator):
     )
 
     @classmethod
-    def description(cls, _context: Blender, properties: Blender) -> str:
+    def description(cls, _context: Context, properties: OperatorProperties) -> str:
         return rig_editing.EDITS[properties.action]
 
-    def run(self, context: Blender) -> None:
-        select_only(
-            *rig_editing.edit(
-                rigs.rig_of(context.object), [obj for obj in chosen_objects(context) if ORDER in obj], self.action
-            )
-        )
+    def run(self, context: Context) -> None:
+        rig = present(rigs.rig_of(context.object))
+        keypoints = [obj for obj in chosen_objects(context) if has_item(obj, ORDER)]
+        select_only(*rig_editing.edit(rig, keypoints, self.action))
 
 
 class CURVE_STYLIZE_OT_variations(_OnRig, Operator):
@@ -186,5 +195,6 @@ class CURVE_STYLIZE_OT_variations(_OnRig, Operator):
     seed: IntProperty(name="Seed", description="Another number gives other takes", min=0)
     overlaid: BoolProperty(name="Overlaid", description="Draw them faintly on top of each other, not side by side")
 
-    def run(self, context: Blender) -> None:
-        rig_editing.variations(rigs.rig_of(context.object), self.count, self.amount, self.seed, self.overlaid)
+    def run(self, context: Context) -> None:
+        rig = present(rigs.rig_of(context.object))
+        rig_editing.variations(rig, self.count, self.amount, self.seed, self.overlaid)

@@ -3,10 +3,10 @@
 from functools import partial
 
 import bpy
-from bpy.types import Operator
+from bpy.types import Object, Operator
 
-from ..curve_stylize.scene.compat import Blender
-from ..curve_stylize.scene.data.objects import select_only, why_unwritable
+from ..curve_stylize.scene.compat import Blender, Context, present
+from ..curve_stylize.scene.data.objects import active_layer, grease_pencil_of, select_only, why_unwritable
 from ..curve_stylize.scene.data.roles import LIVE, layers_with, set_role
 from ..curve_stylize.scene.journal import on_rollback
 from ..curve_stylize.scene.targets.grease_pencil import Restyler
@@ -16,18 +16,20 @@ from . import handlers, state
 from .base import Job, Reporting
 
 
-def is_live(obj: Blender) -> bool:
-    return bool(obj and obj.type == "GREASEPENCIL" and obj.data.layers.active in layers_with(obj.data, LIVE))
+def is_live(obj: Object | None) -> bool:
+    """Whether its active layer has Live on."""
+    layer = active_layer(obj)
+    return bool(obj and layer and layer in layers_with(grease_pencil_of(obj), LIVE))
 
 
 class _OnDrawing:
     bl_options = {"UNDO"}
 
     @classmethod
-    def poll(cls: Blender, context: Blender) -> bool:
+    def poll(cls: Blender, context: Context) -> bool:
         cls.poll_message_set("Select a Grease Pencil object, and one of its layers")
         obj = context.object
-        if not (obj and obj.type == "GREASEPENCIL" and obj.data.layers.active):
+        if not (obj and active_layer(obj)):
             return False
         if reason := why_unwritable(obj):
             cls.poll_message_set(reason)
@@ -40,9 +42,9 @@ class CURVE_STYLIZE_OT_live(_OnDrawing, Reporting, Operator):
     bl_idname = "curve_stylize.live"
     bl_label = "Live"
 
-    def run(self, context: Blender) -> None:
-        obj = context.object
-        set_role(obj.data, obj.data.layers.active, LIVE, not is_live(obj))
+    def run(self, context: Context) -> None:
+        obj = present(context.object)
+        set_role(grease_pencil_of(obj), present(active_layer(obj)), LIVE, not is_live(obj))
         handlers.live.watch(obj)
         if is_live(obj):
             handlers.warm_up(context.scene)
@@ -55,8 +57,8 @@ class CURVE_STYLIZE_OT_edit_sketch(_OnDrawing, Job, Operator):
     bl_label = "Edit Sketch"
     counts_as_change = True
 
-    def plan(self, context: Blender, transaction: Transaction) -> Steps:
-        obj = context.object
+    def plan(self, context: Context, transaction: Transaction) -> Steps:
+        obj = present(context.object)
         if sketches.is_open(obj):
             self.verb = "Redrew"
             fallback = state.recipe_for(context.scene)
@@ -71,7 +73,7 @@ class CURVE_STYLIZE_OT_edit_sketch(_OnDrawing, Job, Operator):
             sketches.open_sketch(obj, transaction)
 
 
-def _enter_edit_mode(obj: Blender) -> None:
+def _enter_edit_mode(obj: Object) -> None:
     select_only(obj)
     bpy.ops.object.mode_set(mode="EDIT")
     on_rollback(partial(bpy.ops.object.mode_set, mode="OBJECT"))

@@ -7,7 +7,9 @@ from pathlib import Path
 import bpy
 import bpy.utils.previews
 import numpy as np
+from bpy.types import ImagePreview, bpy_struct
 
+from ..curve_stylize.arrays import Floats
 from ..curve_stylize.errors import StylizeError
 from ..curve_stylize.formats.picture import thumbnail
 from ..curve_stylize.formats.preset_folders import Handover, bring_over
@@ -18,8 +20,11 @@ from ..curve_stylize.swatches import swatch
 
 EXTENSION = (__package__ or "").rpartition(".")[0]
 Item = tuple[str, str, str, int | str, int]
-_SIDE = 128
-_previews: list[Blender] = []
+"""Of an enum property: name, label, tooltip, icon and number. Blender refuses a named tuple."""
+_SIDE = 128  # pixels, of a thumbnail
+_SHRINK = 4  # Blender's small icons have 32 pixels
+_SPARE_BITS = 9  # of a checksum's 32; a menu passes an enum's value as a single float, which holds the other 23
+_previews: list[bpy.utils.previews.ImagePreviewCollection] = []
 
 
 def library() -> Library:
@@ -49,47 +54,61 @@ def bring_over_old_presets() -> Handover:
 
 def number_of(name: str) -> int:
     """An enum value that stays the same as presets come and go."""
-    return zlib.crc32(name.encode()) >> 9
+    return zlib.crc32(name.encode()) >> _SPARE_BITS
 
 
-def names(_self: Blender, _context: Blender, _typed: str) -> list[str]:
+def name_of(number: int) -> str | None:
+    return next((name for name, *_, own_number in items() if own_number == number), None)
+
+
+def names(_self: bpy_struct, _context: bpy.types.Context | None, _typed: str) -> list[str]:
     return list(library().paths())
 
 
-def items(_self: Blender = None, _context: Blender = None) -> Blender:
+def items(_self: bpy_struct | None = None, _context: bpy.types.Context | None = None) -> Blender:
     """Blender needs the strings kept alive, which the cache does."""
     return _items(tuple((folder, folder.stat().st_mtime_ns if folder.is_dir() else 0) for folder in library().folders))
 
 
 @lru_cache(maxsize=4)
 def _items(_folder_times: tuple[tuple[Path, int], ...]) -> list[Item]:
-    """The argument is only the cache's key: it changes when a file is added, replaced or removed."""
-    found = []
-    for name, path in library().paths().items():
-        bundled = path.parent == BUNDLED
-        try:
-            icon, tooltip = _icon(path, bundled), description_of(path)
-        except StylizeError as error:
-            icon, tooltip = 0, str(error)
-        found.append(
-            (name, name.replace("-", " ").title() if bundled else name, tooltip, icon or "ERROR", number_of(name))
-        )
-    return found
+    """The argument is only for the cache: it changes when a file is added, replaced or removed."""
+    return [_item(name, path) for name, path in library().paths().items()]
 
 
-def _icon(path: Path, bundled: bool) -> int:
+def _item(name: str, path: Path) -> Item:
+    is_bundled = path.parent == BUNDLED
+    label = name.replace("-", " ").title() if is_bundled else name
+    try:
+        icon = _icon(path, is_bundled)
+        return name, label, description_of(path), icon or "ERROR", number_of(name)
+    except StylizeError as error:
+        return name, label, str(error), "ERROR", number_of(name)
+
+
+def _icon(path: Path, is_bundled: bool) -> int:
     if not _previews:
         _previews.append(bpy.utils.previews.new())
-    previews, key = _previews[0], f"{path} {path.stat().st_mtime_ns}"
-    if key not in previews and bundled:
-        previews.load(key, str(BUNDLED / "thumbnails" / f"{path.stem}.png"), "IMAGE")
-    elif key not in previews:
-        pixels = thumbnail(swatch(load(path).recipe), _SIDE)[::-1].astype(np.float32)
-        preview = previews.new(key)
-        preview.image_size, preview.icon_size = (_SIDE, _SIDE), (_SIDE // 4, _SIDE // 4)
-        preview.image_pixels_float.foreach_set(pixels.ravel())
-        preview.icon_pixels_float.foreach_set(pixels.reshape(-1, 4, _SIDE // 4, 4, 4).mean(axis=(1, 3)).ravel())
-    return int(previews[key].icon_id)
+    previews = _previews[0]
+    name = f"{path} {path.stat().st_mtime_ns}"
+    if name not in previews:
+        if is_bundled:
+            previews.load(name, str(BUNDLED / "thumbnails" / f"{path.stem}.png"), "IMAGE")
+        else:
+            pixels = thumbnail(swatch(load(path).recipe), _SIDE)
+            _fill_preview(previews.new(name), pixels)
+    return int(previews[name].icon_id)
+
+
+def _fill_preview(preview: ImagePreview, pixels: Floats) -> None:
+    """`pixels` are (side, side, 4), from the top row down. Blender's rows go upward."""
+    pixels = pixels[::-1].astype(np.float32)
+    icon_side = _SIDE // _SHRINK
+    icon = pixels.reshape(icon_side, _SHRINK, icon_side, _SHRINK, -1).mean(axis=(1, 3))
+    preview.image_size = _SIDE, _SIDE
+    preview.icon_size = icon_side, icon_side
+    preview.image_pixels_float.foreach_set(pixels.ravel())
+    preview.icon_pixels_float.foreach_set(icon.ravel())
 
 
 def release() -> None:

@@ -10,15 +10,15 @@ from functools import partial
 
 import bpy
 from bpy.app.handlers import persistent
+from bpy.types import ID, Depsgraph, Object, Scene
 
 from ..curve_stylize.errors import StylizeError
-from ..curve_stylize.scene.compat import Blender, blend, brush_type, context, grease_pencils
+from ..curve_stylize.scene.compat import blend, brush_type, context, grease_pencils, has_item, present
 from ..curve_stylize.scene.data import blocks
-from ..curve_stylize.scene.data.objects import why_unwritable
+from ..curve_stylize.scene.data.objects import grease_pencil_of, why_unwritable
 from ..curve_stylize.scene.data.records import read_record, record
 from ..curve_stylize.scene.data.roles import refresh_roles
 from ..curve_stylize.scene.data.stand_ins import restore_abandoned
-from ..curve_stylize.scene.journal import atomic
 from ..curve_stylize.scene.originals import links
 from ..curve_stylize.scene.schema import KEY
 from ..curve_stylize.scene.targets import rigs
@@ -39,6 +39,7 @@ from .activity import (
     writing,
 )
 from .base import redraw_areas, view_extent
+from .problems import showing_problems
 
 live = Live()
 sketch_preview = SketchPreview()
@@ -57,7 +58,7 @@ class _Seen:
     moved_rigs: set[int] = field(default_factory=set)
     changed_data: set[int] = field(default_factory=set)
     new_blocks: set[str] = field(default_factory=set)
-    """The keys of those that were made here, and so outside any undo step, since the last undo"""
+    """The tags of those that were made here, and so outside any undo step, since the last undo"""
     waited_for_render: bool = False
     key_counts: dict[int, int] = field(default_factory=dict)
     """For Grease Pencil data, when all its keys were last linked to their originals"""
@@ -66,36 +67,31 @@ class _Seen:
 _seen = _Seen()
 
 
-def warm_up(scene: Blender) -> None:
+def warm_up(scene: Scene) -> None:
     """Train the style now, not on the first stroke."""
     swatch(state.recipe_for(scene))
 
 
-def _guarded(holder: Blender, change: Callable[[], object]) -> None:
-    """All or nothing. There is no operator to report, so the panel shows any problem."""
-    with writing():
-        try:
-            with atomic() as journal:
-                if change() and read_record(holder, "problem"):
-                    record(holder, problem=None)
-                _seen.new_blocks.update(block[KEY] for block in journal.created if KEY in block)
-        except StylizeError as error:
-            if links.is_local(holder):
-                record(holder, problem=str(error))
+def _attempt(holder: ID, change: Callable[[], object]) -> None:
+    """A change that has done something clears the problem that the panel shows."""
+    with writing(), showing_problems(holder) as journal:
+        if change() and read_record(holder, "problem"):
+            record(holder, problem=None)
+        _seen.new_blocks.update(block[KEY] for block in journal.created if has_item(block, KEY))
 
 
 @persistent
-def _changed(_scene: Blender, depsgraph: Blender) -> None:
+def _on_depsgraph_update(_scene: Scene, depsgraph: Depsgraph) -> None:
     if activity.is_writing or depsgraph.mode != "VIEWPORT":
         return
     activity.changes += 1
     rigs_now = {}
     for update in depsgraph.updates:
-        block: Blender = update.id.original
-        if block.id_type != "OBJECT":
+        block = present(update.id).original
+        if not isinstance(block, Object):
             continue
         if block.type == "GREASEPENCIL" and update.is_updated_geometry:
-            _seen.changed_data.add(block.data.session_uid)
+            _seen.changed_data.add(grease_pencil_of(block).session_uid)
         elif block.type == "EMPTY" and (rig := rigs.rig_of(block)):
             rigs_now[rig.session_uid] = rig
     if _seen.object_count != len(blend().objects):
@@ -108,15 +104,15 @@ def _changed(_scene: Blender, depsgraph: Blender) -> None:
     else:
         for rig in rigs_now.values():  # in mid-drag, so that the line follows
             _update_rig(rig)
-    when_idle()
+    catch_up_when_idle()
 
 
-def _update_rig(rig: Blender) -> None:
+def _update_rig(rig: Object) -> None:
     if not why_unwritable(rig):
-        _guarded(rig, partial(rigs.update, rig))
+        _attempt(rig, partial(rigs.update, rig))
 
 
-def when_idle() -> None:
+def catch_up_when_idle() -> None:
     if bpy.app.background:  # where timers never fire
         _catch_up()
     elif not bpy.app.timers.is_registered(_catch_up):
@@ -138,21 +134,21 @@ def _catch_up() -> float | None:
         for rig in [rig for rig in blend().objects if rig.session_uid in _seen.moved_rigs]:
             _update_rig(rig)
         _seen.moved_rigs.clear()
-    _guarded(scene, live.redraw_waiting)
+    _attempt(scene, live.redraw_waiting)
     if _seen.objects_changed:
-        _guarded(scene, restore_abandoned)
-    _guarded(scene, _follow_strokes)
+        _attempt(scene, restore_abandoned)
+    _attempt(scene, _follow_strokes)
     if _seen.waited_for_render:  # the steps of the tools themselves have long been pushed
         _seen.waited_for_render = False
         push_undo_step()
     return _follow_sketch(scene, obj)
 
 
-def _notice_strokes(scene: Blender, obj: Blender | None) -> None:
+def _notice_strokes(scene: Scene, obj: Object | None) -> None:
     touched = _seen.touched
     _seen.touched = False
     if obj is not None and obj.mode == "PAINT_GREASE_PENCIL" and live_layer(obj):
-        brush = scene.tool_settings.gpencil_paint.brush
+        brush = present(present(scene.tool_settings).gpencil_paint).brush
         is_drawing = not brush or brush_type(brush) == "DRAW"
         recipe = state.recipe_for(scene) if is_drawing else None
         try:
@@ -180,35 +176,35 @@ def _follow_strokes() -> None:
             links.link_new(data, [key.drawing for key in shown if key and key.drawing])
 
 
-def _follow_sketch(scene: Blender, obj: Blender | None) -> float | None:
+def _follow_sketch(scene: Scene, obj: Object | None) -> float | None:
     if sketches.is_open(obj) and obj is not None and obj.mode != "OBJECT" and not why_unwritable(obj):
-        screens = [window.screen for window in context().window_manager.windows]
+        screens = [present(window.screen) for window in context().window_manager.windows]
         if any(screen.is_animation_playing or screen.is_scrubbing for screen in screens):
             sketch_preview.update(None)
             return LATER
-        _guarded(scene, partial(_show_originals, obj))
+        _attempt(scene, partial(_show_originals, obj))
     if not bpy.app.background and (sketches.is_open(obj) or len(sketch_preview.segments)):
-        _guarded(scene, partial(sketch_preview.update, obj))
+        _attempt(scene, partial(sketch_preview.update, obj))
         redraw_areas(context())
     return None
 
 
-def _show_originals(obj: Blender) -> None:
+def _show_originals(obj: Object) -> None:
     transaction = Transaction()
     sketches.show_originals(obj, transaction)
     transaction.commit()
 
 
 @persistent
-def _frame_changed(_scene: Blender, depsgraph: Blender) -> None:
+def _on_frame_change(_scene: Scene, depsgraph: Depsgraph) -> None:
     is_artists = depsgraph.mode == "VIEWPORT" and not (activity.is_writing or is_rendering())
     if is_artists and sketches.is_open(context().view_layer.objects.active):
-        when_idle()
+        catch_up_when_idle()
 
 
 @persistent
-def _replacing_data(*_: Blender) -> None:
-    """Before an undo or a load, after which every reference to Blender's data may be stale."""
+def _before_undo_or_load(*_: object) -> None:
+    """Afterwards, every reference to Blender's data may be stale."""
     activity.changes += 1
     _seen.key_counts.clear()
     _seen.changed_data.update(data.session_uid for data in links.unlink(_seen.new_blocks))
@@ -216,53 +212,53 @@ def _replacing_data(*_: Blender) -> None:
 
 
 @persistent
-def _undone(*_: Blender) -> None:
+def _after_undo(*_: object) -> None:
     live.notice_undo(context().view_layer.objects.active)
     _seen.objects_changed = True
     if _catch_up() is not None and not bpy.app.background:
-        when_idle()
+        catch_up_when_idle()
 
 
 @persistent
-def _closing(*_: Blender) -> None:
+def _before_load(*_: object) -> None:
     blocks.remember(blocks.all_blocks())  # strokes may have been copied, to be pasted into the next file
     activity.postponed.clear()
 
 
 @persistent
-def _loaded(*_: Blender) -> None:
+def _after_load(*_: object) -> None:
     _seen.changed_data = {data.session_uid for data in grease_pencils()}
     live.forget()
     live.watch(context().view_layer.objects.active)
-    when_idle()
+    catch_up_when_idle()
 
 
 @persistent
-def _saving(*_: Blender) -> None:
+def _before_save(*_: object) -> None:
     if not is_rendering():
-        _guarded(context().scene, links.link_file)
+        _attempt(context().scene, links.link_file)
 
 
 @persistent
-def _render_started(*_: Blender) -> None:
+def _on_render_start(*_: object) -> None:
     activity.in_render = True
 
 
 @persistent
-def _render_ended(*_: Blender) -> None:
+def _on_render_end(*_: object) -> None:
     activity.in_render = False
 
 
 _HANDLERS = [
-    ("depsgraph_update_post", _changed),
-    ("frame_change_post", _frame_changed),
-    *((event, _replacing_data) for event in ("undo_pre", "redo_pre", "load_pre")),
-    *((event, _undone) for event in ("undo_post", "redo_post")),
-    ("load_pre", _closing),
-    ("load_post", _loaded),
-    ("save_pre", _saving),
-    ("render_init", _render_started),
-    *((event, _render_ended) for event in ("render_complete", "render_cancel")),
+    ("depsgraph_update_post", _on_depsgraph_update),
+    ("frame_change_post", _on_frame_change),
+    *((event, _before_undo_or_load) for event in ("undo_pre", "redo_pre", "load_pre")),
+    *((event, _after_undo) for event in ("undo_post", "redo_post")),
+    ("load_pre", _before_load),
+    ("load_post", _after_load),
+    ("save_pre", _before_save),
+    ("render_init", _on_render_start),
+    *((event, _on_render_end) for event in ("render_complete", "render_cancel")),
 ]
 
 

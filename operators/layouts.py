@@ -1,5 +1,7 @@
 """Settings laid out for both the sidebar and the redo panel."""
 
+from bpy.types import UILayout, bpy_struct
+
 from ..curve_stylize.scene.compat import Blender
 
 MAIN = ("size", "seed", "width")
@@ -10,19 +12,29 @@ DRAW_ON = ("start_frame", "duration", "speed", "sequence", "direction", "overlap
 _NEEDS = {"tied_angle": "tied", "tied_aspect": "tied", "nib_angle": "nib"}
 
 
-def draw_settings(layout: Blender, source: Blender, names: tuple[str, ...]) -> None:
-    layout.use_property_split, layout.use_property_decorate = True, False
+def draw_settings(layout: UILayout, source: Blender, names: tuple[str, ...]) -> None:
+    """`source` is an operator or a property group that has those settings."""
+    layout.use_property_split = True
+    layout.use_property_decorate = False
     column = layout.column()
     for name in names:
         row = column.row()
-        if name in _NEEDS:
-            row.active = bool(getattr(source, _NEEDS[name]))
-        elif name in ("speed", "tail"):
-            row.active = not source.duration if name == "speed" else source.reveal == "travel"
-        row.prop(source, name, **({"text": "Size (Auto)"} if name == "size" and not source.size else {}))
+        row.active = _has_effect(source, name)
+        if name == "size" and not source.size:
+            row.prop(source, name, text="Size (Auto)")
+        else:
+            row.prop(source, name)
 
 
-def draw_recipe(layout: Blender, source: Blender) -> None:
+def _has_effect(source: Blender, name: str) -> bool:
+    if name == "speed":
+        return not source.duration
+    if name == "tail":
+        return bool(source.reveal == "travel")
+    return name not in _NEEDS or bool(getattr(source, _NEEDS[name]))
+
+
+def draw_recipe(layout: UILayout, source: bpy_struct) -> None:
     draw_settings(layout, source, MAIN)
     for title, switch, names in (("Ink", "ink", INK), ("Pattern", None, PATTERN), ("Hand", "hand", HAND)):
         header, body = layout.panel(f"curve_stylize_{title}", default_closed=True)

@@ -1,14 +1,16 @@
 """Write Text."""
 
+from typing import cast
+
 from bpy.props import StringProperty
-from bpy.types import Operator
+from bpy.types import Event, Object, Operator, TextCurve
 from bpy_extras.io_utils import ImportHelper
 from mathutils import Matrix
 
 from ..curve_stylize.lettering.fonts import FONTS
 from ..curve_stylize.lettering.layout import Lettering
 from ..curve_stylize.recipe import Recipe
-from ..curve_stylize.scene.compat import Blender
+from ..curve_stylize.scene.compat import Context, present
 from ..curve_stylize.scene.data.objects import kind_of, select_only
 from ..curve_stylize.scene.data.records import record
 from ..curve_stylize.scene.effects import draw_on
@@ -19,6 +21,9 @@ from .calligraphy import hand_recipe
 from .layouts import draw_settings
 from .properties import explicit_settings, properties_of
 from .stylize import preset_property
+
+_CAPITAL_HEIGHT = 0.68  # of a Text object's size, in Blender's own font
+_HEIGHTS_A_VIEW = 9  # the view's extent over the letters' height, at which a word or two fit
 
 
 class CURVE_STYLIZE_OT_write_text(properties_of(Lettering, Recipe), Reporting, Operator):
@@ -40,42 +45,23 @@ class CURVE_STYLIZE_OT_write_text(properties_of(Lettering, Recipe), Reporting, O
     )
     preset: preset_property()
 
-    def invoke(self, context: Blender, _event: Blender) -> set[str]:
+    def invoke(self, context: Context, _event: Event) -> set[str]:
         selected = {obj.type: obj for obj in chosen_objects(context)}
         self.path = self.path or getattr(selected.get("CURVE"), "name", "")
         if "FONT" in selected:
             return self.execute(context)
-        self.text, self.height = self.text or "Hello", float(f"{view_extent(context) / 9:.1g}")
+        self.text = self.text or "Hello"
+        self.height = float(f"{view_extent(context) / _HEIGHTS_A_VIEW:.1g}")  # a round number
         self.align = "center"
         return set(context.window_manager.invoke_props_dialog(self))
 
-    def draw(self, _context: Blender) -> None:
+    def draw(self, _context: Context) -> None:
         draw_settings(self.layout, self, ("text", "font", "height", "animate"))
 
-    def run(self, context: Blender) -> None:
-        source = (
-            None
-            if self.properties.is_property_set("text")
-            else next((obj for obj in chosen_objects(context) if obj.type == "FONT"), None)
-        )
-        lettering, place, view = Lettering(), context.scene.cursor.location, context.region_data
-        matrix = (
-            Matrix.LocRotScale(place, view.view_rotation, None)
-            if view and view.is_orthographic_side_view
-            else texts.upright(place)
-        )
-        if source:
-            source.update_from_editmode()
-            align = source.data.align_x.lower()
-            lettering, matrix = (
-                Lettering(height=0.68 * source.data.size, align=align if align in ("center", "right") else "left"),
-                source.matrix_world,
-            )
-        path = named_object(self.path) or (source and source.data.follow_curve)
-        text = source.data.body if source else self.text.replace("\\n", "\n")
-        words = texts.Words(
-            text, lettering=lettering.changed(**explicit_settings(self, Lettering)), path=path
-        ).with_font(self.font)
+    def run(self, context: Context) -> None:
+        source = self._text_object(context)
+        words = self._words(source).with_font(self.font)
+        matrix = source.matrix_world if source else _at_cursor(context)
         recipe, name = hand_recipe(self, context)
         obj, note = texts.new_text(words, recipe, matrix, source)
         record(obj, preset=name)
@@ -84,6 +70,32 @@ class CURVE_STYLIZE_OT_write_text(properties_of(Lettering, Recipe), Reporting, O
             draw_on.add_draw_on(obj, recipe)
         if note:
             self.report({"WARNING"}, note)
+
+    def _text_object(self, context: Context) -> Object | None:
+        """The selected one, unless words were given."""
+        if self.properties.is_property_set("text"):
+            return None
+        return next((obj for obj in chosen_objects(context) if obj.type == "FONT"), None)
+
+    def _words(self, source: Object | None) -> texts.Words:
+        path = named_object(self.path)
+        given = explicit_settings(self, Lettering)
+        if source is None:
+            return texts.Words(self.text.replace("\\n", "\n"), lettering=Lettering().changed(**given), path=path)
+        source.update_from_editmode()
+        data = cast(TextCurve, source.data)
+        align = data.align_x.lower() if data.align_x in ("CENTER", "RIGHT") else "left"
+        lettering = Lettering(height=_CAPITAL_HEIGHT * data.size, align=align)
+        return texts.Words(data.body, lettering=lettering.changed(**given), path=path or data.follow_curve)
+
+
+def _at_cursor(context: Context) -> Matrix:
+    """Facing a view from the side, the top or the front. In any other view, upright."""
+    place = context.scene.cursor.location
+    view = context.region_data
+    if view and view.is_orthographic_side_view:
+        return Matrix.LocRotScale(place, view.view_rotation, None)
+    return texts.upright(place[:])
 
 
 class CURVE_STYLIZE_OT_load_font(Reporting, ImportHelper, Operator):
@@ -95,9 +107,10 @@ class CURVE_STYLIZE_OT_load_font(Reporting, ImportHelper, Operator):
     filter_glob: StringProperty(default="*.svg", options={"HIDDEN"})
 
     @classmethod
-    def poll(cls, context: Blender) -> bool:
+    def poll(cls, context: Context) -> bool:
         cls.poll_message_set("Select written text")
         return kind_of(context.object) == TEXT
 
-    def run(self, context: Blender) -> str:
-        return texts.rewrite(context.object, texts.words_of(context.object).with_font(self.filepath))
+    def run(self, context: Context) -> str:
+        obj = present(context.object)
+        return texts.rewrite(obj, texts.words_of(obj).with_font(self.filepath))

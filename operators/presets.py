@@ -2,16 +2,17 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import cast
 
 from bpy.props import BoolProperty, StringProperty
-from bpy.types import Operator
+from bpy.types import Event, Operator
 from bpy_extras.io_utils import ExportHelper, ImportHelper
 
 from ..curve_stylize.errors import StylizeError
 from ..curve_stylize.formats.preset_folders import DELETED
 from ..curve_stylize.library import Preset, learned_recipe, save
 from ..curve_stylize.recipe import Recipe
-from ..curve_stylize.scene.compat import Blender
+from ..curve_stylize.scene.compat import Blender, Context
 from ..curve_stylize.scene.data.objects import select_only
 from ..curve_stylize.scene.data.records import record
 from ..curve_stylize.scene.tools import examples
@@ -26,7 +27,7 @@ from .properties import property_for
 _LEARNED_PROPORTION = 0.055  # of the drawing: the automatic size of a newly learned pattern
 
 
-def _shown_preset(context: Blender) -> Preset:
+def _shown_preset(context: Context) -> Preset:
     """The panel's settings, with the description of the preset that they started from."""
     holder = state.owner(context)
     return Preset(state.recipe_for(holder), gallery.library().description(state.preset_name(holder)))
@@ -39,17 +40,17 @@ class _Named(Reporting):
     bl_property = "name"
     name: StringProperty(name="Name", options={"SKIP_SAVE"})
 
-    def suggestion(self, _context: Blender) -> str:
+    def suggestion(self, _context: Context) -> str:
         return gallery.library().free_name("My Style")
 
-    def chosen_name(self, context: Blender) -> str:
+    def chosen_name(self, context: Context) -> str:
         return self.name or self.suggestion(context)
 
-    def invoke(self, context: Blender, _event: Blender) -> set[str]:
+    def invoke(self, context: Context, _event: Event) -> set[str]:
         self.name = self.chosen_name(context)
-        return set(context.window_manager.invoke_props_dialog(self))
+        return set(context.window_manager.invoke_props_dialog(cast(Operator, self)))
 
-    def keep(self, context: Blender, recipe: Recipe, description: str = "", overwrite: bool = False) -> str:
+    def keep(self, context: Context, recipe: Recipe, description: str = "", overwrite: bool = False) -> str:
         """Add a preset to the gallery, and choose it."""
         name = self.chosen_name(context)
         library = gallery.library()
@@ -61,7 +62,7 @@ class _Named(Reporting):
         return f"{name} is in the gallery"
 
 
-def _edited_examples(context: Blender) -> examples.EditedExamples | None:
+def _edited_examples(context: Context) -> examples.EditedExamples | None:
     """If an object from Edit Examples is being worked on."""
     active_first = sorted(chosen_objects(context), key=lambda obj: obj != context.object)
     found = (examples.find_edited(obj, gallery.library()) for obj in active_first)
@@ -82,17 +83,17 @@ class CURVE_STYLIZE_OT_learn_style(_Named, Operator):
     upward: property_for(Style.declared()["upward"], options={"SKIP_SAVE"})
 
     @classmethod
-    def poll(cls, context: Blender) -> bool:
+    def poll(cls, context: Context) -> bool:
         return has_strokes(cls, context)
 
-    def suggestion(self, context: Blender) -> str:
+    def suggestion(self, context: Context) -> str:
         library = gallery.library()
         edited = _edited_examples(context)
         if edited is None:
             return library.free_name("My Style")
         return edited.name if library.is_own(edited.name) else library.free_name(edited.name)
 
-    def invoke(self, context: Blender, event: Blender) -> set[str]:
+    def invoke(self, context: Context, event: Event) -> set[str]:
         try:
             self._take_options(_edited_examples(context))
         except StylizeError as error:
@@ -106,7 +107,7 @@ class CURVE_STYLIZE_OT_learn_style(_Named, Operator):
             if not self.properties.is_property_set(name):
                 setattr(self, name, value)
 
-    def run(self, context: Blender) -> str:
+    def run(self, context: Context) -> str:
         objects = chosen_objects(context)
         edited = _edited_examples(context)
         self._take_options(edited)
@@ -129,7 +130,7 @@ class CURVE_STYLIZE_OT_edit_style(Reporting, Operator):
     bl_idname = "curve_stylize.edit_style"
     bl_label = "Edit Examples"
 
-    def run(self, context: Blender) -> None:
+    def run(self, context: Context) -> None:
         select_only(examples.add_examples(state.preset_name(state.owner(context)), _shown_preset(context)))
 
 
@@ -142,10 +143,9 @@ class CURVE_STYLIZE_OT_combine_styles(_Named, Operator):
     curved: StringProperty(name="Curves", default="cloud", search=gallery.names)
     wiggly: StringProperty(name="Wiggles", default="water", search=gallery.names)
 
-    def run(self, context: Blender) -> str:
-        styles = (
-            gallery.library().recipe(name).style if name else None for name in (self.straight, self.curved, self.wiggly)
-        )
+    def run(self, context: Context) -> str:
+        names = self.straight, self.curved, self.wiggly
+        styles = [gallery.library().recipe(name).style if name else None for name in names]
         return self.keep(context, learned_recipe(combined(*styles)))
 
 
@@ -156,14 +156,14 @@ class CURVE_STYLIZE_OT_save_preset(_Named, Operator):
     bl_label = "Save Preset"
     overwrite: BoolProperty(name="Replace", description="Replace your preset of this name", options={"SKIP_SAVE"})
 
-    def run(self, context: Blender) -> str:
+    def run(self, context: Context) -> str:
         description = gallery.library().description(self.chosen_name(context))  # of the one that is replaced
         return self.keep(context, state.recipe_for(state.owner(context)), description, self.overwrite)
 
 
 class _OnOwnPreset:
     @classmethod
-    def poll(cls: Blender, context: Blender) -> bool:
+    def poll(cls: Blender, context: Context) -> bool:
         cls.poll_message_set("Choose one of your own presets")
         return gallery.library().is_own(state.preset_name(state.owner(context)))
 
@@ -174,10 +174,10 @@ class CURVE_STYLIZE_OT_rename_preset(_OnOwnPreset, _Named, Operator):
     bl_idname = "curve_stylize.rename_preset"
     bl_label = "Rename Preset"
 
-    def suggestion(self, context: Blender) -> str:
+    def suggestion(self, context: Context) -> str:
         return state.preset_name(state.owner(context))
 
-    def run(self, context: Blender) -> None:
+    def run(self, context: Context) -> None:
         old_name = self.suggestion(context)
         gallery.library().rename(old_name, self.name)
         examples.follow_rename(old_name, self.name)
@@ -191,10 +191,10 @@ class CURVE_STYLIZE_OT_delete_preset(_OnOwnPreset, Reporting, Operator):
     bl_label = "Delete Preset"
     bl_options = {"INTERNAL"}
 
-    def invoke(self, context: Blender, event: Blender) -> set[str]:
+    def invoke(self, context: Context, event: Event) -> set[str]:
         return set(context.window_manager.invoke_confirm(self, event))
 
-    def run(self, context: Blender) -> str:
+    def run(self, context: Context) -> str:
         path = gallery.library().delete(state.preset_name(state.owner(context)))
         state.set_recipe(context.scene, gallery.library().recipe(state.DEFAULT_PRESET), state.DEFAULT_PRESET)
         return f"Moved to {path.parent}"
@@ -208,7 +208,7 @@ class CURVE_STYLIZE_OT_import_preset(Reporting, ImportHelper, Operator):
     bl_options = {"UNDO"}
     filter_glob: StringProperty(default="*.json", options={"HIDDEN"})
 
-    def run(self, context: Blender) -> str:
+    def run(self, context: Context) -> str:
         name = gallery.library().import_file(Path(self.filepath))
         state.set_recipe(context.scene, gallery.library().recipe(name), name)
         return f"{name} is in the gallery"
@@ -223,12 +223,12 @@ class CURVE_STYLIZE_OT_export_preset(Reporting, ExportHelper, Operator):
     filename_ext = ".json"
     filter_glob: StringProperty(default="*.json", options={"HIDDEN"})
 
-    def invoke(self, context: Blender, event: Blender) -> set[str]:
+    def invoke(self, context: Context, event: Event) -> set[str]:
         self.filepath = f"{state.preset_name(state.owner(context))}.json"
         ExportHelper.invoke(self, context, event)
         return {"RUNNING_MODAL"}
 
-    def run(self, context: Blender) -> str:
+    def run(self, context: Context) -> str:
         preset = _shown_preset(context)
         save(preset.recipe, self.filepath, preset.description)
         return f"Wrote {self.filepath}"

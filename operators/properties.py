@@ -5,8 +5,9 @@ from collections.abc import Callable
 from typing import Any
 
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
+from bpy.types import ID, PropertyGroup
 
-from ..curve_stylize.scene.compat import Blender
+from ..curve_stylize.scene.compat import Blender, present
 from ..curve_stylize.settings.declaration import Setting, Settings
 
 
@@ -28,11 +29,10 @@ def _from_blender(declared: Setting, value: Any) -> Any:
     """Blender holds single floats: 0.04 comes back a little off, and a value at its limit just outside it."""
     if not isinstance(value, float):
         return value
-    return (
-        None
-        if declared.default is None and not value
-        else min(max(float(f"{value:.7g}"), declared.limits[0]), declared.limits[1])
-    )
+    if declared.default is None and not value:  # zero stands for automatic
+        return None
+    low, high = declared.limits
+    return min(max(float(f"{value:.7g}"), low), high)
 
 
 def properties_of(*groups: type[Settings]) -> Any:
@@ -72,20 +72,27 @@ def copy_to_operator(operator: Blender, values: dict[str, Any]) -> None:
     operator.shown = json.dumps({name: getattr(operator, name) for name in filled_in})
 
 
+def holder_of(group: PropertyGroup) -> ID:
+    """The object or scene that it is on."""
+    return present(group.id_data)
+
+
 def proxies(
-    group: type[Settings], read: Callable[[Blender, str], Any], write: Callable[[Blender, str, Any], None]
+    group: type[Settings], read: Callable[[ID, str], Any], write: Callable[[ID, str, Any], None]
 ) -> dict[str, Any]:
     """Properties that store nothing themselves, but read and write the settings of their object or scene."""
 
     def proxy(name: str, declared: Setting) -> Any:
         choices = list(declared.choices)
 
-        def get(self: Blender) -> Any:
-            value = read(self.id_data, name)
-            return choices.index(value) if choices else 0 if value is None else value
+        def get(self: PropertyGroup) -> Any:
+            value = read(holder_of(self), name)
+            if choices:
+                return choices.index(value)
+            return 0 if value is None else value
 
-        def put(self: Blender, value: Any) -> None:
-            write(self.id_data, name, choices[value] if choices else _from_blender(declared, value))
+        def put(self: PropertyGroup, value: Any) -> None:
+            write(holder_of(self), name, choices[value] if choices else _from_blender(declared, value))
 
         return property_for(declared, get=get, set=put, options=set())
 

@@ -2,14 +2,14 @@
 
 from bpy.types import Menu
 
-from ..curve_stylize.scene.compat import Blender
+from ..curve_stylize.scene.compat import Context, present
 
 
 class CURVE_STYLIZE_MT_presets(Menu):
     bl_label = "Presets"
 
-    def draw(self, _context: Blender) -> None:
-        layout: Blender = self.layout
+    def draw(self, _context: Context) -> None:
+        layout = present(self.layout)
         layout.operator_context = "INVOKE_DEFAULT"
         layout.operator("curve_stylize.save_preset", text="Save As...", icon="ADD")
         layout.operator("curve_stylize.rename_preset", text="Rename...")
@@ -25,8 +25,8 @@ class CURVE_STYLIZE_MT_presets(Menu):
 class CURVE_STYLIZE_MT_strokes(Menu):
     bl_label = "Curve Stylize"
 
-    def draw(self, _context: Blender) -> None:
-        layout: Blender = self.layout
+    def draw(self, _context: Context) -> None:
+        layout = present(self.layout)
         layout.operator_context = "INVOKE_DEFAULT"
         layout.operator("curve_stylize.stylize")
         layout.operator("curve_stylize.update").from_panel = True
@@ -40,16 +40,18 @@ class CURVE_STYLIZE_MT_strokes(Menu):
         layout.operator("curve_stylize.drive")
 
 
-def _submenu(menu: Blender, _context: Blender) -> None:
-    menu.layout.separator()
-    menu.layout.menu("CURVE_STYLIZE_MT_strokes")
+def _submenu(menu: Menu, _context: Context) -> None:
+    layout = present(menu.layout)
+    layout.separator()
+    layout.menu("CURVE_STYLIZE_MT_strokes")
 
 
-def _additions(menu: Blender, _context: Blender) -> None:
-    menu.layout.separator()
-    menu.layout.operator_context = "INVOKE_REGION_WIN"
-    menu.layout.operator("curve_stylize.add_calligraphy", text="Calligraphy", icon="CURVE_BEZCURVE")
-    menu.layout.operator("curve_stylize.write_text", text="Written Text...", icon="SMALL_CAPS")
+def _additions(menu: Menu, _context: Context) -> None:
+    layout = present(menu.layout)
+    layout.separator()
+    layout.operator_context = "INVOKE_REGION_WIN"
+    layout.operator("curve_stylize.add_calligraphy", text="Calligraphy", icon="CURVE_BEZCURVE")
+    layout.operator("curve_stylize.write_text", text="Written Text...", icon="SMALL_CAPS")
 
 
 ENTRIES = {

@@ -2,10 +2,10 @@
 
 import textwrap
 
-from bpy.types import Panel
+from bpy.types import ID, Object, Panel, UILayout
 
 from ..curve_stylize.lettering.layout import Lettering
-from ..curve_stylize.scene.compat import Blender, blend
+from ..curve_stylize.scene.compat import Context, blend, has_item, present
 from ..curve_stylize.scene.data.objects import kind_of
 from ..curve_stylize.scene.data.records import read_record
 from ..curve_stylize.scene.effects.boiling import boil_of
@@ -15,41 +15,48 @@ from ..operators import state
 from ..operators.drawing import is_live
 from ..operators.layouts import DRAW_ON, draw_recipe, draw_settings
 
+_LETTER_WIDTH = 8  # about, in pixels at an interface scale of 1
+_SHORTEST_LINE = 16  # letters
+
 
 class _Tab:
     bl_space_type = "VIEW_3D"
     bl_region_type = "UI"
     bl_category = "Stylize"
-    layout: Blender
+    layout: UILayout
 
 
-def _message(layout: Blender, context: Blender, text: str | None) -> None:
-    if text:
-        column = layout.box().column(align=True)
-        for index, line in enumerate(
-            textwrap.wrap(text, max(int(context.region.width / context.preferences.system.ui_scale / 8), 16))
-        ):
-            column.label(text=line, icon="NONE" if index else "ERROR")
+def _draw_message(layout: UILayout, context: Context, text: str | None) -> None:
+    """In a box, wrapped to the sidebar's width, since a label has only one line."""
+    if not text:
+        return
+    width = context.region.width / present(context.preferences.system).ui_scale
+    letters = max(int(width / _LETTER_WIDTH), _SHORTEST_LINE)
+    column = layout.box().column(align=True)
+    for index, line in enumerate(textwrap.wrap(text, letters)):
+        column.label(text=line, icon="ERROR" if index == 0 else "NONE")
 
 
 class CURVE_STYLIZE_PT_stylize(_Tab, Panel):
     bl_label = "Stylize"
 
-    def draw(self, context: Blender) -> None:
-        layout, holder = self.layout, state.owner(context)
+    def draw(self, context: Context) -> None:
+        layout = self.layout
+        holder = state.owner(context)
         settings = holder.curve_stylize
         column = layout.column(align=True)
         column.template_icon_view(settings, "preset", show_labels=True, scale=4.5, scale_popup=3.3)
         row = column.row(align=True)
         row.prop(settings, "preset", text="")
         row.menu("CURVE_STYLIZE_MT_presets", text="", icon="DOWNARROW_HLT")
-        _message(layout, context, read_record(holder, "problem"))
+        _draw_message(layout, context, read_record(holder, "problem"))
         if holder == context.scene:
             self._draw_buttons(context)
         draw_recipe(layout, settings)
 
-    def _draw_buttons(self, context: Blender) -> None:
-        column, editing = self.layout.column(align=True), sketches.is_open(context.object)
+    def _draw_buttons(self, context: Context) -> None:
+        editing = sketches.is_open(context.object)
+        column = self.layout.column(align=True)
         row = column.row(align=True)
         row.scale_y = 1.4
         row.operator("curve_stylize.stylize")
@@ -66,10 +73,11 @@ class CURVE_STYLIZE_PT_stylize(_Tab, Panel):
 class CURVE_STYLIZE_PT_calligraphy(_Tab, Panel):
     bl_label = "Calligraphy and Text"
 
-    def draw(self, context: Blender) -> None:
-        layout, obj = self.layout, context.object
+    def draw(self, context: Context) -> None:
+        layout = self.layout
+        obj = context.object
         layout.operator_context = "INVOKE_REGION_WIN"
-        if kind_of(obj) == texts.TEXT:
+        if obj and kind_of(obj) == texts.TEXT:
             self._draw_text(context, obj)
             return
         grid = layout.grid_flow(row_major=True, columns=2, align=True)
@@ -77,20 +85,21 @@ class CURVE_STYLIZE_PT_calligraphy(_Tab, Panel):
         grid.operator("curve_stylize.add_calligraphy", text="Add Rig")
         grid.operator("curve_stylize.fit_gaussians")
         grid.operator("curve_stylize.write_text", text="Write Text...")
-        if rigs.rig_of(obj):
+        if obj and rigs.rig_of(obj):
             grid = layout.grid_flow(row_major=True, columns=2, align=True)
             for action in rig_editing.EDITS:
                 grid.operator("curve_stylize.edit_key_points", text=action.title()).action = action
             grid.operator("curve_stylize.variations")
             for name, label in ((rigs.WIDTH, "Width Here"), (rigs.NIB, "Nib Turn Here")):
-                if name in obj:
+                if has_item(obj, name):
                     layout.prop(obj, f'["{name}"]', text=label)
             layout.prop(context.scene.curve_stylize, "show_speed")
 
-    def _draw_text(self, context: Blender, obj: Blender) -> None:
-        layout, settings = self.layout, obj.curve_stylize
+    def _draw_text(self, context: Context, obj: Object) -> None:
+        layout = self.layout
+        settings = obj.curve_stylize
         layout.prop(settings, "text", text="")
-        _message(layout, context, read_record(obj, "note"))
+        _draw_message(layout, context, read_record(obj, "note"))
         row = layout.row(align=True)
         row.prop(settings, "font", text="")
         row.operator("curve_stylize.load_font", text="", icon="FILEBROWSER")
@@ -107,11 +116,12 @@ class CURVE_STYLIZE_PT_calligraphy(_Tab, Panel):
 class CURVE_STYLIZE_PT_animation(_Tab, Panel):
     bl_label = "Animation"
 
-    def draw(self, context: Blender) -> None:
+    def draw(self, context: Context) -> None:
         layout = self.layout
         settings = state.owner(context).curve_stylize
         animated = state.animated_object(context)
-        extras = (animated or context.scene).curve_stylize
+        holder: ID = animated or context.scene
+        extras = holder.curve_stylize
         row = layout.row(align=True)
         row.operator("curve_stylize.animate", icon="PLAY")
         row.prop(extras, "use_pen", text="", icon="GREASEPENCIL")
@@ -135,7 +145,7 @@ class CURVE_STYLIZE_PT_batch(_Tab, Panel):
     bl_label = "Batch"
     bl_options = {"DEFAULT_CLOSED"}
 
-    def draw(self, context: Blender) -> None:
+    def draw(self, context: Context) -> None:
         layout = self.layout
         for index, rule in enumerate(context.scene.curve_stylize.rules):
             column = layout.column(align=True)

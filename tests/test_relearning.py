@@ -11,6 +11,7 @@ from shapes import PRESETS, circle, one, sketch, through, wave
 
 import curve_stylize as cs
 from curve_stylize.library import load
+from curve_stylize.scene.schema import EXAMPLE
 from curve_stylize.style.learning.editing import as_drawn
 from curve_stylize.style.learning.relearning import relearn
 
@@ -125,7 +126,7 @@ def test_examples_that_the_first_release_drew_are_recognised(bpy, ops, own):
     ops.edit_style()
     for layer in bpy.context.object.data.layers:
         attributes = layer.frames[0].drawing.attributes
-        attributes.remove(attributes["cs_example"])
+        attributes.remove(attributes[EXAMPLE])
     learned_as = {"reading": "pattern", "absolute": True, "upward": False}
     bpy.context.object["curve_stylize_record"] = {"version": 1, "examples_of": "skyline", "learned_as": learned_as}
     ops.learn_style(name="Mine")

@@ -9,19 +9,26 @@ import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
+
+from bpy.types import ID, bpy_struct
 
 from ..errors import StylizeError
 from .compat import Blender, blend
 
+_Block = TypeVar("_Block", bound=ID)
+_Part = TypeVar("_Part", bound=bpy_struct)
+
 
 @dataclass
 class Journal:
+    """What has been done inside `atomic()`, and what is left for its end."""
+
     undos: list[Callable[[], object]] = field(default_factory=list)
-    created: list[Blender] = field(default_factory=list)
-    discarded: list[Blender] = field(default_factory=list)
-    discarded_if_unused: list[Blender] = field(default_factory=list)
-    discarded_parts: list[Blender] = field(default_factory=list)
+    created: list[ID] = field(default_factory=list)
+    discarded: list[ID] = field(default_factory=list)
+    discarded_if_unused: list[ID] = field(default_factory=list)
+    discarded_parts: list[bpy_struct] = field(default_factory=list)
     last_steps: list[Callable[[], object]] = field(default_factory=list)
 
 
@@ -78,7 +85,7 @@ def _remove_discarded(journal: Journal) -> None:
         blend().batch_remove(doomed)
 
 
-def _references(user: Blender) -> list[Blender]:
+def _references(user: ID) -> list[Blender]:
     """An object's data and action, or that data's materials."""
     animation = getattr(user, "animation_data", None)
     return [getattr(user, "data", None), animation and animation.action, *getattr(user, "materials", ())]
@@ -90,7 +97,7 @@ def on_rollback(undo: Callable[[], object]) -> None:
         _open[0].undos.append(undo)
 
 
-def note_created(block: Blender) -> Blender:
+def note_created(block: _Block) -> _Block:
     """Note a new data-block, and return it. What is written into it needs no further notes."""
     on_rollback(lambda: blend().batch_remove([block]))
     if _open:
@@ -98,26 +105,26 @@ def note_created(block: Blender) -> Blender:
     return block
 
 
-def discard(block: Blender) -> None:
+def discard(block: ID) -> None:
     """Remove a data-block when all else has succeeded. Its name is free at once."""
     with atomic():
         assign(block, name=".discarded")
         _open[0].discarded.append(block)
 
 
-def discard_if_unused(block: Blender) -> None:
+def discard_if_unused(block: ID) -> None:
     """Remove a data-block at the end, if only discarded ones use it then. Name users before what they use."""
     with atomic():
         _open[0].discarded_if_unused.append(block)
 
 
-def assign(owner: Blender, **values: Any) -> None:
+def assign(owner: bpy_struct, **values: Any) -> None:
     """Set properties of anything that stays in the file until the end, in order."""
     for name, value in values.items():
         _assign(owner, name, value)
 
 
-def _assign(owner: Blender, name: str, value: Any) -> None:
+def _assign(owner: bpy_struct, name: str, value: Any) -> None:
     before = plain_value(getattr(owner, name))
     setattr(owner, name, value)
     on_rollback(lambda: setattr(owner, name, before))
@@ -147,7 +154,7 @@ def plain_value(value: Any) -> Any:
     return value[:] if hasattr(value, "foreach_get") else value
 
 
-def discard_part(part: Blender, remove: Callable[[Blender], object]) -> None:
+def discard_part(part: _Part, remove: Callable[[_Part], object]) -> None:
     """Remove a modifier, a constraint, a layer or an F-curve when all else has succeeded.
 
     One that was made again would not be the same: its drivers are gone, and earlier notes point to the old one.
@@ -164,7 +171,7 @@ def at_the_end(tidy: Callable[[], object]) -> None:
         _open[0].last_steps.append(tidy)
 
 
-def is_discarded(item: Blender) -> bool:
+def is_discarded(item: bpy_struct) -> bool:
     """Whether a data-block or a part of one is only waiting for its removal."""
     return bool(_open) and (item in _open[0].discarded or item in _open[0].discarded_parts)
 

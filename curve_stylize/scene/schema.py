@@ -42,6 +42,13 @@ ORIGIN = "cs_origin"
 PHASE = "cs_phase"
 """How that one lies along its own original: 1 or -1 for the way round, and the shift in fractions."""
 
+# The columns of those that are pairs. ORIGIN's are those of ID.
+ID_BLOCK = 0
+ID_ROW = 1
+MARK_COUNT = 1
+SHAPE_POINTS = 0
+SHAPE_CLOSED = 1
+
 # Point attributes of a result. Blender's tools carry them along, and where one is absent it is zero.
 ALONG = "cs_along"
 """The place on its original that it belongs to, as a fraction of the length."""
@@ -122,6 +129,10 @@ GIVEN_MATERIAL = "cs_given_material"
 """The slot that we gave a stroke, which tells whether the artist has chosen another."""
 GIVEN_OPACITY = "cs_given_opacity"
 """The same for a point's opacity."""
+
+# Point attribute of the strokes from Edit Examples.
+EXAMPLE = "cs_example"
+"""Which point of which example it was. `style.learning.editing` fills it, and can't import its name from here."""
 
 # Attributes that the effects' node groups read.
 TIME = "cs_time"

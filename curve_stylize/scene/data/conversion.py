@@ -3,16 +3,17 @@
 from dataclasses import dataclass
 
 import numpy as np
+from bpy.types import Object
 
 from ...arrays import Array, Floats
 from ...errors import StylizeError
 from ...geometry.planes import FRONT, drawing_normal
 from ...geometry.vectors import are_finite
 from ...strokes import NORMAL, Strokes
-from ..compat import Blender
+from ..compat import Layer
 from ..schema import PATTERN
+from .attribute_table import EMPTY, POLY, AttributeTable
 from .evaluation import as_polylines
-from .tables import POLY, AttributeTable
 
 SHAPE_COLUMNS = ("curve_type", "cyclic", "resolution", "nurbs_", "knots_mode", "handle_", "normal_mode")
 """The starts of the names of attributes that a result can't take from its original."""
@@ -20,20 +21,20 @@ SHAPE_COLUMNS = ("curve_type", "cyclic", "resolution", "nurbs_", "knots_mode", "
 
 @dataclass(frozen=True)
 class Space:
+    """That of an object or a layer. Its methods take and return (n, 3)."""
+
     matrix: Floats
     """(4, 4), to the world"""
     scale: float = 1.0
     """What radii are multiplied by"""
 
     @classmethod
-    def of(cls, obj: Blender, layer: Blender | None = None) -> "Space":
+    def of(cls, obj: Object, layer: Layer | None = None) -> "Space":
         matrix = np.array(obj.matrix_world, float)  # Blender 5 would hand over single floats
-        scale = float(np.sqrt((matrix[:3, :3] ** 2).sum() / 3))
+        scale = float(np.sqrt((matrix[:3, :3] ** 2).sum() / 3))  # the RMS of its three axes' lengths
         if layer is not None:
-            if parent := layer.parent:
-                bone = parent.pose and parent.pose.bones.get(layer.parent_bone)
-                holder = parent.matrix_world @ bone.matrix if bone else parent.matrix_world
-                matrix = np.array(holder @ layer.matrix_parent_inverse, float)
+            if layer.parent:
+                matrix = _parent_matrix(layer, layer.parent)
             matrix = matrix @ np.array(layer.matrix_local, float)
         if not (scale > 0 and np.isfinite(matrix).all()):
             raise StylizeError(f"{obj.name} has a scale of zero")
@@ -52,8 +53,15 @@ class Space:
 WORLD = Space(np.eye(4))
 
 
+def _parent_matrix(layer: Layer, parent: Object) -> Floats:
+    """Return (4, 4): what takes the place of the object's matrix, for a layer with a parent of its own."""
+    bone = parent.pose.bones.get(layer.parent_bone) if parent.pose else None
+    to_world = parent.matrix_world @ bone.matrix if bone else parent.matrix_world
+    return np.array(to_world @ layer.matrix_parent_inverse, float)
+
+
 def to_strokes(table: AttributeTable, space: Space, facing: Floats = FRONT, **stroke_data: Array) -> Strokes:
-    """`facing` is the layer's usual normal, for drawings that are one straight line."""
+    """`facing` (3,) is the layer's usual normal, for drawings that are one straight line."""
     lines = as_polylines(table)
     positions = space.to_world(lines.points["position"])
     usual = space.matrix[:3, :3] @ facing
@@ -82,10 +90,7 @@ def to_table(strokes: Strokes, space: Space, like: AttributeTable | None = None)
         name: values.astype(np.float32) if values.dtype.kind == "f" else values
         for name, values in {**strokes.point_data, **own}.items()
     }
-    curves = (
-        {}
-        if like is None
-        else {name: values[strokes.source] for name, values in like.without(*SHAPE_COLUMNS).curves.items()}
-    )
+    like = EMPTY if like is None else like
+    curves = {name: values[strokes.source] for name, values in like.without(*SHAPE_COLUMNS).curves.items()}
     curves |= {"curve_type": np.full(len(strokes), POLY, np.int8), "cyclic": strokes.closed}
-    return AttributeTable(strokes.runs, points, curves, {} if like is None else like.types)
+    return AttributeTable(strokes.runs, points, curves, like.types)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 
 import numpy as np
+from bpy.types import GreasePencilTreeNode, Object
 
 from ...arrays import Array, Bools, Floats, Ints
 from ...errors import StylizeError
@@ -12,15 +13,19 @@ from ...geometry.planes import FRONT, is_straight, usual_normal
 from ...geometry.vectors import are_finite
 from ...settings.declaration import Settings, setting
 from ...strokes import FILLED, Strokes
-from ..compat import Blender, context
+from ..compat import DrawingData, Layer, context, present
 from ..journal import on_rollback
 from ..transaction import Transaction
+from .attribute_table import WEIGHT, AttributeTable
 from .conversion import Space, to_strokes
 from .evaluation import with_weights
 from .materials import paints, with_materials
-from .tables import WEIGHT, AttributeTable, read_column, read_table, write_table
+from .objects import grease_pencil_of
+from .tables import read_column, read_table, write_table
 
-_CUSTOM_KNOTS = 4
+_CUSTOM_KNOTS = 4  # Blender's number for that knots mode
+_SEEDS_A_LAYER = 100_003  # a prime, and more strokes than a drawing has
+_SCOPE_OF_MODE = {"OBJECT": "OBJECT", "EDIT": "SELECTED"}
 _SCOPES = {
     "AUTO": "Selected strokes in Edit Mode, the active layer in other modes, and everything in Object Mode",
     "SELECTED": "Selected strokes",
@@ -46,23 +51,28 @@ class Scope(Settings):
         False, "Overwrite Edits", "Discard the sculpting, cutting and painting that was done on stylized strokes"
     )
 
-    def resolved(self, obj: Blender) -> "Scope":
-        scope = {"OBJECT": "OBJECT", "EDIT": "SELECTED"}.get(obj.mode, "LAYER")
-        multiframe = context().scene.tool_settings.use_grease_pencil_multi_frame_editing
-        keys = "ALL" if obj.mode == "OBJECT" else "SELECTED" if multiframe else "CURRENT"
-        return self.changed(
-            scope=scope if self.scope == "AUTO" else self.scope, keys=keys if self.keys == "AUTO" else self.keys
-        )
+    def resolved(self, obj: Object) -> "Scope":
+        """With each AUTO replaced by what it means in the object's mode."""
+        scope = _SCOPE_OF_MODE.get(obj.mode, "LAYER") if self.scope == "AUTO" else self.scope
+        keys = _automatic_keys(obj) if self.keys == "AUTO" else self.keys
+        return self.changed(scope=scope, keys=keys)
+
+
+def _automatic_keys(obj: Object) -> str:
+    if obj.mode == "OBJECT":
+        return "ALL"
+    is_multiframe = present(context().scene.tool_settings).use_grease_pencil_multi_frame_editing
+    return "SELECTED" if is_multiframe else "CURRENT"
 
 
 @dataclass(frozen=True)
 class Drawing:
     """Valid until its layer's keys change."""
 
-    obj: Blender
-    layer: Blender
+    obj: Object
+    layer: Layer
     frame: int
-    data: Blender
+    data: DrawingData
 
     @cached_property
     def space(self) -> Space:
@@ -71,7 +81,11 @@ class Drawing:
     @property
     def first_pattern(self) -> int:
         """So that strokes differ from those of the same index on other layers."""
-        return int(self.obj.data.layers.find(self.layer.name)) * 100_003
+        return int(grease_pencil_of(self.obj).layers.find(self.layer.name)) * _SEEDS_A_LAYER
+
+    @property
+    def has_strokes(self) -> bool:
+        return len(self.data.curve_offsets) > 1
 
     def read(self) -> AttributeTable:
         """All that writing it again needs."""
@@ -107,11 +121,13 @@ class Drawing:
     def _positions_nearby(self) -> Iterator[Floats]:
         """Of this key, and of its layer's last and middle ones. They give one straight stroke a plane to lie in."""
         frames = frames_of(self.layer)
-        for key in keys_at(self.obj, self.layer, [self.frame, *frames[-1:], *frames[len(frames) // 2 :][:1]]):
-            if len(key.data.curve_offsets) > 1:
+        others = [frames[-1], frames[len(frames) // 2]] if len(frames) else []
+        for key in keys_at(self.obj, self.layer, [self.frame, *others]):
+            if key.has_strokes:
                 yield read_column(key.data.attributes["position"])
 
     def editable(self, table: AttributeTable) -> Bools:
+        """Return (strokes,): whether each one's material lets it be changed."""
         paint = paints(self.obj, table)
         return ~(paint.hidden | (paint.locked & (not self.layer.ignore_locked_materials)))
 
@@ -121,70 +137,75 @@ def _is_one_line(table: AttributeTable) -> bool:
     return is_straight(positions[are_finite(positions)].astype(float))
 
 
-def _inherited(node: Blender, flag: str) -> bool:
-    return node is not None and (getattr(node, flag) or _inherited(node.parent_group, flag))
+def _has_flag(node: GreasePencilTreeNode | None, flag: str) -> bool:
+    """Whether it is set on the layer, or on any group that the layer is in."""
+    return node is not None and (getattr(node, flag) or _has_flag(node.parent_group, flag))
 
 
-def is_hidden(layer: Blender) -> bool:
-    return _inherited(layer, "hide")
+def is_hidden(layer: Layer) -> bool:
+    return _has_flag(layer, "hide")
 
 
-def keys_of(obj: Blender, layer: Blender) -> list[Drawing]:
+def keys_of(obj: Object, layer: Layer) -> list[Drawing]:
     """In order of time."""
     frames = sorted(layer.frames, key=lambda frame: frame.frame_number)
     return [Drawing(obj, layer, frame.frame_number, frame.drawing) for frame in frames if frame.drawing]
 
 
-def every_drawing(obj: Blender) -> list[Drawing]:
-    return list({key.data.as_pointer(): key for layer in obj.data.layers for key in keys_of(obj, layer)}.values())
+def every_drawing(obj: Object) -> list[Drawing]:
+    """One that several keys share comes once."""
+    keys = (key for layer in grease_pencil_of(obj).layers for key in keys_of(obj, layer))
+    return list({key.data.as_pointer(): key for key in keys}.values())
 
 
-def shown_at(obj: Blender, frame: int) -> list[Drawing]:
-    found = ((layer, layer.get_frame_at(frame)) for layer in obj.data.layers if not is_hidden(layer))
-    return [Drawing(obj, layer, key.frame_number, key.drawing) for layer, key in found if key and key.drawing]
+def shown_at(obj: Object, frame: int) -> list[Drawing]:
+    layers = [layer for layer in grease_pencil_of(obj).layers if not is_hidden(layer)]
+    return [key for layer in layers for key in keys_at(obj, layer, [frame])]
 
 
-def key_frames(obj: Blender) -> list[int]:
-    return sorted({frame.frame_number for layer in obj.data.layers for frame in layer.frames})
+def key_frames(obj: Object) -> list[int]:
+    return sorted({frame.frame_number for layer in grease_pencil_of(obj).layers for frame in layer.frames})
 
 
-def _of_each_key(layer: Blender, name: str, dtype: type) -> Array:
+def _read_keys(layer: Layer, name: str, dtype: type) -> Array:
+    """Return (keys,): one property of each."""
     values: Array = np.zeros(len(layer.frames), dtype)
     layer.frames.foreach_get(name, values)
     return values
 
 
-def frames_of(layer: Blender) -> Ints:
+def frames_of(layer: Layer) -> Ints:
     """The frames that have a key, in order. This is quick however many there are."""
-    return np.sort(_of_each_key(layer, "frame_number", np.int32))
+    return np.sort(_read_keys(layer, "frame_number", np.int32))
 
 
-def keys_at(obj: Blender, layer: Blender, frames: Iterable[int]) -> Iterator[Drawing]:
+def keys_at(obj: Object, layer: Layer, frames: Iterable[int]) -> Iterator[Drawing]:
     for frame in frames:
         key = layer.get_frame_at(int(frame))
         if key and key.drawing:
             yield Drawing(obj, layer, key.frame_number, key.drawing)
 
 
-def chosen_keys(obj: Blender, layer: Blender, keys: str) -> list[Drawing]:
+def chosen_keys(obj: Object, layer: Layer, keys: str) -> list[Drawing]:
     """In order of time, for a resolved `Scope.keys`."""
     if keys == "ALL":
         return keys_of(obj, layer)
     current = layer.get_frame_at(context().scene.frame_current)
     frames = {current.frame_number} if current else set()
     if keys == "SELECTED":
-        frames.update(_of_each_key(layer, "frame_number", np.int32)[_of_each_key(layer, "select", bool)].tolist())
+        is_selected = _read_keys(layer, "select", bool)
+        frames.update(_read_keys(layer, "frame_number", np.int32)[is_selected].tolist())
     return list(keys_at(obj, layer, sorted(frames)))
 
 
-def in_scope(obj: Blender, scope: Scope, transaction: Transaction) -> Iterator[list[Drawing]]:
+def in_scope(obj: Object, scope: Scope, transaction: Transaction) -> Iterator[list[Drawing]]:
     """For each layer that may be changed, its keys."""
-    for layer in obj.data.layers:
-        if scope.scope == "LAYER" and layer != obj.data.layers.active:
+    for layer in grease_pencil_of(obj).layers:
+        if scope.scope == "LAYER" and layer != grease_pencil_of(obj).layers.active:
             continue
         if is_hidden(layer):
             transaction.skip("layer", "hidden")
-        elif _inherited(layer, "lock"):
+        elif _has_flag(layer, "lock"):
             transaction.skip("layer", "locked")
         elif keys := chosen_keys(obj, layer, scope.keys):
             yield [key for key in keys if transaction.is_new(key.data.as_pointer())]

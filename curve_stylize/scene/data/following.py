@@ -6,25 +6,28 @@ stand-in follows by a Child Of constraint.
 """
 
 from functools import partial
+from typing import cast
 
 import numpy as np
+from bpy.types import ChildOfConstraint, Object
 from mathutils import Matrix
 
-from ..compat import Blender, blend
+from ...arrays import Floats
+from ..compat import blend
 from ..journal import assign, assign_item, discard_part, is_discarded, on_rollback
 from ..schema import FOLLOW_SOURCE, PATH_SUSPENDED
-from .objects import linked_duplicates, why_unwritable
-from .placement import is_path, note_placement, same_matrix, seat_on, set_parent
+from .objects import curve_of, linked_duplicates, why_unwritable
+from .placement import is_path, is_same_matrix, note_placement, seat_on, set_parent
 from .records import read_record, record
 
 _FIRST_SEAT = np.eye(4).ravel()  # format 1 set no parent inverse
 
 
-def follow(stand_in: Blender, source: Blender, in_its_space: bool = True) -> None:
+def follow(stand_in: Object, source: Object, in_its_space: bool = True) -> None:
     """Unless it is to be put in the source's space, the stand-in stays where it is."""
     stop_following(stand_in)
     if is_path(source) and not _is_path_needed(source):
-        assign(source.data, use_path=False)
+        assign(curve_of(source), use_path=False)
         assign_item(source.data, PATH_SUSPENDED, True)
     if in_its_space:
         seat_on(stand_in, source)
@@ -32,22 +35,28 @@ def follow(stand_in: Blender, source: Blender, in_its_space: bool = True) -> Non
         set_parent(stand_in, source)
     if is_path(source):
         _constrain(stand_in)
-    record(stand_in, seat=np.ravel(stand_in.matrix_parent_inverse).tolist())
+    record(stand_in, seat=_seat_of(stand_in).tolist())
 
 
-def _is_path_needed(curve: Blender) -> bool:
-    if why_unwritable(curve) or curve.data.animation_data or (curve.field and curve.field.type == "GUIDE"):
+def _seat_of(stand_in: Object) -> Floats:
+    """Return (16,): its parent inverse, as its record keeps it."""
+    return np.asarray(stand_in.matrix_parent_inverse).ravel()
+
+
+def _is_path_needed(curve: Object) -> bool:
+    if why_unwritable(curve) or curve_of(curve).animation_data or (curve.field and curve.field.type == "GUIDE"):
         return True
     users = blend().user_map(subset=[curve, *linked_duplicates(curve)], value_types={"OBJECT", "CURVE"})
     return any(read_record(user, "seat") is None for each in users.values() for user in each)
 
 
-def _constrain(obj: Blender) -> None:
+def _constrain(obj: Object) -> None:
     """Swap its parent for a constraint that does the same, but takes no notice of a path."""
-    leader, inverse = obj.parent, obj.matrix_parent_inverse.copy()
+    leader = obj.parent
+    inverse = obj.matrix_parent_inverse.copy()
     note_placement(obj)
     obj.parent = None
-    constraint = obj.constraints.new("CHILD_OF")
+    constraint = cast(ChildOfConstraint, obj.constraints.new("CHILD_OF"))
     on_rollback(partial(obj.constraints.remove, constraint))
     constraint.name = FOLLOW_SOURCE
     constraint.target = leader
@@ -55,18 +64,18 @@ def _constrain(obj: Blender) -> None:
     constraint.set_inverse_pending = False
 
 
-def _constraint_of(stand_in: Blender) -> Blender | None:
+def _constraint_of(stand_in: Object) -> ChildOfConstraint | None:
     found = (item for item in stand_in.constraints if item.name.startswith(FOLLOW_SOURCE) and not is_discarded(item))
-    return next(found, None)
+    return cast(ChildOfConstraint | None, next(found, None))
 
 
-def stop_following(stand_in: Blender) -> None:
+def stop_following(stand_in: Object) -> None:
     """By constraint. A parent is simply replaced."""
     if constraint := _constraint_of(stand_in):
         discard_part(constraint, stand_in.constraints.remove)
 
 
-def resume_path(source: Blender) -> None:
+def resume_path(source: Object) -> None:
     """For a source that shows again."""
     if source.data is None or not source.data.get(PATH_SUSPENDED):
         return
@@ -76,24 +85,24 @@ def resume_path(source: Blender) -> None:
     for child in (child for user in (source, *duplicates) for child in user.children):
         if child.parent_type == "OBJECT" and not is_discarded(child):  # it came meanwhile, and would jump
             _constrain(child)
-    assign(source.data, use_path=True)
+    assign(curve_of(source), use_path=True)
     assign_item(source.data, PATH_SUSPENDED, None)
 
 
-def leader_of(stand_in: Blender) -> Blender | None:
+def leader_of(stand_in: Object) -> Object | None:
     """What it goes with."""
     constraint = _constraint_of(stand_in)
-    return stand_in.parent or (constraint and constraint.target)
+    return stand_in.parent or (constraint.target if constraint else None)
 
 
-def is_seated(stand_in: Blender) -> bool:
+def is_seated(stand_in: Object) -> bool:
     """Whether it is still in its leader's space, as it was put."""
     constraint = None if stand_in.parent else _constraint_of(stand_in)
     inverse = constraint.inverse_matrix if constraint else stand_in.matrix_parent_inverse
-    return same_matrix(inverse @ stand_in.matrix_basis, Matrix())
+    return is_same_matrix(inverse @ stand_in.matrix_basis, Matrix())
 
 
-def is_adrift(stand_in: Blender) -> bool:
+def is_adrift(stand_in: Object) -> bool:
     """Whether Blender, not the artist, has taken it out of its parent's space.
 
     Apply Transform and Set Origin give the parent another space, and change the inverse to leave the child be. And
@@ -102,4 +111,4 @@ def is_adrift(stand_in: Blender) -> bool:
     seat = read_record(stand_in, "seat")
     if seat is not None and is_path(stand_in.parent):
         return True
-    return not same_matrix(np.ravel(stand_in.matrix_parent_inverse), _FIRST_SEAT if seat is None else list(seat))
+    return not is_same_matrix(_seat_of(stand_in), _FIRST_SEAT if seat is None else list(seat))

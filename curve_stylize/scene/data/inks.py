@@ -1,19 +1,21 @@
 """Grease Pencil materials in the colours of a curve's or a Text object's own."""
 
 import numpy as np
+from bpy.types import Material, Node, Object
 
 from ...arrays import Ints
-from ..compat import HAS_FILL_IDS, Blender
+from ..compat import HAS_FILL_IDS, Blender, has_item
 from ..journal import assign, assign_item
 from ..schema import INK_COLOUR, INK_SLOT, PLAIN_MATERIAL
 from .materials import INK, Colour, add_slot, new_material
+from .objects import grease_pencil_of
 
 _SHADERS = ("BSDF_PRINCIPLED", "BSDF_DIFFUSE", "EMISSION")
 _UNSET_GREY = 0.8  # a new material's colour, both in the viewport and in its shader
-_SAME_COLOUR = 1e-5
+_SAME_COLOUR = 1e-5  # what storing a channel as a single float may change
 
 
-def colour_of(material: Blender | None) -> Colour:
+def colour_of(material: Material | None) -> Colour:
     """Its shader's or its viewport colour, whichever has been set."""
     if material is None:
         return INK
@@ -32,9 +34,10 @@ def colour_of(material: Blender | None) -> Colour:
     return (*shaded[:3], alpha)
 
 
-def _shader_of(material: Blender) -> Blender | None:
+def _shader_of(material: Material) -> Node | None:
     """The one nearest to the output."""
-    output = material.node_tree and material.node_tree.get_output_node("ALL")
+    tree: Blender = material.node_tree
+    output = tree and tree.get_output_node("ALL")
     nodes = [output] if output else []
     for node in nodes:
         if node.type in _SHADERS:
@@ -52,7 +55,7 @@ def _value_of(socket: Blender) -> Blender | None:
     return feeder.default_value if is_constant else None
 
 
-def follow_materials(source: Blender, stand_in: Blender, filled: bool = False) -> Ints:
+def follow_materials(source: Object, stand_in: Object, filled: bool = False) -> Ints:
     """Give the stand-in an ink for each of the source's slots, and return the inks' slots.
 
     An ink follows its material's colour until the artist recolours it.
@@ -66,40 +69,40 @@ def follow_materials(source: Blender, stand_in: Blender, filled: bool = False) -
             ink = new_material(f"{material.name} Ink" if material else "Ink", colour, colour if filled else None)
             ink[INK_SLOT] = index
             ink[INK_COLOUR] = colour
-            add_slot(stand_in.data, ink)
-        elif ink := stand_in.material_slots[slot].material:
-            twins = [own for own in stand_in.data.materials if own and own.get(PLAIN_MATERIAL) == ink]
-            for own in (ink, *twins):
+            add_slot(grease_pencil_of(stand_in), ink)
+        elif held := stand_in.material_slots[slot].material:
+            twins = [own for own in grease_pencil_of(stand_in).materials if own and own.get(PLAIN_MATERIAL) == held]
+            for own in (held, *twins):
                 _recolour(own, index, colour, filled)
         slots.append(slot)
     return np.array(slots, np.int32)
 
 
-def _slot_for(stand_in: Blender, index: int) -> int | None:
+def _slot_for(stand_in: Object, index: int) -> int | None:
     """That of the ink made for it; or else the same slot, if the artist or format 1 put a material there."""
     materials = [slot.material for slot in stand_in.material_slots]
     for slot, material in enumerate(materials):
-        if material and material.get(INK_SLOT) == index and PLAIN_MATERIAL not in material:
+        if material and material.get(INK_SLOT) == index and not has_item(material, PLAIN_MATERIAL):
             return slot
     if index >= len(materials):
         return None
     material = materials[index]
-    return None if material and (INK_SLOT in material or PLAIN_MATERIAL in material) else index
+    return None if material and (has_item(material, INK_SLOT) or has_item(material, PLAIN_MATERIAL)) else index
 
 
-def _recolour(ink: Blender, index: int, colour: Colour, filled: bool) -> None:
+def _recolour(ink: Material, index: int, colour: Colour, filled: bool) -> None:
     style = ink.grease_pencil
     if not (style and ink.is_editable):
         return
     given = ink.get(INK_COLOUR)
     if given is None:  # the artist's, or from format 1 and ours for sure only while it matches
-        if not (ink.name.split(".")[0].endswith("Ink") and _same(style.color[:3], colour[:3])):
+        if not (ink.name.split(".")[0].endswith("Ink") and _is_same(style.color[:3], colour[:3])):
             return
         given = style.color
     given = tuple(given)
     for name in ("color", "fill_color"):
-        is_unused = name == "fill_color" and filled and _same(style.fill_color, INK)
-        if is_unused or _same(getattr(style, name), given):
+        is_unused = name == "fill_color" and filled and _is_same(style.fill_color, INK)
+        if is_unused or _is_same(getattr(style, name), given):
             assign(style, **{name: colour})
     if filled and not HAS_FILL_IDS:
         assign(style, show_fill=True)
@@ -107,5 +110,5 @@ def _recolour(ink: Blender, index: int, colour: Colour, filled: bool) -> None:
     assign_item(ink, INK_SLOT, index)
 
 
-def _same(one: Colour, other: Colour) -> bool:
+def _is_same(one: Blender, other: Blender) -> bool:
     return bool(np.allclose(one, other, atol=_SAME_COLOUR))

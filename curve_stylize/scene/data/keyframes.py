@@ -2,12 +2,15 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import cast
 
 import numpy as np
+from bpy.types import ID, Action, ActionChannelbag, AnimData, FCurve, Object, bpy_struct
+from bpy_extras.anim_utils import action_get_channelbag_for_slot
 
 from ...arrays import Array, Floats
 from ...errors import StylizeError
-from ..compat import Blender, blend
+from ..compat import Blender, blend, present
 from ..journal import at_the_end, discard_if_unused, discard_part, is_discarded, note_created, on_rollback
 from ..schema import OWN_ACTION
 
@@ -19,28 +22,28 @@ _KEY_PROPERTIES = {
     **dict.fromkeys(("back", "amplitude", "period"), (np.float32, 1)),
     **dict.fromkeys(("select_control_point", "select_left_handle", "select_right_handle"), (np.bool_, 1)),
 }
-_LINEAR = 1
+"""For each: its type, and how many numbers it has."""
+_LINEAR = 1  # Blender's number for that interpolation
 
 
-def _channelbag(owner: Blender) -> Blender | None:
+def _channelbag(owner: Object) -> ActionChannelbag | None:
     animation = owner.animation_data
-    if not (animation and animation.action and animation.action_slot):
+    if animation is None:
         return None
-    bags = (strip.channelbag(animation.action_slot) for layer in animation.action.layers for strip in layer.strips)
-    return next(filter(None, bags), None)
+    return action_get_channelbag_for_slot(animation.action, animation.action_slot)  # type: ignore[func-returns-value]
 
 
-def fcurves(owner: Blender) -> list[Blender]:
+def fcurves(owner: Object) -> list[FCurve]:
     """Those of the data-block's slot in its action."""
     bag = _channelbag(owner)
     return [curve for curve in bag.fcurves if not is_discarded(curve)] if bag else []
 
 
-def find_curve(owner: Blender, path: str, index: int = 0) -> Blender | None:
+def find_curve(owner: Object, path: str, index: int = 0) -> FCurve | None:
     return next((curve for curve in fcurves(owner) if (curve.data_path, curve.array_index) == (path, index)), None)
 
 
-def check_keyable(obj: Blender) -> None:
+def check_keyable(obj: Object) -> None:
     animation = obj.animation_data
     action = animation and animation.action
     if not obj.is_editable or (action and (not action.is_editable or action.override_library)):
@@ -49,16 +52,18 @@ def check_keyable(obj: Blender) -> None:
         raise StylizeError(f"{obj.name} is in the NLA editor's Tweak Mode. Leave that first")
 
 
-def ensure_animation(owner: Blender) -> Blender:
+def ensure_animation(owner: Object) -> AnimData:
     if owner.animation_data is None:
         owner.animation_data_create()
         on_rollback(owner.animation_data_clear)
-    return owner.animation_data
+    return present(owner.animation_data)
 
 
-def _set_action(animation: Blender, action: Blender | None) -> None:
+def _set_action(animation: AnimData, action: Action | None) -> None:
     """In a copy of the present action, the same slot is used."""
-    before, slot, identifier = animation.action, animation.action_slot, animation.last_slot_identifier
+    before = animation.action
+    slot = animation.action_slot
+    identifier = animation.last_slot_identifier
 
     def put_back() -> None:
         animation.action = before
@@ -72,13 +77,13 @@ def _set_action(animation: Blender, action: Blender | None) -> None:
         animation.action_slot = action.slots[slot.identifier]
 
 
-def _others_play(owner: Blender, path: str) -> bool:
+def _is_shared(owner: Object, path: str) -> bool:
     """Whether keys on this path would reach another data-block too, as they do in a linked duplicate."""
-    slot = owner.animation_data.action_slot
+    slot = present(owner.animation_data).action_slot
     return any(user != owner and _has_property(user, path) for user in (slot.users() if slot else ()))
 
 
-def _has_property(owner: Blender, path: str) -> bool:
+def _has_property(owner: ID, path: str) -> bool:
     try:
         owner.path_resolve(path)
     except ValueError:
@@ -86,27 +91,29 @@ def _has_property(owner: Blender, path: str) -> bool:
     return True
 
 
-def _ensure_curve(owner: Blender, path: str, index: int) -> Blender:
+def _ensure_curve(owner: Object, path: str, index: int) -> FCurve:
     """An F-curve that moves nothing else."""
     animation = ensure_animation(owner)
     if animation.action is None:
         action = note_created(blend().actions.new(f"{owner.name}Action"))
         action[OWN_ACTION] = True
         _set_action(animation, action)
-    elif _others_play(owner, path):
+    elif _is_shared(owner, path):
         _set_action(animation, note_created(animation.action.copy()))
     if curve := find_curve(owner, path, index):
         on_rollback(partial(_put_keys, curve, read_keys(curve)))
         return curve
     _note_additions(owner, path, index)
-    return animation.action.fcurve_ensure_for_datablock(owner, path, index=index)
+    return present(animation.action).fcurve_ensure_for_datablock(owner, path, index=index)
 
 
-def _note_additions(owner: Blender, path: str, index: int) -> None:
+def _note_additions(owner: Object, path: str, index: int) -> None:
     """Tell the journal how to remove an F-curve that is about to be made, and the slot and layer made for it."""
-    animation = owner.animation_data
-    action, identifier = animation.action, animation.last_slot_identifier
-    slots, layers = list(action.slots), list(action.layers)
+    animation = present(owner.animation_data)
+    action: Blender = animation.action
+    identifier = animation.last_slot_identifier
+    slots = list(action.slots)
+    layers = list(action.layers)
     had_slot = animation.action_slot is not None
     had_bag = _channelbag(owner) is not None
 
@@ -126,7 +133,7 @@ def _note_additions(owner: Blender, path: str, index: int) -> None:
     on_rollback(take_back)
 
 
-def read_keys(curve: Blender) -> Keys:
+def read_keys(curve: FCurve) -> Keys:
     keys: Keys = {}
     for name, (dtype, width) in _KEY_PROPERTIES.items():
         keys[name] = np.empty((len(curve.keyframe_points), width), dtype)
@@ -134,7 +141,7 @@ def read_keys(curve: Blender) -> Keys:
     return keys
 
 
-def _put_keys(curve: Blender, keys: Keys) -> None:
+def _put_keys(curve: FCurve, keys: Keys) -> None:
     points = curve.keyframe_points
     points.clear()
     points.add(len(keys["co"]))
@@ -143,13 +150,13 @@ def _put_keys(curve: Blender, keys: Keys) -> None:
     curve.update()
 
 
-def set_keys(obj: Blender, path: str, frames: Floats, values: Floats, index: int = 0) -> None:
-    """Linear keys, in place of any on that property."""
+def set_keys(obj: Object, path: str, frames: Floats, values: Floats, index: int = 0) -> None:
+    """Linear keys at `frames` (n,) with `values` (n,), in place of any on that property."""
     places = np.column_stack([frames, values]).astype(np.float32)
     _put_keys(_ensure_curve(obj, path, index), {"co": places, "interpolation": np.full(len(places), _LINEAR, np.int32)})
 
 
-def copy_curve(curve: Blender, obj: Blender, path: str | None = None) -> None:
+def copy_curve(curve: FCurve, obj: Object, path: str | None = None) -> None:
     """Give an object the keys of another's F-curve. If its curve is new, it also gets the modifiers, such as Cycles."""
     path = path or curve.data_path
     present = find_curve(obj, path, curve.array_index)
@@ -165,33 +172,33 @@ def copy_curve(curve: Blender, obj: Blender, path: str | None = None) -> None:
             _copy_properties(modifier, copy.modifiers.new(modifier.type))
 
 
-def _copy_properties(source: Blender, target: Blender) -> None:
+def _copy_properties(source: bpy_struct, target: bpy_struct) -> None:
     for name, declared in source.bl_rna.properties.items():
         if not declared.is_readonly:
             setattr(target, name, getattr(source, name))
 
 
-def remove_keys(owner: Blender, is_meant: Callable[[str], bool]) -> None:
+def remove_keys(owner: Object, is_meant: Callable[[str], bool]) -> None:
     """On the paths that are meant, and for this data-block alone. An action of ours goes with its last keys."""
     paths = {curve.data_path for curve in fcurves(owner) if is_meant(curve.data_path)}
     if not paths:
         return
-    animation = owner.animation_data
-    action = animation.action
+    animation = present(owner.animation_data)
+    action = present(animation.action)
     if action.get(OWN_ACTION) and len(action.slots) == 1 and all(curve.data_path in paths for curve in fcurves(owner)):
         _set_action(animation, None)
         discard_if_unused(action)
         drop_empty_animation(owner)
         return
-    if not action.is_editable or any(_others_play(owner, path) for path in paths):
+    if not action.is_editable or any(_is_shared(owner, path) for path in paths):
         _set_action(animation, note_created(action.copy()))
-    bag: Blender = _channelbag(owner)
+    bag = present(_channelbag(owner))
     for curve in fcurves(owner):
         if curve.data_path in paths:
             discard_part(curve, bag.fcurves.remove)
 
 
-def drop_empty_animation(owner: Blender) -> None:
+def drop_empty_animation(owner: Object) -> None:
     def tidy() -> None:
         animation = owner.animation_data
         if animation and not (animation.action or len(animation.drivers) or len(animation.nla_tracks)):
@@ -200,21 +207,21 @@ def drop_empty_animation(owner: Blender) -> None:
     at_the_end(tidy)
 
 
-def find_driver(owner: Blender, path: str) -> Blender | None:
-    driver = owner.animation_data and owner.animation_data.drivers.find(path)
+def find_driver(owner: Object, path: str) -> FCurve | None:
+    driver = owner.animation_data.drivers.find(path) if owner.animation_data else None
     return driver if driver and not is_discarded(driver) else None
 
 
-def add_driver(owner: Blender, path: str, like: Blender | None = None) -> Blender:
+def add_driver(owner: Object, path: str, like: FCurve | None = None) -> FCurve:
     """The F-curve of a copy of `like`, or of an average of no variables yet, which plays with scripts off."""
     drivers = ensure_animation(owner).drivers
-    curve = drivers.from_existing(src_driver=like) if like else owner.driver_add(path)
+    curve = drivers.from_existing(src_driver=like) if like else cast(FCurve, owner.driver_add(path))
     on_rollback(partial(drivers.remove, curve))
     if like is None:
-        curve.driver.type = "AVERAGE"
+        present(curve.driver).type = "AVERAGE"
     return curve
 
 
-def remove_driver(owner: Blender, curve: Blender) -> None:
-    discard_part(curve, owner.animation_data.drivers.remove)
+def remove_driver(owner: Object, curve: FCurve) -> None:
+    discard_part(curve, present(owner.animation_data).drivers.remove)
     drop_empty_animation(owner)

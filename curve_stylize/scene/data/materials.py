@@ -1,21 +1,35 @@
 """Grease Pencil materials: what they show, and the few that we make."""
 
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
+from bpy.types import Image, Material, Object
 
-from ...arrays import Bools, Floats, Ints
+from ...arrays import Bools, Ints
 from ...randomness import hash_integers
 from ...recipe import Recipe
-from ..compat import HAS_FILL_IDS, Blender, blend, dab_on_each_point
+from ..compat import HAS_FILL_IDS, Blender, GreasePencilData, blend, dab_on_each_point, present
 from ..journal import assign, assign_item, note_created, on_rollback, plain_value
 from ..schema import BRISTLES_IMAGE, PLAIN_MATERIAL, SHARED_COLOURS
-from .tables import AttributeTable
+from .attribute_table import AttributeTable
+from .objects import grease_pencil_of
 
 Colour = tuple[float, ...]
 """Linear red, green and blue, and alpha."""
 INK: Colour = (0.005, 0.005, 0.007, 1.0)
-_ASKED = "cs_material"  # only in planned tables
+_ASKED = "cs_material"  # only in planned tables: the kind of material that a stroke needs, or zero for any
+_PLAIN = 1
+_BRISTLED = 2
+
+# The dab of a brush with bristles. These were chosen by eye.
+_DAB_PIXELS = 128  # along each side
+_HAIRS = 27  # across it
+_HAIR_SEED = 5
+_HAIR_CONTRAST = 2.5  # the power of each hair's random density, which leaves most of them faint
+_HAIR_GAIN = 1.5  # so that the densest are opaque
+_LEAST_ALPHA = 0.03  # between the hairs
+_EDGE_SHARPNESS = 5  # the dab fades over the outer fifth of its radius
 
 _COLOURS = ("color", "fill_color", "mix_color")
 
@@ -30,7 +44,7 @@ class Paints:
     locked: Bools
 
 
-def paints(obj: Blender, table: AttributeTable) -> Paints:
+def paints(obj: Object, table: AttributeTable) -> Paints:
     styles = [slot.material and slot.material.grease_pencil for slot in obj.material_slots]
     index = table.curve("material_index").clip(0, len(styles))
 
@@ -42,22 +56,24 @@ def paints(obj: Blender, table: AttributeTable) -> Paints:
     return Paints(flag("show_fill"), flag("show_stroke", True), flag("hide"), flag("lock"))
 
 
-def new_material(name: str, stroke: Colour | None, fill: Colour | None = None) -> Blender:
+def new_material(name: str, stroke: Colour | None, fill: Colour | None = None) -> Material:
     material = note_created(blend().materials.new(name))
     blend().materials.create_gpencil_data(material)
-    style = material.grease_pencil
-    style.color, style.fill_color = stroke or INK, fill or INK
+    style = present(material.grease_pencil)
+    style.color = stroke or INK
+    style.fill_color = fill or INK
     if not HAS_FILL_IDS:
-        style.show_stroke, style.show_fill = stroke is not None, fill is not None
+        style.show_stroke = stroke is not None
+        style.show_fill = fill is not None
     return material
 
 
-def add_slot(data: Blender, material: Blender | None) -> None:
+def add_slot(data: GreasePencilData, material: Material | None) -> None:
     data.materials.append(material)
     on_rollback(data.materials.pop)
 
 
-def plain_slots(obj: Blender, index: Ints) -> Ints:
+def plain_slots(obj: Object, index: Ints) -> Ints:
     """Each slot of a material with bristles changed for that of its plain one."""
     materials = [slot.material for slot in obj.material_slots]
     plain = index.astype(np.int32)
@@ -69,35 +85,40 @@ def plain_slots(obj: Blender, index: Ints) -> Ints:
 
 def asking_for(table: AttributeTable, recipe: Recipe) -> AttributeTable:
     """Marked as needing the recipe's kind of material, which `with_materials` makes when the strokes are written."""
-    return table.with_curves(**{_ASKED: np.full(len(table), 1 + (recipe.bristles and recipe.ink))})
+    kind = _BRISTLED if recipe.bristles and recipe.ink else _PLAIN
+    return table.with_curves(**{_ASKED: np.full(len(table), kind)})
 
 
-def with_materials(obj: Blender, table: AttributeTable) -> AttributeTable:
-    asked, index = table.curve(_ASKED), table.curve("material_index").astype(np.int32)
-    index[asked > 0] = _bristled(obj, index[asked > 0], asked[asked > 0] == 2)
+def with_materials(obj: Object, table: AttributeTable) -> AttributeTable:
+    """With the slots of the materials that it asks for, which are made if need be."""
+    asked = table.curve(_ASKED)
+    has_asked = asked > 0
+    index = table.curve("material_index").astype(np.int32)
+    index[has_asked] = _swap_twins(obj, index[has_asked], asked[has_asked] == _BRISTLED)
     table = table.without(_ASKED, "material_index")
     return table.with_curves(material_index=index) if index.any() or "material_index" in table.types else table
 
 
-def _bristled(obj: Blender, index: Ints, wanted: Bools) -> Ints:
+def _swap_twins(obj: Object, index: Ints, wanted: Bools) -> Ints:
     """Each slot changed for its textured twin where that is wanted, and for the plain one where it isn't."""
     if not len(obj.material_slots) and wanted.any():
-        add_slot(obj.data, new_material("Ink", INK))
+        add_slot(grease_pencil_of(obj), new_material("Ink", INK))
     index = index.copy()
     for slot, textured in set(zip(index.tolist(), wanted.tolist(), strict=True)):
         material = obj.material_slots[slot].material if 0 <= slot < len(obj.material_slots) else None
         if material and material.grease_pencil and bool(material.get(PLAIN_MATERIAL)) != textured:
-            twin = _twin(material) if textured else material[PLAIN_MATERIAL]
+            twin = _ensure_twin(material) if textured else material[PLAIN_MATERIAL]
             _share_colours(twin if textured else material, twin_was_shown=not textured)
             if twin not in [own.material for own in obj.material_slots]:
-                add_slot(obj.data, twin)
-            index[(index == slot) & (wanted == textured)] = [own.material for own in obj.material_slots].index(twin)
+                add_slot(grease_pencil_of(obj), twin)
+            twin_slot = [own.material for own in obj.material_slots].index(twin)
+            index[(index == slot) & (wanted == textured)] = twin_slot
         elif material and textured and material.get(PLAIN_MATERIAL):
             _share_colours(material, twin_was_shown=True)
     return index
 
 
-def _share_colours(twin: Blender, twin_was_shown: bool) -> None:
+def _share_colours(twin: Material, twin_was_shown: bool) -> None:
     """A colour that the artist has changed, on a material or on its textured twin, goes to the other."""
     plain = twin[PLAIN_MATERIAL]
     shown, other = (twin, plain) if twin_was_shown else (plain, twin)
@@ -107,31 +128,39 @@ def _share_colours(twin: Blender, twin_was_shown: bool) -> None:
         colour = getattr((other if is_unchanged else shown).grease_pencil, name)[:]
         for material in (plain, twin):
             if material.is_editable and getattr(material.grease_pencil, name)[:] != colour:
-                assign(material.grease_pencil, **{name: colour})
+                assign(present(material.grease_pencil), **{name: colour})
         shared[name] = list(colour)
     if twin.is_editable and shared != plain_value(twin.get(SHARED_COLOURS)):
         assign_item(twin, SHARED_COLOURS, shared)
 
 
-def _twin(plain: Blender) -> Blender:
+def _ensure_twin(plain: Material) -> Material:
     twin = next((material for material in blend().materials if material.get(PLAIN_MATERIAL) == plain), None)
-    if twin is None:
-        twin = note_created(plain.copy())
-        twin.name, twin[PLAIN_MATERIAL], style = f"{plain.name} Bristles", plain, twin.grease_pencil
-        style.mode, style.stroke_style, style.alignment_mode, style.mix_stroke_factor = "DOTS", "TEXTURE", "PATH", 1.0
-        dab_on_each_point(style)
-        style.stroke_image = blend().images.get(BRISTLES_IMAGE) or _brush_image()
+    if twin is not None:
+        return twin
+    twin = note_created(plain.copy())
+    twin.name = f"{plain.name} Bristles"
+    twin[PLAIN_MATERIAL] = plain
+    style = present(twin.grease_pencil)
+    style.mode = "DOTS"
+    style.stroke_style = "TEXTURE"
+    style.alignment_mode = "PATH"
+    style.mix_stroke_factor = 1.0
+    dab_on_each_point(style)
+    style.stroke_image = blend().images.get(BRISTLES_IMAGE) or _new_dab_image()
     return twin
 
 
-def _brush_image(side: int = 128) -> Blender:
+def _new_dab_image() -> Image:
     """Rows of uneven density, which line up into streaks as the dab is swept along."""
-    across = np.linspace(-1, 1, side)
-    hairs = np.interp(across, np.linspace(-1, 1, 27), (hash_integers(np.arange(27), 5) / 2**31) ** 2.5)
-    alpha: Floats = np.clip(0.03 + 1.5 * hairs, 0, 1)[:, None] * np.clip(
-        5 * (1 - np.hypot(across[:, None], across)), 0, 1
-    )
-    image = note_created(blend().images.new(BRISTLES_IMAGE, side, side, alpha=True))
-    image.pixels.foreach_set(np.dstack([np.ones((side, side, 3)), alpha]).astype(np.float32).ravel())
+    across = np.linspace(-1, 1, _DAB_PIXELS)
+    density = (hash_integers(np.arange(_HAIRS), _HAIR_SEED) / 2**31) ** _HAIR_CONTRAST
+    hairs = np.interp(across, np.linspace(-1, 1, _HAIRS), density)
+    rows = np.clip(_LEAST_ALPHA + _HAIR_GAIN * hairs, 0, 1)
+    disc = np.clip(_EDGE_SHARPNESS * (1 - np.hypot(across[:, None], across)), 0, 1)
+    white = np.ones((_DAB_PIXELS, _DAB_PIXELS, 3))
+    pixels = np.dstack([white, rows[:, None] * disc])
+    image = note_created(blend().images.new(BRISTLES_IMAGE, _DAB_PIXELS, _DAB_PIXELS, alpha=True))
+    cast(Blender, image.pixels).foreach_set(pixels.astype(np.float32).ravel())
     image.pack()
     return image

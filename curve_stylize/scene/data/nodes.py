@@ -1,8 +1,10 @@
-"""Building Geometry Nodes groups in code."""
+"""Building Geometry Nodes groups in code, and the modifiers that use them."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Any
+from typing import Any, cast
+
+from bpy.types import GeometryNodeTree, Node, NodesModifier, NodeSocket, NodeTree, Object
 
 from ..compat import Blender, blend, get_input, has_input, put_input, stored_inputs
 from ..journal import assign, discard_if_unused, discard_part, is_discarded, note_created, on_rollback, plain_value
@@ -10,80 +12,85 @@ from ..schema import NODE_GROUP
 from .keyframes import remove_keys
 
 _SOCKETS = {float: "NodeSocketFloat", int: "NodeSocketInt", bool: "NodeSocketBool", type(None): "NodeSocketObject"}
+_NODES_A_COLUMN = 5
+_NODE_SPACING = 220  # in the node editor's units, so that an artist who opens the group can read it
 
 
 class Graph:
     """A new group with geometry in and out, and an input for each of `defaults`."""
 
     def __init__(self, name: str, defaults: Mapping[str, Any]) -> None:
-        self.tree = blend().node_groups.new(name, "GeometryNodeTree")
+        self.tree = cast(GeometryNodeTree, blend().node_groups.new(name, "GeometryNodeTree"))
         self.tree.is_modifier = True
         self.tree[NODE_GROUP] = name
+        interface: Blender = self.tree.interface
         for side in ("INPUT", "OUTPUT"):
-            self.tree.interface.new_socket("Geometry", in_out=side, socket_type="NodeSocketGeometry")
+            interface.new_socket("Geometry", in_out=side, socket_type="NodeSocketGeometry")
         for label, default in defaults.items():
-            self.tree.interface.new_socket(label, socket_type=_SOCKETS[type(default)]).default_value = default
+            interface.new_socket(label, socket_type=_SOCKETS[type(default)]).default_value = default
         self.inputs = self.tree.nodes.new("NodeGroupInput").outputs
 
-    def node(self, kind: str, inputs: Mapping[str | int, Any] | None = None, **properties: Any) -> Blender:
+    def node(self, kind: str, inputs: Mapping[str | int, Any] | None = None, **properties: Any) -> Node:
+        """A new node. Each of `inputs`, by name or by number, is a socket to link to it or a value to give it."""
         node = self.tree.nodes.new(kind if "Node" in kind else f"GeometryNode{kind}")
-        column, row = divmod(len(self.tree.nodes), 5)
-        node.location = 220 * column, -220 * row
+        column, row = divmod(len(self.tree.nodes), _NODES_A_COLUMN)
+        node.location = _NODE_SPACING * column, -_NODE_SPACING * row
         for name, value in properties.items():
             setattr(node, name, value)
-        for key, value in (inputs or {}).items():
+        for socket, value in (inputs or {}).items():
             if hasattr(value, "is_output"):
-                self.tree.links.new(value, node.inputs[key])
+                self.tree.links.new(value, node.inputs[socket])
             else:
-                node.inputs[key].default_value = value
+                cast(Blender, node.inputs[socket]).default_value = value
         return node
 
     def __call__(
         self, kind: str, inputs: Mapping[str | int, Any] | None = None, out: str | int = 0, **properties: Any
-    ) -> Blender:
+    ) -> NodeSocket:
         """A new node's output."""
         return self.node(kind, inputs, **properties).outputs[out]
 
-    def math(self, operation: str, *values: Any, clamp: bool = False) -> Blender:
+    def math(self, operation: str, *values: Any, clamp: bool = False) -> NodeSocket:
         return self("ShaderNodeMath", dict(enumerate(values)), operation=operation, use_clamp=clamp)
 
-    def attribute(self, name: str, kind: str = "FLOAT", default: float | None = None) -> Blender:
+    def attribute(self, name: str, kind: str = "FLOAT", default: float | None = None) -> NodeSocket:
+        """A named attribute, with the `default` where there is none."""
         value, exists = self.node("InputNamedAttribute", {"Name": name}, data_type=kind).outputs
         return value if default is None else self.either(exists, value, default)
 
-    def either(self, condition: Blender, yes: Any, no: Any, kind: str = "FLOAT") -> Blender:
+    def either(self, condition: NodeSocket, yes: Any, no: Any, kind: str = "FLOAT") -> NodeSocket:
         return self("Switch", {"Switch": condition, "True": yes, "False": no}, input_type=kind)
 
-    def stored(self, geometry: Blender, name: str, value: Blender, domain: str = "POINT") -> Blender:
+    def stored(self, geometry: NodeSocket, name: str, value: NodeSocket, domain: str = "POINT") -> NodeSocket:
         return self("StoreNamedAttribute", {"Geometry": geometry, "Name": name, "Value": value}, domain=domain)
 
-    def finish(self, geometry: Blender) -> Blender:
+    def finish(self, geometry: NodeSocket) -> NodeTree:
         self.node("NodeGroupOutput", {0: geometry})
         return self.tree
 
 
-def modifier_of(obj: Blender, name: str) -> Blender | None:
+def modifier_of(obj: Object, name: str) -> NodesModifier | None:
     """The modifier that uses our group of that name, whatever either is called now."""
     return next((item for item in _node_modifiers(obj) if item.node_group and _is_ours(item.node_group, name)), None)
 
 
-def _node_modifiers(obj: Blender) -> list[Blender]:
-    return [item for item in obj.modifiers if item.type == "NODES" and not is_discarded(item)]
+def _node_modifiers(obj: Object) -> list[NodesModifier]:
+    return [item for item in obj.modifiers if isinstance(item, NodesModifier) and not is_discarded(item)]
 
 
-def _is_ours(tree: Blender, name: str) -> bool:
+def _is_ours(tree: NodeTree, name: str) -> bool:
     return bool(tree.get(NODE_GROUP) == name)
 
 
-def modifier_or_remains(obj: Blender, name: str) -> Blender | None:
+def modifier_or_remains(obj: Object, name: str) -> NodesModifier | None:
     """Also one whose group has been deleted."""
     emptied = (item for item in _node_modifiers(obj) if item.node_group is None and item.name == name)
     return modifier_of(obj, name) or next(emptied, None)
 
 
-def add_modifier(obj: Blender, name: str, tree: Blender) -> Blender:
+def add_modifier(obj: Object, name: str, tree: NodeTree) -> NodesModifier:
     active = obj.modifiers.active
-    modifier = obj.modifiers.new(name, "NODES")
+    modifier = cast(NodesModifier, obj.modifiers.new(name, "NODES"))
 
     def take_back() -> None:
         obj.modifiers.remove(modifier)
@@ -94,7 +101,7 @@ def add_modifier(obj: Blender, name: str, tree: Blender) -> Blender:
     return modifier
 
 
-def set_group(modifier: Blender, tree: Blender) -> None:
+def set_group(modifier: NodesModifier, tree: NodeTree) -> None:
     inputs = {name: plain_value(value) for name, value in stored_inputs(modifier).items()}
 
     def put_inputs_back() -> None:
@@ -105,7 +112,7 @@ def set_group(modifier: Blender, tree: Blender) -> None:
     assign(modifier, node_group=tree)
 
 
-def ensure_modifier(obj: Blender, name: str, build: Callable[[], Blender], inputs: Mapping[str, Any]) -> Blender:
+def ensure_modifier(obj: Object, name: str, build: Callable[[], NodeTree], inputs: Mapping[str, Any]) -> NodesModifier:
     modifier = modifier_of(obj, name)
     if modifier is None:
         tree = next((tree for tree in blend().node_groups if _is_ours(tree, name) and tree.is_editable), None)
@@ -118,7 +125,7 @@ def ensure_modifier(obj: Blender, name: str, build: Callable[[], Blender], input
     return modifier
 
 
-def set_inputs(modifier: Blender, values: Mapping[str, Any]) -> None:
+def set_inputs(modifier: NodesModifier, values: Mapping[str, Any]) -> None:
     """Inputs that the artist has taken out of the group are passed over."""
     for name, value in values.items():
         if has_input(modifier, name):
@@ -126,13 +133,13 @@ def set_inputs(modifier: Blender, values: Mapping[str, Any]) -> None:
             put_input(modifier, name, value)
 
 
-def move_to_top(obj: Blender, modifier: Blender) -> None:
+def move_to_top(obj: Object, modifier: NodesModifier) -> None:
     if index := obj.modifiers.find(modifier.name):
         obj.modifiers.move(index, 0)
         on_rollback(partial(obj.modifiers.move, 0, index))
 
 
-def remove_modifier(obj: Blender, name: str) -> None:
+def remove_modifier(obj: Object, name: str) -> None:
     """With its keys, which may have outlived it, and its group if nothing else uses that."""
     modifier = modifier_or_remains(obj, name)
     if modifier or name not in obj.modifiers:

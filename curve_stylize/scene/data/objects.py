@@ -1,19 +1,35 @@
 """Adding, finding, selecting and removing whole objects."""
 
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import bpy
+from bpy.types import ID, Collection, Curve, Object, ViewLayer
 
 from ...errors import StylizeError
-from ..compat import Blender, blend, context, grease_pencils
+from ..compat import Blender, GreasePencilData, Layer, blend, context, grease_pencils, present
 from ..journal import assign, discard, discard_if_unused, is_discarded, note_created, on_rollback
 from ..schema import OWN_ACTION
 from .placement import hand_over_children, seat_on
 from .records import check_record, read_record, record
 
 
-def why_unwritable(obj: Blender) -> str | None:
+def grease_pencil_of(obj: Object) -> GreasePencilData:
+    """Its data, for an object that is known to be of that type."""
+    return cast(GreasePencilData, obj.data)
+
+
+def active_layer(obj: Object | None) -> Layer | None:
+    """None too for anything but a Grease Pencil object."""
+    return grease_pencil_of(obj).layers.active if obj and obj.type == "GREASEPENCIL" else None
+
+
+def curve_of(obj: Object) -> Curve:
+    """The data of a Curve or a Text object."""
+    return cast(Curve, obj.data)
+
+
+def why_unwritable(obj: Object) -> str | None:
     """Why nothing that we write into this object would last, if that is so."""
     blocks = [block for block in (obj, obj.data) if block is not None]
     if not all(block.is_editable for block in blocks):
@@ -23,26 +39,28 @@ def why_unwritable(obj: Blender) -> str | None:
     return None
 
 
-def check_writable(obj: Blender) -> None:
+def check_writable(obj: Object) -> None:
     if reason := why_unwritable(obj):
         raise StylizeError(reason)
     check_record(obj)
 
 
-def link_beside(obj: Blender, beside: Blender | None) -> None:
+def link_beside(obj: Object, beside: Object | None) -> None:
     """Into the collections of `beside`, or else the active one."""
-    candidates = (beside.users_collection if beside else ()), [context().collection], [context().scene.collection]
-    for collections in candidates:
-        if writable := [each for each in collections if each.is_editable and not each.override_library]:
-            break
-    else:
-        raise StylizeError("The scene is linked from another file, so nothing can be added to it")
-    for collection in writable:
+    for collection in _collections_for(beside):
         collection.objects.link(obj)
         on_rollback(partial(collection.objects.unlink, obj))
 
 
-def new_object(name: str, data: Blender, beside: Blender | None = None, **values: Any) -> Blender:
+def _collections_for(beside: Object | None) -> list[Collection]:
+    shared = beside.users_collection if beside else ()
+    for collections in (shared, [context().collection], [present(context().scene.collection)]):
+        if writable := [each for each in collections if each.is_editable and not each.override_library]:
+            return writable
+    raise StylizeError("The scene is linked from another file, so nothing can be added to it")
+
+
+def new_object(name: str, data: ID | None, beside: Object | None = None, **values: Any) -> Object:
     """With `values` in its record."""
     obj = note_created(blend().objects.new(name, data))
     link_beside(obj, beside)
@@ -51,46 +69,46 @@ def new_object(name: str, data: Blender, beside: Blender | None = None, **values
     return obj
 
 
-def new_grease_pencil(name: str, beside: Blender | None = None, **values: Any) -> Blender:
+def new_grease_pencil(name: str, beside: Object | None = None, **values: Any) -> Object:
     obj = new_object(name, note_created(grease_pencils().new(name)), beside, **values)
     obj.use_grease_pencil_lights = False
     return obj
 
 
-def new_child(parent: Blender, name: str, data: Blender, kind: str) -> Blender:
+def new_child(parent: Object, name: str, data: ID, kind: str) -> Object:
     """In its parent's space. `data` must be new."""
     child = new_object(name, note_created(data), parent, kind=kind)
     seat_on(child, parent)
     return child
 
 
-def duplicate(obj: Blender, beside: Blender) -> Blender:
+def duplicate(obj: Object, beside: Object) -> Object:
     """A local copy, with data of its own."""
-    data = note_created(obj.data.copy()).make_local(clear_liboverride=True)
+    data = note_created(present(obj.data).copy()).make_local(clear_liboverride=True)
     copy = note_created(obj.copy()).make_local(clear_liboverride=True)
-    copy.data = data
+    copy.data = cast(Blender, data)
     link_beside(copy, beside)
     return copy
 
 
-def kind_of(obj: Blender) -> str:
+def kind_of(obj: ID | None) -> str:
     return str(read_record(obj, "kind", ""))
 
 
-def child_of_kind(parent: Blender, kind: str) -> Blender | None:
+def child_of_kind(parent: Object, kind: str) -> Object | None:
     return next((child for child in parent.children if kind_of(child) == kind and not is_discarded(child)), None)
 
 
-def linked_duplicates(obj: Blender) -> list[Blender]:
+def linked_duplicates(obj: Object) -> list[Object]:
     """The other objects that use its data."""
-    if obj.data.users < 2:
+    if present(obj.data).users < 2:
         return []
     return [other for other in blend().objects if other.data == obj.data and other != obj and not is_discarded(other)]
 
 
-def replace_data(obj: Blender, data: Blender) -> None:
+def replace_data(obj: Object, data: ID) -> None:
     """The old data is removed if nothing else uses it."""
-    old = obj.data
+    old = present(obj.data)
     was_editing = obj.mode == "EDIT" and obj == context().view_layer.objects.active
     if was_editing:  # Blender would ignore the new data
         leave_mode()
@@ -103,9 +121,9 @@ def replace_data(obj: Blender, data: Blender) -> None:
         enter_mode("EDIT")
 
 
-def make_single_user(obj: Blender) -> None:
+def make_single_user(obj: Object) -> None:
     if linked_duplicates(obj):
-        replace_data(obj, note_created(obj.data.copy()))
+        replace_data(obj, note_created(present(obj.data).copy()))
 
 
 def enter_mode(mode: Blender) -> None:
@@ -120,13 +138,13 @@ def leave_mode() -> None:
     enter_mode("OBJECT")
 
 
-def set_selected(obj: Blender, selected: bool, layer: Blender) -> None:
+def set_selected(obj: Object, selected: bool, layer: ViewLayer) -> None:
     if obj.select_get(view_layer=layer) != selected:
         obj.select_set(selected, view_layer=layer)
         on_rollback(partial(obj.select_set, not selected, view_layer=layer))
 
 
-def select_only(*objects: Blender) -> None:
+def select_only(*objects: Object) -> None:
     """The last becomes active."""
     leave_mode()
     layer = context().view_layer
@@ -138,7 +156,7 @@ def select_only(*objects: Blender) -> None:
     assign(layer.objects, active=objects[-1])
 
 
-def delete(obj: Blender, heir: Blender | None = None) -> None:
+def delete(obj: Object, heir: Object | None = None) -> None:
     """With its data and materials, if nothing else uses them. Its children stay put, under `heir` or its parent."""
     hand_over_children(obj, heir or obj.parent)
     discard(obj)
@@ -147,5 +165,5 @@ def delete(obj: Blender, heir: Blender | None = None) -> None:
         discard_if_unused(action)
     if obj.data is not None:
         discard_if_unused(obj.data)
-        for material in set(obj.data.materials) - {None}:
+        for material in set(getattr(obj.data, "materials", ())) - {None}:
             discard_if_unused(material)

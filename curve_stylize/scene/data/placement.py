@@ -1,6 +1,9 @@
 """Parenting and moving objects without making anything jump."""
 
+from typing import cast
+
 import numpy as np
+from bpy.types import Curve, Object
 from mathutils import Matrix
 
 from ..compat import Blender
@@ -12,7 +15,7 @@ _CHANNELS = ("location", "rotation_euler", "rotation_quaternion", "rotation_axis
 _ROUNDING = 1e-5  # of Blender's single floats, after a few products of matrices
 
 
-def note_placement(obj: Blender) -> None:
+def note_placement(obj: Object) -> None:
     """Tell the journal how to put the object back exactly."""
     before = {name: plain_value(getattr(obj, name)) for name in (*_PARENTING, "matrix_world", *_CHANNELS)}
 
@@ -23,16 +26,16 @@ def note_placement(obj: Blender) -> None:
     on_rollback(put_back)
 
 
-def same_matrix(one: Blender, other: Blender) -> bool:
+def is_same_matrix(one: Blender, other: Blender) -> bool:
     return bool(np.allclose(one, other, rtol=_ROUNDING, atol=_ROUNDING))
 
 
-def is_path(obj: Blender | None) -> bool:
+def is_path(obj: Object | None) -> bool:
     """Whether its children are put on its path, rather than in its space."""
-    return obj is not None and obj.type == "CURVE" and bool(obj.data.use_path)
+    return obj is not None and obj.type == "CURVE" and cast(Curve, obj.data).use_path
 
 
-def seat_on(child: Blender, parent: Blender) -> None:
+def seat_on(child: Object, parent: Object) -> None:
     """Put the child in its parent's space, so that it stays there if the parent is cleared or changed."""
     note_placement(child)
     child.parent = parent
@@ -45,7 +48,7 @@ def seat_on(child: Blender, parent: Blender) -> None:
     child.matrix_parent_inverse = child.matrix_basis.inverted_safe()
 
 
-def set_parent(child: Blender, parent: Blender | None) -> None:
+def set_parent(child: Object, parent: Object | None) -> None:
     """The child stays where it is. Under a new parent it keeps its own transform, and so its keys stay right."""
     note_placement(child)
     world = child.matrix_world.copy()
@@ -60,7 +63,7 @@ def set_parent(child: Blender, parent: Blender | None) -> None:
         child.matrix_parent_inverse = parent.matrix_world.inverted_safe() @ outer
 
 
-def hand_over_children(obj: Blender, heir: Blender | None) -> None:
+def hand_over_children(obj: Object, heir: Object | None) -> None:
     while heir is not None and is_path(heir):
         heir = heir.parent
     for child in obj.children:
@@ -68,14 +71,14 @@ def hand_over_children(obj: Blender, heir: Blender | None) -> None:
             set_parent(child, None if heir is None or _descends_from(heir, child) else heir)
 
 
-def _descends_from(obj: Blender | None, ancestor: Blender) -> bool:
+def _descends_from(obj: Object | None, ancestor: Object) -> bool:
     return obj is not None and (obj == ancestor or _descends_from(obj.parent, ancestor))
 
 
-def take_place_of(obj: Blender, other: Blender, with_parent: bool) -> None:
+def take_place_of(obj: Object, other: Object, with_parent: bool) -> None:
     """Give an object the other's place in the world, and if asked its parent. Children not on its path stay put."""
     takes_parent = with_parent and obj.parent != other.parent and not _descends_from(other.parent, obj)
-    if not takes_parent and same_matrix(obj.matrix_world, other.matrix_world):
+    if not takes_parent and is_same_matrix(obj.matrix_world, other.matrix_world):
         return
     note_placement(obj)
     shift = other.matrix_world.inverted_safe() @ obj.matrix_world

@@ -3,47 +3,48 @@
 from functools import lru_cache
 from typing import Any
 
+from bpy.types import ID
+
 from ...errors import StylizeError
 from ...formats.migrations import VERSION, Stored, check_version, upgrade
 from ...formats.presets import parse_preset, parse_style, preset_text, style_text
 from ...library import bundled_name, bundled_style
 from ...recipe import Recipe
 from ...style.examples import Style
-from ..compat import Blender
+from ..compat import Blender, has_item
 from ..journal import assign_item, plain_value
 from ..schema import KEY, RECORD, RECORD_MIGRATIONS
 from .blocks import shared_block
 
 
-def read_record(owner: Blender, name: str, default: Any = None) -> Any:
+def read_record(owner: ID | None, name: str, default: Any = None) -> Any:
     """A record of an older format is read as if it had been upgraded, since a linked one can't be."""
-    found = owner.get(RECORD) if owner else None
-    if found is None:
+    if owner is None or (found := owner.get(RECORD)) is None:
         return default
     if found.get("version", VERSION) < VERSION:
         found = _whole_record(owner)
     return plain_value(found.get(name, default))
 
 
-def _whole_record(owner: Blender) -> Stored:
-    stored = owner[RECORD].to_dict() if RECORD in owner else {}
+def _whole_record(owner: ID) -> Stored:
+    stored = owner[RECORD].to_dict() if has_item(owner, RECORD) else {}
     return upgrade(stored, stored.pop("version", VERSION), RECORD_MIGRATIONS, owner.name)
 
 
-def check_record(owner: Blender) -> None:
+def check_record(owner: ID) -> None:
     """Refuse one that a newer release wrote."""
     check_version(read_record(owner, "version", VERSION), owner.name)
 
 
-def record(owner: Blender, **values: Any) -> None:
+def record(owner: ID, **values: Any) -> None:
     """Set values, removing those that are None. An empty record is removed too."""
     kept = {name: value for name, value in _whole_record(owner).items() if name not in values}
     kept |= {name: value for name, value in values.items() if value is not None}
     assign_item(owner, RECORD, {"version": VERSION, **kept} if kept else None)
 
 
-def forget(owner: Blender, *names: str) -> None:
-    if RECORD in owner:
+def forget(owner: ID, *names: str) -> None:
+    if has_item(owner, RECORD):
         record(owner, **dict.fromkeys(names))
 
 
@@ -66,12 +67,12 @@ def recipe_values(recipe: Recipe) -> Stored:
     return {"recipe": text, "style": style and shared_block(style)}
 
 
-def store_recipe(owner: Blender, recipe: Recipe) -> None:
+def store_recipe(owner: ID, recipe: Recipe) -> None:
     record(owner, **recipe_values(recipe))
 
 
 _styles: dict[str, Style] = {}
-"""Parsed once for each key, which is a hash of the content. The panel reads its recipe for every setting."""
+"""Parsed once for each block's tag, which is a hash of the content. The panel reads its recipe for every setting."""
 
 
 def stored_recipe(properties: Blender) -> Recipe:
@@ -90,5 +91,5 @@ def _parse_recipe(text: str, style: Style | None) -> Recipe:
     return recipe.changed(style=style) if style else recipe
 
 
-def recipe_of(owner: Blender) -> Recipe | None:
+def recipe_of(owner: ID) -> Recipe | None:
     return stored_recipe(owner[RECORD]) if "recipe" in owner.get(RECORD, ()) else None

@@ -7,7 +7,7 @@ listed by name on their data.
 import json
 from typing import Any
 
-from ..compat import Blender
+from ..compat import GreasePencilData, Layer, present
 from ..journal import assign_item
 from ..schema import LINE, ROLES
 from .tables import read_column, remove_columns
@@ -18,7 +18,7 @@ _ATTRIBUTE_OF_FORMAT_1 = "cs_role"
 _BITS_OF_FORMAT_1 = {LIVE: 1, GENERATED: 2}
 
 
-def _read(data: Blender) -> dict[str, Any]:
+def _read(data: GreasePencilData) -> dict[str, Any]:
     """The names of each role's layers, and under "layers" the names of all the layers at the time."""
     attribute = data.attributes.get(_ATTRIBUTE_OF_FORMAT_1)
     if attribute is None:
@@ -27,7 +27,7 @@ def _read(data: Blender) -> dict[str, Any]:
     return {role: [name for name in flags if flags[name] & bit] for role, bit in _BITS_OF_FORMAT_1.items()}
 
 
-def layers_with(data: Blender, role: str) -> list[Blender]:
+def layers_with(data: GreasePencilData, role: str) -> list[Layer]:
     stored = _read(data)
     names = stored.get(role, [])
     found = [layer for layer in data.layers if layer.name in names]
@@ -36,27 +36,27 @@ def layers_with(data: Blender, role: str) -> list[Blender]:
     # A layer whose name has gone was renamed, if there is a new name for it.
     renamed = [layer for layer in data.layers if layer.name not in stored["layers"]]
     if role == GENERATED:
-        renamed = [layer for layer in renamed if any(LINE in key.drawing.attributes for key in layer.frames)]
+        renamed = [layer for layer in renamed if any(LINE in present(key.drawing).attributes for key in layer.frames)]
     return found + renamed[: len(names) - len(found)]
 
 
-def set_role(data: Blender, layer: Blender, role: str, on: bool) -> None:
+def set_role(data: GreasePencilData, layer: Layer, role: str, on: bool) -> None:
     roles = _present_roles(data)
     roles[role] = [name for name in roles[role] if name != layer.name] + ([layer.name] if on else [])
     _write(data, roles)
 
 
-def refresh_roles(data: Blender) -> None:
+def refresh_roles(data: GreasePencilData) -> None:
     """Note the layers' present names, so that the next renaming can be followed too."""
     stored = _read(data)
     if stored and stored.get("layers") != data.layers.keys():
         _write(data, _present_roles(data))
 
 
-def _present_roles(data: Blender) -> dict[str, list[str]]:
+def _present_roles(data: GreasePencilData) -> dict[str, list[str]]:
     return {role: [layer.name for layer in layers_with(data, role)] for role in (LIVE, GENERATED)}
 
 
-def _write(data: Blender, roles: dict[str, list[str]]) -> None:
+def _write(data: GreasePencilData, roles: dict[str, list[str]]) -> None:
     remove_columns(data, _ATTRIBUTE_OF_FORMAT_1)
     assign_item(data, ROLES, json.dumps({**roles, "layers": data.layers.keys()}) if any(roles.values()) else None)

@@ -6,7 +6,9 @@ under `hidden`, how it showed before, so it can come back even though its stand-
 
 import json
 
-from ..compat import Blender, blend
+from bpy.types import ID, Object, ViewLayer
+
+from ..compat import blend, has_item, present
 from ..journal import assign, atomic, is_discarded, note_created
 from ..schema import RECORD, RESULT, RIG, TEXT, TUBE
 from .following import follow, is_adrift, is_seated, leader_of, resume_path, stop_following
@@ -27,28 +29,28 @@ from .visibility import (
 _MOTION = ("location", "rotation_euler", "rotation_quaternion", "rotation_axis_angle", "scale")
 
 
-def sources_of(obj: Blender) -> list[Blender]:
+def sources_of(obj: Object) -> list[Object]:
     if read_record(obj, "sources") is not None:
-        return _pointed_to(obj)
+        return _recorded_sources(obj)
     # In format 1 a result, a tube or a bake was its source's child, and texts and rigs didn't know theirs.
     is_stand_in = read_record(obj, "was_rendered") is not None and kind_of(obj) not in (RIG, TEXT)
     return [obj.parent] if is_stand_in and obj.parent else []
 
 
-def _pointed_to(obj: Blender) -> list[Blender]:
+def _recorded_sources(obj: Object) -> list[Object]:
     return [source for source in read_record(obj, "sources", {}).values() if source is not None]
 
 
-def source_of(obj: Blender) -> Blender | None:
+def source_of(obj: Object) -> Object | None:
     return next(iter(sources_of(obj)), None)
 
 
-def stand_ins_of(source: Blender, *kinds: str) -> list[Blender]:
+def stand_ins_of(source: Object, *kinds: str) -> list[Object]:
     """Of these kinds, or of any. A deleted object may linger in the file, in no collection."""
     return [
         obj
         for obj in blend().objects
-        if RECORD in obj
+        if has_item(obj, RECORD)
         and source in sources_of(obj)
         and (not kinds or kind_of(obj) in kinds)
         and not is_discarded(obj)
@@ -56,14 +58,14 @@ def stand_ins_of(source: Blender, *kinds: str) -> list[Blender]:
     ]
 
 
-def new_stand_in(source: Blender, name: str, data: Blender, kind: str) -> Blender:
+def new_stand_in(source: Object, name: str, data: ID, kind: str) -> Object:
     """In the source's space, with new `data`. It has yet to take over, by `hide_behind` or `succeed`."""
     stand_in = new_object(name, note_created(data), source, kind=kind)
     follow(stand_in, source)
     return stand_in
 
 
-def hide_behind(source: Blender, stand_in: Blender) -> None:
+def hide_behind(source: Object, stand_in: Object) -> None:
     """A new object takes over where and when the source shows, and its place in the selection."""
     if not sources_of(stand_in):
         copy_visibility(source, stand_in)
@@ -72,12 +74,12 @@ def hide_behind(source: Blender, stand_in: Blender) -> None:
     hide_source(source, stand_in)
 
 
-def _was_rendered(source: Blender) -> bool:
+def _was_rendered(source: Object) -> bool:
     return bool(not source.hide_render or read_record(source, "hidden", {}).get("was_rendered"))
 
 
-def hide_source(source: Blender, stand_in: Blender) -> None:
-    if source not in _pointed_to(stand_in):
+def hide_source(source: Object, stand_in: Object) -> None:
+    if source not in _recorded_sources(stand_in):
         _point_to(stand_in, [*sources_of(stand_in), source])
     layers = list(view_layers_with(source))
     # A source may be hidden already, behind a stand-in that has been deleted.
@@ -89,19 +91,19 @@ def hide_source(source: Blender, stand_in: Blender) -> None:
         set_hidden(source, True, layer)
 
 
-def _point_to(stand_in: Blender, sources: list[Blender]) -> None:
+def _point_to(stand_in: Object, sources: list[Object]) -> None:
     record(stand_in, sources={str(index): source for index, source in enumerate(sources)}, was_rendered=None)
 
 
-def _mark_hidden(source: Blender, was_rendered: bool, hidden_in: list[list[str]]) -> None:
+def _mark_hidden(source: Object, was_rendered: bool, hidden_in: list[list[str]]) -> None:
     record(source, hidden={"was_rendered": was_rendered, "hidden_in": json.dumps(hidden_in)})
 
 
-def _name_of(layer: Blender) -> list[str]:
-    return [layer.id_data.name, layer.name]
+def _name_of(layer: ViewLayer) -> list[str]:
+    return [present(layer.id_data).name, layer.name]
 
 
-def show_again(source: Blender) -> None:
+def show_again(source: Object) -> None:
     """As it showed before it was hidden."""
     if (hidden := read_record(source, "hidden")) is None:
         return
@@ -114,7 +116,7 @@ def show_again(source: Blender) -> None:
     resume_path(source)
 
 
-def succeed(old: Blender, new: Blender) -> None:
+def succeed(old: Object, new: Object) -> None:
     """A new object takes over from a stand-in, which the caller then deletes."""
     _upgrade(old)
     _point_to(new, sources_of(old))
@@ -128,7 +130,7 @@ def succeed(old: Blender, new: Blender) -> None:
     _copy_keys(old, new, _MOTION)
 
 
-def bring_back(stand_in: Blender) -> Blender:
+def bring_back(stand_in: Object) -> Object:
     """Show the source where and as the stand-in shows. Returns it, or a copy if a duplicate still stands in for it."""
     _upgrade(stand_in)
     source = sources_of(stand_in)[0]
@@ -145,7 +147,7 @@ def bring_back(stand_in: Blender) -> Blender:
     return source
 
 
-def _copy_keys(stand_in: Blender, heir: Blender, paths: tuple[str, ...]) -> None:
+def _copy_keys(stand_in: Object, heir: Object, paths: tuple[str, ...]) -> None:
     """The heir's own motion is not replaced, since the stand-in's keys came on top of that."""
     action = heir.animation_data and heir.animation_data.action
     if action and not action.is_editable:
@@ -156,34 +158,34 @@ def _copy_keys(stand_in: Blender, heir: Blender, paths: tuple[str, ...]) -> None
             copy_curve(curve, heir)
 
 
-def is_in_place(stand_in: Blender) -> bool:
+def is_in_place(stand_in: Object) -> bool:
     """Whether the artist has left it on its source."""
     return _goes_with_source(stand_in) and (is_seated(stand_in) or _is_adrift(stand_in))
 
 
-def _goes_with_source(stand_in: Blender) -> bool:
+def _goes_with_source(stand_in: Object) -> bool:
     source = source_of(stand_in)
     return source is not None and leader_of(stand_in) == source
 
 
-def _is_adrift(stand_in: Blender) -> bool:
+def _is_adrift(stand_in: Object) -> bool:
     is_child = stand_in.parent is not None and stand_in.parent == source_of(stand_in)
     return kind_of(stand_in) in (RESULT, TUBE) and is_child and is_adrift(stand_in)
 
 
-def placed_by(stand_in: Blender) -> Blender:
+def placed_by(stand_in: Object) -> Object:
     """The object whose transform says where the stand-in is to show its source's points."""
-    return stand_in.parent if _is_adrift(stand_in) else stand_in
+    return present(stand_in.parent) if _is_adrift(stand_in) else stand_in
 
 
-def settle(stand_in: Blender) -> None:
+def settle(stand_in: Object) -> None:
     """Before new strokes are written, in the space that `placed_by` gave."""
     _upgrade(stand_in)
     if _is_adrift(stand_in):
-        follow(stand_in, stand_in.parent)
+        follow(stand_in, present(stand_in.parent))
 
 
-def _upgrade(stand_in: Blender) -> None:
+def _upgrade(stand_in: Object) -> None:
     """Format 1 had no pointer, and kept on the stand-in whether its source was rendered."""
     if read_record(stand_in, "sources") is None and (source := source_of(stand_in)):
         if read_record(source, "hidden") is None and source.hide_render:
@@ -191,7 +193,7 @@ def _upgrade(stand_in: Blender) -> None:
         _point_to(stand_in, [source])
 
 
-def _all_behind(obj: Blender) -> list[Blender]:
+def _all_behind(obj: Object) -> list[Object]:
     """Its sources and theirs: a bake of a result stands in for the curve, even if the result has been deleted."""
     found = sources_of(obj)
     for source in found:
@@ -199,29 +201,36 @@ def _all_behind(obj: Blender) -> list[Blender]:
     return found
 
 
+def _objects_in_collections() -> set[Object]:
+    collections = [collection for collection in blend().collections if collection.users]
+    collections += [present(scene.collection) for scene in blend().scenes]
+    return {obj for collection in collections for obj in collection.objects}
+
+
 def restore_abandoned() -> int:
     """Bring back the sources whose last stand-in has been deleted, in one pass. Returns how many.
 
     An undo of that deletion doesn't hide the source again, since it changed after the undo step. So that is done too.
     """
-    ours = [obj for obj in blend().objects if RECORD in obj]
+    ours = [obj for obj in blend().objects if has_item(obj, RECORD)]
     hidden = [obj for obj in ours if read_record(obj, "hidden") is not None]
     outdated = [obj for obj in ours if read_record(obj, "was_rendered") is not None and sources_of(obj)]
-    exposed = [(obj, source) for obj in ours for source in _pointed_to(obj) if read_record(source, "hidden") is None]
+    exposed = [
+        (obj, source) for obj in ours for source in _recorded_sources(obj) if read_record(source, "hidden") is None
+    ]
     if not (hidden or outdated or exposed):
         return 0
-    collections = [*(each for each in blend().collections if each.users), *(each.collection for each in blend().scenes)]
-    present = {obj for collection in collections for obj in collection.objects}
-    covered = {source for obj in ours if obj in present for source in _all_behind(obj)}
-    abandoned = [obj for obj in hidden if obj in present and obj not in covered and obj.is_editable]
+    in_scenes = _objects_in_collections()
+    covered = {source for obj in ours if obj in in_scenes for source in _all_behind(obj)}
+    abandoned = [obj for obj in hidden if obj in in_scenes and obj not in covered and obj.is_editable]
     with atomic():
         for stand_in in outdated:
-            if not (why_unwritable(stand_in) or why_unwritable(stand_in.parent)):
+            if not (why_unwritable(stand_in) or why_unwritable(present(stand_in.parent))):
                 _upgrade(stand_in)
         for source in abandoned:
             show_again(source)
         for stand_in, source in exposed:
-            if stand_in in present and source in present and not why_unwritable(source):
+            if stand_in in in_scenes and source in in_scenes and not why_unwritable(source):
                 _mark_hidden(source, not source.hide_render, [])
                 hide_source(source, stand_in)
     return len(abandoned)

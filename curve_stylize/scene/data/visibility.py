@@ -2,8 +2,11 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import cast
 
-from ..compat import Blender, blend, context
+from bpy.types import FCurve, FModifier, FModifierLimits, Object, ViewLayer
+
+from ..compat import blend, context, present
 from ..journal import assign, discard_part, is_discarded, on_rollback
 from ..schema import KEEP_HIDDEN
 from .keyframes import add_driver, copy_curve, fcurves, find_curve, find_driver, remove_driver
@@ -13,7 +16,7 @@ VISIBILITY = ("hide_render", "hide_viewport")
 _DISPLAY = ("color", "show_in_front", "pass_index", "is_holdout", "visible_camera", "visible_shadow")
 
 
-def view_layers_with(*objects: Blender) -> Iterator[Blender]:
+def view_layers_with(*objects: Object) -> Iterator[ViewLayer]:
     """Of all scenes, those that hold all these objects."""
     for scene in blend().scenes:
         for layer in scene.view_layers if scene.is_editable else ():
@@ -22,7 +25,7 @@ def view_layers_with(*objects: Blender) -> Iterator[Blender]:
                 yield layer
 
 
-def set_hidden(obj: Blender, hidden: bool, layer: Blender) -> None:
+def set_hidden(obj: Object, hidden: bool, layer: ViewLayer) -> None:
     """As the eye in the Outliner does."""
     if obj.hide_get(view_layer=layer) != hidden:
         if hidden:  # Blender would do this itself, and the journal wouldn't know
@@ -31,7 +34,7 @@ def set_hidden(obj: Blender, hidden: bool, layer: Blender) -> None:
         on_rollback(partial(obj.hide_set, not hidden, view_layer=layer))
 
 
-def pass_on_view_layers(old: Blender, new: Blender) -> None:
+def pass_on_view_layers(old: Object, new: Object) -> None:
     """In each view layer, the new object is hidden, selected and active if the old one is."""
     for layer in view_layers_with(old, new):
         set_hidden(new, old.hide_get(view_layer=layer), layer)
@@ -42,7 +45,7 @@ def pass_on_view_layers(old: Blender, new: Blender) -> None:
             assign(layer.objects, active=new)
 
 
-def copy_visibility(old: Blender, new: Blender) -> None:
+def copy_visibility(old: Object, new: Object) -> None:
     """To a new object, with the keys and drivers."""
     for name in (*VISIBILITY, *_DISPLAY):
         setattr(new, name, getattr(old, name))
@@ -56,7 +59,7 @@ def copy_visibility(old: Blender, new: Blender) -> None:
                 copy.modifiers.remove(limit)
 
 
-def stop_rendering(obj: Blender) -> None:
+def stop_rendering(obj: Object) -> None:
     """Keys and drivers are overruled, not changed, since an action may be shared or linked."""
     assign(obj, hide_render=True)
     driver = find_driver(obj, "hide_render")
@@ -64,14 +67,14 @@ def stop_rendering(obj: Blender) -> None:
     if driver is None and (has_strips or find_curve(obj, "hide_render")):
         driver = add_driver(obj, "hide_render")
     if driver and not _limit_of(driver):
-        limit = driver.modifiers.new("LIMITS")
+        limit = cast(FModifierLimits, driver.modifiers.new("LIMITS"))
         on_rollback(partial(driver.modifiers.remove, limit))
         limit.name = KEEP_HIDDEN
         limit.use_min_y = True
         limit.min_y = 1
 
 
-def resume_rendering(obj: Blender, rendered: bool) -> None:
+def resume_rendering(obj: Object, rendered: bool) -> None:
     assign(obj, hide_render=not rendered)
     if driver := find_driver(obj, "hide_render"):
         if _only_keeps_hidden(driver):
@@ -80,9 +83,10 @@ def resume_rendering(obj: Blender, rendered: bool) -> None:
             discard_part(limit, driver.modifiers.remove)
 
 
-def _limit_of(driver: Blender) -> Blender | None:
+def _limit_of(driver: FCurve) -> FModifier | None:
     return next((item for item in driver.modifiers if item.name == KEEP_HIDDEN and not is_discarded(item)), None)
 
 
-def _only_keeps_hidden(curve: Blender) -> bool:
-    return bool(_limit_of(curve)) and curve.driver.type == "AVERAGE" and not curve.driver.variables
+def _only_keeps_hidden(curve: FCurve) -> bool:
+    driver = present(curve.driver)
+    return bool(_limit_of(curve)) and driver.type == "AVERAGE" and not driver.variables

@@ -13,9 +13,11 @@ from ...arrays import Bools, Ints
 from ...formats.migrations import VERSION, Stored, check_version
 from ...recipe import Recipe
 from ...scale import Scale
-from ..data.blocks import key_of, new_block, own_block, read_block, shared_block
+from ..compat import has_item
+from ..data.attribute_table import AttributeTable
+from ..data.blocks import new_block, own_block, read_block, shared_block, tag_of
 from ..data.records import recipe_parts, stored_recipe
-from ..data.tables import AttributeTable
+from ..schema import ID_BLOCK, ID_ROW
 from ..transaction import Transaction
 from .snapshots import Snapshot
 
@@ -45,7 +47,7 @@ class Archive:
 
     def block(self, number: int) -> Stored | None:
         if number not in self._blocks:
-            self._blocks[number] = stored = read_block(key_of(number)) if number > 0 else None
+            self._blocks[number] = stored = read_block(tag_of(number)) if number > 0 else None
             if stored is not None:
                 check_version(stored.get("version", VERSION), "This drawing")
         return self._blocks[number]
@@ -68,26 +70,26 @@ class Archive:
 
     def holds(self, ids: Ints) -> Bools:
         """Whether the original that each of `ids` (n, 2) names can be read."""
-        numbers, which = np.unique(ids[:, 0], return_inverse=True)
+        numbers, which = np.unique(ids[:, ID_BLOCK], return_inverse=True)
         snapshots = map(self.snapshot, numbers.tolist())
         counts = np.array([len(snapshot.originals) if snapshot else 0 for snapshot in snapshots], int)
-        return (ids[:, 1] >= 0) & (ids[:, 1] < counts[which])
+        return (ids[:, ID_ROW] >= 0) & (ids[:, ID_ROW] < counts[which])
 
     def gather(self, ids: Ints) -> Snapshot:
         """The originals that `ids` (n, 2) name, which must be held."""
-        order = np.argsort(ids[:, 0], kind="stable")
-        numbers, starts = np.unique(ids[order, 0], return_index=True)
+        order = np.argsort(ids[:, ID_BLOCK], kind="stable")
+        numbers, starts = np.unique(ids[order, ID_BLOCK], return_index=True)
         snapshots = [snapshot for number in numbers.tolist() if (snapshot := self.snapshot(number))]
-        rows = np.split(ids[order, 1], starts[1:])
+        rows = np.split(ids[order, ID_ROW], starts[1:])
 
-        def joined(part: Callable[[Snapshot], AttributeTable]) -> AttributeTable:
+        def join_parts(part: Callable[[Snapshot], AttributeTable]) -> AttributeTable:
             tables = [part(snapshot).select(own) for snapshot, own in zip(snapshots, rows, strict=True)]
             return AttributeTable.join(tables).select(np.argsort(order))
 
-        originals = joined(lambda snapshot: snapshot.originals)
+        originals = join_parts(lambda snapshot: snapshot.originals)
         if all(snapshot.lines is snapshot.originals for snapshot in snapshots):
             return Snapshot(originals, originals)
-        return Snapshot(originals, joined(lambda snapshot: snapshot.lines))
+        return Snapshot(originals, join_parts(lambda snapshot: snapshot.lines))
 
     def keep_originals(self, originals: AttributeTable) -> Ints:
         """Have the transaction store them. Returns their ids, (n, 2)."""
@@ -119,8 +121,8 @@ class Archive:
         for value in values.values():
             digest.update(value if isinstance(value, bytes) else value.encode())
         number = int.from_bytes(digest.digest()[:4]) % _LARGEST_NUMBER + 1
-        while (taken := self._blocks.get(number) or own_block(key_of(number))) is not None:
-            style_is_lost = has_style and "style" in taken and taken["style"] is None
+        while (taken := self._blocks.get(number) or own_block(tag_of(number))) is not None:
+            style_is_lost = has_style and has_item(taken, "style") and taken["style"] is None
             if not style_is_lost and all(taken.get(name) == value for name, value in values.items()):
                 break
             number = number % _LARGEST_NUMBER + 1
@@ -129,8 +131,8 @@ class Archive:
 
 
 def _store(number: int, values: Stored, style: bytes | None = None) -> None:
-    if own_block(key_of(number)) is None:
-        new_block(key_of(number), {**values, "style": style and shared_block(style)})
+    if own_block(tag_of(number)) is None:
+        new_block(tag_of(number), {**values, "style": style and shared_block(style)})
 
 
 def _decode_look(stored: Stored) -> Look:

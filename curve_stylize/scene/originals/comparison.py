@@ -9,14 +9,15 @@ from ...arrays import Array, Bools, Floats
 from ...geometry.placement import UNMOVED, exact_placement, is_explained
 from ...geometry.runs import Runs
 from ...geometry.vectors import TINY
-from ..data.tables import WEIGHT, AttributeTable
-from ..schema import ALONG, MARK, SHAPE, SPAN
-from .patches import repainted
-from .read_back import differs, paint_columns, written_positions
+from ..data.attribute_table import WEIGHT, AttributeTable
+from ..schema import ALONG, MARK, MARK_COUNT, SHAPE
+from .differences import SAME_SCALE, differs, paint_columns, written_positions
+from .patches import are_repainted
 from .snapshots import Snapshot
-from .tracking import as_written, places_on, runs_backward, unwrap_fractions
+from .tracking import as_written, places_on, runs_backward, unwrap_fractions, were_written_backward
 
 _SAME_FACTOR = 1e-4  # a thickening so near 1 is rounding
+_MOST_WEIGHTS = 0.5  # the fraction that must match; the artist may have painted over the rest
 
 
 class Comparison:
@@ -55,20 +56,21 @@ class Comparison:
             for new in [name for name in results.points if name.startswith(WEIGHT)]:
                 same = ~differs(new, results.points[new], written, results)
                 taken = self._places.read(self.stored.lines.point(new) * 1.0) > 0
-                if weighted.any() and same[weighted].mean() > 0.5 and not taken[weighted].any():
+                if weighted.any() and same[weighted].mean() > _MOST_WEIGHTS and not taken[weighted].any():
                     self.regrouped |= self._points.max(weighted)
-                    originals, lines = (_renamed(part, old, new) for part in (self.stored.originals, self.stored.lines))
+                    originals = _rename_group(self.stored.originals, old, new)
+                    lines = _rename_group(self.stored.lines, old, new)
                     self.stored = Snapshot(originals, lines)
                     break
 
     @property
     def growth(self) -> float:
         scale = self.placement.scale
-        widths_agree = np.isclose(np.median(self.thickening), scale, rtol=0.01)
+        widths_agree = np.isclose(np.median(self.thickening), scale, rtol=SAME_SCALE)
         return float(f"{scale:.4g}") if widths_agree and scale > 0 else 1.0  # rounded, so that all keys agree
 
     @cached_property
-    def only_moved(self) -> Bools:
+    def are_only_moved(self) -> Bools:
         """For each unit: whether `placement` and `thickening` are all that has happened to it."""
         results = self._results
         lines = self.stored.lines
@@ -78,19 +80,19 @@ class Comparison:
         edited |= differs("opacity", results.point("opacity") * 1.0, opacity, results)
         for name, (now, written) in paint_columns(results, lines, self._places).items():
             edited |= differs(name, now, written, results)
-        has_all_marks = self._units.counts == results.pairs(MARK)[self._units.first, 1]
-        return has_all_marks & ~self._points.max(edited) & ~self._units.max(self._changed_strokes())
+        has_all_marks = self._units.counts == results.pairs(MARK)[self._units.first, MARK_COUNT]
+        return has_all_marks & ~self._points.max(edited) & ~self._units.max(self._are_strokes_changed())
 
-    def _changed_strokes(self) -> Bools:
+    def _are_strokes_changed(self) -> Bools:
         """For each stroke: whether it has been cut, opened, closed, reversed or given attributes of its own."""
         results = self._results
         written_count, written_closed = results.pairs(SHAPE).T
         changed: Array = (results.runs.counts != written_count) | (results.curve("cyclic") != written_closed)
         along = unwrap_fractions(results, (written_closed > 0) | self._units.repeat(self.stored.lines.arc.closed))
-        changed |= runs_backward(results, along) != (results.pairs(SPAN)[:, 0] > results.pairs(SPAN)[:, 1])
-        return changed | (repainted(results) & (self._units.index_in_run > 0))
+        changed |= runs_backward(results, along) != were_written_backward(results)
+        return changed | (are_repainted(results) & (self._units.index_in_run > 0))
 
 
-def _renamed(table: AttributeTable, old: str, new: str) -> AttributeTable:
+def _rename_group(table: AttributeTable, old: str, new: str) -> AttributeTable:
     weights = (table.point(new) + table.point(old)).astype(np.float32)
     return replace(table, points={**table.dropping([old]).points, new: weights})

@@ -16,10 +16,26 @@ from ...geometry.projection import nearest_distances
 from ...geometry.runs import Runs
 from ...geometry.smoothing import smooth_along
 from ...geometry.vectors import TINY, norm
-from ..data.tables import AttributeTable
-from ..schema import ALONG, ID, LOOK, MARK, OFFSET, PATTERN, REACH, SHAPE, SPAN, WIDTH_GAIN
+from ..data.attribute_table import AttributeTable
+from ..schema import (
+    ALONG,
+    ID,
+    ID_BLOCK,
+    ID_ROW,
+    LOOK,
+    MARK,
+    OFFSET,
+    PATTERN,
+    REACH,
+    SHAPE,
+    SHAPE_POINTS,
+    SPAN,
+    WIDTH_GAIN,
+)
 from .archive import DAMAGE, Archive
-from .read_back import Original, move_strokes, paint_columns, read_back
+from .differences import move_strokes, paint_columns
+from .read_back import read_back
+from .recovered import Original
 from .snapshots import Snapshot, as_poly_strokes, decode_arrays, lines_of
 from .tracking import places_on, track
 from .unravel import unravel
@@ -36,7 +52,7 @@ _SMOOTHING = 3.0  # sizes along a result, which is about one motif of the curlie
 
 
 def are_of_format_1(table: AttributeTable) -> Bools:
-    return (table.pairs(ID)[:, 0] != 0) & (table.pairs(SHAPE)[:, 0] == 0)
+    return (table.pairs(ID)[:, ID_BLOCK] != 0) & (table.pairs(SHAPE)[:, SHAPE_POINTS] == 0)
 
 
 def _own_arrays(archive: Archive, number: int) -> tuple[Runs, Floats] | None:
@@ -52,21 +68,22 @@ def relabel(table: AttributeTable, archive: Archive) -> AttributeTable:
     old = are_of_format_1(table)
     if not old.any():
         return table
-    ids, marks, looks, patterns = (
-        column.copy() for column in (table.pairs(ID), table.pairs(MARK), table.curve(LOOK), table.curve(PATTERN))
-    )
-    for number in np.unique(ids[old, 0]).tolist():
-        rows = np.flatnonzero(old & (ids[:, 0] == number))
+    ids = table.pairs(ID).copy()
+    marks = table.pairs(MARK).copy()
+    looks = table.curve(LOOK).copy()
+    stroke_seeds = table.curve(PATTERN).copy()
+    for number in np.unique(ids[old, ID_BLOCK]).tolist():
+        rows = np.flatnonzero(old & (ids[:, ID_BLOCK] == number))
         looks[rows] = number
         snapshot = archive.snapshot(number)
         own = _own_arrays(archive, number)
         if snapshot and own:
-            results = own[0]
-            index = ids[rows, 1].clip(0, results.total - 1)
-            ids[rows, 1] = results.run_index[index]
+            results, _ = own
+            index = ids[rows, ID_ROW].clip(0, results.total - 1)
+            ids[rows, ID_ROW] = results.run_index[index]
             marks[rows] = np.column_stack([results.index_in_run[index], results.counts[results.run_index[index]]])
-            patterns[rows] = snapshot.originals.curve(PATTERN)[ids[rows, 1]]
-    return table.with_curves(**{ID: ids, MARK: marks, LOOK: looks, PATTERN: patterns})
+            stroke_seeds[rows] = snapshot.originals.curve(PATTERN)[ids[rows, ID_ROW]]
+    return table.with_curves(**{ID: ids, MARK: marks, LOOK: looks, PATTERN: stroke_seeds})
 
 
 def recover(result: AttributeTable, archive: Archive, discard_edits: bool) -> list[Original]:
@@ -80,11 +97,11 @@ def recover(result: AttributeTable, archive: Archive, discard_edits: bool) -> li
     if own is None or not archive.holds(ids)[0]:
         return unravel(_with_estimated_offsets(result, size))
 
-    fingerprint = own[1][index]
+    _, fingerprints = own
+    fingerprint = fingerprints[index]
     spots = fingerprint[_POINTS].reshape(-1, 3)
-    placement = Fingerprint(spots, fingerprint[_MOMENT], int(fingerprint[_COUNT])).placement_of(
-        result.points["position"]
-    )
+    written = Fingerprint(spots, fingerprint[_MOMENT], int(fingerprint[_COUNT]))
+    placement = written.placement_of(result.points["position"])
     originals = move_strokes(archive.gather(ids).originals, placement or UNMOVED)
     thickening = result.point("radius").sum(dtype=float) / (fingerprint[_TOTAL_RADIUS] + TINY)
     same_points = result.runs.total == fingerprint[_COUNT] and fingerprint[_TOTAL_RADIUS] > 0
@@ -92,24 +109,30 @@ def recover(result: AttributeTable, archive: Archive, discard_edits: bool) -> li
         originals = originals.with_points(radius=(originals.point("radius") * thickening).astype(np.float32))
     if discard_edits:
         return [Original(originals, 0)]
-    stored = Snapshot.of(originals)
-    tracked = _tracked(result, stored)
-    if placement is None:
+    is_cut = len(result) == 1 and not same_points
+    return _read_edits(result, Snapshot.of(originals), size, is_reshaped=placement is None, is_cut=is_cut)
+
+
+def _read_edits(
+    result: AttributeTable, stored: Snapshot, size: float, is_reshaped: bool, is_cut: bool
+) -> list[Original]:
+    tracked = _track_by_nearness(result, stored)
+    if is_reshaped:
         offsets = tracked.points.get(OFFSET, np.zeros((tracked.runs.total, 3)))
-        astray = norm(_smoothed(result, offsets, size)) - rounding_error(result.points["position"])
+        astray = norm(_smooth(result, offsets, size)) - rounding_error(result.points["position"])
         if astray.max() > _BULGE * size:  # sculpted, or an in-between: the original holds only where it is still near
             trust = np.clip(2 - 2 * astray / (_BULGE * size + TINY), 0, 1)[:, None]
             estimated = _with_estimated_offsets(result, size)
             offsets = trust * offsets + (1 - trust) * estimated.points[OFFSET]
             return unravel(estimated.with_points(**{OFFSET: offsets, WIDTH_GAIN: tracked.point(WIDTH_GAIN)}))
-        if len(result) == 1 and not same_points:  # cut: keep only as much as its points reach
-            tracked = tracked.with_curves(
-                **{SHAPE: tracked.pairs(SHAPE) + np.array([1, 0]), REACH: np.array([[0.0, 1.0]])}
-            )
+        if is_cut:  # said to have had more points, it stands for only as much as its own reach
+            shape = tracked.pairs(SHAPE).copy()
+            shape[:, SHAPE_POINTS] += 1
+            tracked = tracked.with_curves(**{SHAPE: shape, REACH: np.array([[0.0, 1.0]])})
     return [replace(original, is_stored=False) for original in read_back(tracked, stored, UNMOVED)]
 
 
-def _tracked(result: AttributeTable, stored: Snapshot) -> AttributeTable:
+def _track_by_nearness(result: AttributeTable, stored: Snapshot) -> AttributeTable:
     """As if each point had been made at the nearest place of the original. Only clear changes of paint are kept."""
     line = stored.lines
     first = np.zeros(result.runs.total, int)
@@ -124,7 +147,7 @@ def _tracked(result: AttributeTable, stored: Snapshot) -> AttributeTable:
     return tracked.with_points(**paint)
 
 
-def _smoothed(result: AttributeTable, values: Floats, size: float) -> Floats:
+def _smooth(result: AttributeTable, values: Floats, size: float) -> Floats:
     """Along all the marks, as one line."""
     travelled = np.append(0, np.cumsum(norm(np.diff(result.points["position"].astype(float), axis=0))))
     return smooth_along(travelled, travelled, values.astype(float), _SMOOTHING * size)
@@ -136,7 +159,7 @@ def _with_estimated_offsets(result: AttributeTable, size: float) -> AttributeTab
     radius = result.point("radius") + TINY
     points = {
         ALONG: np.linspace(0, 1, len(position)),
-        OFFSET: position - _smoothed(result, position, size),
+        OFFSET: position - _smooth(result, position, size),
         WIDTH_GAIN: np.log(radius / radius.mean()),
     }
     curves = {

@@ -4,90 +4,94 @@ Blender follows pointers, not numbers. With them, Append, Copy and Purge treat t
 """
 
 from collections.abc import Iterable
+from typing import cast
 
+import bpy
 import numpy as np
 
-from ..compat import Blender, blend, grease_pencils
-from ..data.blocks import all_blocks, key_of, local_block, own_block, remember
+from ...arrays import Array
+from ..compat import Blender, DrawingData, GreasePencilData, blend, grease_pencils, has_item
+from ..data.attribute_table import AttributeTable
+from ..data.blocks import all_blocks, ensure_local_block, own_block, remember, tag_of
 from ..data.records import read_record, record
-from ..data.tables import AttributeTable, read_column
+from ..data.tables import read_column
 from ..journal import assign, assign_item, discard
-from ..schema import BLOCKS, ID, KEY, LOOK, ORIGIN, RECORD
+from ..schema import BLOCKS, ID, ID_BLOCK, KEY, LOOK, ORIGIN, RECORD
 
 _POINTERS = ("style", "font")
 """The names under which a record or a block points to another block."""
 
 
-def is_local(block: Blender) -> bool:
+def is_local(block: bpy.types.ID) -> bool:
     return block.library is None and block.override_library is None
 
 
 def keys_in_table(table: AttributeTable) -> set[str]:
-    return _keys([table.pairs(ID)[:, 0], table.curve(LOOK)])
+    return _tags([table.pairs(ID)[:, ID_BLOCK], table.curve(LOOK)])
 
 
-def keys_in(drawings: Iterable[Blender], names: tuple[str, ...] = (ID, LOOK)) -> set[str]:
+def tags_in(drawings: Iterable[DrawingData], names: tuple[str, ...] = (ID, LOOK)) -> set[str]:
     """Of the blocks that the drawings' strokes name."""
     attributes = (drawing.attributes.get(name) for drawing in drawings for name in names)
-    columns = (read_column(attribute) for attribute in attributes if attribute and len(attribute.data))
-    return _keys([column.reshape(len(column), -1)[:, 0] for column in columns])
+    columns = (read_column(attribute) for attribute in attributes if attribute and len(cast(Blender, attribute).data))
+    return _tags([column.reshape(len(column), -1)[:, ID_BLOCK] for column in columns])
 
 
-def _keys(columns: list[Blender]) -> set[str]:
+def _tags(columns: list[Array]) -> set[str]:
     numbers = np.unique(np.concatenate([[0], *columns])).astype(int)
-    return set(map(key_of, numbers[numbers > 0].tolist()))
+    return set(map(tag_of, numbers[numbers > 0].tolist()))
 
 
-def drawings_of(data: Blender) -> list[Blender]:
+def drawings_of(data: GreasePencilData) -> list[DrawingData]:
     return [frame.drawing for layer in data.layers for frame in layer.frames if frame.drawing]
 
 
-def link(data: Blender, keys: Iterable[str]) -> None:
+def link(data: GreasePencilData, tags: Iterable[str]) -> None:
     """Point the data to those blocks, bringing them into this file if they are in a library or only in memory."""
-    for key in keys:
-        linked = data[BLOCKS].get(key) if BLOCKS in data else None
-        block = linked if linked is not None and linked.library is None else local_block(key)
+    for tag in tags:
+        linked = data[BLOCKS].get(tag) if has_item(data, BLOCKS) else None
+        block = linked if linked is not None and linked.library is None else ensure_local_block(tag)
         if block is None:
             continue
         if not block.use_fake_user:  # Append clears it, and an undo in Edit Mode can bring back a stroke at any time
             assign(block, use_fake_user=True)
-        if BLOCKS not in data:
+        if not has_item(data, BLOCKS):
             assign_item(data, BLOCKS, {})
         if block != linked:
-            assign_item(data[BLOCKS], key, block)
+            assign_item(data[BLOCKS], tag, block)
 
 
-def link_new(data: Blender, drawings: Iterable[Blender]) -> None:
+def link_new(data: GreasePencilData, drawings: Iterable[DrawingData]) -> None:
     """The quick way, for strokes that may have been pasted into these drawings."""
-    link(data, keys_in(drawings).difference(data.get(BLOCKS, ())))
+    link(data, tags_in(drawings).difference(data.get(BLOCKS, ())))
 
 
-def link_all(data: Blender) -> None:
-    link(data, keys_in(drawings_of(data)))
+def link_all(data: GreasePencilData) -> None:
+    link(data, tags_in(drawings_of(data)))
 
 
-def unlink(keys: set[str]) -> list[Blender]:
+def unlink(tags: set[str]) -> list[GreasePencilData]:
     """Drop the pointers to those blocks, and return the data that had any.
 
     This is for just before an undo. A block that a handler made may be in no undo step, and Blender would then free it
     while data that seems unchanged still points to it.
     """
-    remember(filter(None, map(own_block, keys)))
+    remember(filter(None, map(own_block, tags)))
     unlinked = []
-    for data in filter(is_local, grease_pencils()) if keys else ():
-        if stale := keys.intersection(data.get(BLOCKS, ())):
+    for data in filter(is_local, grease_pencils()) if tags else ():
+        if stale := tags.intersection(data.get(BLOCKS, ())):
             unlinked.append(data)
-            for key in stale:
-                del data[BLOCKS][key]
+            for tag in stale:
+                del data[BLOCKS][tag]
     return unlinked
 
 
-def link_record(owner: Blender) -> None:
+def link_record(owner: bpy.types.ID) -> None:
     """A rig or a text that was made local takes its style and font along."""
     for name in _POINTERS:
         block = read_record(owner, name)
-        if block is not None and block.library is not None and KEY in block:
-            record(owner, **{name: local_block(block[KEY])})
+        if block is not None and block.library is not None and has_item(block, KEY):
+            record(owner, **{name: ensure_local_block(block[KEY])})
 
 
 def link_file() -> None:
@@ -97,8 +101,8 @@ def link_file() -> None:
         link_record(owner)
 
 
-def _record_owners() -> list[Blender]:
-    return [owner for owner in (*blend().objects, *blend().scenes) if RECORD in owner]
+def _record_owners() -> list[bpy.types.ID]:
+    return [owner for owner in (*blend().objects, *blend().scenes) if has_item(owner, RECORD)]
 
 
 def remove_unused() -> int:
@@ -106,10 +110,10 @@ def remove_unused() -> int:
     needed = set[str]()
     for data in grease_pencils():
         drawings = drawings_of(data)
-        needed |= keys_in(drawings, (ID, LOOK, ORIGIN))
-        if is_local(data) and BLOCKS in data:
-            for key in set(data[BLOCKS].keys()) - keys_in(drawings):
-                assign_item(data[BLOCKS], key, None)
+        needed |= tags_in(drawings, (ID, LOOK, ORIGIN))
+        if is_local(data) and has_item(data, BLOCKS):
+            for tag in set(data[BLOCKS].keys()) - tags_in(drawings):
+                assign_item(data[BLOCKS], tag, None)
     holders = [owner[RECORD] for owner in _record_owners()] + [text for text in all_blocks() if text[KEY] in needed]
     pointed = {holder.get(name) for holder in holders for name in _POINTERS}
     unused = [text for text in all_blocks() if is_local(text) and text[KEY] not in needed and text not in pointed]

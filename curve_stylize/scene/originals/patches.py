@@ -10,8 +10,8 @@ import numpy as np
 
 from ...arrays import Array, Bools, Floats, Ints
 from ...geometry.arc_length import CurveSamples
+from ..data.attribute_table import AttributeTable
 from ..data.conversion import SHAPE_COLUMNS
-from ..data.tables import AttributeTable
 from ..schema import ALONG, DERIVED, STYLING, TRACKING
 from .tracking import unwrap_fractions
 
@@ -33,18 +33,20 @@ def stroke_paint(table: AttributeTable) -> dict[str, Array]:
     return dict(table.without(".selection", *SHAPE_COLUMNS, *DERIVED).dropping((*TRACKING, *STYLING)).curves)
 
 
-def repainted(marks: AttributeTable) -> Bools:
+def are_repainted(marks: AttributeTable) -> Bools:
     """Return (strokes,): whether each differs from the one before in a stroke attribute of the artist's."""
     differs = np.zeros(len(marks), bool)
+    if len(marks) < 2:
+        return differs
     for values in stroke_paint(marks).values():
-        differs[1:] |= (values[1:] != values[:-1]).reshape(len(marks) - 1, -1).any(axis=1) if len(marks) > 1 else False
+        differs[1:] |= (values[1:] != values[:-1]).reshape(len(marks) - 1, -1).any(axis=1)
     return differs
 
 
 def find_patches(marks: AttributeTable, middles: Floats) -> Patches | None:
     """From the marks of one original and the fraction at the middle of each. None if they are all alike."""
     order = np.argsort(middles, kind="stable")
-    changes = np.flatnonzero(repainted(marks.select(order)))
+    changes = np.flatnonzero(are_repainted(marks.select(order)))
     if not len(changes):
         return None
     borders = (middles[order[changes - 1]] + middles[order[changes]]) / 2
@@ -69,7 +71,7 @@ def apply_patches(strokes: AttributeTable, source: Ints, patches: dict[int, Patc
 
 
 def _divide(stroke: AttributeTable, patches: Patches, is_mark: bool) -> list[AttributeTable]:
-    def painted(piece: AttributeTable, fraction: float) -> AttributeTable:
+    def paint(piece: AttributeTable, fraction: float) -> AttributeTable:
         patch = np.searchsorted(patches.borders, fraction % 1)
         return piece.with_curves(**{name: values[[patch]] for name, values in patches.attributes.items()})
 
@@ -77,7 +79,7 @@ def _divide(stroke: AttributeTable, patches: Patches, is_mark: bool) -> list[Att
     count = stroke.runs.total
     along = unwrap_fractions(stroke, np.array([closed or (is_mark and count > 2)]))
     if count == 1 or (is_mark and np.ptp(along) < _LONGEST_MARK):
-        return [painted(stroke, (along.min() + along.max()) / 2)]
+        return [paint(stroke, (along.min() + along.max()) / 2)]
     if closed:
         along = np.append(along, along[0] + np.round(along[-1] - along[0]))
     way = 1 if along[-1] >= along[0] else -1
@@ -88,12 +90,18 @@ def _divide(stroke: AttributeTable, patches: Patches, is_mark: bool) -> list[Att
     opened = replace(stroke, curves={**stroke.curves, "cyclic": np.zeros(1, bool)})
     pieces = []
     for index in range(len(cuts) - 1):
-        start, stop = cuts[index], cuts[index + 1]
-        at = np.concatenate([[start], np.arange(np.floor(start) + 1, stop), [stop]])
-        before = at.astype(int)
-        piece = opened.resampled(CurveSamples(before % count, (before + 1) % count, at - before))
-        fractions = np.interp(at, np.arange(len(along)), along)
-        fractions -= np.floor(fractions) * ((fractions < 0) | (fractions > 1))
-        piece = piece.with_points(**{ALONG: fractions.astype(np.float32)})
-        pieces.append(painted(piece, way * (ends[index] + ends[index + 1]) / 2))
+        piece = _cut_out(opened, along, cuts[index], cuts[index + 1])
+        pieces.append(paint(piece, way * (ends[index] + ends[index + 1]) / 2))
     return pieces
+
+
+def _cut_out(stroke: AttributeTable, along: Floats, start: float, stop: float) -> AttributeTable:
+    """The piece between two fractional indices of points. `along` has the unwrapped fraction of each point."""
+    count = stroke.runs.total
+    at = np.concatenate([[start], np.arange(np.floor(start) + 1, stop), [stop]])
+    before = at.astype(int)
+    piece = stroke.resample(CurveSamples(before % count, (before + 1) % count, at - before))
+    fractions = np.interp(at, np.arange(len(along)), along)
+    is_on_other_lap = (fractions < 0) | (fractions > 1)
+    fractions[is_on_other_lap] %= 1
+    return piece.with_points(**{ALONG: fractions.astype(np.float32)})

@@ -1,6 +1,6 @@
 """What the strokes of a drawing are: the artist's own, or results, and then of which originals."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -10,49 +10,30 @@ from ...geometry.arc_length import ArcLength
 from ...geometry.placement import UNMOVED
 from ...geometry.runs import Runs
 from ...geometry.vectors import are_finite, norm
-from ..data.conversion import SHAPE_COLUMNS
-from ..data.tables import POLY, AttributeTable
-from ..schema import ALONG, DERIVED, ID, LOOK, MARK, OFFSET, SEAL, SHAPE, STYLING, TRACKING
+from ..data.attribute_table import POLY, AttributeTable
+from ..schema import (
+    ALONG,
+    ID,
+    ID_BLOCK,
+    LOOK,
+    MARK,
+    MARK_COUNT,
+    OFFSET,
+    SEAL,
+    SHAPE,
+    SHAPE_POINTS,
+)
 from . import format_1
 from .archive import Archive
 from .comparison import Comparison
-from .patches import Patches, apply_patches, stroke_paint
-from .read_back import Original, move_strokes, read_back, without_edits
-from .snapshots import as_poly_strokes, lines_of
-from .tracking import fractions_of, seals
+from .differences import move_strokes
+from .read_back import read_back, without_edits
+from .recovered import Collector, Originals
+from .tracking import seals
 from .unravel import unravel
 
 _CRUMB = 1.0  # times its own largest offset: how short a crumb's stretch is, and how near the end of a longer one
 _SAME_PLACE = 1e-3  # fractions; two pieces of one mark overlap by less, and a copy by more
-
-
-@dataclass(frozen=True)
-class Originals:
-    table: AttributeTable
-    """With the STYLING of their results, and an ID on those that are exactly as stored"""
-    unit: Ints
-    """For each, in rising order, the unit that it was found under"""
-    patches: dict[int, Patches]
-    """By row, for the few that have any"""
-
-    def select(self, rows: Ints) -> "Originals":
-        patches = {new: self.patches[old] for new, old in enumerate(rows.tolist()) if old in self.patches}
-        return Originals(self.table.select(rows), self.unit[rows], patches)
-
-    def divided(self) -> "Originals":
-        """With a stroke for each patch, as a drawing must hold them."""
-        if not self.patches:
-            return self
-        rows = np.array(sorted(self.patches))
-        others = np.setdiff1d(np.arange(len(self.table)), rows)
-        patched = self.select(rows)
-        lines = as_poly_strokes(lines_of(patched.table))
-        lines = lines.with_points(**{ALONG: fractions_of(lines)})
-        pieces, source = apply_patches(lines, np.arange(len(rows)), patched.patches)
-        row = np.append(others, rows[source])
-        order = np.argsort(row, kind="stable")
-        table = AttributeTable.join([self.table.select(others), pieces.dropping([ALONG])])
-        return Originals(table.select(order), self.unit[row[order]], {})
 
 
 class Provenance:
@@ -65,7 +46,7 @@ class Provenance:
         self.units = _find_units(self._labelled)
         self.look: Ints = self._labelled.curve(LOOK)[self.units.first]
         """For each unit, the number of its look, if that is above zero"""
-        has_id = table.pairs(ID)[:, 0] != 0
+        has_id = table.pairs(ID)[:, ID_BLOCK] != 0
         # Joining a result to a plain stroke may leave only its points to tell.
         self.is_result = self.any(has_id) if has_id.all() else self.any(has_id | _have_offsets(table))
         self.is_styled = self.is_result | (self.look > 0)
@@ -75,14 +56,14 @@ class Provenance:
         return self.units.max(per_stroke) > 0
 
     @cached_property
-    def _finite_points(self) -> Bools:
+    def _are_points_finite(self) -> Bools:
         position = self.table.points["position"]
         return np.ones(len(position), bool) if np.isfinite(position.sum()) else are_finite(position)
 
     @property
     def finite(self) -> Bools:
         """Whether each unit has a point whose position is a number."""
-        return self.any(self.table.runs.max(self._finite_points))
+        return self.any(self.table.runs.max(self._are_points_finite))
 
     def strokes_of(self, units: Ints) -> AttributeTable:
         return self._labelled.select(self.units.select(units)[1])
@@ -94,11 +75,11 @@ class Provenance:
         if SEAL not in table.points:
             return np.empty(0, int)
         foreign = table.points[SEAL] != seals(table)
-        written_count = table.pairs(SHAPE)[:, 0]
+        written_count = table.pairs(SHAPE)[:, SHAPE_POINTS]
         is_cut = table.runs.counts < written_count
         foreign[table.runs.first[is_cut]] = False  # the eraser makes a new point at each end
         foreign[table.runs.last[is_cut]] = False
-        loose = table.runs.max(foreign | ~self._finite_points)
+        loose = table.runs.max(foreign | ~self._are_points_finite)
         loose |= table.runs.counts > written_count
         # A result that was made a curve is known by its control points. With no pattern, the curve is the line.
         loose |= (table.curve("curve_type") != POLY) & ~_have_offsets(table)
@@ -119,13 +100,13 @@ class Provenance:
     def originals(self, units: Ints, discard_edits: bool = False) -> Originals:
         """Of rising units: as they now lie, with the artist's later edits unless those are discarded."""
         plain = units[~self.is_result[units]]
-        collected = _Collector(self._labelled, self.units)
+        collected = Collector(self._labelled, self.units)
         collected.add_plain(plain)
         results = units[self.is_result[units]]
         if discard_edits:
             results = results[~self._are_further_pieces(results)]
         else:
-            results = np.setdiff1d(results, self._crumbs(np.intersect1d(results, self._tied)))
+            results = np.setdiff1d(results, self._find_crumbs(np.intersect1d(results, self._tied)))
         tied = np.intersect1d(results, self._tied)
         if len(tied):
             self._collect_tied(tied, discard_edits, collected)
@@ -141,19 +122,16 @@ class Provenance:
         """Whether each is only another piece of the same result as the unit before it."""
         table = self._labelled
         first = self.units.first[units]
-        whole = (
-            np.bincount(self.units.run_index, table.runs.counts >= table.pairs(SHAPE)[:, 0])
-            >= table.pairs(MARK)[self.units.first, 1]
-        )
+        whole = self.units.count(~_are_cut(table)) >= table.pairs(MARK)[self.units.first, MARK_COUNT]
         is_piece = ~whole[units] & (np.isin(units, self._tied) | format_1.are_of_format_1(table)[first])
         same = (table.pairs(ID)[first[1:]] == table.pairs(ID)[first[:-1]]).all(axis=1) & (np.diff(units) == 1)
         return np.append(False, same & is_piece[1:] & is_piece[:-1])[: len(units)]
 
-    def _crumbs(self, units: Ints) -> Ints:
+    def _find_crumbs(self, units: Ints) -> Ints:
         """Bits of a motif that the eraser has cut off from a longer piece. They stand for no part of the line."""
         table = self._labelled
         first = self.units.first[units]
-        is_piece = (table.runs.counts < table.pairs(SHAPE)[:, 0])[first] & (table.pairs(MARK)[first, 1] == 1)
+        is_piece = _are_cut(table)[first] & (table.pairs(MARK)[first, MARK_COUNT] == 1)
         units = units[is_piece]
         if len(units) < 2 or OFFSET not in table.points:
             return units[:0]
@@ -170,10 +148,10 @@ class Provenance:
                 crumbs.append(piece)
         return units[crumbs]
 
-    def _collect_tied(self, units: Ints, discard_edits: bool, collected: "_Collector") -> None:
+    def _collect_tied(self, units: Ints, discard_edits: bool, collected: Collector) -> None:
         comparison = self._comparison
         rows = np.searchsorted(self._tied, units)
-        simple = comparison.only_moved[rows]
+        simple = comparison.are_only_moved[rows]
         if simple.any():
             stored = move_strokes(comparison.stored.originals.select(rows[simple]), comparison.placement)
             thickening = comparison.thickening[rows[simple]]
@@ -205,6 +183,11 @@ class Provenance:
         return AttributeTable.join([self.table.select(staying), new]).select(order)
 
 
+def _are_cut(table: AttributeTable) -> Bools:
+    """For each stroke, whether it has fewer points than we wrote."""
+    return table.runs.counts < table.pairs(SHAPE)[:, SHAPE_POINTS]
+
+
 def _have_offsets(table: AttributeTable) -> Bools:
     """For each stroke."""
     if OFFSET not in table.points:
@@ -216,60 +199,14 @@ def _find_units(table: AttributeTable) -> Runs:
     """Marks go on while their ranks rise. The pieces of a cut mark have one rank, but so has a copy of it."""
     ids = table.pairs(ID)
     rank, count = table.pairs(MARK).T
-    goes_on = (ids[1:] == ids[:-1]).all(axis=1) & (ids[1:, 0] != 0) & (count[1:] > 1)
+    goes_on = (ids[1:] == ids[:-1]).all(axis=1) & (ids[1:, ID_BLOCK] != 0) & (count[1:] > 1)
     goes_on &= np.diff(table.curve(LOOK)) == 0
     if not goes_on.any():
         return Runs(np.arange(len(table) + 1))
     low = table.runs.min(table.point(ALONG))
     high = table.runs.max(table.point(ALONG))
     overlap = np.minimum(high[1:], high[:-1]) - np.maximum(low[1:], low[:-1])
-    is_cut = table.runs.counts < table.pairs(SHAPE)[:, 0]
+    is_cut = _are_cut(table)
     is_next_piece = (np.diff(rank) == 0) & is_cut[1:] & is_cut[:-1] & (overlap < _SAME_PLACE)
     goes_on &= (np.diff(rank) > 0) | is_next_piece
     return Runs(np.flatnonzero(np.concatenate([[True], ~goes_on, [True]])))
-
-
-class _Collector:
-    """Gathers originals that were found in different ways, and gives them the stroke attributes of their results."""
-
-    def __init__(self, table: AttributeTable, units: Runs) -> None:
-        self._table = table
-        self._units = units
-        self._parts: list[AttributeTable] = []
-        self._unit: list[Ints] = []
-        self._mark: list[Ints] = []
-        self._is_stored: list[Bools] = []
-        self._patches: dict[int, Patches] = {}
-        self._count = 0
-
-    def add_table(self, strokes: AttributeTable, units: Ints, marks: Ints, is_stored: Bools) -> None:
-        self._parts.append(strokes)
-        self._unit.append(units)
-        self._mark.append(marks)
-        self._is_stored.append(is_stored)
-        self._count += len(strokes)
-
-    def add_plain(self, units: Ints) -> None:
-        rows = self._units.first[units]
-        self.add_table(self._table.select(rows), units, rows, np.zeros(len(units), bool))
-
-    def add(self, unit: int, originals: list[Original]) -> None:
-        for original in originals:
-            if original.patches:
-                self._patches[self._count] = original.patches
-            mark = self._units.first[unit] + original.mark
-            self.add_table(original.stroke, np.array([unit]), np.array([mark]), np.array([original.is_stored]))
-
-    def originals(self) -> Originals:
-        strokes = AttributeTable.join(self._parts).dropping(TRACKING).without(".selection", *DERIVED)
-        mark = np.concatenate(self._mark)
-        styling = {name: values for name, values in self._table.curves.items() if name in STYLING}
-        curves = {name: values for name, values in strokes.curves.items() if name.startswith(SHAPE_COLUMNS)}
-        curves |= {name: values[mark] for name, values in (stroke_paint(self._table) | styling).items()}
-        curves[ID] = self._table.pairs(ID)[mark] * np.concatenate(self._is_stored)[:, None]
-        # The types say which attributes an original had. A textured material may have added its index since.
-        added = (curves.keys() | strokes.points.keys()) - {"material_index"}
-        types = {name: kind for name, kind in self._table.types.items() if name in added - set(SHAPE_COLUMNS)}
-        table = replace(strokes, curves=curves, types={**types, **strokes.types})
-        unit = np.concatenate(self._unit)
-        return Originals(table, unit, self._patches).select(np.argsort(unit, kind="stable"))

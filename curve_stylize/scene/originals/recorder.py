@@ -13,14 +13,14 @@ from ...geometry.vectors import TINY
 from ...pipeline import apply
 from ...recipe import Recipe
 from ...strokes import Strokes
+from ..data.attribute_table import AttributeTable
 from ..data.conversion import Space, to_table
 from ..data.drawings import Drawing
 from ..data.materials import asking_for
-from ..data.tables import AttributeTable
-from ..schema import ALONG, ID, LOOK, ORIGIN, PATTERN, PHASE, STYLING
+from ..schema import ALONG, ID, ID_BLOCK, LOOK, ORIGIN, PATTERN, PHASE, STYLING
 from .archive import Archive, Look
 from .patches import apply_patches
-from .provenance import Originals
+from .recovered import Originals
 from .snapshots import as_poly_strokes
 from .tracking import GAINS, SHIFTS, fractions_of, places_on, track
 
@@ -54,7 +54,7 @@ def redraw_originals(
 def archived_lines(originals: AttributeTable, look: Look, archive: Archive) -> AttributeTable:
     """Them as poly strokes, with ID and LOOK. Only those that are new or changed are stored."""
     ids = originals.pairs(ID).copy()
-    new = ids[:, 0] == 0
+    new = ids[:, ID_BLOCK] == 0
     if new.any():
         unstored = originals.select(new).dropping([ID, *STYLING])
         names = unstored.points.keys() | unstored.curves.keys()

@@ -1,16 +1,18 @@
 """How large an object's drawings are, which sets the size when a recipe has none."""
 
+import math
 from functools import partial
 
 import numpy as np
+from bpy.types import Object
 
 from ...geometry.vectors import are_finite
 from ...scale import Scale
 from ...strokes import Strokes
-from ..compat import Blender
+from ..data.attribute_table import AttributeTable
 from ..data.drawings import Drawing, frames_of, key_frames, keys_at, shown_at
+from ..data.objects import grease_pencil_of
 from ..data.records import read_record, record
-from ..data.tables import AttributeTable
 from ..schema import ID, LOOK
 from ..transaction import Transaction
 from .archive import Archive
@@ -23,7 +25,7 @@ _KEYS_MEASURED = 6  # spread over the shot
 class Measure:
     """An object's scale is found once and stored, so that strokes stylized at different times match."""
 
-    def __init__(self, obj: Blender, transaction: Transaction, archive: Archive) -> None:
+    def __init__(self, obj: Object, transaction: Transaction, archive: Archive) -> None:
         self._obj = obj
         self._transaction = transaction
         self._archive = archive
@@ -45,7 +47,7 @@ class Measure:
 
     def _measure(self, drawing: Drawing, originals: AttributeTable) -> Scale:
         frames = key_frames(self._obj)
-        step = -(-len(frames) // _KEYS_MEASURED)
+        step = math.ceil(len(frames) / _KEYS_MEASURED)
         sketches = [sketch for frame in frames[::step] if (sketch := self._sketch_at(frame))]
         return Scale.over(sketches or [drawing.strokes(originals)]).times(1 / drawing.space.scale)
 
@@ -59,17 +61,15 @@ class Measure:
         return Strokes.join(parts) if parts else None
 
 
-def _has_results(obj: Blender) -> bool:
-    keys = (key for layer in obj.data.layers for key in keys_at(obj, layer, frames_of(layer)))
-    return any(
-        len(key.data.curve_offsets) > 1 and (ID in key.data.attributes or LOOK in key.data.attributes) for key in keys
-    )
+def _has_results(obj: Object) -> bool:
+    keys = (key for layer in grease_pencil_of(obj).layers for key in keys_at(obj, layer, frames_of(layer)))
+    return any(key.has_strokes and (ID in key.data.attributes or LOOK in key.data.attributes) for key in keys)
 
 
-def stored_scale(obj: Blender) -> Scale | None:
+def stored_scale(obj: Object) -> Scale | None:
     values = read_record(obj, "scale")
     return None if values is None else Scale(*values)
 
 
-def store_scale(obj: Blender, scale: Scale) -> None:
+def store_scale(obj: Object, scale: Scale) -> None:
     record(obj, scale=[scale.extent, scale.stroke_extent, scale.line_radius])

@@ -7,9 +7,9 @@ import numpy as np
 
 from ...animation.coherence import KeyTracker
 from ...arrays import Ints
+from ..data.attribute_table import AttributeTable
 from ..data.drawings import Drawing, keys_at
-from ..data.tables import AttributeTable
-from ..schema import ID, ORIGIN, PHASE
+from ..schema import ID, ID_BLOCK, ORIGIN, PHASE
 from .archive import Archive, Look
 from .provenance import Provenance
 from .recorder import sized_recipe, stage_input
@@ -17,7 +17,7 @@ from .snapshots import as_poly_strokes, lines_of
 
 
 class Shots:
-    """Of one layer: a Shot for each look, to be asked for key by key, in order."""
+    """Of one layer: a KeyTracker for each look, to be asked for key by key, in order."""
 
     def __init__(self, frames: Ints, keys: list[Drawing], archive: Archive) -> None:
         """`frames` are those of all its keys, and `keys` those that will be redrawn."""
@@ -42,7 +42,7 @@ class Shots:
         sides = [before, self._kept[self._kept > drawing.frame]] if since is None else [before[before > since]]
         for frames in sides:
             for key in keys_at(drawing.obj, drawing.layer, frames):
-                if ID in key.data.attributes and len(key.data.curve_offsets) > 1:
+                if ID in key.data.attributes and key.has_strokes:
                     yield key
                     break
 
@@ -56,7 +56,7 @@ class Shots:
             return False
         lines = as_poly_strokes(lines_of(provenance.originals(units).table))
         # An edited stroke no longer lies along its origin as recorded, and so becomes an origin itself.
-        has_origin = self._archive.holds(lines.pairs(ORIGIN)) & (lines.pairs(ID)[:, 0] != 0)
+        has_origin = self._archive.holds(lines.pairs(ORIGIN)) & (lines.pairs(ID)[:, ID_BLOCK] != 0)
         origins = lines
         if has_origin.any():
             ids = lines.pairs(ORIGIN)[has_origin]

@@ -10,9 +10,9 @@ from ...arrays import Array
 from ...formats.migrations import Stored
 from ...geometry.runs import Runs
 from ...geometry.vectors import are_finite
+from ..data.attribute_table import POLY, AttributeTable
 from ..data.conversion import SHAPE_COLUMNS
 from ..data.evaluation import as_polylines
-from ..data.tables import POLY, AttributeTable
 
 Parts = dict[str, dict[str, Array]]
 """Named groups of named arrays."""

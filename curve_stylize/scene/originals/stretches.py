@@ -8,7 +8,7 @@ import numpy as np
 from ...arrays import Floats, Ints
 from ...geometry.smoothing import interpolate
 from ...geometry.vectors import norm
-from ..data.tables import AttributeTable
+from ..data.attribute_table import AttributeTable
 from ..schema import REACH, SHAPE, SPAN
 from .tracking import reach_of
 
@@ -38,7 +38,7 @@ def spans_now(marks: AttributeTable, along: Floats, is_ring: bool) -> Floats:
     closed = marks.curve("cyclic") > 0
     is_whole = np.where(written_closed > 0, closed, marks.runs.counts == written_count)
     reach = reach_of(marks, along, np.full(len(marks), is_ring))
-    laps = np.round(reach - marks.pairs(REACH)) * is_ring
+    laps = np.round(reach - marks.pairs(REACH)) if is_ring else np.zeros_like(reach)
     keeps_end = (np.abs(reach - laps - marks.pairs(REACH)) < _SAME_FRACTION) & (written_closed == 0)[:, None]
     pieces = np.where(keeps_end, spans + laps, reach if is_ring else reach.clip(0, 1))
     return np.where(is_whole[:, None], spans, pieces)
@@ -57,29 +57,34 @@ def separation(marks: AttributeTable, along: Floats, values: Floats, one: int, o
         ends = values[rows[0]][[0, -1], None] - values[rows[1]][[0, -1]]
         return float(norm(ends).min()), float(low - high)
     common = np.linspace(low, high, _PROBES)
-    first, second = (
+    probed = [
         interpolate(common, np.sort(fraction), values[row][np.argsort(fraction)])
         for fraction, row in zip(fractions, rows, strict=True)
-    )
-    return float(norm(first - second).max()), 0.0
+    ]
+    return float(norm(probed[0] - probed[1]).max()), 0.0
 
 
-def find_stretches(spans: Floats, is_ring: bool, torn: Callable[[int, int], bool]) -> list[Stretch]:
-    """Join the marks' spans that touch, unless the marks have been `torn` apart."""
+def find_stretches(spans: Floats, is_ring: bool, are_torn: Callable[[int, int], bool]) -> list[Stretch]:
+    """Join the marks' spans that touch, unless the marks have been torn apart."""
 
-    def touched(stretch: Stretch, fraction: float) -> list[int]:
+    def marks_reaching(stretch: Stretch, fraction: float) -> list[int]:
         return stretch.marks[spans[stretch.marks, 1] + _TOUCHING >= fraction][-_MOST_NEIGHBOURS:].tolist()
 
     stretches: list[Stretch] = []
     for mark in np.argsort(spans[:, 0], kind="stable").tolist():
         start, stop = spans[mark].tolist()
         last = stretches[-1] if stretches else None
-        if last and start <= last.stop + _TOUCHING and not any(torn(other, mark) for other in touched(last, start)):
+        if (
+            last
+            and start <= last.stop + _TOUCHING
+            and not any(are_torn(other, mark) for other in marks_reaching(last, start))
+        ):
             stretches[-1] = Stretch(last.start, max(last.stop, stop), np.append(last.marks, mark))
         else:
             stretches.append(Stretch(start, stop, np.array([mark])))
-    first, last = stretches[0], stretches[-1]
+    first = stretches[0]
+    last = stretches[-1]
     meet = is_ring and len(stretches) > 1 and first.start + 1 <= last.stop + _TOUCHING
-    if meet and not torn(last.marks[-1], first.marks[0]):
+    if meet and not are_torn(last.marks[-1], first.marks[0]):
         stretches = [*stretches[1:-1], Stretch(last.start, first.stop + 1, np.append(last.marks, first.marks))]
     return [replace(stretch, start=0.0, stop=1.0) if stretch.is_whole else stretch for stretch in stretches]

@@ -10,8 +10,8 @@ from ...geometry.arc_length import CurveSamples
 from ...geometry.fractions import fractions_along
 from ...geometry.placement import rounding_error
 from ...geometry.runs import Runs
+from ..data.attribute_table import DEFAULTS, AttributeTable
 from ..data.conversion import SHAPE_COLUMNS
-from ..data.tables import DEFAULTS, AttributeTable
 from ..schema import ALONG, ID, MARK, OFFSET, OPACITY_GAIN, OURS, REACH, SEAL, SHAPE, SPAN, TURN, WIDTH_GAIN
 
 GAINS = {"radius": WIDTH_GAIN, "opacity": OPACITY_GAIN}
@@ -20,6 +20,10 @@ SHIFTS = {"position": OFFSET, "rotation": TURN}
 """What the stages add to, and where the difference is kept."""
 _FLOOR = 1e-7  # added to both sides of a gain, so that a radius of zero has one too
 _NO_GAIN = 1e-6  # a logarithm so small is rounding
+_NO_SHIFT = 0.1  # rounding errors; a shift that is smaller everywhere isn't stored
+_ROW_MIXER = np.uint32(0x85EBCA6B)  # from MurmurHash3
+_GOLDEN_RATIO = np.uint32(0x9E3779B1)  # of 2**32, for Fibonacci hashing
+_LANE = 4.0  # fractions; more than any two reaches lie apart
 
 
 def is_paint(name: str) -> bool:
@@ -49,13 +53,20 @@ def track(results: AttributeTable, source: Ints, lines: AttributeTable) -> Attri
 
     `results` have ID and ALONG, and `source` (results,) is the row of `lines` that each was made of, in order.
     """
+    points = _point_tracking(results, source, lines)
+    curves = _stroke_tracking(results, source, lines)
+    tracked = results.with_points(**points).with_curves(**curves)
+    return tracked.with_points(**{SEAL: seals(tracked)})
+
+
+def _point_tracking(results: AttributeTable, source: Ints, lines: AttributeTable) -> dict[str, Array]:
     places = places_on(lines, results.runs.repeat(source), results.points[ALONG])
     points = {name: places.read(values) for name, values in lines.points.items() if is_paint(name)}
     for name, kept_in in SHIFTS.items():
         if name in results.points:
             values = results.points[name]
             shift = values - places.read(column_like(lines, name, values))
-            if np.abs(shift).max() > rounding_error(values) / 10:
+            if np.abs(shift).max() > _NO_SHIFT * rounding_error(values):
                 points[kept_in] = shift.astype(np.float32)
     for name, kept_in in GAINS.items():
         if name in results.points:
@@ -63,33 +74,35 @@ def track(results: AttributeTable, source: Ints, lines: AttributeTable) -> Attri
             gain = np.log((np.abs(results.points[name]) + _FLOOR) / (np.abs(own) + _FLOOR))
             if np.abs(gain).max() > _NO_GAIN:
                 points[kept_in] = np.nan_to_num(gain, posinf=0, neginf=0).astype(np.float32)
+    return points
+
+
+def _stroke_tracking(results: AttributeTable, source: Ints, lines: AttributeTable) -> dict[str, Array]:
     marks = Runs.of(np.bincount(source))
     closed = results.curve("cyclic") > 0
     wraps = closed | lines.arc.closed[source]
     along = unwrap_fractions(results, wraps)
     reach = reach_of(results, along, wraps)
     spans = _spans(np.where(closed[:, None], [0, 1], reach), source)
-    curves = {
+    return {
         MARK: np.column_stack([marks.index_in_run, marks.repeat(marks.counts)]),
         SHAPE: np.column_stack([results.runs.counts, closed]),
         SPAN: np.where(runs_backward(results, along)[:, None], spans[:, ::-1], spans).astype(np.float32),
         REACH: reach.astype(np.float32),
     }
-    tracked = results.with_points(**points).with_curves(**curves)
-    return tracked.with_points(**{SEAL: seals(tracked)})
 
 
 def seals(results: AttributeTable) -> Array:
     """Return (points,): what SEAL must be on a point that is still the one we wrote."""
     number, index = results.pairs(ID).astype(np.uint32).T
-    mixed = results.runs.repeat(number + index * np.uint32(0x85EBCA6B))
+    mixed = results.runs.repeat(number + index * _ROW_MIXER)
     for name in (ALONG, OFFSET):
         if name in results.points:
             bits = np.ascontiguousarray(results.points[name], np.float32).view(np.uint32)
             for column in bits.reshape(len(bits), -1).T:
                 mixed = mixed + column
-    # Fibonacci hashing. An absent attribute and one of zeros give the same seal.
-    return ((mixed * np.uint32(0x9E3779B1)) >> np.uint32(24)).astype(np.uint8).view(np.int8)
+    # The top byte is kept. An absent attribute and one of zeros give the same seal.
+    return ((mixed * _GOLDEN_RATIO) >> np.uint32(24)).astype(np.uint8).view(np.int8)
 
 
 def unwrap_fractions(results: AttributeTable, wraps: Bools) -> Floats:
@@ -106,6 +119,11 @@ def runs_backward(results: AttributeTable, along: Floats) -> Bools:
     return along[results.runs.last] < along[results.runs.first]
 
 
+def were_written_backward(results: AttributeTable) -> Bools:
+    start, stop = results.pairs(SPAN).T
+    return start > stop
+
+
 def reach_of(results: AttributeTable, along: Floats, wraps: Bools) -> Floats:
     """Return (results, 2): the least and the greatest unwrapped fraction, with their middle on the first lap."""
     reach = np.column_stack([results.runs.min(along), results.runs.max(along)])
@@ -113,11 +131,11 @@ def reach_of(results: AttributeTable, along: Floats, wraps: Bools) -> Floats:
 
 
 def _spans(reach: Floats, source: Ints) -> Floats:
-    """Return (results, 2). The marks of one original share out the gaps between them, and so cover it."""
+    """Return (results, 2). The marks of one original divide up the gaps between them, and so cover it."""
     order = np.lexsort((reach[:, 0], source))
     low, high = reach[order].T
     marks = Runs.of(np.bincount(source))
-    lane = 4.0 * source  # so that one running maximum serves all originals
+    lane = _LANE * source  # so that one running maximum serves all originals
     reached_before = np.roll(np.maximum.accumulate(high + lane) - lane, 1)
     start = np.minimum(low, (reached_before + low) / 2)
     start[marks.first] = np.minimum(low[marks.first], 0)

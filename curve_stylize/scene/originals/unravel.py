@@ -12,10 +12,11 @@ from ...geometry.runs import Runs
 from ...geometry.simplify import needed_points
 from ...geometry.smoothing import smooth_along
 from ...geometry.vectors import norm
-from ..data.tables import AttributeTable
-from ..schema import ALONG, MARK, OFFSET, TRACKING, TURN
+from ..data.attribute_table import AttributeTable
+from ..schema import ALONG, MARK, MARK_COUNT, OFFSET, TRACKING, TURN
+from .differences import visible_values
 from .patches import find_patches
-from .read_back import Original, visible_values
+from .recovered import Original
 from .snapshots import as_poly_strokes, lines_of
 from .stretches import Stretch, find_stretches, separation, spans_now
 from .tracking import GAINS, fractions_of, is_paint, unwrap_fractions, without_gain
@@ -24,24 +25,28 @@ _MUCH_SMOOTHER = 0.3  # turned offsets are believed only if they leave so small 
 _TALLEST = 3.0  # times the stroke's own detail; a pattern on one side of its line has offsets of about twice that
 _POINTS_A_MOTIF = 24  # about; the plain line is taken to be smooth over so many
 _LEAP = 3.0  # times the length of line between two marks; if they lie farther apart, they are not of one line
+_WEAKEST = 1e-3  # of the strongest; a direction in which the offsets vary less is left out of the fit
+_CLOSING_STEPS = 1.5  # longest segments; ends that lie nearer to each other are those of a ring
+_CLOSING_FRACTION = 1 / 8  # of the length: the same, so that a line of few points isn't taken for one
+_FEWEST_POINTS = 4  # a line with no more has none to spare
 
 
 def unravel(result: AttributeTable) -> list[Original]:
     """For the strokes that were made of one original."""
     marks = _without_style(as_poly_strokes(lines_of(result)))
-    if len(marks) == 1 and marks.pairs(MARK)[0, 1] <= 1:
-        return [Original(_simplified(marks), 0)]
+    if len(marks) == 1 and marks.pairs(MARK)[0, MARK_COUNT] <= 1:
+        return [Original(_simplify(marks), 0)]
     along = unwrap_fractions(marks, marks.runs.counts > 2)
     spans = spans_now(marks, along, is_ring=False)
     length = _line_length(marks, along)
     beside = norm(marks.points.get(OFFSET, np.zeros((1, 3)))).max() + 2 * marks.point("radius").max()
 
-    def torn(one: int, other: int) -> bool:
+    def are_torn(one: int, other: int) -> bool:
         distance, gap = separation(marks, along, marks.points["position"].astype(float), one, other)
         return bool(distance > beside + _LEAP * gap * length)
 
-    stretches = find_stretches(spans, False, torn)
-    return [_threaded(marks, along, spans, stretch) for stretch in stretches]
+    stretches = find_stretches(spans, False, are_torn)
+    return [_join_marks(marks, along, spans, stretch) for stretch in stretches]
 
 
 def _line_length(marks: AttributeTable, along: Floats) -> float:
@@ -72,7 +77,7 @@ def _turned_offsets(marks: AttributeTable) -> Floats:
     detail = both - smooth_along(along, along[order], both[order], reach)
     bends, offset_bends = np.hsplit(detail, 2)
     rough = bends - offset_bends
-    correction = np.linalg.lstsq(offset_bends, rough, rcond=1e-3)[0]
+    correction = np.linalg.lstsq(offset_bends, rough, rcond=_WEAKEST)[0]
     left = np.linalg.norm(rough - offset_bends @ correction)
     is_better = left < _MUCH_SMOOTHER * min(np.linalg.norm(rough), np.linalg.norm(bends))
     turned = offsets + offsets @ correction
@@ -81,7 +86,7 @@ def _turned_offsets(marks: AttributeTable) -> Floats:
     return turned if is_better and is_the_pattern else offsets
 
 
-def _threaded(marks: AttributeTable, along: Floats, spans: Floats, stretch: Stretch) -> Original:
+def _join_marks(marks: AttributeTable, along: Floats, spans: Floats, stretch: Stretch) -> Original:
     """One line through several marks. Where they go over the same part, the first is taken."""
     chosen = marks.select(stretch.marks)
     rows = []
@@ -96,20 +101,20 @@ def _threaded(marks: AttributeTable, along: Floats, spans: Floats, stretch: Stre
     points = {name: values[index] for name, values in marks.without("delta_time").points.items()}
     line = replace(marks.select(stretch.marks[:1]), runs=Runs.of([len(index)]), points=points)
 
-    gaps = line.arc.segment
-    ends_meet = norm(points["position"][0] - points["position"][-1]) <= min(1.5 * gaps.max(), line.arc.length[0] / 8)
+    widest_gap = min(_CLOSING_STEPS * line.arc.segment.max(), _CLOSING_FRACTION * line.arc.length[0])
+    ends_meet = norm(points["position"][0] - points["position"][-1]) <= widest_gap
     closed = bool(chosen.curve("cyclic").any() or (stretch.is_whole and ends_meet))
     line = line.with_curves(cyclic=np.array([closed]))
     taken = Runs.of([len(row) for row in rows])
     middles = np.interp((taken.first + taken.last) / 2, np.arange(len(index)), fractions_of(line))
-    return Original(_simplified(line), int(stretch.marks[0]), find_patches(chosen, middles))
+    return Original(_simplify(line), int(stretch.marks[0]), find_patches(chosen, middles))
 
 
-def _simplified(line: AttributeTable) -> AttributeTable:
+def _simplify(line: AttributeTable) -> AttributeTable:
     """Less the many points that only the pattern needed."""
     has_pattern = OFFSET in line.points
     line = line.dropping(TRACKING)
-    if not has_pattern or line.runs.total <= 4:
+    if not has_pattern or line.runs.total <= _FEWEST_POINTS:
         return line
     ends = np.zeros(line.runs.total, bool)
     ends[[0, -1]] = True

@@ -1,0 +1,101 @@
+"""Originals as they are recovered from a drawing: one by one, and gathered in a table."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...arrays import Bools, Ints
+from ...geometry.runs import Runs
+from ..data.attribute_table import AttributeTable
+from ..data.conversion import SHAPE_COLUMNS
+from ..schema import ALONG, DERIVED, ID, STYLING, TRACKING
+from .patches import Patches, apply_patches, stroke_paint
+from .snapshots import as_poly_strokes, lines_of
+from .tracking import fractions_of
+
+
+@dataclass(frozen=True)
+class Original:
+    stroke: AttributeTable
+    """One stroke. Its stroke attributes are still the stored ones"""
+    mark: int
+    """The stroke of the result whose stroke attributes it is to take"""
+    patches: Patches | None = None
+    is_stored: bool = False
+    """Whether it is exactly the stored one"""
+
+
+@dataclass(frozen=True)
+class Originals:
+    table: AttributeTable
+    """With the STYLING of their results, and an ID on those that are exactly as stored"""
+    unit: Ints
+    """For each, in rising order, the unit that it was found under"""
+    patches: dict[int, Patches]
+    """By row, for the few that have any"""
+
+    def select(self, rows: Ints) -> "Originals":
+        patches = {new: self.patches[old] for new, old in enumerate(rows.tolist()) if old in self.patches}
+        return Originals(self.table.select(rows), self.unit[rows], patches)
+
+    def divided(self) -> "Originals":
+        """With a stroke for each patch, as a drawing must hold them."""
+        if not self.patches:
+            return self
+        rows = np.array(sorted(self.patches))
+        others = np.setdiff1d(np.arange(len(self.table)), rows)
+        patched = self.select(rows)
+        lines = as_poly_strokes(lines_of(patched.table))
+        lines = lines.with_points(**{ALONG: fractions_of(lines)})
+        pieces, source = apply_patches(lines, np.arange(len(rows)), patched.patches)
+        row = np.append(others, rows[source])
+        order = np.argsort(row, kind="stable")
+        table = AttributeTable.join([self.table.select(others), pieces.dropping([ALONG])])
+        return Originals(table.select(order), self.unit[row[order]], {})
+
+
+class Collector:
+    """Gathers originals that were found in different ways, and gives them the stroke attributes of their results."""
+
+    def __init__(self, table: AttributeTable, units: Runs) -> None:
+        self._table = table
+        self._units = units
+        self._parts: list[AttributeTable] = []
+        self._unit: list[Ints] = []
+        self._mark: list[Ints] = []
+        self._is_stored: list[Bools] = []
+        self._patches: dict[int, Patches] = {}
+        self._count = 0
+
+    def add_table(self, strokes: AttributeTable, units: Ints, marks: Ints, is_stored: Bools) -> None:
+        self._parts.append(strokes)
+        self._unit.append(units)
+        self._mark.append(marks)
+        self._is_stored.append(is_stored)
+        self._count += len(strokes)
+
+    def add_plain(self, units: Ints) -> None:
+        rows = self._units.first[units]
+        self.add_table(self._table.select(rows), units, rows, np.zeros(len(units), bool))
+
+    def add(self, unit: int, originals: list[Original]) -> None:
+        for original in originals:
+            if original.patches:
+                self._patches[self._count] = original.patches
+            mark = self._units.first[unit] + original.mark
+            self.add_table(original.stroke, np.array([unit]), np.array([mark]), np.array([original.is_stored]))
+
+    def originals(self) -> Originals:
+        strokes = AttributeTable.join(self._parts).dropping(TRACKING).without(".selection", *DERIVED)
+        mark = np.concatenate(self._mark)
+        styling = {name: values for name, values in self._table.curves.items() if name in STYLING}
+        curves = {name: values for name, values in strokes.curves.items() if name.startswith(SHAPE_COLUMNS)}
+        curves |= {name: values[mark] for name, values in (stroke_paint(self._table) | styling).items()}
+        is_stored = np.concatenate(self._is_stored)
+        curves[ID] = np.where(is_stored[:, None], self._table.pairs(ID)[mark], 0)
+        # The types say which attributes an original had. A textured material may have added its index since.
+        added = (curves.keys() | strokes.points.keys()) - {"material_index"}
+        types = {name: kind for name, kind in self._table.types.items() if name in added - set(SHAPE_COLUMNS)}
+        table = replace(strokes, curves=curves, types={**types, **strokes.types})
+        unit = np.concatenate(self._unit)
+        return Originals(table, unit, self._patches).select(np.argsort(unit, kind="stable"))

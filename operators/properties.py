@@ -77,7 +77,7 @@ def holder_of(group: PropertyGroup) -> ID:
     return present(group.id_data)
 
 
-def proxies(
+def proxy_properties(
     group: type[Settings], read: Callable[[ID, str], Any], write: Callable[[ID, str, Any], None]
 ) -> dict[str, Any]:
     """Properties that store nothing themselves, but read and write the settings of their object or scene."""

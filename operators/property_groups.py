@@ -23,7 +23,7 @@ from ..curve_stylize.settings.groups import DrawOn
 from . import gallery
 from .activity import after_render, postponed_value
 from .problems import showing_problems
-from .properties import holder_of, proxies
+from .properties import holder_of, proxy_properties
 from .state import (
     DEFAULT_PRESET,
     EXTRAS,
@@ -174,7 +174,7 @@ class CURVE_STYLIZE_PG_rule(PropertyGroup):
     )
 
 
-_RECIPE = proxies(Recipe, _read_setting, _write_setting) | {
+_RECIPE = proxy_properties(Recipe, _read_setting, _write_setting) | {
     "preset": EnumProperty(
         name="Preset",
         description="The look to give strokes",
@@ -193,7 +193,7 @@ _SCENE = {
         name="Speed Profile", description="Plot the pen's speed over time in the viewport", options=set()
     ),
 }
-_TEXT = proxies(Lettering, _read_lettering, _reword) | {
+_TEXT = proxy_properties(Lettering, _read_lettering, _reword) | {
     "text": StringProperty(
         name="Text",
         description="The words. Type \\n to start a new line",

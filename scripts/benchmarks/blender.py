@@ -48,7 +48,8 @@ def _add(drawing, strokes: cs.Strokes) -> None:
     )
     upright = replace(strokes, positions=strokes.positions[:, [0, 2, 1]], radius=np.full(strokes.runs.total, 0.002))
     tables.write_table(
-        drawing, tables.Table.join([tables.read_table(drawing), conversion.to_table(upright, conversion.WORLD)])
+        drawing,
+        tables.AttributeTable.join([tables.read_table(drawing), conversion.to_table(upright, conversion.WORLD)]),
     )
 
 

@@ -11,7 +11,7 @@ from ...geometry.runs import Runs
 from ...geometry.vectors import TINY
 from ..data.attribute_table import WEIGHT, AttributeTable
 from ..schema import ALONG, MARK, MARK_COUNT, SHAPE
-from .differences import SAME_SCALE, differs, paint_columns, written_positions
+from .differences import SAME_SCALE, as_floats, differs, paint_columns, written_positions
 from .patches import are_repainted
 from .snapshots import Snapshot
 from .tracking import as_written, places_on, runs_backward, unwrap_fractions, were_written_backward
@@ -39,7 +39,7 @@ class Comparison:
         """How most of the drawing has been moved"""
         self._in_place = is_explained(self.placement, written, now)
 
-        self._written_radius = as_written(results, "radius", self._places.read(stored.lines.point("radius") * 1.0))
+        self._written_radius = as_written(results, "radius", self._places.read(as_floats(stored.lines.point("radius"))))
         total = self._points.sum(self._written_radius.astype(float))
         ratio = self._points.sum(results.point("radius").astype(float)) / (total + TINY)
         self.thickening: Floats = np.where((np.abs(ratio - 1) > _SAME_FACTOR) & (total > 0), ratio, 1.0)
@@ -55,7 +55,7 @@ class Comparison:
             weighted = written > 0
             for new in [name for name in results.points if name.startswith(WEIGHT)]:
                 same = ~differs(new, results.points[new], written, results)
-                taken = self._places.read(self.stored.lines.point(new) * 1.0) > 0
+                taken = self._places.read(as_floats(self.stored.lines.point(new))) > 0
                 if weighted.any() and same[weighted].mean() > _MOST_WEIGHTS and not taken[weighted].any():
                     self.regrouped |= self._points.max(weighted)
                     originals = _rename_group(self.stored.originals, old, new)
@@ -75,9 +75,9 @@ class Comparison:
         results = self._results
         lines = self.stored.lines
         thickened = self._written_radius * self._points.repeat(self.thickening)
-        edited = ~self._in_place | differs("radius", results.point("radius") * 1.0, thickened, results)
-        opacity = as_written(results, "opacity", self._places.read(lines.point("opacity") * 1.0))
-        edited |= differs("opacity", results.point("opacity") * 1.0, opacity, results)
+        edited = ~self._in_place | differs("radius", as_floats(results.point("radius")), thickened, results)
+        opacity = as_written(results, "opacity", self._places.read(as_floats(lines.point("opacity"))))
+        edited |= differs("opacity", as_floats(results.point("opacity")), opacity, results)
         for name, (now, written) in paint_columns(results, lines, self._places).items():
             edited |= differs(name, now, written, results)
         has_all_marks = self._units.counts == results.pairs(MARK)[self._units.first, MARK_COUNT]

@@ -31,6 +31,11 @@ def move_strokes(strokes: AttributeTable, placement: Placement) -> AttributeTabl
     return strokes.with_points(**{name: placement.move(strokes.points[name]).astype(np.float32) for name in names})
 
 
+def as_floats(values: Array) -> Floats:
+    """An absent attribute reads as integers. Single floats stay single, to be compared as Blender holds them."""
+    return values * 1.0
+
+
 def differs(name: str, now: Array, written: Array, types: AttributeTable) -> Bools:
     """Return (points,): where an attribute has been changed."""
     if now.dtype.kind != "f":

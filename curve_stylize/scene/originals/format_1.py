@@ -33,7 +33,7 @@ from ..schema import (
     WIDTH_GAIN,
 )
 from .archive import DAMAGE, Archive
-from .differences import move_strokes, paint_columns
+from .differences import as_floats, move_strokes, paint_columns
 from .read_back import read_back
 from .recovered import Original
 from .snapshots import Snapshot, as_poly_strokes, decode_arrays, lines_of
@@ -136,13 +136,15 @@ def _track_by_nearness(result: AttributeTable, stored: Snapshot) -> AttributeTab
     """As if each point had been made at the nearest place of the original. Only clear changes of paint are kept."""
     line = stored.lines
     first = np.zeros(result.runs.total, int)
-    distance = nearest_distances(line.points["position"] * 1.0, line.arc, first, result.points["position"] * 1.0)
+    distance = nearest_distances(
+        as_floats(line.points["position"]), line.arc, first, as_floats(result.points["position"])
+    )
     along = (distance / (line.arc.length[0] + TINY)).astype(np.float32)
     tracked = track(result.with_points(**{ALONG: along}), np.zeros(len(result), int), line)
     paint = {}
     for name, (now, written) in paint_columns(result, line, places_on(line, first, along)).items():
         if name != "rotation":
-            is_repainted = np.abs(now * 1.0 - written).mean() > _REPAINTED * np.abs(now * 1.0).mean()
+            is_repainted = np.abs(as_floats(now) - written).mean() > _REPAINTED * np.abs(as_floats(now)).mean()
             paint[name] = now if is_repainted or name not in line.points else written
     return tracked.with_points(**paint)
 

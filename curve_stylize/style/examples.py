@@ -49,11 +49,13 @@ def _hash_json(content: object) -> str:
 
 
 def _hash_numbers(values: Array) -> str:
-    """The same on every machine and for every number type. Adding zero turns -0.0 into 0.0."""
-    return hashlib.sha256((values + 0j).astype("<c16").tobytes()).hexdigest()
+    """The same on every machine and for every number type."""
+    as_complex = values + 0j  # adding zero also turns -0.0 into 0.0
+    little_endian = as_complex.astype("<c16")
+    return hashlib.sha256(little_endian.tobytes()).hexdigest()
 
 
-def _read_only(values: Array) -> Array:
+def _copy_read_only(values: Array) -> Array:
     copy = np.array(values)
     copy.setflags(write=False)
     return copy
@@ -64,14 +66,17 @@ class Example(_ComparedByContent, Settings):
     """A refined curve and its guide (the paper's control curve), in units of one motif."""
 
     points: Complex2D
+    """(points,): the line with all its detail"""
     guide: Complex2D
+    """(nodes,): the plain line that it stands for"""
     along: Floats
     """For each point, the distance along the guide at which it is drawn. It never falls."""
     drawn: Bools
     """For each point, whether the pen is down on the way to it."""
     channels: Mapping[str, Floats] = field(default_factory=dict)
+    """Some of CHANNELS, each (points,)"""
     cues: Mapping[str, Floats] = field(default_factory=dict)
-    """Values for each point of the guide"""
+    """Some of CUES, each (nodes,)"""
     absolute: bool = setting(False, "Upright", "Keep the pattern upright, instead of turning it with the line")
     stiffness: float = setting(
         1.0, "Stiffness", "How much harder it is to bend an edge than to stretch it", limits=(1, 10_000)
@@ -83,15 +88,24 @@ class Example(_ComparedByContent, Settings):
     def __post_init__(self) -> None:
         super().__post_init__()
         self._freeze_arrays()
-        per_point = [self.along, self.drawn, *self.channels.values()]
-        numbers = [self.points, self.guide, *per_point, *self.cues.values()]
-        if not self.cues.keys() <= set(CUES) or any(cue.shape != self.guide.shape for cue in self.cues.values()):
+        self._check_shapes()
+        self._check_values()
+
+    def _check_shapes(self) -> None:
+        are_cues_known = self.cues.keys() <= set(CUES)
+        if not are_cues_known or any(cue.shape != self.guide.shape for cue in self.cues.values()):
             raise StylizeError(f"An example's cues can only be {', '.join(CUES)}, with a value for each guide point")
-        if min(len(self.points), len(self.guide)) < 2 or any(part.shape != self.points.shape for part in per_point):
+        per_point = [self.along, self.drawn, *self.channels.values()]
+        is_too_short = len(self.points) < 2 or len(self.guide) < 2
+        if is_too_short or any(values.shape != self.points.shape for values in per_point):
             raise StylizeError("An example needs at least two points, and one of each value for every point")
-        if not all(np.isfinite(part).all() for part in numbers):
+
+    def _check_values(self) -> None:
+        arrays = [self.points, self.guide, self.along, self.drawn, *self.channels.values(), *self.cues.values()]
+        if not all(np.isfinite(values).all() for values in arrays):
             raise StylizeError("An example holds a value that is not a finite number")
-        if (np.diff(self.along) < 0).any() or self.along[-1] <= self.along[0] or self.length <= 0:
+        goes_back = (np.diff(self.along) < 0).any()
+        if goes_back or self.along[-1] <= self.along[0] or self.length <= 0:
             raise StylizeError("An example must move forward along a guide that has some length")
         if not self.channels.keys() <= CHANNELS.keys():
             raise StylizeError(f"An example's channels can only be {', '.join(CHANNELS)}")
@@ -99,9 +113,9 @@ class Example(_ComparedByContent, Settings):
     def _freeze_arrays(self) -> None:
         """The digest is worked out once, so nothing may change under it."""
         for name in _CURVES:
-            object.__setattr__(self, name, _read_only(getattr(self, name)))
+            object.__setattr__(self, name, _copy_read_only(getattr(self, name)))
         for name in ("channels", "cues"):
-            columns = {key: _read_only(values) for key, values in getattr(self, name).items()}
+            columns = {column: _copy_read_only(values) for column, values in getattr(self, name).items()}
             object.__setattr__(self, name, columns)
 
     @cached_property
@@ -114,10 +128,12 @@ class Example(_ComparedByContent, Settings):
 
     @cached_property
     def guide_distance(self) -> Floats:
+        """(nodes,): the arc length to each node of the guide."""
         return arc_lengths(self.guide)
 
     @property
     def length(self) -> float:
+        """Of the guide, and so its number of motifs."""
         return float(self.guide_distance[-1])
 
     @property
@@ -128,38 +144,48 @@ class Example(_ComparedByContent, Settings):
     @property
     def marks(self) -> list[Ints]:
         """The indices of the points of each line that is drawn without lifting the pen."""
-        return np.split(np.arange(len(self.points)), np.flatnonzero(~self.drawn[1:]) + 1)
+        later_starts = np.flatnonzero(~self.drawn[1:]) + 1
+        return np.split(np.arange(len(self.points)), later_starts)
 
     @property
     def reach(self) -> float:
         """The farthest that any point lies from its place on the guide."""
-        return float(np.abs(self.points - np.interp(self.along, self.guide_distance, self.guide)).max())
+        feet = np.interp(self.along, self.guide_distance, self.guide)
+        return float(np.abs(self.points - feet).max())
 
     def channel(self, name: str) -> Floats:
+        """Return (points,), whether or not it holds this channel."""
         return self.channels.get(name, np.full(len(self.points), CHANNELS[name]))
 
-    def placed(self, points: Complex2D, guide: Complex2D) -> Self:
-        """With its curves moved, and each point still beside the same part of the guide."""
+    def _replace_curves(self, points: Complex2D, guide: Complex2D) -> Self:
+        """Each point stays beside the same part of the guide, though rounding has changed the guide's length."""
         along = np.interp(self.along, self.guide_distance, arc_lengths(guide))
         return replace(self, points=points, guide=guide, along=np.maximum.accumulate(along))
 
+    def scale(self, factor: float) -> Self:
+        guide = self.guide * factor
+        along = np.minimum(self.along * factor, arc_lengths(guide)[-1])  # rounding must not take it past the end
+        return replace(self, points=self.points * factor, guide=guide, along=along)
+
     def turned(self, angle: float) -> Self:
-        return self.placed(self.points * np.exp(1j * angle), self.guide * np.exp(1j * angle))
+        """Anticlockwise about the origin, in radians."""
+        rotation = np.exp(1j * angle)
+        return self._replace_curves(self.points * rotation, self.guide * rotation)
 
     def mirrored(self) -> Self:
         """Left for right."""
-        return replace(
-            self.placed(-self.points.conj(), -self.guide.conj()),
-            cues={name: -values if name == "facing" else values for name, values in self.cues.items()},
-        )
+        cues = {name: -values if name == "facing" else values for name, values in self.cues.items()}
+        return replace(self._replace_curves(-self.points.conj(), -self.guide.conj()), cues=cues)
 
     def reversed(self) -> Self:
+        """The same line, drawn from its other end."""
+        is_edge_drawn = self.drawn[1:]
         return replace(
             self,
             points=self.points[::-1],
             guide=self.guide[::-1],
             along=self.length - self.along[::-1],
-            drawn=np.append(True, self.drawn[:0:-1]),
+            drawn=np.append(True, is_edge_drawn[::-1]),
             channels={name: values[::-1] for name, values in self.channels.items()},
             cues={name: values[::-1] for name, values in self.cues.items()},
         )
@@ -177,7 +203,7 @@ class Style(_ComparedByContent, Settings):
     upward: bool = setting(False, "Grow Upward", "On an open line, put the pattern on the upper side, not the outer")
     size: float = setting(1.0, "Size", "Length of one motif as it was drawn", limits=(1e-12, 1e12), unit="DISTANCE")
     proportion: float = setting(
-        0.04, "Proportion", "The size to use when none is given, as a share of the drawing", limits=(0.001, 1)
+        0.04, "Proportion", "The size to use when none is given, as a fraction of the drawing", limits=(0.001, 1)
     )
 
     def __post_init__(self) -> None:

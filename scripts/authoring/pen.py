@@ -6,8 +6,8 @@ import numpy as np
 from scipy.interpolate import CubicSpline
 
 from curve_stylize.style.examples import STEPS, Example
-from curve_stylize.style.learning.grouping import Sample
-from curve_stylize.style.learning.learn import example_of
+from curve_stylize.style.learning.samples import Sample
+from curve_stylize.style.learning.simplification import make_example
 
 Mark = np.ndarray | tuple[np.ndarray, dict]
 """Points, or points and their channels."""
@@ -69,4 +69,4 @@ def on_baseline(*marks: Mark, length: float | None = None, **settings: float) ->
         for name in names
     }
     length = length or round(points[-1].real * STEPS) / STEPS
-    return example_of(Sample(points, drawn, channels), np.array([0j, length]), 1.0, **settings)
+    return make_example(Sample(points, drawn, channels), np.array([0j, length]), 1.0, **settings)

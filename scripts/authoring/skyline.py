@@ -4,8 +4,8 @@ import numpy as np
 from numpy.random import Generator
 
 from curve_stylize.style.examples import Example
-from curve_stylize.style.learning.grouping import Sample
-from curve_stylize.style.learning.learn import example_of
+from curve_stylize.style.learning.samples import Sample
+from curve_stylize.style.learning.simplification import make_example
 
 from .pen import arc, chain, line, spans
 
@@ -50,7 +50,7 @@ def _street(chance: Generator, slope: float, count: int) -> Example:
         roof = _roof(chance, tower, tall) if slope < 50 else line(0, tower)
         parts += [line(first, top), top + roof, line(top + tower, low, low + across - tower, last)]
     points = chain(*parts)
-    return example_of(Sample(points, np.ones(len(points), bool), {}), np.array([0, count * heading]), 1.0, **_UPRIGHT)
+    return make_example(Sample(points, np.ones(len(points), bool), {}), np.array([0, count * heading]), 1.0, **_UPRIGHT)
 
 
 def _wall(chance: Generator, count: int) -> Example:
@@ -63,7 +63,7 @@ def _wall(chance: Generator, count: int) -> Example:
         )
         parts.append(line(1j * start, 1j * low, 1j * low + ledge, 1j * high + ledge, 1j * high, 1j * (start + width)))
     points = chain(*parts)
-    return example_of(Sample(points, np.ones(len(points), bool), {}), np.array([0, count * 1j]), 1.0, **_UPRIGHT)
+    return make_example(Sample(points, np.ones(len(points), bool), {}), np.array([0, count * 1j]), 1.0, **_UPRIGHT)
 
 
 def skyline(chance: Generator) -> list[Example]:

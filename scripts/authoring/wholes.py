@@ -8,8 +8,8 @@ from numpy.random import Generator
 import curve_stylize as cs
 from curve_stylize.geometry.vectors import as_vectors
 from curve_stylize.style.examples import Example
-from curve_stylize.style.learning.grouping import Sample
-from curve_stylize.style.learning.learn import example_of
+from curve_stylize.style.learning.samples import Sample
+from curve_stylize.style.learning.simplification import make_example
 from curve_stylize.style.readings.outline import MOTIFS
 
 from .pen import arc, chain, curve, line
@@ -23,7 +23,7 @@ def _margin(points: np.ndarray) -> Example:
     heading = np.gradient(guide) / np.abs(np.gradient(guide))
     foot = points.real.clip(0, MOTIFS)
     bent = np.interp(foot, along, guide) + (points - foot) * np.interp(foot, along, heading)
-    return example_of(Sample(bent, np.ones(len(bent), bool), {}), guide, 1.0, foot)
+    return make_example(Sample(bent, np.ones(len(bent), bool), {}), guide, 1.0, foot)
 
 
 def _toothed(edges: np.ndarray, tooth: callable, height: float) -> Example:

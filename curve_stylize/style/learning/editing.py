@@ -1,13 +1,16 @@
 """New styles, or strokes, from styles that exist."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
+from ...arrays import Floats
 from ...errors import StylizeError
 from ...geometry.vectors import as_vectors
 from ...strokes import OPACITY, Strokes
-from ..examples import Style
+from ..examples import Example, Style
+from .learners import LEARNERS
 
 SOURCE = "cs_example"
 """Point data of drawn examples and guides: the style's number, the example's index, and the point's index there.
@@ -16,19 +19,30 @@ DRAWN_MOTIF = 0.25
 """The length of one motif when Edit Examples puts a style in the scene."""
 LINE_RADIUS = 0.04
 """In motifs: the radius with which a width of 1 is drawn."""
-_GUIDE_RADIUS = LINE_RADIUS / 2
+_GUIDE_RADIUS = LINE_RADIUS / 2  # thinner, to tell it from its example
 _GAP = 1.5  # in motifs, between examples: room to draw in
+
+
+class Sources(NamedTuple):
+    """The columns of SOURCE, in their stored order. Each is (points,)."""
+
+    style: Floats
+    example: Floats
+    point: Floats
 
 
 def combined(straight: Style | None, curved: Style | None = None, wiggly: Style | None = None) -> Style:
     """Several patterns in one. The decoder picks by how each part of a line was drawn, and changes in mid-stroke."""
     styles = {group: style for group, style in enumerate((straight, curved, wiggly)) if style}
-    if len(styles) < 2 or any(style.reading != "pattern" or style.examples[0].cues for style in styles.values()):
+    if len(styles) < 2 or not all(_is_combinable(style) for style in styles.values()):
         raise StylizeError("Choose two or three patterns. Leaves, shapes and vehicle paths can't be combined")
     examples = [replace(example, group=group) for group, style in styles.items() for example in style.examples]
-    return replace(
-        next(iter(styles.values())), examples=tuple(examples), upward=any(style.upward for style in styles.values())
-    )
+    first = next(iter(styles.values()))
+    return replace(first, examples=tuple(examples), upward=any(style.upward for style in styles.values()))
+
+
+def _is_combinable(style: Style) -> bool:
+    return LEARNERS[style.reading].can_be_combined and not style.examples[0].cues
 
 
 def style_number(style: Style) -> int:
@@ -37,7 +51,7 @@ def style_number(style: Style) -> int:
 
 
 def as_drawn(style: Style, size: float) -> tuple[Strokes, Strokes]:
-    """A style's examples and guides, one below another, to be edited and learned from again."""
+    """Return a style's examples and guides, one below another and with motifs of this `size`, to be edited."""
     examples = []
     guides = []
     top = 0.0
@@ -45,20 +59,29 @@ def as_drawn(style: Style, size: float) -> tuple[Strokes, Strokes]:
         heights = np.append(example.points, example.guide).imag
         shift = 1j * (top - heights.max())
         top -= float(np.ptp(heights)) + _GAP
-        marks = Strokes.from_polylines([as_vectors((example.points[mark] + shift) * size) for mark in example.marks])
-        radius = example.channel("width") * LINE_RADIUS * size
-        marks = marks.with_values(radius=radius, **{OPACITY: example.channel("opacity")})
-        examples.append(_with_source(marks, style, number))
+        examples.append(_add_sources(_draw_marks(example, shift, size), style, number))
         guide = Strokes.from_polylines([as_vectors((example.guide + shift) * size)], radii=[_GUIDE_RADIUS * size])
-        guides.append(_with_source(guide, style, number))
-    if style.reading == "shape":  # a shape is its own guide
+        guides.append(_add_sources(guide, style, number))
+    if not LEARNERS[style.reading].has_guides:
         return _join(examples), Strokes.from_polylines([])
     return _join(examples), _join(guides)
 
 
-def _with_source(strokes: Strokes, style: Style, example: int) -> Strokes:
-    index = np.arange(strokes.runs.total, dtype=float)
-    return strokes.with_values(**{SOURCE: np.column_stack(np.broadcast_arrays(style_number(style), example, index))})
+def _draw_marks(example: Example, shift: complex, size: float) -> Strokes:
+    """`shift` is in motifs."""
+    marks = Strokes.from_polylines([as_vectors((example.points[mark] + shift) * size) for mark in example.marks])
+    radius = example.channel("width") * LINE_RADIUS * size
+    return marks.with_values(radius=radius, **{OPACITY: example.channel("opacity")})
+
+
+def _add_sources(strokes: Strokes, style: Style, example: int) -> Strokes:
+    count = strokes.runs.total
+    sources = Sources(
+        style=np.full(count, style_number(style), float),
+        example=np.full(count, example, float),
+        point=np.arange(count, dtype=float),
+    )
+    return strokes.with_values(**{SOURCE: np.column_stack(sources)})
 
 
 def _join(parts: list[Strokes]) -> Strokes:

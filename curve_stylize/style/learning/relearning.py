@@ -5,18 +5,15 @@ belongs. So each point says where it came from (see `editing.as_drawn`), and the
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
 from ...errors import StylizeError
-from ...geometry.polyline import arc_lengths
 from ...strokes import Strokes
 from ..examples import Example, Style
-from ..readings.outline import MOTIFS
 from .edited_lines import Line, read_lines
 from .learn import learn
+from .learners import LEARNERS
 from .rebuilding import is_unchanged, rebuild_examples
 
 _NEAR = 1.0  # in motifs, beyond the example's own reach: a line that is farther off doesn't belong to a guide
@@ -34,12 +31,12 @@ def relearn(
     `reading` and `absolute` are as for `learn`, and by default the style's own.
     """
     if reading in (None, style.reading):
-        learned = _with_edits(style, examples, guides)
+        learned = _apply_edits(style, examples, guides)
     else:
         _check_learnable_anew(style, f"Learn As can't be changed to {reading.title()}")
         anew = learn(examples, guides, reading=reading)
         learned = style.changed(examples=anew.examples, reading=reading, size=anew.size)
-    if absolute is None or learned.reading != "pattern":
+    if absolute is None or not LEARNERS[learned.reading].can_be_upright:
         return learned
     return learned.changed(examples=tuple(example.changed(absolute=absolute) for example in learned.examples))
 
@@ -47,7 +44,7 @@ def relearn(
 def _check_learnable_anew(style: Style, refusal: str) -> None:
     if _has_cues(style):
         raise StylizeError(f"{refusal}: the cues that say which way the vehicle faces would be lost")
-    if len({example.group for example in style.examples}) > 1:
+    if _has_groups(style):
         raise StylizeError(f"{refusal}: the groups for straight, curved and wiggly lines would be lost")
 
 
@@ -55,38 +52,37 @@ def _has_cues(style: Style) -> bool:
     return any(example.cues for example in style.examples)
 
 
-def _with_edits(style: Style, examples: Strokes, guides: Strokes | None) -> Style:
+def _has_groups(style: Style) -> bool:
+    return len({example.group for example in style.examples}) > 1
+
+
+def _apply_edits(style: Style, examples: Strokes, guides: Strokes | None) -> Style:
     lines, guide_lines, motif = read_lines(style, examples, guides)
-    if all(line.example is None for line in (*lines, *guide_lines)):
+    are_new = [line.is_new for line in (*lines, *guide_lines)]
+    if all(are_new):
         _check_learnable_anew(style, "None of the style's own strokes is left")
         anew = learn(examples, guides, reading=style.reading)
-        return style.changed(examples=tuple(_with_settings_of(style.examples[0], anew)), size=anew.size)
-    if _has_cues(style) and any(line.example is None for line in (*lines, *guide_lines)):
+        return style.changed(examples=tuple(_inherit_settings(style, anew)), size=anew.size)
+    if _has_cues(style) and any(are_new):
         raise StylizeError(
             "A newly drawn stroke has no cues for which way the vehicle faces. "
             "Delete it, and duplicate and reshape an example instead"
         )
-
-    if style.reading == "shape":
-        kept = [_shape_example(style, line, examples) for line in lines if not line.is_dot]
+    if not LEARNERS[style.reading].has_guides:
+        kept = [_relearn_alone(style, line, examples) for line in lines if not line.is_dot]
         return style.changed(examples=tuple(kept))
-    if style.reading == "outline":  # a new outline is a whole of its own, whatever it is drawn beside
-        by_guide, _ = _group_by_guide(style, [line for line in lines if line.example is not None], guide_lines)
-        new_lines = [line for line in lines if line.example is None]
-    else:
-        by_guide, new_lines = _group_by_guide(style, lines, guide_lines)
 
+    by_guide, unguided = _group_by_guide(style, lines, guide_lines)
     kept = []
     for guide, members in by_guide.items():
         numbers = [line.example for line in (guide, *members) if line.example is not None]
         if numbers:
-            kept += _edited_examples(style, numbers[0], members, guide)
+            kept += _relearn_example(style, style.examples[numbers[0]], members, guide)
         else:
-            assert guides is not None
-            own_guide = guides.select(np.array([guide.stroke]))
-            kept += _new_examples(style, _strokes_of(members, examples), own_guide, motif)
-    if not all(line.is_dot for line in new_lines):  # a stray tap of the pen is no example
-        kept += _new_examples(style, _strokes_of(new_lines, examples), None, motif)
+            assert guides is not None  # a new guide was drawn, and not implied
+            kept += _learn_additions(style, _strokes_of(members, examples), _strokes_of([guide], guides), motif)
+    if not all(line.is_dot for line in unguided):  # a stray tap of the pen is no example
+        kept += _learn_additions(style, _strokes_of(unguided, examples), None, motif)
     return style.changed(examples=tuple(kept))
 
 
@@ -95,20 +91,16 @@ def _strokes_of(lines: list[Line], strokes: Strokes) -> Strokes:
 
 
 def _group_by_guide(style: Style, lines: list[Line], guides: list[Line]) -> tuple[dict[Line, list[Line]], list[Line]]:
-    """Each guide's lines, in the order of the style's examples; and the new lines that are near no guide."""
+    """Return each guide's lines, in the order of the style's examples; and the new lines that belong to no guide."""
     guides = list(guides)
     reaches = [example.reach for example in style.examples]
     by_guide: dict[Line, list[Line]] = defaultdict(list)
     unguided = []
     for line in lines:
-        distances = {
-            guide: line.distance_to(guide)
-            for guide in guides
-            if line.example is None or guide.example in (None, line.example)
-        }
-        near = [guide for guide in distances if distances[guide] < _NEAR + _reach_of(guide, reaches)]
-        if near:
-            by_guide[min(near, key=distances.__getitem__)].append(line)
+        if line.is_new and not LEARNERS[style.reading].adopts_new_lines:
+            unguided.append(line)
+        elif guide := _find_guide(line, guides, reaches):
+            by_guide[guide].append(line)
         elif line.example is None:
             unguided.append(line)
         else:  # its guide was hidden, deleted or left behind
@@ -118,48 +110,47 @@ def _group_by_guide(style: Style, lines: list[Line], guides: list[Line]) -> tupl
     return {guide: by_guide[guide] for guide in order}, unguided
 
 
-def _reach_of(guide: Line, reaches: list[float]) -> float:
-    return max(reaches) if guide.example is None else reaches[guide.example]
+def _find_guide(line: Line, guides: list[Line], reaches: list[float]) -> Line | None:
+    """Return the nearest guide that is within reach, and is not another example's. `reaches` are the examples'."""
+    distances = {}
+    for guide in guides:
+        if line.is_new or guide.is_new or guide.example == line.example:
+            reach = max(reaches) if guide.example is None else reaches[guide.example]
+            distance = line.distance_to(guide)
+            if distance < _NEAR + reach:
+                distances[guide] = distance
+    return min(distances, key=distances.__getitem__, default=None)
 
 
-def _edited_examples(style: Style, number: int, lines: list[Line], guide: Line) -> list[Example]:
-    old = style.examples[number]
+def _relearn_example(style: Style, old: Example, lines: list[Line], guide: Line) -> list[Example]:
     if is_unchanged(old, lines, guide):
         return [old]
-    rebuilt = rebuild_examples(old, lines, guide)
-    if style.reading == "outline":  # its examples all have one length
-        return [_scaled(example, MOTIFS / example.length) for example in rebuilt]
-    return rebuilt
+    learner = LEARNERS[style.reading]
+    return [learner.resize_edited(example) for example in rebuild_examples(old, lines, guide)]
 
 
-def _shape_example(style: Style, line: Line, strokes: Strokes) -> Example:
-    """A shape is its own guide."""
+def _relearn_alone(style: Style, line: Line, strokes: Strokes) -> Example:
+    """For a line that is its own guide."""
     if line.example is not None:
         old = style.examples[line.example]
         if is_unchanged(old, [line], line.implied_guide(old)):
             return old
-    return learn(_strokes_of([line], strokes), reading="shape").examples[0]
+    return learn(_strokes_of([line], strokes), reading=style.reading).examples[0]
 
 
-def _new_examples(style: Style, strokes: Strokes, guide: Strokes | None, motif: float) -> list[Example]:
-    """`motif` is the length of one motif in the scene. A new pattern keeps the size that it has beside the others."""
-    if len({example.group for example in style.examples}) > 1:
+def _learn_additions(style: Style, strokes: Strokes, guide: Strokes | None, motif: float) -> list[Example]:
+    """Return the examples that newly drawn strokes add. `motif` is the length of one of the style's in the scene."""
+    if _has_groups(style):
         raise StylizeError(
             "A new example belongs to none of the groups for straight, curved and wiggly lines. "
             "Duplicate the guide of the group that it is for, and draw along that"
         )
     anew = learn(strokes, guide, reading=style.reading)
-    examples = _with_settings_of(style.examples[0], anew)
-    if style.reading == "pattern":
-        return [_scaled(example, anew.size / motif) for example in examples]
-    return list(examples)
+    learner = LEARNERS[style.reading]
+    return [learner.resize_new(example, anew.size / motif) for example in _inherit_settings(style, anew)]
 
 
-def _with_settings_of(model: Example, learned: Style) -> Iterator[Example]:
-    return (example.changed(**model.values()) for example in learned.examples)
-
-
-def _scaled(example: Example, factor: float) -> Example:
-    guide = example.guide * factor
-    along = np.minimum(example.along * factor, arc_lengths(guide)[-1])
-    return replace(example, points=example.points * factor, guide=guide, along=along)
+def _inherit_settings(old: Style, new: Style) -> list[Example]:
+    """Return the new style's examples, with the settings of the old one's first."""
+    settings = old.examples[0].values()
+    return [example.changed(**settings) for example in new.examples]

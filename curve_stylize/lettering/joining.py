@@ -4,33 +4,60 @@ import numpy as np
 
 from ..arrays import Complex2D
 from ..geometry.polyline import arc_lengths
+from ..geometry.projection import project_on_segments
+
+# All are in x-heights, and were chosen by eye on the bundled script.
+_TOUCHING = 0.15  # a line that starts so near the pen simply continues it
+_LOW_START_AHEAD = 0.4  # the farthest to the right of the pen that a low start lies,
+_LOW_START_BELOW = 0.5  # and the farthest below it
+_RETRACE_MISS = 0.16  # how near to the line's start the pen's own path must have passed,
+_LONGEST_RETRACE = 3.0  # and how far back: enough for the stem of an h
+_LEAD_IN_MISS = 0.3  # how near to the pen the line must pass,
+_LONGEST_LEAD_IN = 2.2  # and how far from its start: enough for the bowl of an a
+_LONGEST_BRIDGE = 0.8  # a straight line over a gap, where nothing can be retraced
+_MOST_BACKWARD = 0.1  # that such a line may go to the left
 
 
-def joined(pen: Complex2D, line: Complex2D, x_height: float) -> Complex2D | None:
-    """The pen's path going on into `line`, by retracing where a writer would. None if it has to be lifted."""
+def join_line(pen: Complex2D, line: Complex2D, x_height: float) -> Complex2D | None:
+    """Return the `pen`'s path (n,) going on into `line` (m,) as a writer would, or None if it has to be lifted."""
     if len(line) < 2 or len(pen) < 2:
         return None
-    gap = line[0] - pen[-1]
-    if abs(gap) < 0.15 * x_height:
+    gap = (line[0] - pen[-1]) / x_height
+    if abs(gap) < _TOUCHING:
         return np.append(pen, line[1:])
-    if 0 < gap.real < 0.4 * x_height and -0.5 * x_height < gap.imag < 0:  # a low start, as of an e
-        while len(pen) > 2 and pen[-2].imag < pen[-1].imag > line[0].imag:
-            pen = pen[:-1]
-        return np.append(pen, line[1:] if pen[-1].imag > line[0].imag else line)
+    if 0 < gap.real < _LOW_START_AHEAD and -_LOW_START_BELOW < gap.imag < 0:
+        return _join_low_start(pen, line)
+    route = _find_retrace(pen, line, x_height)
+    if route is not None:
+        return np.concatenate([pen, route, line])
+    if abs(gap) < _LONGEST_BRIDGE and gap.real > -_MOST_BACKWARD:
+        return np.append(pen, line)
+    return None
+
+
+def _join_low_start(pen: Complex2D, line: Complex2D) -> Complex2D:
+    """As into an e: cut the pen's last upstroke short, so that it needn't dip to where the line starts."""
+    start_height = line[0].imag
+    while len(pen) > 2 and pen[-1].imag > max(pen[-2].imag, start_height):
+        pen = pen[:-1]
+    is_still_above = pen[-1].imag > start_height
+    return np.append(pen, line[1:] if is_still_above else line)
+
+
+def _find_retrace(pen: Complex2D, line: Complex2D, x_height: float) -> Complex2D | None:
+    """Return the points between them on the shortest way that goes only over ink, if there is one."""
     routes = []
-    if (back := _way_to(pen[::-1], line[0], 0.16 * x_height, 3 * x_height)) is not None:
+    back = _follow_until_near(pen[::-1], line[0], _RETRACE_MISS * x_height, _LONGEST_RETRACE * x_height)
+    if back is not None:
         routes.append(back[1:])  # back up its own stem, as in an n
-    if (ahead := _way_to(line, pen[-1], 0.3 * x_height, 2.2 * x_height)) is not None:
-        routes.append(ahead[:0:-1])  # over the top to where the line starts, as in an a
-    if routes:
-        return np.concatenate([pen, min(routes, key=lambda route: arc_lengths(np.append(pen[-1], route))[-1]), line])
-    return np.append(pen, line) if abs(gap) < 0.8 * x_height and gap.real > -0.1 * x_height else None
+    ahead = _follow_until_near(line, pen[-1], _LEAD_IN_MISS * x_height, _LONGEST_LEAD_IN * x_height)
+    if ahead is not None:
+        routes.append(ahead[1:][::-1])  # over the top to where the line starts, as in an a
+    return min(routes, key=lambda route: arc_lengths(np.append(pen[-1], route))[-1], default=None)
 
 
-def _way_to(line: Complex2D, goal: complex, near: float, farthest: float) -> Complex2D | None:
-    """The line's points before it first passes near `goal`."""
-    edge = np.diff(line) + 1e-12
-    fraction = np.clip(((goal - line[:-1]) / edge).real, 0, 1)
-    miss = np.abs(line[:-1] + fraction * edge - goal)
-    passing = np.flatnonzero((miss < near) & (arc_lengths(line)[:-1] < farthest))
+def _follow_until_near(line: Complex2D, goal: complex, near: float, farthest: float) -> Complex2D | None:
+    """Return the points of `line` (n,) before it first passes `near` the goal, if that is within `farthest` along."""
+    _fraction, miss = project_on_segments(goal - line[:-1], np.diff(line))
+    passing = np.flatnonzero((np.abs(miss) < near) & (arc_lengths(line)[:-1] < farthest))
     return line[: passing[0] + 1] if len(passing) else None

@@ -1,25 +1,42 @@
-"""Setting text: letters into words, and words into lines."""
+"""Setting text: letters into words, and words into rows."""
 
 import re
 import unicodedata
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
 from math import radians
 
 import numpy as np
 
-from ..arrays import Complex2D
+from ..arrays import Complex2D, Floats
 from ..errors import StylizeError
 from ..randomness import draw_normal
 from ..settings.declaration import Settings, setting
 from .fonts import Font
-from .joining import joined
-from .letters import Letter, letters_of
+from .joining import join_line
+from .letters import Letter, spell
 
-LONGEST = 20_000
+_MOST_CHARACTERS = 20_000  # which bounds the time and the memory that writing takes
+_MOST_NAMED = 12  # missing characters in a note, so that it stays readable
+_TAB_SPACES = 4
+_CLUSTER = re.compile(".[\u0300-\u036f]*")  # a character, and any combining accents after it
+_EMOJI_SELECTOR = "\N{VARIATION SELECTOR-16}"
+
 _ALIGNMENTS = {"left": "Lines start at the origin", "center": "Lines are centred on it", "right": "Lines end at it"}
-_GAP = 0.6  # left for a character that can't be made
+ANCHORS = {"left": 0.0, "center": 0.5, "right": 1.0}
+"""For each alignment, the fraction of a row that lies before the origin."""
+
+# In capital heights, and about as wide as a small letter.
+_MISSING_ADVANCE = 0.6  # left for a character that can't be made
+_USUAL_SPACE = 0.5  # for a font that has none
+
+# The baseline drifts by a sum of sine waves, which were chosen by eye. Lengths are in capital heights.
+_DRIFT_FREQUENCIES = np.array([0.5, 1.1, 2.3])  # radians per length; none is a multiple of another
+_DRIFT_AMPLITUDE = 0.045  # of each wave, at full Wander
+_FREQUENCY_DEVIATION = 0.1  # from row to row, as a fraction
+_PHASE_DEVIATION = 9  # radians; over a full turn, so that any phase is as likely as another
+_DRIFT_SPACING = 0.25  # between the places where it is worked out: ten to the shortest wave
+_DRIFT_BEFORE = 1  # how far it reaches beyond the row, for letters that overhang
+_DRIFT_AFTER = 4
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,73 +59,124 @@ class Layout:
     lines: list[Complex2D]
     """In the order of writing"""
     missing: list[str]
+    """The characters that the font can't make"""
 
     @property
     def note(self) -> str:
-        named = ", ".join(
-            f"{cluster} ({unicodedata.name(cluster[0], f'U+{ord(cluster[0]):04X}')})" for cluster in self.missing[:12]
-        )
-        more = f" and {len(self.missing) - 12} more" * (len(self.missing) > 12)
-        return f"The font has no {named}{more}" if self.missing else ""
+        """For the user, or empty if nothing is missing."""
+        if not self.missing:
+            return ""
+        named = ", ".join(_describe(cluster) for cluster in self.missing[:_MOST_NAMED])
+        unnamed = len(self.missing) - _MOST_NAMED
+        more = f" and {unnamed} more" if unnamed > 0 else ""
+        return f"The font has no {named}{more}"
+
+
+def _describe(cluster: str) -> str:
+    character = cluster[0]
+    name = unicodedata.name(character, f"U+{ord(character):04X}")
+    return f"{cluster} ({name})"
 
 
 def lay_out(text: str, font: Font, lettering: Lettering, seed: int) -> Layout:
-    if len(text) > LONGEST:
-        raise StylizeError(f"The text has {len(text):,} characters, and the limit is {LONGEST:,}")
-    if any(unicodedata.bidirectional(character) in ("R", "AL") for character in text):
-        raise StylizeError("Right-to-left writing, such as Hebrew or Arabic, is not supported")
-    text = "".join(character for character in text if unicodedata.category(character) != "Cf" and character != "\ufe0f")
-    if not text.strip():
-        raise StylizeError("There is no text to write")
-    missing: dict[str, None] = {}
-
-    @cache
-    def letters(cluster: str) -> list[Letter]:
-        found = letters_of(cluster, font)
-        if found is None:
-            missing[cluster] = None
-        return found or [Letter("", [], [], _GAP)]
-
-    lines: list[Complex2D] = []
-    for row, words in enumerate(text.expandtabs(4).splitlines()):
-        strokes, width = _row(words.rstrip(), font, letters, lettering.spacing)
-        origin = -width * list(_ALIGNMENTS).index(lettering.align) / 2 - 1j * row * lettering.line_spacing
-        knots = np.arange(-1, abs(width) + 4, 0.25)
-        phase, pitch = draw_normal(seed, row, np.arange(6)).reshape(2, 3, 1)
-        drift = (
-            0.045
-            * lettering.wander
-            * np.sin(knots * np.array([[0.5], [1.1], [2.3]]) * (1 + 0.1 * pitch) + 9 * phase).sum(axis=0)
-        )
-        lines += [
-            origin + line + line.imag * np.tan(lettering.slant) + 1j * np.interp(line.real, knots, drift)
-            for line in strokes
-        ]
-    layout = Layout(lines, list(missing))
+    """In capital heights, with the first row's baseline on the real axis."""
+    setter = _Typesetter(font, lettering.spacing)
+    lines = []
+    for row, row_text in enumerate(_split_rows(text)):
+        row_lines, width = setter.set_row(row_text)
+        origin = complex(-width * ANCHORS[lettering.align], -row * lettering.line_spacing)
+        places = np.arange(-_DRIFT_BEFORE, abs(width) + _DRIFT_AFTER, _DRIFT_SPACING)
+        drift = _drift_baseline(places, lettering.wander, seed, row)
+        for line in row_lines:
+            lean = line.imag * np.tan(lettering.slant)
+            rise = np.interp(line.real, places, drift)
+            lines.append(origin + line + lean + 1j * rise)
+    layout = Layout(lines, setter.missing)
     if not lines:
         raise StylizeError(f"Nothing can be written. {layout.note}")
     return layout
 
 
-def _row(
-    text: str, font: Font, letters: Callable[[str], list[Letter]], spacing: float
-) -> tuple[list[Complex2D], float]:
-    strokes: list[Complex2D] = []
-    x, space = 0.0, font.glyphs[" "].advance if " " in font.glyphs else 0.5
-    for word in re.split(r"\s", text):
-        marks: list[Complex2D] = []
-        before = ""
-        for letter in (letter for cluster in re.findall(".[\u0300-\u036f]*", word) for letter in letters(cluster)):
-            x += font.kerning.get((before, letter.base), 0.0)
-            for index, line in enumerate(letter.body):
-                runs_on = (
-                    font.joins and letter.base.isalpha() and (index > 0 or (before.isalpha() and letter.base.islower()))
-                )
-                reach = font.x_height + (0 if index else max(spacing, 0))
-                longer = joined(strokes[-1], line + x, reach) if runs_on and strokes else None
-                strokes[len(strokes) - (longer is not None) :] = [line + x if longer is None else longer]
-            marks += [mark + x for mark in letter.marks]
-            x, before = x + letter.advance + spacing, letter.base
-        strokes += marks
-        x += space
-    return strokes, x - space - spacing
+def _split_rows(text: str) -> list[str]:
+    """Refuse text that can't be written, and drop the characters that only steer a display."""
+    if len(text) > _MOST_CHARACTERS:
+        raise StylizeError(f"The text has {len(text):,} characters, and the limit is {_MOST_CHARACTERS:,}")
+    if any(unicodedata.bidirectional(character) in ("R", "AL") for character in text):
+        raise StylizeError("Right-to-left writing, such as Hebrew or Arabic, is not supported")
+    text = "".join(character for character in text if not _is_invisible(character))
+    if not text.strip():
+        raise StylizeError("There is no text to write")
+    return [row.rstrip() for row in text.expandtabs(_TAB_SPACES).splitlines()]
+
+
+def _is_invisible(character: str) -> bool:
+    is_format_control = unicodedata.category(character) == "Cf"
+    return is_format_control or character == _EMOJI_SELECTOR
+
+
+def _drift_baseline(places: Floats, wander: float, seed: int, row: int) -> Floats:
+    """Return (n,): the baseline's height at `places` (n,) along a row."""
+    noise = draw_normal(seed, row, np.arange(2 * len(_DRIFT_FREQUENCIES)))
+    phase_noise, frequency_noise = np.split(noise[:, None], 2)
+    angles = places * _DRIFT_FREQUENCIES[:, None] * (1 + _FREQUENCY_DEVIATION * frequency_noise)
+    waves = np.sin(angles + _PHASE_DEVIATION * phase_noise)
+    return _DRIFT_AMPLITUDE * wander * waves.sum(axis=0)
+
+
+class _Typesetter:
+    """Sets rows on a level baseline, from x = 0, and remembers which characters the font lacks."""
+
+    def __init__(self, font: Font, spacing: float) -> None:
+        self._font = font
+        self._spacing = spacing
+        self._spellings: dict[str, list[Letter] | None] = {}
+
+    @property
+    def missing(self) -> list[str]:
+        return [cluster for cluster, letters in self._spellings.items() if letters is None]
+
+    def set_row(self, text: str) -> tuple[list[Complex2D], float]:
+        """Return its lines in the order of writing, and its width."""
+        glyphs = self._font.glyphs
+        space = glyphs[" "].advance if " " in glyphs else _USUAL_SPACE
+        lines: list[Complex2D] = []
+        x = 0.0
+        for word in re.split(r"\s", text):
+            x = self._append_word(lines, word, x) + space
+        return lines, x - space - self._spacing
+
+    def _append_word(self, lines: list[Complex2D], word: str, x: float) -> float:
+        """Add the word to `lines`, starting at `x`. Return where a next letter would start."""
+        delayed = []
+        previous = ""
+        for letter in self._spell_word(word):
+            x += self._font.kerning.get((previous, letter.base), 0.0)
+            self._append_body(lines, letter, previous, x)
+            delayed += [line + x for line in letter.delayed]
+            x = x + letter.advance + self._spacing
+            previous = letter.base
+        lines.extend(delayed)
+        return x
+
+    def _spell_word(self, word: str) -> list[Letter]:
+        letters = []
+        for cluster in _CLUSTER.findall(word):
+            if cluster not in self._spellings:
+                self._spellings[cluster] = spell(cluster, self._font)
+            letters += self._spellings[cluster] or [Letter(base="", body=[], delayed=[], advance=_MISSING_ADVANCE)]
+        return letters
+
+    def _append_body(self, lines: list[Complex2D], letter: Letter, previous: str, x: float) -> None:
+        """In a script, the pen goes on from the last of `lines` where it can. `previous` is the letter before."""
+        is_script = self._font.is_joined and letter.base.isalpha()
+        follows_letter = previous.isalpha() and letter.base.islower()
+        for index, line in enumerate(letter.body):
+            is_first = index == 0
+            longer = None
+            if lines and is_script and (follows_letter or not is_first):
+                extra_reach = max(self._spacing, 0) if is_first else 0  # so that spaced letters still join
+                longer = join_line(lines[-1], line + x, self._font.x_height + extra_reach)
+            if longer is None:
+                lines.append(line + x)
+            else:
+                lines[-1] = longer

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Complex2D, Floats
 from ..calligraphy.fit.search import fit_keypoints
 from ..calligraphy.passes import draw_passes
 from ..calligraphy.trajectory import Gaussians
@@ -21,29 +21,38 @@ from ..scale import relative_size
 from ..strokes import NORMAL, Strokes
 from .fonts import Font
 from .fonts import font as named_font
-from .layout import Lettering, lay_out
+from .layout import ANCHORS, Lettering, lay_out
 
 DEFAULT_WRITING_PRESET = "brush"
-_PEN, _LETTER = 0.019, 1.15  # the pen's radius, and the size of one letter, in heights
+
+# These were chosen by eye on the bundled fonts.
+_PEN_RADIUS = 0.019  # capital heights, for a font of weight 1
+_USUAL_SIZE = 0.12  # capital heights; a motif must be small enough to leave the letter legible
+_BOLDEST_PATTERN = 0.08  # the pen's radius in sizes, so that it doesn't fill a motif in
+_DOT_WEIGHT = 1.35  # times the pen's radius; a dot as thin as the line looks faint
+_LETTER_EXTENT = 1.15  # capital heights; a joined word is fitted as closely as one letter would be
+_WOBBLE_A_VARIETY = 0.2  # the hand's wobble that full Variety adds
+
+_MOST_WOBBLE = Recipe.declared()["wobble"].limits[1]
+_TRAJECTORY_STEPS = 16  # points from one key-point to the next
+_HEADING_DIVISOR = 40  # a path's direction is measured over its length divided by this, each way, to ease its corners
 
 
 @dataclass(frozen=True)
 class Written:
+    """Text as key-points, which can be drawn or made into a rig."""
+
     gaussians: Gaussians
     recipe: Recipe
     """With the size and the wobble that suit the lettering"""
     note: str
+    """Of any characters that are missing"""
 
     def strokes(self) -> Strokes:
-        return replace(
-            run_stages(
-                draw_passes(self.gaussians, self.recipe, self.recipe.seed, 16),
-                self.recipe,
-                self.recipe.size or 1,
-                are_trajectories=True,
-            ),
-            stroke_data={},
-        )
+        recipe = self.recipe
+        trajectories = draw_passes(self.gaussians, recipe, recipe.seed, _TRAJECTORY_STEPS)
+        strokes = run_stages(trajectories, recipe, recipe.size or 1, are_trajectories=True)
+        return replace(strokes, stroke_data={})
 
 
 def write(
@@ -66,38 +75,59 @@ def write(
 
 
 def split_settings(recipe: Recipe, settings: dict[str, Any]) -> tuple[Lettering, Recipe]:
+    """Return a Lettering from those of the `settings` that are its own, and the recipe changed by the rest."""
     own = {name: value for name, value in settings.items() if name in Lettering.declared()}
-    return Lettering(**own), recipe.changed(**{name: value for name, value in settings.items() if name not in own})
+    rest = {name: value for name, value in settings.items() if name not in own}
+    return Lettering(**own), recipe.changed(**rest)
 
 
 def fit_text(text: str, font: Font, lettering: Lettering, recipe: Recipe, along: Strokes | None = None) -> Written:
-    layout, height = lay_out(text, font, lettering, recipe.seed), lettering.height
-    size = recipe.size or 0.12 * height * relative_size(recipe)
-    pen = min(_PEN * height, 0.08 * size) if recipe.style else _PEN * font.weight * height
-    radii = [pen * (1.35 if len(line) == 1 else 1) for line in layout.lines]
-    strokes, normal = Strokes.from_polylines([as_vectors(line * height) for line in layout.lines], radii=radii), TOP
+    """Set the text, in the XY plane or `along` a stroke, and fit key-points to its lines."""
+    layout = lay_out(text, font, lettering, recipe.seed)
+    height = lettering.height
+    size = recipe.size or _USUAL_SIZE * height * relative_size(recipe)
+    if recipe.style:
+        pen_radius = min(_PEN_RADIUS * height, _BOLDEST_PATTERN * size)
+    else:
+        pen_radius = _PEN_RADIUS * font.weight * height
+
+    strokes = _make_strokes([line * height for line in layout.lines], pen_radius)
+    normal = TOP
     if along is not None:
-        positions, normal = _bent(strokes.positions, along, lettering.align)
+        positions, normal = _bend_along(strokes.positions, along, lettering.align)
         strokes = replace(strokes, positions=positions)
     strokes = replace(strokes, stroke_data={NORMAL: np.tile(normal, (len(strokes), 1))})
-    gaussians = fit_keypoints(strokes, recipe.tolerance, _LETTER * height)
-    recipe = recipe.changed(
-        hand=True, size=size, wobble=min(float(np.hypot(recipe.wobble, 0.2 * lettering.variety)), 4)
-    )
+    gaussians = fit_keypoints(strokes, recipe.tolerance, _LETTER_EXTENT * height)
+
+    wobble = float(np.hypot(recipe.wobble, _WOBBLE_A_VARIETY * lettering.variety))  # as independent noises add
+    recipe = recipe.changed(hand=True, size=size, wobble=min(wobble, _MOST_WOBBLE))
     return Written(gaussians, recipe, layout.note)
 
 
-def _bent(positions: Floats, path: Strokes, align: str) -> tuple[Floats, Floats]:
-    """With the baseline on the path's longest stroke, going straight on past its ends."""
+def _make_strokes(lines: list[Complex2D], pen_radius: float) -> Strokes:
+    radii = [_DOT_WEIGHT * pen_radius if len(line) == 1 else pen_radius for line in lines]
+    return Strokes.from_polylines([as_vectors(line) for line in lines], radii=radii)
+
+
+def _bend_along(positions: Floats, path: Strokes, align: str) -> tuple[Floats, Floats]:
+    """Put the baseline on the path's longest stroke, going straight on past its ends.
+
+    Return the new `positions` (points, 3), and the normal (3,) of the path's plane.
+    """
     if not (len(path) and np.isfinite(path.positions).all() and path.arc.length.any()):
         raise StylizeError("The path to write along has no length")
-    line, normal = int(path.arc.length.argmax()), axes_facing(drawing_normal(path.positions))[2]
-    length = path.arc.length[line]
-    distance = positions[:, 0] + length * {"left": 0, "center": 0.5, "right": 1}[align]
-    inside = distance if path.closed[line] else distance.clip(0, length)
-    behind, foot, ahead = (
-        path.arc.locate(np.full(len(positions), line), inside + way * length / 40).read(path.positions)
-        for way in (-1, 0, 1)
-    )
-    heading = normalize(ahead - behind)
-    return foot + (distance - inside)[:, None] * heading + positions[:, 1:2] * np.cross(normal, heading), normal
+    _right, _up, normal = axes_facing(drawing_normal(path.positions))
+    longest = int(path.arc.length.argmax())
+    length = path.arc.length[longest]
+
+    def read_path(distance: Floats) -> Floats:
+        return path.arc.locate(np.full(len(distance), longest), distance).read(path.positions)
+
+    x, y, _z = positions.T
+    distance = x + length * ANCHORS[align]
+    on_path = distance if path.closed[longest] else distance.clip(0, length)
+    overshoot = distance - on_path
+    reach = length / _HEADING_DIVISOR
+    heading = normalize(read_path(on_path + reach) - read_path(on_path - reach))
+    upward = np.cross(normal, heading)
+    return read_path(on_path) + overshoot[:, None] * heading + y[:, None] * upward, normal

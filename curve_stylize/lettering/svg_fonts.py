@@ -1,0 +1,81 @@
+"""Reading the glyphs and the kerning of a font in the SVG font format."""
+
+from itertools import product
+from xml.etree.ElementTree import Element
+
+import numpy as np
+
+from ..arrays import Complex2D
+from ..errors import StylizeError
+from ..formats.svg import paths, xml
+from .glyphs import Glyph, Kerning
+
+_OUTLINE_SIGNATURES = (b"\0\1\0\0", b"OTTO", b"true", b"ttcf", b"wOFF", b"wOF2")  # TrueType, OpenType and WOFF
+_IS_OUTLINE_FONT = "It is an outline font, and writing needs a single-stroke SVG font"
+_MOST_CLOSED = 0.8  # of the letters; in a single-stroke font only a few, such as O, are all closed lines
+_FLAT_CAPITALS = "HEITLN"  # round ones overshoot the capital height
+
+
+def read_svg_font(data: bytes) -> tuple[dict[str, Glyph], Kerning]:
+    """Raise a ValueError if it is no single-stroke SVG font."""
+    font = _find_font_element(data)
+    # Reversed, so that the first of two glyphs for one character wins.
+    elements = {glyph.get("unicode", ""): glyph for glyph in reversed(font.findall(xml.tag("glyph")))}
+    characters = [text for text in elements if len(text) == 1]  # and so no ligatures
+    lines = {character: _read_lines(elements[character]) for character in characters}
+    height = _measure_capital_height(lines)
+    usual_advance = font.get("horiz-adv-x", "0")
+    advances = {character: float(elements[character].get("horiz-adv-x", usual_advance)) for character in characters}
+    if not (height > 0 and np.isfinite(list(advances.values())).all()):
+        raise StylizeError("Its letters have no height, or no usable width")
+    glyphs = {
+        character: Glyph([line / height for line in lines[character]], advances[character] / height)
+        for character in characters
+    }
+    by_name = {glyph.get("glyph-name"): text for text, glyph in elements.items()}
+    return glyphs, _read_kerning(font, by_name, height)
+
+
+def _find_font_element(data: bytes) -> Element:
+    if data.startswith(_OUTLINE_SIGNATURES):
+        raise StylizeError(_IS_OUTLINE_FONT)
+    font = next(xml.parse(data).iter(xml.tag("font")), None)
+    if font is None:
+        raise StylizeError("It is a picture, not an SVG font")
+    return font
+
+
+def _read_lines(glyph: Element) -> list[Complex2D]:
+    """In the font's units. A closed one ends on its first point."""
+    subpaths = paths.subpaths("path", glyph.attrib)
+    return [np.append(points, points[0]) if is_closed else points for points, is_closed in subpaths]
+
+
+def _measure_capital_height(glyph_lines: dict[str, list[Complex2D]]) -> float:
+    """In the font's units. It refuses a font that has no single-stroke letters to measure."""
+    letters = [lines for character, lines in glyph_lines.items() if character.isalnum() and lines]
+    if not letters:
+        raise StylizeError("It has no letters")
+    closed_letters = [lines for lines in letters if all(line[0] == line[-1] for line in lines)]
+    if len(closed_letters) / len(letters) > _MOST_CLOSED:
+        raise StylizeError(_IS_OUTLINE_FONT)
+    capitals = [glyph_lines[character] for character in _FLAT_CAPITALS if glyph_lines.get(character)]
+    tops = [max(line.imag.max() for line in lines) for lines in capitals or letters]
+    return float(np.median(tops))
+
+
+def _read_kerning(font: Element, by_name: dict[str | None, str], height: float) -> Kerning:
+    kerning = {}
+    for rule in reversed(font.findall(xml.tag("hkern"))):  # the first rule for a pair wins
+        lefts = _list_characters(rule.get("g1", ""), rule.get("u1", ""), by_name)
+        rights = _list_characters(rule.get("g2", ""), rule.get("u2", ""), by_name)
+        for pair in product(lefts, rights):
+            kerning[pair] = -float(rule.get("k", 0)) / height  # SVG gives the room to take away
+    return kerning
+
+
+def _list_characters(names: str, characters: str, by_name: dict[str | None, str]) -> list[str]:
+    """One side of a kerning rule, from its two lists with commas between. A lone comma stands for itself."""
+    named = [by_name.get(name.strip(), "") for name in names.split(",")]
+    listed = [characters] if len(characters) == 1 else characters.split(",")
+    return [character for character in named + listed if character]

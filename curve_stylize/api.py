@@ -1,7 +1,9 @@
-"""Calligraphy for scripts, in plain arrays."""
+"""The functions for scripts that take loose settings. Each refuses, by name, one that it can't honour."""
 
-from collections.abc import Sequence
+import warnings
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -9,13 +11,36 @@ from numpy.typing import ArrayLike
 
 from .arrays import Floats
 from .calligraphy.fit.search import fit_keypoints
-from .calligraphy.trajectory import SPREAD, STEPS, Gaussians, mean_spacing, solve_trajectories
+from .calligraphy.passes import draw_passes
+from .calligraphy.trajectory import SPREAD, STEPS, Gaussians, mean_spacing
 from .errors import StylizeError
 from .geometry.planes import TOP
 from .geometry.runs import Runs
+from .lettering.fonts import font as load_font
+from .lettering.writing import DEFAULT_WRITING_PRESET, fit_text, split_settings
+from .library import preset
 from .preparation import make_usable
 from .recipe import Recipe
+from .settings.groups import DrawOn, Hand
 from .strokes import NORMAL, Strokes
+from .style.examples import Style
+from .style.learning.learn import learn as learn_style
+
+_MOST_STEPS = 10_000  # points between two key-points; more can only be a slip, and would fill the memory
+_PEN_RADIUS = 0.03  # of the key-points' spacing; chosen by eye
+_DOT_RADIUS = 0.01  # in the means' units, since a dot has no spacing to go by
+
+
+def refuse_settings(given: Mapping[str, Any], unusable: Collection[str], reason: str) -> None:
+    """Raise an error that names each of the `given` settings that is `unusable`."""
+    if names := [name for name in given if name in unusable]:
+        raise StylizeError(f"{', '.join(names)} would have no effect: {reason}")
+
+
+def require_hand(given: Mapping[str, Any]) -> None:
+    """For what has no drawn line to fall back on."""
+    if not given.get("hand", True):
+        raise StylizeError("hand can't be switched off: trajectories and text are always drawn by the hand")
 
 
 def trajectory(
@@ -28,45 +53,76 @@ def trajectory(
 ) -> Strokes:
     """The movement through Gaussians with means (m, d) and covariances (m, d, d), or through lists of such.
 
-    `settings` are the hand's, as in a Recipe: order, hold, looseness, free_end, tied, wobble, seed and so on.
+    `settings` are `seed` and the hand's, except `tolerance`: order, hold, looseness, wobble, passes and so on.
     """
-    given: Any = means
-    spreads: Any = covariances
-    if not 1 <= steps <= 10_000:
-        raise StylizeError(f"steps must be from 1 to 10,000, not {steps}")
-    if len(given) and np.ndim(given[0]) < 2:
-        given, spreads = [given], None if spreads is None else [spreads]
-    keys = Strokes.from_polylines(given, closed)
-    if not len(keys):
-        return keys
-    spacing = mean_spacing(keys.arc)
-    if spreads is None:
-        matrices: Floats = (SPREAD * keys.runs.repeat(spacing))[:, None, None] ** 2 * np.eye(3)
-    else:
-        matrices = _matrices(spreads, keys.runs)
-    broken = np.flatnonzero(~keys.runs.min(np.isfinite(keys.positions.sum(axis=1) + matrices.sum(axis=(1, 2)))))
-    if len(broken):
-        raise StylizeError(f"Stroke {broken[0]} has a mean or a covariance that is not a finite number")
-    radius = keys.runs.repeat(np.where(spacing > 0, 0.03 * spacing, 0.01))
-    keys = replace(keys, radius=radius, stroke_data={NORMAL: np.tile(TOP, (len(keys), 1))})
+    recipe = _trajectory_recipe(settings)
+    if not 1 <= steps <= _MOST_STEPS:
+        raise StylizeError(f"steps must be from 1 to {_MOST_STEPS:,}, not {steps}")
+    all_means, all_covariances = _as_batch(means, covariances)
+    keypoints = Strokes.from_polylines(all_means, closed)
+    if not len(keypoints):
+        return keypoints
+    gaussians = _make_gaussians(keypoints, all_covariances)
+    return replace(draw_passes(gaussians, recipe.only(Hand), recipe.seed, steps), stroke_data={})
+
+
+def _trajectory_recipe(settings: Mapping[str, Any]) -> Recipe:
     recipe = Recipe().changed(**settings)
-    return replace(solve_trajectories(Gaussians(keys, matrices, spacing), recipe, recipe.seed, steps), stroke_data={})
+    not_the_hands = settings.keys() - Hand.declared().keys() - {"seed"}
+    refuse_settings(settings, not_the_hands, "a trajectory is only a movement. Pass it to apply for a style or ink")
+    refuse_settings(settings, ["tolerance"], "the key-points are already chosen. Give it to fit_gaussians")
+    require_hand(settings)
+    return recipe
 
 
-def _matrices(covariances: Sequence[ArrayLike], keys: Runs) -> Floats:
-    if len(covariances) != len(keys):
-        raise StylizeError(f"There are means for {len(keys)} strokes but covariances for {len(covariances)}")
-    matrices = np.zeros((keys.total, 3, 3))
-    for index, (given, target) in enumerate(zip(covariances, keys.split(matrices), strict=True)):
+def _as_batch(means: Any, covariances: Any) -> tuple[Any, Any]:
+    """Return a list of each, though they were given for one stroke."""
+    is_one_stroke = len(means) > 0 and np.ndim(means[0]) < 2
+    if not is_one_stroke:
+        return means, covariances
+    return [means], None if covariances is None else [covariances]
+
+
+def _make_gaussians(keypoints: Strokes, covariances: Sequence[ArrayLike] | None) -> Gaussians:
+    """With no `covariances`, they are round, and in proportion to each stroke's spacing."""
+    runs = keypoints.runs
+    spacing = mean_spacing(keypoints.arc)
+    if covariances is None:
+        deviation = SPREAD * runs.repeat(spacing)
+        matrices: Floats = deviation[:, None, None] ** 2 * np.eye(3)
+    else:
+        matrices = _stack_covariances(covariances, runs)
+
+    is_finite = np.isfinite(keypoints.positions).all(axis=1) & np.isfinite(matrices).all(axis=(1, 2))
+    if not is_finite.all():
+        stroke = runs.run_index[~is_finite][0]
+        raise StylizeError(f"Stroke {stroke} has a mean or a covariance that is not a finite number")
+
+    radius = np.where(spacing > 0, _PEN_RADIUS * spacing, _DOT_RADIUS)
+    normals = np.tile(TOP, (len(keypoints), 1))
+    return Gaussians(replace(keypoints, radius=runs.repeat(radius), stroke_data={NORMAL: normals}), matrices, spacing)
+
+
+def _stack_covariances(covariances: Sequence[ArrayLike], runs: Runs) -> Floats:
+    """Return (key-points, 3, 3). Each stroke has (m, d, d), or one (d, d) for all of its key-points."""
+    if len(covariances) != len(runs):
+        raise StylizeError(f"There are means for {len(runs)} strokes but covariances for {len(covariances)}")
+    matrices = np.zeros((runs.total, 3, 3))
+    for index, (given, target) in enumerate(zip(covariances, runs.split(matrices), strict=True)):
         shape = np.shape(given)
-        if shape[-2:] not in ((2, 2), (3, 3)) or shape[:-2] not in ((), (len(target),)):
+        is_2d_or_3d = shape[-2:] in ((2, 2), (3, 3))
+        is_one_or_each = shape[:-2] in ((), (len(target),))
+        if not (is_2d_or_3d and is_one_or_each):
             raise StylizeError(f"Stroke {index} needs covariances of shape ({len(target)}, d, d), not {shape}")
-        target[:, : shape[-1], : shape[-1]] = given
+        dimensions = shape[-1]
+        target[:, :dimensions, :dimensions] = given
     return matrices
 
 
 @dataclass(frozen=True)
 class Fit:
+    """The Gaussians that were found for one stroke."""
+
     means: Floats
     """(m, 3)"""
     covariances: Floats
@@ -81,6 +137,45 @@ def fit_gaussians(strokes: Strokes, tolerance: float = 0.01) -> list[Fit]:
     """For each stroke, few Gaussians whose trajectory stays within about `tolerance` of its size."""
     if not len(strokes):
         return []
-    gaussians = fit_keypoints(make_usable(strokes), Recipe(tolerance=tolerance).tolerance)
-    keys = gaussians.keys
-    return list(map(Fit, keys.polylines(), keys.runs.split(gaussians.covariances), keys.closed.tolist()))
+    gaussians = fit_keypoints(make_usable(strokes), Hand(tolerance=tolerance).tolerance)
+    keypoints = gaussians.keys
+    covariances = keypoints.runs.split(gaussians.covariances)
+    return [Fit(*parts) for parts in zip(keypoints.polylines(), covariances, keypoints.closed.tolist(), strict=True)]
+
+
+def write(
+    text: str,
+    recipe: Recipe | None = None,
+    *,
+    font: str | Path = "script",
+    along: Strokes | None = None,
+    **settings: Any,
+) -> Strokes:
+    """Write in the XY plane from the origin, or `along` a stroke.
+
+    `settings` are a Lettering's or a Recipe's, except the draw-on's. A character that can't be made leaves a gap, and
+    is named in a warning.
+    """
+    lettering, recipe = split_settings(recipe or preset(DEFAULT_WRITING_PRESET), settings)
+    refuse_settings(settings, DrawOn.declared(), "only Blender and the command can make text draw itself")
+    require_hand(settings)
+    written = fit_text(text, load_font(font), lettering, recipe, along)
+    if written.note:
+        warnings.warn(written.note, stacklevel=2)
+    return written.strokes()
+
+
+def learn(
+    examples: Strokes, guides: Strokes | None = None, *, absolute: bool = False, reading: str = "pattern"
+) -> Style:
+    """Learn shape, pressure, opacity, pen speed and pen lifts. A row of short strokes is one example, made of marks.
+
+    `reading` is "pattern", "outline" or "shape". The other two options are for a pattern: each of `guides` stands for
+    the examples nearest to it, and an `absolute` pattern stays upright, where others turn with the line.
+    """
+    reading = Style.declared()["reading"].check("reading", reading)
+    if reading != "pattern":
+        options = {"guides": guides, "absolute": absolute}
+        given = {name: value for name, value in options.items() if value}
+        refuse_settings(given, options, f"that is for the reading 'pattern', not {reading!r}")
+    return learn_style(examples, guides, absolute=absolute, reading=reading)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 from .errors import StylizeError
 from .library import Library
@@ -20,11 +20,30 @@ LEAVE = "none"
 """In place of a preset: leave the strokes as they are."""
 
 
+class Rule(NamedTuple):
+    """As it is written: `kind:glob=preset`."""
+
+    kind: str
+    glob: str
+    preset: str
+
+
+class LoadedRule(NamedTuple):
+    kind: str
+    glob: str
+    recipe: Recipe | None
+    """None leaves the strokes as they are"""
+
+    def is_match(self, name: str) -> bool:
+        """A name also matches itself, though it holds brackets, which mean something else in a glob."""
+        return name == self.glob or fnmatchcase(name.casefold(), self.glob.casefold())
+
+
 @dataclass(frozen=True)
 class Rules:
     """The first rule that matches wins."""
 
-    rules: Sequence[tuple[str, str, Recipe | None]]
+    rules: Sequence[LoadedRule]
     otherwise: Recipe | None
     timing: Mapping[str, Any] = field(default_factory=dict)
     """The draw-on settings that were given explicitly. Only these change a draw-on that is already there"""
@@ -32,33 +51,35 @@ class Rules:
     @classmethod
     def of(
         cls, rules: Iterable[tuple[str, str, str]], otherwise: str, library: Library, settings: Mapping[str, Any]
-    ) -> "Rules":
-        """From kinds, patterns and preset names. `settings` change every preset."""
+    ) -> Self:
+        """Load the presets that the rules name. `settings` change every one of them."""
 
-        def recipe(name: str) -> Recipe | None:
-            return None if name == LEAVE else library.recipe(name).changed(**settings)
+        def load_recipe(preset: str) -> Recipe | None:
+            return None if preset == LEAVE else library.recipe(preset).changed(**settings)
 
+        loaded = [LoadedRule(kind, glob, load_recipe(preset)) for kind, glob, preset in rules]
         timing = {name: value for name, value in settings.items() if name in DrawOn.declared()}
-        return cls([(kind, pattern, recipe(name)) for kind, pattern, name in rules], recipe(otherwise), timing)
+        return cls(loaded, load_recipe(otherwise), timing)
 
     @property
     def animation(self) -> Recipe | None:
         """The first recipe that asks for a draw-on."""
-        recipes = (self.otherwise, *(recipe for _, _, recipe in self.rules))
+        recipes = (self.otherwise, *(rule.recipe for rule in self.rules))
         return next((recipe for recipe in recipes if recipe and recipe.animate), None)
 
-    def choose(self, **names: Iterable[str]) -> Recipe | None:
-        for kind, pattern, recipe in self.rules:
-            if any(name == pattern or fnmatchcase(name.casefold(), pattern.casefold()) for name in names[kind]):
-                return recipe
+    def choose(self, **names_by_kind: Iterable[str]) -> Recipe | None:
+        """Give it a stroke's names for each of the KINDS."""
+        for rule in self.rules:
+            if any(rule.is_match(name) for name in names_by_kind[rule.kind]):
+                return rule.recipe
         return self.otherwise
 
 
-def parse_rule(text: str) -> tuple[str, str, str]:
+def parse_rule(text: str) -> Rule:
     kind, _, rest = text.strip().partition(":")
-    pattern, _, preset = rest.rpartition("=")
-    if kind not in KINDS or not (pattern and preset):
+    glob, _, preset = rest.rpartition("=")
+    if kind not in KINDS or not (glob and preset):
         raise StylizeError(
             f"A rule is written like layer:Sky*=cloud, starting with one of {', '.join(KINDS)}; not {text!r}"
         )
-    return kind, pattern, preset
+    return Rule(kind, glob, preset)

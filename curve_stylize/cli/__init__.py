@@ -6,7 +6,9 @@ from pathlib import Path
 
 from ..errors import StylizeError
 from . import commands
-from .arguments import parser
+from .arguments import make_parser
+
+_INTERRUPTED = 130  # the exit code that shells give for Ctrl+C
 
 
 def main(arguments: Sequence[str] | None = None, folders: Sequence[Path] = (), open_file: Path | None = None) -> int:
@@ -14,7 +16,7 @@ def main(arguments: Sequence[str] | None = None, folders: Sequence[Path] = (), o
 
     Inside Blender, `folders` hold the artist's presets, and `open_file` is the input when none is named.
     """
-    options = parser(inputs_required=open_file is None).parse_args(arguments)
+    options = make_parser(inputs_required=open_file is None).parse_args(arguments)
     options.preset_folder = [*options.preset_folder, *folders]
     options.open_file = open_file
     try:
@@ -24,4 +26,4 @@ def main(arguments: Sequence[str] | None = None, folders: Sequence[Path] = (), o
         return 2
     except KeyboardInterrupt:
         print("curve-stylize: Interrupted. Run the same command again to go on", file=sys.stderr)
-        return 130
+        return _INTERRUPTED

@@ -13,7 +13,81 @@ from ..style.examples import READINGS
 FORMATS = ("blend", "svg", "plot")
 
 
-def _assignment(text: str) -> tuple[str, Any]:
+def make_parser(inputs_required: bool = True) -> ArgumentParser:
+    """Each subcommand is run by the function of its name in `commands`."""
+    main = ArgumentParser(prog="curve-stylize", description="Redraw strokes in a learned style or as calligraphy.")
+    commands = main.add_subparsers(dest="command", required=True)
+
+    def add_command(name: str, summary: str) -> ArgumentParser:
+        command = commands.add_parser(name, help=summary, description=summary)
+        command.add_argument(
+            "--preset-folder", type=Path, action="append", default=[], metavar="FOLDER", help="more presets"
+        )
+        return command
+
+    _define_demo(add_command("demo", "Stylize and animate a built-in sketch in Blender; write a .blend and a picture"))
+    add_command("presets", "List the presets")
+    _define_apply(add_command("apply", "Stylize .blend and .svg files"), inputs_required)
+    _define_write(add_command("write", "Write text as a hand would"))
+    _define_learn(
+        add_command("learn", "Learn a style from the strokes in a .svg or .blend file, and write it as a preset")
+    )
+    return main
+
+
+def _define_demo(demo: ArgumentParser) -> None:
+    demo.add_argument("-o", "--output", type=Path, default=Path("demo"), help="folder (default: demo)")
+    _add_overwrite(demo)
+
+
+def _define_apply(apply: ArgumentParser, inputs_required: bool) -> None:
+    apply.add_argument("inputs", nargs="+" if inputs_required else "*", metavar="INPUT", help="files, folders or globs")
+    apply.add_argument("-p", "--preset", help="a name or a .json file, for all that no rule matches")
+    apply.add_argument("--rule", action="append", default=[], help="such as layer:Sky*=cloud; the first match wins")
+    apply.add_argument("-j", "--jobs", type=_parse_count, default=1, help="files to work on at once")
+    apply.add_argument("--dry-run", action="store_true", help="say what would be written, and write nothing")
+    apply.add_argument("--report", type=Path, metavar="FILE", help="write a JSON report")
+    _add_drawing_options(apply)
+
+
+def _define_write(write: ArgumentParser) -> None:
+    write.add_argument("text")
+    write.add_argument("-p", "--preset", default=DEFAULT_WRITING_PRESET, help="a name or a .json file")
+    write.add_argument("--font", default="script", help=f"{', '.join(FONTS)}, or a single-stroke .svg font")
+    _add_drawing_options(write)
+
+
+def _define_learn(learn: ArgumentParser) -> None:
+    learn.add_argument("examples", type=Path, nargs="+")
+    learn.add_argument("-o", "--output", type=Path, required=True, help="a .json file")
+    learn.add_argument("--guides", type=Path, help="a file with the lines that the examples stand for")
+    learn.add_argument("--absolute", action="store_true", help="keep the pattern upright")
+    learn.add_argument("--reading", choices=list(READINGS), default="pattern", help="what the examples show")
+    _add_overwrite(learn)
+
+
+def _add_drawing_options(command: ArgumentParser) -> None:
+    command.add_argument("-o", "--output", type=Path, required=True, help="a .blend or .svg file, or a folder")
+    command.add_argument(
+        "--format", choices=FORMATS, help="plot is SVG of centre lines (default: as the output or the input)"
+    )
+    command.add_argument(
+        "--set", type=_parse_setting, action="append", default=[], metavar="KEY=VALUE", help="change a setting"
+    )
+    command.add_argument("--animate", action="store_true", help="make it draw itself")
+    command.add_argument(
+        "--render", nargs="?", const="auto", choices=("png", "mp4", "auto"), help="also render it in Blender"
+    )
+    _add_overwrite(command)
+
+
+def _add_overwrite(command: ArgumentParser) -> None:
+    command.add_argument(
+        "--overwrite", action="store_true", help="also replace files that are not this command's unchanged outputs"
+    )
+
+
+def _parse_setting(text: str) -> tuple[str, Any]:
     name, equals, value = text.partition("=")
     if not equals:
         raise ArgumentTypeError(f"write it as key=value, not {text!r}")
@@ -22,62 +96,7 @@ def _assignment(text: str) -> tuple[str, Any]:
     return name, value
 
 
-def _positive(text: str) -> int:
+def _parse_count(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise ArgumentTypeError(f"it must be a whole number of at least 1, not {text!r}")
     return int(text)
-
-
-def parser(inputs_required: bool = True) -> ArgumentParser:
-    main = ArgumentParser(prog="curve-stylize", description="Redraw strokes in a learned style or as calligraphy.")
-    commands = main.add_subparsers(dest="command", required=True)
-
-    def command(name: str, summary: str) -> ArgumentParser:
-        own = commands.add_parser(name, help=summary, description=summary)
-        own.add_argument(
-            "--preset-folder", type=Path, action="append", default=[], metavar="FOLDER", help="more presets"
-        )
-        return own
-
-    demo = command("demo", "Stylize and animate a built-in sketch in Blender; write a .blend and a picture")
-    demo.add_argument("-o", "--output", type=Path, default=Path("demo"), help="folder (default: demo)")
-    command("presets", "List the presets")
-
-    apply = command("apply", "Stylize .blend and .svg files")
-    apply.add_argument("inputs", nargs="+" if inputs_required else "*", metavar="INPUT", help="files, folders or globs")
-    apply.add_argument("-p", "--preset", help="a name or a .json file, for all that no rule matches")
-    apply.add_argument("--rule", action="append", default=[], help="such as layer:Sky*=cloud; the first match wins")
-    apply.add_argument("-j", "--jobs", type=_positive, default=1, help="files to work on at once")
-    apply.add_argument("--dry-run", action="store_true", help="say what would be written, and write nothing")
-    apply.add_argument("--report", type=Path, metavar="FILE", help="write a JSON report")
-
-    write = command("write", "Write text as a hand would")
-    write.add_argument("text")
-    write.add_argument("-p", "--preset", default=DEFAULT_WRITING_PRESET, help="a name or a .json file")
-    write.add_argument("--font", default="script", help=f"{', '.join(FONTS)}, or a single-stroke .svg font")
-
-    for own in (apply, write):
-        own.add_argument("-o", "--output", type=Path, required=True, help="a .blend or .svg file, or a folder")
-        own.add_argument(
-            "--format", choices=FORMATS, help="plot is SVG of centre lines (default: as the output or the input)"
-        )
-        own.add_argument(
-            "--set", type=_assignment, action="append", default=[], metavar="KEY=VALUE", help="change a setting"
-        )
-        own.add_argument("--animate", action="store_true", help="make it draw itself")
-        own.add_argument(
-            "--render", nargs="?", const="auto", choices=("png", "mp4", "auto"), help="also render it in Blender"
-        )
-
-    learn = command("learn", "Learn a style from the strokes in a .svg or .blend file, and write it as a preset")
-    learn.add_argument("examples", type=Path, nargs="+")
-    learn.add_argument("-o", "--output", type=Path, required=True, help="a .json file")
-    learn.add_argument("--guides", type=Path, help="a file with the lines that the examples stand for")
-    learn.add_argument("--absolute", action="store_true", help="keep the pattern upright")
-    learn.add_argument("--reading", choices=list(READINGS), default="pattern", help="what the examples show")
-
-    for own in (demo, apply, write, learn):
-        own.add_argument(
-            "--overwrite", action="store_true", help="also replace files that are not this command's unchanged outputs"
-        )
-    return main

@@ -8,7 +8,7 @@ import numpy as np
 from ..lettering.layout import Lettering
 from ..library import preset
 from ..recipe import Recipe
-from ..rules import Rules
+from ..rules import LoadedRule, Rules
 from ..scene.compat import context
 from ..scene.effects import draw_on
 from ..scene.targets import texts
@@ -21,24 +21,30 @@ from ..settings.groups import DrawOn
 from ..strokes import Strokes
 from ..swatches import landscape
 from .guard import Guard
-from .jobs import Job, Output, Task
+from .work import Instructions, Output, Task
 
 if TYPE_CHECKING:
     from ..formats.svg.document import Document
 
-_REST = 24  # frames for which a finished drawing is held
+_HELD_FRAMES = 24  # for which a finished drawing stays in view
+
+# The demo's look, chosen by eye.
+_DEMO_RADIUS = 0.008  # in scene units
+_DEMO_EXTENT = 2.6  # in scene units; each style's size is its own proportion of this
+_DEMO_FRAMES = 120
 
 
 def stylize_file(task: Task, already_open: bool) -> tuple[int, list[str]]:
+    """Return how many strokes were stylized, and notes for the user."""
     if not already_open:
         blend_files.open_file(task.source)
-    rules = task.job.load_rules()
+    rules = task.instructions.load_rules()
     if task.output.format == "blend":
         transaction = _stylize_scenes(rules)
     else:
         # With no new draw-ons, so that those which the SVG finds are the artist's.
-        transaction = _stylize_scenes(task.job.load_rules(animate=False))
-        _write_page(task.job, rules.animation, task.output)
+        transaction = _stylize_scenes(task.instructions.load_rules(animate=False))
+        _write_page(task.instructions, rules.animation, task.output)
         if task.output.render and rules.animation:
             _stylize_scenes(rules)
     _finish(task.output)
@@ -53,13 +59,17 @@ def _stylize_scenes(rules: Rules) -> Transaction:
     return transaction
 
 
-def _write_page(job: Job, animation: DrawOn | None, output: Output) -> None:
+def _write_page(instructions: Instructions, animation: DrawOn | None, output: Output) -> None:
     from ..formats.svg.writing import redrawn_text
     from ..scene.tools.svg import animated_page, scene_page
 
     blend_files.show_finished()
-    document, timings = animated_page(animation, job.settings) if animation else (scene_page(), None)
-    output.guard.write_text(output.path, redrawn_text(document, document.strokes, output.centre_lines, timings))
+    if animation:
+        document, timings = animated_page(animation, instructions.settings)
+    else:
+        document = scene_page()
+        timings = None
+    output.guard.write_text(output.path, redrawn_text(document, document.strokes, output.is_plot, timings))
 
 
 def _finish(output: Output) -> None:
@@ -71,14 +81,15 @@ def _finish(output: Output) -> None:
 
 
 def _finish_new(output: Output) -> None:
+    """For a file that the command made from nothing, and so has no frame range or camera of the artist's."""
     if end := blend_files.last_frame():
-        context().scene.frame_end = end + _REST
+        context().scene.frame_end = end + _HELD_FRAMES
     blend_files.show_finished()
     blend_files.frame_drawing()
     _finish(output)
 
 
-def from_svg(name: str, document: "Document", strokes: Strokes, output: Output, animation: DrawOn | None) -> None:
+def import_svg(name: str, document: "Document", strokes: Strokes, output: Output, animation: DrawOn | None) -> None:
     from ..scene.tools.svg import add_drawing
 
     blend_files.new_file()
@@ -88,7 +99,7 @@ def from_svg(name: str, document: "Document", strokes: Strokes, output: Output, 
     _finish_new(output)
 
 
-def write(text: str, font: str, lettering: Lettering, recipe: Recipe, output: Output) -> None:
+def write_text(text: str, font: str, lettering: Lettering, recipe: Recipe, output: Output) -> None:
     blend_files.new_file()
     obj, _ = texts.new_text(texts.Words(text, lettering=lettering).with_font(font), recipe, texts.upright((0, 0, 0)))
     if recipe.animate:
@@ -96,7 +107,7 @@ def write(text: str, font: str, lettering: Lettering, recipe: Recipe, output: Ou
     _finish_new(output)
 
 
-def strokes_in(path: Path) -> Strokes:
+def read_strokes(path: Path) -> Strokes:
     blend_files.open_file(path)
     return require_strokes(pick_strokes([obj for obj in context().scene.objects if obj.visible_get()]))
 
@@ -106,16 +117,18 @@ def demo(folder: Path, overwrite: bool = False) -> list[Path]:
     output.guard.check(*output.paths)
     blend_files.new_file()
     parts = {
-        name: strokes.with_values(radius=np.full(strokes.runs.total, 0.008)) for name, strokes in landscape().items()
+        name: strokes.with_values(radius=np.full(strokes.runs.total, _DEMO_RADIUS))
+        for name, strokes in landscape().items()
     }
-    obj, transaction = new_drawing("Sketch", parts), Transaction()
+    obj = new_drawing("Sketch", parts)
     recipes = {name: preset(name) for name in parts}
     sized = [
-        ("layer", name, recipe.changed(size=2.6 * recipe.style.proportion))
+        LoadedRule("layer", name, recipe.changed(size=_DEMO_EXTENT * recipe.style.proportion))
         for name, recipe in recipes.items()
         if recipe.style
     ]
+    transaction = Transaction()
     transaction.run(batch([obj], Rules(sized, None), transaction))
-    draw_on.add_draw_on(obj, DrawOn(duration=120), draw_on.Extras(use_pen=True))
+    draw_on.add_draw_on(obj, DrawOn(duration=_DEMO_FRAMES), draw_on.Extras(use_pen=True))
     _finish_new(output)
     return output.paths

@@ -6,19 +6,21 @@ from argparse import Namespace
 from dataclasses import asdict
 from pathlib import Path
 
+from .. import api
 from ..errors import StylizeError
 from ..formats.presets import preset_text
 from ..lettering.fonts import FONTS, font
 from ..lettering.writing import fit_text, split_settings
 from ..library import Library, learned_recipe, load
 from ..rules import LEAVE, parse_rule
+from ..settings.groups import DrawOn
 from ..strokes import Strokes
-from ..style.learning import learn as learning
 from . import planning, running
 from .guard import FilesInUse, Guard
-from .jobs import Job
+from .refusals import check_settings
 from .screening import screen
-from .tasks import in_blender
+from .tasks import import_blender
+from .work import Instructions, Output
 
 
 def presets(options: Namespace) -> int:
@@ -31,12 +33,12 @@ def presets(options: Namespace) -> int:
 
 
 def demo(options: Namespace) -> int:
-    for path in in_blender().demo(options.output, options.overwrite):
+    for path in import_blender().demo(options.output, options.overwrite):
         print(f"Wrote {path}")
     return 0
 
 
-def _settings(options: Namespace) -> dict[str, object]:
+def _explicit_settings(options: Namespace) -> dict[str, object]:
     return dict(options.set) | ({"animate": True} if options.animate else {})
 
 
@@ -45,51 +47,63 @@ def apply(options: Namespace) -> int:
         raise StylizeError("Name a preset with -p, or give rules with --rule")
     if options.report and options.report.suffix.lower() != ".json":
         raise StylizeError(f"A report is a .json file, not {options.report.name}")
-    job = Job(
-        [parse_rule(rule) for rule in options.rule], options.preset or LEAVE, options.preset_folder, _settings(options)
-    )
-    tasks = planning.planned(options, job, job.load_rules().animation is not None)
-    in_use = FilesInUse(input=[task.source for task in tasks], preset=job.preset_files())
+    rules = [parse_rule(rule) for rule in options.rule]
+    settings = _explicit_settings(options)
+    instructions = Instructions(rules, options.preset or LEAVE, options.preset_folder, settings)
+    is_animated = instructions.load_rules().animation is not None
+    tasks = planning.plan_tasks(options, instructions, is_animated)
+    has_scene = any(task.reads_blend for task in tasks)
+    check_settings(settings, [task.output for task in tasks], is_animated=is_animated, has_scene=has_scene)
+
+    in_use = FilesInUse(input=[task.source for task in tasks], preset=instructions.preset_files())
     report_guard = Guard("report", options.overwrite)
     if options.report:
         in_use.check(options.report)
         report_guard.check(options.report)
 
-    screening = screen(tasks, job, in_use, options.dry_run)
+    screening = screen(tasks, instructions, in_use, options.dry_run)
     outcomes = {outcome.input: outcome for outcome in running.run(screening, options.jobs, options.open_file)}
     if options.report:
         entries = [asdict(outcomes[str(task.source)]) for task in tasks]
         report_guard.write_text(options.report, json.dumps({"files": entries}, indent=2) + "\n")
-    failed = sum(outcome.status == "failed" for outcome in outcomes.values())
+    failed = [outcome for outcome in outcomes.values() if outcome.status == "failed"]
     if not failed:
         return 0
-    print(f"curve-stylize: {failed} of {len(tasks)} files failed", file=sys.stderr)
+    print(f"curve-stylize: {len(failed)} of {len(tasks)} files failed", file=sys.stderr)
     return 2 if screening.refused == len(tasks) else 1
 
 
 def write(options: Namespace) -> int:
     library = Library(options.preset_folder)
-    lettering, recipe = split_settings(library.recipe(options.preset), _settings(options))
-    output = planning.output_for(options, Path("text.svg"), recipe.animate)
+    settings = _explicit_settings(options)
+    lettering, recipe = split_settings(library.recipe(options.preset), settings)
+    output = planning.plan_output(options, Path("text.svg"), recipe.animate)
+    api.require_hand(settings)
+    check_settings(settings, [output], is_animated=recipe.animate, has_scene=False)
+
     font_files = [] if options.font in FONTS else [Path(options.font)]
     FilesInUse(font=font_files, preset=[library.path(options.preset)]).check(*output.paths)
     output.guard.check(*output.paths)
 
-    result = fit_text(options.text, font(options.font), lettering, recipe)
+    written = fit_text(options.text, font(options.font), lettering, recipe)
     if output.format != "blend":
-        from ..formats.svg.pages import page
-        from ..formats.svg.smil import Timing
-        from ..formats.svg.writing import redrawn_text
-
-        document = page(result.strokes())
-        timing = Timing(recipe) if recipe.animate else None
-        output.guard.write_text(output.path, redrawn_text(document, document.strokes, output.centre_lines, timing))
+        _write_page(written.strokes(), recipe, output)
     if output.needs_blender:
-        in_blender().write(options.text, options.font, lettering, recipe, output)
+        import_blender().write_text(options.text, options.font, lettering, recipe, output)
     print(f"Wrote {', '.join(map(str, output.paths))}")
-    if result.note:
-        print(f"curve-stylize: {result.note}", file=sys.stderr)
+    if written.note:
+        print(f"curve-stylize: {written.note}", file=sys.stderr)
     return 0
+
+
+def _write_page(strokes: Strokes, draw_on: DrawOn, output: Output) -> None:
+    from ..formats.svg.pages import page
+    from ..formats.svg.smil import Timing
+    from ..formats.svg.writing import redrawn_text
+
+    document = page(strokes)
+    timing = Timing(draw_on) if draw_on.animate else None
+    output.guard.write_text(output.path, redrawn_text(document, document.strokes, output.is_plot, timing))
 
 
 def learn(options: Namespace) -> int:
@@ -100,19 +114,18 @@ def learn(options: Namespace) -> int:
     guard = Guard("preset", options.overwrite)
     guard.check(options.output)
 
-    examples = Strokes.join([_strokes_in(path) for path in options.examples])
-    style = learning.learn(
-        examples, options.guides and _strokes_in(options.guides), absolute=options.absolute, reading=options.reading
-    )
+    examples = Strokes.join([_read_strokes(path) for path in options.examples])
+    guides = _read_strokes(options.guides) if options.guides else None
+    style = api.learn(examples, guides, absolute=options.absolute, reading=options.reading)
     guard.write_text(options.output, preset_text(learned_recipe(style)))
     print(f"Wrote {options.output}")
     return 0
 
 
-def _strokes_in(path: Path) -> Strokes:
+def _read_strokes(path: Path) -> Strokes:
     from ..formats.svg import document
 
     try:
-        return in_blender().strokes_in(path) if path.suffix.lower() == ".blend" else document.read(path).strokes
+        return import_blender().read_strokes(path) if path.suffix.lower() == ".blend" else document.read(path).strokes
     except StylizeError as error:
         raise StylizeError(f"{path}: {error}") from error

@@ -3,78 +3,113 @@
 import glob
 from argparse import Namespace
 from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 
 from ..errors import StylizeError
 from .guard import Guard
-from .jobs import Job, Output, Task
+from .work import Instructions, Output, Task
 
-_SUFFIXES = (".blend", ".svg")
-
-
-def _names_a_file(options: Namespace) -> bool:
-    return bool(options.output.suffix.lower() in _SUFFIXES and not options.output.is_dir())
+_DRAWING_SUFFIXES = (".blend", ".svg")
+_PICTURE_SUFFIXES = (".png", ".mp4", ".jpg", ".pdf", ".gif")  # what someone may hope that -o can write
 
 
-def output_for(options: Namespace, relative: Path, animated: bool) -> Output:
-    if options.output.suffix.lower() in (".png", ".mp4", ".jpg", ".pdf", ".gif") and not options.output.is_dir():
+@dataclass(frozen=True)
+class _Input:
+    path: Path
+    place: Path
+    """Its path under the output folder, still with its own suffix"""
+
+
+def plan_tasks(options: Namespace, instructions: Instructions, is_animated: bool) -> list[Task]:
+    """One for each input file, however many times it was named."""
+    by_real_path: dict[Path, _Input] = {}
+    for entry in options.inputs or [str(options.open_file)]:
+        for found in _find_inputs(entry, options.output):
+            by_real_path.setdefault(found.path.resolve(), found)
+    inputs = list(by_real_path.values())
+    if len(inputs) > 1 and _is_file_of(options.output, _DRAWING_SUFFIXES):
+        raise StylizeError(f"There are {len(inputs)} inputs, so the output must be a folder")
+    inputs = _separate_namesakes(inputs, keeps_suffix=not (options.format or options.render))
+    return [Task(found.path, plan_output(options, found.place, is_animated), instructions) for found in inputs]
+
+
+def plan_output(options: Namespace, place: Path, is_animated: bool) -> Output:
+    """`place` is its path under the output, if that is a folder."""
+    if _is_file_of(options.output, _PICTURE_SUFFIXES):
         raise StylizeError(
             "The output is a .blend or .svg file, or a folder. Add --render for a picture or a video beside it"
         )
-    named = _names_a_file(options)
-    usual = (options.output if named else relative).suffix.lower()[1:]
-    kind = options.format or usual
-    suffix = ".blend" if kind == "blend" else ".svg"
-    if named and suffix != f".{usual}":
-        raise StylizeError(f"--format {kind} writes a {suffix} file, not {options.output.name}")
-    path = (
-        options.output
-        if named
-        else options.output / (relative if relative.suffix.lower() == suffix else relative.with_suffix(suffix))
-    )
-    picture = ("mp4" if animated else "png") if options.render == "auto" else options.render
-    render = path.with_suffix(f".{picture}") if picture else None
-    return Output(path, kind, render, Guard(overwrite=options.overwrite))
+    is_named = _is_file_of(options.output, _DRAWING_SUFFIXES)
+    path = options.output if is_named else options.output / place
+    file_format = options.format or path.suffix.lower().removeprefix(".")
+    suffix = ".blend" if file_format == "blend" else ".svg"
+    if path.suffix.lower() != suffix:
+        if is_named:
+            raise StylizeError(f"--format {file_format} writes a {suffix} file, not {path.name}")
+        path = path.with_suffix(suffix)
+    render = _render_path(path, options.render, is_animated)
+    return Output(path, file_format, render, Guard(overwrite=options.overwrite))
 
 
-def _found(entry: str, output: Path) -> list[tuple[Path, Path]]:
-    """Files, each with the path that it will have under the output folder."""
+def _is_file_of(path: Path, suffixes: tuple[str, ...]) -> bool:
+    """It need not exist yet."""
+    return path.suffix.lower() in suffixes and not path.is_dir()
+
+
+def _render_path(drawing: Path, kind: str | None, is_animated: bool) -> Path | None:
+    if kind == "auto":
+        kind = "mp4" if is_animated else "png"
+    return drawing.with_suffix(f".{kind}") if kind else None
+
+
+def _find_inputs(entry: str, output: Path) -> list[_Input]:
+    """`entry` is a file, a folder or a glob."""
     path = Path(entry)
     if path.is_dir():
-        found = [(file, file.relative_to(path)) for file in sorted(path.rglob("[!.]*"))]
+        inputs = [_Input(file, file.relative_to(path)) for file in sorted(path.rglob("[!.]*"))]
     elif path.exists() or not glob.has_magic(entry):
-        return [(path, Path(path.name))]
+        return [_Input(path, Path(path.name))]
     else:
-        found = [(file, Path(file.name)) for file in map(Path, sorted(glob.glob(entry, recursive=True)))]
-    found = [(file, relative) for file, relative in found if file.suffix.lower() in _SUFFIXES and file.is_file()]
-    if not found:
+        files = map(Path, sorted(glob.glob(entry, recursive=True)))
+        inputs = [_Input(file, Path(file.name)) for file in files]
+    inputs = [found for found in inputs if found.path.suffix.lower() in _DRAWING_SUFFIXES and found.path.is_file()]
+    if not inputs:
         raise StylizeError(f"There are no .blend or .svg files in {entry}")
+    if _is_inside(path, output):
+        return inputs
     # An output folder among the inputs holds an earlier run's results.
-    nested = not path.resolve().is_relative_to(output.resolve())
-    return [
-        (file, relative) for file, relative in found if not (nested and file.resolve().is_relative_to(output.resolve()))
-    ] or found
+    return [found for found in inputs if not _is_inside(found.path, output)] or inputs
 
 
-def planned(options: Namespace, job: Job, animated: bool) -> list[Task]:
-    files: dict[Path, tuple[Path, Path]] = {}
-    for entry in options.inputs or [str(options.open_file)]:
-        for file, relative in _found(entry, options.output):
-            files.setdefault(file.resolve(), (file, relative))
-    if _names_a_file(options) and len(files) > 1:
-        raise StylizeError(f"There are {len(files)} inputs, so the output must be a folder")
+def _is_inside(path: Path, folder: Path) -> bool:
+    return path.resolve().is_relative_to(folder.resolve())
 
-    def stem(relative: Path) -> str:
-        return str(relative.with_suffix("") if options.format or options.render else relative).casefold()
 
-    tasks, uses, taken = [], Counter(stem(relative) for _, relative in files.values()), set[str]()
-    for resolved, (file, relative) in files.items():
-        if uses[stem(relative)] > 1:  # inputs of one name are told apart by their folders, and failing that by number
-            names = (
-                Path(resolved.parent.name + f"-{number}" * (number > 1)) / relative
-                for number in range(1, len(files) + 2)
-            )
-            relative = next(name for name in names if stem(name) not in taken and stem(name) not in uses)
-        taken.add(stem(relative))
-        tasks.append(Task(file, output_for(options, relative, animated), job))
-    return tasks
+def _separate_namesakes(inputs: list[_Input], keeps_suffix: bool) -> list[_Input]:
+    """Inputs whose outputs would have one name go in subfolders."""
+
+    def output_name(place: Path) -> str:
+        """Without case, which some file systems ignore."""
+        return str(place if keeps_suffix else place.with_suffix("")).casefold()
+
+    uses = Counter(output_name(found.place) for found in inputs)
+    taken = set(uses)
+    separate = []
+    for found in inputs:
+        place = found.place
+        if uses[output_name(place)] > 1:
+            place = next(other for other in _places_in_subfolders(found) if output_name(other) not in taken)
+            taken.add(output_name(place))
+        separate.append(_Input(found.path, place))
+    return separate
+
+
+def _places_in_subfolders(found: _Input) -> Iterator[Path]:
+    """Named after the input's own folder, and then numbered."""
+    folder = found.path.resolve().parent.name
+    yield Path(folder) / found.place
+    for number in count(2):
+        yield Path(f"{folder}-{number}") / found.place

@@ -10,10 +10,10 @@ from pathlib import Path
 from ..errors import StylizeError
 from ..formats.files import file_digest
 from ..formats.presets import preset_text
-from ..rules import Rules
+from ..rules import LoadedRule, Rules
 from .guard import FilesInUse, RefusedError, identity
-from .jobs import Job, Outcome, Task
 from .receipts import read_receipt
+from .work import Instructions, Outcome, Task
 
 
 @dataclass
@@ -23,9 +23,9 @@ class Screening:
     refused: int = 0
 
 
-def screen(tasks: list[Task], job: Job, in_use: FilesInUse, dry_run: bool) -> Screening:
-    rules = job.load_rules()
-    look = _look_digest(job, rules)
+def screen(tasks: list[Task], instructions: Instructions, in_use: FilesInUse, dry_run: bool) -> Screening:
+    rules = instructions.load_rules()
+    look = _look_digest(instructions, rules)
     screening = Screening()
     for planned in tasks:
         try:
@@ -80,11 +80,11 @@ def _way_to_source(task: Task) -> str:
         return str(task.source.resolve())
 
 
-def _look_digest(job: Job, rules: Rules) -> str:
-    listed = [*rules.rules, ("", "", rules.otherwise)]
-    recipes = [(kind, pattern, recipe and preset_text(recipe)) for kind, pattern, recipe in listed]
+def _look_digest(instructions: Instructions, rules: Rules) -> str:
+    listed = [*rules.rules, LoadedRule("", "", rules.otherwise)]
+    recipes = [(rule.kind, rule.glob, rule.recipe and preset_text(rule.recipe)) for rule in listed]
     # A setting that is given outranks a file's own timing, even at the preset's value.
-    return _digest([recipes, sorted(job.settings)])
+    return _digest([recipes, sorted(instructions.settings)])
 
 
 @cache

@@ -16,13 +16,14 @@ from ..recipe import Recipe
 from ..rules import Rules
 from ..scale import Scale
 from ..strokes import Strokes
-from .jobs import Outcome, Task
+from .work import Outcome, Task
 
 if TYPE_CHECKING:
     from ..formats.svg.document import Document
 
 
-def in_blender() -> ModuleType:
+def import_blender() -> ModuleType:
+    """Return `cli.blender`, which is imported only when needed, so that SVG needs no Blender."""
     if "bpy" not in sys.modules and importlib.util.find_spec("bpy") is None:
         raise StylizeError(
             "This needs Blender. Install the `blender` extra on Python 3.11 or 3.13, or use `blender -c curve_stylize`"
@@ -35,8 +36,8 @@ def in_blender() -> ModuleType:
 def perform(task: Task, already_open: bool = False) -> Outcome:
     start = time.perf_counter()
     try:
-        if task.source.suffix.lower() == ".blend":
-            count, notes = in_blender().stylize_file(task, already_open)
+        if task.reads_blend:
+            count, notes = import_blender().stylize_file(task, already_open)
         elif task.source.suffix.lower() == ".svg":
             count, notes = _stylize_svg(task)
         else:
@@ -49,6 +50,7 @@ def perform(task: Task, already_open: bool = False) -> Outcome:
 
 
 def _stylize_svg(task: Task) -> tuple[int, list[str]]:
+    """Return how many strokes were stylized, and notes for the user."""
     from ..formats.svg.document import read
     from ..formats.svg.smil import Timing
     from ..formats.svg.writing import redrawn_text
@@ -57,20 +59,18 @@ def _stylize_svg(task: Task) -> tuple[int, list[str]]:
     output = task.output
     strokes = document.strokes
     scale = Scale.of(strokes)
-    groups = _group_by_recipe(document, task.job.load_rules())
+    groups = _group_by_recipe(document, task.instructions.load_rules())
     parts = [_apply_to_rows(strokes, rows, scale.resolve_size(recipe)) for recipe, rows in groups.items() if recipe]
     animation = next((recipe for recipe in groups if recipe and recipe.animate), None)
 
     if output.needs_blender:
         # An SVG keeps the shapes that the rules leave alone, but a .blend must be given them.
         plain = [_apply_to_rows(strokes, groups[None], scale.resolve_size(Recipe(ink=False)))] if None in groups else []
-        in_blender().from_svg(task.source.stem, document, _merge(parts + plain, strokes), output, animation)
+        import_blender().import_svg(task.source.stem, document, _merge(parts + plain, strokes), output, animation)
     if output.format != "blend":
         document.relink(task.source.parent, output.path.parent)
         timing = Timing(animation) if animation else None
-        output.guard.write_text(
-            output.path, redrawn_text(document, _merge(parts, strokes), output.centre_lines, timing)
-        )
+        output.guard.write_text(output.path, redrawn_text(document, _merge(parts, strokes), output.is_plot, timing))
 
     verb = "Left out" if output.format == "blend" else "Kept as it was"
     notes = [f"{verb}: {kind} ({count})" for kind, count in document.kept.items()]
@@ -90,8 +90,8 @@ def _group_by_recipe(document: "Document", rules: Rules) -> dict[Recipe | None, 
             material=[shape.paint["stroke"], shape.paint["fill"]],
         )
         shapes.setdefault(recipe, []).append(index)
-    owners = document.strokes.stroke_data[SHAPE]
-    return {recipe: np.flatnonzero(np.isin(owners, own)) for recipe, own in shapes.items()}
+    shape_of_stroke = document.strokes.stroke_data[SHAPE]
+    return {recipe: np.flatnonzero(np.isin(shape_of_stroke, group)) for recipe, group in shapes.items()}
 
 
 def _apply_to_rows(strokes: Strokes, rows: Ints, recipe: Recipe) -> Strokes:

@@ -3,27 +3,32 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from ..library import Library
-from ..rules import LEAVE, Rules
+from ..rules import LEAVE, Rule, Rules
 from .guard import Guard
+
+Status = Literal["done", "failed", "planned", "up to date"]
 
 
 @dataclass(frozen=True)
-class Job:
-    rules: Sequence[tuple[str, str, str]]
+class Instructions:
+    """How every file of a run is to be stylized. Presets go by name, and each worker loads them for itself."""
+
+    rules: Sequence[Rule]
     preset: str
-    folders: Sequence[Path]
+    """For all that no rule matches"""
+    preset_folders: Sequence[Path]
     settings: Mapping[str, Any]
     """Those that were given explicitly"""
 
     def load_rules(self, **changes: Any) -> Rules:
-        return Rules.of(self.rules, self.preset, Library(self.folders), {**self.settings, **changes})
+        return Rules.of(self.rules, self.preset, Library(self.preset_folders), {**self.settings, **changes})
 
     def preset_files(self) -> list[Path]:
-        library = Library(self.folders)
-        names = [self.preset, *(name for _, _, name in self.rules)]
+        library = Library(self.preset_folders)
+        names = [self.preset, *(rule.preset for rule in self.rules)]
         return [library.path(name) for name in names if name != LEAVE]
 
 
@@ -31,7 +36,9 @@ class Job:
 class Output:
     path: Path
     format: str
+    """One of `arguments.FORMATS`"""
     render: Path | None
+    """The picture or the video beside it"""
     guard: Guard
 
     @property
@@ -43,16 +50,18 @@ class Output:
         return self.format == "blend" or self.render is not None
 
     @property
-    def centre_lines(self) -> bool:
+    def is_plot(self) -> bool:
+        """Whether it holds centre lines, and not the outlines of the ink."""
         return self.format == "plot"
 
 
 @dataclass(frozen=True)
 class Outcome:
+    """One entry of the report, whose keys are these names."""
+
     input: str
     outputs: list[str]
-    status: str
-    """done, failed, planned, or up to date"""
+    status: Status
     strokes: int = 0
     notes: list[str] = field(default_factory=list)
     error: str | None = None
@@ -61,14 +70,20 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Task:
+    """The work on one file."""
+
     source: Path
     output: Output
-    job: Job
+    instructions: Instructions
+
+    @property
+    def reads_blend(self) -> bool:
+        return self.source.suffix.lower() == ".blend"
 
     @property
     def needs_blender(self) -> bool:
-        return self.source.suffix.lower() == ".blend" or self.output.needs_blender
+        return self.reads_blend or self.output.needs_blender
 
-    def outcome(self, status: str, **details: Any) -> Outcome:
+    def outcome(self, status: Status, **details: Any) -> Outcome:
         outputs = [] if status == "failed" else [str(path) for path in self.output.paths]
         return Outcome(str(self.source), outputs, status, **details)

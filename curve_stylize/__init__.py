@@ -1,16 +1,14 @@
 """Redraw strokes in a learned style or as calligraphy, with width that follows the pen's speed."""
 
 from .animation.coherence import apply_frames
-from .api import fit_gaussians, trajectory
+from .api import fit_gaussians, learn, trajectory, write
 from .errors import StylizeError
-from .lettering.writing import write
 from .library import preset, save
 from .pipeline import apply
 from .recipe import Recipe
 from .strokes import Strokes
 from .style.examples import Style
 from .style.learning.editing import combined
-from .style.learning.learn import learn
 
 __all__ = [
     "Recipe",

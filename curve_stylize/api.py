@@ -1,7 +1,7 @@
 """The functions for scripts that take loose settings. Each refuses, by name, one that it can't honour."""
 
 import warnings
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -22,6 +22,7 @@ from .library import preset
 from .preparation import make_usable
 from .recipe import Recipe
 from .settings.groups import DrawOn, Hand
+from .settings.refusal import refuse_settings, require_hand
 from .strokes import NORMAL, Strokes
 from .style.examples import Style
 from .style.learning.learn import learn as learn_style
@@ -29,18 +30,6 @@ from .style.learning.learn import learn as learn_style
 _MOST_STEPS = 10_000  # points between two key-points; more can only be a slip, and would fill the memory
 _PEN_RADIUS = 0.03  # of the key-points' spacing; chosen by eye
 _DOT_RADIUS = 0.01  # in the means' units, since a dot has no spacing to go by
-
-
-def refuse_settings(given: Mapping[str, Any], unusable: Collection[str], reason: str) -> None:
-    """Raise an error that names each of the `given` settings that is `unusable`."""
-    if names := [name for name in given if name in unusable]:
-        raise StylizeError(f"{', '.join(names)} would have no effect: {reason}")
-
-
-def require_hand(given: Mapping[str, Any]) -> None:
-    """For what has no drawn line to fall back on."""
-    if not given.get("hand", True):
-        raise StylizeError("hand can't be switched off: trajectories and text are always drawn by the hand")
 
 
 def trajectory(

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ..api import refuse_settings
 from ..settings.groups import DrawOn
+from ..settings.refusal import refuse_settings
 from .work import Output
 
 _ONLY_IN_BLENDER = ("bristles", "tip")

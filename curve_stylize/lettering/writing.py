@@ -1,8 +1,6 @@
 """From text to strokes, through the same stages as any drawing."""
 
-import warnings
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,13 +12,11 @@ from ..calligraphy.trajectory import Gaussians
 from ..errors import StylizeError
 from ..geometry.planes import TOP, axes_facing, drawing_normal
 from ..geometry.vectors import as_vectors, normalize
-from ..library import preset
 from ..pipeline import run_stages
 from ..recipe import Recipe
 from ..scale import relative_size
 from ..strokes import NORMAL, Strokes
 from .fonts import Font
-from .fonts import font as named_font
 from .layout import ANCHORS, Lettering, lay_out
 
 DEFAULT_WRITING_PRESET = "brush"
@@ -53,25 +49,6 @@ class Written:
         trajectories = draw_passes(self.gaussians, recipe, recipe.seed, _TRAJECTORY_STEPS)
         strokes = run_stages(trajectories, recipe, recipe.size or 1, are_trajectories=True)
         return replace(strokes, stroke_data={})
-
-
-def write(
-    text: str,
-    recipe: Recipe | None = None,
-    *,
-    font: str | Path = "script",
-    along: Strokes | None = None,
-    **settings: Any,
-) -> Strokes:
-    """Write in the XY plane from the origin, or `along` a stroke. `settings` are a Lettering's or a Recipe's.
-
-    A character that can't be made leaves a gap, and is named in a warning.
-    """
-    lettering, recipe = split_settings(recipe or preset(DEFAULT_WRITING_PRESET), settings)
-    result = fit_text(text, named_font(font), lettering, recipe, along)
-    if result.note:
-        warnings.warn(result.note, stacklevel=2)
-    return result.strokes()
 
 
 def split_settings(recipe: Recipe, settings: dict[str, Any]) -> tuple[Lettering, Recipe]:

@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
-from ..geometry.arc_length import CurveSamples
 from ..geometry.planes import axes_facing, drawing_normal
-from ..geometry.runs import Runs, repeat_first_point
+from ..geometry.runs import repeat_first_point
 from ..geometry.vectors import TINY, as_complex, norm
 from ..pace import has_record, read_recorded_pace
 from ..preparation import prepare
@@ -17,30 +16,45 @@ from ..settings.groups import DrawOn
 from ..stages.subdivision import subdivide
 from ..stages.timing import assign_times
 from ..strokes import FILLED, NORMAL, Strokes
-from .ordering import backward, in_order
+from .ordering import are_drawn_backward, order_strokes
 
-DELIBERATE, FLIPPED, UNSEEN, FILL_GROUP = "deliberate", "flipped", "unseen", "fill_id"
-"""Stroke data: its direction is meant; the artist reversed it; it is a fill with no line; which fill it is in."""
-_FADE, _DOT = 0.3, 0.04  # seconds
+# Stroke data that a schedule reads, if it is there.
+DELIBERATE = "deliberate"
+"""Whether its direction is meant."""
+FLIPPED = "flipped"
+"""Whether the artist has asked for it to be drawn from its other end."""
+UNSEEN = "unseen"
+"""Whether it is a fill with no line."""
+FILL_GROUP = "fill_id"
+"""Which fill it is in, or 0 if it shares none."""
+
+# In seconds, and chosen by eye.
+_FADE = 0.3  # for a fill to appear
+_UNSEEN_DURATION = 0.04  # for each fill of a drawing that has no lines at all
+_SHORTEST_DURATION = 0.01  # for a dot
+_SHORTEST_PAUSE = 0.01  # between two strokes
+_HOP_PAUSE = 0.055  # more for a hop of one size. It grows as the root of the distance, since a long hop is faster
 
 
 @dataclass(frozen=True)
 class Schedule:
-    """Times are fractions of the whole, from 0 to 1."""
+    """Its times are fractions of the whole, from 0 to 1."""
 
     strokes: Strokes
     """Open lines: a ring ends on its first point. Their times fall along a stroke that is drawn backward"""
-    invented: Bools
-    """For each stroke, whether its times are a hand's rather than its own"""
+    is_recorded: Bools
+    """(strokes,): whether its pace is its own, rather than worked out from its shape"""
     order: Ints
     """Of the strokes that the pen visits"""
     fill: Floats
     """(strokes, 2): when the outline of each one's fill is begun and finished"""
     fade: float
+    """How long a fill takes to appear"""
     seconds: float
-    """How long a hand would take"""
+    """How long the whole takes at its natural speed"""
 
     def time_at(self, stroke: Ints, distance: Floats) -> Floats:
+        """Return (n,): when the pen is at each `distance` (n,) along its `stroke` (n,)."""
         return self.strokes.arc.locate(stroke, distance).read(self.strokes.time)
 
     @property
@@ -50,115 +64,141 @@ class Schedule:
         return self.strokes.time[np.column_stack([runs.first, runs.last])]
 
 
-def window(settings: DrawOn) -> tuple[float, float, float]:
-    """What shows at a progress p lies between a head, at a * p + b, and c before that. Returns a, b and c."""
-    travelling = 1 + settings.tail, 0.0, settings.tail
-    return {"draw": (1.0, 0.0, 2.0), "erase": (1.0, 2.0, 2.0), "travel": travelling}[settings.reveal]
-
-
-def frames_taken(seconds: float, settings: DrawOn, fps: float, available: int) -> int:
-    natural = seconds * window(settings)[0] * fps
-    hurried = min(natural, available) if available >= fps else natural
-    return settings.duration or max(round(hurried / settings.speed), 1)
-
-
 def make_schedule(strokes: Strokes, settings: DrawOn, centre: Floats | None = None) -> Schedule:
+    """`centre` (3,) is where an outward order begins. Left out, it is the drawing's middle."""
     size = Scale.of(strokes).size(Recipe())
-    lines, invented = _timed_lines(prepare(strokes, usual_radius(Recipe(), size)), size)
-    runs, length = lines.runs, lines.arc.length
+    lines, is_recorded = _time_lines(prepare(strokes, usual_radius(Recipe(), size)), size)
+    runs = lines.runs
+    order, is_backward = _choose_route(strokes, lines, settings, centre)
 
-    def flag(name: str) -> Bools:
-        return strokes.stroke_data.get(name, np.zeros(len(strokes), bool))
-
-    to_view = axes_facing(drawing_normal(lines.positions, lines.stroke_data[NORMAL][0])).T
-    seen = as_complex(lines.positions @ to_view)
-    flipped = backward(seen[runs.last] - seen[runs.first], length, flag(DELIBERATE), settings.direction) ^ flag(FLIPPED)
-    middle = seen.mean() if centre is None else as_complex(centre @ to_view)
-    order = in_order(seen, runs, length, flipped, settings.sequence, complex(middle))
-    unseen = flag(UNSEEN) & ~flag(UNSEEN).all()
-    order = order[~unseen[order]]
-
-    own = lines.time[runs.last]
-    duration = np.where(flag(UNSEEN), _DOT, np.maximum(own, _DOT / 4))
-    fraction = np.where(
-        runs.repeat(own > 0), lines.time / runs.repeat(own + TINY), runs.index_in_run / runs.repeat(runs.counts - 1)
-    )
-    down, up = (lines.positions[np.where(flipped == end, runs.first, runs.last)][order] for end in (False, True))
-    pause = 0.01 + 0.055 * np.sqrt(norm(down[1:] - up[:-1]) / size)
-    fade = _FADE if flag(FILLED).any() else 0.0
+    is_unseen = _read_flag(strokes, UNSEEN)
+    duration = np.where(is_unseen, _UNSEEN_DURATION, np.maximum(lines.time[runs.last], _SHORTEST_DURATION))
+    is_passed_over = is_unseen & ~is_unseen.all()
+    order = order[~is_passed_over[order]]
+    pauses = _measure_pauses(lines, order, is_backward, size)
     start = np.zeros(len(runs))
-    start[order[1:]] = np.cumsum(duration[order[:-1]] + pause) * (1 - settings.overlap)
-    if unseen.any():
-        start[unseen], duration[unseen] = _with_nearest_lines(lines, unseen, start, start + duration)
-    start += fade * (settings.reveal == "erase")  # a fill goes before its outline does
-    fill = _fill_times(start, start + duration, strokes.stroke_data.get(FILL_GROUP, np.zeros(len(runs), int)))
-    seconds = float((fill[:, 1] + fade * flag(FILLED) * (settings.reveal != "erase")).max())
-    time = runs.repeat(start) + runs.repeat(duration) * np.where(runs.repeat(flipped), 1 - fraction, fraction)
-    return Schedule(lines.with_values(time=time / seconds), invented, order, fill / seconds, fade / seconds, seconds)
+    start[order[1:]] = np.cumsum(duration[order[:-1]] + pauses) * (1 - settings.overlap)
+    if is_passed_over.any():
+        start[is_passed_over], duration[is_passed_over] = _follow_nearest_lines(lines, is_passed_over, start, duration)
+
+    is_filled = _read_flag(strokes, FILLED)
+    fade = _FADE if is_filled.any() else 0.0
+    fade_after = np.where(is_filled, fade, 0.0)
+    if settings.reveal == "erase":  # a fill goes before its outline does
+        start += fade
+        fade_after[:] = 0
+    fill_group = strokes.stroke_data.get(FILL_GROUP, np.zeros(len(runs), int))
+    begun, finished = _span_fills(start, start + duration, fill_group)
+    seconds = float((finished + fade_after).max())
+
+    time = runs.repeat(start) + runs.repeat(duration) * _fractions_of_duration(lines, is_backward)
+    return Schedule(
+        strokes=lines.with_values(time=time / seconds),
+        is_recorded=is_recorded,
+        order=order,
+        fill=np.column_stack([begun, finished]) / seconds,
+        fade=fade / seconds,
+        seconds=seconds,
+    )
 
 
-def _timed_lines(strokes: Strokes, size: float) -> tuple[Strokes, Bools]:
-    """Open lines of at least two points, with times that start at 0 and never fall."""
-    own, everyone = has_record(strokes), np.arange(len(strokes))
-    chains, index = repeat_first_point(strokes.runs, strokes.closed | (strokes.runs.counts == 1))
+def _read_flag(strokes: Strokes, name: str) -> Bools:
+    return strokes.stroke_data.get(name, np.zeros(len(strokes), bool))
+
+
+def _choose_route(strokes: Strokes, lines: Strokes, settings: DrawOn, centre: Floats | None) -> tuple[Ints, Bools]:
+    """Return the order (strokes,), and whether each stroke is drawn from its last point (strokes,)."""
+    runs = lines.runs
+    length = lines.arc.length
+    to_view = axes_facing(drawing_normal(lines.positions, lines.stroke_data[NORMAL][0])).T
+    points = as_complex(lines.positions @ to_view)
+    chords = points[runs.last] - points[runs.first]
+    is_backward = are_drawn_backward(chords, length, _read_flag(strokes, DELIBERATE), settings.direction)
+    is_backward = is_backward ^ _read_flag(strokes, FLIPPED)
+    middle = points.mean() if centre is None else as_complex(centre @ to_view)
+    return order_strokes(points, runs, length, is_backward, settings.sequence, complex(middle)), is_backward
+
+
+def _measure_pauses(lines: Strokes, order: Ints, is_backward: Bools, size: float) -> Floats:
+    """Return (len(order) - 1,): the seconds that the pen is in the air after each stroke."""
+    runs = lines.runs
+    pen_down = lines.positions[np.where(is_backward, runs.last, runs.first)[order]]
+    pen_up = lines.positions[np.where(is_backward, runs.first, runs.last)[order]]
+    return _SHORTEST_PAUSE + _HOP_PAUSE * np.sqrt(norm(pen_down[1:] - pen_up[:-1]) / size)
+
+
+def _fractions_of_duration(lines: Strokes, is_backward: Bools) -> Floats:
+    """Return (points,): 0 where the pen comes down on a stroke, and 1 where it lifts."""
+    runs = lines.runs
+    duration = runs.repeat(lines.time[runs.last])
+    evenly = runs.index_in_run / runs.repeat(runs.counts - 1)
+    fraction = np.where(duration > 0, lines.time / (duration + TINY), evenly)
+    return np.where(runs.repeat(is_backward), 1 - fraction, fraction)
+
+
+def _time_lines(strokes: Strokes, size: float) -> tuple[Strokes, Bools]:
+    """Return open lines, with seconds that start at 0 and never fall, and whether each one's were recorded."""
+    is_recorded = has_record(strokes)
     parts = []
-    if own.any():
-        lines = replace(strokes.regroup(everyone, chains, index), closed=np.zeros(len(own), bool)).select(own)
-        runs, arc = lines.runs, lines.arc
-        elapsed = np.maximum(np.diff(lines.time, append=0), 0)
-        elapsed[runs.last] = 0
-        closing = (runs.last - 1)[strokes.closed[own]]
-        elapsed[closing] = arc.segment[closing] * (runs.sum(elapsed) / arc.length)[strokes.closed[own]]
-        parts.append(lines.with_values(time=runs.sum_before(elapsed)))
-    if not own.all():
-        rest = strokes.select(~own)
-        lines = assign_times(subdivide(read_recorded_pace(rest.with_values(radius=np.zeros(rest.runs.total)))), size)
-        chains, index = repeat_first_point(lines.runs, lines.closed | (lines.runs.counts == 1))
-        time, ring = lines.time[index], lines.closed & (lines.arc.length > 0)
-        drawn = np.maximum(lines.arc.distance[lines.runs.last], TINY)
-        time[chains.last[ring]] = (lines.time[lines.runs.last] * lines.arc.length / drawn)[ring]
-        opened = lines.regroup(np.arange(len(lines)), chains, index)
-        parts.append(replace(opened, closed=np.zeros(len(lines), bool), time=time))
-    return Strokes.merge(parts), ~own
+    if is_recorded.any():
+        parts.append(_time_from_record(strokes.select(is_recorded)))
+    if not is_recorded.all():
+        parts.append(_time_from_shape(strokes.select(~is_recorded), size))
+    return Strokes.merge(parts), is_recorded
 
 
-def _with_nearest_lines(lines: Strokes, unseen: Bools, start: Floats, stop: Floats) -> tuple[Floats, Floats]:
-    """A fill that has no line of its own takes the start and the duration of the lines that bound it."""
+def _time_from_record(strokes: Strokes) -> Strokes:
+    lines = _open_rings(strokes)
+    runs = lines.runs
+    elapsed = np.maximum(np.diff(lines.time, append=0), 0)
+    elapsed[runs.last] = 0
+    # A ring's closing segment has no time of its own, and gets the mean pace.
+    closing = (runs.last - 1)[strokes.closed]
+    mean_pace = runs.sum(elapsed) / lines.arc.length
+    elapsed[closing] = lines.arc.segment[closing] * mean_pace[strokes.closed]
+    return lines.with_values(time=runs.sum_before(elapsed))
+
+
+def _time_from_shape(strokes: Strokes, size: float) -> Strokes:
+    hairlines = strokes.with_values(radius=np.zeros(strokes.runs.total))  # so that width has no say in the times
+    timed = assign_times(subdivide(read_recorded_pace(hairlines)), size)
+    arc = timed.arc
+    last = timed.runs.last
+    # A ring's closing segment is drawn at the mean pace of the rest.
+    lap_time = timed.time[last] * arc.length / np.maximum(arc.distance[last], TINY)
+    is_ring = timed.closed & (arc.length > 0)
+    lines = _open_rings(timed)
+    time = lines.time.copy()
+    time[lines.runs.last[is_ring]] = lap_time[is_ring]
+    return lines.with_values(time=time)
+
+
+def _open_rings(strokes: Strokes) -> Strokes:
+    """Return open lines of at least two points: a ring or a dot ends on its first point again."""
+    runs, index = repeat_first_point(strokes.runs, strokes.closed | (strokes.runs.counts == 1))
+    lines = strokes.regroup(np.arange(len(strokes)), runs, index)
+    return replace(lines, closed=np.zeros(len(strokes), bool))
+
+
+def _follow_nearest_lines(lines: Strokes, is_unseen: Bools, start: Floats, duration: Floats) -> tuple[Floats, Floats]:
+    """Return the start and the duration of each fill that has no line: those of the lines that bound it."""
     from scipy.spatial import KDTree
 
-    fills, drawn = lines.select(unseen), lines.select(~unseen)
-    nearest = np.flatnonzero(~unseen)[drawn.runs.run_index[KDTree(drawn.positions).query(fills.positions)[1]]]
-    first = fills.runs.min(start[nearest])
-    return first, fills.runs.max(stop[nearest]) - first
+    fills = lines.select(is_unseen)
+    drawn = lines.select(~is_unseen)
+    _, nearest_point = KDTree(drawn.positions).query(fills.positions)
+    nearest_line = np.flatnonzero(~is_unseen)[drawn.runs.run_index[nearest_point]]
+    first_start = fills.runs.min(start[nearest_line])
+    last_stop = fills.runs.max((start + duration)[nearest_line])
+    return first_start, last_stop - first_start
 
 
-def _fill_times(start: Floats, stop: Floats, group: Ints) -> Floats:
-    member = np.unique(np.where(group == 0, -1 - np.arange(len(group)), np.abs(group)), return_inverse=True)[1]
-    first, last = np.full(len(group), np.inf), np.zeros(len(group))
-    np.minimum.at(first, member, start)
-    np.maximum.at(last, member, stop)
-    return np.column_stack([first[member], last[member]])
-
-
-def pen_path(lines: Strokes, order: Ints, up: Floats) -> tuple[Floats, Floats]:
-    """Rising times and the pen's positions, lifted along `up` between strokes. It takes up each as that starts."""
-    runs, index = lines.runs.select(order)
-    falling = lines.time[index[runs.first]] > lines.time[index[runs.last]]
-    index = index[runs.reverse_indices(falling)]
-    time, points = lines.time[index], lines.positions[index]
-    start, following = time[runs.first], np.append(time[runs.first[1:]], np.inf)
-    overlapped = time[runs.last] > following
-    keep = (
-        ~runs.repeat(overlapped)
-        | (time <= runs.repeat(0.2 * start + 0.8 * np.minimum(following, 2)))
-        | (runs.index_in_run == 0)
-    )
-    runs, time, points = Runs.of(runs.sum(keep.astype(int))), time[keep], points[keep]
-
-    hops = Runs.of(np.full(len(runs) - 1, 7))
-    fraction = (hops.index_in_run + 1) / 8
-    leaving, landing = hops.repeat(runs.last[:-1]), hops.repeat(runs.first[1:])
-    travel = CurveSamples(leaving, landing, fraction * fraction * (3 - 2 * fraction)).read(points)
-    travel += (norm(points[landing] - points[leaving]) * fraction * (1 - fraction))[:, None] * up
-    time = np.insert(time, landing, CurveSamples(leaving, landing, fraction).read(time))
-    return np.maximum.accumulate(time), np.insert(points, landing, travel, axis=0)
+def _span_fills(start: Floats, stop: Floats, group: Ints) -> tuple[Floats, Floats]:
+    """Return for each stroke the first `start` and the last `stop` of those in its `group`. All are (strokes,)."""
+    label_of_its_own = -1 - np.arange(len(group))
+    _, fill = np.unique(np.where(group == 0, label_of_its_own, np.abs(group)), return_inverse=True)
+    begun = np.full(len(group), np.inf)
+    finished = np.zeros(len(group))
+    np.minimum.at(begun, fill, start)
+    np.maximum.at(finished, fill, stop)
+    return begun[fill], finished[fill]

@@ -10,17 +10,23 @@ from ..geometry.arc_length import CurveSamples
 from ..geometry.fractions import decode_fractions, encode_fractions
 from ..geometry.planes import Planes, axes_facing, planes_of
 from ..geometry.runs import Runs
+from ..geometry.smoothing import blur
 from ..geometry.vectors import TINY, as_complex, as_vectors, dot, unit
 from ..strokes import NORMAL, OPACITY, Strokes
 from .matching import stroke_axes
 
-FRACTION = "share"
+FRACTION = "fraction of the origin"
 """Point data: how far along its source a point belongs. See `geometry.fractions`."""
+
 _NODES_PER_SIZE = 4  # enough to follow any bend that is as large as a motif
 _FEWEST_NODES = 4  # two ends, and a neighbour of its own for each
+_POSITION_BLURS = 2  # passes over the nodes, so that neither line's jitter is passed on
+_ROTATION_BLURS = 6  # more, since a jitter in direction is magnified by a point's offset from the line
+
 _FLAT_DEPTH = 1e-3  # of a line's length: less depth than this is rounding
 _CLEARLY_FLATTER = 4  # in variance: a stroke with depth changes plane only for one in which it is half as deep
 _OPPOSED = -1e-3  # a cosine just below zero, so that rounding never decides between planes at a right angle
+_OUT = 2  # of a plane's axes: right, up and out
 
 
 def with_fractions(strokes: Strokes) -> Strokes:
@@ -28,85 +34,114 @@ def with_fractions(strokes: Strokes) -> Strokes:
 
 
 @dataclass(frozen=True)
+class _Nodes:
+    """Evenly spaced places that correspond on the old and the new stroke of each pair."""
+
+    runs: Runs
+    old: Floats
+    """(nodes, 3), smoothed"""
+    new: Floats
+    """(nodes, 3), smoothed"""
+    rotation: Complex2D
+    """(nodes,) of length 1: from the old line's direction to the new one's, each in its own plane"""
+
+    def locate(self, pair: Ints, fraction: Floats) -> CurveSamples:
+        """Find the nodes on either side of each `fraction` (n,) of its `pair` (n,)."""
+        segments = (self.runs.counts - 1)[pair]
+        position = fraction * segments
+        segment = np.minimum(position.astype(np.intp), segments - 1)
+        before = self.runs.first[pair] + segment
+        return CurveSamples(before, before + 1, position - segment)
+
+
+@dataclass(frozen=True)
 class Warp:
-    """Between pairs of strokes. Share u of an old one lies at `shift + way * u` on the new one."""
+    """Between pairs of strokes. Fraction u of an old one lies at `shift + way * u` on the new one."""
 
     old: Strokes
     new: Strokes
     way: Ints
+    """(pairs,): 1, or -1 if they run in opposite directions"""
     shift: Floats
+    """(pairs,)"""
     size: float
 
-    def on_new(self, stroke: Ints, fraction: Floats) -> CurveSamples:
-        moved = self.shift[stroke] + self.way[stroke] * fraction
-        wraps = (self.shift != (self.way < 0))[stroke]
-        return self.new.arc.locate(stroke, np.where(wraps, moved % 1, moved) * self.new.arc.length[stroke])
+    def measure_tilt(self) -> Floats:
+        """Return (pairs,): the mean angle, in radians, by which the line has turned either way."""
+        return self._nodes.runs.mean(np.abs(np.angle(self._nodes.rotation)))
 
-    @cached_property
-    def axes(self) -> tuple[Floats, Floats]:
-        """(pairs, 3, 3) for the old strokes and for the new: rows that point right, up and out of each one's plane."""
-        old_axes = stroke_axes(self.old)
-        old_normals = old_axes[:, 2]
-        new_normals = _follow_planes(self.new, old_normals)
-        return old_axes, axes_facing(new_normals)
-
-    def guides(self) -> tuple[Runs, Floats, Floats, Complex2D]:
-        """Matching nodes on both, smoothed so that neither's jitter is passed on, and the rotation at each."""
-        nodes = Runs.of((self.old.arc.length / self.size * _NODES_PER_SIZE).astype(int) + _FEWEST_NODES)
-        fraction = nodes.index_in_run / nodes.repeat(nodes.counts - 1)
-        on_old = self.old.arc.locate(nodes.run_index, fraction * nodes.repeat(self.old.arc.length))
-        old = _blurred(on_old.read(self.old.positions), nodes, passes=2)
-        new = _blurred(self.on_new(nodes.run_index, fraction).read(self.new.positions), nodes, passes=2)
-
-        old_axes, new_axes = self.axes
-        old_heading = as_complex(_transform(np.gradient(old, axis=0), old_axes, nodes))
-        new_heading = as_complex(_transform(np.gradient(new, axis=0), new_axes, nodes))
-        rotation = new_heading * old_heading.conj()
-        # At a stroke's ends, the gradient reaches into its neighbour in the array.
-        rotation[nodes.first] = rotation[nodes.first + 1]
-        rotation[nodes.last] = rotation[nodes.last - 1]
-        return nodes, old, new, unit(_blurred(rotation, nodes, passes=6))
-
-    def carried(self, results: Strokes, upright: bool) -> Strokes:
-        """`results` name the pair that each belongs to as their source."""
-        stroke = results.runs.repeat(results.source)
-        fraction = decode_fractions(results.point_data[FRACTION], self.old.closed[stroke])
-        positions = self._carry_positions(results, stroke, fraction, upright)
-        moved = self.new.regroup(results.source, results.runs, self.on_new(stroke, fraction), positions)
+    def carry(self, results: Strokes, is_upright: bool) -> Strokes:
+        """Move `results` of the old strokes, which have FRACTION and name their pair as their source, to the new."""
+        pair = results.runs.repeat(results.source)
+        fraction = decode_fractions(results.point_data[FRACTION], self.old.closed[pair])
+        positions = self._carry_positions(results, pair, fraction, is_upright)
+        moved = self.new.regroup(results.source, results.runs, self._locate_on_new(pair, fraction), positions)
 
         # What the stages did to width and opacity is kept, on top of this key's own.
-        on_old = self.old.arc.locate(stroke, fraction * self.old.arc.length[stroke])
+        on_old = self._locate_on_old(pair, fraction)
+        radius = moved.radius * results.radius / (on_old.read(self.old.radius) + TINY)
         data = {name: values for name, values in results.point_data.items() if name not in self.old.point_data}
         if OPACITY in results.point_data:
-            fade = results.point_data[OPACITY]
+            gain = results.point_data[OPACITY]
             if OPACITY in self.old.point_data:
-                fade = fade / (on_old.read(self.old.point_data[OPACITY]) + TINY)
-            data[OPACITY] = moved.point_data.get(OPACITY, 1.0) * fade
-        radius = moved.radius * results.radius / (on_old.read(self.old.radius) + TINY)
+                gain = gain / (on_old.read(self.old.point_data[OPACITY]) + TINY)
+            data[OPACITY] = moved.point_data.get(OPACITY, 1.0) * gain
         moved = replace(moved, closed=results.closed, source=results.source)
         moved = moved.with_values(radius=radius, time=results.time, **data)
-        return _reversed(moved, self.way[results.source] < 0)
+        return _reverse(moved, self.way[results.source] < 0)  # each runs the way that its new source was drawn
 
-    def _carry_positions(self, results: Strokes, stroke: Ints, fraction: Floats, upright: bool) -> Floats:
-        """Each point keeps its offset from the line, as measured in that line's own plane."""
-        nodes, old, new, rotation = self.guides()
-        node = fraction * (nodes.counts - 1)[stroke]
-        before = np.minimum(node.astype(np.intp), nodes.counts[stroke] - 2)
-        beside = CurveSamples(before + nodes.first[stroke], before + nodes.first[stroke] + 1, node - before)
+    def _carry_positions(self, results: Strokes, pair: Ints, fraction: Floats, is_upright: bool) -> Floats:
+        """Return (points, 3). Each point keeps its offset from the line, as measured in that line's own plane."""
+        nodes = self._nodes
+        beside = nodes.locate(pair, fraction)
+        offset = _transform(results.positions - beside.read(nodes.old), self._old_axes[results.source], results.runs)
+        if not is_upright:
+            offset = as_vectors(as_complex(offset) * beside.read(nodes.rotation), offset[:, _OUT])
+        to_world = self._new_axes[results.source].transpose(0, 2, 1)
+        return beside.read(nodes.new) + _transform(offset, to_world, results.runs)
 
-        old_axes, new_axes = self.axes
-        offset = _transform(results.positions - beside.read(old), old_axes[results.source], results.runs)
-        if not upright:
-            offset = as_vectors(as_complex(offset) * beside.read(rotation), offset[:, 2])
-        to_world = new_axes[results.source].transpose(0, 2, 1)
-        return beside.read(new) + _transform(offset, to_world, results.runs)
+    def _locate_on_old(self, pair: Ints, fraction: Floats) -> CurveSamples:
+        return self.old.arc.locate(pair, fraction * self.old.arc.length[pair])
+
+    def _locate_on_new(self, pair: Ints, old_fraction: Floats) -> CurveSamples:
+        fraction = self.shift[pair] + self.way[pair] * old_fraction
+        # Only loops that start in different places wrap round. On other lines, that would take the end to the start.
+        ends_agree = self.shift == np.where(self.way < 0, 1.0, 0.0)
+        fraction = np.where(ends_agree[pair], fraction, fraction % 1)
+        return self.new.arc.locate(pair, fraction * self.new.arc.length[pair])
+
+    @cached_property
+    def _old_axes(self) -> Floats:
+        """(pairs, 3, 3): rows that point right, up and out of each old stroke's plane."""
+        return stroke_axes(self.old)
+
+    @cached_property
+    def _new_axes(self) -> Floats:
+        return axes_facing(_follow_planes(self.new, self._old_axes[:, _OUT]))
+
+    @cached_property
+    def _nodes(self) -> _Nodes:
+        runs = Runs.of((self.old.arc.length / self.size * _NODES_PER_SIZE).astype(int) + _FEWEST_NODES)
+        fraction = runs.index_in_run / runs.repeat(runs.counts - 1)
+        old = self._locate_on_old(runs.run_index, fraction).read(self.old.positions)
+        new = self._locate_on_new(runs.run_index, fraction).read(self.new.positions)
+        old = _blur_between_ends(old, runs, _POSITION_BLURS)
+        new = _blur_between_ends(new, runs, _POSITION_BLURS)
+
+        old_heading = as_complex(_transform(np.gradient(old, axis=0), self._old_axes, runs))
+        new_heading = as_complex(_transform(np.gradient(new, axis=0), self._new_axes, runs))
+        rotation = new_heading * old_heading.conj()
+        # At a stroke's ends, the gradient reaches into its neighbour in the array.
+        rotation[runs.first] = rotation[runs.first + 1]
+        rotation[runs.last] = rotation[runs.last - 1]
+        return _Nodes(runs, old, new, unit(_blur_between_ends(rotation, runs, _ROTATION_BLURS)))
 
 
 def _follow_planes(strokes: Strokes, old_normals: Floats) -> Floats:
-    """(strokes, 3): each stroke's normal, which stays near its old one where the stroke leaves a choice."""
+    """Return (strokes, 3): each stroke's normal, which stays near its old one where the stroke leaves a choice."""
     # The plane of a drawing that is one straight line is only a guess, so the pattern's old plane is a better one.
     facing = old_normals if _is_one_line(strokes) else strokes.stroke_data[NORMAL]
-    normals = planes_of(strokes.positions, strokes.arc, facing).axes[:, 2]
+    normals = planes_of(strokes.positions, strokes.arc, facing).axes[:, _OUT]
 
     # The best plane for a helix can spin round between keys, though the helix has hardly moved.
     depth_along_new = _depth_variance(strokes, normals)
@@ -126,32 +161,26 @@ def _is_one_line(strokes: Strokes) -> bool:
 
 
 def _depth_variance(strokes: Strokes, normals: Floats) -> Floats:
+    """Return (strokes,): of each one's points along its normal in `normals` (strokes, 3)."""
     runs = strokes.runs
     depth = dot(strokes.positions, runs.repeat(normals))
     return runs.mean((depth - runs.repeat(runs.mean(depth))) ** 2)
 
 
 def _transform(vectors: Floats, matrices: Floats, runs: Runs) -> Floats:
-    """Multiply each run's vectors by that run's (3, 3) matrix."""
+    """Multiply each run's `vectors` (n, 3) by that run's matrix in `matrices` (runs, 3, 3)."""
     return Planes(np.zeros((len(matrices), 3)), matrices).to_local(vectors, runs)
 
 
-def _blurred(values: Array, nodes: Runs, passes: int) -> Array:
-    ends = np.append(nodes.first, nodes.last)
-    for _ in range(passes):
-        smooth = values.copy()
-        smooth[1:-1] = (values[2:] + values[1:-1] + values[:-2]) / 3
-        smooth[ends] = values[ends]
-        values = smooth
-    return values
+def _blur_between_ends(values: Array, runs: Runs, passes: int) -> Array:
+    return blur(values, runs, closed=np.zeros(len(runs), bool), pinned=np.append(runs.first, runs.last), passes=passes)
 
 
-def _reversed(strokes: Strokes, which: Bools) -> Strokes:
-    """So that each runs the way that its own source was drawn."""
+def _reverse(strokes: Strokes, which: Bools) -> Strokes:
+    """Turn the strokes `which` (strokes,) back to front, with times that still rise from 0."""
     if not which.any():
         return strokes
-    runs, turned = strokes.runs, strokes.runs.repeat(which)
+    runs = strokes.runs
     strokes = strokes.regroup(np.arange(len(strokes)), runs, runs.reverse_indices(which))
-    return strokes.with_values(
-        time=np.where(turned, runs.repeat(strokes.time[runs.first]) - strokes.time, strokes.time)
-    )
+    time_from_end = runs.repeat(strokes.time[runs.first]) - strokes.time
+    return strokes.with_values(time=np.where(runs.repeat(which), time_from_end, strokes.time))

@@ -5,44 +5,70 @@ import numpy as np
 from ..arrays import Floats
 from ..strokes import OPACITY, Strokes
 
+Window = tuple[float, float, float]
+"""The x and y at a picture's centre, and the width that it shows, in the strokes' units."""
 
-def coverage(strokes: Strokes, width: int, height: int, window: tuple[float, float, float] | None = None) -> Floats:
-    """How much ink is on each pixel, top row first, seen from above.
+_DABS_A_PIXEL = 2  # along a line, so that its edge looks smooth
+_USUAL_RADIUS = 0.6  # pixels, for a stroke that has none
+_THINNEST = 0.5  # pixels of radius; a thinner line is drawn paler instead
+_MARGIN = 1.12  # the window's width over the drawing's
+_PAPER = np.array([0.96, 0.94, 0.9, 1])
+_INK = np.array([0.08, 0.07, 0.09, 1])
 
-    `window` is the x and y at the picture's centre, and the width that it shows. Left out, everything is shown.
+
+def coverage(strokes: Strokes, width: int, height: int, window: Window | None = None) -> Floats:
+    """Return (height, width): how much ink is on each pixel, from 0 to 1, top row first, seen from above.
+
+    Without a `window`, everything is shown.
     """
-    ink = np.zeros((height + 2) * (width + 2), np.float32)
+    ink = np.zeros((height + 2, width + 2), np.float32)  # a border of one pixel catches all that falls outside
     if len(strokes):
-        x, y, span = window or fitting_window(strokes, width / height)
-        scale, arc = width / span, strokes.arc
-        spots, distance = arc.space_evenly((arc.length * scale * 2).astype(int) + 2)
-        places = arc.locate(spots.run_index, distance)
-        centre = (places.read(strokes.positions[:, :2]) - [x, y]) * [scale, -scale] + [
-            width / 2 + 0.5,
-            height / 2 + 0.5,
-        ]
-        radius = places.read(np.nan_to_num(strokes.radius * scale, nan=0.6))
-        opacity = places.read(strokes.point_data.get(OPACITY, np.ones(strokes.runs.total))) * np.minimum(2 * radius, 1)
-        reach = np.ceil(radius + 0.5).astype(int)
-        for size in np.unique(reach):
-            dabs, around = reach == size, np.arange(-size, size + 1)
-            pixel = centre[dabs].round().astype(int)[:, :, None] + around
-            across, down = (pixel - centre[dabs, :, None]).transpose(1, 0, 2)
-            inside = np.maximum(radius[dabs], 0.5)[:, None, None] + 0.5 - np.hypot(across[:, None], down[:, :, None])
-            index = pixel[:, 1, :, None].clip(0, height + 1) * (width + 2) + pixel[:, 0, None].clip(0, width + 1)
-            np.maximum.at(
-                ink, index.ravel(), (inside.clip(0, 1) * opacity[dabs, None, None]).astype(np.float32).ravel()
-            )
-    return ink.reshape(height + 2, width + 2)[1:-1, 1:-1]
+        _paint(ink, strokes, window or fitting_window(strokes, width / height))
+    return ink[1:-1, 1:-1]
 
 
-def fitting_window(strokes: Strokes, aspect: float) -> tuple[float, float, float]:
-    low, high = strokes.positions[:, :2].min(axis=0), strokes.positions[:, :2].max(axis=0)
-    wide, tall = high - low + 2 * np.nan_to_num(strokes.radius).max()
-    return (low[0] + high[0]) / 2, (low[1] + high[1]) / 2, 1.12 * max(wide, tall * aspect) or 1.0
+def _paint(ink: Floats, strokes: Strokes, window: Window) -> None:
+    """Paint each line as a row of round dabs."""
+    x, y, span = window
+    rows, columns = ink.shape
+    scale = (columns - 2) / span
+    arc = strokes.arc
+    dabs, distance = arc.space_evenly((arc.length * scale * _DABS_A_PIXEL).astype(int) + 2)
+    samples = arc.locate(dabs.run_index, distance)
+
+    middle_pixel = [(columns - 1) / 2, (rows - 1) / 2]
+    centre = (samples.read(strokes.positions[:, :2]) - [x, y]) * [scale, -scale] + middle_pixel
+    radius = samples.read(np.nan_to_num(strokes.radius * scale, nan=_USUAL_RADIUS))
+    opacity = samples.read(strokes.point_data.get(OPACITY, np.ones(strokes.runs.total)))
+    opacity = opacity * np.minimum(radius / _THINNEST, 1)
+    reaches = np.ceil(radius + 0.5).astype(int)
+    for reach in np.unique(reaches):
+        which = reaches == reach
+        _stamp(ink, centre[which], np.maximum(radius[which], _THINNEST), opacity[which], reach)
+
+
+def _stamp(ink: Floats, centre: Floats, radius: Floats, opacity: Floats, reach: int) -> None:
+    """Stamp discs at `centre` (dabs, 2), in pixels. None reaches more than `reach` pixels from its own."""
+    rows, columns = ink.shape
+    x, y = centre.T[:, :, None, None]
+    around = np.arange(-reach, reach + 1)
+    column = x.round().astype(int) + around
+    row = y.round().astype(int) + around[:, None]
+    inside = np.clip(radius[:, None, None] + 0.5 - np.hypot(column - x, row - y), 0, 1)
+    pixel = row.clip(0, rows - 1) * columns + column.clip(0, columns - 1)
+    np.maximum.at(ink.reshape(-1), pixel.ravel(), (inside * opacity[:, None, None]).astype(np.float32).ravel())
+
+
+def fitting_window(strokes: Strokes, aspect: float) -> Window:
+    """Return the window that shows all the strokes in a picture that is `aspect` times as wide as it is high."""
+    low = strokes.positions[:, :2].min(axis=0)
+    high = strokes.positions[:, :2].max(axis=0)
+    x, y = (low + high) / 2
+    width, height = high - low + 2 * np.nan_to_num(strokes.radius).max()
+    return x, y, _MARGIN * max(width, height * aspect) or 1.0
 
 
 def thumbnail(strokes: Strokes, side: int) -> Floats:
-    """Ink on paper, as (side, side, 4) sRGB and alpha, top row first."""
+    """Return ink on paper, as (side, side, 4) sRGB and alpha, top row first."""
     ink = coverage(strokes, side, side)[..., None]
-    return (1 - ink) * np.array([0.96, 0.94, 0.9, 1]) + ink * np.array([0.08, 0.07, 0.09, 1])
+    return (1 - ink) * _PAPER + ink * _INK

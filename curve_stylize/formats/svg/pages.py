@@ -11,51 +11,69 @@ from svgelements import Matrix
 from ...strokes import FILLED, Strokes
 from . import xml
 from .cascade import INHERITED
-from .document import SHAPE, Document, Shape
+from .document import SHAPE, Document
+from .shapes import Colour, Shape
 
-Colour = tuple[float, float, float, float]
-"""sRGB and alpha, from 0 to 1."""
-_LONGER_SIDE = 1000
+_LONGER_SIDE = 1000  # pixels, of a page that is fitted to its strokes
+_MARGIN = 0.04  # of the drawing's longer side
 
 
 @dataclass(frozen=True)
 class Paint:
+    """How one shape of a new page looks."""
+
     layer: str = "Strokes"
     stroke: Colour | None = (0, 0, 0, 1)
     fill: Colour | None = None
 
 
 def page(strokes: Strokes, paints: Sequence[Paint] = (Paint(),), size: tuple[float, float] | None = None) -> Document:
-    """Strokes name their paint as their shape. On a page of a given `size` they lie right of and below the origin."""
-    owner = strokes.stroke_data.get(SHAPE, np.zeros(len(strokes), int))
+    """Return a document with an empty shape for each of the `paints`, which strokes name as their SHAPE.
+
+    On a page of a given `size`, they lie right of and below the origin. Without one, they are fitted to the page.
+    """
     if size is None:
-        points, margin = strokes.positions[:, :2], strokes.radius.max() + 0.04 * np.ptp(strokes.positions, axis=0).max()
-        extent = np.ptp(points, axis=0) + 2 * margin
-        scale, corner = (
-            _LONGER_SIDE / (extent.max() or 1),
-            [points[:, 0].min() - margin, points[:, 1].max() + margin, 0],
-        )
-        strokes, size = (
-            replace(strokes, positions=(strokes.positions - corner) * scale, radius=strokes.radius * scale),
-            extent * scale,
-        )
-    width, height = (f"{side:.6g}" for side in size)
-    root, shapes = Element(xml.tag("svg"), width=width, height=height, viewBox=f"0 0 {width} {height}"), []
+        strokes, size = _fit_to_page(strokes)
+    width, height = size
+    root = Element(xml.tag("svg"), width=f"{width:.6g}", height=f"{height:.6g}")
+    root.set("viewBox", f"0 0 {width:.6g} {height:.6g}")
+    shapes = []
     for name, in_layer in groupby(paints, lambda paint: paint.layer):
-        layer = xml.add(root, "g")
-        label = "".join(letter for letter in name if letter.isprintable())  # XML has no way to hold a control character
-        layer.attrib = {f"{{{xml.INKSCAPE}}}groupmode": "layer", f"{{{xml.INKSCAPE}}}label": label}
-        for paint in in_layer:
-            css = INHERITED | _css("stroke", paint.stroke) | _css("fill", paint.fill) | {"fill-rule": "evenodd"}
-            shapes.append(Shape(xml.add(layer, "g"), Matrix(), css, names=(name, "")))
-    filled = np.array([paint.fill is not None for paint in paints], bool)[owner]
-    return Document(root, shapes, replace(strokes, stroke_data={**strokes.stroke_data, SHAPE: owner, FILLED: filled}))
+        layer = _add_layer(root, name)
+        shapes += [Shape(xml.add(layer, "g"), Matrix(), _css_of(paint), names=(name, "")) for paint in in_layer]
+
+    shape_index = strokes.stroke_data.get(SHAPE, np.zeros(len(strokes), int))
+    is_filled = np.array([paint.fill is not None for paint in paints], bool)[shape_index]
+    data = {**strokes.stroke_data, SHAPE: shape_index, FILLED: is_filled}
+    return Document(root, shapes, replace(strokes, stroke_data=data))
 
 
-def _css(part: str, colour: Colour | None) -> dict[str, str]:
-    if colour is None:
-        return {part: "none"}
-    return {
-        part: "#" + bytes(round(255 * min(max(value, 0), 1)) for value in colour[:3]).hex(),
-        f"{part}-opacity": f"{colour[3]:.3g}",
-    }
+def _fit_to_page(strokes: Strokes) -> tuple[Strokes, tuple[float, float]]:
+    """Return the strokes in the page's coordinates, and its width and height."""
+    x, y, _ = strokes.positions.T
+    margin = strokes.radius.max() + _MARGIN * np.ptp(strokes.positions, axis=0).max()
+    width = np.ptp(x) + 2 * margin
+    height = np.ptp(y) + 2 * margin
+    scale = _LONGER_SIDE / (max(width, height) or 1)
+    top_left = [x.min() - margin, y.max() + margin, 0]
+    strokes = replace(strokes, positions=(strokes.positions - top_left) * scale, radius=strokes.radius * scale)
+    return strokes, (width * scale, height * scale)
+
+
+def _add_layer(root: Element, name: str) -> Element:
+    label = "".join(letter for letter in name if letter.isprintable())  # XML has no way to hold a control character
+    layer = xml.add(root, "g")
+    layer.attrib = {xml.INKSCAPE_GROUP_MODE: "layer", xml.INKSCAPE_LABEL: label}
+    return layer
+
+
+def _css_of(paint: Paint) -> dict[str, str]:
+    css = INHERITED | {"fill-rule": "evenodd"}
+    for part, colour in (("stroke", paint.stroke), ("fill", paint.fill)):
+        if colour is None:
+            css[part] = "none"
+        else:
+            *rgb, alpha = colour
+            css[part] = "#" + bytes(round(255 * min(max(value, 0), 1)) for value in rgb).hex()
+            css[f"{part}-opacity"] = f"{alpha:.3g}"
+    return css

@@ -1,7 +1,7 @@
 """The geometry of SVG shapes, as polylines of complex points."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
 
 import numpy as np
 import svgelements
@@ -9,9 +9,24 @@ import svgelements
 from ...arrays import Complex2D
 from ...errors import StylizeError
 
-Subpath = tuple[Complex2D, bool]
-"""Its points, and whether it is closed."""
-SHAPES = {
+
+class Subpath(NamedTuple):
+    points: Complex2D
+    closed: bool
+
+
+class Viewport(NamedTuple):
+    """What percentages are of, in user units."""
+
+    width: float
+    height: float
+
+
+DEFAULT_VIEWPORT = Viewport(100.0, 100.0)
+"""Around the outermost element, where a viewer would have its window."""
+PIXELS_AN_INCH = 96  # as CSS defines it
+
+SHAPE_CLASSES = {
     "path": svgelements.Path,
     "rect": svgelements.Rect,
     "circle": svgelements.Circle,
@@ -21,65 +36,90 @@ SHAPES = {
     "polygon": svgelements.Polygon,
 }
 _GEOMETRY = ("d", "x", "y", "width", "height", "rx", "ry", "cx", "cy", "r", "x1", "y1", "x2", "y2", "points")
-_FRACTIONS = np.arange(1, 13) / 12
+
+_BEZIER_STEPS = 12  # as many as Blender's own curves have by default
+_BEZIER_PARAMETERS = np.arange(1, _BEZIER_STEPS + 1) / _BEZIER_STEPS
+_ARC_STEPS_A_RADIAN = 10  # a chord then strays by about a thousandth of the radius
+_FEWEST_ARC_STEPS = 2
+_SAME_POINT = 1e-6  # user units; a ring that ends this near its start has repeated it
+_LARGEST_COORDINATE = 1e15  # user units; much past this, floats can't tell whole numbers apart
 
 
-def subpaths(kind: str, attributes: Mapping[str, str], viewport: tuple[float, float] = (100, 100)) -> list[Subpath]:
+def subpaths(kind: str, attributes: Mapping[str, str], viewport: Viewport = DEFAULT_VIEWPORT) -> list[Subpath]:
+    """Flatten an element whose name is `kind`, in its own coordinates."""
     try:
-        if kind == "path":
-            segments = svgelements.Path(attributes.get("d", ""))
-        else:
-            shape = SHAPES[kind]({key: attributes[key] for key in _GEOMETRY if key in attributes})
-            shape.render(ppi=96, width=viewport[0], height=viewport[1])
-            segments = shape.segments()
-        found = _flattened(segments)
+        found = list(_flatten(_parse_segments(kind, attributes, viewport)))
     except (ValueError, TypeError, IndexError, AttributeError, ArithmeticError) as error:
         raise StylizeError(f"A {kind} has damaged coordinates") from error
-    if not all((np.abs(points) < 1e15).all() for points, _ in found):
+    if not all((np.abs(subpath.points) < _LARGEST_COORDINATE).all() for subpath in found):
         raise StylizeError(f"A {kind} has coordinates out of range")
     return found
 
 
-def without_geometry(attributes: Mapping[str, str]) -> dict[str, str]:
-    """Editors' own shape parameters go too, or they would redraw the old shape."""
-    return {
-        key: value
-        for key, value in attributes.items()
-        if key not in _GEOMETRY and ("}" not in key or key.endswith("label"))
-    }
+def _parse_segments(kind: str, attributes: Mapping[str, str], viewport: Viewport) -> Iterable[svgelements.PathSegment]:
+    if kind == "path":
+        return svgelements.Path(attributes.get("d", ""))
+    shape = SHAPE_CLASSES[kind]({name: attributes[name] for name in _GEOMETRY if name in attributes})
+    shape.render(ppi=PIXELS_AN_INCH, width=viewport.width, height=viewport.height)
+    return shape.segments()
 
 
-def _flattened(segments: Any) -> list[Subpath]:
-    found: list[Subpath] = []
+def _flatten(segments: Iterable[svgelements.PathSegment]) -> Iterator[Subpath]:
+    """A lone point is dropped, unless it is closed, which SVG shows as a dot."""
     points: list[complex] = []
-
-    def finish(closed: bool) -> None:
-        if len(points) > 1 - closed:
-            repeated = closed and len(points) > 1 and abs(points[-1] - points[0]) < 1e-6
-            found.append((np.array(points[:-1] if repeated else points), closed))
-        points.clear()
-
     for segment in segments:
-        kind = type(segment)
-        if kind in (svgelements.Move, svgelements.Close):
-            finish(kind is svgelements.Close)
-            if kind is svgelements.Close:
-                continue
-        elif not points:
-            points.append(complex(segment.start.x, segment.start.y))
-        if kind in (svgelements.Move, svgelements.Line):
-            points.append(complex(segment.end.x, segment.end.y))
+        if isinstance(segment, svgelements.Move):
+            if len(points) > 1:
+                yield Subpath(np.array(points), closed=False)
+            points = [_as_complex(segment.end)]
+        elif isinstance(segment, svgelements.Close):
+            if points:
+                yield _close(points)
+            points = []
         else:
-            fractions = (
-                np.linspace(0, 1, 3 + int(abs(segment.sweep) * 10))[1:] if kind is svgelements.Arc else _FRACTIONS
-            )
-            points += (np.asarray(segment.npoint(fractions)) @ [1, 1j]).tolist()
-    finish(False)
-    return found
+            if not points:  # a path may go on after it was closed
+                points.append(_as_complex(segment.start))
+            points += _sample(segment)
+    if len(points) > 1:
+        yield Subpath(np.array(points), closed=False)
 
 
-def path_data(lines: list[Subpath], digits: int) -> str:
-    pair = f"%.{digits}f,%.{digits}f "
-    return "".join(
-        f"M{(pair * len(points) % tuple(points.view(float).tolist()))[:-1]}{'Z' * closed}" for points, closed in lines
-    )
+def _close(points: list[complex]) -> Subpath:
+    repeats_start = len(points) > 1 and abs(points[-1] - points[0]) < _SAME_POINT
+    return Subpath(np.array(points[:-1] if repeats_start else points), closed=True)
+
+
+def _sample(segment: svgelements.PathSegment) -> list[complex]:
+    """Return points along a line, an arc or a Bézier curve, without its start."""
+    if isinstance(segment, svgelements.Line):
+        return [_as_complex(segment.end)]
+    parameters = _BEZIER_PARAMETERS
+    if isinstance(segment, svgelements.Arc):
+        steps = _FEWEST_ARC_STEPS + int(abs(segment.sweep) * _ARC_STEPS_A_RADIAN)
+        parameters = np.linspace(0, 1, steps + 1)[1:]
+    return (np.asarray(segment.npoint(parameters)) @ [1, 1j]).tolist()
+
+
+def _as_complex(point: svgelements.Point) -> complex:
+    return complex(point.x, point.y)
+
+
+def strip_geometry(attributes: Mapping[str, str]) -> dict[str, str]:
+    """Return the other attributes. Editors' own shape parameters go too, or they would redraw the old shape."""
+    return {name: value for name, value in attributes.items() if name not in _GEOMETRY and not _is_for_editor(name)}
+
+
+def _is_for_editor(attribute: str) -> bool:
+    has_namespace = "}" in attribute
+    return has_namespace and not attribute.endswith("label")
+
+
+def format_path(lines: Iterable[Subpath], digits: int) -> str:
+    """Return a path's `d` attribute, with so many digits after the point."""
+    point_format = f"%.{digits}f,%.{digits}f"
+    parts = []
+    for points, closed in lines:
+        coordinates = tuple(points.view(float).tolist())
+        text = " ".join([point_format] * len(points)) % coordinates  # far faster than a format for each point
+        parts.append(f"M{text}Z" if closed else f"M{text}")
+    return "".join(parts)

@@ -7,83 +7,134 @@ from xml.etree.ElementTree import Element
 import numpy as np
 
 from ...animation.schedule import UNSEEN
-from ...arrays import Floats
+from ...arrays import Complex2D, Ints
 from ...geometry.ink_edges import trace_edges
 from ...geometry.vectors import as_complex
 from ...strokes import FILLED, OPACITY, Strokes
 from . import xml
-from .document import SHAPE, Document, Shape
-from .paths import Subpath, path_data, without_geometry
+from .document import SHAPE, Document
+from .paths import Subpath, format_path, strip_geometry
+from .shapes import Shape
 from .smil import Animator, Timing
+
+_STEPS_A_RADIUS = 25  # coordinates are rounded this finely for a typical line, which doesn't show
+_FINEST_STEP = 1e-9  # page units, for lines with no width
+_OPAQUE = 0.995  # any more would be written as 1.00
+_MASK_WIDTH = 1.15  # times a stroke's widest, so that the mask's soft edge lies clear of the ink
+_MASK_MARGIN = 3.0  # radii of the mask's line, by which its region reaches past the stroke's points
 
 
 def redrawn_text(
     document: Document, strokes: Strokes, centre_lines: bool, timing: Timing | Sequence[Timing] | None
 ) -> str:
-    """Put the strokes in the document, and return it as SVG. `timing` is one for all, or one for each shape."""
-    timings = [timing] * len(document.shapes) if isinstance(timing, Timing) else timing
-    _redraw(document.shapes, strokes, centre_lines, timings)
-    return xml.text(document.root)
+    """Put the strokes, sorted by their SHAPE, in the document, and return it as SVG.
+
+    They are filled outlines, or with `centre_lines` lines of even width. `timing` is one for all, or one a shape.
+    """
+    if len(strokes):
+        playbacks = [timing] * len(document.shapes) if isinstance(timing, Timing) else timing
+        animator = _make_animator(document.shapes, strokes, playbacks) if playbacks else None
+        writer = _Writer(strokes, centre_lines, animator)
+        shape_indices, starts = np.unique(strokes.stroke_data[SHAPE], return_index=True)
+        for index, members in zip(shape_indices, np.split(np.arange(len(strokes)), starts[1:]), strict=True):
+            writer.replace_shape(document.shapes[index], members)
+    return xml.serialize(document.root)
 
 
-def _redraw(shapes: Sequence[Shape], strokes: Strokes, centre_lines: bool, timings: Sequence[Timing] | None) -> None:
-    """Strokes are sorted by their shape. Each shape's element becomes a group, keeping its id, class and transform."""
-    if not len(strokes):
-        return
-    runs, points = strokes.runs, as_complex(strokes.positions)
-    radius = runs.mean(strokes.radius)
-    lines = list(zip(runs.split(points), strokes.closed.tolist(), strict=True))
-    inks = [] if centre_lines else trace_edges(points, strokes.radius, runs, strokes.closed)
-    opacity = runs.mean(strokes.point_data.get(OPACITY, np.ones(runs.total)))
-    filled, precision = strokes.stroke_data[FILLED], max(np.median(radius) / 25, 1e-9)
-    unseen = np.array([shape.paint["stroke"] == "none" for shape in shapes])[strokes.stroke_data[SHAPE]]
-    animator = None
-    if timings:
-        animator = Animator(replace(strokes, stroke_data={**strokes.stroke_data, UNSEEN: unseen}), timings)
-    owners, starts = np.unique(strokes.stroke_data[SHAPE], return_index=True)
-    for owner, own in zip(owners, np.split(np.arange(len(strokes)), starts[1:]), strict=True):
-        shape = shapes[owner]
-        group, paint, digits = shape.element, shape.paint, max(int(np.ceil(np.log10(shape.scale / precision))), 0)
-        group.tag, group.attrib = xml.tag("g"), without_geometry(group.attrib)
-
-        def path(
-            parent: Element, parts: list[Subpath], style: str, shape: Shape = shape, digits: int = digits
-        ) -> Element:
-            data = path_data([(shape.from_page(part), closed) for part, closed in parts], digits)
-            return xml.add(parent, "path", d=data, style=style)
-
-        if filled[own].any():
-            style = (
-                f"fill:{paint['fill']};fill-opacity:{paint['fill-opacity']};fill-rule:{paint['fill-rule']};stroke:none"
-            )
-            fill = path(group, [lines[index] for index in own[filled[own]]], style)
-            if animator:
-                animator.fade(fill, own)
-        for index in own if paint["stroke"] != "none" else ():
-            line = [(np.resize(lines[index][0], max(len(lines[index][0]), 2)), lines[index][1])]
-            if centre_lines:
-                style = f"{_pen(paint['stroke'], radius[index] / shape.scale)};stroke-opacity:{paint['stroke-opacity']}"
-                ink = path(group, line, style)
-            else:
-                style = f"fill:{paint['stroke']};fill-opacity:{paint['stroke-opacity']};fill-rule:nonzero;stroke:none"
-                ink = path(group, [(ring, True) for ring in inks[index]], style)
-            if opacity[index] < 0.995:
-                ink.set("opacity", f"{opacity[index]:.2f}")
-            if animator and centre_lines:
-                animator.reveal(ink, index, shape.from_page(line[0][0]), line[0][1])
-            elif animator:
-                widest = 1.15 * strokes.radius[runs.first[index] : runs.last[index] + 1].max() / shape.scale
-                local = shape.from_page(line[0][0])
-                mask = _mask(group, f"curve-stylize-{index}", np.column_stack([local.real, local.imag]), 3 * widest)
-                animator.reveal(path(mask, line, f"{_pen('white', widest)};stroke-opacity:1"), index, local, line[0][1])
-                ink.set("mask", f"url(#{mask.get('id')})")
+def _make_animator(shapes: Sequence[Shape], strokes: Strokes, playbacks: Sequence[Timing]) -> Animator:
+    is_unseen = np.array([shape.paint["stroke"] == "none" for shape in shapes])[strokes.stroke_data[SHAPE]]
+    return Animator(replace(strokes, stroke_data={**strokes.stroke_data, UNSEEN: is_unseen}), playbacks)
 
 
-def _pen(paint: str, radius: float) -> str:
-    return f"fill:none;stroke:{paint};stroke-width:{2 * radius:.4g};stroke-linecap:round;stroke-linejoin:round"
+class _Writer:
+    """Makes elements of strokes, which it names by their index."""
+
+    def __init__(self, strokes: Strokes, centre_lines: bool, animator: Animator | None) -> None:
+        runs = strokes.runs
+        points = as_complex(strokes.positions)
+        self._centre_lines = centre_lines
+        self._animator = animator
+        self._lines = list(map(Subpath, runs.split(points), strokes.closed.tolist()))
+        self._edges = [] if centre_lines else trace_edges(points, strokes.radius, runs, strokes.closed)
+        self._is_filled = strokes.stroke_data[FILLED]
+        self._opacity = runs.mean(strokes.point_data.get(OPACITY, np.ones(runs.total)))
+        self._mean_radius = runs.mean(strokes.radius)
+        self._largest_radius = runs.max(strokes.radius)
+        self._step = max(np.median(self._mean_radius) / _STEPS_A_RADIUS, _FINEST_STEP)
+
+    def replace_shape(self, shape: Shape, members: Ints) -> None:
+        """Make its element a group of these strokes, which keeps its id, class and transform."""
+        shape.element.tag = xml.tag("g")
+        shape.element.attrib = strip_geometry(shape.element.attrib)
+        digits = max(int(np.ceil(np.log10(shape.scale / self._step))), 0)
+        if self._is_filled[members].any():
+            self._add_fill(shape, members, digits)
+        if shape.paint["stroke"] != "none":
+            add_ink = self._add_centre_line if self._centre_lines else self._add_outline
+            for stroke in members:
+                add_ink(shape, stroke, digits)
+
+    def _add_fill(self, shape: Shape, members: Ints, digits: int) -> None:
+        paint = shape.paint
+        lines = [self._lines[stroke] for stroke in members[self._is_filled[members]]]
+        data = format_path([Subpath(shape.from_page(points), closed) for points, closed in lines], digits)
+        style = _fill_style(paint["fill"], paint["fill-opacity"], paint["fill-rule"])
+        fill = xml.add(shape.element, "path", d=data, style=style)
+        if self._animator:
+            self._animator.fade(fill, members)
+
+    def _add_centre_line(self, shape: Shape, stroke: int, digits: int) -> None:
+        line = self._local_line(shape, stroke)
+        radius = self._mean_radius[stroke] / shape.scale
+        style = _line_style(shape.paint["stroke"], shape.paint["stroke-opacity"], radius)
+        ink = self._add_ink(shape, stroke, format_path([line], digits), style)
+        if self._animator:
+            self._animator.reveal(ink, stroke, line)
+
+    def _add_outline(self, shape: Shape, stroke: int, digits: int) -> None:
+        rings = [Subpath(shape.from_page(ring), closed=True) for ring in self._edges[stroke]]
+        style = _fill_style(shape.paint["stroke"], shape.paint["stroke-opacity"], "nonzero")
+        ink = self._add_ink(shape, stroke, format_path(rings, digits), style)
+        if self._animator:
+            # Only a stroked line can be dashed, so one in a mask uncovers the outline.
+            line = self._local_line(shape, stroke)
+            radius = _MASK_WIDTH * self._largest_radius[stroke] / shape.scale
+            mask_id = f"curve-stylize-{stroke}"
+            mask = _add_mask(shape.element, mask_id, line.points, _MASK_MARGIN * radius)
+            path = xml.add(mask, "path", d=format_path([line], digits), style=_line_style("white", "1", radius))
+            self._animator.reveal(path, stroke, line)
+            ink.set("mask", f"url(#{mask_id})")
+
+    def _add_ink(self, shape: Shape, stroke: int, data: str, style: str) -> Element:
+        ink = xml.add(shape.element, "path", d=data, style=style)
+        if self._opacity[stroke] < _OPAQUE:
+            ink.set("opacity", f"{self._opacity[stroke]:.2f}")
+        return ink
+
+    def _local_line(self, shape: Shape, stroke: int) -> Subpath:
+        """Return the stroke in the shape's coordinates. A dot's point is doubled, since SVG doesn't draw a lone one."""
+        points, closed = self._lines[stroke]
+        if len(points) == 1:
+            points = np.repeat(points, 2)
+        return Subpath(shape.from_page(points), closed)
 
 
-def _mask(group: Element, name: str, points: Floats, margin: float) -> Element:
-    (x, y), (width, height) = points.min(axis=0) - margin, np.ptp(points, axis=0) + 2 * margin
-    box = {key: f"{value:.7g}" for key, value in {"x": x, "y": y, "width": width, "height": height}.items()}
-    return xml.add(group, "mask", id=name, maskUnits="userSpaceOnUse", **box)
+def _fill_style(paint: str, opacity: str, rule: str) -> str:
+    return f"fill:{paint};fill-opacity:{opacity};fill-rule:{rule};stroke:none"
+
+
+def _line_style(paint: str, opacity: str, radius: float) -> str:
+    round_ends = "stroke-linecap:round;stroke-linejoin:round"
+    return f"fill:none;stroke:{paint};stroke-width:{2 * radius:.4g};{round_ends};stroke-opacity:{opacity}"
+
+
+def _add_mask(group: Element, mask_id: str, points: Complex2D, margin: float) -> Element:
+    """Its region is the box round the `points`, widened by the `margin`."""
+    region = {
+        "x": points.real.min() - margin,
+        "y": points.imag.min() - margin,
+        "width": np.ptp(points.real) + 2 * margin,
+        "height": np.ptp(points.imag) + 2 * margin,
+    }
+    attributes = {name: f"{value:.7g}" for name, value in region.items()}
+    return xml.add(group, "mask", id=mask_id, maskUnits="userSpaceOnUse", **attributes)

@@ -1,10 +1,11 @@
-"""Boil: an offset for each point in each drawing of the loop, and a modifier that picks among them."""
+"""Boil: an offset for each point in each *take*, or tracing, of the loop, and a modifier that picks among them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
+from bpy.types import Object
 
 from ...animation.boil import Boil, boil_offsets
 from ...arrays import Floats
@@ -22,92 +23,112 @@ from ..data.records import forget, read_record, record
 from ..data.tables import POLY, read_table, remove_columns, write_column
 from ..schema import BOIL_OFFSET
 from . import node_groups
-from .frames import Changes, Key, all_keys
+from .frames import Changes, Key, keyed_frames
 
 _LINED = "lined"
-_SAME = 1e-3  # in sizes: offsets this close look alike
+"""Stroke data: false for a fill that has no line."""
+_SAME_OFFSET = 1e-3  # sizes: offsets this close look alike
 
 
 @dataclass(frozen=True)
 class Offsets:
-    of_keys: dict[Key, Floats]
-    """(points, drawings of the loop, 3), in the layer's space"""
+    """A boil that has been worked out, with nothing written yet."""
+
+    by_key: dict[Key, Floats]
+    """(points, takes, 3), in the layer's space"""
     size: float
     """Of the wobble's waves, in the object's units"""
     strokes: int
+    """How many are boiled"""
 
     def agrees_with(self, other: "Offsets") -> bool:
-        return self.of_keys.keys() == other.of_keys.keys() and all(
-            takes.shape == other.of_keys[key].shape and np.allclose(takes, other.of_keys[key], atol=_SAME * self.size)
-            for key, takes in self.of_keys.items()
-        )
+        if self.by_key.keys() != other.by_key.keys():
+            return False
+        return all(self._are_alike(offsets, other.by_key[key]) for key, offsets in self.by_key.items())
+
+    def _are_alike(self, offsets: Floats, others: Floats) -> bool:
+        return offsets.shape == others.shape and np.allclose(offsets, others, atol=_SAME_OFFSET * self.size)
 
 
-def boil_of(obj: Blender) -> Boil | None:
-    return Boil(**read_record(obj, "boil")) if read_record(obj, "boil") and modifier_of(obj, node_groups.BOIL) else None
+def boil_of(obj: Object) -> Boil | None:
+    """Return the settings of its boil, if it has one that plays."""
+    values = read_record(obj, "boil")
+    return Boil(**values) if values and modifier_of(obj, node_groups.BOIL) else None
 
 
-def has_boil(obj: Blender) -> bool:
-    """Or what is left of one."""
+def has_boil(obj: Object) -> bool:
+    """What is left of one counts too, such as a modifier whose group was deleted."""
     return read_record(obj, "boil") is not None or modifier_or_remains(obj, node_groups.BOIL) is not None
 
 
-def plan_offsets(obj: Blender, boil: Boil, changed: Sequence[Drawing] | None = None) -> Offsets:
+def plan_offsets(obj: Object, boil: Boil, changed: Sequence[Drawing] | None = None) -> Offsets:
     """For all keys, or for those that the changed drawings affect."""
-    lines_of = cache(_control_points)
+    read_lines = cache(_read_control_points)  # a drawing that is held shows on many frames
     scale = Space.of(obj).scale
     size = None if changed is None else read_record(obj, "boil_size")
     if size is None:
-        size = Scale.over(list(filter(None, map(lines_of, every_drawing(obj))))).size(Recipe()) / scale
-    planned: dict[Key, Floats] = {}
+        size = _measure_size(map(read_lines, every_drawing(obj))) / scale
+
+    by_key: dict[Key, Floats] = {}
     done: set[Blender] = set()
-    count = 0
+    stroke_count = 0
     changes = Changes(changed)
-    for frame in changes.showing(all_keys(obj)):
-        # Layers are boiled together, so that a fill follows the lines on another.
-        shown = {drawing: lines for drawing in shown_at(obj, frame) if (lines := lines_of(drawing))}
+    for frame in changes.select_affected(keyed_frames(obj)):
+        shown = {drawing: lines for drawing in shown_at(obj, frame) if (lines := read_lines(drawing))}
         due = [drawing for drawing in shown if drawing.data not in done and changes.is_due(drawing, frame)]
         if not due:
             continue
-        strokes = Strokes.join(list(shown.values()))
-        offsets = np.stack(boil_offsets(strokes, strokes.stroke_data[_LINED], size * scale, boil), axis=1)
-        parts = dict(zip(shown, Runs.of([lines.runs.total for lines in shown.values()]).split(offsets), strict=True))
+        offsets = _boil_together(shown, size * scale, boil)
         for drawing in due:
-            planned[Key.of(drawing)] = drawing.space.vectors_to_local(parts[drawing])
+            by_key[Key.of(drawing)] = drawing.space.vectors_to_local(offsets[drawing])
             done.add(drawing.data)
-            count += len(shown[drawing])
-    return Offsets(planned, size, count)
+            stroke_count += len(shown[drawing])
+    return Offsets(by_key, size, stroke_count)
 
 
-def _control_points(drawing: Drawing) -> Strokes | None:
+def _measure_size(keys: Iterable[Strokes | None]) -> float:
+    return Scale.over([lines for lines in keys if lines]).size(Recipe())
+
+
+def _boil_together(shown: Mapping[Drawing, Strokes], size: float, boil: Boil) -> dict[Drawing, Floats]:
+    """Return (points, takes, 3) for each drawing, in the world. A fill follows the lines on another layer too."""
+    strokes = Strokes.join(list(shown.values()))
+    offsets = np.stack(boil_offsets(strokes, strokes.stroke_data[_LINED], size, boil), axis=1)
+    points_of_drawings = Runs.of([lines.runs.total for lines in shown.values()])
+    return dict(zip(shown, points_of_drawings.split(offsets), strict=True))
+
+
+def _read_control_points(drawing: Drawing) -> Strokes | None:
     """They stand for a curve well enough, and each needs an offset."""
-    if not len(table := read_table(drawing.data)):
+    table = read_table(drawing.data)
+    if not len(table):
         return None
     position = np.nan_to_num(table.points["position"], posinf=0, neginf=0)
-    strokes = drawing.strokes(table.with_curves(curve_type=np.full(len(table), POLY)).with_points(position=position))
-    lined = paints(drawing.obj, table).lined & (strokes.runs.max(strokes.radius) > 0)
-    data = {**strokes.stroke_data, _LINED: lined}
-    return replace(strokes, pattern=strokes.pattern + drawing.first_pattern, stroke_data=data)
+    polylines = table.with_curves(curve_type=np.full(len(table), POLY)).with_points(position=position)
+    strokes = drawing.strokes(polylines)
+    is_lined = paints(drawing.obj, table).lined & (strokes.runs.max(strokes.radius) > 0)
+    stroke_seeds = strokes.pattern + drawing.first_pattern
+    return replace(strokes, pattern=stroke_seeds, stroke_data={**strokes.stroke_data, _LINED: is_lined})
 
 
-def write_offsets(obj: Blender, offsets: Offsets) -> None:
-    for key, takes in offsets.of_keys.items():
+def write_offsets(obj: Object, offsets: Offsets) -> None:
+    for key, of_drawing in offsets.by_key.items():
         drawing = key.drawing_in(obj)
         remove_columns(drawing, BOIL_OFFSET)
-        for take in range(takes.shape[1]):
-            write_column(drawing, f"{BOIL_OFFSET}{take}", "POINT", takes[:, take])
+        for take, of_take in enumerate(of_drawing.swapaxes(0, 1)):
+            write_column(drawing, f"{BOIL_OFFSET}{take}", "POINT", of_take)
     if offsets.size != read_record(obj, "boil_size"):
         record(obj, boil_size=offsets.size)
 
 
-def add_boil(obj: Blender, boil: Boil, offsets: Offsets) -> None:
+def add_boil(obj: Object, boil: Boil, offsets: Offsets) -> None:
     write_offsets(obj, offsets)
     inputs = {"Amount": boil.amount, "Every": boil.every, "Loop": boil.loop}
-    ensure_modifier(obj, node_groups.BOIL, node_groups.boil, inputs)
+    ensure_modifier(obj, node_groups.BOIL, node_groups.build_boil, inputs)
     record(obj, boil=boil.values())
 
 
-def remove_boil(obj: Blender) -> None:
+def remove_boil(obj: Object) -> None:
     remove_modifier(obj, node_groups.BOIL)
     forget(obj, "boil", "boil_size")
     if not any(map(boil_of, linked_duplicates(obj))):

@@ -1,20 +1,20 @@
 """Making an object draw itself, and taking that away again."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-import numpy as np
+from bpy.types import Object
 
-from ...animation.schedule import frames_taken
 from ...errors import StylizeError
 from ...geometry.planes import axes_facing
 from ...scale import Scale
 from ...settings.groups import DrawOn
-from ...strokes import NORMAL
-from ..compat import Blender, context, has_input, input_path
+from ...strokes import NORMAL, Strokes
+from ..compat import context, input_path
 from ..data.conversion import Space
 from ..data.drawings import every_drawing
-from ..data.keyframes import check_keyable, copy_curve, find_curve, set_keys
+from ..data.keyframes import check_keyable
 from ..data.nodes import ensure_modifier, modifier_of, modifier_or_remains, move_to_top, remove_modifier
 from ..data.objects import check_writable, kind_of, linked_duplicates, make_single_user
 from ..data.records import forget, read_record, record
@@ -22,12 +22,12 @@ from ..data.stand_ins import stand_ins_of
 from ..data.tables import remove_columns
 from ..journal import atomic
 from ..schema import FLIP, PEN, TUBE
-from . import node_groups, pens, tubes
-from .frames import all_keys
-from .times import Times, plan_times, remove_times, write_times
-from .upkeep import draw_on_of
-
-_IN_THE_KEYS = ("start_frame", "duration", "speed")
+from . import pens, progress, tubes
+from .draw_on_nodes import build_draw_on
+from .frames import keyed_frames
+from .node_groups import DRAW_ON, PROGRESS
+from .times import FrameTimetable, plan_times, remove_times, write_times
+from .upkeep import draw_on_of, replan_times
 
 
 @dataclass(frozen=True)
@@ -35,50 +35,52 @@ class Extras:
     """The objects that a draw-on may refer to."""
 
     use_pen: bool = False
-    pen: Blender | None = None
-    centre: Blender | None = None
+    pen: Object | None = None
+    """The artist's own. Without one, `use_pen` has a pen supplied"""
+    centre: Object | None = None
+    """Where an outward order begins"""
 
 
 @dataclass(frozen=True)
 class Plan:
+    """A draw-on that has been worked out, with nothing written yet."""
+
     settings: DrawOn
     extras: Extras | None
     end_frame: int
-    times: list[Times]
+    """Keys up to this frame are drawn on"""
+    frames: list[FrameTimetable]
 
     @property
     def strokes(self) -> int:
-        return len(self.times[0].timetable.schedule.strokes) if self.times else 0
-
-    def agrees_with(self, other: "Plan") -> bool:
-        """Whether the same times in the strokes would serve both."""
-        return len(self.times) == len(other.times) and all(map(Times.agrees_with, self.times, other.times))
+        """How many the first frame shows."""
+        return sum(self.frames[0].stroke_counts) if self.frames else 0
 
 
-def animated_part(obj: Blender) -> Blender:
-    """A curve's tube, or else the object itself."""
+def animated_part(obj: Object) -> Object:
+    """Return a curve's tube, or else the object itself."""
     return next(iter(stand_ins_of(obj, TUBE)), obj) if obj.type == "CURVE" else obj
 
 
-def has_draw_on(obj: Blender) -> bool:
-    """Or what is left of one."""
-    return read_record(obj, "draw_on") is not None or modifier_or_remains(obj, node_groups.DRAW_ON) is not None
+def has_draw_on(obj: Object) -> bool:
+    """What is left of one counts too, such as a modifier whose group was deleted."""
+    return read_record(obj, "draw_on") is not None or modifier_or_remains(obj, DRAW_ON) is not None
 
 
-def extras_of(obj: Blender) -> Extras:
+def extras_of(obj: Object) -> Extras:
     pen = pens.pen_of(obj)
     is_supplied = pen is not None and kind_of(pen) == PEN and pen.parent == obj
-    return Extras(pen is not None, None if is_supplied else pen, read_record(obj, "centre"))
+    return Extras(use_pen=pen is not None, pen=None if is_supplied else pen, centre=read_record(obj, "centre"))
 
 
-def check_draw_on(obj: Blender, extras: Extras | None = None) -> None:
+def check_draw_on(obj: Object, extras: Extras | None = None) -> None:
     """Raise whatever would stop this object, or a result that is yet to be made of it, from drawing itself."""
     check_writable(obj)
-    Space.of(obj)
+    Space.of(obj)  # raises if it has a scale of zero
     if obj.type in ("GREASEPENCIL", "CURVES"):
         check_keyable(obj)
-    if modifier := modifier_of(obj, node_groups.DRAW_ON):
-        input_path(modifier, "Progress")
+    if modifier := modifier_of(obj, DRAW_ON):
+        input_path(modifier, PROGRESS)  # raises if the group has lost that input
     if extras and extras.pen is not None:
         if extras.pen == obj or obj in extras.pen.children_recursive:
             raise StylizeError("The pen must be another object than the drawing, and not its parent")
@@ -86,49 +88,59 @@ def check_draw_on(obj: Blender, extras: Extras | None = None) -> None:
             raise StylizeError(f"The pen {extras.pen.name} is linked from another file, so it can't be made to follow")
 
 
-def plan_draw_on(obj: Blender, settings: DrawOn, extras: Extras | None = None) -> Plan:
+def plan_draw_on(obj: Object, settings: DrawOn, extras: Extras | None = None) -> Plan:
     """For Grease Pencil or hair curves. Without `extras` the pen and the centre stay as they are."""
     check_draw_on(obj, extras)
-    scene = context().scene
-    is_new_start = settings.start_frame != read_record(obj, "draw_on", {}).get("start_frame")
-    if is_new_start and settings.start_frame == DrawOn.start_frame:  # or it would be over before anything shows
-        first_key = all_keys(obj)[:1].tolist() if obj.type == "GREASEPENCIL" else []
-        settings = settings.changed(start_frame=max(settings.start_frame, scene.frame_start, *first_key))
-    end_frame = settings.start_frame + settings.duration if settings.duration else scene.frame_end
+    settings = settings.changed(start_frame=_resolve_start_frame(obj, settings.start_frame))
+    end_frame = settings.start_frame + settings.duration if settings.duration else context().scene.frame_end
     centre = extras.centre if extras else read_record(obj, "centre")
     return Plan(settings, extras, end_frame, plan_times(obj, settings, end_frame, centre))
 
 
-def write_draw_on(obj: Blender, plan: Plan, keep_keys: bool = False) -> None:
-    """Its keys stay if the same timing is asked for, and either they have been retimed or `keep_keys` is given."""
-    if not plan.times:
+def _resolve_start_frame(obj: Object, start_frame: int) -> int:
+    """A new draw-on at the default start waits for the scene and the first key, or it would be over unseen."""
+    is_as_before = start_frame == read_record(obj, "draw_on", {}).get("start_frame")
+    if is_as_before or start_frame != DrawOn.start_frame:
+        return start_frame
+    first_key = keyed_frames(obj)[:1].tolist() if obj.type == "GREASEPENCIL" else []
+    return max(start_frame, context().scene.frame_start, *first_key)
+
+
+def write_draw_on(obj: Object, plan: Plan, keep_keys: bool = False) -> None:
+    """With `keep_keys`, its keys stay even if the artist hasn't retimed them. See `progress.are_keys_kept`."""
+    if not plan.frames:
         return
-    modifier = ensure_modifier(obj, node_groups.DRAW_ON, node_groups.draw_on, {})
+    modifier = ensure_modifier(obj, DRAW_ON, build_draw_on, {})
     if obj.type == "CURVES":
         move_to_top(obj, modifier)  # before whatever makes a mesh of the curves
-    schedule = plan.times[0].timetable.schedule
-    if not _keeps_keys(obj, plan.settings, keep_keys):
-        _key_progress(obj, input_path(modifier, "Progress"), plan.settings, schedule.seconds)
+    schedule = plan.frames[0].timetable.schedule
+    if not progress.are_keys_kept(obj, plan.settings, keep_keys):
+        progress.key_progress(obj, modifier, plan.settings, schedule.seconds)
     _record_settings(obj, plan)
-    if extras := plan.extras:
-        record(obj, centre=extras.centre)
-        if extras.use_pen or extras.pen:
-            axes = axes_facing(schedule.strokes.stroke_data[NORMAL][0])
-            pens.add_pen(obj, extras.pen, Scale.of(schedule.strokes).extent, axes)
-        else:
-            pens.remove_pen(obj)
-    write_times(obj, plan.settings, plan.times)
+    if plan.extras:
+        _write_extras(obj, plan.extras, schedule.strokes)
+    write_times(obj, plan.settings, plan.frames)
 
 
-def _record_settings(obj: Blender, plan: Plan) -> None:
+def _record_settings(obj: Object, plan: Plan) -> None:
     """A change in the panel that was waiting gives way to a later change of the same setting."""
-    before, settings = read_record(obj, "draw_on", {}), plan.settings.values(DrawOn)
+    old = read_record(obj, "draw_on", {})
+    new = plan.settings.values(DrawOn)
     changes = dict(read_record(obj, "draw_on_changes", {}))
-    waiting = {name: value for name, value in changes.items() if before.get(name) == settings.get(name)}
-    record(obj, draw_on=settings, draw_on_changes=waiting or None, end_frame=plan.end_frame)
+    waiting = {name: value for name, value in changes.items() if old.get(name) == new.get(name)}
+    record(obj, draw_on=new, draw_on_changes=waiting or None, end_frame=plan.end_frame)
 
 
-def add_draw_on(obj: Blender, settings: DrawOn, extras: Extras | None = None, keep_keys: bool = False) -> int:
+def _write_extras(obj: Object, extras: Extras, strokes: Strokes) -> None:
+    record(obj, centre=extras.centre)
+    if extras.use_pen or extras.pen:
+        axes = axes_facing(strokes.stroke_data[NORMAL][0])
+        pens.add_pen(obj, extras.pen, Scale.of(strokes).extent, axes)
+    else:
+        pens.remove_pen(obj)
+
+
+def add_draw_on(obj: Object, settings: DrawOn, extras: Extras | None = None, keep_keys: bool = False) -> int:
     """Plan and write at once, for Grease Pencil, hair curves or a bevelled curve. Returns the number of strokes."""
     obj = animated_part(obj)
     with atomic():
@@ -143,70 +155,53 @@ def add_draw_on(obj: Blender, settings: DrawOn, extras: Extras | None = None, ke
     return plan.strokes
 
 
-def disturbs_duplicates(obj: Blender, plans: Mapping[Blender, Plan]) -> bool:
+def disturbs_duplicates(obj: Object, plans: Mapping[Object, Plan]) -> bool:
     """Whether a linked duplicate needs other times in the strokes than this object's plan has."""
     for other in linked_duplicates(obj):
-        plan = plans.get(other)
-        if plan is None and (settings := draw_on_of(other)):
-            times = plan_times(other, settings, read_record(other, "end_frame", 0), read_record(other, "centre"))
-            plan = Plan(settings, None, 0, times)
-        if plan is not None and not plan.agrees_with(plans[obj]):
+        if other in plans:
+            needed = plans[other].frames
+        elif settings := draw_on_of(other):
+            needed = replan_times(other, settings)
+        else:
+            continue
+        if not _are_alike(needed, plans[obj].frames):
             return True
     return False
 
 
-def _keeps_keys(obj: Blender, settings: DrawOn, keep_keys: bool) -> bool:
-    before = read_record(obj, "draw_on", {})
-    curve = _progress_curve(obj)
-    if curve is None or any(before.get(name) != getattr(settings, name) for name in _IN_THE_KEYS):
-        return False
-    return keep_keys or _keys_of(curve) != read_record(obj, "keys")
+def _are_alike(some: list[FrameTimetable], others: list[FrameTimetable]) -> bool:
+    return len(some) == len(others) and all(map(FrameTimetable.agrees_with, some, others))
 
 
-def _key_progress(obj: Blender, path: str, settings: DrawOn, seconds: float) -> None:
-    scene = context().scene
-    fps = scene.render.fps / scene.render.fps_base
-    frames = frames_taken(seconds, settings, fps, scene.frame_end - settings.start_frame)
-    set_keys(obj, path, settings.start_frame + np.array([0.0, frames]), np.array([0.0, 1.0]))
-    record(obj, keys=_keys_of(find_curve(obj, path)))
-
-
-def _keys_of(curve: Blender) -> str:
-    return repr([(*key.co, key.interpolation) for key in curve.keyframe_points])
-
-
-def _progress_curve(obj: Blender) -> Blender | None:
-    modifier = modifier_of(obj, node_groups.DRAW_ON)
-    if modifier is None or not has_input(modifier, "Progress"):
+def frame_range(obj: Object) -> tuple[int, int] | None:
+    """Return the whole frames between which the object draws itself."""
+    curve = progress.find_progress_curve(obj)
+    if curve is None:
         return None
-    curve = find_curve(obj, input_path(modifier, "Progress"))
-    return curve if curve and len(curve.keyframe_points) else None
+    first, last = curve.range().to_tuple()
+    return math.floor(first), math.ceil(last)
 
 
-def frame_range(obj: Blender) -> tuple[int, int] | None:
-    curve = _progress_curve(obj)
-    return (int(np.floor(curve.range()[0])), int(np.ceil(curve.range()[1]))) if curve else None
-
-
-def copy_draw_on(old: Blender, new: Blender) -> None:
+def copy_draw_on(old: Object, new: Object) -> None:
     """With its keys and its pen, to an object that shows the same strokes in another way."""
     settings = draw_on_of(old)
-    if settings is None or not add_draw_on(new, settings, extras_of(old)):
+    if settings is None:
         return
-    new = animated_part(new)
-    if curve := _progress_curve(old):
-        copy_curve(curve, new, input_path(modifier_of(new, node_groups.DRAW_ON), "Progress"))
-        record(new, keys=read_record(old, "keys"))
+    stroke_count = add_draw_on(new, settings, extras_of(old))
+    if stroke_count:
+        progress.copy_progress(old, animated_part(new))
 
 
-def remove_draw_on(obj: Blender) -> None:
+def remove_draw_on(obj: Object) -> None:
     """From Grease Pencil or hair curves. A tube is left for the caller to remove."""
     if not has_draw_on(obj):
         return
     pens.remove_pen(obj)
-    remove_modifier(obj, node_groups.DRAW_ON)
+    remove_modifier(obj, DRAW_ON)
     forget(obj, "draw_on", "draw_on_changes", "end_frame", "centre", "keys")
-    if not any(map(draw_on_of, linked_duplicates(obj))):
-        remove_times(obj)
-        for drawing in every_drawing(obj) if obj.type == "GREASEPENCIL" else ():
+    if any(map(draw_on_of, linked_duplicates(obj))):
+        return  # they share its strokes, and still need the times
+    remove_times(obj)
+    if obj.type == "GREASEPENCIL":
+        for drawing in every_drawing(obj):
             remove_columns(drawing.data, FLIP)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from bpy.types import Object
 
 from ...arrays import Ints
 from ..compat import Blender
@@ -12,7 +13,7 @@ from ..data.drawings import Drawing
 
 @dataclass(frozen=True)
 class Key:
-    """Names a drawing in a way that holds in a copy of its data too."""
+    """A Grease Pencil keyframe. It names a drawing in a way that holds in a copy of its data too."""
 
     layer: str
     frame: int
@@ -21,19 +22,25 @@ class Key:
     def of(cls, drawing: Drawing) -> "Key":
         return cls(drawing.layer.name, drawing.frame)
 
-    def drawing_in(self, obj: Blender) -> Blender:
-        return obj.data.layers[self.layer].get_frame_at(self.frame).drawing
+    def drawing_in(self, obj: Object) -> Blender:
+        return _layers_of(obj)[self.layer].get_frame_at(self.frame).drawing
 
 
-def _numbers(layer: Blender) -> Ints:
-    numbers = np.empty(len(layer.frames), np.int32)
-    layer.frames.foreach_get("frame_number", numbers)
-    return numbers
+def keyed_frames(obj: Object) -> Ints:
+    """Return the frames on which any layer has a key, in order."""
+    of_layers = [_read_key_frames(layer) for layer in _layers_of(obj)]
+    return np.unique(np.concatenate([np.empty(0, np.int32), *of_layers]))
 
 
-def all_keys(obj: Blender) -> Ints:
-    """The frames on which any layer has a key, in order."""
-    return np.unique(np.concatenate([np.empty(0, np.int32), *map(_numbers, obj.data.layers)]))
+def _layers_of(obj: Object) -> Blender:
+    grease_pencil: Blender = obj.data
+    return grease_pencil.layers
+
+
+def _read_key_frames(layer: Blender) -> Ints:
+    frames = np.empty(len(layer.frames), np.int32)
+    layer.frames.foreach_get("frame_number", frames)
+    return frames
 
 
 class Changes:
@@ -41,22 +48,26 @@ class Changes:
 
     def __init__(self, drawings: Sequence[Drawing] | None) -> None:
         # An instanced drawing shows on other keys too, which only going through them all would find.
-        self._everything = drawings is None or any(drawing.data.user_count > 1 for drawing in drawings)
-        self._keys: dict[Blender, set[int]] = {}
+        self._is_everything = drawings is None or any(map(_is_instanced, drawings))
+        self._frames_by_layer: dict[Blender, set[int]] = {}
         for drawing in drawings or ():
-            self._keys.setdefault(drawing.layer, set()).add(drawing.frame)
+            self._frames_by_layer.setdefault(drawing.layer, set()).add(drawing.frame)
 
-    def showing(self, frames: Ints) -> list[int]:
-        """Those of the frames that show a changed drawing."""
-        shows = np.full(len(frames), self._everything)
-        for layer, changed in self._keys.items():
-            keys = np.sort(_numbers(layer))
+    def select_affected(self, frames: Ints) -> list[int]:
+        """Return those of the frames that show a changed drawing."""
+        is_affected = np.full(len(frames), self._is_everything)
+        for layer, changed in self._frames_by_layer.items():
+            keys = np.sort(_read_key_frames(layer))
             shown_key = keys[np.searchsorted(keys, frames, side="right") - 1]
-            shows |= (frames >= keys[0]) & np.isin(shown_key, list(changed))
-        return frames[shows].tolist()
+            is_affected |= (frames >= keys[0]) & np.isin(shown_key, list(changed))
+        return frames[is_affected].tolist()
 
     def is_due(self, drawing: Drawing, frame: int) -> bool:
         """Whether to write into a drawing on this frame. An unchanged one held from before keeps what it has."""
-        if self._everything or drawing.frame in self._keys.get(drawing.layer, ()):
+        if self._is_everything or drawing.frame in self._frames_by_layer.get(drawing.layer, ()):
             return True
-        return bool(drawing.frame == frame and drawing.data.user_count == 1)
+        return drawing.frame == frame and not _is_instanced(drawing)
+
+
+def _is_instanced(drawing: Drawing) -> bool:
+    return bool(drawing.data.user_count > 1)

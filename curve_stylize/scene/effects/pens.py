@@ -1,10 +1,15 @@
-"""A pen that stays on the tip however the progress is retimed: it is shrinkwrapped to a mesh of one moving vertex."""
+"""A pen that stays on the tip however the progress is retimed.
 
+It is shrinkwrapped to a *helper*: a child of the drawing, whose nodes leave a mesh of one moving vertex.
+"""
+
+from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
+from bpy.types import Constraint, Mesh, NodesModifier, Object
 
-from ...animation.schedule import pen_path
+from ...animation.pen_path import trace_pen_path
 from ...arrays import Floats, Ints
 from ...strokes import Strokes
 from ..compat import Blender, blend, has_input, input_path
@@ -13,33 +18,33 @@ from ..data.keyframes import add_driver, find_driver
 from ..data.nodes import ensure_modifier, modifier_of, remove_modifier
 from ..data.objects import child_of_kind, delete, kind_of, make_single_user, new_child
 from ..data.tables import read_column
-from ..journal import assign, discard_part, is_discarded, note_created, on_rollback
+from ..journal import assign, discard_part, is_discarded, on_rollback
 from ..schema import PEN, PEN_PATH, PEN_PLACE
-from . import node_groups
+from .node_groups import DRAW_ON, PEN_TIP, PROGRESS, build_pen_tip
+from .pen_model import make_pen_mesh
 
-_FOLLOW = "Follow Pen Tip"
+_CONSTRAINT_NAME = "Follow Pen Tip"
 _LEAN = np.array([0.45, 0.65, 0.6])  # right, up and out of the drawing, as in a right hand
 _LENGTH = 0.3  # of the supplied pen, in the drawing's extents
 
 
-def _followers(helper: Blender | None) -> list[tuple[Blender, Blender]]:
-    """Each pen that follows the helper, with its constraint."""
-    return [
-        (pen, follow)
-        for pen in (blend().objects if helper else ())
-        for follow in pen.constraints
-        if follow.type == "SHRINKWRAP" and follow.target == helper and not is_discarded(follow)
-    ]
+def pen_of(obj: Object) -> Object | None:
+    return next((pen for pen, _ in _find_followers(child_of_kind(obj, PEN_PATH))), None)
 
 
-def pen_of(obj: Blender) -> Blender | None:
-    return next((pen for pen, _ in _followers(child_of_kind(obj, PEN_PATH))), None)
+def _find_followers(helper: Object | None) -> Iterator[tuple[Object, Constraint]]:
+    """Yield each pen that follows the helper, with its constraint."""
+    if helper is None:
+        return
+    for pen in blend().objects:
+        for constraint in pen.constraints:
+            if constraint.type == "SHRINKWRAP" and constraint.target == helper and not is_discarded(constraint):
+                yield pen, constraint
 
 
-def add_pen(obj: Blender, pen: Blender | None, extent: float, axes: Floats) -> None:
-    """Without a `pen`, one is supplied, leaning out of the drawing, whose plane has these `axes`."""
-    present = pen_of(obj)
-    if present is not None and (present == pen if pen else kind_of(present) == PEN):
+def add_pen(obj: Object, pen: Object | None, extent: float, axes: Floats) -> None:
+    """Without a `pen`, one is supplied, leaning out of the drawing, whose plane has these `axes` (3, 3)."""
+    if _has_pen(obj, pen):
         return
     remove_pen(obj, keep=pen)
     helper = new_child(obj, f"{obj.name} Pen Path", blend().meshes.new("Pen Path"), PEN_PATH)
@@ -47,99 +52,84 @@ def add_pen(obj: Blender, pen: Blender | None, extent: float, axes: Floats) -> N
     helper.hide_select = True
     if pen is None:
         axis = Space.of(obj).vectors_to_local(_LENGTH * extent * _LEAN @ axes)
-        pen = new_child(obj, "Pen", _pen_mesh(axis), PEN)
+        pen = new_child(obj, "Pen", make_pen_mesh(axis), PEN)
     _constrain(pen, helper)
 
 
-def _constrain(pen: Blender, helper: Blender) -> None:
+def _has_pen(obj: Object, pen: Object | None) -> bool:
+    """Whether it has this pen already, or for None a supplied one."""
+    present = pen_of(obj)
+    if present is None:
+        return False
+    return present == pen if pen else kind_of(present) == PEN
+
+
+def _constrain(pen: Object, helper: Object) -> None:
     on_rollback(partial(setattr, pen.constraints, "active", pen.constraints.active))
-    follow = pen.constraints.new("SHRINKWRAP")
-    on_rollback(partial(pen.constraints.remove, follow))
-    follow.name = _FOLLOW
-    follow.target = helper
-    follow.shrinkwrap_type = "NEAREST_VERTEX"
+    constraint: Blender = pen.constraints.new("SHRINKWRAP")  # the stubs give it only the base class
+    on_rollback(partial(pen.constraints.remove, constraint))
+    constraint.name = _CONSTRAINT_NAME
+    constraint.target = helper
+    constraint.shrinkwrap_type = "NEAREST_VERTEX"
 
 
-def lay_path(helper: Blender, tip: Strokes, order: Ints, up: Floats, rate: float) -> None:
-    """Whatever has been deleted from the helper is made again."""
-    time, places = pen_path(tip, order, up)
+def lay_path(obj: Object, helper: Object, tip: Strokes, order: Ints, up: Floats, rate: float) -> None:
+    """Give the object's helper the path of the `tip`. Whatever has been deleted from the helper is made again."""
+    time, places = trace_pen_path(tip, order, up)
+    # The pen waits at its first place from time 0.
     time = np.append(0, time)
-    places = Space.of(helper.parent).to_local(np.vstack([places[:1], places]))
+    places = Space.of(obj).to_local(np.vstack([places[:1], places]))
     make_single_user(helper)
     # The mesh is filled in place. Handlers come here too, and an undo would free a new one from under its object.
-    mesh = helper.data
+    mesh: Blender = helper.data  # the stubs give it every class of data
     if PEN_PLACE in mesh.attributes:
-        before = read_column(mesh.attributes["position"])[:, 0], read_column(mesh.attributes[PEN_PLACE])
-        on_rollback(partial(_fill_path, mesh, *before))
+        old_time, _, _ = read_column(mesh.attributes["position"]).T
+        on_rollback(partial(_fill_path, mesh, old_time, read_column(mesh.attributes[PEN_PLACE])))
     else:
         on_rollback(mesh.clear_geometry)
     _fill_path(mesh, time, places)
-    _drive(helper, ensure_modifier(helper, node_groups.PEN_TIP, node_groups.pen_tip, {"Rate": rate}))
+    _drive_progress(obj, helper, ensure_modifier(helper, PEN_TIP, build_pen_tip, {"Rate": rate}))
 
 
-def _fill_path(mesh: Blender, time: Floats, places: Floats) -> None:
-    """A line whose x is time, with the pen's place on each vertex."""
+def _fill_path(mesh: Mesh, time: Floats, places: Floats) -> None:
+    """Make it a line whose x is the `time` (n,), with the pen's `places` (n, 3) on its vertices."""
+    count = len(time)
+    positions = np.outer(time, [1, 0, 0])
+    edges = np.column_stack([np.arange(count - 1), np.arange(1, count)])
     mesh.clear_geometry()
-    mesh.vertices.add(len(time))
-    mesh.edges.add(len(time) - 1)
-    mesh.vertices.foreach_set("co", np.column_stack([time, 0 * time, 0 * time]).astype(np.float32).ravel())
-    mesh.edges.foreach_set("vertices", np.arange(1, 2 * len(time) - 1, dtype=np.int32) // 2)
-    mesh.attributes.new(PEN_PLACE, "FLOAT_VECTOR", "POINT").data.foreach_set("vector", places.astype("f").ravel())
+    mesh.vertices.add(count)
+    mesh.edges.add(count - 1)
+    mesh.vertices.foreach_set("co", positions.astype(np.float32).ravel())
+    mesh.edges.foreach_set("vertices", edges.astype(np.int32).ravel())
+    attribute: Blender = mesh.attributes.new(PEN_PLACE, "FLOAT_VECTOR", "POINT")  # the stubs' base class has no data
+    attribute.data.foreach_set("vector", places.astype(np.float32).ravel())
     mesh.update()
 
 
-def _drive(helper: Blender, modifier: Blender) -> None:
-    """Make the helper's progress follow that of its parent's draw-on."""
-    leader = modifier_of(helper.parent, node_groups.DRAW_ON)
-    if not (has_input(modifier, "Progress") and has_input(leader, "Progress")):
+def _drive_progress(obj: Object, helper: Object, modifier: NodesModifier) -> None:
+    """Make the progress of the helper's modifier follow that of the object's draw-on."""
+    leader = modifier_of(obj, DRAW_ON)
+    if not (leader and has_input(leader, PROGRESS) and has_input(modifier, PROGRESS)):
         return
-    path = input_path(modifier, "Progress")
+    path = input_path(modifier, PROGRESS)
+    leader_path = input_path(leader, PROGRESS)
     if curve := find_driver(helper, path):
-        for variable in curve.driver.variables[:1]:
-            assign(variable.targets[0], id=helper.parent, data_path=input_path(leader, "Progress"))
+        if variables := curve.driver.variables:
+            assign(variables[0].targets[0], id=obj, data_path=leader_path)
     else:
         target = add_driver(helper, path).driver.variables.new().targets[0]
-        target.id = helper.parent
-        target.data_path = input_path(leader, "Progress")
+        target.id = obj
+        target.data_path = leader_path
 
 
-def remove_pen(obj: Blender, keep: Blender | None = None) -> None:
+def remove_pen(obj: Object, keep: Object | None = None) -> None:
+    """The artist's own pen only loses its constraint. A supplied one is deleted, unless it is the one to `keep`."""
     helper = child_of_kind(obj, PEN_PATH)
-    for pen, follow in _followers(helper):
-        discard_part(follow, pen.constraints.remove)
-    if (supplied := child_of_kind(obj, PEN)) and supplied != keep:
+    for pen, constraint in list(_find_followers(helper)):
+        discard_part(constraint, pen.constraints.remove)
+    supplied = child_of_kind(obj, PEN)
+    if supplied and supplied != keep:
         delete(supplied)
     if helper:
-        remove_modifier(helper, node_groups.PEN_TIP)
+        remove_modifier(helper, PEN_TIP)
         delete(helper)
-
-
-def _pen_mesh(axis: Floats) -> Blender:
-    """From its point at the origin to its end at `axis`."""
-    height, radius = np.array(
-        [[0, 0.1, 0.1, 0.16, 0.34, 0.36, 0.97, 1], [0, 0.022, 0.027, 0.036, 0.03, 0.04, 0.026, 0]]
-    )
-    across = np.linalg.svd(axis[None])[2][1:] * np.linalg.norm(axis)
-    angle = np.arange(16) * np.pi / 8
-    vertices = height[:, None, None] * axis + radius[:, None, None] * (
-        np.column_stack([np.cos(angle), np.sin(angle)]) @ across
-    )
-    faces = [
-        [16 * ring + side, 16 * ring + (side + 1) % 16, 16 * ring + 16 + (side + 1) % 16, 16 * ring + 16 + side]
-        for ring in range(7)
-        for side in range(16)
-    ]
-    materials = []
-    for name, colour in (("Pen Nib", (0.8, 0.55, 0.12, 1)), ("Pen Holder", (0.35, 0.03, 0.02, 1))):
-        material = note_created(blend().materials.new(name))
-        material.diffuse_color = colour
-        for node in material.node_tree.nodes if material.node_tree else ():
-            if node.type == "BSDF_PRINCIPLED":
-                node.inputs[0].default_value = colour
-        materials.append(material)
-    mesh = blend().meshes.new("Pen")
-    mesh.from_pydata(vertices.reshape(-1, 3).tolist(), [], faces)
-    for material in materials:
-        mesh.materials.append(material)
-    mesh.polygons.foreach_set("material_index", (np.arange(len(faces)) >= 32).astype(np.int32))
-    return mesh

@@ -4,10 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from bpy.types import Object
 
-from ...animation.schedule import DELIBERATE, FILL_GROUP, FLIPPED, UNSEEN, window
-from ...arrays import Floats
+from ...animation.reveal import Reveal
+from ...animation.schedule import DELIBERATE, FILL_GROUP, FLIPPED, UNSEEN
+from ...arrays import Floats, Ints
 from ...geometry.planes import TOP, axes_facing
+from ...geometry.runs import Runs
 from ...pace import has_record
 from ...settings.groups import DrawOn
 from ...strokes import NORMAL, Strokes
@@ -20,113 +23,145 @@ from ..data.objects import child_of_kind, kind_of
 from ..data.tables import AttributeTable, read_table, remove_columns
 from ..schema import EASE, FLIP, PEN_PATH, RESULT, TIME
 from . import node_groups, pens
-from .frames import Changes, Key, all_keys
-from .timetable import CONTROL, Timetable, timetable
+from .frames import Changes, Key, keyed_frames
+from .timetable import CONTROL, Timetable, make_timetable
 
-_SAME = 1e-4  # of the whole: times this close play alike
-_AT_ONCE = 1e-9  # a fade too short to see
-_JUST_UNDER = 0.999  # so that rounding leaves no fill short of opaque at the end
+_SAME_TIME = 1e-4  # of the schedule: times this close play alike
+_SHORTEST_FADE = 1e-9  # of the schedule: too short to see
+_FADE_HASTE = 0.999  # a factor on its length, so that rounding leaves no fill short of opaque at the end
+_FILL_IDS = 2**32  # more than one drawing can have, so that the fills of several stay apart
 
 
 @dataclass(frozen=True)
-class Times:
-    """For the strokes that one frame shows."""
+class FrameTimetable:
+    """The timetable of the strokes that one frame shows, and where it is to be written."""
 
     timetable: Timetable
     keys: list[Key | None]
     """Each drawing's key, or None if its times come from another frame. Hair curves have no keys"""
-    counts: list[int]
-    """Each drawing's number of strokes"""
-    leads: bool
-    """Whether this is the first frame with strokes, which sets the pace and the pen's path"""
+    stroke_counts: list[int]
+    """For each drawing"""
+    is_leading: bool
+    """Whether this is the first frame with strokes, which sets the modifier's inputs and the pen's path"""
 
-    def agrees_with(self, other: "Times") -> bool:
-        return self.keys == other.keys and np.allclose(self.timetable.time, other.timetable.time, atol=_SAME)
+    def agrees_with(self, other: "FrameTimetable") -> bool:
+        return self.keys == other.keys and np.allclose(self.timetable.time, other.timetable.time, atol=_SAME_TIME)
+
+    def write(self, obj: Object) -> None:
+        strokes = np.arange(sum(self.stroke_counts))
+        if obj.type == "CURVES":
+            self.timetable.write(obj.data, strokes)
+            return
+        for key, of_drawing in zip(self.keys, Runs.of(self.stroke_counts).split(strokes), strict=True):
+            if key:
+                self.timetable.write(key.drawing_in(obj), of_drawing)
 
 
 def plan_times(
-    obj: Blender, settings: DrawOn, end_frame: int, centre: Blender | None, changed: Sequence[Drawing] | None = None
-) -> list[Times]:
+    obj: Object, settings: DrawOn, end_frame: int, centre: Object | None, changed: Sequence[Drawing] | None = None
+) -> list[FrameTimetable]:
     """For the drawings shown when it starts, and for each key that comes while it runs; or for those that changed."""
-    place = None if centre is None else np.array(centre.matrix_world.translation)
+    location = None if centre is None else np.array(centre.matrix_world.translation)
     if obj.type == "CURVES":
-        return _plan_for_hair(obj, settings, place)
-    if not len(keys := all_keys(obj)):
-        return []
-    later = keys[(keys > settings.start_frame) & (keys <= max(end_frame, keys[0]))]
-    frames = np.concatenate([[settings.start_frame], later])
-    first = next((frame for frame in frames.tolist() if any(map(_has_strokes, shown_at(obj, frame)))), None)
+        return _plan_for_hair(obj, settings, location)
+    frames = _frames_played(obj, settings.start_frame, end_frame)
+    leading_frame = next((frame for frame in frames.tolist() if _shown_with_strokes(obj, frame)), None)
     changes = Changes(changed)
-    wanted = changes.showing(frames)
-    if first is None or not wanted:
+    affected = changes.select_affected(frames)
+    if leading_frame is None or not affected:
         return []
-    if wanted[0] < first:  # the frame that led may have been emptied
-        wanted = sorted({*wanted, first})
+    if affected[0] < leading_frame:  # the frame that led may have been emptied
+        affected = sorted({*affected, leading_frame})
+
     done: set[Blender] = set()
     planned = []
-    for frame in wanted:
-        if not (shown := list(filter(_has_strokes, shown_at(obj, frame)))):
+    for frame in affected:
+        shown = _shown_with_strokes(obj, frame)
+        if not shown:
             continue
-        tables = [read_table(drawing.data) for drawing in shown]
-        strokes = Strokes.join([_to_time(drawing, tables[index], index) for index, drawing in enumerate(shown)])
-        times = timetable(strokes, np.concatenate([table.runs.counts for table in tables]), settings, place)
-        due = [drawing for drawing in shown if frame == first or changes.is_due(drawing, frame)]
-        targets = [Key.of(drawing) if drawing in due and drawing.data not in done else None for drawing in shown]
+        is_leading = frame == leading_frame
+        due = [drawing for drawing in shown if is_leading or changes.is_due(drawing, frame)]
+        keys = [Key.of(drawing) if drawing in due and drawing.data not in done else None for drawing in shown]
         done |= {drawing.data for drawing in shown}
-        planned.append(Times(times, targets, [len(table) for table in tables], leads=frame == first))
+        timetable, stroke_counts = _time_together(shown, settings, location)
+        planned.append(FrameTimetable(timetable, keys, stroke_counts, is_leading))
     return planned
 
 
-def _has_strokes(drawing: Drawing) -> bool:
-    return len(drawing.data.curve_offsets) > 1
+def _frames_played(obj: Object, start_frame: int, end_frame: int) -> Ints:
+    """Return the start, and each key that comes while it runs. The first key counts, however late it is."""
+    keys = keyed_frames(obj)
+    if not len(keys):
+        return keys
+    later = keys[(keys > start_frame) & (keys <= max(end_frame, keys[0]))]
+    return np.concatenate([[start_frame], later])
+
+
+def _shown_with_strokes(obj: Object, frame: int) -> list[Drawing]:
+    return [drawing for drawing in shown_at(obj, frame) if len(drawing.data.curve_offsets) > 1]
+
+
+def _time_together(drawings: list[Drawing], settings: DrawOn, centre: Floats | None) -> tuple[Timetable, list[int]]:
+    """Return one timetable for all the drawings, and each one's number of strokes."""
+    tables = [read_table(drawing.data) for drawing in drawings]
+    strokes = Strokes.join([_read_strokes(drawing, tables[index], index) for index, drawing in enumerate(drawings)])
+    control_counts = np.concatenate([table.runs.counts for table in tables])
+    return make_timetable(strokes, control_counts, settings, centre), [len(table) for table in tables]
+
+
+def _plan_for_hair(obj: Object, settings: DrawOn, centre: Floats | None) -> list[FrameTimetable]:
+    table = read_table(obj.data)
+    if not len(table):
+        return []
+    strokes = to_strokes(_with_controls(table), Space.of(obj), TOP)
+    strokes = strokes.with_values(radius=np.zeros(strokes.runs.total))
+    timetable = make_timetable(strokes, table.runs.counts, settings, centre)
+    return [FrameTimetable(timetable, keys=[], stroke_counts=[len(table)], is_leading=True)]
 
 
 def _with_controls(table: AttributeTable) -> AttributeTable:
     return table.with_points(**{CONTROL: table.runs.index_in_run.astype(np.float32)})
 
 
-def _plan_for_hair(obj: Blender, settings: DrawOn, centre: Floats | None) -> list[Times]:
-    if not len(table := read_table(obj.data)):
-        return []
-    strokes = to_strokes(_with_controls(table), Space.of(obj), TOP)
-    strokes = strokes.with_values(radius=np.zeros(strokes.runs.total))
-    return [Times(timetable(strokes, table.runs.counts, settings, centre), [], [len(table)], leads=True)]
-
-
-def _to_time(drawing: Drawing, table: AttributeTable, index: int) -> Strokes:
+def _read_strokes(drawing: Drawing, table: AttributeTable, drawing_index: int) -> Strokes:
+    """Return the strokes with all the data that a schedule and a timetable read."""
     paint = paints(drawing.obj, table)
-    group = table.curve("fill_id").astype(np.int64)
+    fill_id = table.curve("fill_id").astype(np.int64)
+    has_no_width = table.runs.max(table.point("radius")) == 0
     strokes = drawing.strokes(_with_controls(table))
     data = {
-        DELIBERATE: has_record(strokes) & (kind_of(drawing.obj) != RESULT),
+        DELIBERATE: has_record(strokes) & (kind_of(drawing.obj) != RESULT),  # a curve's result has times that we made
         FLIPPED: table.curve(FLIP) > 0,
-        UNSEEN: ~paint.lined | paint.hidden | (table.runs.max(table.point("radius")) == 0),
-        FILL_GROUP: np.where(group == 0, 0, group + (index << 32)),
+        UNSEEN: ~paint.lined | paint.hidden | has_no_width,
+        FILL_GROUP: np.where(fill_id == 0, 0, fill_id + drawing_index * _FILL_IDS),
     }
     return replace(strokes, stroke_data={**strokes.stroke_data, **data})
 
 
-def write_times(obj: Blender, settings: DrawOn, planned: list[Times], changed: Sequence[Drawing] | None = None) -> None:
+def write_times(
+    obj: Object, settings: DrawOn, planned: list[FrameTimetable], changed: Sequence[Drawing] | None = None
+) -> None:
     remove_times(obj, changed)
-    for times in planned:
-        drawings = [obj.data] if obj.type == "CURVES" else [key and key.drawing_in(obj) for key in times.keys]
-        times.timetable.write(list(zip(drawings, times.counts, strict=True)))
-        if times.leads:
-            _set_pace(obj, settings, times.timetable)
+    for frame in planned:
+        frame.write(obj)
+        if frame.is_leading:
+            _set_up_playback(obj, settings, frame.timetable)
 
 
-def _set_pace(obj: Blender, settings: DrawOn, times: Timetable) -> None:
-    schedule = times.schedule
-    rate, lead, tail = window(settings)
-    fade = schedule.fade * _JUST_UNDER or _AT_ONCE  # with no fill of ours to fade, any other appears at once
-    inputs = {"Rate": rate, "Lead": lead, "Tail": tail, "Tip": settings.tip, "Fade": fade}
-    set_inputs(modifier_of(obj, node_groups.DRAW_ON), inputs)
+def _set_up_playback(obj: Object, settings: DrawOn, timetable: Timetable) -> None:
+    """Set the modifier's inputs, and lay the pen's path if there is a pen."""
+    schedule = timetable.schedule
+    reveal = Reveal.of(settings)
+    fade = schedule.fade * _FADE_HASTE or _SHORTEST_FADE  # with no fill of ours to fade, any other appears at once
+    inputs = {"Rate": reveal.rate, "Lead": reveal.lead, "Tail": reveal.tail, "Tip": settings.tip, "Fade": fade}
+    if modifier := modifier_of(obj, node_groups.DRAW_ON):
+        set_inputs(modifier, inputs)
     if helper := child_of_kind(obj, PEN_PATH):
-        up = axes_facing(schedule.strokes.stroke_data[NORMAL][0])[2]
-        pens.lay_path(helper, times.tip_path(), schedule.order, up, rate)
+        _right, _up, normal = axes_facing(schedule.strokes.stroke_data[NORMAL][0])
+        pens.lay_path(obj, helper, timetable.trace_tip(), schedule.order, normal, reveal.rate)
 
 
-def remove_times(obj: Blender, drawings: Sequence[Drawing] | None = None) -> None:
+def remove_times(obj: Object, drawings: Sequence[Drawing] | None = None) -> None:
     """From these drawings, or from all."""
     if obj.type == "CURVES":
         remove_columns(obj.data, TIME, EASE)

@@ -1,12 +1,16 @@
-"""A schedule as the attributes that the Draw On nodes read, and as the path that their tip then takes."""
+"""A schedule as the attributes that the Draw On nodes read, and as the path that their tip then takes.
 
-from collections.abc import Sequence
+Attributes can be held only by a curve's control points, which may be far apart. So a long segment is *eased*: in the
+fraction x of its time, the pen covers the fraction x + x (1 - x) (a + b x) of its length.
+"""
+
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ...animation.schedule import Schedule, make_schedule
-from ...arrays import Array, Floats
+from ...arrays import Bools, Floats, Ints
+from ...geometry.arc_length import CurveSamples
 from ...geometry.runs import Runs
 from ...settings.groups import DrawOn
 from ...strokes import Strokes
@@ -16,7 +20,12 @@ from ..schema import EASE, TIME, TIME_END, TIME_FILL
 
 CONTROL = "control"
 """Point data: the index in its stroke of the control point, which evaluated curves interpolate."""
-_PEN_STEPS = 36
+
+_CONTROL_ROUNDING = 1e-3  # of an index, which is interpolated in single floats
+_LONG_SEGMENT = 1 / 12  # of its stroke; on a shorter one, an even speed will do
+_EASE_PROBES = np.array([0.1, 0.3, 0.7, 0.9])  # fractions of a segment, at which the ease is fitted
+_FASTEST_END = 3.0  # times the segment's mean speed; up to this, a cubic never runs backward (Fritsch and Carlson)
+_PEN_STEPS = 36  # on each curved or eased segment, so that the pen stays on the tip
 
 
 @dataclass(frozen=True)
@@ -25,74 +34,109 @@ class Timetable:
     controls: Runs
     """Each stroke's control points, and one more for its end"""
     distance: Floats
+    """(controls,) along the stroke"""
     time: Floats
+    """(controls,)"""
     ease: Floats
+    """(controls, 2): a and b of the segment that starts at each"""
 
-    def write(self, drawings: Sequence[tuple[Blender | None, int]]) -> None:
-        """Into the drawings whose strokes were scheduled, each given with its number of strokes."""
-        for (drawing, _), strokes in zip(
-            drawings, Runs.of([count for _, count in drawings]).split(np.arange(len(self.controls))), strict=True
-        ):
-            if drawing is None:
-                continue
-            runs, index = self.controls.select(strokes)
-            points = np.delete(index, runs.last)
-            remove_columns(drawing, EASE)
-            write_column(drawing, TIME, "POINT", self.time[points])
-            write_column(drawing, TIME_END, "CURVE", self.time[index[runs.last]])
-            write_column(drawing, TIME_FILL, "CURVE", self.schedule.fill[strokes])
-            if self.ease[points].any():
-                write_column(drawing, EASE, "POINT", self.ease[points])
+    def write(self, drawing: Blender, strokes: Ints) -> None:
+        """Into a Grease Pencil drawing or hair curves, whose strokes have these indices in the schedule."""
+        runs, controls = self.controls.select(strokes)
+        points = np.delete(controls, runs.last)
+        remove_columns(drawing, EASE)
+        write_column(drawing, TIME, "POINT", self.time[points])
+        write_column(drawing, TIME_END, "CURVE", self.time[controls[runs.last]])
+        write_column(drawing, TIME_FILL, "CURVE", self.schedule.fill[strokes])
+        if self.ease[points].any():
+            write_column(drawing, EASE, "POINT", self.ease[points])
 
-    def tip_path(self) -> Strokes:
-        """As the nodes move it, which is evenly or eased along each segment."""
-        lines, controls = self.schedule.strokes, self.controls
-        curved = (lines.runs.counts > controls.counts)[controls.run_index]
-        pieces = np.where(curved | self.ease.any(axis=1), _PEN_STEPS, 1)
-        pieces[controls.last] = 1
-        steps = Runs.of(pieces)
-        fraction, control = steps.index_in_run / steps.repeat(pieces), steps.run_index
-        following = np.minimum(control + 1, controls.last[controls.run_index[control]])
-        flipped = self.time[following] < self.time[control]
-        x = np.where(flipped, 1 - fraction, fraction)
-        eased = x + x * (1 - x) * (self.ease[control, 0] + self.ease[control, 1] * x)
-        distance = self.distance[control] + np.where(flipped, 1 - eased, eased) * (
-            self.distance[following] - self.distance[control]
-        )
-        path = lines.regroup(
-            np.arange(len(lines)),
-            Runs(steps.offsets[controls.offsets]),
-            lines.arc.locate(controls.run_index[control], distance),
-        )
-        return path.with_values(time=self.time[control] + fraction * (self.time[following] - self.time[control]))
+    def trace_tip(self) -> Strokes:
+        """Return the strokes as the nodes move along them, which is evenly or eased on each segment."""
+        lines = self.schedule.strokes
+        controls = self.controls
+        is_curved = controls.repeat(lines.runs.counts > controls.counts)
+        step_counts = np.where(is_curved | self.ease.any(axis=1), _PEN_STEPS, 1)
+        step_counts[controls.last] = 1
+        steps = Runs.of(step_counts)
+
+        before = steps.run_index
+        stroke = controls.run_index[before]
+        after = np.minimum(before + 1, controls.last[stroke])
+        of_time = steps.index_in_run / steps.repeat(step_counts)
+        is_backward = self.time[after] < self.time[before]
+        of_length = _mirror(_ease(_mirror(of_time, is_backward), self.ease[before]), is_backward)
+
+        distance = CurveSamples(before, after, of_length).read(self.distance)
+        steps_of_strokes = Runs(steps.offsets[controls.offsets])
+        path = lines.regroup(np.arange(len(lines)), steps_of_strokes, lines.arc.locate(stroke, distance))
+        return path.with_values(time=CurveSamples(before, after, of_time).read(self.time))
 
 
-def timetable(strokes: Strokes, counts: Array, settings: DrawOn, centre: Floats | None) -> Timetable:
-    """`counts` are the numbers of control points."""
+def make_timetable(strokes: Strokes, control_counts: Ints, settings: DrawOn, centre: Floats | None) -> Timetable:
+    """The strokes are evaluated curves with CONTROL, and `control_counts` is (strokes,)."""
     strokes = replace(strokes, positions=np.nan_to_num(strokes.positions, posinf=0, neginf=0))
     schedule = make_schedule(replace(strokes, point_data={}), settings, centre)
-    runs, controls, lines = strokes.runs, Runs.of(counts + 1), schedule.strokes
-    passed = np.maximum.accumulate(strokes.point_data[CONTROL] + runs.repeat(controls.first).astype(float))
-    point = np.minimum(np.searchsorted(passed, np.arange(controls.total) - 1e-3), controls.repeat(runs.last))
+    controls = Runs.of(control_counts + 1)
+    point = _find_control_points(strokes, controls)
     distance = strokes.arc.distance[point]
     distance[controls.last] = strokes.arc.length
-    invented = controls.repeat(schedule.invented)
-    own = np.minimum(controls.repeat(lines.runs.first - runs.first) + point, controls.repeat(lines.runs.last))
-    time = np.where(invented, schedule.time_at(controls.run_index, distance), lines.time[own])
+
+    # A recorded pen may rest in one place, so its times are found by point and not by distance.
+    scheduled = schedule.strokes.runs
+    scheduled_point = point + controls.repeat(scheduled.first - strokes.runs.first)
+    by_point = schedule.strokes.time[np.minimum(scheduled_point, controls.repeat(scheduled.last))]
+    by_distance = schedule.time_at(controls.run_index, distance)
+    is_recorded = controls.repeat(schedule.is_recorded)
+    time = np.where(is_recorded, by_point, by_distance)
     time[controls.first], time[controls.last] = schedule.ends.T
 
-    # A segment that is long for its stroke gets the cubic that best follows the hand's speed on it.
-    span, ease = np.diff(distance, append=0), np.zeros((controls.total, 2))
-    long = np.flatnonzero(invented & (span > controls.repeat(strokes.arc.length / 12)) & (np.diff(time, append=0) != 0))
-    fraction = np.array([0.1, 0.3, 0.7, 0.9])
-    inside = schedule.time_at(
-        np.repeat(controls.run_index[long], 4), (distance[long, None] + span[long, None] * fraction).ravel()
-    )
-    x = (inside.reshape(-1, 4) - time[long, None]) / (time[long + 1] - time[long])[:, None]
-    flipped = (time[long + 1] < time[long])[:, None]
-    x, y = np.where(flipped, 1 - x, x), np.where(flipped, 1 - fraction, fraction)
-    if len(long):
-        a, b = (np.linalg.pinv(np.stack([x * (1 - x), x * x * (1 - x)], axis=2)) @ (y - x)[..., None])[..., 0].T
-        start, stop = (1 + a).clip(0, 3), (1 - a - b).clip(0, 3)  # within these speeds it never runs backward
-        ease[long] = np.column_stack([start - 1, 2 - start - stop])
+    is_long = np.diff(distance, append=0) > controls.repeat(_LONG_SEGMENT * strokes.arc.length)
+    takes_time = np.diff(time, append=0) != 0
+    eased = np.flatnonzero(is_long & takes_time & ~is_recorded)
+    ease = np.zeros((controls.total, 2))
+    if len(eased):
+        ease[eased] = _fit_ease(*_probe_segments(schedule, controls, distance, time, eased))
     return Timetable(schedule, controls, distance, time, ease)
+
+
+def _find_control_points(strokes: Strokes, controls: Runs) -> Ints:
+    """Return (controls,): the index of the first evaluated point that has reached each."""
+    control_index = strokes.point_data[CONTROL] + strokes.runs.repeat(controls.first).astype(float)
+    reached = np.maximum.accumulate(control_index)  # on a ring's closing segment it falls again
+    point = np.searchsorted(reached, np.arange(controls.total) - _CONTROL_ROUNDING)
+    return np.minimum(point, controls.repeat(strokes.runs.last))
+
+
+def _probe_segments(
+    schedule: Schedule, controls: Runs, distance: Floats, time: Floats, segments: Ints
+) -> tuple[Floats, Floats]:
+    """Return the fractions of each segment's time and of its length that the pen has behind it, (segments, probes)."""
+    before = segments[:, None]
+    after = before + 1
+    probe_distance = distance[before] + (distance[after] - distance[before]) * _EASE_PROBES
+    stroke = np.repeat(controls.run_index[segments], len(_EASE_PROBES))
+    probe_time = schedule.time_at(stroke, probe_distance.ravel()).reshape(probe_distance.shape)
+    of_time = (probe_time - time[before]) / (time[after] - time[before])
+    is_backward = time[after] < time[before]
+    return _mirror(of_time, is_backward), _mirror(_EASE_PROBES, is_backward)
+
+
+def _fit_ease(x: Floats, y: Floats) -> Floats:
+    """Return (segments, 2): the a and b that best take `x` to `y`, both (segments, probes), by least squares."""
+    basis = np.stack([x * (1 - x), x * x * (1 - x)], axis=2)
+    a, b = (np.linalg.pinv(basis) @ (y - x)[..., None]).squeeze(axis=2).T
+    start_speed = np.clip(1 + a, 0, _FASTEST_END)
+    end_speed = np.clip(1 - a - b, 0, _FASTEST_END)
+    return np.column_stack([start_speed - 1, 2 - start_speed - end_speed])
+
+
+def _ease(x: Floats, ease: Floats) -> Floats:
+    """Return (n,), from `x` (n,) and `ease` (n, 2)."""
+    a, b = ease.T
+    return x + x * (1 - x) * (a + b * x)
+
+
+def _mirror(fraction: Floats, is_backward: Bools) -> Floats:
+    """Turn fractions in the order of a stroke's points into fractions in the pen's order, or back."""
+    return np.where(is_backward, 1 - fraction, fraction)

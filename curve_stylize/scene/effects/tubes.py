@@ -1,6 +1,7 @@
 """A bevelled curve draws itself through hair curves that sweep its profile, since nodes see it only as a mesh."""
 
 import numpy as np
+from bpy.types import Curve, Material, NodesModifier, NodeTree, Object
 
 from ..compat import Blender, blend
 from ..data.evaluation import as_polylines
@@ -17,66 +18,77 @@ _Z_UP = 1  # a value of normal_mode
 _RIBBON_DEPTH = 1e-4  # in extrusions: a curve that is only extruded still needs a profile with two sides
 
 
-def new_tube(source: Blender) -> Blender:
+def new_tube(source: Object) -> Object:
+    """Return an empty stand-in, which shows in the curve's place. `follow_source` fills it."""
     tube = new_stand_in(source, f"{source.name} Draw On", blend().hair_curves.new(source.name), TUBE)
     hide_behind(source, tube)
     return tube
 
 
-def follow_source(tube: Blender) -> None:
+def follow_source(tube: Object) -> None:
     """Take the curve's present shape, bevel and materials."""
     source = source_of(tube)
     if source is None or source.type != "CURVE":
         return
+    curve: Blender = source.data  # the stubs give it every class of data
     settle(tube)
-    _copy_shape(source, tube)
-    curve = source.data
-    profile = curve.bevel_object if curve.bevel_mode == "OBJECT" else None
-    depth = 0.0 if curve.bevel_mode == "OBJECT" else curve.bevel_depth
-    inputs = {
+    _copy_shape(source, curve, tube)
+    modifier = _ensure_sweep(tube, [slot.material for slot in source.material_slots])
+    set_inputs(modifier, _read_bevel(curve))
+
+
+def _read_bevel(curve: Curve) -> dict[str, object]:
+    """Return the inputs of the tube's node group."""
+    uses_object = curve.bevel_mode == "OBJECT"
+    profile = curve.bevel_object if uses_object else None
+    depth = 0.0 if uses_object else curve.bevel_depth
+    return {
         "Depth": depth or _RIBBON_DEPTH * curve.extrude,
-        "Sides": 4 + 2 * curve.bevel_resolution,
+        "Sides": 4 + 2 * curve.bevel_resolution,  # as Blender's own round bevel has
         "Extrude": curve.extrude,
         "Profile": profile,
         "Use Profile": profile is not None,
         "Caps": curve.use_fill_caps,
     }
-    set_inputs(_sweep_with(tube, [slot.material for slot in source.material_slots]), inputs)
 
 
-def _copy_shape(source: Blender, tube: Blender) -> None:
+def _copy_shape(source: Object, curve: Curve, tube: Object) -> None:
     table = read_curves(source)
     lines = as_polylines(table)
-    curves = {
+    point_columns = {name: lines.points[name] for name in ("position", "radius")}
+    curve_columns = {
         "curve_type": np.full(len(table), POLY),
         "cyclic": table.curve("cyclic"),
         TUBE_SLOT: table.curve("material_index"),
     }
-    if source.data.dimensions == "2D" or source.data.twist_mode == "Z_UP":
-        curves["normal_mode"] = np.full(len(table), _Z_UP, np.int8)
+    if curve.dimensions == "2D" or curve.twist_mode == "Z_UP":
+        curve_columns["normal_mode"] = np.full(len(table), _Z_UP, np.int8)
     data = note_created(blend().hair_curves.new(tube.name))
-    write_table(
-        data, AttributeTable(lines.runs, {name: lines.points[name] for name in ("position", "radius")}, curves, {})
-    )
+    write_table(data, AttributeTable(lines.runs, point_columns, curve_columns, {}))
     replace_data(tube, data)
 
 
-def _sweep_with(tube: Blender, materials: list[Blender]) -> Blender:
-    """The modifier that sweeps the profile. Its group names the materials, so other materials need a new one."""
+def _ensure_sweep(tube: Object, materials: list[Material | None]) -> NodesModifier:
+    """Return the modifier that sweeps the profile. Its group names the materials, so others need a new group."""
     modifier = modifier_of(tube, node_groups.TUBE)
-    if modifier:
-        nodes = [node for node in modifier.node_group.nodes if node.type == "SET_MATERIAL"]
-        if [node.inputs["Material"].default_value for node in nodes] == materials:
+    if modifier and modifier.node_group:
+        if _materials_set_by(modifier.node_group) == materials:
             return modifier
         discard_if_unused(modifier.node_group)
-    tree = note_created(node_groups.tube(materials))
+    tree = note_created(node_groups.build_tube(materials))
     if modifier := modifier_or_remains(tube, node_groups.TUBE):
         set_group(modifier, tree)
         return modifier
     return add_modifier(tube, node_groups.TUBE, tree)
 
 
-def remove_tube(tube: Blender, heir: Blender | None = None) -> Blender:
+def _materials_set_by(tree: NodeTree) -> list[Material | None]:
+    # The stubs give sockets only their base class, which has no value.
+    sockets: list[Blender] = [node.inputs["Material"] for node in tree.nodes if node.type == "SET_MATERIAL"]
+    return [socket.default_value for socket in sockets]
+
+
+def remove_tube(tube: Object, heir: Object | None = None) -> Object:
     """The curve comes back, unless an `heir` has taken over. Returns whichever shows now."""
     heir = heir or bring_back(tube)
     remove_modifier(tube, node_groups.TUBE)

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from bpy.types import Object
+
 from ...settings.groups import DrawOn
-from ..compat import Blender
 from ..data.drawings import Drawing
 from ..data.nodes import modifier_of
 from ..data.objects import kind_of, linked_duplicates, why_unwritable
@@ -12,10 +13,10 @@ from ..data.stand_ins import stand_ins_of
 from ..schema import TUBE
 from . import node_groups, tubes
 from .boiling import boil_of, plan_offsets, write_offsets
-from .times import plan_times, write_times
+from .times import FrameTimetable, plan_times, write_times
 
 
-def refresh(obj: Blender, changed: Sequence[Drawing] | None = None) -> None:
+def refresh(obj: Object, changed: Sequence[Drawing] | None = None) -> None:
     """After its strokes have been written. Given the drawings that `changed`, only frames that show them are redone."""
     if obj.type == "CURVE":
         for tube in stand_ins_of(obj, TUBE):
@@ -29,15 +30,19 @@ def refresh(obj: Blender, changed: Sequence[Drawing] | None = None) -> None:
             _refresh_effects(user, changed)
 
 
-def _refresh_effects(obj: Blender, changed: Sequence[Drawing] | None) -> None:
+def _refresh_effects(obj: Object, changed: Sequence[Drawing] | None) -> None:
     if boil := boil_of(obj):
         write_offsets(obj, plan_offsets(obj, boil, changed))
     if settings := draw_on_of(obj):
-        planned = plan_times(obj, settings, read_record(obj, "end_frame", 0), read_record(obj, "centre"), changed)
-        write_times(obj, settings, planned, changed)
+        write_times(obj, settings, replan_times(obj, settings, changed), changed)
 
 
-def draw_on_of(obj: Blender) -> DrawOn | None:
-    """The settings of its draw-on, if it has one that plays."""
+def replan_times(obj: Object, settings: DrawOn, changed: Sequence[Drawing] | None = None) -> list[FrameTimetable]:
+    """Plan the draw-on that it has, with the end frame and the centre that were recorded for that."""
+    return plan_times(obj, settings, read_record(obj, "end_frame", 0), read_record(obj, "centre"), changed)
+
+
+def draw_on_of(obj: Object) -> DrawOn | None:
+    """Return the settings of its draw-on, if it has one that plays."""
     values = read_record(obj, "draw_on")
     return DrawOn(**values) if values and modifier_of(obj, node_groups.DRAW_ON) else None

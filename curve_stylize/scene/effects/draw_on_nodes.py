@@ -1,0 +1,155 @@
+"""The Draw On node group. It trims each stroke to what lies between the head and the tail of `animation.reveal`.
+
+It reads the attributes that a `Timetable` writes.
+"""
+
+from dataclasses import dataclass
+
+from bpy.types import NodeSocket, NodeTree
+
+from ..schema import EASE, TIME, TIME_END, TIME_FILL
+from .node_groups import DRAW_ON, PROGRESS
+from .node_math import MathGraph, Value
+
+# Stroke attributes that exist only while the nodes run.
+_MOVING = "cs_moving"
+_HEAD = "cs_head"
+_TAIL = "cs_tail"
+_LENGTH = "cs_length"
+
+_TIP_LENGTH = 9.0  # line radii over which the moving end narrows; chosen by eye
+_DEFAULT_RADIUS = 0.01  # Blender's own, for curves that have none
+_SHORTEST_SEGMENT = 1e-12  # in schedule times, so that one which takes none is still passed
+# Trim Curve has two inputs called Start and two called End. These are the indices of those that take fractions.
+_TRIM_START = 2
+_TRIM_END = 3
+
+
+@dataclass(frozen=True)
+class _PenTimes:
+    """Fields that tell when the pen is where."""
+
+    at_point: NodeSocket
+    at_end: NodeSocket
+    """Of the stroke, which for a ring is back at its first point"""
+    is_backward: NodeSocket
+    begun: NodeSocket
+    finished: NodeSocket
+
+
+def build_draw_on() -> NodeTree:
+    graph = MathGraph(DRAW_ON, {PROGRESS: 1.0, "Rate": 1.0, "Lead": 0.0, "Tail": 2.0, "Tip": 0.7, "Fade": 0.05})
+    head = graph.multiply_add(graph.inputs[PROGRESS], graph.inputs["Rate"], graph.inputs["Lead"])
+    tail = graph.subtract(head, graph.inputs["Tail"])
+    times = _read_pen_times(graph)
+
+    geometry = _fade_fills(graph, graph.inputs["Geometry"], head, tail)
+    is_showing = graph.are_both(graph.is_greater(head, times.begun), graph.is_less(tail, times.finished))
+    is_hidden = graph.subtract(1, is_showing)
+    geometry = graph("DeleteGeometry", {"Geometry": geometry, "Selection": is_hidden}, domain="CURVE")
+
+    # Only curves are worked on from here, since a sum over every point is what playback would wait for.
+    is_moving = graph.is_either(graph.is_less(head, times.finished), graph.is_greater(tail, times.begun))
+    geometry = graph.stored(geometry, _MOVING, is_moving, "CURVE")
+    geometry = _store_fraction(graph, geometry, _HEAD, head, times)
+    with_tail = _store_fraction(graph, geometry, _TAIL, tail, times)
+    # Until the tail sets off it is where the pen came down: at fraction 1 of a backward stroke, and 0 of any other.
+    without_tail = graph.stored(geometry, _TAIL, times.is_backward, "CURVE")
+    geometry = graph.either(graph.is_greater(tail, 0), with_tail, without_tail, "GEOMETRY")
+
+    geometry = _trim(graph, geometry)
+    for name in (_MOVING, _HEAD, _TAIL, _LENGTH):
+        geometry = graph("RemoveAttribute", {"Geometry": geometry, "Name": name})
+    return graph.finish(geometry)
+
+
+def _read_pen_times(graph: MathGraph) -> _PenTimes:
+    at_point = graph.attribute(TIME)
+    at_start = graph.at_point(at_point, graph("PointsOfCurve"))
+    at_end = graph.attribute(TIME_END)
+    return _PenTimes(
+        at_point,
+        at_end,
+        is_backward=graph.is_less(at_end, at_start),
+        begun=graph.minimum(at_start, at_end),
+        finished=graph.maximum(at_start, at_end),
+    )
+
+
+def _fade_fills(graph: MathGraph, geometry: NodeSocket, head: NodeSocket, tail: NodeSocket) -> NodeSocket:
+    """A fill comes after the head has finished its outline, and is gone when the tail begins on that."""
+    begun, finished = graph.separate_xy(graph.attribute(TIME_FILL, "FLOAT_VECTOR"))
+    fade_in = graph.divide(graph.subtract(head, finished), graph.inputs["Fade"], clamp=True)
+    fade_out = graph.divide(graph.subtract(begun, tail), graph.inputs["Fade"], clamp=True)
+    opacity = graph.multiply(graph.multiply(fade_in, fade_out), graph.attribute("fill_opacity", default=1.0))
+    return graph.stored(geometry, "fill_opacity", opacity, "CURVE")
+
+
+def _store_fraction(
+    graph: MathGraph, geometry: NodeSocket, name: str, time: NodeSocket, times: _PenTimes
+) -> NodeSocket:
+    """Store how far along each stroke the pen is at that `time`, from 0 at its first point to 1 at its end."""
+    point_count = graph("SplineLength", out="Point Count")
+    # The segment is stored first, under the same name, so that it is found only once.
+    geometry = graph.stored(geometry, name, _find_segment(graph, time, times, point_count), "CURVE")
+    segment = graph.attribute(name)
+    before = graph.add(graph("PointsOfCurve"), segment)
+    after = graph.add(before, 1)
+    is_last = graph.is_greater(graph.add(segment, 1.5), point_count)  # segment + 1 >= count, with room for rounding
+
+    time_before = graph.at_point(times.at_point, before)
+    time_after = graph.either(is_last, times.at_end, graph.at_point(times.at_point, after))
+    duration = graph.maximum(graph.math("ABSOLUTE", graph.subtract(time_before, time_after)), _SHORTEST_SEGMENT)
+    elapsed = graph.subtract(time, graph.minimum(time_before, time_after))
+    covered = _ease(graph, graph.divide(elapsed, duration, clamp=True), before)
+    along_segment = graph.either(times.is_backward, graph.subtract(1, covered), covered)
+
+    along_stroke = graph("SplineParameter", out="Factor")
+    fraction_before = graph.at_point(along_stroke, before)
+    fraction_after = graph.either(is_last, 1.0, graph.at_point(along_stroke, after))
+    fraction = graph.multiply_add(along_segment, graph.subtract(fraction_after, fraction_before), fraction_before)
+    return graph.stored(geometry, name, fraction, "CURVE")
+
+
+def _find_segment(graph: MathGraph, time: NodeSocket, times: _PenTimes, point_count: NodeSocket) -> NodeSocket:
+    """Return the index, within each stroke, of the point that starts the segment which the pen is on."""
+    # Read on a curve, a field of its points gives their mean.
+    fraction_passed = graph("FieldOnDomain", {"Value": graph.is_less(times.at_point, time)}, domain="POINT")
+    points_passed = graph.math("ROUND", graph.multiply(fraction_passed, point_count))
+    points_before = graph.either(times.is_backward, graph.subtract(point_count, points_passed), points_passed)
+    return graph.maximum(graph.subtract(points_before, 1), 0)
+
+
+def _ease(graph: MathGraph, x: NodeSocket, point: NodeSocket) -> NodeSocket:
+    """Return x + x (1 - x) (a + b x), with the EASE of the segment that starts at the `point`. See `timetable`."""
+    a, b = graph.separate_xy(graph.at_point(graph.attribute(EASE, "FLOAT_VECTOR"), point, "FLOAT_VECTOR"))
+    bump = graph.multiply(x, graph.subtract(1, x))
+    return graph.multiply_add(bump, graph.multiply_add(b, x, a), x)
+
+
+def _trim(graph: MathGraph, geometry: NodeSocket) -> NodeSocket:
+    head = graph.attribute(_HEAD)
+    tail = graph.attribute(_TAIL)
+    start = graph.minimum(head, tail)
+    end = graph.maximum(head, tail)
+    is_moving = graph.attribute(_MOVING)
+    geometry = graph.stored(geometry, _LENGTH, graph("SplineLength", out="Length"), "CURVE")
+    geometry = graph("TrimCurve", {"Curve": geometry, "Selection": is_moving, _TRIM_START: start, _TRIM_END: end})
+    radius = _narrow_tips(graph, cut_from_start=start, cut_from_end=graph.subtract(1, end))
+    return graph("SetCurveRadius", {"Curve": geometry, "Selection": is_moving, "Radius": radius})
+
+
+def _narrow_tips(graph: MathGraph, cut_from_start: NodeSocket, cut_from_end: NodeSocket) -> NodeSocket:
+    """Return the radius of a line that has lost these fractions. As a cut nears the real end, so does the width."""
+    radius = graph.attribute("radius", default=_DEFAULT_RADIUS)
+    reach = graph.multiply(radius, _TIP_LENGTH)
+    from_start = graph("SplineParameter", out="Length")
+    from_end = graph.subtract(graph("SplineLength", out="Length"), from_start)
+    factor: Value = 1.0
+    for cut, distance in ((cut_from_start, from_start), (cut_from_end, from_end)):
+        nearness = graph.subtract(1, graph.divide(distance, reach), clamp=True)
+        cut_length = graph.multiply(cut, graph.attribute(_LENGTH))
+        depth = graph.multiply(graph.divide(cut_length, reach, clamp=True), graph.inputs["Tip"])
+        narrowing = graph.multiply(graph.multiply(nearness, nearness), depth)
+        factor = graph.multiply(factor, graph.subtract(1, narrowing))
+    return graph.multiply(radius, factor)

@@ -1,0 +1,51 @@
+"""Arithmetic on the sockets of a node group. Each call adds one node, and a condition is a float of 0 or 1."""
+
+from bpy.types import NodeSocket
+
+from ..data.nodes import Graph
+
+Value = NodeSocket | float
+
+
+class MathGraph(Graph):
+    def add(self, a: Value, b: Value) -> NodeSocket:
+        return self.math("ADD", a, b)
+
+    def subtract(self, a: Value, b: Value, clamp: bool = False) -> NodeSocket:
+        """With `clamp`, here and in `divide`, the result is held between 0 and 1."""
+        return self.math("SUBTRACT", a, b, clamp=clamp)
+
+    def multiply(self, a: Value, b: Value) -> NodeSocket:
+        return self.math("MULTIPLY", a, b)
+
+    def multiply_add(self, a: Value, b: Value, addend: Value) -> NodeSocket:
+        return self.math("MULTIPLY_ADD", a, b, addend)
+
+    def divide(self, a: Value, b: Value, clamp: bool = False) -> NodeSocket:
+        return self.math("DIVIDE", a, b, clamp=clamp)
+
+    def minimum(self, a: Value, b: Value) -> NodeSocket:
+        return self.math("MINIMUM", a, b)
+
+    def maximum(self, a: Value, b: Value) -> NodeSocket:
+        return self.math("MAXIMUM", a, b)
+
+    def is_less(self, a: Value, b: Value) -> NodeSocket:
+        return self.math("LESS_THAN", a, b)
+
+    def is_greater(self, a: Value, b: Value) -> NodeSocket:
+        return self.math("GREATER_THAN", a, b)
+
+    def are_both(self, a: NodeSocket, b: NodeSocket) -> NodeSocket:
+        return self.multiply(a, b)
+
+    def is_either(self, a: NodeSocket, b: NodeSocket) -> NodeSocket:
+        return self.maximum(a, b)
+
+    def separate_xy(self, vector: NodeSocket) -> tuple[NodeSocket, NodeSocket]:
+        outputs = self.node("ShaderNodeSeparateXYZ", {"Vector": vector}).outputs
+        return outputs["X"], outputs["Y"]
+
+    def at_point(self, value: NodeSocket, index: NodeSocket, kind: str = "FLOAT") -> NodeSocket:
+        """Return what a field is at the point with that index."""
+        return self("FieldAtIndex", {"Value": value, "Index": index}, domain="POINT", data_type=kind)

@@ -1,0 +1,58 @@
+"""The dip pen that is supplied when the artist names none."""
+
+import numpy as np
+from bpy.types import Material, Mesh
+
+from ...arrays import Floats
+from ..compat import blend
+from ..journal import note_created
+
+# Its rings from the point to the end: the height and the radius of each, as fractions of its length.
+_PROFILE = np.array(
+    [(0, 0), (0.1, 0.022), (0.1, 0.027), (0.16, 0.036), (0.34, 0.03), (0.36, 0.04), (0.97, 0.026), (1, 0)]
+)
+_SIDES = 16
+_NIB_BANDS = 2  # of faces, from the point; the rest is the holder
+_BRASS = (0.8, 0.55, 0.12, 1.0)
+_DARK_RED = (0.35, 0.03, 0.02, 1.0)
+
+
+def make_pen_mesh(axis: Floats) -> Mesh:
+    """From its point at the origin to its end at `axis` (3,)."""
+    faces = _make_faces()
+    mesh = blend().meshes.new("Pen")
+    mesh.from_pydata(_make_vertices(axis).tolist(), [], faces)
+    mesh.materials.append(_make_material("Pen Nib", _BRASS))
+    mesh.materials.append(_make_material("Pen Holder", _DARK_RED))
+    is_nib = np.arange(len(faces)) < _NIB_BANDS * _SIDES
+    mesh.polygons.foreach_set("material_index", np.where(is_nib, 0, 1).astype(np.int32))
+    return mesh
+
+
+def _make_vertices(axis: Floats) -> Floats:
+    """Return (rings * sides, 3)."""
+    _, _, directions = np.linalg.svd(axis[None])  # the first lies along the axis, and the others are square to it
+    across = directions[1:] * np.linalg.norm(axis)
+    angle = np.arange(_SIDES) * 2 * np.pi / _SIDES
+    circle = np.column_stack([np.cos(angle), np.sin(angle)]) @ across
+    return np.concatenate([height * axis + radius * circle for height, radius in _PROFILE])
+
+
+def _make_faces() -> list[list[int]]:
+    faces = []
+    for ring in range(len(_PROFILE) - 1):
+        for side in range(_SIDES):
+            corner = ring * _SIDES + side
+            beside = ring * _SIDES + (side + 1) % _SIDES
+            faces.append([corner, beside, beside + _SIDES, corner + _SIDES])
+    return faces
+
+
+def _make_material(name: str, colour: tuple[float, ...]) -> Material:
+    material = note_created(blend().materials.new(name))
+    material.diffuse_color = colour
+    if material.node_tree:
+        for node in material.node_tree.nodes:
+            if node.type == "BSDF_PRINCIPLED":
+                node.inputs["Base Color"].default_value = colour
+    return material

@@ -52,7 +52,7 @@ class CURVE_STYLIZE_OT_animate(properties_of(DrawOn), _AtOnce, Operator):
         draw_settings(self.layout, self, (*DRAW_ON, "use_pen"))
 
     def plan_at_once(self, context: Context, transaction: Transaction) -> None:
-        request = animating.Request(state.usual_draw_on(context), explicit(self, DrawOn) | self._given_extras())
+        request = animating.DrawOnRequest(state.usual_draw_on(context), explicit(self, DrawOn) | self._given_extras())
         values = request.values_for(state.animated_object(context))
         animating.animate(chosen_objects(context), request, transaction)
         copy_to_operator(self, {name: values[name] for name in (*DrawOn.declared(), "use_pen")})

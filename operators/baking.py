@@ -57,7 +57,7 @@ class CURVE_STYLIZE_OT_bake(_OverFrames, Job, Operator):
         return bool(context.mode == "OBJECT" and obj and obj.type == "GREASEPENCIL" and obj.is_editable)
 
     def invoke(self, context: Context, _event: Event) -> set[str]:
-        obj = rig_or_active(context)
+        obj = present(rig_or_active(context))
         frames = self.frames(context)
         try:
             check_not_rendering()
@@ -82,7 +82,7 @@ class CURVE_STYLIZE_OT_bake(_OverFrames, Job, Operator):
 
     def plan(self, context: Context, transaction: Transaction) -> Steps:
         recipe = state.recipe_to_apply(context.scene) if self.stylize else None
-        return baking.bake(rig_or_active(context), self.frames(context, self.step), transaction, recipe)
+        return baking.bake(present(rig_or_active(context)), self.frames(context, self.step), transaction, recipe)
 
 
 class CURVE_STYLIZE_OT_drive(_OverFrames, Reporting, Operator):

@@ -1,12 +1,13 @@
 """What all our operators share: clear errors, and progress with Esc for long jobs."""
 
 import time
-from typing import Any
+from typing import Any, cast
 
 import bpy
+from bpy.types import Event, Object, Operator, SpaceView3D, UILayout
 
 from ..curve_stylize.errors import StylizeError
-from ..curve_stylize.scene.compat import Blender, blend
+from ..curve_stylize.scene.compat import Context, blend, present
 from ..curve_stylize.scene.journal import atomic, refusals_as_errors
 from ..curve_stylize.scene.targets.rigs import rig_of
 from ..curve_stylize.scene.tools.sketches import is_open
@@ -26,12 +27,12 @@ class Reporting:
 
     bl_options = {"REGISTER", "UNDO"}
     report: Any
-    layout: Blender
+    layout: UILayout
 
-    def run(self, context: Blender) -> str | None:
+    def run(self, context: Context) -> str | None:
         raise NotImplementedError
 
-    def execute(self, context: Blender) -> set[str]:
+    def execute(self, context: Context) -> set[str]:
         try:
             check_not_rendering()
             with atomic():
@@ -45,18 +46,18 @@ class Reporting:
         return {"FINISHED"}
 
 
-def redraw_areas(context: Blender) -> None:
+def redraw_areas(context: Context) -> None:
     for window in context.window_manager.windows:
         for area in window.screen.areas:
             area.tag_redraw()
 
 
-def chosen_objects(context: Blender) -> list[Blender]:
+def chosen_objects(context: Context) -> list[Object]:
     context.view_layer.update()
     return _objects_meant(context)
 
 
-def _objects_meant(context: Blender) -> list[Blender]:
+def _objects_meant(context: Context) -> list[Object]:
     """The selection; but the active object in its own modes, and when its sketch is open."""
     active = context.view_layer.objects.active
     selected = list(context.view_layer.objects.selected)
@@ -65,18 +66,18 @@ def _objects_meant(context: Blender) -> list[Blender]:
     return selected
 
 
-def named_object(name: str) -> Blender | None:
+def named_object(name: str) -> Object | None:
     if name and name not in blend().objects:
         raise StylizeError(f"There is no object called {name!r}")
     return blend().objects.get(name)
 
 
-def rig_or_active(context: Blender) -> Blender:
+def rig_or_active(context: Context) -> Object | None:
     """The active object; for a key-point, its rig."""
     return rig_of(context.object) or context.object
 
 
-def view_extent(context: Blender) -> float:
+def view_extent(context: Context) -> float:
     """About how large a drawing that fills the 3D view would be."""
     areas = (
         area for window in context.window_manager.windows for area in window.screen.areas if area.type == "VIEW_3D"
@@ -84,7 +85,7 @@ def view_extent(context: Blender) -> float:
     area = context.area if context.area and context.area.type == "VIEW_3D" else next(areas, None)
     if area is None or bpy.app.background:
         return _UNSEEN_EXTENT
-    view = area.spaces.active.region_3d
+    view = present(cast(SpaceView3D, area.spaces.active).region_3d)
     obj = context.view_layer.objects.active
     middle = obj.matrix_world.translation if obj and view.view_perspective == "CAMERA" else view.view_location
     depth = abs((view.perspective_matrix @ middle.to_4d()).w)
@@ -93,7 +94,7 @@ def view_extent(context: Blender) -> float:
     return float(_FILLED * shorter_side) or _UNSEEN_EXTENT
 
 
-def has_strokes(operator: Any, context: Blender) -> bool:
+def has_strokes(operator: Any, context: Context) -> bool:
     operator.poll_message_set("Select a Grease Pencil, Curve or Text object")
     return any(obj.type in TYPES or rig_of(obj) for obj in _objects_meant(context))
 
@@ -108,18 +109,18 @@ class Job:
     counts_as_change = False
     """Whether it needs an undo step even if its transaction has counted nothing"""
     report: Any
-    layout: Blender
+    layout: UILayout
 
-    def plan(self, context: Blender, transaction: Transaction) -> Steps:
+    def plan(self, context: Context, transaction: Transaction) -> Steps:
         raise NotImplementedError
 
-    def execute(self, context: Blender) -> set[str]:
+    def execute(self, context: Context) -> set[str]:
         return self._start(context, float("inf"))
 
-    def invoke(self, context: Blender, _event: Blender) -> set[str]:
+    def invoke(self, context: Context, _event: Event | None) -> set[str]:
         return self._start(context, _PATIENCE if context.window else float("inf"))
 
-    def _start(self, context: Blender, seconds: float) -> set[str]:
+    def _start(self, context: Context, seconds: float) -> set[str]:
         if is_rendering():
             self.report({"ERROR"}, RENDERING)
             return {"CANCELLED"}
@@ -130,14 +131,14 @@ class Job:
         state = self._advance(context, seconds)
         if state == {"RUNNING_MODAL"}:
             self._timer = context.window_manager.event_timer_add(_TICK, window=context.window)
-            context.window_manager.modal_handler_add(self)
+            context.window_manager.modal_handler_add(cast(Operator, self))
         return state
 
     @staticmethod
-    def _what_is_meant(context: Blender) -> tuple[str, set[int]]:
+    def _what_is_meant(context: Context) -> tuple[str, set[int]]:
         return context.mode, {obj.session_uid for obj in _objects_meant(context)}
 
-    def _begin_plan(self, context: Blender) -> None:
+    def _begin_plan(self, context: Context) -> None:
         transaction = self._transaction = Transaction()
 
         def steps() -> Steps:
@@ -145,7 +146,7 @@ class Job:
 
         self._steps = steps()
 
-    def modal(self, context: Blender, event: Blender) -> set[str]:
+    def modal(self, context: Context, event: Event) -> set[str]:
         """Other input to this window is held back. Another window may still change what has been read."""
         if event.type == "ESC":
             return self._stop(context, "Stopped")
@@ -160,19 +161,19 @@ class Job:
             self._begin_plan(context)
         return self._advance(context, _SLICE)
 
-    def _stop(self, context: Blender, reason: str) -> set[str]:
+    def _stop(self, context: Context, reason: str) -> set[str]:
         self.cancel(context)
         self.report({"INFO"}, f"{reason}. Nothing was changed")
         return {"CANCELLED"}
 
-    def cancel(self, context: Blender) -> None:
+    def cancel(self, context: Context) -> None:
         self._steps.close()
         if self._timer:
             context.window_manager.event_timer_remove(self._timer)
             context.workspace.status_text_set(None)
             self._timer = None
 
-    def _advance(self, context: Blender, seconds: float) -> set[str]:
+    def _advance(self, context: Context, seconds: float) -> set[str]:
         paused = False
         try:
             with writing(), refusals_as_errors():
@@ -188,7 +189,7 @@ class Job:
                 self.cancel(context)
         return self._conclude(context)
 
-    def _plan_for(self, context: Blender, seconds: float) -> bool:
+    def _plan_for(self, context: Context, seconds: float) -> bool:
         """Returns whether time ran out first."""
         deadline = time.perf_counter() + seconds
         for fraction in self._steps:
@@ -199,7 +200,7 @@ class Job:
                 return True
         return False
 
-    def _conclude(self, context: Blender) -> set[str]:
+    def _conclude(self, context: Context) -> set[str]:
         transaction = self._transaction
         changed = self.counts_as_change or any(transaction.done.values())
         is_plain_success = changed and not (transaction.skipped or transaction.notes)

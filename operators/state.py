@@ -32,7 +32,7 @@ _fallback = functools.cache(lambda: preset(DEFAULT_PRESET))
 def owner(context: Context) -> ID:
     """The rig, text or scene whose recipe the panel shows."""
     obj = rig_or_active(context)
-    return obj if kind_of(obj) in (RIG, TEXT) and obj.is_editable else context.scene
+    return obj if obj and kind_of(obj) in (RIG, TEXT) and obj.is_editable else context.scene
 
 
 def recipe_to_apply(holder: ID) -> Recipe:

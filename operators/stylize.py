@@ -1,13 +1,13 @@
 """Stylize, Update and Revert."""
 
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 from bpy.types import Operator
 
 from ..curve_stylize.recipe import Recipe
-from ..curve_stylize.scene.compat import Blender
+from ..curve_stylize.scene.compat import Blender, Context
 from ..curve_stylize.scene.data.drawings import Scope
 from ..curve_stylize.scene.data.records import record
 from ..curve_stylize.scene.journal import at_the_end
@@ -33,20 +33,20 @@ def preset_property() -> Any:
     )
 
 
-def recipe_from(operator: Blender, context: Blender) -> Recipe:
+def recipe_from(operator: Blender, context: Context) -> Recipe:
     base = gallery.library().recipe(operator.preset) if operator.preset else state.recipe_to_apply(state.owner(context))
     return base.changed(**explicit_settings(operator, Recipe))
 
 
 class _OnStrokes(Job):
     @classmethod
-    def poll(cls, context: Blender) -> bool:
+    def poll(cls, context: Context) -> bool:
         return has_strokes(cls, context)
 
-    def draw(self, _context: Blender) -> None:
+    def draw(self, _context: Context) -> None:
         self.layout.use_property_split = True
         if hasattr(self, "size"):
-            draw_recipe(self.layout, self)
+            draw_recipe(self.layout, cast(Operator, self))
         header, body = self.layout.panel("scope", default_closed=hasattr(self, "size"))
         header.label(text="Scope")
         for name in ("scope", "keys", "coherent", "force", "output") if body else ():
@@ -67,7 +67,7 @@ class CURVE_STYLIZE_OT_stylize(properties_of(Recipe, Scope), _OnStrokes, Operato
         options={"SKIP_SAVE"},
     )
 
-    def plan(self, context: Blender, transaction: Transaction) -> Steps:
+    def plan(self, context: Context, transaction: Transaction) -> Steps:
         recipe = recipe_from(self, context)
         holder = state.owner(context)
         copy_to_operator(self, recipe.values())
@@ -95,7 +95,7 @@ class CURVE_STYLIZE_OT_update(properties_of(Recipe, Scope), _OnStrokes, Operator
         description="Use the panel's settings, not each stroke's own", options={"HIDDEN", "SKIP_SAVE"}
     )
 
-    def plan(self, context: Blender, transaction: Transaction) -> Steps:
+    def plan(self, context: Context, transaction: Transaction) -> Steps:
         recipe = recipe_from(self, context) if self.preset or self.from_panel else None
         changes = explicit_settings(self, Recipe)
         if recipe:
@@ -125,6 +125,6 @@ class CURVE_STYLIZE_OT_revert(properties_of(Scope), _OnStrokes, Operator):
     bl_label = "Revert"
     verb = "Reverted"
 
-    def plan(self, context: Blender, transaction: Transaction) -> Steps:
+    def plan(self, context: Context, transaction: Transaction) -> Steps:
         yield from stylizing.revert(chosen_objects(context), Scope(**explicit_settings(self, Scope)), transaction)
         transaction.changes.append(partial(at_the_end, handlers.live.forget))

@@ -244,7 +244,7 @@ def pen_lifts(bpy):
     live = import_module(f"{MODULE}.operators.handlers").live
     obj = bpy.context.object
     live.watch(obj)
-    live._glances[1] = import_module(type(live).__module__)._glance(live_key(obj), skip_last=1)
+    live._summaries[1] = import_module(type(live).__module__)._summarize(live_key(obj), skip_last=1)
     live.notice(obj, import_module(f"{MODULE}.operators.state").recipe_for(bpy.context.scene), 5.0, True)
     live.redraw_waiting()
 

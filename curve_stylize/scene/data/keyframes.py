@@ -10,7 +10,7 @@ from bpy_extras.anim_utils import action_get_channelbag_for_slot
 
 from ...arrays import Array, Floats
 from ...errors import StylizeError
-from ..compat import Blender, blend, present
+from ..compat import Blender, GreasePencilData, blend, present
 from ..journal import at_the_end, discard_if_unused, discard_part, is_discarded, note_created, on_rollback
 from ..schema import OWN_ACTION
 
@@ -26,14 +26,14 @@ _KEY_PROPERTIES = {
 _LINEAR = 1  # Blender's number for that interpolation
 
 
-def _channelbag(owner: Object) -> ActionChannelbag | None:
+def _channelbag(owner: Object | GreasePencilData) -> ActionChannelbag | None:
     animation = owner.animation_data
     if animation is None:
         return None
     return action_get_channelbag_for_slot(animation.action, animation.action_slot)  # type: ignore[func-returns-value]
 
 
-def fcurves(owner: Object) -> list[FCurve]:
+def fcurves(owner: Object | GreasePencilData) -> list[FCurve]:
     """Those of the data-block's slot in its action."""
     bag = _channelbag(owner)
     return [curve for curve in bag.fcurves if not is_discarded(curve)] if bag else []
@@ -77,7 +77,7 @@ def _set_action(animation: AnimData, action: Action | None) -> None:
         animation.action_slot = action.slots[slot.identifier]
 
 
-def _is_shared(owner: Object, path: str) -> bool:
+def _is_shared(owner: Object | GreasePencilData, path: str) -> bool:
     """Whether keys on this path would reach another data-block too, as they do in a linked duplicate."""
     slot = present(owner.animation_data).action_slot
     return any(user != owner and _has_property(user, path) for user in (slot.users() if slot else ()))
@@ -178,7 +178,7 @@ def _copy_properties(source: bpy_struct, target: bpy_struct) -> None:
             setattr(target, name, getattr(source, name))
 
 
-def remove_keys(owner: Object, is_meant: Callable[[str], bool]) -> None:
+def remove_keys(owner: Object | GreasePencilData, is_meant: Callable[[str], bool]) -> None:
     """On the paths that are meant, and for this data-block alone. An action of ours goes with its last keys."""
     paths = {curve.data_path for curve in fcurves(owner) if is_meant(curve.data_path)}
     if not paths:
@@ -198,7 +198,7 @@ def remove_keys(owner: Object, is_meant: Callable[[str], bool]) -> None:
             discard_part(curve, bag.fcurves.remove)
 
 
-def drop_empty_animation(owner: Object) -> None:
+def drop_empty_animation(owner: Object | GreasePencilData) -> None:
     def tidy() -> None:
         animation = owner.animation_data
         if animation and not (animation.action or len(animation.drivers) or len(animation.nla_tracks)):

@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any, cast
 
 import bpy
-from bpy.types import ID, Collection, Curve, Object, ViewLayer
+from bpy.types import ID, Camera, Collection, Curve, Object, ViewLayer
 
 from ...errors import StylizeError
 from ..compat import Blender, GreasePencilData, Layer, blend, context, grease_pencils, present
@@ -27,6 +27,10 @@ def active_layer(obj: Object | None) -> Layer | None:
 def curve_of(obj: Object) -> Curve:
     """The data of a Curve or a Text object."""
     return cast(Curve, obj.data)
+
+
+def camera_of(obj: Object) -> Camera:
+    return cast(Camera, obj.data)
 
 
 def why_unwritable(obj: Object) -> str | None:

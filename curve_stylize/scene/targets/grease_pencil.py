@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
+from bpy.types import Object
 
 from ...arrays import Bools, Ints
 from ...recipe import Recipe
 from ...scale import Scale
-from ..compat import Blender
 from ..data.drawings import Drawing, Scope, frames_of, in_scope
 from ..data.materials import asking_for
+from ..data.objects import grease_pencil_of
 from ..data.tables import DEFAULTS, AttributeTable
 from ..effects.upkeep import refresh
 from ..originals import links
@@ -29,12 +30,12 @@ from .request import Request, StrokeInfo, material_name
 class Restyler:
     """Plans new looks for drawings of one object. It writes nothing itself."""
 
-    obj: Blender
+    obj: Object
     request: Request
     transaction: Transaction
     scale: Scale | None = None
     """For drawings that aren't the object's own, in place of its measure"""
-    named: Blender | None = None
+    named: Object | None = None
     """The object that rules go by, if that is another"""
 
     def __post_init__(self) -> None:
@@ -126,7 +127,7 @@ def available(drawing: Drawing, provenance: Provenance, scope: Scope, transactio
 
 def plan_write(drawing: Drawing, before: AttributeTable, after: AttributeTable, transaction: Transaction) -> None:
     transaction.changes.append(partial(drawing.write, after, before))
-    transaction.changes.append(partial(links.link, drawing.obj.data, links.keys_in_table(after)))
+    transaction.changes.append(partial(links.link, grease_pencil_of(drawing.obj), links.keys_in_table(after)))
 
 
 def redraw(restyler: Restyler) -> Steps:
@@ -153,7 +154,7 @@ def redraw(restyler: Restyler) -> Steps:
     plan_refresh(obj, changed, transaction)
 
 
-def plan_refresh(obj: Blender, changed: list[Drawing], transaction: Transaction) -> None:
+def plan_refresh(obj: Object, changed: list[Drawing], transaction: Transaction) -> None:
     if changed:
         transaction.changes.append(partial(refresh, obj, changed))
 
@@ -162,7 +163,7 @@ def may_be_styled(drawing: Drawing) -> bool:
     return any(name in drawing.data.attributes for name in (ID, LOOK, OFFSET))
 
 
-def revert(obj: Blender, scope: Scope, transaction: Transaction) -> Steps:
+def revert(obj: Object, scope: Scope, transaction: Transaction) -> Steps:
     scope = scope.resolved(obj)
     drawings = [drawing for keys in in_scope(obj, scope, transaction) for drawing in keys if may_be_styled(drawing)]
     changed = []

@@ -17,8 +17,14 @@ from ..data.tables import AttributeTable
 from ..schema import LINE, LINE_PLACE
 
 _BEARING = "bearing"
-"""Point data: a place as a point on a circle, which unlike a fraction can be interpolated past the start of a ring."""
-_OPEN_ARC = np.pi / 2  # small enough that the chord between two far points stays near the arc
+"""Point data, (points, 2): a place on a circle, which unlike a fraction can be interpolated past a ring's start."""
+_OPEN_ARC = np.pi / 2  # radians for an open line; small enough that a chord between far points stays near the arc
+_FULL_TURN = 2 * np.pi  # radians for a ring
+
+WORD = 0
+"""The column of `LINE` that labels a word, a rig's stroke or a spline."""
+PART = 1
+"""The column of `LINE` that labels a line within that."""
 
 
 @dataclass(frozen=True)
@@ -30,22 +36,31 @@ class Lines:
 
     @classmethod
     def of(cls, strokes: Strokes, labels: Ints, places: Floats | None = None) -> "Lines":
-        """`places` go from 0 to 1 along each line, by default by length."""
+        """`places` (points,) go from 0 to 1 along each line, by default by length."""
         if places is None:
             places = strokes.arc.distance / strokes.runs.repeat(np.maximum(strokes.arc.length, TINY))
-        angle = np.nan_to_num(places) * strokes.runs.repeat(np.where(strokes.closed, 2 * np.pi, _OPEN_ARC))
+        whole_angle = np.where(strokes.closed, _FULL_TURN, _OPEN_ARC)
+        angle = np.nan_to_num(places) * strokes.runs.repeat(whole_angle)
+        bearing = np.column_stack([np.cos(angle), np.sin(angle)])
         strokes = replace(strokes, source=np.arange(len(strokes)))
-        return cls(strokes.with_values(**{_BEARING: np.column_stack([np.cos(angle), np.sin(angle)])}), labels)
+        return cls(strokes.with_values(**{_BEARING: bearing}), labels)
 
     def table_of(self, result: Strokes, space: Space, like: AttributeTable | None = None) -> AttributeTable:
         """For what the pipeline made of these lines."""
-        bearing = result.point_data[_BEARING]
-        angle = np.arctan2(bearing[:, 1], bearing[:, 0])
-        on_ring = result.runs.repeat(self.strokes.closed[result.source])
-        places = np.where(on_ring, angle / (2 * np.pi) % 1, angle / _OPEN_ARC)
+        placed = result.with_values(**{_BEARING: None, LINE_PLACE: self._read_places(result)})
+        return to_table(placed, space, like).with_curves(**{LINE: self._label(result)})
+
+    def _read_places(self, result: Strokes) -> Floats:
+        """Return (points,): from 0 to 1 along the line that each was made of."""
+        cosine, sine = result.point_data[_BEARING].T
+        angle = np.arctan2(sine, cosine)
+        is_on_ring = result.runs.repeat(self.strokes.closed[result.source])
+        return np.where(is_on_ring, angle / _FULL_TURN % 1, angle / _OPEN_ARC)
+
+    def _label(self, result: Strokes) -> Ints:
+        """Return (strokes, 2). Each further pass over a line counts as a line of its own."""
         labels = self.labels[result.source].astype(np.int32)
-        later_pass = result.pattern != self.strokes.pattern[result.source]
-        if later_pass.any():
-            labels[later_pass, 1] = hash_integers(labels[later_pass, 1], result.pattern[later_pass])
-        table = to_table(result.with_values(**{_BEARING: None, LINE_PLACE: places}), space, like)
-        return table.with_curves(**{LINE: labels})
+        is_later_pass = result.pattern != self.strokes.pattern[result.source]
+        if is_later_pass.any():
+            labels[is_later_pass, PART] = hash_integers(labels[is_later_pass, PART], result.pattern[is_later_pass])
+        return labels

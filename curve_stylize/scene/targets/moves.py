@@ -4,11 +4,11 @@ New words are moved in the same way, so that they appear where the old ones were
 """
 
 import numpy as np
+from bpy.types import Object
 
 from ...arrays import Floats
 from ...geometry.fingerprints import Fingerprint
 from ...geometry.placement import Placement
-from ..compat import Blender
 from ..data.records import read_record
 from ..data.tables import AttributeTable
 
@@ -28,7 +28,7 @@ def describe(table: AttributeTable) -> dict[str, object] | None:
     }
 
 
-def whole_move(obj: Blender, table: AttributeTable) -> list[float] | None:
+def whole_move(obj: Object, table: AttributeTable) -> list[float] | None:
     """All the moves so far, to record under "moved"; or None if the strokes have been changed in another way.
 
     That is a 4 by 4 matrix for rows of x, y, z and 1, and then a factor on the width.

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+from bpy.types import Material, Object
 from mathutils import Matrix
 
 from ...arrays import Floats
@@ -14,12 +15,12 @@ from ...geometry.vectors import norm
 from ...preparation import make_usable
 from ...recipe import Recipe
 from ...strokes import NORMAL, OPACITY, Strokes
-from ..compat import Blender, context
+from ..compat import context, present
 from ..data.conversion import WORLD, Space, to_table
 from ..data.drawings import every_drawing, keys_of
 from ..data.following import follow
 from ..data.materials import add_slot, asking_for, paints, with_materials
-from ..data.objects import check_writable, new_grease_pencil
+from ..data.objects import check_writable, grease_pencil_of, new_grease_pencil
 from ..data.placement import seat_on
 from ..data.records import recipe_of, record, store_recipe
 from ..data.roles import GENERATED, layers_with
@@ -45,7 +46,7 @@ EDITS = {
 }
 
 
-def edit(rig: Blender, chosen: list[Blender], action: str) -> list[Blender]:
+def edit(rig: Object, chosen: list[Object], action: str) -> list[Object]:
     """With none `chosen`, it applies to each stroke's last key-point. Returns those to select."""
     check_writable(rig)
     selection = []
@@ -72,14 +73,14 @@ def edit(rig: Blender, chosen: list[Blender], action: str) -> list[Blender]:
     return selection or [rig]
 
 
-def _shift(stroke: list[Blender], keypoints: list[Blender], step: int) -> None:
+def _shift(stroke: list[Object], keypoints: list[Object], step: int) -> None:
     for keypoint in keypoints[::-step]:
         index = stroke.index(keypoint)
         if 0 <= index + step < len(stroke) and stroke[index + step] not in keypoints:
             stroke[index], stroke[index + step] = stroke[index + step], keypoint
 
 
-def _renumber(rig: Blender, stroke: list[Blender], closed: bool, lifts: list[Blender]) -> None:
+def _renumber(rig: Object, stroke: list[Object], closed: bool, lifts: list[Object]) -> None:
     """A new stroke begins at each of the `lifts`."""
     number = stroke[0].get(STROKE, 0)
     for order, keypoint in enumerate(stroke):
@@ -90,7 +91,7 @@ def _renumber(rig: Blender, stroke: list[Blender], closed: bool, lifts: list[Ble
                 assign_item(keypoint, name, value)
 
 
-def _insert_after(rig: Blender, stroke: list[Blender], keypoint: Blender) -> Blender:
+def _insert_after(rig: Object, stroke: list[Object], keypoint: Object) -> Object:
     index = stroke.index(keypoint)
     matrix = rigs.local_matrix(keypoint).copy()
     if index + 1 < len(stroke) or keypoint.get(CLOSED):
@@ -109,7 +110,7 @@ def _insert_after(rig: Blender, stroke: list[Blender], keypoint: Blender) -> Ble
     return new
 
 
-def empty_rig(place: Floats, spacing: float, recipe: Recipe) -> Blender:
+def empty_rig(place: Floats, spacing: float, recipe: Recipe) -> Object:
     """For key-points that are about to be placed."""
     rig = rigs.new_rig("Calligraphy", spacing)
     rig.matrix_world = Matrix.Translation(place.tolist())
@@ -117,14 +118,14 @@ def empty_rig(place: Floats, spacing: float, recipe: Recipe) -> Blender:
     return rig
 
 
-def extend(rig: Blender, number: int, place: Floats, usual_spacing: float) -> None:
+def extend(rig: Object, number: int, place: Floats, usual_spacing: float) -> None:
     """Add a key-point, at a place in the world, to the stroke of that number. All are sized to their spacing."""
     check_writable(rig)
     keypoints = next((stroke for stroke in rigs.strokes_of(rig) if stroke[0].get(STROKE, 0) == number), [])
     keypoints.append(
         rigs.new_keypoint(rig, rigs.round_keypoint(Space.of(rig).to_local(place), 1), number, len(keypoints))
     )
-    steps = np.diff([keypoint.location for keypoint in keypoints], axis=0)
+    steps = np.diff(np.array([keypoint.location for keypoint in keypoints]), axis=0)
     spacing = float(norm(steps).mean()) if len(steps) else usual_spacing
     for keypoint in keypoints:
         assign(keypoint, scale=[SPREAD * spacing] * 3)
@@ -132,14 +133,14 @@ def extend(rig: Blender, number: int, place: Floats, usual_spacing: float) -> No
     rigs.update(rig)
 
 
-def fit_rig(sources: list[Blender], strokes: Strokes, recipe: Recipe) -> tuple[Blender, list[Blender]]:
+def fit_rig(sources: list[Object], strokes: Strokes, recipe: Recipe) -> tuple[Object, list[Object]]:
     """For strokes in the world. It takes their line's material, and stands in for sources that it shows whole."""
     gaussians = fit_keypoints(make_usable(strokes), recipe.tolerance)
     _check_count(gaussians)
     replaced = list(filter(_is_shown_whole, sources))
     rig = rigs.new_rig(f"{sources[0].name} Calligraphy", 1.0, next(iter(replaced), None))
     if material := next(filter(None, map(_line_material, sources)), None):
-        add_slot(rig.data, material)
+        add_slot(grease_pencil_of(rig), material)
     if len(replaced) == 1:
         follow(rig, replaced[0], in_its_space=False)
     for source in replaced:
@@ -147,21 +148,21 @@ def fit_rig(sources: list[Blender], strokes: Strokes, recipe: Recipe) -> tuple[B
     return rig, rig_from_strokes(rig, gaussians, recipe)
 
 
-def _unfilled_tables(source: Blender) -> list[AttributeTable] | None:
+def _unfilled_tables(source: Object) -> list[AttributeTable] | None:
     """Its drawings that have strokes; or None if any has a fill."""
     drawings = every_drawing(source) if source.type == "GREASEPENCIL" else []
     tables = [table for drawing in drawings if len(table := read_table(drawing.data))]
     return None if any(paints(source, table).filled.any() for table in tables) else tables
 
 
-def _is_shown_whole(source: Blender) -> bool:
+def _is_shown_whole(source: Object) -> bool:
     if source.mode != "OBJECT" or source.type not in ("GREASEPENCIL", "CURVE") or not source.is_editable:
         return False
     tables = _unfilled_tables(source)
     return tables is not None and len(tables) <= 1
 
 
-def _line_material(source: Blender) -> Blender | None:
+def _line_material(source: Object) -> Material | None:
     tables = _unfilled_tables(source)
     if not (tables and len(source.material_slots)):
         return None
@@ -176,7 +177,7 @@ def _check_count(gaussians: Gaussians) -> None:
         )
 
 
-def rig_from_strokes(obj: Blender, gaussians: Gaussians, recipe: Recipe) -> list[Blender]:
+def rig_from_strokes(obj: Object, gaussians: Gaussians, recipe: Recipe) -> list[Object]:
     _check_count(gaussians)
     record(obj, kind=RIG, pen=float(np.mean(gaussians.keys.radius)) or 1.0)
     keypoints = rigs.add_strokes(obj, gaussians)
@@ -184,7 +185,7 @@ def rig_from_strokes(obj: Blender, gaussians: Gaussians, recipe: Recipe) -> list
     return keypoints
 
 
-def variations(rig: Blender, count: int, amount: float, seed: int, overlaid: bool) -> Blender:
+def variations(rig: Object, count: int, amount: float, seed: int, overlaid: bool) -> Object:
     """Samples from the trajectory distribution, in a new object."""
     recipe = recipe_of(rig) or Recipe()
     takes = [rigs.rig_strokes(rig, recipe.changed(wobble=amount, seed=(seed + take) % 2**31)) for take in range(count)]
@@ -194,11 +195,11 @@ def variations(rig: Blender, count: int, amount: float, seed: int, overlaid: boo
     copy = new_grease_pencil(f"{rig.name} Variations", rig)
     seat_on(copy, rig)
     for slot in rig.material_slots:
-        copy.data.materials.append(slot.material)
-    layer = copy.data.layers.new("Variations")
+        grease_pencil_of(copy).materials.append(slot.material)
+    layer = grease_pencil_of(copy).layers.new("Variations")
     layer.use_lights = False
     table = with_materials(copy, asking_for(to_table(Strokes.join(takes), WORLD), recipe))
-    write_table(layer.frames.new(context().scene.frame_start).drawing, table)
+    write_table(present(layer.frames.new(context().scene.frame_start).drawing), table)
     return copy
 
 
@@ -218,9 +219,11 @@ def _lay_out_in_grid(takes: list[Strokes]) -> list[Strokes]:
     return placed
 
 
-def speed_profile(rig: Blender) -> Floats:
+def speed_profile(rig: Object) -> Floats:
     """(n, 2): seconds and speed, for one stroke after another."""
-    tables = [read_table(key.data) for layer in layers_with(rig.data, GENERATED) for key in keys_of(rig, layer)]
+    tables = [
+        read_table(key.data) for layer in layers_with(grease_pencil_of(rig), GENERATED) for key in keys_of(rig, layer)
+    ]
     if not (tables and len(tables[0])):
         return np.empty((0, 2))
     elapsed = np.diff(tables[0].point("delta_time"))
@@ -228,7 +231,7 @@ def speed_profile(rig: Blender) -> Floats:
     return np.column_stack([elapsed[elapsed > 0].cumsum(), step[elapsed > 0] / elapsed[elapsed > 0]])
 
 
-def has_keyed_empties(rig: Blender) -> bool:
+def has_keyed_empties(rig: Object) -> bool:
     return any(
         keypoint.animation_data or keypoint.constraints for stroke in rigs.strokes_of(rig) for keypoint in stroke
     )

@@ -7,8 +7,10 @@ import zlib
 from collections import Counter
 from dataclasses import replace
 from itertools import groupby
+from typing import cast
 
 import numpy as np
+from bpy.types import Object
 from mathutils import Matrix
 
 from ...arrays import Array, Floats
@@ -22,7 +24,7 @@ from ...randomness import hash_integers
 from ...recipe import Recipe
 from ...scale import relative_size
 from ...strokes import NIB_TURN, NORMAL, Strokes
-from ..compat import Blender, blend, context
+from ..compat import Blender, blend, context, has_item
 from ..data.conversion import WORLD
 from ..data.objects import check_writable, kind_of, new_grease_pencil, new_object
 from ..data.placement import set_parent
@@ -57,26 +59,28 @@ _KEYPOINT = np.dtype(
 """All that a trajectory depends on. A rig stores a checksum of these, so their order must stay."""
 
 
-def rig_of(obj: Blender) -> Blender:
-    """The rig that this is, or is a key-point of, or None."""
-    rig = obj.parent if obj is not None and ORDER in obj else obj
+def rig_of(obj: Object | None) -> Object | None:
+    """The rig that this is, or is a key-point of."""
+    rig = obj.parent if obj is not None and has_item(obj, ORDER) else obj
     return rig if kind_of(rig) == RIG else None
 
 
-def strokes_of(rig: Blender) -> list[list[Blender]]:
+def strokes_of(rig: Object) -> list[list[Object]]:
     """Its key-points. A deleted one may linger in the file, in no collection."""
     keypoints = [
-        keypoint for keypoint in rig.children if ORDER in keypoint and keypoint.users and not is_discarded(keypoint)
+        keypoint
+        for keypoint in rig.children
+        if has_item(keypoint, ORDER) and keypoint.users and not is_discarded(keypoint)
     ]
     keypoints.sort(key=lambda keypoint: (keypoint.get(STROKE, 0), keypoint[ORDER], keypoint.name))
     return [list(stroke) for _, stroke in groupby(keypoints, lambda keypoint: keypoint.get(STROKE, 0))]
 
 
-def local_matrix(keypoint: Blender) -> Blender:
+def local_matrix(keypoint: Object) -> Matrix:
     return keypoint.matrix_local if keypoint.constraints else keypoint.matrix_parent_inverse @ keypoint.matrix_basis
 
 
-def _read_keypoints(strokes: list[list[Blender]]) -> Array:
+def _read_keypoints(strokes: list[list[Object]]) -> Array:
     """Return (key-points,) records of type `_KEYPOINT`."""
     records = [
         (
@@ -93,7 +97,7 @@ def _read_keypoints(strokes: list[list[Blender]]) -> Array:
     return np.array(records, _KEYPOINT)
 
 
-def _make_gaussians(rig: Blender, strokes: list[list[Blender]], records: Array) -> Gaussians:
+def _make_gaussians(rig: Object, strokes: list[list[Object]], records: Array) -> Gaussians:
     """Without the strokes in which anything is not a number."""
     runs = Runs.of([len(stroke) for stroke in strokes])
     numbers = records.view(float).reshape(len(records), -1)
@@ -118,20 +122,20 @@ def _make_gaussians(rig: Blender, strokes: list[list[Blender]], records: Array) 
     return Gaussians(keypoints, covariances, spacing).select(is_sound)
 
 
-def _solve(rig: Blender, gaussians: Gaussians, recipe: Recipe) -> Strokes:
+def _solve(rig: Object, gaussians: Gaussians, recipe: Recipe) -> Strokes:
     size = recipe.size or max(read_record(rig, "pen"), _THINNEST_PEN) * _SIZE * relative_size(recipe)
     strokes = run_stages(draw_passes(gaussians, recipe, recipe.seed, STEPS), recipe, size, are_trajectories=True)
     return strokes.with_values(**{NIB_TURN: None})
 
 
-def rig_strokes(rig: Blender, recipe: Recipe) -> Strokes:
+def rig_strokes(rig: Object, recipe: Recipe) -> Strokes:
     """In the rig's own space."""
     strokes = strokes_of(rig)
     gaussians = _make_gaussians(rig, strokes, _read_keypoints(strokes)) if strokes else None
     return _solve(rig, gaussians, recipe) if gaussians and len(gaussians.keys) else Strokes.from_polylines([])
 
 
-def _plan_table(rig: Blender, strokes: list[list[Blender]], records: Array, recipe: Recipe) -> AttributeTable:
+def _plan_table(rig: Object, strokes: list[list[Object]], records: Array, recipe: Recipe) -> AttributeTable:
     gaussians = _make_gaussians(rig, strokes, records)
     keypoints = gaussians.keys
     if not len(keypoints):
@@ -146,12 +150,12 @@ def _plan_table(rig: Blender, strokes: list[list[Blender]], records: Array, reci
     return lines.table_of(_solve(rig, replace(gaussians, keys=lines.strokes), recipe), WORLD)
 
 
-def _sequence_label(stroke: list[Blender]) -> int:
+def _sequence_label(stroke: list[Object]) -> int:
     """Changes when key-points are added, removed or reordered, but not when they are dragged or all duplicated."""
     return zlib.crc32(np.argsort([keypoint.name for keypoint in stroke]).astype(np.int32).tobytes())
 
 
-def plan_update(rig: Blender, recipe: Recipe | None = None) -> Change | None:
+def plan_update(rig: Object, recipe: Recipe | None = None) -> Change | None:
     """Solve again if a key-point has changed, or with a new recipe. Returns what writes the result, if there is one."""
     strokes = strokes_of(rig)
     records = _read_keypoints(strokes)
@@ -169,7 +173,7 @@ def plan_update(rig: Blender, recipe: Recipe | None = None) -> Change | None:
     return write
 
 
-def update(rig: Blender, recipe: Recipe | None = None) -> bool:
+def update(rig: Object, recipe: Recipe | None = None) -> bool:
     """Plan and write at once. Returns whether there was anything to write."""
     if write := plan_update(rig, recipe):
         with atomic():
@@ -177,21 +181,23 @@ def update(rig: Blender, recipe: Recipe | None = None) -> bool:
     return write is not None
 
 
-def with_changed_keys() -> list[Blender]:
+def with_changed_keys() -> list[Object]:
     """The rigs that have gained or lost an empty, found in one pass."""
     counts = Counter(
         keypoint.parent
         for keypoint in blend().objects
-        if keypoint.type == "EMPTY" and ORDER in keypoint and keypoint.users
+        if keypoint.type == "EMPTY" and has_item(keypoint, ORDER) and keypoint.users
     )
-    return [rig for rig, count in counts.items() if kind_of(rig) == RIG and count != read_record(rig, "key_points")]
+    return [
+        rig for rig, count in counts.items() if rig and kind_of(rig) == RIG and count != read_record(rig, "key_points")
+    ]
 
 
-def new_rig(name: str, spacing: float, beside: Blender | None = None) -> Blender:
+def new_rig(name: str, spacing: float, beside: Object | None = None) -> Object:
     return new_grease_pencil(name, beside, kind=RIG, pen=_PEN * spacing)
 
 
-def new_keypoint(rig: Blender, matrix: Blender, stroke: int, order: float) -> Blender:
+def new_keypoint(rig: Object, matrix: Matrix, stroke: int, order: float) -> Object:
     keypoint = new_object("Key-Point", None, rig)
     keypoint.empty_display_type = "SPHERE"
     keypoint.parent = rig
@@ -200,7 +206,7 @@ def new_keypoint(rig: Blender, matrix: Blender, stroke: int, order: float) -> Bl
     return keypoint
 
 
-def enlist(keypoint: Blender, stroke: int, order: float) -> None:
+def enlist(keypoint: Object, stroke: int, order: float) -> None:
     assign_item(keypoint, STROKE, stroke)
     assign_item(keypoint, ORDER, float(order))
     for name, value, details in (
@@ -208,14 +214,14 @@ def enlist(keypoint: Blender, stroke: int, order: float) -> None:
         (NIB, 0.0, {"subtype": "ANGLE", "description": "Turn the nib here"}),
     ):
         assign_item(keypoint, name, float(keypoint.get(name, value)))
-        keypoint.id_properties_ui(name).update(default=value, **details)
+        cast(Blender, keypoint).id_properties_ui(name).update(default=value, **details)
 
 
-def round_keypoint(place: Floats, deviation: float) -> Blender:
+def round_keypoint(place: Floats, deviation: float) -> Matrix:
     return Matrix.LocRotScale(place.tolist(), None, [deviation] * 3)
 
 
-def add_strokes(rig: Blender, gaussians: Gaussians) -> list[Blender]:
+def add_strokes(rig: Object, gaussians: Gaussians) -> list[Object]:
     """Key-points for round Gaussians in the rig's space."""
     keypoints = gaussians.keys
     first_number = next_stroke(rig)
@@ -233,11 +239,11 @@ def add_strokes(rig: Blender, gaussians: Gaussians) -> list[Blender]:
     return empties
 
 
-def next_stroke(rig: Blender) -> int:
+def next_stroke(rig: Object) -> int:
     return int(max((stroke[0].get(STROKE, 0) + 1 for stroke in strokes_of(rig)), default=0))
 
 
-def starter(place: Floats, normal: Floats, size: float) -> tuple[Blender, list[Blender]]:
+def starter(place: Floats, normal: Floats, size: float) -> tuple[Object, list[Object]]:
     """A rig with a flourish to start from."""
     rig = new_rig("Calligraphy", size)
     rig.location = place.tolist()
@@ -247,14 +253,14 @@ def starter(place: Floats, normal: Floats, size: float) -> tuple[Blender, list[B
     return rig, add_strokes(rig, Gaussians(keypoints, covariances, np.array([size])))
 
 
-def adopt(empties: list[Blender]) -> Blender:
+def adopt(empties: list[Object]) -> Object:
     """A rig of the artist's own empties, in order of name. Those never resized get a size that suits their spacing."""
     empties = sorted(empties, key=lambda empty: empty.name)
     places = np.array([empty.matrix_world.translation for empty in empties])
     spacing = float(norm(np.diff(places, axis=0)).mean()) or 1.0
     rig = new_rig("Calligraphy", spacing)
     for order, empty in enumerate(empties):
-        if empty.empty_display_size == 1 and np.allclose(empty.matrix_world.to_scale(), 1):
+        if empty.empty_display_size == 1 and np.allclose(empty.matrix_world.to_scale()[:], 1):
             assign(empty, empty_display_size=SPREAD * spacing)
         set_parent(empty, rig)
         assign(empty, empty_display_type="SPHERE")

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import bpy
 import numpy as np
+from bpy.types import Object
 from mathutils import Matrix
 
 from ...arrays import Ints
@@ -20,7 +21,7 @@ from ...lettering.layout import Lettering, lay_out
 from ...lettering.writing import Written, fit_text
 from ...recipe import Recipe
 from ...strokes import Strokes
-from ..compat import Blender, context
+from ..compat import context
 from ..data.blocks import shared_block
 from ..data.conversion import WORLD, Space, to_strokes
 from ..data.drawings import shown_at
@@ -47,7 +48,7 @@ class Words:
     font_file: bytes | None = None
     """An SVG font is kept in the .blend"""
     lettering: Lettering = Lettering()  # noqa: RUF009
-    path: Blender | None = None
+    path: Object | None = None
 
     def with_font(self, name: str) -> "Words":
         if name in fonts.FONTS or not Path(name).suffix:
@@ -112,7 +113,7 @@ def _label(text: str) -> int:
     return zlib.crc32(text.encode(errors="replace")) >> 1  # Blender's integers have a sign
 
 
-def path_strokes(obj: Blender) -> Strokes:
+def path_strokes(obj: Object) -> Strokes:
     """What a curve or a drawing shows now, in the world."""
     if obj.type in CURVE_TYPES:
         parts = [to_strokes(table, Space.of(obj), TOP) for table in [read_curves(obj)] if len(table)]
@@ -124,12 +125,12 @@ def path_strokes(obj: Blender) -> Strokes:
     return Strokes.join(parts)
 
 
-def upright(place: Sequence[float]) -> Blender:
+def upright(place: Sequence[float]) -> Matrix:
     """A matrix for text that faces the front view, as Grease Pencil usually does."""
     return Matrix.Translation(place) @ Matrix.Rotation(np.pi / 2, 4, "X")
 
 
-def words_of(obj: Blender) -> Words:
+def words_of(obj: Object) -> Words:
     block = read_record(obj, "font")
     lettering = Lettering(**read_record(obj, "lettering"))
     return Words(
@@ -141,7 +142,7 @@ def words_of(obj: Blender) -> Words:
     )
 
 
-def new_text(words: Words, recipe: Recipe, matrix: Blender, source: Blender | None = None) -> tuple[Blender, str]:
+def new_text(words: Words, recipe: Recipe, matrix: Matrix, source: Object | None = None) -> tuple[Object, str]:
     """The object, and a note of any characters that are missing. It stands in for the `source`, a Text object."""
     writing = plan_writing(words, recipe, Space(np.array(matrix, float)))
     obj = new_grease_pencil(" ".join(words.text.split())[:_LONGEST_NAME], source, kind=TEXT)
@@ -154,7 +155,7 @@ def new_text(words: Words, recipe: Recipe, matrix: Blender, source: Blender | No
     return obj, writing.note
 
 
-def rewrite(obj: Blender, words: Words) -> str:
+def rewrite(obj: Object, words: Words) -> str:
     """Returns a note of any characters that are missing."""
     check_writable(obj)
     writing = plan_writing(words, recipe_of(obj) or Recipe(), Space.of(obj))
@@ -167,7 +168,7 @@ def rewrite(obj: Blender, words: Words) -> str:
     return writing.note
 
 
-def show(obj: Blender, writing: Writing) -> None:
+def show(obj: Object, writing: Writing) -> None:
     words = writing.words
     record(
         obj,
@@ -181,7 +182,7 @@ def show(obj: Blender, writing: Writing) -> None:
     generated.fill(obj, generated.in_ink_of_source(obj, writing.table), writing.recipe)
 
 
-def to_rig(obj: Blender) -> list[Blender]:
+def to_rig(obj: Object) -> list[Object]:
     check_writable(obj)
     result = words_of(obj).fit(recipe_of(obj) or Recipe(), Space.of(obj))
     keys = rig_from_strokes(obj, result.gaussians, result.recipe)

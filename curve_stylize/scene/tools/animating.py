@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from functools import partial
+from itertools import chain
 from typing import Any
+
+from bpy.types import Object
 
 from ...animation.boil import Boil
 from ...recipe import Recipe
 from ...settings.groups import DrawOn
-from ..compat import Blender
 from ..data.drawings import Scope, in_scope
 from ..data.objects import kind_of, linked_duplicates, make_single_user, why_unwritable
 from ..data.records import forget, read_record, record
@@ -29,22 +31,24 @@ _NO_OBJECT = ""  # a record can't hold None
 
 
 @dataclass(frozen=True)
-class Request:
+class DrawOnRequest:
+    """What Animate is asked to do."""
+
     usual: Values
     """For objects that have no draw-on yet"""
     given: Values = field(default_factory=dict)
-    """For all"""
+    """For all, in place of their own"""
 
-    def values_for(self, obj: Blender | None) -> dict[str, Any]:
+    def values_for(self, obj: Object | None) -> dict[str, Any]:
         return {**self.usual, **(own_values(obj) or {}), **self.given}
 
 
-def animated(objects: Iterable[Blender]) -> list[Blender]:
+def animated(objects: Iterable[Object]) -> list[Object]:
     """Of what shows these objects, those with draw-on settings of their own."""
     return [shown for obj in objects for shown in shown_by(obj) if read_record(shown, "draw_on")]
 
 
-def own_settings(obj: Blender | None) -> dict[str, Any] | None:
+def own_settings(obj: Object | None) -> dict[str, Any] | None:
     """Those of its draw-on, with the changes that wait for the next Animate."""
     if not (settings := read_record(obj, "draw_on")):
         return None
@@ -53,28 +57,32 @@ def own_settings(obj: Blender | None) -> dict[str, Any] | None:
     return {**DrawOn(**settings).values(), **changes}
 
 
-def own_values(obj: Blender | None) -> dict[str, Any] | None:
+def own_values(obj: Object | None) -> dict[str, Any] | None:
     """The same with its pen, which takes longer to find."""
     settings = own_settings(obj)
-    return settings and vars(draw_on.extras_of(obj)) | settings
+    if obj is None or settings is None:
+        return None
+    return vars(draw_on.extras_of(obj)) | settings
 
 
-def note_change(objects: Iterable[Blender], name: str, value: Any) -> None:
+def note_change(objects: Iterable[Object], name: str, value: Any) -> None:
     """Keep a change in the panel for the next Animate of those objects that have a draw-on."""
     for obj in animated(objects):
         if not why_unwritable(obj):
             changes = dict(read_record(obj, "draw_on_changes", {}))
-            record(obj, draw_on_changes=changes | {name: _NO_OBJECT if value is None else value})
+            changes[name] = _NO_OBJECT if value is None else value
+            record(obj, draw_on_changes=changes)
 
 
-def _split(values: Values) -> tuple[DrawOn, Extras]:
+def _to_settings(values: Values) -> tuple[DrawOn, Extras]:
     settings = DrawOn(**{name: value for name, value in values.items() if name not in _EXTRAS})
     use_pen = bool(values.get("use_pen"))
-    return settings, Extras(use_pen, values.get("pen") if use_pen else None, values.get("centre"))
+    pen = values.get("pen") if use_pen else None
+    return settings, Extras(use_pen, pen, values.get("centre"))
 
 
-def animate(objects: Iterable[Blender], request: Request, transaction: Transaction) -> None:
-    wanted = {obj: _split(request.values_for(obj)) for obj in subjects(objects, transaction)}
+def animate(objects: Iterable[Object], request: DrawOnRequest, transaction: Transaction) -> None:
+    wanted = {obj: _to_settings(request.values_for(obj)) for obj in subjects(objects, transaction)}
     helpers = {helper for _, extras in wanted.values() for helper in (extras.pen, extras.centre)}
     plans = {}
     for obj, (settings, extras) in wanted.items():
@@ -94,20 +102,20 @@ def animate(objects: Iterable[Blender], request: Request, transaction: Transacti
         transaction.done["stroke"] += plan.strokes
 
 
-def _unlink(obj: Blender, transaction: Transaction) -> None:
+def _unlink(obj: Object, transaction: Transaction) -> None:
     transaction.changes.append(partial(make_single_user, obj))
     transaction.note(f"{obj.name} now has its own copy of the strokes, so that its linked duplicates play as before")
 
 
-def _animate_curve(obj: Blender, settings: DrawOn, extras: Extras, transaction: Transaction) -> None:
+def _animate_curve(obj: Object, settings: DrawOn, extras: Extras, transaction: Transaction) -> None:
     """Its strokes are timed in the commit, once its stand-in has them."""
     draw_on.check_draw_on(obj, extras)
 
-    def add(shown: Blender) -> None:
+    def add(shown: Object) -> None:
         draw_on.add_draw_on(shown, settings, extras)
         forget(shown, "draw_on_changes")
 
-    def add_to_ink(result: Blender) -> None:
+    def add_to_ink(result: Object) -> None:
         record(result, only_for_draw_on=read_record(result, "recipe"))
         add(result)
 
@@ -120,14 +128,14 @@ def _animate_curve(obj: Blender, settings: DrawOn, extras: Extras, transaction: 
         transaction.skip("object", "empty")
 
 
-def remove_animation(objects: Iterable[Blender], transaction: Transaction) -> None:
+def remove_animation(objects: Iterable[Object], transaction: Transaction) -> None:
     for obj in in_order_of_removal(subjects(objects, transaction)):
         if not (draw_on.has_draw_on(obj) or kind_of(obj) == TUBE):
             continue
         transaction.done["animation"] += 1
-        if read_record(obj, "only_for_draw_on", "") == read_record(obj, "recipe"):
-            # It was inked only to be animated. If it has been edited since, it stays.
-            reverting = Transaction()
+        was_inked_to_animate = read_record(obj, "only_for_draw_on", "") == read_record(obj, "recipe")
+        if was_inked_to_animate:
+            reverting = Transaction()  # of its own, so that an edited result stays without being reported as skipped
             if curves.revert(obj, reverting):
                 transaction.changes += reverting.changes
                 continue
@@ -137,32 +145,34 @@ def remove_animation(objects: Iterable[Blender], transaction: Transaction) -> No
             transaction.changes.append(partial(tubes.remove_tube, obj))
 
 
-def drawings_among(objects: Iterable[Blender], transaction: Transaction) -> list[Blender]:
+def drawings_among(objects: Iterable[Object], transaction: Transaction) -> list[Object]:
     found = subjects(objects, transaction)
     drawings = [obj for obj in found if obj.type == "GREASEPENCIL"]
     transaction.skip("object", "not Grease Pencil; Stylize it first", len(found) - len(drawings))
     return drawings
 
 
-def flip_selected(objects: Iterable[Blender], transaction: Transaction) -> None:
+def flip_selected(objects: Iterable[Object], transaction: Transaction) -> None:
     for obj in drawings_among(objects, transaction):
+        layers = in_scope(obj, Scope(scope="SELECTED").resolved(obj), transaction)
         changed = []
-        for keys in in_scope(obj, Scope(scope="SELECTED").resolved(obj), transaction):
-            for drawing in keys:
-                if len(table := read_table(drawing.data)) and table.selected.any():
-                    flipped = (table.curve(FLIP) > 0) ^ table.selected
-                    transaction.changes.append(partial(write_column, drawing.data, FLIP, "CURVE", flipped))
-                    transaction.done["stroke"] += int(table.selected.sum())
-                    changed.append(drawing)
+        for drawing in chain.from_iterable(layers):
+            table = read_table(drawing.data)
+            if len(table) and table.selected.any():
+                is_flipped = (table.curve(FLIP) > 0) ^ table.selected
+                transaction.changes.append(partial(write_column, drawing.data, FLIP, "CURVE", is_flipped))
+                transaction.done["stroke"] += int(table.selected.sum())
+                changed.append(drawing)
         if changed:
             transaction.changes.append(partial(refresh, obj, changed))
 
 
-def boil_for(obj: Blender | None, given: Values) -> Boil:
+def boil_for(obj: Object | None, given: Values) -> Boil:
+    """Its own settings or the defaults, changed by those `given`."""
     return Boil(**read_record(obj, "boil", {})).changed(**given)
 
 
-def boil(objects: Iterable[Blender], given: Values, transaction: Transaction) -> None:
+def boil(objects: Iterable[Object], given: Values, transaction: Transaction) -> None:
     plans = {obj: boiling.plan_offsets(obj, boil_for(obj, given)) for obj in drawings_among(objects, transaction)}
     for obj, offsets in plans.items():
         if not offsets.strokes:
@@ -179,7 +189,7 @@ def boil(objects: Iterable[Blender], given: Values, transaction: Transaction) ->
         transaction.done["stroke"] += offsets.strokes
 
 
-def remove_boil(objects: Iterable[Blender], transaction: Transaction) -> None:
+def remove_boil(objects: Iterable[Object], transaction: Transaction) -> None:
     for obj in filter(boiling.has_boil, drawings_among(objects, transaction)):
         transaction.changes.append(partial(boiling.remove_boil, obj))
         transaction.done["boil"] += 1

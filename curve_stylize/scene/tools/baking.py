@@ -2,19 +2,21 @@
 
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
+from typing import cast
 
 import numpy as np
+from bpy.types import Object
 
 from ...errors import StylizeError
 from ...geometry.vectors import TINY
 from ...recipe import Recipe
 from ...scale import Scale
 from ...strokes import Strokes
-from ..compat import Blender, blend, context
+from ..compat import DrawingData, GreasePencilData, Layer, blend, context, present
 from ..data.conversion import WORLD, Space, to_strokes
 from ..data.drawings import Drawing, Scope, is_hidden
 from ..data.keyframes import find_curve, find_driver, remove_keys
-from ..data.objects import duplicate
+from ..data.objects import camera_of, duplicate, grease_pencil_of
 from ..data.records import check_record
 from ..data.roles import GENERATED, LIVE, layers_with, set_role
 from ..data.stand_ins import hide_source, show_again
@@ -56,7 +58,7 @@ def _returning_to_this_frame() -> Iterator[None]:
                 scene.frame_set(frame, subframe=subframe)
 
 
-def _evaluate_on(obj: Blender, frame: int) -> dict[str, AttributeTable]:
+def _evaluate_on(obj: Object, frame: int) -> dict[str, AttributeTable]:
     """The layers that aren't hidden then, after the modifiers."""
     scene = context().scene
     with trial():
@@ -64,16 +66,16 @@ def _evaluate_on(obj: Blender, frame: int) -> dict[str, AttributeTable]:
         scene.frame_set(frame)
         if rigs.rig_of(obj) and rig_editing.has_keyed_empties(obj):
             rigs.update(obj)
-        tables = {layer.name: EMPTY for layer in obj.data.layers if not is_hidden(layer)}
-        for layer in obj.evaluated_get(context().evaluated_depsgraph_get()).data.layers:
+        tables = {layer.name: EMPTY for layer in grease_pencil_of(obj).layers if not is_hidden(layer)}
+        for layer in grease_pencil_of(obj.evaluated_get(context().evaluated_depsgraph_get())).layers:
             if (key := layer.current_frame()) and not layer.hide:
-                tables[layer.name] = read_table(key.drawing).without(OURS, ".selection")
+                tables[layer.name] = read_table(present(key.drawing)).without(OURS, ".selection")
     if _has_line_art(obj) and scene.camera:
         return {name: _flatten_to_camera(table, Space.of(obj), scene.camera) for name, table in tables.items()}
     return tables
 
 
-def _keep_in_viewport(obj: Blender) -> None:
+def _keep_in_viewport(obj: Object) -> None:
     """While it is keyed out of the viewport it may still render, but Blender doesn't evaluate it."""
     for curve in filter(None, (find_curve(obj, "hide_viewport"), find_driver(obj, "hide_viewport"))):
         assign(curve, mute=True)
@@ -81,7 +83,7 @@ def _keep_in_viewport(obj: Blender) -> None:
         assign(obj, hide_viewport=False)
 
 
-def _has_line_art(obj: Blender) -> bool:
+def _has_line_art(obj: Object) -> bool:
     return any(modifier.type == "LINEART" and modifier.show_viewport for modifier in obj.modifiers)
 
 
@@ -91,13 +93,13 @@ def _count_bytes(tables: dict[str, AttributeTable]) -> int:
     )
 
 
-def estimate_bytes(obj: Blender, frames: range) -> int:
+def estimate_bytes(obj: Object, frames: range) -> int:
     samples = np.unique(np.linspace(frames[0], frames[-1], _SAMPLES).round().astype(int)).tolist()
     with _returning_to_this_frame():
         return int(np.mean([_count_bytes(_evaluate_on(obj, frame)) for frame in samples]) * len(frames))
 
 
-def plan_drawings(obj: Blender, frames: range) -> Generator[float, None, Drawings]:
+def plan_drawings(obj: Object, frames: range) -> Generator[float, None, Drawings]:
     """A drawing for each frame on which a layer shows something new. A layer that is always hidden has none."""
     check_record(obj)
     if (size := estimate_bytes(obj, frames)) > MOST_BYTES:
@@ -117,7 +119,7 @@ def plan_drawings(obj: Blender, frames: range) -> Generator[float, None, Drawing
     return drawings
 
 
-def bake(obj: Blender, frames: range, transaction: Transaction, recipe: Recipe | None = None) -> Steps:
+def bake(obj: Object, frames: range, transaction: Transaction, recipe: Recipe | None = None) -> Steps:
     """With a `recipe`, the baked drawings are then stylized."""
     drawings = yield from plan_drawings(obj, frames)
     transaction.done["drawing"] += sum(map(len, drawings.values()))
@@ -129,14 +131,14 @@ def bake(obj: Blender, frames: range, transaction: Transaction, recipe: Recipe |
         baked = write_bake(obj, drawings)
         if scale:
             store_scale(baked, scale)
-            links.link_all(baked.data)
+            links.link_all(grease_pencil_of(baked))
         if recipe and recipe.animate:
             add_draw_on(baked, recipe)
 
     transaction.changes.append(write)
 
 
-def _scale_of(obj: Blender, drawings: Drawings) -> Scale:
+def _scale_of(obj: Object, drawings: Drawings) -> Scale:
     """In the object's units, from some frames spread over the bake."""
     frames = sorted({frame for tables in drawings.values() for frame in tables})
     pictures = []
@@ -154,8 +156,10 @@ def _stylize(drawings: Drawings, restyler: Restyler) -> Steps:
     """Put results in place of the planned drawings."""
     obj = restyler.obj
     for name, tables in drawings.items():
-        layer = obj.data.layers.get(name) or obj.data.layers[0]  # for one that a modifier makes
-        keys = [Drawing(obj, layer, frame, None) for frame in tables]
+        layers = grease_pencil_of(obj).layers
+        layer = layers.get(name) or layers[0]  # for one that a modifier makes
+        no_data = cast(DrawingData, None)  # these keys don't exist yet, and restyling never reads their data
+        keys = [Drawing(obj, layer, frame, no_data) for frame in tables]
         shots = Shots(np.array(list(tables)), keys, restyler.archive)
         for key in keys:
             yield 1.0
@@ -175,23 +179,23 @@ def _are_equal(one: AttributeTable, other: AttributeTable) -> bool:
     )
 
 
-def _flatten_to_camera(table: AttributeTable, space: Space, camera: Blender) -> AttributeTable:
+def _flatten_to_camera(table: AttributeTable, space: Space, camera: Object) -> AttributeTable:
     """Line Art laid flat before its model, looking the same. A pattern then faces the camera, and isn't buried."""
     if not len(table):
         return table
     view = Space(np.array(camera.matrix_world.normalized(), float))
     points = view.to_local(space.to_world(table.points["position"]))
-    nearest = min(points[:, 2].max(), -2 * camera.data.clip_start)
-    shrink = np.ones(len(points)) if camera.data.type == "ORTHO" else nearest / np.minimum(points[:, 2], -TINY)
+    nearest = min(points[:, 2].max(), -2 * camera_of(camera).clip_start)
+    shrink = np.ones(len(points)) if camera_of(camera).type == "ORTHO" else nearest / np.minimum(points[:, 2], -TINY)
     points = np.column_stack([points[:, :2] * shrink[:, None], np.full(len(points), nearest)])
     flat = {"position": space.to_local(view.to_world(points)), "radius": table.point("radius") * shrink}
     return table.with_points(**{name: values.astype(np.float32) for name, values in flat.items()})
 
 
-def write_bake(obj: Blender, drawings: Drawings) -> Blender:
+def write_bake(obj: Object, drawings: Drawings) -> Object:
     """A copy of the object, and so with all its settings and keys, that has these drawings in place of modifiers."""
     baked = duplicate(obj, beside=obj)
-    baked.name = baked.data.name = f"{obj.name} Baked"
+    baked.name = grease_pencil_of(baked).name = f"{obj.name} Baked"
     baked.show_in_front = obj.show_in_front or _has_line_art(obj)
     show_again(baked)  # in case the object has been baked before
     assign_item(baked, RECORD, None)
@@ -199,35 +203,38 @@ def write_bake(obj: Blender, drawings: Drawings) -> Blender:
     _remove_animation(baked, lambda path: path.startswith("modifiers["))
     baked.modifiers.clear()
     for role in (LIVE, GENERATED):
-        for layer in layers_with(baked.data, role):
-            set_role(baked.data, layer, role, False)
+        for layer in layers_with(grease_pencil_of(baked), role):
+            set_role(grease_pencil_of(baked), layer, role, False)
     for name, tables in drawings.items():
-        _replace_keys(baked, baked.data.layers.get(name) or _new_layer(baked, name), tables)
-    applied = {baked.data.layers[name].path_from_id(setting) for name in drawings for setting in _IN_THE_STROKES}
-    _remove_animation(baked.data, applied.__contains__)
+        _replace_keys(baked, grease_pencil_of(baked).layers.get(name) or _new_layer(baked, name), tables)
+    applied = {
+        grease_pencil_of(baked).layers[name].path_from_id(setting) for name in drawings for setting in _IN_THE_STROKES
+    }
+    _remove_animation(grease_pencil_of(baked), applied.__contains__)
     pass_on_view_layers(obj, baked)
     hide_source(obj, baked)
     return baked
 
 
-def _remove_animation(owner: Blender, is_meant: Callable[[str], bool]) -> None:
+def _remove_animation(owner: Object | GreasePencilData, is_meant: Callable[[str], bool]) -> None:
     """From a new data-block."""
     remove_keys(owner, is_meant)
-    for driver in list(owner.animation_data.drivers) if owner.animation_data else ():
-        if is_meant(driver.data_path):
-            owner.animation_data.drivers.remove(driver)
+    if animation := owner.animation_data:
+        for driver in list(animation.drivers):
+            if is_meant(driver.data_path):
+                animation.drivers.remove(driver)
 
 
-def _new_layer(baked: Blender, name: str) -> Blender:
-    layer = baked.data.layers.new(name)
+def _new_layer(baked: Object, name: str) -> Layer:
+    layer = grease_pencil_of(baked).layers.new(name)
     layer.use_lights = False
     return layer
 
 
-def _replace_keys(baked: Blender, layer: Blender, tables: dict[int, AttributeTable]) -> None:
+def _replace_keys(baked: Object, layer: Layer, tables: dict[int, AttributeTable]) -> None:
     for frame in [key.frame_number for key in layer.frames]:
         layer.frames.remove(frame)
     for frame, table in tables.items():
-        Drawing(baked, layer, frame, layer.frames.new(frame).drawing).write(table, EMPTY)
+        Drawing(baked, layer, frame, present(layer.frames.new(frame).drawing)).write(table, EMPTY)
     for setting in _IN_THE_STROKES:
         setattr(layer, setting, 0)

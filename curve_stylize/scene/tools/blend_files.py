@@ -6,9 +6,11 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+from typing import cast
 
 import bpy
 import numpy as np
+from bpy.types import NodeSocketColor, Object, RenderSettings, Scene
 from mathutils import Matrix, Vector
 
 from ...arrays import Floats
@@ -16,8 +18,8 @@ from ...errors import StylizeError
 from ...formats.completeness import is_whole_blend, is_whole_mp4, is_whole_png
 from ...formats.files import Replacer, replacing
 from ...geometry.planes import FRONT, axes_facing, drawing_normal
-from ..compat import Blender, blend, context, set_output_format
-from ..data.objects import new_object
+from ..compat import Blender, blend, context, present, set_output_format
+from ..data.objects import camera_of, new_object
 from ..effects.draw_on import frame_range
 from ..originals import links
 from .side_outputs import remove_side_outputs
@@ -42,7 +44,7 @@ def new_file() -> None:
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
 
 
-def each_scene() -> Iterator[Blender]:
+def each_scene() -> Iterator[Scene]:
     """Each is the context's scene in its turn, with the open one first."""
     for scene in sorted(blend().scenes, key=lambda scene: scene != context().scene):
         layer = context().view_layer if scene == context().scene else scene.view_layers[0]
@@ -86,28 +88,29 @@ def frame_drawing(longer_side: int = 1280) -> None:
     scene.render.resolution_y = int(height)
     scene.render.resolution_percentage = 100
     scene.render.dither_intensity = 0
-    scene.view_settings.view_transform = "Standard"
+    cast(Blender, scene.view_settings).view_transform = "Standard"  # the stubs lack the choices
     # Unlit strokes look the same in every engine, and this one starts fastest without a graphics card.
-    scene.render.engine = "CYCLES"
-    scene.cycles.samples = _SAMPLES
-    scene.cycles.use_denoising = False
+    cast(Blender, scene.render).engine = "CYCLES"  # the stubs lack this engine
+    cycles = present(scene.cycles)
+    cycles.samples = _SAMPLES
+    cycles.use_denoising = False
     scene.world = blend().worlds.new("Paper")
     scene.world.color = 1, 1, 1
     for node in scene.world.node_tree.nodes if scene.world.node_tree else ():
         if node.type == "BACKGROUND":
-            node.inputs[0].default_value = 1, 1, 1, 1
+            cast(NodeSocketColor, node.inputs[0]).default_value = 1, 1, 1, 1
 
 
 def _corners_of_strokes() -> Floats:
     """Return (n, 3) in the world: the boxes of what renders, or else a square that faces the front."""
     corners = []
     for obj in context().evaluated_depsgraph_get().objects:
-        if obj.type in ("GREASEPENCIL", "CURVE", "CURVES", "FONT") and not obj.hide_render and any(obj.dimensions):
+        if obj.type in ("GREASEPENCIL", "CURVE", "CURVES", "FONT") and not obj.hide_render and any(obj.dimensions[:]):
             corners += [obj.matrix_world @ Vector(corner) for corner in obj.bound_box]
-    return np.array(corners or [[-1.0, 0, -1], [1, 0, 1]])
+    return np.array(corners) if corners else np.array([[-1.0, 0, -1], [1, 0, 1]])
 
 
-def _add_camera(points: Floats) -> tuple[Blender, Floats]:
+def _add_camera(points: Floats) -> tuple[Object, Floats]:
     """An orthographic one that sees all `points` (n, 3); and its frame's width and height, over the longer."""
     axes = axes_facing(drawing_normal(points, FRONT))
     seen = points @ axes.T
@@ -116,10 +119,11 @@ def _add_camera(points: Floats) -> tuple[Blender, Floats]:
     frame = sides[:2] + 2 * _MARGIN * extent
     middle = seen.min(axis=0) + sides / 2
     camera = new_object("Camera", blend().cameras.new("Camera"))
-    camera.data.type = "ORTHO"
-    camera.data.ortho_scale = frame.max()
-    camera.data.clip_start = _CLIP_START * extent
-    camera.data.clip_end = _CLIP_END * extent
+    lens = camera_of(camera)
+    lens.type = "ORTHO"
+    lens.ortho_scale = frame.max()
+    lens.clip_start = _CLIP_START * extent
+    lens.clip_end = _CLIP_END * extent
     place = (middle + np.array([0, 0, _DISTANCE * extent])) @ axes
     camera.matrix_world = Matrix.LocRotScale(place.tolist(), Matrix(axes.T.tolist()), None)
     return camera, frame / frame.max()
@@ -150,7 +154,7 @@ def render(path: Path, replacer: Replacer = replacing) -> None:
             shutil.copyfile(rendered, partial)
 
 
-def _set_output(settings: Blender, path: Path, video: bool) -> None:
+def _set_output(settings: RenderSettings, path: Path, video: bool) -> None:
     """Exactly one file, with exactly that name."""
     set_output_format(settings.image_settings, video)
     settings.filepath = str(path)
@@ -159,9 +163,10 @@ def _set_output(settings: Blender, path: Path, video: bool) -> None:
     if hasattr(settings, "save_output"):  # Blender 5 can leave all saving to File Output nodes
         settings.save_output = True
     if video:
-        settings.ffmpeg.format = "MPEG4"
-        settings.ffmpeg.codec = "H264"
-        settings.ffmpeg.use_autosplit = False
+        ffmpeg = present(settings.ffmpeg)
+        ffmpeg.format = "MPEG4"
+        ffmpeg.codec = "H264"
+        ffmpeg.use_autosplit = False
         for side in ("resolution_x", "resolution_y"):
             pixels = getattr(settings, side) * settings.resolution_percentage // 100
             setattr(settings, side, max(pixels - pixels % 2, 4))  # H.264 needs even sides, and Blender at least 4

@@ -1,6 +1,7 @@
 """Keying an object to drive along a stroke, reversing where the stroke's rotation says so."""
 
 import numpy as np
+from bpy.types import Object
 from mathutils import Matrix
 
 from ...arrays import Bools, Floats
@@ -9,7 +10,6 @@ from ...geometry.arc_length import CurveSamples
 from ...geometry.planes import axes_facing, drawing_normal
 from ...geometry.vectors import normalize
 from ...strokes import FACING, Strokes
-from ..compat import Blender
 from ..data.keyframes import check_keyable, find_curve, set_keys
 from ..data.placement import note_placement
 from ..journal import assign
@@ -21,7 +21,7 @@ _CREEP = 0.002  # of the path; added to the distance from a stop, so that the ti
 _JUST_BEFORE_THE_END = 1 - 1e-9  # the very end has no segment to give a heading
 
 
-def drive(obj: Blender, strokes: Strokes, frames: range) -> None:
+def drive(obj: Object, strokes: Strokes, frames: range) -> None:
     """Along the longest stroke, with its +Y axis as its front. It slows to a stop at each change of gear."""
     check_keyable(obj)
     if any(find_curve(obj, path) for path in ("location", "rotation_euler", "rotation_quaternion")) or obj.parent:
@@ -55,7 +55,7 @@ def _sample_each_frame(path: Strokes, is_reversing: Bools, count: int) -> CurveS
     return path.arc.locate(np.zeros(count, int), length * reached.clip(0, _JUST_BEFORE_THE_END))
 
 
-def _turn_to_front(obj: Blender, path: Strokes, samples: CurveSamples, is_reversing: Bools) -> Floats:
+def _turn_to_front(obj: Object, path: Strokes, samples: CurveSamples, is_reversing: Bools) -> Floats:
     """Return (frames, 3) Euler angles, each as near as can be to the one before."""
     _right, _ahead, up = axes_facing(drawing_normal(path.positions))
     fronts = normalize(path.positions[samples.after] - path.positions[samples.before])

@@ -6,15 +6,17 @@ stroke, it is redrawn again, and comes out the same. One Ctrl+Z therefore takes 
 
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple, cast
 
 import numpy as np
+from bpy.types import FloatVectorAttribute, Object
 
 from ...recipe import Recipe
 from ...scale import Scale
-from ..compat import Blender, blend, context
+from ..compat import Layer, blend, context
 from ..data.drawings import Drawing, chosen_keys, keys_at, keys_of
 from ..data.materials import with_materials
-from ..data.objects import why_unwritable
+from ..data.objects import grease_pencil_of, why_unwritable
 from ..data.roles import LIVE, layers_with
 from ..data.tables import POLY, AttributeTable, read_column, read_table, rewrite_last, runs_of
 from ..originals import links
@@ -33,8 +35,8 @@ _STROKES_ACROSS = 3  # a typical stroke is taken to span a third of the view
 
 
 @dataclass(frozen=True)
-class _Glance:
-    """Tells a drawing from others."""
+class _Summary:
+    """Tells a drawing from others, without reading all its strokes."""
 
     count: int
     first: Signature = ()
@@ -42,22 +44,34 @@ class _Glance:
 
 
 @dataclass(frozen=True)
-class _Drawn:
+class _Styling:
     """What a stroke gets, whenever it is redrawn."""
 
     look: Look
     pattern: int
 
 
-def live_layer(obj: Blender | None) -> Blender | None:
+class _KeyAddress(NamedTuple):
+    """Finds a key again, which a reference to it can't be trusted to do after an undo."""
+
+    session_uid: int
+    layer_name: str
+    frame: int
+
+    @classmethod
+    def of(cls, drawing: Drawing) -> "_KeyAddress":
+        return cls(drawing.obj.session_uid, drawing.layer.name, drawing.frame)
+
+
+def live_layer(obj: Object | None) -> Layer | None:
     """The active layer, if Live is on for it. An open sketch holds it back, since that shows strokes as drawn."""
     if obj is None or obj.type != "GREASEPENCIL" or why_unwritable(obj) or is_open(obj):
         return None
-    layer = obj.data.layers.active
-    return layer if layer in layers_with(obj.data, LIVE) else None
+    layer = grease_pencil_of(obj).layers.active
+    return layer if layer in layers_with(grease_pencil_of(obj), LIVE) else None
 
 
-def _under_the_pen(obj: Blender, layer: Blender) -> list[Drawing]:
+def _keys_under_pen(obj: Object, layer: Layer) -> list[Drawing]:
     """The current key, and with Multiframe the selected ones too."""
     multiframe = context().scene.tool_settings.use_grease_pencil_multi_frame_editing
     keys = chosen_keys(obj, layer, "SELECTED" if multiframe else "CURRENT")
@@ -66,13 +80,14 @@ def _under_the_pen(obj: Blender, layer: Blender) -> list[Drawing]:
 
 def _signature(drawing: Drawing, index: int) -> Signature:
     offsets = drawing.data.curve_offsets
-    points = drawing.data.attributes["position"].data
+    points = cast(FloatVectorAttribute, drawing.data.attributes["position"]).data
     start = offsets[index].value
     stop = offsets[index + 1].value
-    return (stop - start, *points[start].vector, *points[stop - 1].vector)
+    return (stop - start, *points[start].vector[:], *points[stop - 1].vector[:])
 
 
-def _plain_strokes(drawing: Drawing) -> list[int]:
+def _find_plain_strokes(drawing: Drawing) -> list[int]:
+    """The indices of those that have not been stylized."""
     plain = np.ones(len(runs_of(drawing.data)), bool)
     for name in (ID, LOOK):
         if len(plain) and name in drawing.data.attributes:
@@ -80,29 +95,37 @@ def _plain_strokes(drawing: Drawing) -> list[int]:
     return np.flatnonzero(plain).tolist()
 
 
-def _glance(drawing: Drawing, skip_first: int = 0, skip_last: int = 0) -> _Glance:
-    stop = len(drawing.data.curve_offsets) - 1 - skip_last
+def _count_strokes(drawing: Drawing) -> int:
+    return len(drawing.data.curve_offsets) - 1
+
+
+def _summarize(drawing: Drawing, skip_first: int = 0, skip_last: int = 0) -> _Summary:
+    """As it would be without that many of its first and last strokes."""
+    stop = _count_strokes(drawing) - skip_last
     if stop <= skip_first:
-        return _Glance(0)
-    return _Glance(stop - skip_first, _signature(drawing, skip_first), _signature(drawing, stop - 1))
+        return _Summary(0)
+    return _Summary(stop - skip_first, _signature(drawing, skip_first), _signature(drawing, stop - 1))
 
 
 class Live:
+    """Notices new strokes by comparing a layer's keys with how they were last seen, and redraws them later."""
+
     def __init__(self) -> None:
         self._layer: tuple[int, str] | None = None
-        self._glances: dict[int, _Glance] = {}
+        """The one that is watched: its object's session id, and its name"""
+        self._summaries: dict[int, _Summary] = {}
         """How that layer's keys were last seen, by frame"""
-        self._drawn: dict[Signature, _Drawn] = {}
-        self._waiting: dict[tuple[int, str, int], set[Signature]] = {}
-        """Strokes that are yet to be redrawn, by their object's session id, their layer and their frame"""
+        self._stylings: dict[Signature, _Styling] = {}
+        self._waiting: dict[_KeyAddress, set[Signature]] = {}
+        """Strokes that are yet to be redrawn"""
 
-    def watch(self, obj: Blender | None) -> None:
+    def watch(self, obj: Object | None) -> None:
         """Note how the layer's keys are now. The artist may move to any of them unseen."""
         layer = live_layer(obj)
         self._layer = (obj.session_uid, layer.name) if obj and layer else None
-        self._glances = {key.frame: _glance(key) for key in keys_of(obj, layer)} if layer else {}
+        self._summaries = {key.frame: _summarize(key) for key in keys_of(obj, layer)} if obj and layer else {}
 
-    def notice(self, obj: Blender, recipe: Recipe | None, view_extent: float, touched: bool) -> None:
+    def notice(self, obj: Object, recipe: Recipe | None, view_extent: float, touched: bool) -> None:
         """Note a stroke that has been added, on top or behind, if that is all that happened. Nothing is written.
 
         Without a `recipe`, it stays as drawn. `touched` says that a tool was seen at work, so that a new key's only
@@ -111,37 +134,43 @@ class Live:
         if (layer := live_layer(obj)) is None:
             return
         is_watched = self._layer == (obj.session_uid, layer.name)
-        known = set(self._glances.values()) if is_watched else set()
-        for drawing in _under_the_pen(obj, layer):
-            index = self._new_stroke(drawing, known, touched)
-            self._glances[drawing.frame] = _glance(drawing)
+        known = set(self._summaries.values()) if is_watched else set()
+        for drawing in _keys_under_pen(obj, layer):
+            index = self._find_new_stroke(drawing, known, touched)
+            self._summaries[drawing.frame] = _summarize(drawing)
             if recipe and index is not None:
-                signature = _signature(drawing, index)
-                place = max(index, self._glances[drawing.frame].count - 1)
-                # The copies that Multiframe makes of a stroke share one pattern, so that it holds still.
-                if not any(signature in signatures for signatures in self._waiting.values()):
-                    look = Look(recipe, stored_scale(obj) or _view_scale(drawing, index, view_extent))
-                    self._drawn[signature] = _Drawn(look, drawing.first_pattern + place)
-                self._waiting.setdefault((obj.session_uid, layer.name, drawing.frame), set()).add(signature)
-        if not is_watched or len(self._glances) != len(layer.frames):
+                self._enqueue(drawing, index, recipe, view_extent)
+        if not is_watched or len(self._summaries) != len(layer.frames):
             self.watch(obj)
 
-    def _new_stroke(self, drawing: Drawing, known: set[_Glance], touched: bool) -> int | None:
-        now = _glance(drawing)
-        on_top = _glance(drawing, skip_last=1)
-        grew_here = self._layer is not None and self._glances.get(drawing.frame) == on_top and bool(known)
+    def _enqueue(self, drawing: Drawing, index: int, recipe: Recipe, view_extent: float) -> None:
+        signature = _signature(drawing, index)
+        # The copies that Multiframe makes of a stroke share one pattern, so that it holds still.
+        is_copy = any(signature in signatures for signatures in self._waiting.values())
+        if not is_copy:
+            look = Look(recipe, stored_scale(drawing.obj) or _view_scale(drawing, index, view_extent))
+            earlier_strokes = _count_strokes(drawing) - 1
+            self._stylings[signature] = _Styling(look, drawing.first_pattern + earlier_strokes)
+        self._waiting.setdefault(_KeyAddress.of(drawing), set()).add(signature)
+
+    def _find_new_stroke(self, drawing: Drawing, known: set[_Summary], touched: bool) -> int | None:
+        """The index of the first or last stroke, if the drawing is a `known` one with that stroke added."""
+        now = _summarize(drawing)
+        without_last = _summarize(drawing, skip_last=1)
+        is_watched = self._layer is not None and bool(known)
+        grew_here = is_watched and self._summaries.get(drawing.frame) == without_last
         if not now.count or (now in known and not grew_here):
             return None
-        if on_top in known or (touched and now.count == 1):
+        if without_last in known or (touched and now.count == 1):
             return now.count - 1
-        return 0 if _glance(drawing, skip_first=1) in known else None
+        return 0 if _summarize(drawing, skip_first=1) in known else None
 
-    def notice_undo(self, obj: Blender | None) -> None:
+    def notice_undo(self, obj: Object | None) -> None:
         """The strokes that the undo has brought back as drawn are to be redrawn again."""
         self._waiting.clear()
-        if obj is not None and self._drawn and (layer := live_layer(obj)):
-            for drawing in _under_the_pen(obj, layer):
-                self._waiting[obj.session_uid, layer.name, drawing.frame] = set(self._drawn)
+        if obj is not None and self._stylings and (layer := live_layer(obj)):
+            for drawing in _keys_under_pen(obj, layer):
+                self._waiting[_KeyAddress.of(drawing)] = set(self._stylings)
         self.watch(obj)
 
     @property
@@ -150,7 +179,7 @@ class Live:
 
     def forget(self) -> None:
         """After a Revert, strokes as drawn are meant."""
-        self._drawn.clear()
+        self._stylings.clear()
         self._waiting.clear()
 
     def redraw_waiting(self) -> bool:
@@ -161,30 +190,38 @@ class Live:
         transaction = Transaction()
         archive = Archive(transaction)
         changed = []
-        for (session_id, layer_name, frame), signatures in waiting.items():
-            obj = objects.get(session_id)
-            layer = obj and obj.data.layers.get(layer_name)
-            for drawing in keys_at(obj, layer, [frame]) if layer else ():
-                found = {index: _signature(drawing, index) for index in _plain_strokes(drawing)}
-                strokes = {index: self._drawn[own] for index, own in found.items() if own in signatures}
-                if strokes:
-                    _plan(drawing, strokes, archive, transaction)
-                    changed.append(drawing)
+        for address, signatures in waiting.items():
+            drawing = _find_key(objects.get(address.session_uid), address)
+            if drawing is None:
+                continue
+            plain = {index: _signature(drawing, index) for index in _find_plain_strokes(drawing)}
+            strokes = {index: self._stylings[own] for index, own in plain.items() if own in signatures}
+            if strokes:
+                _plan_redraw(drawing, strokes, archive, transaction)
+                changed.append(drawing)
         transaction.commit()
         for drawing in changed:
             if self._layer == (drawing.obj.session_uid, drawing.layer.name):
-                self._glances[drawing.frame] = _glance(drawing)
+                self._summaries[drawing.frame] = _summarize(drawing)
         return bool(changed)
 
 
+def _find_key(obj: Object | None, address: _KeyAddress) -> Drawing | None:
+    if obj is None or (layer := grease_pencil_of(obj).layers.get(address.layer_name)) is None:
+        return None
+    return next(keys_at(obj, layer, [address.frame]), None)
+
+
 def _view_scale(drawing: Drawing, index: int, view_extent: float) -> Scale:
+    """For an object's first stroke, when there is no drawing to measure yet."""
     extent = view_extent / drawing.space.scale
-    return Scale(extent, extent / _STROKES_ACROSS, float(read_table(drawing.data, index).point("radius").mean()))
+    radius = float(read_table(drawing.data, index).point("radius").mean())
+    return Scale(extent, extent / _STROKES_ACROSS, radius)
 
 
-def _plan(drawing: Drawing, strokes: dict[int, _Drawn], archive: Archive, transaction: Transaction) -> None:
+def _plan_redraw(drawing: Drawing, strokes: dict[int, _Styling], archive: Archive, transaction: Transaction) -> None:
     obj = drawing.obj
-    last = len(drawing.data.curve_offsets) - 2
+    last = _count_strokes(drawing) - 1
     # The usual case, a poly stroke on top, is done without reading the others. Weights can only be read all at once.
     table = read_table(drawing.data, last)
     only_last = list(strokes) == [last] and table.curve("curve_type")[0] == POLY and not obj.vertex_groups
@@ -195,20 +232,20 @@ def _plan(drawing: Drawing, strokes: dict[int, _Drawn], archive: Archive, transa
     provenance = Provenance(table, archive)
     gone = np.zeros(len(provenance.units), bool)
     parts = []
-    for index, drawn in strokes.items():
+    for index, styling in strokes.items():
         unit = provenance.units.run_index[index]
         if provenance.finite[unit]:
             gone[unit] = True
-            originals = with_patterns(provenance.originals(np.array([unit])), drawn.pattern - unit)
-            parts.append(redraw_originals(drawing, originals, drawn.look, archive))
-            transaction.changes.append(partial(store_scale, obj, drawn.look.scale))
+            originals = with_patterns(provenance.originals(np.array([unit])), styling.pattern - unit)
+            parts.append(redraw_originals(drawing, originals, styling.look, archive))
+            transaction.changes.append(partial(store_scale, obj, styling.look.scale))
     if not parts:
         return
     tables, units = zip(*parts, strict=True)
     redrawn = provenance.replaced(gone, AttributeTable.join(tables), np.concatenate(units))
     if only_last:
         transaction.changes.append(lambda: rewrite_last(drawing.data, with_materials(obj, redrawn), table))
-        transaction.changes.append(partial(links.link, obj.data, links.keys_in_table(redrawn)))
+        transaction.changes.append(partial(links.link, grease_pencil_of(obj), links.keys_in_table(redrawn)))
     else:
         plan_write(drawing, table, redrawn, transaction)
     plan_refresh(obj, [drawing], transaction)

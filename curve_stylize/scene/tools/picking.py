@@ -3,13 +3,15 @@
 from collections.abc import Iterable
 
 import numpy as np
+from bpy.types import Object
 
 from ...arrays import Bools
 from ...errors import StylizeError
 from ...recipe import Recipe
 from ...strokes import Strokes
-from ..compat import Blender, context
+from ..compat import context
 from ..data.drawings import Drawing, shown_at
+from ..data.objects import grease_pencil_of
 from ..data.splines import CURVE_TYPES, read_curves
 from ..data.tables import AttributeTable, read_table
 from ..originals.archive import Archive
@@ -20,7 +22,7 @@ GUIDES = "guide"
 """Layers and objects whose names start so hold guides."""
 
 
-def pick_strokes(objects: Iterable[Blender], guides: bool = False, originals: bool = False) -> Strokes | None:
+def pick_strokes(objects: Iterable[Object], guides: bool = False, originals: bool = False) -> Strokes | None:
     """Selected strokes in Edit Mode, the last one drawn in Draw Mode, and otherwise all; or else all their guides."""
     parts = []
     for obj in objects:
@@ -43,7 +45,7 @@ def _find_chosen(drawing: Drawing, table: AttributeTable) -> Bools:
     if obj.mode == "EDIT":
         return table.selected
     if obj.mode == "PAINT_GREASE_PENCIL":
-        return (np.arange(len(table)) == len(table) - 1) & (drawing.layer == obj.data.layers.active)
+        return (np.arange(len(table)) == len(table) - 1) & (drawing.layer == grease_pencil_of(obj).layers.active)
     return np.ones(len(table), bool)
 
 

@@ -5,14 +5,15 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import bpy
+from bpy.types import ClothModifier, DynamicPaintModifier, NodeTree, PointCache, Scene, SoftBodyModifier
 
-from ..compat import Blender, blend
+from ..compat import blend
 
 
 def remove_side_outputs(scratch: Path) -> None:
     """In every scene, since a strip or a Render Layers node may render another. This changes the open file."""
-    for tree in blend().node_groups:
-        _mute_file_outputs(tree)
+    for group in blend().node_groups:
+        _mute_file_outputs(group)
     for scene in blend().scenes:
         if tree := _compositor_of(scene):
             _mute_file_outputs(tree)
@@ -28,26 +29,26 @@ def remove_side_outputs(scratch: Path) -> None:
         _move_open_file(scratch)
 
 
-def _compositor_of(scene: Blender) -> Blender | None:
+def _compositor_of(scene: Scene) -> NodeTree | None:
     return scene.compositing_node_group if hasattr(scene, "compositing_node_group") else scene.node_tree
 
 
-def _mute_file_outputs(tree: Blender) -> None:
+def _mute_file_outputs(tree: NodeTree) -> None:
     for node in tree.nodes:
         if node.bl_idname == "CompositorNodeOutputFile":
             node.mute = True
 
 
-def _point_caches() -> Iterator[Blender]:
+def _point_caches() -> Iterator[PointCache]:
     for scene in blend().scenes:
         if scene.rigidbody_world:
             yield scene.rigidbody_world.point_cache
     for obj in blend().objects:
         yield from (system.point_cache for system in obj.particle_systems)
         for modifier in obj.modifiers:
-            if modifier.type in ("CLOTH", "SOFT_BODY"):
+            if isinstance(modifier, ClothModifier | SoftBodyModifier):
                 yield modifier.point_cache
-            elif modifier.type == "DYNAMIC_PAINT" and modifier.canvas_settings:
+            elif isinstance(modifier, DynamicPaintModifier) and modifier.canvas_settings:
                 yield from (surface.point_cache for surface in modifier.canvas_settings.canvas_surfaces)
 
 

@@ -1,11 +1,12 @@
 """What an open sketch will look like, as lines for the viewport. They are never stored."""
 
 import numpy as np
+from bpy.types import Object
 
 from ...arrays import Floats
 from ...geometry.vectors import are_finite
 from ...pipeline import apply
-from ..compat import Blender, context
+from ..compat import context
 from ..data.drawings import Drawing, shown_at
 from ..data.tables import AttributeTable, read_table
 from ..originals.archive import Archive
@@ -20,11 +21,11 @@ class SketchPreview:
         """(2 n, 3): both ends of each segment, in the world"""
         self._by_stroke: dict[int, Floats] = {}
 
-    def update(self, obj: Blender | None) -> None:
+    def update(self, obj: Object | None) -> None:
         """Only the strokes that have changed are redrawn."""
         known = self._by_stroke
         self._by_stroke = {}
-        for drawing in shown_at(obj, context().scene.frame_current) if is_open(obj) else ():
+        for drawing in shown_at(obj, context().scene.frame_current) if obj and is_open(obj) else ():
             if len(table := read_table(drawing.data)):
                 self._add(drawing, with_new_strokes_styled(table), known)
         self.segments = np.concatenate([self.segments[:0], *self._by_stroke.values()], dtype=np.float32)

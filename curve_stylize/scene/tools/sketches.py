@@ -7,11 +7,12 @@ get back. Blender can do what it likes to either kind, and Finish Sketch redraws
 from functools import partial
 
 import numpy as np
+from bpy.types import Object
 
 from ...arrays import Bools
 from ...errors import StylizeError
-from ..compat import Blender
 from ..data.drawings import Drawing, Scope, frames_of, in_scope, keys_of
+from ..data.objects import grease_pencil_of
 from ..data.tables import AttributeTable, read_column, remove_columns
 from ..journal import assign_item
 from ..originals.archive import Archive
@@ -24,23 +25,23 @@ from ..transaction import Steps, Transaction
 _NEW_PATTERNS = 2**30  # strokes drawn into the sketch are numbered from here, clear of the others
 
 
-def is_open(obj: Blender | None) -> bool:
+def is_open(obj: Object | None) -> bool:
     """The drawings themselves say so, and so no undo can leave this wrong."""
     if obj is None or obj.type != "GREASEPENCIL":
         return False
-    if obj.data.get(MAY_BE_SKETCHED):
-        keys = (key for layer in obj.data.layers for key in layer.frames)
+    if grease_pencil_of(obj).get(MAY_BE_SKETCHED):
+        keys = (key for layer in grease_pencil_of(obj).layers for key in layer.frames)
     else:
-        keys = (layer.current_frame() for layer in obj.data.layers)
+        keys = (layer.current_frame() for layer in grease_pencil_of(obj).layers)
     return any(key and key.drawing and SKETCH in key.drawing.attributes for key in keys)
 
 
-def open_sketch(obj: Blender, transaction: Transaction) -> None:
+def open_sketch(obj: Object, transaction: Transaction) -> None:
     if not show_originals(obj, transaction):
         raise StylizeError(f"{obj.name} has no stylized strokes on this frame")
 
 
-def show_originals(obj: Blender, transaction: Transaction) -> bool:
+def show_originals(obj: Object, transaction: Transaction) -> bool:
     """On the current frame, and with Multiframe on the selected keys. Returns whether there were any."""
     scope = Scope(scope="OBJECT").resolved(obj)
     scope = scope.changed(keys="CURRENT") if scope.keys == "ALL" else scope
@@ -91,7 +92,7 @@ def finish_sketch(restyler: Restyler) -> Steps:
     obj = restyler.obj
     transaction = restyler.transaction
     changed = []
-    for index, layer in enumerate(obj.data.layers):
+    for index, layer in enumerate(grease_pencil_of(obj).layers):
         keys = [
             key
             for key in keys_of(obj, layer)
@@ -99,12 +100,12 @@ def finish_sketch(restyler: Restyler) -> Steps:
         ]
         shots = Shots(frames_of(layer), keys, restyler.archive)
         for rank, drawing in enumerate(keys):
-            yield (index + rank / len(keys)) / len(obj.data.layers)
+            yield (index + rank / len(keys)) / len(grease_pencil_of(obj).layers)
             transaction.changes.append(partial(remove_columns, drawing.data, SKETCH))
             if not len(table := drawing.read()):
                 continue
             # Strokes may have been pasted from another object's sketch, and then the plain ones aren't new.
-            sketch = with_new_strokes_styled(table) if obj.data.get(MAY_BE_SKETCHED) else table
+            sketch = with_new_strokes_styled(table) if grease_pencil_of(obj).get(MAY_BE_SKETCHED) else table
             table = table.dropping([SKETCH])
             sketch = sketch.dropping([SKETCH])
             provenance = Provenance(sketch, restyler.archive)

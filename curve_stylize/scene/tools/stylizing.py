@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable
 
-from ..compat import Blender
+from bpy.types import Object
+
 from ..data.drawings import Scope
 from ..data.objects import why_unwritable
 from ..data.records import check_record
@@ -17,7 +18,7 @@ from ..transaction import Steps, Transaction
 TYPES = ("GREASEPENCIL", *CURVE_TYPES)
 
 
-def shown_by(obj: Blender) -> list[Blender]:
+def shown_by(obj: Object) -> list[Object]:
     """What shows an object's strokes: a key-point's rig, a curve's results or tubes, or else the object itself."""
     obj = rigs.rig_of(obj) or obj
     if obj.type in CURVE_TYPES and (stand_ins := stand_ins_of(obj, RESULT) or stand_ins_of(obj, TUBE)):
@@ -25,7 +26,7 @@ def shown_by(obj: Blender) -> list[Blender]:
     return [obj] if obj.type in TYPES else []
 
 
-def subjects(objects: Iterable[Blender], transaction: Transaction) -> list[Blender]:
+def subjects(objects: Iterable[Object], transaction: Transaction) -> list[Object]:
     """What shows the objects' strokes, each once, and only if it can be changed."""
     found = []
     for subject in dict.fromkeys(shown for obj in objects for shown in shown_by(obj)):
@@ -39,28 +40,28 @@ def subjects(objects: Iterable[Blender], transaction: Transaction) -> list[Blend
     return found
 
 
-def _plan_each(objects: list[Blender], plan: Callable[[Blender], Steps]) -> Steps:
+def _plan_each(objects: list[Object], plan: Callable[[Object], Steps]) -> Steps:
     for index, obj in enumerate(objects):
         yield index / len(objects)
         for fraction in plan(obj):
             yield (index + fraction) / len(objects)
 
 
-def _once_for_each_result(objects: list[Blender]) -> list[Blender]:
+def _once_for_each_result(objects: list[Object]) -> list[Object]:
     """A result that draws itself may have several tubes."""
     return list({curves.result_of(obj) or obj: obj for obj in objects}.values())
 
 
-def redraw(objects: Iterable[Blender], request: Request, transaction: Transaction) -> Steps:
+def redraw(objects: Iterable[Object], request: Request, transaction: Transaction) -> Steps:
     found = _once_for_each_result(subjects(objects, transaction))
     return _plan_each(found, lambda obj: target_of(obj, transaction).stylize(request))
 
 
-def in_order_of_removal(objects: list[Blender]) -> list[Blender]:
+def in_order_of_removal(objects: list[Object]) -> list[Object]:
     """Of a curve's several stand-ins the last gets the curve itself, so those that are still on it go last."""
     return sorted(objects, key=is_in_place)
 
 
-def revert(objects: Iterable[Blender], scope: Scope, transaction: Transaction) -> Steps:
+def revert(objects: Iterable[Object], scope: Scope, transaction: Transaction) -> Steps:
     found = in_order_of_removal(_once_for_each_result(subjects(objects, transaction)))
     return _plan_each(found, lambda obj: target_of(obj, transaction).revert(scope))

@@ -26,6 +26,7 @@ from .settings.refusal import refuse_settings, require_hand
 from .strokes import NORMAL, Strokes
 from .style.examples import Style
 from .style.learning.learn import learn as learn_style
+from .style.learning.learners import LEARNERS
 
 _MOST_STEPS = 10_000  # points between two key-points; more can only be a slip, and would fill the memory
 _PEN_RADIUS = 0.03  # of the key-points' spacing; chosen by eye
@@ -163,7 +164,7 @@ def learn(
     the examples nearest to it, and an `absolute` pattern stays upright, where others turn with the line.
     """
     reading = Style.declared()["reading"].check("reading", reading)
-    if reading != "pattern":
+    if not LEARNERS[reading].can_be_upright:
         options = {"guides": guides, "absolute": absolute}
         given = {name: value for name, value in options.items() if value}
         refuse_settings(given, options, f"that is for the reading 'pattern', not {reading!r}")

@@ -10,6 +10,7 @@ from ..curve_stylize.scene.compat import Context
 from ..curve_stylize.scene.tools import animating
 from ..curve_stylize.scene.transaction import Steps, Transaction
 from ..curve_stylize.settings.groups import DrawOn
+from ..curve_stylize.settings.refusal import refuse_settings
 from . import state
 from .base import Job, chosen_objects, has_strokes, named_object, rig_or_active
 from .layouts import DRAW_ON, draw_settings
@@ -52,7 +53,10 @@ class CURVE_STYLIZE_OT_animate(properties_of(DrawOn), _AtOnce, Operator):
         draw_settings(self.layout, self, (*DRAW_ON, "use_pen"))
 
     def plan_at_once(self, context: Context, transaction: Transaction) -> None:
-        request = animating.DrawOnRequest(state.usual_draw_on(context), explicit(self, DrawOn) | self._given_extras())
+        given = explicit(self, DrawOn)
+        if not given.get("animate", True):
+            refuse_settings(given, ["animate"], "Animate always does. To take a draw-on away, use Remove Draw-On")
+        request = animating.DrawOnRequest(state.usual_draw_on(context), given | self._given_extras())
         values = request.values_for(state.animated_object(context))
         animating.animate(chosen_objects(context), request, transaction)
         copy_to_operator(self, {name: values[name] for name in (*DrawOn.declared(), "use_pen")})

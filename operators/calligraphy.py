@@ -21,6 +21,7 @@ from ..curve_stylize.scene.schema import ORDER, TEXT
 from ..curve_stylize.scene.targets import rig_editing, rigs, texts
 from ..curve_stylize.scene.tools.picking import pick_strokes, require_strokes
 from ..curve_stylize.scene.transaction import describe_counts
+from ..curve_stylize.settings.refusal import require_hand
 from . import gallery, state
 from .activity import check_not_rendering
 from .base import Reporting, chosen_objects, has_strokes, view_extent
@@ -41,7 +42,9 @@ def hand_recipe(operator: Blender, context: Context) -> tuple[Recipe, str]:
     if recipe is None or not recipe.hand:
         name = operator.preset or "brush"
         recipe = gallery.library().recipe(name)
-    return recipe.changed(**{"hand": True} | explicit_settings(operator, Recipe)), name
+    settings = explicit_settings(operator, Recipe)
+    require_hand(settings)
+    return recipe.changed(**{"hand": True} | settings), name
 
 
 class CURVE_STYLIZE_OT_add_calligraphy(Reporting, Operator):

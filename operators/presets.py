@@ -20,6 +20,7 @@ from ..curve_stylize.scene.tools.picking import pick_strokes, require_strokes
 from ..curve_stylize.style.examples import Example, Style
 from ..curve_stylize.style.learning.editing import combined
 from ..curve_stylize.style.learning.learn import learn
+from ..curve_stylize.style.learning.learners import LEARNERS
 from . import gallery, state
 from .base import Reporting, chosen_objects, has_strokes
 from .properties import property_for
@@ -112,6 +113,8 @@ class CURVE_STYLIZE_OT_learn_style(_Named, Operator):
         edited = _edited_examples(context)
         self._take_options(edited)
         if edited is None:
+            if self.absolute and not LEARNERS[self.reading].can_be_upright:
+                raise StylizeError(f"Only a pattern can be upright. Switch that off to learn the {self.reading}")
             strokes = require_strokes(pick_strokes(objects, originals=context.mode == "PAINT_GREASE_PENCIL"))
             style = learn(strokes, pick_strokes(objects, guides=True), absolute=self.absolute, reading=self.reading)
             return self.keep(context, learned_recipe(style.changed(upward=self.upward, proportion=_LEARNED_PROPORTION)))

@@ -66,3 +66,18 @@ def test_a_setting_passes_if_any_output_honours_it(bpy):
     add_drawing(bpy)
     bpy.ops.wm.save_as_mainfile(filepath=str(Path("art.blend").resolve()))
     run_command("apply", drawing, "art.blend", "-p", "ink", "-o", "out", settings={"bristles": True})
+
+
+@pytest.mark.parametrize(
+    ("operator", "settings", "message"),
+    [
+        ("animate", {"animate": False}, "animate would have no effect"),
+        ("write_text", {"text": "l", "hand": False}, "hand can't be switched off"),
+        ("learn_style", {"reading": "shape", "absolute": True}, "Only a pattern can be upright"),
+    ],
+)
+def test_operators_refuse_too(bpy, ops, operator, settings, message):
+    drawing = add_drawing(bpy)
+    with pytest.raises(RuntimeError, match=message):
+        getattr(ops, operator)(**settings)
+    assert list(bpy.data.objects) == [drawing] and not drawing.modifiers

@@ -14,6 +14,7 @@ from ..lettering.writing import fit_text, split_settings
 from ..library import Library, learned_recipe, load
 from ..rules import LEAVE, parse_rule
 from ..settings.groups import DrawOn
+from ..settings.refusal import require_hand
 from ..strokes import Strokes
 from . import planning, running
 from .guard import FilesInUse, Guard
@@ -78,7 +79,7 @@ def write(options: Namespace) -> int:
     settings = _explicit_settings(options)
     lettering, recipe = split_settings(library.recipe(options.preset), settings)
     output = planning.plan_output(options, Path("text.svg"), recipe.animate)
-    api.require_hand(settings)
+    require_hand(settings)
     check_settings(settings, [output], is_animated=recipe.animate, has_scene=False)
 
     font_files = [] if options.font in FONTS else [Path(options.font)]

@@ -10,7 +10,8 @@ from sheets import Cell, sheet
 import curve_stylize as cs
 from curve_stylize.geometry.vectors import as_complex, as_vectors
 from curve_stylize.style.hmm.model import Model
-from curve_stylize.style.readings.pattern import patterned
+from curve_stylize.style.readings.pattern import PatternReading
+from curve_stylize.style.readings.reading import Lines
 from curve_stylize.swatches import landscape
 
 _WINDING = curve(0, 3 + 4j, 8 + 3j, 10 - 1j, 15, count=80)
@@ -32,10 +33,9 @@ def redrawn(source: cs.Strokes, recipe: cs.Recipe) -> Cell:
 
 def zigzag_with(scales: int) -> Cell:
     recipe, source = cs.preset("zigzag", mix=1.0), strokes(_WINDING)
-    model = Model(recipe.style, recipe.follow, recipe.mix, scales)
-    return strokes(
-        as_complex(patterned(model, source.positions, source.arc, np.array([3]), np.zeros(80), recipe).local)
-    ), source
+    model = Model(recipe.style, PatternReading(), recipe.follow, recipe.mix, scales)
+    lines = Lines(source.positions, source.arc, stroke_seeds=np.array([3]), facing=np.zeros(80))
+    return strokes(as_complex(PatternReading().synthesize(model, lines, recipe).local)), source
 
 
 def upright(name: str) -> cs.Recipe:

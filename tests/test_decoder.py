@@ -6,8 +6,9 @@ import curve_stylize as cs
 from curve_stylize.geometry.runs import Runs
 from curve_stylize.geometry.vectors import as_vectors
 from curve_stylize.style.hmm.model import Model
-from curve_stylize.style.hmm.viterbi import BeamViterbi, Sequences
-from curve_stylize.style.readings.pattern import patterned
+from curve_stylize.style.hmm.viterbi import MAX_COST, MAX_STEPS, BeamViterbi, Sequences
+from curve_stylize.style.readings.pattern import PatternReading
+from curve_stylize.style.readings.reading import Lines
 
 
 def full_viterbi(transition, emission, symbols):
@@ -40,12 +41,26 @@ def test_small_models_are_decoded_exactly(states):
         assert cost(path, seen) == cost(full_viterbi(transition, emission, seen), seen)
 
 
+def test_the_longest_sequence_does_not_overflow_and_a_longer_one_is_refused():
+    emission = np.array([[MAX_COST, MAX_COST - 1]])
+    viterbi = BeamViterbi(np.full((3, 3), MAX_COST), emission)
+
+    def decode(length):
+        zeros = np.zeros(length, int)
+        return viterbi.decode(Sequences(Runs.of([length]), zeros, zeros, 0j * zeros, np.array([2]), np.array([2])))
+
+    assert (decode(MAX_STEPS) == 1).all()
+    with pytest.raises(ValueError, match="overflow"):
+        decode(MAX_STEPS + 1)
+
+
 def test_without_multi_scale_states_the_zigzag_breaks():
     recipe, line = cs.preset("zigzag", mix=1.0), one(through([(0, 0), (60, 0)]))
 
     def unevenness(scales):
-        model = Model(recipe.style, recipe.follow, recipe.mix, scales)
-        x, y, _ = patterned(model, line.positions, line.arc, np.array([3]), np.zeros(100), recipe).local.T
+        model = Model(recipe.style, PatternReading(), recipe.follow, recipe.mix, scales)
+        lines = Lines(line.positions, line.arc, stroke_seeds=np.array([3]), facing=np.zeros(100))
+        x, y, _ = PatternReading().synthesize(model, lines, recipe).local.T
         x, y = x[np.abs(y) > 0.2], y[np.abs(y) > 0.2]
         return np.diff(x[1:][np.diff(y > 0)]).std()
 

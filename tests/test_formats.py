@@ -20,7 +20,7 @@ from curve_stylize.formats.migrations import VERSION
 from curve_stylize.formats.presets import parse_preset, parse_style, preset_text, style_text
 from curve_stylize.library import BUNDLED, bundled_name, bundled_style
 from curve_stylize.style.examples import Example
-from curve_stylize.style.hmm.model import train
+from curve_stylize.style.readings.registry import reading_of
 
 LOOPS = ROOT / "tests" / "fixtures" / "v1" / "loops.json"
 HOW = 'Follow "Changing the format" in docs/formats.md'
@@ -155,7 +155,7 @@ def test_a_style_is_the_same_however_it_was_loaded():
         assert copy is not style and copy == style and hash(copy) == hash(style)
         assert len({cs.Recipe(style=copy), cs.Recipe(style=style)}) == 1
         assert bundled_name(copy) == "vehicle"
-        assert train(copy, 0.5, 0.5) is train(style, 0.5, 0.5)
+        assert reading_of(copy).train_model(copy, cs.Recipe()) is reading_of(style).train_model(style, cs.Recipe())
 
 
 @pytest.mark.parametrize(

@@ -10,17 +10,30 @@ from ..strokes import DURATION, FILLED, Strokes
 
 
 def split_at_pen_lifts(strokes: Strokes, drawn: Bools) -> Strokes:
-    """`drawn` says of each point whether the pen is down on the way to it."""
-    runs, drawn = strokes.runs, drawn.copy()
-    drawn[runs.first] = False
-    leaves_drawn = np.append(drawn[1:], False)
-    # A fill needs its outline in one piece, and a line must not vanish for want of a mark.
-    filled = strokes.stroke_data.get(FILLED, np.zeros(len(strokes), bool))
-    whole = filled | ~runs.max(drawn)
-    marked = np.flatnonzero((drawn | leaves_drawn) & ~runs.repeat(whole))
-    starts = np.flatnonzero(~drawn[marked])
-    marks = strokes.regroup(runs.run_index[marked[starts]], Runs(np.append(starts, len(marked))), marked)
+    """`drawn` (points,) says whether the pen is down on the way to each point.
+
+    A filled stroke stays in one piece, since its fill needs that, and has no width where the pen is up.
+    """
+    runs = strokes.runs
+    arrives_drawn = drawn.copy()
+    arrives_drawn[runs.first] = False
+    leaves_drawn = np.append(arrives_drawn[1:], False)
+    is_filled = strokes.stroke_data.get(FILLED, np.zeros(len(strokes), bool))
+    has_mark = runs.max(arrives_drawn)
+    stays_whole = is_filled | ~has_mark  # a line must not vanish for want of a mark
+
+    is_in_mark = (arrives_drawn | leaves_drawn) & ~runs.repeat(stays_whole)
+    marks = _gather_marks(strokes, is_in_mark, arrives_drawn)
+    is_hidden = runs.repeat(is_filled) & ~(arrives_drawn & leaves_drawn)
+    whole_strokes = strokes.with_values(radius=np.where(is_hidden, 0.0, strokes.radius)).select(stays_whole)
+    return Strokes.join([marks, whole_strokes])
+
+
+def _gather_marks(strokes: Strokes, is_in_mark: Bools, arrives_drawn: Bools) -> Strokes:
+    """Return an open stroke for each mark, from (points,) flags. The line's recorded duration is not any mark's."""
+    points = np.flatnonzero(is_in_mark)
+    starts = np.flatnonzero(~arrives_drawn[points])
+    stroke_of_mark = strokes.runs.run_index[points[starts]]
+    marks = strokes.regroup(stroke_of_mark, Runs(np.append(starts, len(points))), points)
     untimed = {**marks.stroke_data, DURATION: np.full(len(marks), np.nan)}
-    marks = replace(marks, closed=np.zeros(len(marks), bool), stroke_data=untimed)
-    hidden = runs.repeat(filled) & ~(drawn & leaves_drawn)
-    return Strokes.join([marks, strokes.with_values(radius=np.where(hidden, 0.0, strokes.radius)).select(whole)])
+    return replace(marks, closed=np.zeros(len(marks), bool), stroke_data=untimed)

@@ -8,8 +8,10 @@ import numpy as np
 from scipy.linalg import lapack
 
 import curve_stylize as cs
-from curve_stylize.style.examples import STEPS
+from curve_stylize.style.examples import STEPS, Style
 from curve_stylize.style.hmm.model import Model
+from curve_stylize.style.readings.decoded import DecodedReading
+from curve_stylize.style.readings.registry import reading_of
 
 from . import best, real_strokes, report
 
@@ -85,15 +87,21 @@ def fitting(data: Path) -> None:
     )
 
 
+def _train_uncached(style: Style) -> Model:
+    reading = reading_of(style)
+    assert isinstance(reading, DecodedReading)
+    return Model(style, reading, follow=0.5, mix=0.5)
+
+
 def learning(data: Path) -> None:
     margins = datasets.leaf_margins(data)
     few, many = (
-        best(lambda count=count: Model(cs.learn(margins.select(np.arange(count))), 0.5, 0.5)) for count in (3, 30)
+        best(lambda count=count: _train_uncached(cs.learn(margins.select(np.arange(count))))) for count in (3, 30)
     )
     report("learn and train: 3 leaf margins", few, "s", at_most=1)
     report("learn and train: 10x the examples", many / few, "x", at_most=12)
     first_uses = (
-        best(lambda name=name: Model(cs.preset(name).style, 0.5, 0.5), 1)
+        best(lambda name=name: _train_uncached(cs.preset(name).style), 1)
         for name in ("coastline", "vehicle", "skyline", "leaves")
     )
     report("the slowest first use of a bundled style", max(first_uses), "s")

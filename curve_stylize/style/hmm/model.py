@@ -1,134 +1,115 @@
-"""Training: from a style's examples to a hidden Markov model that is ready to decode."""
+"""Training (section 3): from a style's examples to a hidden Markov model that is ready to decode."""
 
 from functools import lru_cache
 
 import numpy as np
 
-from ...arrays import Floats, Ints
-from ...geometry.runs import Runs
+from ...arrays import Ints
 from ...geometry.vectors import wrap_angles
-from ...randomness import hash_integers
 from ..examples import Example, Style
-from .emissions import BEND, DIRECTION, EVENT, FACING, GESTURE, TURN, Feature, GuideSteps, emission_costs
-from .occupancy import tolls
-from .states import SCALES, states_of
-from .transitions import in_sequence, joint_features, jump_costs, mark_costs, rest_costs
-from .viterbi import DEAREST, STARTS, BeamViterbi, Magnet
+from .emissions import BEND, DIRECTION, GESTURE, Feature, emission_costs
+from .noise import draw_uniform
+from .occupancy import fit_occupancy_penalty
+from .states import END, SCALES, START, States, cut_into_states
+from .transitions import Transitions, build_transitions, start_end_costs
+from .viterbi import BeamViterbi, Magnet
 
-CHANCE = 1.8
-"""The largest random cost of a step, at full variation."""
-_SEAMS = 16
-_CHANGE_OF_STYLE = 25.0
+WIDE_BEAM = 32
+"""Slots, for a model that has real choices to weigh. It is the most that the decoder can hold."""
+_NARROW_BEAM = 16  # slots; faster, and enough where the guide hardly constrains the path
+
+_FULL_FOLLOW = 2  # the weight of the emissions when Follow is 1, so that the default leaves them as they are
+_FULL_MAGNETISM = 4  # Eq. 10's k when Magnetism is 1, so that the default gives 1 per square motif
+
+_SEAM_CHOICES = 16  # for each symbol, so that rings don't all join at the same state
+_SEAM_EMISSION_WEIGHT = 4  # a seam is fixed before decoding, so it must suit the guide well; chosen by eye
+_SEAM_MIDDLE = 0.4  # of an example, either side of its middle
+_SEAM_NEAR_END_COST = 3.0  # beyond that, a seam would have nowhere to come from or go to
+
+_TESTED_DIRECTIONS = np.radians(np.arange(0, 180, 15))  # a half turn is enough, since examples are also reversed
+_WIDEST_DIRECTION_GAP = np.radians(50)  # level and upright examples leave 45 degrees, and need no turned copies
+
+
+class ModelRules:
+    """What a reading may change in its model. The defaults suit a stationary style."""
+
+    balances_occupancy = False
+    """Whether to even out the use of the states, where the guide leaves the choice free"""
+
+    def choose_features(self, states: States) -> list[Feature]:
+        """What the model observes of a guide."""
+        if states.has_groups:
+            return [DIRECTION, GESTURE] if states.has_absolute else [GESTURE]
+        return [DIRECTION] if states.has_absolute else [BEND]
+
+    def choose_beam_width(self, states: States) -> int:
+        return WIDE_BEAM if states.has_absolute or states.has_groups else _NARROW_BEAM
+
+    def adjust_transitions(self, transitions: Transitions, states: States, style: Style) -> None:
+        """Change the costs in place. Going on in sequence is made free afterwards."""
 
 
 class Model:
-    """States 0 to n - 1, then `STARTS` rows to start a line from, and column n to end one in."""
+    """The paper's Λ (Eq. 1), as costs. `transition` holds its M and π, and `emission` its B."""
 
-    def __init__(self, style: Style, follow: float, mix: float, scales: int = len(SCALES)) -> None:
+    def __init__(self, style: Style, rules: ModelRules, follow: float, mix: float, scales: int = len(SCALES)) -> None:
+        examples = _cover_every_direction(style.examples)
+        states = cut_into_states(examples)
         self.style = style
-        examples = _with_every_direction(style.examples)
-        self.states = states = states_of(examples)
-        self.absolute = np.array([example.absolute for example in examples])[states.example]
-        self.stiffness = np.array([example.stiffness for example in examples])[states.example]
-        self.group = np.array([example.group for example in examples])[states.example]
-        self.channels = {name for example in examples for name in example.channels}
-        self.lifts_pen = not states.drawn.all()
-        self.steers = any("facing" in example.cues for example in examples)
-        """Whether corners are manoeuvres to be observed, rather than breaks in a pattern"""
-        self.combined = bool(np.ptp(self.group))
-        sideways = states.offset.imag[~states.pieces.repeat(self.absolute) & states.drawn]
-        self.reach = np.abs(np.quantile(np.append(sideways, 0), [0.02, 0.98])) * (not self.steers) + 1e-6
-        """How far a relative pattern goes to the right and to the left of its guide"""
+        self.states = states
+        self.channel_names = {name for example in examples for name in example.channels}
 
-        self._rest = rest_costs(states)
-        self.transition = self._transitions(mix, scales)
-        self.senses = self._senses()
-        self.emission = self._emissions() * 2 * follow
-        # An outline's examples all have one even length, so only an odd beam keeps them in different classes.
-        width = 31 if style.reading == "outline" else 32 if self.absolute.any() or self.steers or self.combined else 16
-        self.beam = BeamViterbi(self.transition, self.emission, width, self.group)
-        self._seams = self._best_seams()
-        evenly = style.reading == "pattern" and self.senses == [BEND]
-        self.toll = tolls(self.beam, len(states), CHANCE / 2) if evenly else None
+        transitions = build_transitions(states, mix, scales)
+        rules.adjust_transitions(transitions, states, style)
+        transitions.between[states.continued, states.continued + 1] = 0
+        self.transition = transitions.matrix
+        self.features = rules.choose_features(states)
+        self.emission = emission_costs(self.features, states) * _FULL_FOLLOW * follow
+        self.viterbi = BeamViterbi(self.transition, self.emission, rules.choose_beam_width(states), states.group)
 
-    def _transitions(self, mix: float, scales: int) -> Floats:
-        count, freedom, phase = len(self.states), 4.0 ** (2 * mix - 1), self.states.phase
-        costs = np.zeros((count + STARTS, count + 1), np.float32)
-        between = costs[:count, :count]
-        features = joint_features(self.states, scales)
-        between[:] = (jump_costs(features) + 2.0) / freedom + (
-            mark_costs(self.states, features) if self.lifts_pen else 0
-        )
-        chance = hash_integers(np.arange(STARTS)[:, None], np.arange(count)) / 2**31
-        costs[count:, :count] = self._rest[:, 0] + 2 * chance
-        costs[:count, count] = self._rest[:, 1]
-        if self.combined:  # one style comes to rest, and the next sets out
-            change = _CHANGE_OF_STYLE + self._rest[:, 1:] + self._rest[:, 0]
-            np.copyto(between, change, where=self.group[:, None] != self.group, casting="same_kind")
-        if self.steers:  # a manoeuvre that is left halfway leaves a kink
-            aside = 60 * np.abs(self.states.joints[:, :, 0])
-            between += aside[:, 1:] + aside[:, 0]
-        if self.style.reading == "outline":  # the stationarity window
-            reached, window = phase + 1 / np.bincount(self.states.example)[self.states.example], self.style.window
-            between += np.minimum(((reached[:, None] - phase) / window * 3) ** 2, DEAREST)
-            costs[count:, :count] = (phase / window * 3) ** 2 + 6 * chance
-            costs[:count, count] = ((1 - reached) / window * 3) ** 2
-        onward = in_sequence(self.states)
-        costs[onward, onward + 1] = 0
-        return costs
+        self._seams = self._find_seams()
+        is_balanced = rules.balances_occupancy and self.features == [BEND]
+        self.occupancy_penalty = fit_occupancy_penalty(self.viterbi, len(states)) if is_balanced else None
 
-    def _senses(self) -> list[Feature]:
-        if self.steers:
-            return [TURN, FACING, EVENT]
-        if self.combined:
-            return [DIRECTION, GESTURE] if self.absolute.any() else [GESTURE]
-        return [DIRECTION if self.absolute.any() else BEND]
+    def choose_seams(self, symbol: Ints, seeds: Ints) -> Ints:
+        """Return (n,) states after which a line can be cut, and joined again with no trace, given what is observed."""
+        return self._seams[symbol, seeds % _SEAM_CHOICES]
 
-    def _emissions(self) -> Floats:
+    def build_magnet(self, magnetism: float) -> Magnet | None:
+        """For Eq. 10. A relative pattern is laid in the drawn line's own frame, so only absolute ones can drift."""
         states = self.states
-        guides = GuideSteps(
-            Runs.of(np.bincount(states.example)), states.guide_step, states.cues[:, 0], np.zeros(len(states))
-        )
-        expected = {sense: sense.measure(guides) for sense in self.senses}
-        if GESTURE in expected:
-            expected[GESTURE] = np.pi / 2 * self.group
-        if DIRECTION in expected:
-            expected[DIRECTION] = np.where(self.absolute, expected[DIRECTION], np.nan)
-        return emission_costs([sense.costs(angles) for sense, angles in expected.items()])
-
-    def _best_seams(self) -> Ints:
-        """(symbols, `_SEAMS`): states after which a ring can be cut, and joined again with no trace."""
-        onward = in_sequence(self.states) if len(self.states) > self.states.example[-1] + 1 else np.zeros(1, int)
-        # A seam near an example's end would have nowhere to come from or go to.
-        near_end = np.abs(self.states.phase[onward] - 0.5) > 0.4
-        cost = self._rest[onward, 1] + 4 * self.emission[:, onward] + 3 * near_end
-        chance = hash_integers(np.arange(_SEAMS)[:, None], onward) / 2**31
-        return onward[(cost[:, None] + chance).argmin(axis=2)]
-
-    def seam(self, symbol: Ints, key: Ints) -> Ints:
-        return self._seams[symbol, key % _SEAMS]
-
-    def magnet(self, magnetism: float) -> Magnet | None:
-        """A relative pattern is laid in the drawn line's own frame, so only absolute ones can drift."""
-        if not (magnetism and self.absolute.any()):
+        if not (magnetism and states.has_absolute):
             return None
-        start, end = self.states.joints[:, :, 0].T * self.absolute
-        displacement = self.states.guide_step + end - start
-        held = self.absolute.astype(np.float32)
-        return Magnet(4 * magnetism**2, displacement.astype(np.complex64), end.astype(np.complex64), held)
+        offset = np.where(states.is_absolute[:, None], states.joint_offset, 0)
+        return Magnet(
+            strength=_FULL_MAGNETISM * magnetism**2,
+            displacement=(states.guide_step + offset[:, END] - offset[:, START]).astype(np.complex64),
+            offset=offset[:, END].astype(np.complex64),
+            drift_factor=states.is_absolute.astype(np.float32),
+        )
+
+    def _find_seams(self) -> Ints:
+        """Return (symbols, _SEAM_CHOICES): states that explain the symbol, and end near their guide."""
+        states = self.states
+        candidates = states.continued if len(states.continued) else np.zeros(1, int)
+        is_near_end = np.abs(states.phase[candidates] - 0.5) > _SEAM_MIDDLE
+        cost = start_end_costs(states)[candidates, END] + _SEAM_EMISSION_WEIGHT * self.emission[:, candidates]
+        cost += np.where(is_near_end, _SEAM_NEAR_END_COST, 0.0)
+        noise = draw_uniform(np.arange(_SEAM_CHOICES)[:, None], candidates)
+        return candidates[(cost[:, None] + noise).argmin(axis=2)]
 
 
 train = lru_cache(maxsize=12)(Model)
 """Equal styles share a model, wherever each was loaded from."""
 
 
-def _with_every_direction(examples: tuple[Example, ...]) -> list[Example]:
-    """Add reversed copies of absolute examples, and turned ones if no example runs that way."""
+def _cover_every_direction(examples: tuple[Example, ...]) -> list[Example]:
+    """Add reversed copies of absolute examples, and turned ones if no example runs that way (section 4.4)."""
     absolute = [example for example in examples if example.absolute]
     copies = [*examples, *(example.reversed() for example in absolute)]
-    if absolute and len(absolute) == len(examples):
+    if len(absolute) == len(examples):
         directions = np.concatenate([np.angle(np.diff(example.guide)) for example in copies])
-        gaps = np.abs(wrap_angles(directions[:, None] - np.radians(np.arange(0, 180, 15)))).min(axis=0)
-        if gaps.max() > np.radians(50):
+        gaps = np.abs(wrap_angles(directions[:, None] - _TESTED_DIRECTIONS)).min(axis=0)
+        if gaps.max() > _WIDEST_DIRECTION_GAP:
             copies += [example.turned(np.pi / 2) for example in copies]
     return copies

@@ -1,92 +1,99 @@
-"""Drawing a learned pattern along lines: guide, decode, assemble."""
-
-from dataclasses import dataclass
+"""Stationary styles: the examples' detail, repeated along any line. The thresholds were chosen by eye on sketches."""
 
 import numpy as np
 
-from ...arrays import Bools, Floats, Ints
-from ...geometry.arc_length import ArcLength
-from ...geometry.runs import Runs
-from ...geometry.vectors import as_complex, as_vectors
-from ...randomness import hash_integers
+from ...arrays import Bools, Floats
+from ...geometry.loops import is_bowed
+from ...geometry.vectors import JUST_OFF_ROUND, OFF_ROUND, as_complex
 from ...settings.groups import Pattern
-from ..hmm.emissions import GuideSteps, symbols
-from ..hmm.model import CHANCE, Model
-from ..hmm.viterbi import STARTS, Sequences, luck_keys
-from ..synthesis.reconstruction import assemble
-from ..synthesis.segments import GuideSegments, segment_guides
+from ..examples import STEPS, Style
+from ..hmm.model import Model
+from ..synthesis.decoding import decode_path, observe_segments
+from ..synthesis.reconstruction import join_segments, reconstruct
+from ..synthesis.segments import segment_guides
+from .decoded import DecodedReading, attach_channels
+from .reading import Lines, Redrawn, StrokeMetrics, Swatch
+from .sample_lines import ALONG, draw_oval, make_strokes
 
 GESTURE_BLUR = 0.7
 """In motifs. Where a wiggle chooses a style, the guide must run through it rather than follow it."""
+_BLUR = 0.25  # motifs; it takes out a hand's tremor, and keeps the bends that a motif can follow
+
+_MOTIFS_ACROSS = 3.5  # the fewest across a stroke, until the motif is at its smallest
+_SMALLEST_MOTIF = 0.45  # sizes
+_SCRIBBLE_LENGTH = 5 + OFF_ROUND  # extents; a small stroke that is longer is shading, which a pattern would blot
+_CLOGGED_MOTIF = 5 + OFF_ROUND  # line radii; ink would fill a motif that had to shrink below this
+_LOOP_LENGTH = 2 + OFF_ROUND  # extents; a longer line goes round something
+_SMALLEST_LOOP = 1.8 + JUST_OFF_ROUND  # sizes across; a smaller one is a detail, such as an eye
+_SMALLEST_ARC = 0.9 + JUST_OFF_ROUND  # sizes across; a smaller one has no room for a motif
+
+_NOISE_AREA = 1e-6  # of the length's square; a line that goes back over itself encloses only float error
+_LEVEL_ENOUGH = 0.2 + JUST_OFF_ROUND  # of its length; a line that gets less far sideways has no upper side
+
+_SWATCH_SIZE_FACTOR = 3.6  # times the style's usual proportion, so that a thumbnail shows a few large motifs
+_SWATCH_SIZES = (0.17, 0.36)  # the least and the most
 
 
-@dataclass(frozen=True)
-class Redrawn:
-    """New lines for old, in the old lines' own planes."""
+class PatternReading(DecodedReading):
+    name = "pattern"
+    has_sized_motifs = True
+    has_sparse_points = False
+    needs_holding_still = True
+    suits_ink = True
+    balances_occupancy = True
 
-    line: Ints
-    """For each new line, the old one that it replaces. Others stay as drawn"""
-    runs: Runs
-    local: Floats
-    distance: Floats
-    """For each point, how far along the old line it belongs"""
-    closed: Bools
-    learned: Ints | None = None
-    """For each point, its vertex in the model's states"""
+    def motif_lengths(self, strokes: StrokeMetrics, size: float) -> Floats:
+        """The size itself, but less on small strokes, and 0 on those that any pattern would drown."""
+        motif = np.clip(strokes.extent / _MOTIFS_ACROSS, _SMALLEST_MOTIF * size, size)
+        is_loop = strokes.length > _LOOP_LENGTH * strokes.extent
+        is_tiny = strokes.extent < np.where(is_loop, _SMALLEST_LOOP, _SMALLEST_ARC) * size
+        is_shrunk = motif < size
+        is_scribble = strokes.length > _SCRIBBLE_LENGTH * strokes.extent
+        is_clogged = motif < _CLOGGED_MOTIF * strokes.radius
+        return np.where(is_tiny | (is_shrunk & (is_scribble | is_clogged)), 0.0, motif)
 
+    def estimate_points(self, style: Style, settings: Pattern, length: float) -> float:
+        points_a_step = self.train_model(style, settings).states.vertex_count.mean()
+        return length * STEPS * points_a_step
 
-def patterned(model: Model, local: Floats, arc: ArcLength, keys: Ints, facing: Floats, settings: Pattern) -> Redrawn:
-    """`local` is in motifs, `keys` drives each line's randomness, and `facing` is wanted at each point."""
-    legs = segment_guides(local, arc, GESTURE_BLUR if model.combined else 0.25, not (model.combined or model.steers))
-    side = np.ones(len(legs.line)) if model.steers else outer_side(local, arc, model.style.upward)[legs.line]
-    if settings.flip and not model.steers:
-        side = -side
-    wanted: Floats = np.zeros(legs.steps.total)
-    if model.steers:
-        wanted = facing[arc.locate(legs.steps.repeat(legs.line), legs.distance[legs.step_end]).nearest]
-    path = decoded(model, sequences(model, legs, keys, side, wanted), settings)
-    return laid(model, legs, path, side, arc.closed, settings)
+    def synthesize(self, model: Model, lines: Lines, settings: Pattern) -> Redrawn:
+        # To a combined style, a wiggle's corners are the gesture, and not breaks in the pattern.
+        segments = segment_guides(lines.local, lines.arc, guide_blur(model), split=not model.states.has_groups)
+        is_mirrored = _is_outside_on_right(lines, model.style.upward)[segments.line] != settings.flip
+        observed = observe_segments(model, segments, lines.stroke_seeds, is_mirrored)
+        path = decode_path(model, observed, settings)
+        reconstruction = reconstruct(model.states, segments, path, is_mirrored, settings.magnetism)
+        new = join_segments(segments, reconstruction)
+        return attach_channels(model, new, np.arange(len(new.runs)), lines.arc.closed)
 
-
-def decoded(model: Model, observed: Sequences, settings: Pattern) -> Ints:
-    chance = 0.0 if model.steers else CHANCE * settings.variation
-    return model.beam.decode(observed, chance, model.magnet(settings.magnetism), model.toll)
-
-
-def laid(model: Model, legs: GuideSegments, path: Ints, side: Floats, closed: Bools, settings: Pattern) -> Redrawn:
-    """The states of `path` as whole lines."""
-    assembly = assemble(model, legs, path, side, settings.magnetism)
-    keep = np.ones(assembly.vertices.total, bool)
-    keep[assembly.vertices.last[legs.following >= 0]] = False  # the next leg starts there
-    counts = np.bincount(legs.line, assembly.vertices.counts - (legs.following >= 0)).astype(int)
-    points = as_vectors(assembly.position[keep], assembly.on_guide.read(legs.depth)[keep])
-    distance = assembly.on_guide.read(legs.distance)[keep]
-    return Redrawn(np.arange(len(counts)), Runs.of(counts), points, distance, closed, assembly.learned[keep])
-
-
-def sequences(model: Model, legs: GuideSegments, keys: Ints, side: Floats, facing: Floats) -> Sequences:
-    """What the decoder is to explain: one sequence for each leg. `side` is -1 where the pattern is mirrored."""
-    steps, count = legs.steps, len(model.states)
-    seen = legs.movement
-    if not model.absolute.any():
-        seen = np.where(steps.repeat(side < 0), seen.conj(), seen)
-    symbol = symbols(model.senses, GuideSteps(steps, seen, facing, legs.wiggle))
-    leg_key = hash_integers(keys[legs.line], Runs.of(np.bincount(legs.line)).index_in_run)
-    luck = luck_keys(leg_key, steps)
-    # Legs that meet without a corner agree on a joint in the examples, so that the seam is like any other point.
-    seamless = (legs.previous >= 0) & ~legs.corner
-    seam = model.seam(symbol[steps.first], leg_key)
-    before = np.where(seamless, seam, count + leg_key % STARTS)
-    after = np.where((legs.following >= 0) & seamless[legs.following], seam[legs.following] + 1, count)
-    return Sequences(steps, symbol, luck, legs.movement / steps.repeat(np.minimum(legs.stretch, 1)), before, after)
+    def draw_swatch(self, style: Style) -> Swatch:
+        if style.examples[-1].group:
+            straight = ALONG
+            curved = draw_oval(0.5 + 0.68j, 0.3, 0.16)
+            wiggly = ALONG - 0.25j + 0.04j * np.sin(40 * ALONG)
+            return Swatch(make_strokes(straight, curved, wiggly), size=0.2)
+        if style.upward or style.examples[0].absolute:
+            hill = ALONG + 0.05j * np.sin(np.pi * ALONG)
+            return Swatch(make_strokes(hill + 0.45j, hill), size=0.27)
+        ring = make_strokes(draw_oval(0, 0.42, 0.42), closed=True)
+        return Swatch(ring, size=float(np.clip(_SWATCH_SIZE_FACTOR * style.proportion, *_SWATCH_SIZES)))
 
 
-def outer_side(local: Floats, arc: ArcLength, upward: bool) -> Floats:
-    """For each line, 1 if its outside is on its left and -1 if on its right. A straightish line's is its left."""
-    runs, points = arc.runs, as_complex(local)
+def guide_blur(model: Model) -> float:
+    """How much a drawn line is smoothed to make its guide, in motifs."""
+    return GESTURE_BLUR if model.states.has_groups else _BLUR
+
+
+def _is_outside_on_right(lines: Lines, upward: bool) -> Bools:
+    """Return (lines,). A straightish line's outside is its left. If `upward`, an open line's is its upper side."""
+    arc = lines.arc
+    runs = arc.runs
+    points = as_complex(lines.local)
     points = points - runs.repeat(points[runs.first])
-    area = runs.sum((points.conj() * points[arc.following]).imag) / 2
-    gap = np.abs(points[runs.last]) * ~arc.closed
-    outside = np.where(area > 0.0603 * gap**2 + 1e-6 * arc.length**2, -1.0, 1.0)
-    across = points[runs.last].real * ~arc.closed
-    return np.where(upward & (np.abs(across) > 0.203 * arc.length), np.sign(across), outside)
+    chord = np.where(arc.closed, 0, points[runs.last])
+    area = runs.sum((points.conj() * points[arc.following]).imag) / 2 - _NOISE_AREA * arc.length**2
+    curves_left = (area > 0) & is_bowed(area, np.abs(chord))
+    if not upward:
+        return curves_left
+    has_upper_side = np.abs(chord.real) > _LEVEL_ENOUGH * arc.length
+    return np.where(has_upper_side, chord.real < 0, curves_left)

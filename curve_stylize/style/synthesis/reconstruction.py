@@ -4,132 +4,122 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...arrays import Bools, Complex2D, Floats, Ints
+from ...arrays import Array, Bools, Complex2D, Floats, Ints
 from ...geometry.arc_length import CurveSamples
 from ...geometry.runs import Runs
-from ...geometry.vectors import turn, unit
-from ..examples import CHANNELS, STEPS
-from ..hmm.model import Model
+from ...geometry.vectors import as_vectors
+from ..hmm.states import States
+from .clearance import inner_clearance
+from .positions import solve_positions
 from .segments import GuideSegments
 
-_PIN = 1e14
+_FULL_PULL = 24  # toward the guide when Magnetism is 1. It goes by the cube, so the default is 3; chosen by eye
+_LEAST_PULL = 1e-6  # so that a mark between two pen lifts still has a place
 
 
 @dataclass(frozen=True)
-class Assembly:
+class Reconstruction:
+    """The decoded pieces, laid along each segment."""
+
     vertices: Runs
-    """For each leg"""
+    """Of each segment"""
     position: Complex2D
+    """(vertices,), in motifs"""
     on_guide: CurveSamples
-    """For each vertex, where it lies between the guide's nodes"""
-    learned: Ints
-    """For each vertex, its index in the model's states"""
+    """Where each vertex lies between the guide's nodes"""
+    example_vertex: Ints
+    """(vertices,): the vertex of the model's states that it copies"""
 
 
-def assemble(model: Model, legs: GuideSegments, path: Ints, side: Floats, magnetism: float) -> Assembly:
-    """Lay the states of `path` on the legs. `side` is -1 for each leg whose pattern is mirrored."""
-    states, nodes = model.states, legs.nodes
-    state = np.insert(path, legs.steps.first, path[legs.steps.first])  # a leg's first node is one vertex
-    counts = states.vertex_count[state]
+@dataclass(frozen=True)
+class SynthesizedLines:
+    """Whole lines, made of pieces of the examples."""
+
+    runs: Runs
+    local: Floats
+    """(points, 3): in its line's plane, in motifs"""
+    distance: Floats
+    """(points,): how far along the drawn line it belongs"""
+    example_vertex: Ints
+    """(points,): the vertex of the model's states that it copies"""
+
+
+def reconstruct(
+    states: States,
+    segments: GuideSegments,
+    path: Ints,
+    is_mirrored: Bools,
+    magnetism: float,
+    headings: Complex2D | None = None,
+) -> Reconstruction:
+    """Lay the (steps,) states of `path` on the segments. `is_mirrored` is (segments,).
+
+    Relative pieces bend with the guide, and absolute ones stay upright (section 4.4). With (steps,) `headings`, every
+    piece keeps its shape, and is turned by its heading.
+    """
+    nodes = segments.nodes
+    node_state = _spread_to_nodes(segments, path)
+    pieces, example_vertex = _list_vertices(states, nodes, node_state)
+    vertices = Runs(pieces.offsets[nodes.offsets])
+    node_before = pieces.run_index - 1
+    node_before[vertices.first] += 1
+    on_guide = CurveSamples(node_before, pieces.run_index, states.fraction[example_vertex])
+
+    # Each vertex's frame turns and scales its piece.
+    scale = nodes.repeat(segments.pattern_scale)
+    if headings is None:
+        is_rigid = pieces.repeat(states.is_absolute[node_state])
+        frame = on_guide.read(segments.frame * scale * inner_clearance(states, segments, is_mirrored))
+        if states.has_absolute:
+            frame = np.where(is_rigid, pieces.repeat(scale), frame)
+    else:
+        is_rigid = np.ones(pieces.total, bool)
+        frame = pieces.repeat(_spread_to_nodes(segments, headings) * scale)
+    is_flipped = vertices.repeat(is_mirrored) & ~is_rigid
+    offset = _transform(states.offset[example_vertex], is_flipped, frame)
+    offset[vertices.first] = 0
+    offset[vertices.last] = 0
+
+    guide = on_guide.read(segments.position)
+    edge = _transform(states.edge[example_vertex], is_flipped, frame)
+    np.add(edge[1:], np.diff(guide), out=edge[1:], where=~is_rigid[1:])  # a rigid edge already holds its guide's
+
+    stiffness = pieces.repeat(states.stiffness[node_state]) if states.stiffness.max() > 1 else None
+    pull = _FULL_PULL * magnetism**3 + _LEAST_PULL
+    position = solve_positions(guide + offset, edge, states.drawn[example_vertex], stiffness, pull, vertices)
+    return Reconstruction(vertices, position, on_guide, example_vertex)
+
+
+def join_segments(segments: GuideSegments, reconstruction: Reconstruction) -> SynthesizedLines:
+    """Return one line for each that the segments were cut from."""
+    vertices = reconstruction.vertices
+    is_kept = np.ones(vertices.total, bool)
+    is_kept[vertices.last[segments.is_continued]] = False  # the next segment starts there
+    kept_counts = np.where(segments.is_continued, vertices.counts - 1, vertices.counts)
+    depth = reconstruction.on_guide.read(segments.depth)
+    return SynthesizedLines(
+        runs=Runs.of(np.bincount(segments.line, kept_counts).astype(int)),
+        local=as_vectors(reconstruction.position[is_kept], depth[is_kept]),
+        distance=reconstruction.on_guide.read(segments.distance)[is_kept],
+        example_vertex=reconstruction.example_vertex[is_kept],
+    )
+
+
+def _spread_to_nodes(segments: GuideSegments, per_step: Array) -> Array:
+    """Return (nodes,): the value of the step that ends at each, or that starts at a segment's first."""
+    return np.insert(per_step, segments.steps.first, per_step[segments.steps.first])
+
+
+def _list_vertices(states: States, nodes: Runs, node_state: Ints) -> tuple[Runs, Ints]:
+    """Return the vertices that lead up to each node, and their `example_vertex`. A segment's first node has one."""
+    counts = states.vertex_count[node_state]
     counts[nodes.first] = 1
     pieces = Runs.of(counts)
-    vertices = Runs(pieces.offsets[nodes.offsets])
-    learned = np.arange(pieces.total) + pieces.repeat(states.pieces.first[state] - pieces.first)
-    before = pieces.run_index - 1
-    before[vertices.first] += 1
-    on_guide = CurveSamples(before, pieces.run_index, states.fraction[learned])
-
-    absolute = model.absolute[state] | model.steers
-    scale = nodes.repeat(np.minimum(legs.stretch, 1))
-    mirror = pieces.repeat(np.where(absolute, 1, nodes.repeat(side)))
-    frame = on_guide.read(legs.frame * scale * _room(model, legs, side))
-    if absolute.any():
-        turned = _headings(model, legs, path) * scale if model.steers else scale
-        frame = np.where(pieces.repeat(absolute), pieces.repeat(turned), frame)
-    offset, edge = states.offset[learned], states.edge[learned]
-    offset.imag *= mirror
-    edge.imag *= mirror
-    offset *= frame
-    offset[vertices.first] = offset[vertices.last] = 0
-    guide = on_guide.read(legs.position)
-    edge *= frame
-    edge[1:] += np.diff(guide) * ~pieces.repeat(absolute)[1:]
-
-    stiffness = pieces.repeat(model.stiffness[state]) if model.stiffness.max() > 1 else None
-    pull = 24 * magnetism**3 + 1e-6
-    position = _relaxed(guide + offset, edge, states.drawn[learned], stiffness, pull, vertices)
-    if model.steers:
-        position = _without_kinks(position, states.channels[learned, list(CHANNELS).index("facing")], vertices)
-    return Assembly(vertices, position, on_guide, learned)
+    return pieces, np.arange(pieces.total) + pieces.repeat(states.pieces.first[node_state] - pieces.first)
 
 
-def _headings(model: Model, legs: GuideSegments, path: Ints) -> Complex2D:
-    """For each node, the rotation that lays its manoeuvre on the guide. The guide's own frame spins at a hairpin."""
-    reach = np.arange(-STEPS, STEPS + 1)
-    nearby = legs.steps.shift(np.arange(len(path))[:, None], reach, np.zeros(len(legs.steps), bool))
-    example = model.states.example[path]
-    agreement = (legs.movement * model.states.guide_step[path].conj())[nearby]
-    heading = unit((agreement * (example[nearby] == example[:, None])) @ np.hanning(len(reach) + 2)[1:-1])
-    return np.insert(heading, legs.steps.first, heading[legs.steps.first])
-
-
-def _without_kinks(position: Complex2D, facing: Floats, lines: Runs) -> Complex2D:
-    """Manoeuvres that crowd each other meet at an angle, which a car can make only where it changes gear."""
-    free = (np.roll(facing, 1) == facing) & (np.roll(facing, -1) == facing)
-    free[lines.first] = free[lines.last] = False
-    for _ in range(6):
-        position = position + free * (np.roll(position, 1) + np.roll(position, -1) - 2 * position) / 4
-    return position
-
-
-def _room(model: Model, legs: GuideSegments, side: Floats) -> Floats:
-    """For each node, the share of its height that the pattern can have on the inside of a turn without knotting."""
-    nodes = legs.nodes
-
-    def reach(turning: Floats, mirror: Floats) -> Floats:
-        return np.where(turning * mirror > 0, model.reach[1], model.reach[0])
-
-    index, first, last = np.arange(nodes.total), nodes.repeat(nodes.first), nodes.repeat(nodes.last)
-    bend = turn(legs.frame[np.maximum(index - 2, first)], legs.frame[np.minimum(index + 2, last)])
-    room = 0.7 / np.maximum(np.abs(bend) * STEPS / 4 * reach(bend, nodes.repeat(side)), 0.7)
-    end_turn = np.where(legs.following >= 0, legs.corner_turn[legs.following], 0)
-    for turning, steps in ((legs.corner_turn, index - first), (end_turn, last - index)):
-        opening = 1 / np.maximum(np.tan(np.abs(turning) / 2), 1e-3)
-        widening = np.maximum(0.7 * opening / reach(turning, side), 0.5) / STEPS
-        room = np.minimum(room, steps * nodes.repeat(widening) + nodes.repeat(np.where(turning, 0.05, 1)))
-    return room
-
-
-def _relaxed(
-    target: Complex2D, edge: Complex2D, drawn: Bools, stiffness: Floats | None, pull: float, lines: Runs
-) -> Complex2D:
-    """Least squares: keep the edge into each vertex, pull gently to the target, and pin each line's ends."""
-    from scipy.linalg import solveh_banded
-
-    length = np.abs(edge) + 0.004
-    weight = np.where(drawn, 1 / length, 1e-6)
-    weight[lines.first] = 0
-    misfit = edge.copy()
-    misfit[1:] -= np.diff(target)
-    hold = pull * length
-    hold[lines.first] = hold[lines.last] = _PIN
-
-    def gathered(per_edge: Floats) -> Floats:
-        return per_edge + np.append(per_edge[1:], 0)
-
-    force = weight * misfit
-    if stiffness is None:  # x and y are alike and independent, so one tridiagonal matrix serves both
-        band = np.array([hold + gathered(weight), -np.append(weight[1:], 0)])
-        load = -np.diff(force, append=0)
-        x, y = solveh_banded(band, np.array([load.real, load.imag]).T, lower=True, check_finite=False).T
-    else:
-        across, extra = 1j * unit(edge), weight * (stiffness - 1) * (length > 0.0041)
-        force += extra * across * (misfit * across.conj()).real
-        xx, yy = weight + extra * across.real**2, weight + extra * across.imag**2
-        xy = extra * across.real * across.imag
-        band = np.zeros((len(edge), 2, 4))
-        band[:, 0, 0], band[:, 1, 0], band[:, 0, 1] = hold + gathered(xx), hold + gathered(yy), gathered(xy)
-        band[:-1, 0, 2], band[:-1, 1, 2], band[:-1, 0, 3], band[:-1, 1, 1] = -xx[1:], -yy[1:], -xy[1:], -xy[1:]
-        load = -np.diff(force, append=0)
-        x, y = solveh_banded(band.reshape(-1, 4).T, load.view(float), lower=True, check_finite=False).reshape(-1, 2).T
-    return target + x + 1j * y
+def _transform(vectors: Complex2D, is_flipped: Bools, frame: Complex2D) -> Complex2D:
+    """Mirror some of the (vertices,) vectors about the guide, and put all in their frames. It works in place."""
+    np.conjugate(vectors, out=vectors, where=is_flipped)
+    vectors *= frame
+    return vectors

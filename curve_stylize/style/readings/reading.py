@@ -1,0 +1,116 @@
+"""What every reading has in common. A reading is one way of laying a style's examples on a stroke."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from ...arrays import Bools, Floats, Ints
+from ...geometry.arc_length import ArcLength
+from ...geometry.runs import Runs
+from ...settings.groups import Pattern
+from ...strokes import Strokes
+from ..examples import Style
+
+
+@dataclass(frozen=True)
+class StrokeMetrics:
+    """Each is (strokes,), in the strokes' units."""
+
+    extent: Floats
+    length: Floats
+    radius: Floats
+    """The mean radius of the line"""
+
+
+@dataclass(frozen=True)
+class Lines:
+    """Strokes as a reading sees them: each in its own plane, and measured in its own motifs."""
+
+    local: Floats
+    """(points, 3): right, up and depth"""
+    arc: ArcLength
+    stroke_seeds: Ints
+    """(lines,)"""
+    facing: Floats
+    """(points,): the angle from the way ahead at which a vehicle should face"""
+
+
+@dataclass(frozen=True)
+class Redrawn:
+    """New lines for old, in the old lines' own planes and motifs."""
+
+    line: Ints
+    """(new lines,), rising: the old one that each replaces. Others stay as drawn"""
+    runs: Runs
+    local: Floats
+    """(points, 3)"""
+    distance: Floats
+    """(points,): how far along the old line each belongs"""
+    closed: Bools
+    """(new lines,)"""
+    channels: Mapping[str, Floats] = field(default_factory=dict)
+    """(points,) for each of `examples.CHANNELS` that the examples hold"""
+    drawn: Bools | None = None
+    """(points,): whether the pen is down on the way to each, or None if it never lifts"""
+
+
+@dataclass(frozen=True)
+class Swatch:
+    """Plain lines on which a style looks its best, about 1 wide, and the Size to draw them at."""
+
+    lines: Strokes
+    size: float
+
+
+class Reading(ABC):
+    """It holds no state. `registry.READINGS` has one of each, so a class that lacks a part fails on import.
+
+    A subclass gives the properties as plain class attributes.
+    """
+
+    @property
+    @abstractmethod
+    def name(self) -> str:
+        """The stored `Style.reading` that it serves."""
+
+    @property
+    @abstractmethod
+    def has_sized_motifs(self) -> bool:
+        """Whether its detail is as large as Size says, so that too bold a line would clog it."""
+
+    @property
+    @abstractmethod
+    def has_sparse_points(self) -> bool:
+        """Whether its points can lie so far apart that a place between them on the old line is only a guess."""
+
+    @property
+    @abstractmethod
+    def needs_holding_still(self) -> bool:
+        """Whether its result would flicker if each key of an animation were redrawn by itself."""
+
+    @property
+    @abstractmethod
+    def suits_ink(self) -> bool:
+        """Whether a newly learned style should have Ink switched on."""
+
+    def is_for(self, style: Style) -> bool:
+        return style.reading == self.name
+
+    @abstractmethod
+    def motif_lengths(self, strokes: StrokeMetrics, size: float) -> Floats:
+        """Return (strokes,) in the strokes' units, with 0 for a stroke that stays as drawn."""
+
+    @abstractmethod
+    def estimate_points(self, style: Style, settings: Pattern, length: float) -> float:
+        """About how many points lines of this total `length`, in sizes, would become.
+
+        It guards against too small a Size, so a reading whose points don't multiply as Size falls returns 0.
+        """
+
+    @abstractmethod
+    def redraw(self, style: Style, lines: Lines, settings: Pattern) -> Redrawn | None:
+        """Return None if all the lines stay as drawn. A line's result must not depend on the other lines."""
+
+    @abstractmethod
+    def draw_swatch(self, style: Style) -> Swatch:
+        """For the style's thumbnail."""

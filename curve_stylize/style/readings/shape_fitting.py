@@ -148,7 +148,8 @@ def _cut_into_sides(rows: Complex2D, is_loop: Bools) -> tuple[Runs, Complex2D]:
     counts = np.clip(_row_lengths(rows) * _CORNER_SAMPLES_AN_EXTENT, _FEWEST_CORNER_SAMPLES, ROW_STEPS).astype(int)
     samples = Runs.of(counts)
     gaps = np.where(is_loop, counts, counts - 1)
-    column: Floats = samples.index_in_run * samples.repeat(ROW_STEPS / gaps)
+    spacing: Floats = samples.repeat(ROW_STEPS / gaps)
+    column = spacing * samples.index_in_run
     points = rows[samples.run_index, column.round().astype(int)]
     corners = find_corners(as_vectors(points), samples, is_loop, _CORNER_TURN)
 

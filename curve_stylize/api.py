@@ -16,7 +16,7 @@ from .calligraphy.trajectory import SPREAD, STEPS, Gaussians, mean_spacing
 from .errors import StylizeError
 from .geometry.planes import TOP
 from .geometry.runs import Runs
-from .lettering.fonts import font as load_font
+from .lettering.fonts import load_font
 from .lettering.writing import DEFAULT_WRITING_PRESET, fit_text, split_settings
 from .library import preset
 from .preparation import make_usable
@@ -128,7 +128,7 @@ def fit_gaussians(strokes: Strokes, tolerance: float = 0.01) -> list[Fit]:
     if not len(strokes):
         return []
     gaussians = fit_keypoints(make_usable(strokes), Hand(tolerance=tolerance).tolerance)
-    keypoints = gaussians.keys
+    keypoints = gaussians.keypoints
     covariances = keypoints.runs.split(gaussians.covariances)
     return [Fit(*parts) for parts in zip(keypoints.polylines(), covariances, keypoints.closed.tolist(), strict=True)]
 

@@ -15,6 +15,7 @@ from .formats.presets import parse_preset, parse_style, preset_text
 from .recipe import Recipe
 from .settings.declaration import unknown_name_error
 from .style.examples import Style
+from .style.readings.registry import reading_of
 
 _PACKAGE = Path(__file__).parent
 BUNDLED = _PACKAGE / "presets" if (_PACKAGE / "presets").is_dir() else _PACKAGE.parent / "presets"
@@ -78,7 +79,7 @@ def learned_recipe(style: Style) -> Recipe:
     """With no more ink than the examples leave room for."""
     if any("width" in example.channels or not example.drawn.all() for example in style.examples):
         return Recipe(style=style, ink_amount=0.0, taper_start=0.0, taper_end=0.0)
-    return Recipe(style=style, ink=style.reading != "shape", ink_amount=0.4)
+    return Recipe(style=style, ink=reading_of(style).suits_ink, ink_amount=0.4)
 
 
 def save(recipe: Recipe, path: str | Path, description: str = "") -> None:

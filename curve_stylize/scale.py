@@ -11,6 +11,7 @@ from .preparation import drop_broken_points
 from .recipe import Recipe
 from .strokes import Strokes
 from .style.examples import Style
+from .style.readings.registry import reading_of
 
 _LARGEST_PLAIN = 0.15  # of a typical stroke's extent, so that a page of writing is inked by the size of its words
 _CLEAR_MOTIF = 11.0  # line radii; a line would fill a smaller motif in
@@ -73,7 +74,7 @@ class Scale:
         size = self.size(recipe)
         radius = self.line_radius + TINY
         thinning = 1.0
-        if recipe.style and recipe.style.reading == "pattern" and recipe.strength:
+        if recipe.style and reading_of(recipe.style).has_sized_motifs and recipe.strength:
             thinning = min(_BOLDEST_PATTERN * size / radius, 1)
         elif recipe.hand:
             thinning = float(np.clip(_BOLDEST_HAND * self.stroke_extent / radius, _THINNEST_HAND, 1))

@@ -14,7 +14,7 @@ from ..curve_stylize.settings.refusal import refuse_settings
 from . import state
 from .base import Job, chosen_objects, has_strokes, named_object, rig_or_active
 from .layouts import DRAW_ON, draw_settings
-from .properties import copy_to_operator, explicit, is_explicit, properties_of
+from .properties import changed_settings, copy_to_operator, is_explicit, properties_of
 
 _PLAY_IT = ". Play the timeline to see it"
 
@@ -53,7 +53,7 @@ class CURVE_STYLIZE_OT_animate(properties_of(DrawOn), _AtOnce, Operator):
         draw_settings(self.layout, self, (*DRAW_ON, "use_pen"))
 
     def plan_at_once(self, context: Context, transaction: Transaction) -> None:
-        given = explicit(self, DrawOn)
+        given = changed_settings(self, DrawOn)
         if not given.get("animate", True):
             refuse_settings(given, ["animate"], "Animate always does. To take a draw-on away, use Remove Draw-On")
         request = animating.DrawOnRequest(state.usual_draw_on(context), given | self._given_extras())
@@ -106,7 +106,7 @@ class CURVE_STYLIZE_OT_boil(properties_of(Boil), _AtOnce, Operator):
     advice = _PLAY_IT
 
     def plan_at_once(self, context: Context, transaction: Transaction) -> None:
-        given = explicit(self, Boil)
+        given = changed_settings(self, Boil)
         animating.boil(chosen_objects(context), given, transaction)
         copy_to_operator(self, animating.boil_for(rig_or_active(context), given).values())
 

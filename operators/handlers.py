@@ -20,7 +20,7 @@ from ..curve_stylize.scene.data.records import read_record, record
 from ..curve_stylize.scene.data.roles import refresh_roles
 from ..curve_stylize.scene.data.stand_ins import restore_abandoned
 from ..curve_stylize.scene.originals import links
-from ..curve_stylize.scene.schema import KEY
+from ..curve_stylize.scene.schema import BLOCK_TAG
 from ..curve_stylize.scene.targets import rigs
 from ..curve_stylize.scene.tools import sketches
 from ..curve_stylize.scene.tools.live import Live, live_layer
@@ -77,7 +77,7 @@ def _attempt(holder: ID, change: Callable[[], object]) -> None:
     with writing(), showing_problems(holder) as journal:
         if change() and read_record(holder, "problem"):
             record(holder, problem=None)
-        _seen.new_blocks.update(block[KEY] for block in journal.created if has_item(block, KEY))
+        _seen.new_blocks.update(block[BLOCK_TAG] for block in journal.created if has_item(block, BLOCK_TAG))
 
 
 @persistent
@@ -97,7 +97,7 @@ def _on_depsgraph_update(_scene: Scene, depsgraph: Depsgraph) -> None:
     if _seen.object_count != len(blend().objects):
         _seen.object_count = len(blend().objects)
         _seen.objects_changed = True
-        rigs_now |= {rig.session_uid: rig for rig in rigs.with_changed_keys()}
+        rigs_now |= {rig.session_uid: rig for rig in rigs.find_with_changed_keypoints()}
     _seen.touched |= any(name.startswith(_DRAWING_TOOLS) for name in running_tools())
     if is_rendering():
         _seen.moved_rigs.update(rigs_now)

@@ -9,6 +9,8 @@ PATTERN = ("strength", "flip", "follow", "mix", "magnetism", "variation")
 HAND = ("tolerance", "looseness", "order", "hold", "free_end", "wobble", "passes", "tied", "tied_angle", "tied_aspect")
 INK = ("ink_amount", "ink_invert", "taper_start", "taper_end", "nib", "nib_angle", "dry", "bristles")
 DRAW_ON = ("start_frame", "duration", "speed", "sequence", "direction", "overlap", "reveal", "tail", "tip")
+SECTIONS = (("Ink", "ink", INK), ("Pattern", None, PATTERN), ("Hand", "hand", HAND))
+"""Each subpanel's title, the setting that switches it on, if any, and its other settings."""
 _NEEDS = {"tied_angle": "tied", "tied_aspect": "tied", "nib_angle": "nib"}
 
 
@@ -36,7 +38,7 @@ def _has_effect(source: Blender, name: str) -> bool:
 
 def draw_recipe(layout: UILayout, source: bpy_struct) -> None:
     draw_settings(layout, source, MAIN)
-    for title, switch, names in (("Ink", "ink", INK), ("Pattern", None, PATTERN), ("Hand", "hand", HAND)):
+    for title, switch, names in SECTIONS:
         header, body = layout.panel(f"curve_stylize_{title}", default_closed=True)
         header.use_property_split = False
         if switch:

@@ -60,7 +60,7 @@ def is_explicit(operator: Blender, name: str) -> bool:
     return operator.properties.is_property_set(name) and (name not in shown or shown[name] != getattr(operator, name))
 
 
-def explicit(operator: Blender, group: type[Settings]) -> dict[str, Any]:
+def changed_settings(operator: Blender, group: type[Settings]) -> dict[str, Any]:
     return {name: value for name, value in explicit_settings(operator, group).items() if is_explicit(operator, name)}
 
 

@@ -71,7 +71,7 @@ def animated_object(context: Context) -> Object | None:
     active = context.view_layer.objects.active
     if active is None or active not in selected_objects(context):
         return None
-    return next(iter(animating.animated([active])), None)
+    return next(iter(animating.find_animated([active])), None)
 
 
 def selected_objects(context: Context) -> list[Object]:

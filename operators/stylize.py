@@ -18,7 +18,7 @@ from ..curve_stylize.settings.groups import DrawOn
 from . import gallery, handlers, state
 from .base import Job, chosen_objects, has_strokes
 from .layouts import draw_recipe
-from .properties import copy_to_operator, explicit, explicit_settings, properties_of
+from .properties import changed_settings, copy_to_operator, explicit_settings, properties_of
 
 _OUTPUTS = [
     ("AUTO", "As Before", "Grease Pencil, unless the curve already has a curve as its result"),
@@ -75,7 +75,7 @@ class CURVE_STYLIZE_OT_stylize(properties_of(Recipe, Scope), _OnStrokes, Operato
             always(recipe),
             Scope(**explicit_settings(self, Scope)),
             as_curve=None if self.output == "AUTO" else self.output == "CURVE",
-            timing=explicit(self, DrawOn),
+            timing=changed_settings(self, DrawOn),
         )
         yield from stylizing.redraw(chosen_objects(context), request, transaction)
         if transaction.changes and holder == context.scene:  # the panel follows what the redo panel did
@@ -110,7 +110,7 @@ class CURVE_STYLIZE_OT_update(properties_of(Recipe, Scope), _OnStrokes, Operator
             choose,
             Scope(**explicit_settings(self, Scope)),
             updating=True,
-            timing=explicit(self, DrawOn),
+            timing=changed_settings(self, DrawOn),
             fallback=state.recipe_for(context.scene),
         )
         yield from stylizing.redraw(chosen_objects(context), request, transaction)

@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from curve_stylize import Strokes
-from curve_stylize.formats.picture import coverage, fitting_window
+from curve_stylize.formats.picture import coverage, fit_window
 
 Cell = Strokes | tuple[Strokes, Strokes]
 """A result, or a result and the input to show faintly beneath it."""
@@ -15,7 +15,7 @@ Cell = Strokes | tuple[Strokes, Strokes]
 
 def picture(cell: Cell, width: int, height: int) -> Image.Image:
     result, beneath = cell if isinstance(cell, tuple) else (cell, None)
-    window = fitting_window(result if beneath is None else Strokes.join([result, beneath]), width / height)
+    window = fit_window(result if beneath is None else Strokes.join([result, beneath]), width / height)
     paper = np.ones((height, width, 3))
     if beneath is not None:
         thin = beneath.with_values(radius=np.full(beneath.runs.total, np.nan))

@@ -43,7 +43,8 @@ bpy.ops.curve_stylize.stylize(preset="curls")
 
 def test_every_setting_has_a_place_in_the_panel(extension):
     layouts = import_module(f"{MODULE}.operators.layouts")
-    drawn = {*layouts.MAIN, *layouts.PATTERN, *layouts.HAND, *layouts.INK, *layouts.DRAW_ON, "hand", "ink", "animate"}
+    in_sections = {name for _title, switch, names in layouts.SECTIONS for name in (switch, *names) if name}
+    drawn = {*layouts.MAIN, *in_sections, *layouts.DRAW_ON, "animate"}
     assert drawn == set(Recipe.declared())
 
 

@@ -12,7 +12,7 @@ from shapes import PRESETS, circle, one, sketch, through, wave
 import curve_stylize as cs
 from curve_stylize.library import load
 from curve_stylize.scene.schema import EXAMPLE
-from curve_stylize.style.learning.editing import as_drawn
+from curve_stylize.style.learning.editing import draw_examples
 from curve_stylize.style.learning.relearning import relearn
 
 STYLED = [name for name in PRESETS if cs.preset(name).style]
@@ -22,7 +22,7 @@ STRAIGHT = one(through([(0, 0), (40, 0)]))
 
 def drawn(name):
     style = cs.preset(name).style
-    return style, *as_drawn(style, MOTIF)
+    return style, *draw_examples(style, MOTIF)
 
 
 def redraw(style):
@@ -163,7 +163,7 @@ def test_a_small_edit_changes_only_its_own_example_and_only_a_little(name):
 def test_recorded_pace_survives_an_edit():
     line = wave(2, 0.1, 4)
     style = cs.learn(one(line, times=np.linspace(0, 1, len(line)) ** 2))
-    examples, guides = as_drawn(style, MOTIF)
+    examples, guides = draw_examples(style, MOTIF)
     learned = relearn(style, examples.with_values(radius=2 * examples.radius), guides)
     assert np.array_equal(learned.examples[0].channels["pace"], style.examples[0].channels["pace"])
     assert redraw(learned).radius.mean() == pytest.approx(2 * redraw(style).radius.mean(), rel=0.05)

@@ -4,7 +4,7 @@ from shapes import PRESETS, T, apart, circle, dense, distances, one, through, tu
 
 import curve_stylize as cs
 from curve_stylize.library import BUNDLED
-from curve_stylize.style.learning.editing import as_drawn
+from curve_stylize.style.learning.editing import draw_examples
 
 STRAIGHT = one(through([(0, 0), (40, 0)]))
 
@@ -143,7 +143,7 @@ def test_drawn_guides_and_upright_styles():
 @pytest.mark.parametrize("name", ["curls", "stitches"])
 def test_a_style_put_back_as_strokes_is_learned_again(name):
     style = cs.preset(name).style
-    again = cs.learn(*as_drawn(style, 0.25))
+    again = cs.learn(*draw_examples(style, 0.25))
     lengths = [cs.apply(STRAIGHT, cs.Recipe(style=own, size=1.0)).arc.length.sum() for own in (style, again)]
     assert again.size == pytest.approx(0.25, rel=0.15) and lengths[1] == pytest.approx(lengths[0], rel=0.15)
 

@@ -17,6 +17,7 @@ from ..randomness import hash_integers
 from ..recipe import Recipe
 from ..scale import Scale, usual_radius
 from ..strokes import MOTIF, NORMAL, Strokes
+from ..style.readings.registry import reading_of
 from .matching import Matches, ShapeDescriptors, match_strokes
 from .transfer import FRACTION, Warp, with_fractions
 
@@ -53,9 +54,9 @@ class KeyTracker:
         self._radius = usual_radius(recipe, self._size)
         style = recipe.style if recipe.strength else None
         # Whole shapes and plain ink have no chance in them, and a warp would bend their lines.
-        self.holds = recipe.hand
+        self.can_hold_still = recipe.hand
         if style:
-            self.holds = style.reading != "shape"
+            self.can_hold_still = reading_of(style).needs_holding_still
         self._is_upright = bool(style and any(example.absolute for example in style.examples))
         self._descriptors: ShapeDescriptors | None = None
         """Of the latest key"""
@@ -71,7 +72,7 @@ class KeyTracker:
 
     def redraw(self, strokes: Strokes) -> Strokes:
         """Return the result for the next key."""
-        if not (len(strokes) and self.holds):
+        if not (len(strokes) and self.can_hold_still):
             return apply(strokes, self._recipe)
         is_origin = self._advance(prepare(strokes, self._radius))
         results = self._complete_origin_results()

@@ -20,12 +20,12 @@ def draw_passes(gaussians: Gaussians, hand: Hand, seed: int, steps: int) -> Stro
     """Go over each stroke `hand.passes` times, the later ones lighter. A dot, or a fill's outline, is drawn once."""
     if hand.passes == 1:
         return solve_trajectories(gaussians, hand, seed, steps)
-    is_filled = gaussians.keys.stroke_data.get(FILLED, np.zeros(len(gaussians.keys), bool))
+    is_filled = gaussians.keypoints.stroke_data.get(FILLED, np.zeros(len(gaussians.keypoints), bool))
     is_dot = gaussians.spacing == 0
     passes = Runs.of(np.where(is_filled | is_dot, 1, hand.passes))
     repeated = gaussians.select(passes.run_index)
-    keypoints = _vary_later_passes(repeated.keys, passes.index_in_run)
-    return solve_trajectories(replace(repeated, keys=keypoints), hand, seed, steps)
+    keypoints = _vary_later_passes(repeated.keypoints, passes.index_in_run)
+    return solve_trajectories(replace(repeated, keypoints=keypoints), hand, seed, steps)
 
 
 def _vary_later_passes(keypoints: Strokes, pass_number: Ints) -> Strokes:

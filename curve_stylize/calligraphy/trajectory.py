@@ -29,7 +29,7 @@ _FLAT = 1e-4  # of the spacing for a mean, and of the total variance for a covar
 class Gaussians:
     """For each stroke, a run of key-points. Their radius and other point data pass on to the trajectory."""
 
-    keys: Strokes
+    keypoints: Strokes
     """The key-points, whose positions are the means"""
     covariances: Floats
     """(key-points, 3, 3)"""
@@ -38,12 +38,12 @@ class Gaussians:
 
     def select(self, which: Array) -> "Gaussians":
         """The strokes picked by a mask or by indices."""
-        _, index = self.keys.runs.select(which)
-        return Gaussians(self.keys.select(which), self.covariances[index], self.spacing[which])
+        _, index = self.keypoints.runs.select(which)
+        return Gaussians(self.keypoints.select(which), self.covariances[index], self.spacing[which])
 
     @cached_property
     def planes(self) -> Planes:
-        return planes_of(self.keys.positions, self.keys.arc, self.keys.stroke_data[NORMAL])
+        return planes_of(self.keypoints.positions, self.keypoints.arc, self.keypoints.stroke_data[NORMAL])
 
 
 def mean_spacing(arc: ArcLength) -> Floats:
@@ -58,8 +58,8 @@ def hash_keypoints(seed: int, stroke_seeds: Ints, keypoints: Runs) -> Ints:
 
 def solve_trajectories(gaussians: Gaussians, hand: Hand, seed: int, steps: int = STEPS) -> Strokes:
     """Return the timed trajectories, in order. One key-point, or several in one spot, make a dot."""
-    is_moving = (gaussians.keys.arc.length > 0) & (gaussians.spacing > 0)
-    dots = _make_dots(gaussians.keys.select(~is_moving))
+    is_moving = (gaussians.keypoints.arc.length > 0) & (gaussians.spacing > 0)
+    dots = _make_dots(gaussians.keypoints.select(~is_moving))
     if not is_moving.any():
         return dots
     parts = [dots] if len(dots) else []
@@ -67,7 +67,7 @@ def solve_trajectories(gaussians: Gaussians, hand: Hand, seed: int, steps: int =
 
     moving = gaussians.select(is_moving)
     local = _LocalGaussians.of(moving, hand.looseness)
-    for batch in batch_strokes(local.has_depth(), moving.keys.closed):
+    for batch in batch_strokes(local.has_depth(), moving.keypoints.closed):
         parts.append(_solve_batch(moving, local, batch, hand, seed, steps))
         indices.append(np.flatnonzero(is_moving)[batch.strokes])
     return Strokes.join(parts).select(np.argsort(np.concatenate(indices)))
@@ -90,10 +90,10 @@ class _LocalGaussians:
 
     @classmethod
     def of(cls, gaussians: Gaussians, looseness: float) -> "_LocalGaussians":
-        runs = gaussians.keys.runs
+        runs = gaussians.keypoints.runs
         axes = runs.repeat(gaussians.planes.axes)
         spacing = runs.repeat(gaussians.spacing)
-        means = gaussians.planes.to_local(gaussians.keys.positions, runs) / spacing[:, None]
+        means = gaussians.planes.to_local(gaussians.keypoints.positions, runs) / spacing[:, None]
         covariances = axes @ gaussians.covariances @ axes.transpose(0, 2, 1)
         scale = LOOSENESS_PER_DEVIATION * looseness / spacing
         return cls(runs, means, covariances * scale[:, None, None] ** 2)
@@ -114,7 +114,7 @@ class _LocalGaussians:
 def _solve_batch(
     gaussians: Gaussians, local: _LocalGaussians, batch: LQTBatch, hand: Hand, seed: int, steps: int
 ) -> Strokes:
-    keypoints = gaussians.keys.select(batch.strokes)
+    keypoints = gaussians.keypoints.select(batch.strokes)
     local = local.select(batch)
     chains, index = repeat_first_point(keypoints.runs, batch.closed)
     precisions = compute_precisions(local.covariances, hand)

@@ -60,7 +60,7 @@ def _stylize_scenes(rules: Rules) -> Transaction:
 
 
 def _write_page(instructions: Instructions, animation: DrawOn | None, output: Output) -> None:
-    from ..formats.svg.writing import redrawn_text
+    from ..formats.svg.writing import write_svg_text
     from ..scene.tools.svg import animated_page, scene_page
 
     blend_files.show_finished()
@@ -69,7 +69,7 @@ def _write_page(instructions: Instructions, animation: DrawOn | None, output: Ou
     else:
         document = scene_page()
         timings = None
-    output.guard.write_text(output.path, redrawn_text(document, document.strokes, output.is_plot, timings))
+    output.guard.write_text(output.path, write_svg_text(document, document.strokes, output.is_plot, timings))
 
 
 def _finish(output: Output) -> None:

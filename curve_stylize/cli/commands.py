@@ -9,7 +9,7 @@ from pathlib import Path
 from .. import api
 from ..errors import StylizeError
 from ..formats.presets import preset_text
-from ..lettering.fonts import FONTS, font
+from ..lettering.fonts import FONTS, load_font
 from ..lettering.writing import fit_text, split_settings
 from ..library import Library, learned_recipe, load
 from ..rules import LEAVE, parse_rule
@@ -86,7 +86,7 @@ def write(options: Namespace) -> int:
     FilesInUse(font=font_files, preset=[library.path(options.preset)]).check(*output.paths)
     output.guard.check(*output.paths)
 
-    written = fit_text(options.text, font(options.font), lettering, recipe)
+    written = fit_text(options.text, load_font(options.font), lettering, recipe)
     if output.format != "blend":
         _write_page(written.strokes(), recipe, output)
     if output.needs_blender:
@@ -98,13 +98,13 @@ def write(options: Namespace) -> int:
 
 
 def _write_page(strokes: Strokes, draw_on: DrawOn, output: Output) -> None:
-    from ..formats.svg.pages import page
-    from ..formats.svg.smil import Timing
-    from ..formats.svg.writing import redrawn_text
+    from ..formats.svg.pages import make_page
+    from ..formats.svg.smil import Playback
+    from ..formats.svg.writing import write_svg_text
 
-    document = page(strokes)
-    timing = Timing(draw_on) if draw_on.animate else None
-    output.guard.write_text(output.path, redrawn_text(document, document.strokes, output.is_plot, timing))
+    document = make_page(strokes)
+    timing = Playback(draw_on) if draw_on.animate else None
+    output.guard.write_text(output.path, write_svg_text(document, document.strokes, output.is_plot, timing))
 
 
 def learn(options: Namespace) -> int:

@@ -52,8 +52,8 @@ def perform(task: Task, already_open: bool = False) -> Outcome:
 def _stylize_svg(task: Task) -> tuple[int, list[str]]:
     """Return how many strokes were stylized, and notes for the user."""
     from ..formats.svg.document import read
-    from ..formats.svg.smil import Timing
-    from ..formats.svg.writing import redrawn_text
+    from ..formats.svg.smil import Playback
+    from ..formats.svg.writing import write_svg_text
 
     document = read(task.source)
     output = task.output
@@ -69,8 +69,8 @@ def _stylize_svg(task: Task) -> tuple[int, list[str]]:
         import_blender().import_svg(task.source.stem, document, _merge(parts + plain, strokes), output, animation)
     if output.format != "blend":
         document.relink(task.source.parent, output.path.parent)
-        timing = Timing(animation) if animation else None
-        output.guard.write_text(output.path, redrawn_text(document, _merge(parts, strokes), output.is_plot, timing))
+        timing = Playback(animation) if animation else None
+        output.guard.write_text(output.path, write_svg_text(document, _merge(parts, strokes), output.is_plot, timing))
 
     verb = "Left out" if output.format == "blend" else "Kept as it was"
     notes = [f"{verb}: {kind} ({count})" for kind, count in document.kept.items()]

@@ -23,7 +23,7 @@ def coverage(strokes: Strokes, width: int, height: int, window: Window | None = 
     """
     ink = np.zeros((height + 2, width + 2), np.float32)  # a border of one pixel catches all that falls outside
     if len(strokes):
-        _paint(ink, strokes, window or fitting_window(strokes, width / height))
+        _paint(ink, strokes, window or fit_window(strokes, width / height))
     return ink[1:-1, 1:-1]
 
 
@@ -59,7 +59,7 @@ def _stamp(ink: Floats, centre: Floats, radius: Floats, opacity: Floats, reach: 
     np.maximum.at(ink.reshape(-1), pixel.ravel(), (inside * opacity[:, None, None]).astype(np.float32).ravel())
 
 
-def fitting_window(strokes: Strokes, aspect: float) -> Window:
+def fit_window(strokes: Strokes, aspect: float) -> Window:
     """Return the window that shows all the strokes in a picture that is `aspect` times as wide as it is high."""
     low = strokes.positions[:, :2].min(axis=0)
     high = strokes.positions[:, :2].max(axis=0)

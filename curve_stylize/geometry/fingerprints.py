@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..randomness import hash_integers
-from .placement import UNMOVED, Placement, exact_placement, is_explained, rounding_error
+from .placement import UNMOVED, Placement, find_exact_placement, is_explained, rounding_error
 from .vectors import norm
 
 # Stored fingerprints depend on all of these.
@@ -49,7 +49,7 @@ class Fingerprint:
         if len(points) != self.count or not np.isfinite(points).all():
             return None
         now = Fingerprint.of(points)
-        placement = exact_placement(self.spots, now.spots, UNMOVED)
+        placement = find_exact_placement(self.spots, now.spots, UNMOVED)
         if placement is None or not is_explained(placement, self.spots, now.spots).all():
             return None
         miss = norm(self.moment @ placement.matrix - now.moment)

@@ -41,7 +41,7 @@ def sample_rows(local: Floats, arc: ArcLength, line: Ints, distance: Floats) -> 
     return places.read(as_complex(local)).reshape(distance.shape)
 
 
-def loop_spans(local: Floats, arc: ArcLength) -> Spans:
+def find_loop_spans(local: Floats, arc: ArcLength) -> Spans:
     """Cut each line of `local` (points, 3) where its first and last parts come closest, preferring to cut little."""
     line = np.arange(len(arc.runs))
     fraction = np.linspace(0, 1, _SAMPLES)

@@ -48,7 +48,7 @@ def is_explained(placement: Placement, before: Floats, now: Floats) -> Bools:
     return norm(placement.move(before) - now) <= rounding_error(before * placement.scale, now)
 
 
-def exact_placement(before: Floats, now: Floats, likely: Placement) -> Placement | None:
+def find_exact_placement(before: Floats, now: Floats, likely: Placement) -> Placement | None:
     """Return the map that takes the most of `before` (n, 3) exactly to `now` (n, 3), if any takes many.
 
     `likely` settles every doubt.

@@ -41,7 +41,7 @@ def project(points: Complex2D, guide: Complex2D, expected: Floats | None = None)
     return np.clip(node_distance[nearest] + past_node, 0, length)
 
 
-def never_falling(distances: Floats) -> Floats:
+def make_monotonic(distances: Floats) -> Floats:
     """Return `distances` (n,) along a guide, changed so that they never fall.
 
     Where a curve runs backward, as in a loop, it waits at one spot on the guide, and so stays in one piece.

@@ -8,7 +8,7 @@ from .runs import Runs
 from .vectors import norm
 
 
-def needed_points(points: Floats, keep: Bools, tolerance: float) -> Bools:
+def find_needed_points(points: Floats, keep: Bools, tolerance: float) -> Bools:
     """Return (n,): which of `points` (n, d) Douglas-Peucker keeps. It works on every span at once.
 
     `keep` (n,) flags those that must stay, and at least each line's two ends.

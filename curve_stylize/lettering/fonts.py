@@ -30,7 +30,7 @@ _BUNDLED = {
     "blackletter": _BundledFont("Old English, best with a broad nib", "gothiceng", weight=1.15, is_shaded=True),
 }
 FONTS = {name: bundled.description for name, bundled in _BUNDLED.items()}
-LARGEST = 16 * 2**20
+MOST_FONT_BYTES = 16 * 2**20
 """Bytes in a font's file, which is kept whole in a .blend."""
 
 _USUAL_X_HEIGHT = 0.6  # capital heights, for a font that has no x
@@ -67,14 +67,14 @@ def _measure_gap(glyph: Glyph) -> float:
     return float(np.abs(next_copy - ends[:, None]).min())
 
 
-def font(name: str | Path) -> Font:
+def load_font(name: str | Path) -> Font:
     """Load a bundled font by its name, or an .svg file."""
     if name in FONTS:
         return _load_bundled(str(name))
     path = Path(name)
     if not path.suffix:
         raise unknown_name_error("font", str(name), list(FONTS))
-    return parse_font(read_bytes(path, LARGEST), path.name)
+    return parse_font(read_bytes(path, MOST_FONT_BYTES), path.name)
 
 
 @cache

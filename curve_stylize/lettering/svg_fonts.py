@@ -47,7 +47,7 @@ def _find_font_element(data: bytes) -> Element:
 
 def _read_lines(glyph: Element) -> list[Complex2D]:
     """In the font's units. A closed one ends on its first point."""
-    subpaths = paths.subpaths("path", glyph.attrib)
+    subpaths = paths.flatten_shape("path", glyph.attrib)
     return [np.append(points, points[0]) if is_closed else points for points, is_closed in subpaths]
 
 

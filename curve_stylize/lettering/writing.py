@@ -35,7 +35,7 @@ _HEADING_DIVISOR = 40  # a path's direction is measured over its length divided 
 
 
 @dataclass(frozen=True)
-class Written:
+class FittedText:
     """Text as key-points, which can be drawn or made into a rig."""
 
     gaussians: Gaussians
@@ -58,7 +58,7 @@ def split_settings(recipe: Recipe, settings: dict[str, Any]) -> tuple[Lettering,
     return Lettering(**own), recipe.changed(**rest)
 
 
-def fit_text(text: str, font: Font, lettering: Lettering, recipe: Recipe, along: Strokes | None = None) -> Written:
+def fit_text(text: str, font: Font, lettering: Lettering, recipe: Recipe, along: Strokes | None = None) -> FittedText:
     """Set the text, in the XY plane or `along` a stroke, and fit key-points to its lines."""
     layout = lay_out(text, font, lettering, recipe.seed)
     height = lettering.height
@@ -78,7 +78,7 @@ def fit_text(text: str, font: Font, lettering: Lettering, recipe: Recipe, along:
 
     wobble = float(np.hypot(recipe.wobble, _WOBBLE_A_VARIETY * lettering.variety))  # as independent noises add
     recipe = recipe.changed(hand=True, size=size, wobble=min(wobble, _MOST_WOBBLE))
-    return Written(gaussians, recipe, layout.note)
+    return FittedText(gaussians, recipe, layout.note)
 
 
 def _make_strokes(lines: list[Complex2D], pen_radius: float) -> Strokes:

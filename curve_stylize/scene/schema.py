@@ -14,7 +14,7 @@ ROLES = "curve_stylize_roles"
 """On Grease Pencil data: JSON that names its Live and its generated layers."""
 MAY_BE_SKETCHED = "curve_stylize_sketched"
 """On Grease Pencil data: only a hint that a sketch is open on some key, since an undo in Edit Mode skips it."""
-KEY = "curve_stylize_key"
+BLOCK_TAG = "curve_stylize_key"
 """On a Text block of ours: what it is found by, whatever it is called."""
 
 OURS = "cs_"

@@ -137,7 +137,7 @@ class Example(_ComparedByContent, Settings):
         return float(self.guide_distance[-1])
 
     @property
-    def rigid(self) -> bool:
+    def is_rigid(self) -> bool:
         """Whether its pieces keep their shape, rather than bend with the guide."""
         return self.absolute or "facing" in self.cues
 
@@ -167,17 +167,17 @@ class Example(_ComparedByContent, Settings):
         along = np.minimum(self.along * factor, arc_lengths(guide)[-1])  # rounding must not take it past the end
         return replace(self, points=self.points * factor, guide=guide, along=along)
 
-    def turned(self, angle: float) -> Self:
+    def rotate(self, angle: float) -> Self:
         """Anticlockwise about the origin, in radians."""
         rotation = np.exp(1j * angle)
         return self._replace_curves(self.points * rotation, self.guide * rotation)
 
-    def mirrored(self) -> Self:
+    def mirror(self) -> Self:
         """Left for right."""
         cues = {name: -values if name == "facing" else values for name, values in self.cues.items()}
         return replace(self._replace_curves(-self.points.conj(), -self.guide.conj()), cues=cues)
 
-    def reversed(self) -> Self:
+    def reverse(self) -> Self:
         """The same line, drawn from its other end."""
         is_edge_drawn = self.drawn[1:]
         return replace(

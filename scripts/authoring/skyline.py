@@ -68,4 +68,4 @@ def _wall(chance: Generator, count: int) -> Example:
 
 def skyline(chance: Generator) -> list[Example]:
     sloping = [_street(chance, slope, count) for slope, count in ((30, 6), (60, 4))]
-    return [_street(chance, 0, 16), *sloping, *(example.mirrored() for example in sloping), _wall(chance, 4)]
+    return [_street(chance, 0, 16), *sloping, *(example.mirror() for example in sloping), _wall(chance, 4)]

@@ -103,4 +103,4 @@ def vehicle(_: Generator) -> list[Example]:
     straight = [_manoeuvre(_straight(0, 3), [(0, np.pi * gear)], (_straight(0, 3), gear)) for gear in gears]
     corners = [_corner(degrees, gear) for degrees in (60, 90, 120) for gear in gears]
     one_handed = [*corners, _u_turn(), *map(_shunt, gears), *_parking()]
-    return [*straight, *map(_d_turn, gears), *one_handed, *(example.mirrored() for example in one_handed)]
+    return [*straight, *map(_d_turn, gears), *one_handed, *(example.mirror() for example in one_handed)]

@@ -10,7 +10,7 @@ from curve_stylize.geometry.vectors import as_vectors
 from curve_stylize.style.examples import Example
 from curve_stylize.style.learning.samples import Sample
 from curve_stylize.style.learning.simplification import make_example
-from curve_stylize.style.readings.outline import MOTIFS
+from curve_stylize.style.readings.outline import MOTIFS_A_HALF
 
 from .pen import arc, chain, curve, line
 
@@ -18,10 +18,10 @@ from .pen import arc, chain, curve, line
 def _margin(points: np.ndarray) -> Example:
     """Bend a margin, written along x from the base at 0 to the tip, round half a plain leaf."""
     guide = arc(0, 1, 0.5, 129)
-    guide *= MOTIFS / np.abs(np.diff(guide)).sum()
-    along = np.linspace(0, MOTIFS, len(guide))
+    guide *= MOTIFS_A_HALF / np.abs(np.diff(guide)).sum()
+    along = np.linspace(0, MOTIFS_A_HALF, len(guide))
     heading = np.gradient(guide) / np.abs(np.gradient(guide))
-    foot = points.real.clip(0, MOTIFS)
+    foot = points.real.clip(0, MOTIFS_A_HALF)
     bent = np.interp(foot, along, guide) + (points - foot) * np.interp(foot, along, heading)
     return make_example(Sample(bent, np.ones(len(bent), bool), {}), guide, 1.0, foot)
 
@@ -31,10 +31,10 @@ def _toothed(edges: np.ndarray, tooth: callable, height: float) -> Example:
     teeth = [
         start
         + (shape := tooth()).real * (stop - start)
-        + 1j * shape.imag * height * np.sin(np.pi * (0.12 + 0.8 * start / MOTIFS))
+        + 1j * shape.imag * height * np.sin(np.pi * (0.12 + 0.8 * start / MOTIFS_A_HALF))
         for start, stop in itertools.pairwise(edges)
     ]
-    return _margin(chain(arc(0, edges[0], 0.08), *teeth, arc(edges[-1], MOTIFS, -0.12)))
+    return _margin(chain(arc(0, edges[0], 0.08), *teeth, arc(edges[-1], MOTIFS_A_HALF, -0.12)))
 
 
 def leaves(chance: Generator) -> cs.Style:
@@ -58,17 +58,17 @@ def oak(chance: Generator) -> cs.Style:
     def lobed(count: int) -> Example:
         edges, knots = np.linspace(0.5, 7.4, count + 1), [0j]
         for start, stop in itertools.pairwise(edges):
-            height = chance.uniform(0.85, 1.1) * np.sin(np.pi * (0.2 + 0.62 * start / MOTIFS))
+            height = chance.uniform(0.85, 1.1) * np.sin(np.pi * (0.2 + 0.62 * start / MOTIFS_A_HALF))
             lobe = np.array([0.25 - 0.05j, 0.55 + 0.42j, 0.85 + 0.45j, 0.88 + 0j, 0.9 - 0.42j, 1.05 - 0.45j])
             knots += list(start + lobe.real * (stop - start) + 1j * (lobe.imag + 0.38) * height)
-        return _margin(curve(*knots[:-1], 7.6 + 0.06j, MOTIFS, count=260))
+        return _margin(curve(*knots[:-1], 7.6 + 0.06j, MOTIFS_A_HALF, count=260))
 
     return cs.Style(examples=tuple(lobed(count) for count in (4, 4, 5)), reading="outline")
 
 
 def holly(chance: Generator) -> cs.Style:
     def spiny(count: int) -> Example:
-        tips = np.linspace(0, MOTIFS, count + 1) + 0j
+        tips = np.linspace(0, MOTIFS_A_HALF, count + 1) + 0j
         tips[1:-1] += 1j * chance.uniform(0.35, 0.5, count - 1) + chance.uniform(0, 0.25, count - 1)
         return _margin(chain(*(arc(start, stop, -0.55 if start else -0.2) for start, stop in itertools.pairwise(tips))))
 

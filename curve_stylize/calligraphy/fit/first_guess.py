@@ -4,7 +4,7 @@ import numpy as np
 
 from ...arrays import Bools, Floats, Ints
 from ...geometry.runs import Runs
-from ...geometry.simplify import needed_points
+from ...geometry.simplify import find_needed_points
 from ...geometry.vectors import JUST_OFF_ROUND, OFF_ROUND, TINY, dot, norm, normalize
 from .open_lines import OpenLines
 from .parameters import TIGHTEST, TYPICAL, FitParameters
@@ -41,7 +41,7 @@ def guess_parameters(lines: OpenLines, closed: bool) -> FitParameters:
     is_vertex = _find_vertices(lines, closed)
     vertices = np.flatnonzero(is_vertex)
     keypoints = Runs.of(lines.runs.count(is_vertex))
-    is_polygon = lines.runs.count(needed_points(lines.points, is_vertex, _POLYGON_MISS)) == keypoints.counts
+    is_polygon = lines.runs.count(find_needed_points(lines.points, is_vertex, _POLYGON_MISS)) == keypoints.counts
 
     looseness: Floats = np.where(_are_corners(lines, vertices, closed), _CORNER_LOOSENESS, TYPICAL)
     if not closed:
@@ -58,7 +58,7 @@ def _find_vertices(lines: OpenLines, closed: bool) -> Bools:
     is_end = np.zeros(runs.total, bool)
     is_end[runs.first] = True
     is_end[runs.last] = True
-    is_vertex = needed_points(lines.points, is_end, _ROUGH_MISS)
+    is_vertex = find_needed_points(lines.points, is_end, _ROUGH_MISS)
     if closed:
         has_too_few = runs.count(is_vertex) < FEWEST_ON_RING
         third = runs.counts // 3

@@ -27,7 +27,9 @@ class Paint:
     fill: Colour | None = None
 
 
-def page(strokes: Strokes, paints: Sequence[Paint] = (Paint(),), size: tuple[float, float] | None = None) -> Document:
+def make_page(
+    strokes: Strokes, paints: Sequence[Paint] = (Paint(),), size: tuple[float, float] | None = None
+) -> Document:
     """Return a document with an empty shape for each of the `paints`, which strokes name as their SHAPE.
 
     On a page of a given `size`, they lie right of and below the origin. Without one, they are fitted to the page.

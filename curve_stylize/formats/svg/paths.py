@@ -45,7 +45,7 @@ _SAME_POINT = 1e-6  # user units; a ring that ends this near its start has repea
 _LARGEST_COORDINATE = 1e15  # user units; much past this, floats can't tell whole numbers apart
 
 
-def subpaths(kind: str, attributes: Mapping[str, str], viewport: Viewport = DEFAULT_VIEWPORT) -> list[Subpath]:
+def flatten_shape(kind: str, attributes: Mapping[str, str], viewport: Viewport = DEFAULT_VIEWPORT) -> list[Subpath]:
     """Flatten an element whose name is `kind`, in its own coordinates."""
     try:
         found = list(_flatten(_parse_segments(kind, attributes, viewport)))

@@ -28,7 +28,7 @@ _INSTANT = round(10.0**-_DIGITS, _DIGITS)  # the first moment after 0 that can b
 
 
 @dataclass(frozen=True, eq=False)
-class Timing:
+class Playback:
     """How one draw-on is played back. Shapes that are given the same instance are drawn by one pen."""
 
     settings: DrawOn
@@ -44,9 +44,9 @@ class Timing:
 class Animator:
     """Adds animations to the elements that show strokes. A stroke is named by its index."""
 
-    def __init__(self, strokes: Strokes, playbacks: Sequence[Timing]) -> None:
+    def __init__(self, strokes: Strokes, playbacks: Sequence[Playback]) -> None:
         """`playbacks` has an entry for each shape."""
-        members: dict[Timing, list[int]] = {}
+        members: dict[Playback, list[int]] = {}
         for stroke, shape in enumerate(strokes.stroke_data[SHAPE].tolist()):
             members.setdefault(playbacks[shape], []).append(stroke)
         self._pens: dict[int, _Pen] = {}
@@ -70,7 +70,7 @@ class Animator:
 class _Clock:
     """Where the head and the tail are in the schedule at each moment. They move evenly from key to key."""
 
-    def __init__(self, playback: Timing, natural_seconds: float) -> None:
+    def __init__(self, playback: Playback, natural_seconds: float) -> None:
         frames, progress = _progress_keys(playback, natural_seconds).T
         # Before its `begin` an animation has no effect, and the strokes would show. So the wait is a part of it.
         frames = np.append(0, playback.delay + frames)
@@ -103,7 +103,7 @@ class _Clock:
 class _Pen:
     """The strokes of one draw-on, which it names by their index among themselves."""
 
-    def __init__(self, strokes: Strokes, playback: Timing) -> None:
+    def __init__(self, strokes: Strokes, playback: Playback) -> None:
         self._schedule = make_schedule(strokes, playback.settings)
         if playback.use_pen_times:
             self._schedule = _retime(self._schedule, strokes.stroke_data[PEN_TIMES])
@@ -173,7 +173,7 @@ class _Pen:
         )
 
 
-def _progress_keys(playback: Timing, natural_seconds: float) -> Floats:
+def _progress_keys(playback: Playback, natural_seconds: float) -> Floats:
     """Return (keys, 2): frames, and the progress then."""
     if playback.keys is not None:
         return playback.keys

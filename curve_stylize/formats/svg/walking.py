@@ -13,7 +13,7 @@ from ...arrays import Complex2D
 from ...errors import StylizeError
 from . import xml
 from .cascade import INHERITED, read_properties
-from .paths import DEFAULT_VIEWPORT, SHAPE_CLASSES, Viewport, subpaths
+from .paths import DEFAULT_VIEWPORT, SHAPE_CLASSES, Viewport, flatten_shape
 from .shapes import Shape, parse_length
 
 _GROUPS = ("svg", "g", "a", "switch")
@@ -139,7 +139,7 @@ class Walker:
         shape = replace(shape, paint=paint)
         if reason := _why_kept(shape):
             self.kept[reason] += 1
-        elif found := subpaths(kind, shape.element.attrib, viewport):
+        elif found := flatten_shape(kind, shape.element.attrib, viewport):
             self.lines += [Line(len(self.shapes), shape.to_page(points), closed, radius) for points, closed in found]
             self.shapes.append(shape)
 

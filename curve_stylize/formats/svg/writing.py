@@ -15,7 +15,7 @@ from . import xml
 from .document import SHAPE, Document
 from .paths import Subpath, format_path, strip_geometry
 from .shapes import Shape
-from .smil import Animator, Timing
+from .smil import Animator, Playback
 
 _STEPS_A_RADIUS = 25  # coordinates are rounded this finely for a typical line, which doesn't show
 _FINEST_STEP = 1e-9  # page units, for lines with no width
@@ -24,15 +24,15 @@ _MASK_WIDTH = 1.15  # times a stroke's widest, so that the mask's soft edge lies
 _MASK_MARGIN = 3.0  # radii of the mask's line, by which its region reaches past the stroke's points
 
 
-def redrawn_text(
-    document: Document, strokes: Strokes, centre_lines: bool, timing: Timing | Sequence[Timing] | None
+def write_svg_text(
+    document: Document, strokes: Strokes, centre_lines: bool, timing: Playback | Sequence[Playback] | None
 ) -> str:
     """Put the strokes, sorted by their SHAPE, in the document, and return it as SVG.
 
     They are filled outlines, or with `centre_lines` lines of even width. `timing` is one for all, or one a shape.
     """
     if len(strokes):
-        playbacks = [timing] * len(document.shapes) if isinstance(timing, Timing) else timing
+        playbacks = [timing] * len(document.shapes) if isinstance(timing, Playback) else timing
         animator = _make_animator(document.shapes, strokes, playbacks) if playbacks else None
         writer = _Writer(strokes, centre_lines, animator)
         shape_indices, starts = np.unique(strokes.stroke_data[SHAPE], return_index=True)
@@ -41,7 +41,7 @@ def redrawn_text(
     return xml.serialize(document.root)
 
 
-def _make_animator(shapes: Sequence[Shape], strokes: Strokes, playbacks: Sequence[Timing]) -> Animator:
+def _make_animator(shapes: Sequence[Shape], strokes: Strokes, playbacks: Sequence[Playback]) -> Animator:
     is_unseen = np.array([shape.paint["stroke"] == "none" for shape in shapes])[strokes.stroke_data[SHAPE]]
     return Animator(replace(strokes, stroke_data={**strokes.stroke_data, UNSEEN: is_unseen}), playbacks)
 

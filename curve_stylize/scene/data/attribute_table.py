@@ -80,7 +80,7 @@ class AttributeTable:
         curves = {name: values for name, values in self.curves.items() if not name.startswith(prefixes)}
         return replace(self, points=points, curves=curves)
 
-    def dropping(self, names: Collection[str]) -> "AttributeTable":
+    def drop(self, names: Collection[str]) -> "AttributeTable":
         """Without the columns of exactly these names."""
         points = {name: values for name, values in self.points.items() if name not in names}
         curves = {name: values for name, values in self.curves.items() if name not in names}

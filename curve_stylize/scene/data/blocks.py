@@ -12,7 +12,7 @@ from bpy.types import Text
 from ...formats.migrations import VERSION, Stored
 from ..compat import blend, has_item
 from ..journal import note_created
-from ..schema import KEY
+from ..schema import BLOCK_TAG
 
 _MOST_REMEMBERED = 512 * 2**20  # bytes; about a thousand keys of a detailed drawing
 
@@ -30,18 +30,18 @@ def block_name(tag: str) -> str:
 
 
 def all_blocks() -> list[Text]:
-    return [text for text in blend().texts if has_item(text, KEY)]
+    return [text for text in blend().texts if has_item(text, BLOCK_TAG)]
 
 
 def own_block(tag: str) -> Text | None:
     """Of this file, under its usual name."""
     text = blend().texts.get((block_name(tag), None))
-    return text if text is not None and text.get(KEY) == tag else None
+    return text if text is not None and text.get(BLOCK_TAG) == tag else None
 
 
 def find_block(tag: str) -> Text | None:
     """This file's own, or else one that is linked or has been renamed."""
-    return own_block(tag) or next((text for text in blend().texts if text.get(KEY) == tag), None)
+    return own_block(tag) or next((text for text in blend().texts if text.get(BLOCK_TAG) == tag), None)
 
 
 def read_block(tag: str) -> Stored | None:
@@ -58,13 +58,13 @@ def _values_of(text: Text) -> Stored:
 def new_block(tag: str, values: Stored) -> Text:
     text = note_created(blend().texts.new(block_name(tag)))
     text.use_fake_user = True
-    for name, value in {KEY: tag, "version": VERSION, **values}.items():
+    for name, value in {BLOCK_TAG: tag, "version": VERSION, **values}.items():
         if value is not None:
             text[name] = value
     return text
 
 
-def shared_block(content: bytes) -> Text:
+def ensure_shared_block(content: bytes) -> Text:
     """The block that holds these bytes, such as a learned style or a font."""
     tag = hashlib.sha256(content).hexdigest()[:16]
     text = own_block(tag)
@@ -84,14 +84,14 @@ def ensure_local_block(tag: str) -> Text | None:
 
 def _copy_in(values: Stored) -> Text:
     pointers = {name: _copy_in(value) for name, value in values.items() if isinstance(value, dict)}
-    return own_block(values[KEY]) or new_block(values[KEY], values | pointers)
+    return own_block(values[BLOCK_TAG]) or new_block(values[BLOCK_TAG], values | pointers)
 
 
 def remember(texts: Iterable[Text]) -> None:
     """Keep copies in memory of blocks that are about to go."""
     for text in texts:
-        _remembered.pop(text[KEY], None)
-        _remembered[text[KEY]] = _values_of(text)
+        _remembered.pop(text[BLOCK_TAG], None)
+        _remembered[text[BLOCK_TAG]] = _values_of(text)
     size = sum(len(values.get("content", b"")) for values in _remembered.values())
     while size > _MOST_REMEMBERED:
         size -= len(_remembered.pop(next(iter(_remembered))).get("content", b""))

@@ -51,7 +51,7 @@ class Scope(Settings):
         False, "Overwrite Edits", "Discard the sculpting, cutting and painting that was done on stylized strokes"
     )
 
-    def resolved(self, obj: Object) -> "Scope":
+    def resolve(self, obj: Object) -> "Scope":
         """With each AUTO replaced by what it means in the object's mode."""
         scope = _SCOPE_OF_MODE.get(obj.mode, "LAYER") if self.scope == "AUTO" else self.scope
         keys = _automatic_keys(obj) if self.keys == "AUTO" else self.keys
@@ -109,7 +109,7 @@ class Drawing:
         try:
             for group in locked:
                 group.lock_weight = False
-            write_table(self.data, table.dropping(gone))
+            write_table(self.data, table.drop(gone))
         finally:
             for group in locked:
                 group.lock_weight = True
@@ -126,7 +126,7 @@ class Drawing:
             if key.has_strokes:
                 yield read_column(key.data.attributes["position"])
 
-    def editable(self, table: AttributeTable) -> Bools:
+    def are_editable(self, table: AttributeTable) -> Bools:
         """Return (strokes,): whether each one's material lets it be changed."""
         paint = paints(self.obj, table)
         return ~(paint.hidden | (paint.locked & (not self.layer.ignore_locked_materials)))
@@ -158,7 +158,7 @@ def every_drawing(obj: Object) -> list[Drawing]:
     return list({key.data.as_pointer(): key for key in keys}.values())
 
 
-def shown_at(obj: Object, frame: int) -> list[Drawing]:
+def drawings_shown_at(obj: Object, frame: int) -> list[Drawing]:
     layers = [layer for layer in grease_pencil_of(obj).layers if not is_hidden(layer)]
     return [key for layer in layers for key in keys_at(obj, layer, [frame])]
 
@@ -198,7 +198,7 @@ def chosen_keys(obj: Object, layer: Layer, keys: str) -> list[Drawing]:
     return list(keys_at(obj, layer, sorted(frames)))
 
 
-def in_scope(obj: Object, scope: Scope, transaction: Transaction) -> Iterator[list[Drawing]]:
+def drawings_in_scope(obj: Object, scope: Scope, transaction: Transaction) -> Iterator[list[Drawing]]:
     """For each layer that may be changed, its keys."""
     for layer in grease_pencil_of(obj).layers:
         if scope.scope == "LAYER" and layer != grease_pencil_of(obj).layers.active:

@@ -83,7 +83,7 @@ def plain_slots(obj: Object, index: Ints) -> Ints:
     return plain
 
 
-def asking_for(table: AttributeTable, recipe: Recipe) -> AttributeTable:
+def ask_for_material(table: AttributeTable, recipe: Recipe) -> AttributeTable:
     """Marked as needing the recipe's kind of material, which `with_materials` makes when the strokes are written."""
     kind = _BRISTLED if recipe.bristles and recipe.ink else _PLAIN
     return table.with_curves(**{_ASKED: np.full(len(table), kind)})

@@ -13,8 +13,8 @@ from ...recipe import Recipe
 from ...style.examples import Style
 from ..compat import Blender, has_item
 from ..journal import assign_item, plain_value
-from ..schema import KEY, RECORD, RECORD_MIGRATIONS
-from .blocks import shared_block
+from ..schema import BLOCK_TAG, RECORD, RECORD_MIGRATIONS
+from .blocks import ensure_shared_block
 
 
 def read_record(owner: ID | None, name: str, default: Any = None) -> Any:
@@ -64,7 +64,7 @@ def _style_bytes(style: Style) -> bytes:
 def recipe_values(recipe: Recipe) -> Stored:
     """To be kept in a record or a block. This stores the learned style, if there is one."""
     text, style = recipe_parts(recipe)
-    return {"recipe": text, "style": style and shared_block(style)}
+    return {"recipe": text, "style": style and ensure_shared_block(style)}
 
 
 def store_recipe(owner: ID, recipe: Recipe) -> None:
@@ -80,9 +80,9 @@ def stored_recipe(properties: Blender) -> Recipe:
     block = properties.get("style")
     if block is None and "style" in properties:
         raise StylizeError("The learned style has been deleted from this file. Choose a preset again")
-    if block is not None and block[KEY] not in _styles:
-        _styles[block[KEY]] = parse_style(block.get("content", b""))
-    return _parse_recipe(properties.get("recipe", ""), block and _styles[block[KEY]])
+    if block is not None and block[BLOCK_TAG] not in _styles:
+        _styles[block[BLOCK_TAG]] = parse_style(block.get("content", b""))
+    return _parse_recipe(properties.get("recipe", ""), block and _styles[block[BLOCK_TAG]])
 
 
 @lru_cache(maxsize=256)

@@ -14,13 +14,14 @@ from ...recipe import Recipe
 from ...scale import Scale
 from ...strokes import Strokes
 from ..compat import Blender
+from ..data.attribute_table import POLY
 from ..data.conversion import Space
-from ..data.drawings import Drawing, every_drawing, shown_at
+from ..data.drawings import Drawing, drawings_shown_at, every_drawing
 from ..data.materials import paints
 from ..data.nodes import ensure_modifier, modifier_of, modifier_or_remains, remove_modifier
 from ..data.objects import linked_duplicates
 from ..data.records import forget, read_record, record
-from ..data.tables import POLY, read_table, remove_columns, write_column
+from ..data.tables import read_table, remove_columns, write_column
 from ..schema import BOIL_OFFSET
 from . import node_groups
 from .frames import Changes, Key, keyed_frames
@@ -74,7 +75,7 @@ def plan_offsets(obj: Object, boil: Boil, changed: Sequence[Drawing] | None = No
     stroke_count = 0
     changes = Changes(changed)
     for frame in changes.select_affected(keyed_frames(obj)):
-        shown = {drawing: lines for drawing in shown_at(obj, frame) if (lines := read_lines(drawing))}
+        shown = {drawing: lines for drawing in drawings_shown_at(obj, frame) if (lines := read_lines(drawing))}
         due = [drawing for drawing in shown if drawing.data not in done and changes.is_due(drawing, frame)]
         if not due:
             continue

@@ -1,8 +1,9 @@
 """The node groups that play our effects, where the add-on is not installed too. Draw On's is in `draw_on_nodes`."""
 
 from collections.abc import Sequence
+from typing import cast
 
-from bpy.types import Material, NodeSocket, NodeTree
+from bpy.types import GeometryNodeIndexSwitch, Material, NodeSocket, NodeTree
 
 from ...animation.boil import Boil
 from ..schema import BOIL_OFFSET, PEN_PLACE, TUBE_SLOT
@@ -32,7 +33,7 @@ def build_boil() -> NodeTree:
 
     switch = graph.node("IndexSwitch", {"Index": take}, data_type="VECTOR")
     for _ in range(_MOST_TAKES - _NEW_SWITCH_ITEMS):
-        switch.index_switch_items.new()
+        cast(GeometryNodeIndexSwitch, switch).index_switch_items.new()
     for index in range(_MOST_TAKES):
         graph.tree.links.new(graph.attribute(f"{BOIL_OFFSET}{index}", "FLOAT_VECTOR"), switch.inputs[str(index)])
     offset = graph(

@@ -1,7 +1,9 @@
 """The dip pen that is supplied when the artist names none."""
 
+from typing import cast
+
 import numpy as np
-from bpy.types import Material, Mesh
+from bpy.types import Material, Mesh, NodeSocketColor
 
 from ...arrays import Floats
 from ..compat import blend
@@ -54,5 +56,5 @@ def _make_material(name: str, colour: tuple[float, ...]) -> Material:
     if material.node_tree:
         for node in material.node_tree.nodes:
             if node.type == "BSDF_PRINCIPLED":
-                node.inputs["Base Color"].default_value = colour
+                cast(NodeSocketColor, node.inputs["Base Color"]).default_value = colour
     return material

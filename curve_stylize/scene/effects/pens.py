@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
-from bpy.types import Constraint, Mesh, NodesModifier, Object
+from bpy.types import Constraint, Mesh, NodesModifier, Object, ShrinkwrapConstraint
 
 from ...animation.pen_path import trace_pen_path
 from ...arrays import Floats, Ints
 from ...strokes import Strokes
-from ..compat import Blender, blend, has_input, input_path
+from ..compat import Blender, blend, has_input, input_path, present
 from ..data.conversion import Space
 from ..data.keyframes import add_driver, find_driver
 from ..data.nodes import ensure_modifier, modifier_of, remove_modifier
@@ -38,7 +38,8 @@ def _find_followers(helper: Object | None) -> Iterator[tuple[Object, Constraint]
         return
     for pen in blend().objects:
         for constraint in pen.constraints:
-            if constraint.type == "SHRINKWRAP" and constraint.target == helper and not is_discarded(constraint):
+            is_following = isinstance(constraint, ShrinkwrapConstraint) and constraint.target == helper
+            if is_following and not is_discarded(constraint):
                 yield pen, constraint
 
 
@@ -58,10 +59,10 @@ def add_pen(obj: Object, pen: Object | None, extent: float, axes: Floats) -> Non
 
 def _has_pen(obj: Object, pen: Object | None) -> bool:
     """Whether it has this pen already, or for None a supplied one."""
-    present = pen_of(obj)
-    if present is None:
+    own = pen_of(obj)
+    if own is None:
         return False
-    return present == pen if pen else kind_of(present) == PEN
+    return own == pen if pen else kind_of(own) == PEN
 
 
 def _constrain(pen: Object, helper: Object) -> None:
@@ -114,10 +115,10 @@ def _drive_progress(obj: Object, helper: Object, modifier: NodesModifier) -> Non
     path = input_path(modifier, PROGRESS)
     leader_path = input_path(leader, PROGRESS)
     if curve := find_driver(helper, path):
-        if variables := curve.driver.variables:
+        if variables := present(curve.driver).variables:
             assign(variables[0].targets[0], id=obj, data_path=leader_path)
     else:
-        target = add_driver(helper, path).driver.variables.new().targets[0]
+        target = present(add_driver(helper, path).driver).variables.new().targets[0]
         target.id = obj
         target.data_path = leader_path
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import cast
 
 import numpy as np
-from bpy.types import Object
+from bpy.types import Curves, Object
 
 from ...animation.reveal import Reveal
 from ...animation.schedule import DELIBERATE, FILL_GROUP, FLIPPED, UNSEEN
@@ -15,12 +16,13 @@ from ...pace import has_record
 from ...settings.groups import DrawOn
 from ...strokes import NORMAL, Strokes
 from ..compat import Blender
+from ..data.attribute_table import AttributeTable
 from ..data.conversion import Space, to_strokes
-from ..data.drawings import Drawing, every_drawing, shown_at
+from ..data.drawings import Drawing, drawings_shown_at, every_drawing
 from ..data.materials import paints
 from ..data.nodes import modifier_of, set_inputs
 from ..data.objects import child_of_kind, kind_of
-from ..data.tables import AttributeTable, read_table, remove_columns
+from ..data.tables import read_table, remove_columns
 from ..schema import EASE, FLIP, PEN_PATH, RESULT, TIME
 from . import node_groups, pens
 from .frames import Changes, Key, keyed_frames
@@ -98,7 +100,7 @@ def _frames_played(obj: Object, start_frame: int, end_frame: int) -> Ints:
 
 
 def _shown_with_strokes(obj: Object, frame: int) -> list[Drawing]:
-    return [drawing for drawing in shown_at(obj, frame) if len(drawing.data.curve_offsets) > 1]
+    return [drawing for drawing in drawings_shown_at(obj, frame) if len(drawing.data.curve_offsets) > 1]
 
 
 def _time_together(drawings: list[Drawing], settings: DrawOn, centre: Floats | None) -> tuple[Timetable, list[int]]:
@@ -110,7 +112,7 @@ def _time_together(drawings: list[Drawing], settings: DrawOn, centre: Floats | N
 
 
 def _plan_for_hair(obj: Object, settings: DrawOn, centre: Floats | None) -> list[FrameTimetable]:
-    table = read_table(obj.data)
+    table = read_table(cast(Curves, obj.data))
     if not len(table):
         return []
     strokes = to_strokes(_with_controls(table), Space.of(obj), TOP)
@@ -164,7 +166,7 @@ def _set_up_playback(obj: Object, settings: DrawOn, timetable: Timetable) -> Non
 def remove_times(obj: Object, drawings: Sequence[Drawing] | None = None) -> None:
     """From these drawings, or from all."""
     if obj.type == "CURVES":
-        remove_columns(obj.data, TIME, EASE)
+        remove_columns(cast(Curves, obj.data), TIME, EASE)
         return
     for drawing in every_drawing(obj) if drawings is None else drawings:
         remove_columns(drawing.data, TIME, EASE)

@@ -4,12 +4,13 @@ import numpy as np
 from bpy.types import Curve, Material, NodesModifier, NodeTree, Object
 
 from ..compat import Blender, blend
+from ..data.attribute_table import POLY, AttributeTable
 from ..data.evaluation import as_polylines
 from ..data.nodes import add_modifier, modifier_of, modifier_or_remains, remove_modifier, set_group, set_inputs
 from ..data.objects import delete, replace_data
 from ..data.splines import read_curves
 from ..data.stand_ins import bring_back, hide_behind, new_stand_in, settle, source_of
-from ..data.tables import POLY, AttributeTable, write_table
+from ..data.tables import write_table
 from ..journal import discard_if_unused, note_created
 from ..schema import TUBE, TUBE_SLOT
 from . import node_groups

@@ -15,7 +15,7 @@ from ...recipe import Recipe
 from ...scale import Scale
 from ..compat import has_item
 from ..data.attribute_table import AttributeTable
-from ..data.blocks import new_block, own_block, read_block, shared_block, tag_of
+from ..data.blocks import ensure_shared_block, new_block, own_block, read_block, tag_of
 from ..data.records import recipe_parts, stored_recipe
 from ..schema import ID_BLOCK, ID_ROW
 from ..transaction import Transaction
@@ -132,7 +132,7 @@ class Archive:
 
 def _store(number: int, values: Stored, style: bytes | None = None) -> None:
     if own_block(tag_of(number)) is None:
-        new_block(tag_of(number), {**values, "style": style and shared_block(style)})
+        new_block(tag_of(number), {**values, "style": style and ensure_shared_block(style)})
 
 
 def _decode_look(stored: Stored) -> Look:

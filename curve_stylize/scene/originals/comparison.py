@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ...arrays import Array, Bools, Floats
-from ...geometry.placement import UNMOVED, exact_placement, is_explained
+from ...geometry.placement import UNMOVED, find_exact_placement, is_explained
 from ...geometry.runs import Runs
 from ...geometry.vectors import TINY
 from ..data.attribute_table import WEIGHT, AttributeTable
@@ -35,7 +35,7 @@ class Comparison:
 
         written = written_positions(results, stored.lines, self._places)
         now = results.points["position"].astype(float)
-        self.placement = exact_placement(written, now, UNMOVED) or UNMOVED
+        self.placement = find_exact_placement(written, now, UNMOVED) or UNMOVED
         """How most of the drawing has been moved"""
         self._in_place = is_explained(self.placement, written, now)
 
@@ -95,4 +95,4 @@ class Comparison:
 
 def _rename_group(table: AttributeTable, old: str, new: str) -> AttributeTable:
     weights = (table.point(new) + table.point(old)).astype(np.float32)
-    return replace(table, points={**table.dropping([old]).points, new: weights})
+    return replace(table, points={**table.drop([old]).points, new: weights})

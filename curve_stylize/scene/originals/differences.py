@@ -4,7 +4,7 @@ import numpy as np
 
 from ...arrays import Array, Bools, Floats
 from ...geometry.arc_length import CurveSamples
-from ...geometry.placement import UNMOVED, Placement, exact_placement, fit_similarity
+from ...geometry.placement import UNMOVED, Placement, find_exact_placement, fit_similarity
 from ...geometry.vectors import TINY, norm
 from ..data.attribute_table import AttributeTable
 from ..schema import ALONG, TURN
@@ -71,7 +71,7 @@ def locate_points(result: AttributeTable, line: AttributeTable) -> CurveSamples:
 
 
 def best_placement(written: Floats, now: Floats, likely: Placement) -> Placement:
-    return exact_placement(written, now, likely) or fit_similarity(written, now, likely)
+    return find_exact_placement(written, now, likely) or fit_similarity(written, now, likely)
 
 
 def median_ratio(now: Floats, written: Floats) -> float:

@@ -16,7 +16,7 @@ from ..data.blocks import all_blocks, ensure_local_block, own_block, remember, t
 from ..data.records import read_record, record
 from ..data.tables import read_column
 from ..journal import assign, assign_item, discard
-from ..schema import BLOCKS, ID, ID_BLOCK, KEY, LOOK, ORIGIN, RECORD
+from ..schema import BLOCK_TAG, BLOCKS, ID, ID_BLOCK, LOOK, ORIGIN, RECORD
 
 _POINTERS = ("style", "font")
 """The names under which a record or a block points to another block."""
@@ -26,7 +26,7 @@ def is_local(block: bpy.types.ID) -> bool:
     return block.library is None and block.override_library is None
 
 
-def keys_in_table(table: AttributeTable) -> set[str]:
+def tags_in_table(table: AttributeTable) -> set[str]:
     return _tags([table.pairs(ID)[:, ID_BLOCK], table.curve(LOOK)])
 
 
@@ -90,8 +90,8 @@ def link_record(owner: bpy.types.ID) -> None:
     """A rig or a text that was made local takes its style and font along."""
     for name in _POINTERS:
         block = read_record(owner, name)
-        if block is not None and block.library is not None and has_item(block, KEY):
-            record(owner, **{name: ensure_local_block(block[KEY])})
+        if block is not None and block.library is not None and has_item(block, BLOCK_TAG):
+            record(owner, **{name: ensure_local_block(block[BLOCK_TAG])})
 
 
 def link_file() -> None:
@@ -114,9 +114,11 @@ def remove_unused() -> int:
         if is_local(data) and has_item(data, BLOCKS):
             for tag in set(data[BLOCKS].keys()) - tags_in(drawings):
                 assign_item(data[BLOCKS], tag, None)
-    holders = [owner[RECORD] for owner in _record_owners()] + [text for text in all_blocks() if text[KEY] in needed]
+    holders = [owner[RECORD] for owner in _record_owners()] + [
+        text for text in all_blocks() if text[BLOCK_TAG] in needed
+    ]
     pointed = {holder.get(name) for holder in holders for name in _POINTERS}
-    unused = [text for text in all_blocks() if is_local(text) and text[KEY] not in needed and text not in pointed]
+    unused = [text for text in all_blocks() if is_local(text) and text[BLOCK_TAG] not in needed and text not in pointed]
     remember(unused)
     for text in unused:
         discard(text)

@@ -30,7 +30,7 @@ class Patches:
 
 def stroke_paint(table: AttributeTable) -> dict[str, Array]:
     """The stroke attributes that are the artist's."""
-    return dict(table.without(".selection", *SHAPE_COLUMNS, *DERIVED).dropping((*TRACKING, *STYLING)).curves)
+    return dict(table.without(".selection", *SHAPE_COLUMNS, *DERIVED).drop((*TRACKING, *STYLING)).curves)
 
 
 def are_repainted(marks: AttributeTable) -> Bools:

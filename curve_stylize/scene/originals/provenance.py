@@ -171,7 +171,7 @@ class Provenance:
                 found = [replace(original, is_stored=False) for original in found]
             collected.add(unit, found)
 
-    def replaced(self, gone: Bools, new: AttributeTable, units: Ints) -> AttributeTable:
+    def replace_units(self, gone: Bools, new: AttributeTable, units: Ints) -> AttributeTable:
         """The drawing without the units that are `gone`, and with each new stroke where its unit stood."""
         staying = ~self.units.repeat(gone)
         selected = self.any(self.table.selected)[units]

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ...arrays import Floats
-from ...geometry.placement import UNMOVED, Placement, exact_placement
+from ...geometry.placement import UNMOVED, Placement, find_exact_placement
 from ..data.attribute_table import AttributeTable
 from ..schema import SHAPE, SHAPE_CLOSED
 from .differences import (
@@ -76,7 +76,7 @@ def without_edits(result: AttributeTable, stored: Snapshot, likely: Placement) -
     """The whole stored original, taken along only by a move of the result as a whole."""
     places = locate_points(result, stored.lines)
     written = written_positions(result, stored.lines, places)
-    placement = exact_placement(written, result.points["position"].astype(float), likely) or likely
+    placement = find_exact_placement(written, result.points["position"].astype(float), likely) or likely
     stroke = move_strokes(stored.originals, placement)
     written_radius = as_written(result, "radius", places.read(stored.lines.point("radius").astype(float)))
     thickening = median_ratio(result.point("radius"), written_radius)

@@ -13,10 +13,11 @@ from ...geometry.vectors import TINY
 from ...pipeline import apply
 from ...recipe import Recipe
 from ...strokes import Strokes
+from ...style.readings.registry import reading_of
 from ..data.attribute_table import AttributeTable
 from ..data.conversion import Space, to_table
 from ..data.drawings import Drawing
-from ..data.materials import asking_for
+from ..data.materials import ask_for_material
 from ..schema import ALONG, ID, ID_BLOCK, LOOK, ORIGIN, PATTERN, PHASE, STYLING
 from .archive import Archive, Look
 from .patches import apply_patches
@@ -36,31 +37,31 @@ def redraw_originals(
     drawing: Drawing, originals: Originals, look: Look, archive: Archive, shot: KeyTracker | None = None
 ) -> tuple[AttributeTable, Ints]:
     """Return the results, and the unit of each. The originals and the look go to the archive."""
-    lines = archived_lines(originals.table, look, archive)
+    lines = archive_lines(originals.table, look, archive)
     strokes = stage_input(drawing, lines)
     recipe = sized_recipe(look, drawing.space)
     redrawn = shot.redraw(strokes) if shot else apply(strokes, recipe)
 
     table = with_along(to_table(redrawn, drawing.space, lines), redrawn, lines, recipe)
     styling = {PATTERN: redrawn.pattern[Runs.of(np.bincount(redrawn.source)).first]}
-    if shot and shot.holds:
+    if shot and shot.can_hold_still:
         styling[ORIGIN] = shot.warp.old.stroke_data[ID]
         styling[PHASE] = np.column_stack([shot.warp.way, shot.warp.shift]).astype(np.float32)
     table = table.with_curves(**{name: values[redrawn.source] for name, values in styling.items()})
     table, source = apply_patches(table, redrawn.source, originals.patches)
-    return asking_for(track(table, source, lines), look.recipe), originals.unit[source]
+    return ask_for_material(track(table, source, lines), look.recipe), originals.unit[source]
 
 
-def archived_lines(originals: AttributeTable, look: Look, archive: Archive) -> AttributeTable:
+def archive_lines(originals: AttributeTable, look: Look, archive: Archive) -> AttributeTable:
     """Them as poly strokes, with ID and LOOK. Only those that are new or changed are stored."""
     ids = originals.pairs(ID).copy()
     new = ids[:, ID_BLOCK] == 0
     if new.any():
-        unstored = originals.select(new).dropping([ID, *STYLING])
+        unstored = originals.select(new).drop([ID, *STYLING])
         names = unstored.points.keys() | unstored.curves.keys()
         types = {name: kind for name, kind in unstored.types.items() if name in names}
         ids[new] = archive.keep_originals(replace(unstored, types=types))
-    lines = replace(archive.gather(ids).lines, curves=originals.dropping([ORIGIN, PHASE]).curves)
+    lines = replace(archive.gather(ids).lines, curves=originals.drop([ORIGIN, PHASE]).curves)
     return as_poly_strokes(lines).with_curves(**{ID: ids, LOOK: np.full(len(ids), archive.keep_look(look))})
 
 
@@ -79,7 +80,7 @@ def with_places(strokes: Strokes, lines: AttributeTable) -> Strokes:
 def with_along(table: AttributeTable, redrawn: Strokes, lines: AttributeTable, recipe: Recipe) -> AttributeTable:
     """`table` holds the `redrawn` strokes in the space of the `lines`."""
     along = _fractions(redrawn, table, lines, recipe)
-    return table.dropping([_PLACE]).with_points(**{ALONG: along.astype(np.float32)})
+    return table.drop([_PLACE]).with_points(**{ALONG: along.astype(np.float32)})
 
 
 def _fractions(redrawn: Strokes, table: AttributeTable, lines: AttributeTable, recipe: Recipe) -> Floats:
@@ -95,7 +96,7 @@ def _fractions(redrawn: Strokes, table: AttributeTable, lines: AttributeTable, r
     length = lines.arc.length[line] + TINY
     style = recipe.style if recipe.strength else None
     # Whole shapes and hands have points far apart to carry a place on, so what lies between is only a guess.
-    if style and style.reading == "shape":
+    if style and reading_of(style).has_sparse_points:
         return nearest_distances(positions, lines.arc, line, points) / length
     if recipe.hand and not style:
         return refine_distances(positions, lines.arc, line, points, fraction * length) / length

@@ -38,7 +38,7 @@ class Originals:
         patches = {new: self.patches[old] for new, old in enumerate(rows.tolist()) if old in self.patches}
         return Originals(self.table.select(rows), self.unit[rows], patches)
 
-    def divided(self) -> "Originals":
+    def divide(self) -> "Originals":
         """With a stroke for each patch, as a drawing must hold them."""
         if not self.patches:
             return self
@@ -50,7 +50,7 @@ class Originals:
         pieces, source = apply_patches(lines, np.arange(len(rows)), patched.patches)
         row = np.append(others, rows[source])
         order = np.argsort(row, kind="stable")
-        table = AttributeTable.join([self.table.select(others), pieces.dropping([ALONG])])
+        table = AttributeTable.join([self.table.select(others), pieces.drop([ALONG])])
         return Originals(table.select(order), self.unit[row[order]], {})
 
 
@@ -86,7 +86,7 @@ class Collector:
             self.add_table(original.stroke, np.array([unit]), np.array([mark]), np.array([original.is_stored]))
 
     def originals(self) -> Originals:
-        strokes = AttributeTable.join(self._parts).dropping(TRACKING).without(".selection", *DERIVED)
+        strokes = AttributeTable.join(self._parts).drop(TRACKING).without(".selection", *DERIVED)
         mark = np.concatenate(self._mark)
         styling = {name: values for name, values in self._table.curves.items() if name in STYLING}
         curves = {name: values for name, values in strokes.curves.items() if name.startswith(SHAPE_COLUMNS)}

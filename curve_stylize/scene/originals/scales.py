@@ -10,7 +10,7 @@ from ...geometry.vectors import are_finite
 from ...scale import Scale
 from ...strokes import Strokes
 from ..data.attribute_table import AttributeTable
-from ..data.drawings import Drawing, frames_of, key_frames, keys_at, shown_at
+from ..data.drawings import Drawing, drawings_shown_at, frames_of, key_frames, keys_at
 from ..data.objects import grease_pencil_of
 from ..data.records import read_record, record
 from ..schema import ID, LOOK
@@ -53,7 +53,7 @@ class Measure:
 
     def _sketch_at(self, frame: int) -> Strokes | None:
         parts = []
-        for drawing in shown_at(self._obj, frame):
+        for drawing in drawings_shown_at(self._obj, frame):
             if len(table := drawing.read()):
                 provenance = Provenance(table, self._archive)
                 if len(units := np.flatnonzero(provenance.finite)):

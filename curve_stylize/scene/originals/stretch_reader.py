@@ -8,7 +8,7 @@ import numpy as np
 from ...arrays import Array, Bools, Floats, Ints
 from ...geometry.arc_length import CurveSamples
 from ...geometry.placement import Placement, is_explained
-from ...geometry.simplify import needed_points
+from ...geometry.simplify import find_needed_points
 from ...geometry.smoothing import smooth_along
 from ...geometry.vectors import TINY
 from ..data.attribute_table import AttributeTable
@@ -167,7 +167,7 @@ class StretchReader:
         columns = self._added_columns(stroke, transfer) | self._repainted_columns(stroke, transfer)
         stroke = _with_columns(stroke, columns)
 
-        keep = needed_points(visible_values(stroke, list(columns)), is_needed, 1.0)
+        keep = find_needed_points(visible_values(stroke, list(columns)), is_needed, 1.0)
         keep[-1] = not (is_ring and closed)  # a ring's last node is its first again
         return stroke.keep_points(keep), fractions[keep]
 

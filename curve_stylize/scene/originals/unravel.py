@@ -9,7 +9,7 @@ import numpy as np
 
 from ...arrays import Floats
 from ...geometry.runs import Runs
-from ...geometry.simplify import needed_points
+from ...geometry.simplify import find_needed_points
 from ...geometry.smoothing import smooth_along
 from ...geometry.vectors import norm
 from ..data.attribute_table import AttributeTable
@@ -113,10 +113,10 @@ def _join_marks(marks: AttributeTable, along: Floats, spans: Floats, stretch: St
 def _simplify(line: AttributeTable) -> AttributeTable:
     """Less the many points that only the pattern needed."""
     has_pattern = OFFSET in line.points
-    line = line.dropping(TRACKING)
+    line = line.drop(TRACKING)
     if not has_pattern or line.runs.total <= _FEWEST_POINTS:
         return line
     ends = np.zeros(line.runs.total, bool)
     ends[[0, -1]] = True
     names = [name for name in line.points if is_paint(name) or name in GAINS]
-    return line.keep_points(needed_points(visible_values(line, names), ends, 1.0))
+    return line.keep_points(find_needed_points(visible_values(line, names), ends, 1.0))

@@ -5,7 +5,7 @@ import numpy as np
 from ...arrays import Bools, Floats, Ints
 from ...geometry.runs import Runs
 from ...geometry.vectors import TINY
-from ..data.tables import AttributeTable
+from ..data.attribute_table import AttributeTable
 from ..schema import LINE, LINE_PLACE
 from .lines import PART, WORD
 

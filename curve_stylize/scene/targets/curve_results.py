@@ -7,12 +7,12 @@ from ...arrays import Bools, Ints
 from ...recipe import Recipe
 from ..compat import blend, grease_pencils
 from ..data import stand_ins
+from ..data.attribute_table import AttributeTable
 from ..data.fills import with_fills
 from ..data.inks import follow_materials
 from ..data.objects import curve_of, grease_pencil_of, kind_of, make_single_user, replace_data
 from ..data.records import read_record, record, store_recipe
 from ..data.splines import bevel_radius, is_filled, read_curves, write_splines
-from ..data.tables import AttributeTable
 from ..effects.upkeep import refresh
 from ..journal import note_created
 from ..originals import links
@@ -64,7 +64,7 @@ def show_as_strokes(source: Object, result: Object, table: AttributeTable, recip
         labels[has_no_width, PART] = _HOLE_PART
         table = table.with_curves(**{LINE: labels})
     generated.fill(result, table, recipe, overwrite=True, tracked=True)
-    links.link(grease_pencil_of(result), links.keys_in_table(table))
+    links.link(grease_pencil_of(result), links.tags_in_table(table))
 
 
 def show_as_curve(source: Object, result: Object, table: AttributeTable, recipe: Recipe) -> None:

@@ -15,22 +15,22 @@ from ...recipe import Recipe
 from ...scale import Scale, usual_radius
 from ...strokes import FILLED, Strokes
 from ..data import stand_ins
+from ..data.attribute_table import AttributeTable
 from ..data.conversion import Space, to_strokes, to_table
 from ..data.objects import delete, grease_pencil_of, kind_of, make_single_user
 from ..data.records import read_record
 from ..data.roles import GENERATED, layers_with, set_role
 from ..data.splines import CURVE_TYPES, bevel_radius, has_bevel, is_filled, read_curves
-from ..data.tables import AttributeTable
 from ..effects import draw_on, tubes
 from ..journal import assign_item, discard_part
 from ..originals.archive import Archive, Look
-from ..originals.recorder import archived_lines, with_along, with_places
+from ..originals.recorder import archive_lines, with_along, with_places
 from ..originals.tracking import track
 from ..schema import PATTERN, RECORD, RESULT, TUBE
 from ..transaction import Transaction
 from . import generated
 from .curve_results import ensure_result, show_as_curve, show_as_strokes
-from .lines import WORD, Lines
+from .lines import WORD, LabelledLines
 
 _EDITED = "edited since; Overwrite Edits replaces it"
 
@@ -164,11 +164,11 @@ def _plan_strokes(
     strokes, recipe = curve_strokes(source, table, recipe, space)
     labels = np.zeros((len(table), 2), int)
     labels[:, WORD] = np.arange(len(table)) + 1
-    lines = Lines.of(strokes, labels)
+    lines = LabelledLines.of(strokes, labels)
     # The plain line is stored as any drawing's is, for the day when the artist sculpts the result.
-    plain = to_table(make_usable(lines.strokes), space).dropping(["delta_time"])
+    plain = to_table(make_usable(lines.strokes), space).drop(["delta_time"])
     plain = replace(plain, points={name: plain.points[name] for name in ("position", "radius")})
-    plain = archived_lines(plain, Look(recipe, Scale.of(strokes).times(1 / space.scale)), archive)
+    plain = archive_lines(plain, Look(recipe, Scale.of(strokes).times(1 / space.scale)), archive)
     redrawn = apply(with_places(make_usable(lines.strokes), plain), recipe)
     slots = table.curve("material_index").clip(0, max(len(source.material_slots) - 1, 0))
     like = plain.with_curves(material_index=slots, **{PATTERN: strokes.pattern})

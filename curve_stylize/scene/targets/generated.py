@@ -11,16 +11,17 @@ from bpy.types import Object
 from ...recipe import Recipe
 from ...strokes import Strokes
 from ..compat import Layer, context, present
+from ..data.attribute_table import AttributeTable
 from ..data.conversion import WORLD, to_table
 from ..data.drawings import Drawing, keys_of
 from ..data.inks import follow_materials
-from ..data.materials import INK, add_slot, asking_for, new_material
+from ..data.materials import INK, add_slot, ask_for_material, new_material
 from ..data.objects import check_writable, grease_pencil_of, kind_of, make_single_user, new_grease_pencil
 from ..data.records import read_record, recipe_values, record
 from ..data.roles import GENERATED, layers_with, set_role
 from ..data.splines import CURVE_TYPES
 from ..data.stand_ins import source_of
-from ..data.tables import AttributeTable, read_table, write_table
+from ..data.tables import read_table, write_table
 from ..effects.upkeep import refresh
 from ..journal import assign, on_rollback
 from ..schema import GIVEN_MATERIAL, GIVEN_OPACITY, LINE, TEXT
@@ -61,7 +62,7 @@ def is_painted(obj: Object) -> bool:
         for key in keys_of(obj, layer):
             found = paint.read_paint(obj, _upgrade(obj, key.read()), generated)
             if found and is_format_1:  # it didn't note which materials it gave
-                found = found.dropping(["material_index"])
+                found = found.drop(["material_index"])
             if found and paint.is_visible(found):
                 return True
     return False
@@ -118,12 +119,12 @@ def fill(obj: Object, table: AttributeTable, recipe: Recipe, overwrite: bool = F
         add_slot(grease_pencil_of(obj), new_material("Ink", INK))
 
     if keys and not is_reshaped:
-        keys[0].write(asking_for(table, recipe), tables[0])
+        keys[0].write(ask_for_material(table, recipe), tables[0])
         later_tables = tables[1:]
     else:
         if layer:
             _set_aside(obj, layer)
-        _new_layer(obj, recipe).write(asking_for(table, recipe))
+        _new_layer(obj, recipe).write(ask_for_material(table, recipe))
         later_tables = []
     record(obj, digest=digest([table, *later_tables]), columns=",".join(columns), **recipe_values(recipe), **values)
     refresh(obj)
@@ -135,7 +136,7 @@ def _set_aside(obj: Object, layer: Layer) -> None:
     assign(layer, name=f"{layer.name} (Edited)", hide=True)
 
 
-def in_ink_of_source(obj: Object, table: AttributeTable) -> AttributeTable:
+def apply_source_ink(obj: Object, table: AttributeTable) -> AttributeTable:
     """For text or a rig: in the colour of the Text object or the curve that it stands in for, if there is one."""
     source = source_of(obj)
     if source is None or source.type not in CURVE_TYPES:

@@ -10,15 +10,16 @@ from bpy.types import Object
 from ...arrays import Bools, Ints
 from ...recipe import Recipe
 from ...scale import Scale
-from ..data.drawings import Drawing, Scope, frames_of, in_scope
-from ..data.materials import asking_for
+from ..data.attribute_table import DEFAULTS, AttributeTable
+from ..data.drawings import Drawing, Scope, drawings_in_scope, frames_of
+from ..data.materials import ask_for_material
 from ..data.objects import grease_pencil_of
-from ..data.tables import DEFAULTS, AttributeTable
 from ..effects.upkeep import refresh
 from ..originals import links
 from ..originals.archive import Archive, Look
-from ..originals.provenance import Originals, Provenance
+from ..originals.provenance import Provenance
 from ..originals.recorder import redraw_originals
+from ..originals.recovered import Originals
 from ..originals.scales import Measure
 from ..originals.shots import Shots
 from ..schema import ID, LOOK, OFFSET, OURS, PATTERN, SKETCH, STYLING
@@ -66,7 +67,7 @@ class Restyler:
                 parts.append(redraw_originals(drawing, own, look, self.archive, shot))
         self.transaction.done["stroke"] += len(originals.table)
         tables, units = zip(*parts, strict=True)
-        return provenance.replaced(gone, AttributeTable.join(tables), np.concatenate(units))
+        return provenance.replace_units(gone, AttributeTable.join(tables), np.concatenate(units))
 
     def _choose_looks(
         self, drawing: Drawing, provenance: Provenance, wanted: Bools, present: dict[int, Look | None]
@@ -112,12 +113,14 @@ def with_patterns(originals: Originals, first_pattern: int) -> Originals:
     return replace(originals, table=table.with_curves(**{PATTERN: patterns}))
 
 
-def available(drawing: Drawing, provenance: Provenance, scope: Scope, transaction: Transaction, wanted: Bools) -> Bools:
+def find_available(
+    drawing: Drawing, provenance: Provenance, scope: Scope, transaction: Transaction, wanted: Bools
+) -> Bools:
     """The units among those `wanted` that are in scope and may be replaced."""
     if scope.scope == "SELECTED":
         wanted = wanted & provenance.any(provenance.table.selected)
     for reason, unfit in (
-        ("locked or hidden material", ~provenance.any(drawing.editable(provenance.table))),
+        ("locked or hidden material", ~provenance.any(drawing.are_editable(provenance.table))),
         ("position is not a number", ~provenance.finite),
     ):
         transaction.skip("stroke", reason, (wanted & unfit).sum())
@@ -127,14 +130,14 @@ def available(drawing: Drawing, provenance: Provenance, scope: Scope, transactio
 
 def plan_write(drawing: Drawing, before: AttributeTable, after: AttributeTable, transaction: Transaction) -> None:
     transaction.changes.append(partial(drawing.write, after, before))
-    transaction.changes.append(partial(links.link, grease_pencil_of(drawing.obj), links.keys_in_table(after)))
+    transaction.changes.append(partial(links.link, grease_pencil_of(drawing.obj), links.tags_in_table(after)))
 
 
 def redraw(restyler: Restyler) -> Steps:
     obj = restyler.obj
     transaction = restyler.transaction
-    scope = restyler.request.scope.resolved(obj)
-    layers = [keys for keys in in_scope(obj, scope, transaction) if keys]
+    scope = restyler.request.scope.resolve(obj)
+    layers = [keys for keys in drawings_in_scope(obj, scope, transaction) if keys]
     total = sum(map(len, layers))
     finished = 0
     changed = []
@@ -147,7 +150,7 @@ def redraw(restyler: Restyler) -> Steps:
                 continue
             provenance = Provenance(table, restyler.archive)
             candidates = provenance.is_styled if restyler.request.updating else np.ones(len(provenance.units), bool)
-            wanted = available(drawing, provenance, scope, transaction, candidates)
+            wanted = find_available(drawing, provenance, scope, transaction, candidates)
             if restyled := restyler.restyle(drawing, provenance, wanted, shots):
                 plan_write(drawing, table, restyled, transaction)
                 changed.append(drawing)
@@ -164,18 +167,20 @@ def may_be_styled(drawing: Drawing) -> bool:
 
 
 def revert(obj: Object, scope: Scope, transaction: Transaction) -> Steps:
-    scope = scope.resolved(obj)
-    drawings = [drawing for keys in in_scope(obj, scope, transaction) for drawing in keys if may_be_styled(drawing)]
+    scope = scope.resolve(obj)
+    drawings = [
+        drawing for keys in drawings_in_scope(obj, scope, transaction) for drawing in keys if may_be_styled(drawing)
+    ]
     changed = []
     for index, drawing in enumerate(drawings):
         yield index / len(drawings)
         if not len(table := drawing.read()):
             continue
         provenance = Provenance(table, Archive())
-        wanted = available(drawing, provenance, scope, transaction, provenance.is_styled)
+        wanted = find_available(drawing, provenance, scope, transaction, provenance.is_styled)
         if wanted.any():
-            originals = provenance.originals(np.flatnonzero(wanted), scope.force).divided()
-            plain = originals.table.dropping(set(STYLING) - {SKETCH})  # or it would pass for a new stroke of a sketch
+            originals = provenance.originals(np.flatnonzero(wanted), scope.force).divide()
+            plain = originals.table.drop(set(STYLING) - {SKETCH})  # or it would pass for a new stroke of a sketch
             transaction.changes.append(
                 partial(drawing.write, with_originals(provenance, wanted, plain, originals.unit), table)
             )
@@ -186,7 +191,7 @@ def revert(obj: Object, scope: Scope, transaction: Transaction) -> Steps:
 
 def with_originals(provenance: Provenance, gone: Bools, originals: AttributeTable, units: Ints) -> AttributeTable:
     """The drawing with originals in place of results, and without the attributes that only those results needed."""
-    table = provenance.replaced(gone, asking_for(originals.dropping([ID]), Recipe()), units)
+    table = provenance.replace_units(gone, ask_for_material(originals.drop([ID]), Recipe()), units)
     own = {name for name in originals.types if not name.startswith(OURS)}
     columns = {**table.points, **table.curves}
     idle = {
@@ -196,4 +201,4 @@ def with_originals(provenance: Provenance, gone: Bools, originals: AttributeTabl
     }
     idle.discard("position")
     types = {name: kind for name, kind in table.types.items() if name in own or name != "material_index"}
-    return replace(table.dropping(idle), types=types)
+    return replace(table.drop(idle), types=types)

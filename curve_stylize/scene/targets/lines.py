@@ -12,8 +12,8 @@ from ...arrays import Floats, Ints
 from ...geometry.vectors import TINY
 from ...randomness import hash_integers
 from ...strokes import Strokes
+from ..data.attribute_table import AttributeTable
 from ..data.conversion import Space, to_table
-from ..data.tables import AttributeTable
 from ..schema import LINE, LINE_PLACE
 
 _BEARING = "bearing"
@@ -28,14 +28,14 @@ PART = 1
 
 
 @dataclass(frozen=True)
-class Lines:
+class LabelledLines:
     strokes: Strokes
     """What the pipeline is to be given"""
     labels: Ints
     """(lines, 2): see `LINE`"""
 
     @classmethod
-    def of(cls, strokes: Strokes, labels: Ints, places: Floats | None = None) -> "Lines":
+    def of(cls, strokes: Strokes, labels: Ints, places: Floats | None = None) -> "LabelledLines":
         """`places` (points,) go from 0 to 1 along each line, by default by length."""
         if places is None:
             places = strokes.arc.distance / strokes.runs.repeat(np.maximum(strokes.arc.length, TINY))

@@ -9,8 +9,8 @@ from bpy.types import Object
 from ...arrays import Floats
 from ...geometry.fingerprints import Fingerprint
 from ...geometry.placement import Placement
+from ..data.attribute_table import AttributeTable
 from ..data.records import read_record
-from ..data.tables import AttributeTable
 
 _SAME_WIDTH = 1e-4  # relative; a smaller change is rounding
 

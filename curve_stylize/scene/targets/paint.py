@@ -15,9 +15,9 @@ from bpy.types import Object
 
 from ...arrays import Array, Ints
 from ...geometry.runs import Runs
+from ..data.attribute_table import WEIGHT, AttributeTable
 from ..data.conversion import SHAPE_COLUMNS
 from ..data.materials import plain_slots
-from ..data.tables import WEIGHT, AttributeTable
 from ..schema import FLIP, GIVEN_MATERIAL, GIVEN_OPACITY, LINE, LINE_PLACE, OURS
 from .counterparts import find_counterparts, line_numbers
 
@@ -33,7 +33,7 @@ def read_paint(obj: Object, table: AttributeTable, generated: Collection[str]) -
     """None if there is none. `generated` names the columns that came with the strokes."""
     if not len(table):
         return None
-    others = table.without(OURS, ".selection", *SHAPE_COLUMNS).dropping({*_SHAPE, *generated})
+    others = table.without(OURS, ".selection", *SHAPE_COLUMNS).drop({*_SHAPE, *generated})
     points = {name: values for name, values in others.points.items() if not name.startswith(WEIGHT) or values.any()}
     curves = dict(others.curves)
     if FLIP in table.curves:
@@ -88,7 +88,7 @@ def apply_paint(paint: AttributeTable, table: AttributeTable, is_text: bool) -> 
     """Paint keeps its place in space where lines have changed, except in text, whose words move and take it along."""
     points, strokes = find_counterparts(paint, table, is_text)
     own = {*table.points, *table.curves} - {_MATERIAL, _OPACITY}
-    paint = paint.dropping(own)
+    paint = paint.drop(own)
     point_columns = {name: values[points] for name, values in paint.points.items()}
     curve_columns = {name: values[strokes] for name, values in paint.curves.items()}
     if _OPACITY in point_columns:
@@ -116,7 +116,7 @@ def checksum(paint: AttributeTable | None) -> str:
 
 def pack(paint: AttributeTable) -> bytes:
     """Without its positions, which would soon be out of date."""
-    paint = paint.dropping({"position"})
+    paint = paint.drop({"position"})
     layout = {"points": list(paint.points), "curves": list(paint.curves), "types": dict(paint.types)}
     stream = io.BytesIO()
     for values in (np.array(json.dumps(layout)), paint.runs.offsets, *paint.points.values(), *paint.curves.values()):

@@ -16,16 +16,17 @@ from ...preparation import make_usable
 from ...recipe import Recipe
 from ...strokes import NORMAL, OPACITY, Strokes
 from ..compat import context, present
+from ..data.attribute_table import AttributeTable
 from ..data.conversion import WORLD, Space, to_table
 from ..data.drawings import every_drawing, keys_of
 from ..data.following import follow
-from ..data.materials import add_slot, asking_for, paints, with_materials
+from ..data.materials import add_slot, ask_for_material, paints, with_materials
 from ..data.objects import check_writable, grease_pencil_of, new_grease_pencil
 from ..data.placement import seat_on
 from ..data.records import recipe_of, record, store_recipe
 from ..data.roles import GENERATED, layers_with
 from ..data.stand_ins import hide_behind
-from ..data.tables import AttributeTable, read_table, write_table
+from ..data.tables import read_table, write_table
 from ..journal import assign, assign_item, discard
 from ..schema import CLOSED, NIB, ORDER, RIG, SPACING, STROKE, WIDTH
 from . import rigs
@@ -171,15 +172,14 @@ def _line_material(source: Object) -> Material | None:
 
 
 def _check_count(gaussians: Gaussians) -> None:
-    if gaussians.keys.runs.total > _MOST_KEYPOINTS:
-        raise StylizeError(
-            f"That needs {gaussians.keys.runs.total:,} empties, and the limit is {_MOST_KEYPOINTS:,}. Use fewer strokes"
-        )
+    count = gaussians.keypoints.runs.total
+    if count > _MOST_KEYPOINTS:
+        raise StylizeError(f"That needs {count:,} empties, and the limit is {_MOST_KEYPOINTS:,}. Use fewer strokes")
 
 
 def rig_from_strokes(obj: Object, gaussians: Gaussians, recipe: Recipe) -> list[Object]:
     _check_count(gaussians)
-    record(obj, kind=RIG, pen=float(np.mean(gaussians.keys.radius)) or 1.0)
+    record(obj, kind=RIG, pen=float(np.mean(gaussians.keypoints.radius)) or 1.0)
     keypoints = rigs.add_strokes(obj, gaussians)
     rigs.update(obj, recipe)
     return keypoints
@@ -198,7 +198,7 @@ def variations(rig: Object, count: int, amount: float, seed: int, overlaid: bool
         grease_pencil_of(copy).materials.append(slot.material)
     layer = grease_pencil_of(copy).layers.new("Variations")
     layer.use_lights = False
-    table = with_materials(copy, asking_for(to_table(Strokes.join(takes), WORLD), recipe))
+    table = with_materials(copy, ask_for_material(to_table(Strokes.join(takes), WORLD), recipe))
     write_table(present(layer.frames.new(context().scene.frame_start).drawing), table)
     return copy
 

@@ -25,16 +25,16 @@ from ...recipe import Recipe
 from ...scale import relative_size
 from ...strokes import NIB_TURN, NORMAL, Strokes
 from ..compat import Blender, blend, context, has_item
+from ..data.attribute_table import EMPTY, AttributeTable
 from ..data.conversion import WORLD
 from ..data.objects import check_writable, kind_of, new_grease_pencil, new_object
 from ..data.placement import set_parent
 from ..data.records import read_record, recipe_of
-from ..data.tables import EMPTY, AttributeTable
 from ..journal import assign, assign_item, atomic, is_discarded
 from ..schema import CLOSED, NIB, ORDER, RIG, SPACING, STROKE, WIDTH
 from ..transaction import Change
 from . import generated
-from .lines import Lines
+from .lines import LabelledLines
 
 _PEN = 0.022  # a new rig's radius, in key-point spacings
 _SIZE = 13  # the size of a usual style's motif, in the pen's radii
@@ -132,12 +132,12 @@ def rig_strokes(rig: Object, recipe: Recipe) -> Strokes:
     """In the rig's own space."""
     strokes = strokes_of(rig)
     gaussians = _make_gaussians(rig, strokes, _read_keypoints(strokes)) if strokes else None
-    return _solve(rig, gaussians, recipe) if gaussians and len(gaussians.keys) else Strokes.from_polylines([])
+    return _solve(rig, gaussians, recipe) if gaussians and len(gaussians.keypoints) else Strokes.from_polylines([])
 
 
 def _plan_table(rig: Object, strokes: list[list[Object]], records: Array, recipe: Recipe) -> AttributeTable:
     gaussians = _make_gaussians(rig, strokes, records)
-    keypoints = gaussians.keys
+    keypoints = gaussians.keypoints
     if not len(keypoints):
         return EMPTY
     # Places count key-points, so paint stays with them as they are dragged.
@@ -146,8 +146,8 @@ def _plan_table(rig: Object, strokes: list[list[Object]], records: Array, recipe
     places = runs.index_in_run / runs.repeat(np.maximum(intervals, 1))
     sequences = np.array([_sequence_label(strokes[index]) for index in keypoints.source])
     labels = np.column_stack([keypoints.pattern + 1, hash_integers(sequences, keypoints.closed.astype(int))])
-    lines = Lines.of(keypoints, labels, places)
-    return lines.table_of(_solve(rig, replace(gaussians, keys=lines.strokes), recipe), WORLD)
+    lines = LabelledLines.of(keypoints, labels, places)
+    return lines.table_of(_solve(rig, replace(gaussians, keypoints=lines.strokes), recipe), WORLD)
 
 
 def _sequence_label(stroke: list[Object]) -> int:
@@ -168,7 +168,7 @@ def plan_update(rig: Object, recipe: Recipe | None = None) -> Change | None:
     table = _plan_table(rig, strokes, records, chosen)
 
     def write() -> None:
-        generated.fill(rig, generated.in_ink_of_source(rig, table), chosen, state=state, key_points=len(records))
+        generated.fill(rig, generated.apply_source_ink(rig, table), chosen, state=state, key_points=len(records))
 
     return write
 
@@ -181,7 +181,7 @@ def update(rig: Object, recipe: Recipe | None = None) -> bool:
     return write is not None
 
 
-def with_changed_keys() -> list[Object]:
+def find_with_changed_keypoints() -> list[Object]:
     """The rigs that have gained or lost an empty, found in one pass."""
     counts = Counter(
         keypoint.parent
@@ -223,7 +223,7 @@ def round_keypoint(place: Floats, deviation: float) -> Matrix:
 
 def add_strokes(rig: Object, gaussians: Gaussians) -> list[Object]:
     """Key-points for round Gaussians in the rig's space."""
-    keypoints = gaussians.keys
+    keypoints = gaussians.keypoints
     first_number = next_stroke(rig)
     pen = read_record(rig, "pen")
     deviations = np.maximum(np.sqrt(gaussians.covariances[:, 0, 0]), _SMALLEST_DEVIATION * pen)

@@ -18,24 +18,25 @@ from ...formats.files import read_bytes
 from ...geometry.planes import TOP
 from ...lettering import fonts
 from ...lettering.layout import Lettering, lay_out
-from ...lettering.writing import Written, fit_text
+from ...lettering.writing import FittedText, fit_text
 from ...recipe import Recipe
 from ...strokes import Strokes
 from ..compat import context
-from ..data.blocks import shared_block
+from ..data.attribute_table import AttributeTable
+from ..data.blocks import ensure_shared_block
 from ..data.conversion import WORLD, Space, to_strokes
-from ..data.drawings import shown_at
+from ..data.drawings import drawings_shown_at
 from ..data.following import follow
 from ..data.objects import check_writable, new_grease_pencil
 from ..data.records import forget, read_record, recipe_of, record
 from ..data.splines import CURVE_TYPES, read_curves
 from ..data.stand_ins import hide_behind
-from ..data.tables import AttributeTable, read_table
+from ..data.tables import read_table
 from ..effects.draw_on import add_draw_on, check_draw_on
 from ..effects.upkeep import draw_on_of
 from ..schema import TEXT
 from . import generated
-from .lines import Lines
+from .lines import LabelledLines
 from .rig_editing import rig_from_strokes
 
 _LONGEST_NAME = 24  # characters of the text that name its object; more wouldn't fit the outliner
@@ -54,15 +55,17 @@ class Words:
         if name in fonts.FONTS or not Path(name).suffix:
             return replace(self, font_name=name, font_file=None)
         return replace(
-            self, font_name=Path(name).name, font_file=read_bytes(Path(bpy.path.abspath(name)), fonts.LARGEST)
+            self, font_name=Path(name).name, font_file=read_bytes(Path(bpy.path.abspath(name)), fonts.MOST_FONT_BYTES)
         )
 
     def font(self) -> fonts.Font:
         return (
-            fonts.font(self.font_name) if self.font_file is None else fonts.parse_font(self.font_file, self.font_name)
+            fonts.load_font(self.font_name)
+            if self.font_file is None
+            else fonts.parse_font(self.font_file, self.font_name)
         )
 
-    def fit(self, recipe: Recipe, space: Space) -> Written:
+    def fit(self, recipe: Recipe, space: Space) -> FittedText:
         """In the object's space."""
         along = None if self.path is None else path_strokes(self.path)
         along = along and replace(along, positions=space.to_local(along.positions))
@@ -82,8 +85,8 @@ class Writing:
 
 def plan_writing(words: Words, recipe: Recipe, space: Space) -> Writing:
     result = words.fit(recipe, space)
-    lines = Lines.of(result.gaussians.keys, _labels(words, len(result.gaussians.keys)))
-    strokes = replace(result, gaussians=replace(result.gaussians, keys=lines.strokes)).strokes()
+    lines = LabelledLines.of(result.gaussians.keypoints, _labels(words, len(result.gaussians.keypoints)))
+    strokes = replace(result, gaussians=replace(result.gaussians, keypoints=lines.strokes)).strokes()
     return Writing(words, recipe, lines.table_of(strokes, WORLD), result.note)
 
 
@@ -118,7 +121,7 @@ def path_strokes(obj: Object) -> Strokes:
     if obj.type in CURVE_TYPES:
         parts = [to_strokes(table, Space.of(obj), TOP) for table in [read_curves(obj)] if len(table)]
     else:
-        shown = shown_at(obj, context().scene.frame_current) if obj.type == "GREASEPENCIL" else []
+        shown = drawings_shown_at(obj, context().scene.frame_current) if obj.type == "GREASEPENCIL" else []
         parts = [drawing.strokes(table) for drawing in shown if len(table := read_table(drawing.data))]
     if not parts:
         raise StylizeError(f"{obj.name} has no curve or stroke to follow")
@@ -174,12 +177,12 @@ def show(obj: Object, writing: Writing) -> None:
         obj,
         text=words.text,
         font_name=words.font_name,
-        font=None if words.font_file is None else shared_block(words.font_file),
+        font=None if words.font_file is None else ensure_shared_block(words.font_file),
         lettering=words.lettering.values(),
         path=words.path,
         note=writing.note,
     )
-    generated.fill(obj, generated.in_ink_of_source(obj, writing.table), writing.recipe)
+    generated.fill(obj, generated.apply_source_ink(obj, writing.table), writing.recipe)
 
 
 def to_rig(obj: Object) -> list[Object]:

@@ -11,7 +11,7 @@ from bpy.types import Object
 from ...animation.boil import Boil
 from ...recipe import Recipe
 from ...settings.groups import DrawOn
-from ..data.drawings import Scope, in_scope
+from ..data.drawings import Scope, drawings_in_scope
 from ..data.objects import kind_of, linked_duplicates, make_single_user, why_unwritable
 from ..data.records import forget, read_record, record
 from ..data.splines import read_curves
@@ -43,7 +43,7 @@ class DrawOnRequest:
         return {**self.usual, **(own_values(obj) or {}), **self.given}
 
 
-def animated(objects: Iterable[Object]) -> list[Object]:
+def find_animated(objects: Iterable[Object]) -> list[Object]:
     """Of what shows these objects, those with draw-on settings of their own."""
     return [shown for obj in objects for shown in shown_by(obj) if read_record(shown, "draw_on")]
 
@@ -67,7 +67,7 @@ def own_values(obj: Object | None) -> dict[str, Any] | None:
 
 def note_change(objects: Iterable[Object], name: str, value: Any) -> None:
     """Keep a change in the panel for the next Animate of those objects that have a draw-on."""
-    for obj in animated(objects):
+    for obj in find_animated(objects):
         if not why_unwritable(obj):
             changes = dict(read_record(obj, "draw_on_changes", {}))
             changes[name] = _NO_OBJECT if value is None else value
@@ -154,7 +154,7 @@ def drawings_among(objects: Iterable[Object], transaction: Transaction) -> list[
 
 def flip_selected(objects: Iterable[Object], transaction: Transaction) -> None:
     for obj in drawings_among(objects, transaction):
-        layers = in_scope(obj, Scope(scope="SELECTED").resolved(obj), transaction)
+        layers = drawings_in_scope(obj, Scope(scope="SELECTED").resolve(obj), transaction)
         changed = []
         for drawing in chain.from_iterable(layers):
             table = read_table(drawing.data)

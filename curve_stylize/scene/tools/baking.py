@@ -13,6 +13,7 @@ from ...recipe import Recipe
 from ...scale import Scale
 from ...strokes import Strokes
 from ..compat import DrawingData, GreasePencilData, Layer, blend, context, present
+from ..data.attribute_table import EMPTY, AttributeTable
 from ..data.conversion import WORLD, Space, to_strokes
 from ..data.drawings import Drawing, Scope, is_hidden
 from ..data.keyframes import find_curve, find_driver, remove_keys
@@ -20,7 +21,7 @@ from ..data.objects import camera_of, duplicate, grease_pencil_of
 from ..data.records import check_record
 from ..data.roles import GENERATED, LIVE, layers_with, set_role
 from ..data.stand_ins import hide_source, show_again
-from ..data.tables import EMPTY, AttributeTable, read_table
+from ..data.tables import read_table
 from ..data.visibility import pass_on_view_layers
 from ..effects.draw_on import add_draw_on
 from ..journal import assign, assign_item, trial
@@ -31,7 +32,7 @@ from ..originals.shots import Shots
 from ..originals.snapshots import lines_of
 from ..schema import BLOCKS, OURS, RECORD
 from ..targets import rig_editing, rigs
-from ..targets.grease_pencil import Restyler, available
+from ..targets.grease_pencil import Restyler, find_available
 from ..targets.request import Request, always
 from ..transaction import Steps, Transaction
 
@@ -165,7 +166,7 @@ def _stylize(drawings: Drawings, restyler: Restyler) -> Steps:
             yield 1.0
             if len(table := tables[key.frame]):
                 provenance = Provenance(table, restyler.archive)
-                wanted = available(key, provenance, Scope(), restyler.transaction, np.ones(len(table), bool))
+                wanted = find_available(key, provenance, Scope(), restyler.transaction, np.ones(len(table), bool))
                 tables[key.frame] = restyler.restyle(key, provenance, wanted, shots) or table
 
 

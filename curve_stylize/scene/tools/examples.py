@@ -12,10 +12,10 @@ from ...library import Library, Preset, bundled_name, bundled_style
 from ...recipe import Recipe
 from ...strokes import Strokes
 from ...style.examples import Style
-from ...style.learning.editing import DRAWN_MOTIF, as_drawn
+from ...style.learning.editing import DRAWN_MOTIF, draw_examples
 from ...style.learning.relearning import is_upright, relearn
 from ..compat import blend, context
-from ..data.drawings import shown_at
+from ..data.drawings import drawings_shown_at
 from ..data.objects import grease_pencil_of
 from ..data.records import read_record, record
 from ..data.tables import read_table
@@ -30,7 +30,7 @@ def add_examples(name: str, preset: Preset) -> Object:
     style = preset.recipe.style
     if style is None:
         raise StylizeError("This preset has no pattern, and so no examples")
-    examples, guides = as_drawn(style, DRAWN_MOTIF)
+    examples, guides = draw_examples(style, DRAWN_MOTIF)
     obj = new_drawing(f"{name} Examples", {"Guides": guides, "Examples": examples})
     assign(grease_pencil_of(obj).layers["Guides"], opacity=_GUIDE_OPACITY)
     assign(obj, location=context().scene.cursor.location)
@@ -90,7 +90,7 @@ class EditedExamples:
     def _read_strokes(self, others: list[Object], guides: bool) -> Strokes | None:
         """All that is visible, in any mode: what the last edit left selected is not the whole style."""
         parts = []
-        for drawing in shown_at(self.obj, context().scene.frame_current):
+        for drawing in drawings_shown_at(self.obj, context().scene.frame_current):
             is_guide = drawing.layer.name.casefold().startswith(GUIDES)
             if is_guide == guides and len(table := read_table(drawing.data)):
                 parts.append(drawing.strokes(table))

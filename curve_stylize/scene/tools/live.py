@@ -14,11 +14,12 @@ from bpy.types import FloatVectorAttribute, Object
 from ...recipe import Recipe
 from ...scale import Scale
 from ..compat import Layer, blend, context
+from ..data.attribute_table import POLY, AttributeTable
 from ..data.drawings import Drawing, chosen_keys, keys_at, keys_of
 from ..data.materials import with_materials
 from ..data.objects import grease_pencil_of, why_unwritable
 from ..data.roles import LIVE, layers_with
-from ..data.tables import POLY, AttributeTable, read_column, read_table, rewrite_last, runs_of
+from ..data.tables import read_column, read_table, rewrite_last, runs_of
 from ..originals import links
 from ..originals.archive import Archive, Look
 from ..originals.provenance import Provenance
@@ -242,10 +243,10 @@ def _plan_redraw(drawing: Drawing, strokes: dict[int, _Styling], archive: Archiv
     if not parts:
         return
     tables, units = zip(*parts, strict=True)
-    redrawn = provenance.replaced(gone, AttributeTable.join(tables), np.concatenate(units))
+    redrawn = provenance.replace_units(gone, AttributeTable.join(tables), np.concatenate(units))
     if only_last:
         transaction.changes.append(lambda: rewrite_last(drawing.data, with_materials(obj, redrawn), table))
-        transaction.changes.append(partial(links.link, grease_pencil_of(obj), links.keys_in_table(redrawn)))
+        transaction.changes.append(partial(links.link, grease_pencil_of(obj), links.tags_in_table(redrawn)))
     else:
         plan_write(drawing, table, redrawn, transaction)
     plan_refresh(obj, [drawing], transaction)

@@ -10,10 +10,11 @@ from ...errors import StylizeError
 from ...recipe import Recipe
 from ...strokes import Strokes
 from ..compat import context
-from ..data.drawings import Drawing, shown_at
+from ..data.attribute_table import AttributeTable
+from ..data.drawings import Drawing, drawings_shown_at
 from ..data.objects import grease_pencil_of
 from ..data.splines import CURVE_TYPES, read_curves
-from ..data.tables import AttributeTable, read_table
+from ..data.tables import read_table
 from ..originals.archive import Archive
 from ..originals.provenance import Provenance
 from ..targets.curves import curve_strokes
@@ -29,7 +30,7 @@ def pick_strokes(objects: Iterable[Object], guides: bool = False, originals: boo
         is_guide = obj.name.casefold().startswith(GUIDES)
         if obj.type in CURVE_TYPES and is_guide == guides and len(table := read_curves(obj)):
             parts.append(curve_strokes(obj, table, Recipe())[0])
-        for drawing in shown_at(obj, context().scene.frame_current) if obj.type == "GREASEPENCIL" else ():
+        for drawing in drawings_shown_at(obj, context().scene.frame_current) if obj.type == "GREASEPENCIL" else ():
             holds_guides = is_guide or drawing.layer.name.casefold().startswith(GUIDES)
             if holds_guides != guides:
                 continue

@@ -7,8 +7,9 @@ from ...arrays import Floats
 from ...geometry.vectors import are_finite
 from ...pipeline import apply
 from ..compat import context
-from ..data.drawings import Drawing, shown_at
-from ..data.tables import AttributeTable, read_table
+from ..data.attribute_table import AttributeTable
+from ..data.drawings import Drawing, drawings_shown_at
+from ..data.tables import read_table
 from ..originals.archive import Archive
 from ..originals.recorder import sized_recipe
 from ..schema import ID, LOOK, PATTERN
@@ -25,7 +26,7 @@ class SketchPreview:
         """Only the strokes that have changed are redrawn."""
         known = self._by_stroke
         self._by_stroke = {}
-        for drawing in shown_at(obj, context().scene.frame_current) if obj and is_open(obj) else ():
+        for drawing in drawings_shown_at(obj, context().scene.frame_current) if obj and is_open(obj) else ():
             if len(table := read_table(drawing.data)):
                 self._add(drawing, with_new_strokes_styled(table), known)
         self.segments = np.concatenate([self.segments[:0], *self._by_stroke.values()], dtype=np.float32)

@@ -11,15 +11,16 @@ from bpy.types import Object
 
 from ...arrays import Bools
 from ...errors import StylizeError
-from ..data.drawings import Drawing, Scope, frames_of, in_scope, keys_of
+from ..data.attribute_table import AttributeTable
+from ..data.drawings import Drawing, Scope, drawings_in_scope, frames_of, keys_of
 from ..data.objects import grease_pencil_of
-from ..data.tables import AttributeTable, read_column, remove_columns
+from ..data.tables import read_column, remove_columns
 from ..journal import assign_item
 from ..originals.archive import Archive
 from ..originals.provenance import Provenance
 from ..originals.shots import Shots
 from ..schema import ID, LOOK, MAY_BE_SKETCHED, ORIGIN, PATTERN, SKETCH
-from ..targets.grease_pencil import Restyler, available, may_be_styled, plan_refresh, plan_write, with_originals
+from ..targets.grease_pencil import Restyler, find_available, may_be_styled, plan_refresh, plan_write, with_originals
 from ..transaction import Steps, Transaction
 
 _NEW_PATTERNS = 2**30  # strokes drawn into the sketch are numbered from here, clear of the others
@@ -43,19 +44,21 @@ def open_sketch(obj: Object, transaction: Transaction) -> None:
 
 def show_originals(obj: Object, transaction: Transaction) -> bool:
     """On the current frame, and with Multiframe on the selected keys. Returns whether there were any."""
-    scope = Scope(scope="OBJECT").resolved(obj)
+    scope = Scope(scope="OBJECT").resolve(obj)
     scope = scope.changed(keys="CURRENT") if scope.keys == "ALL" else scope
     unreported = Transaction()
-    drawings = [drawing for keys in in_scope(obj, scope, unreported) for drawing in keys if may_be_styled(drawing)]
+    drawings = [
+        drawing for keys in drawings_in_scope(obj, scope, unreported) for drawing in keys if may_be_styled(drawing)
+    ]
     changed = []
     for drawing in drawings:
         if not _has_results(drawing):
             continue
         table = drawing.read()
         provenance = Provenance(table.with_curves(**{SKETCH: _were_there(table)}), Archive())
-        wanted = available(drawing, provenance, scope, unreported, provenance.is_result)
+        wanted = find_available(drawing, provenance, scope, unreported, provenance.is_result)
         if wanted.any():
-            originals = provenance.originals(np.flatnonzero(wanted)).divided()
+            originals = provenance.originals(np.flatnonzero(wanted)).divide()
             plan_write(drawing, table, with_originals(provenance, wanted, originals.table, originals.unit), transaction)
             transaction.done["stroke"] += len(originals.table)
             changed.append(drawing)
@@ -106,8 +109,8 @@ def finish_sketch(restyler: Restyler) -> Steps:
                 continue
             # Strokes may have been pasted from another object's sketch, and then the plain ones aren't new.
             sketch = with_new_strokes_styled(table) if grease_pencil_of(obj).get(MAY_BE_SKETCHED) else table
-            table = table.dropping([SKETCH])
-            sketch = sketch.dropping([SKETCH])
+            table = table.drop([SKETCH])
+            sketch = sketch.drop([SKETCH])
             provenance = Provenance(sketch, restyler.archive)
             wanted = (provenance.look > 0) & ~provenance.any(sketch.pairs(ID)[:, 0] != 0) & provenance.finite
             was_held_still = sketch.pairs(ORIGIN).any()

@@ -12,18 +12,19 @@ from mathutils import Color
 from ...arrays import Bools, Floats, Ints
 from ...errors import StylizeError
 from ...formats.svg.document import SHAPE, Document
-from ...formats.svg.pages import Paint, page
-from ...formats.svg.smil import PEN_TIMES, Timing
+from ...formats.svg.pages import Paint, make_page
+from ...formats.svg.smil import PEN_TIMES, Playback
 from ...geometry.planes import TOP, axes_facing, drawing_normal
 from ...settings.groups import DrawOn
 from ...strokes import FILLED, NORMAL, OPACITY, Strokes
 from ..compat import Layer, context, present
+from ..data.attribute_table import AttributeTable
 from ..data.conversion import WORLD, Space, to_strokes, to_table
 from ..data.drawings import Drawing
 from ..data.fills import with_fills
 from ..data.materials import INK, Colour, new_material, paints
 from ..data.objects import grease_pencil_of, new_grease_pencil
-from ..data.tables import AttributeTable, read_table
+from ..data.tables import read_table
 from ..schema import TIME, TIME_END
 from ..targets.generated import stand_upright
 from .svg_timing import draw_ons_off, read_timings
@@ -193,7 +194,7 @@ def scene_page() -> Document:
     return _page_of(_read_shown())
 
 
-def animated_page(usual: DrawOn, explicit: Mapping[str, Any]) -> tuple[Document, list[Timing]]:
+def animated_page(usual: DrawOn, explicit: Mapping[str, Any]) -> tuple[Document, list[Playback]]:
     """The page, and a timing for each of its shapes."""
     with draw_ons_off():
         shown = _read_shown()
@@ -208,9 +209,9 @@ def _page_of(shown: _Shown) -> Document:
     if scene.camera is None:
         axes = axes_facing(drawing_normal(strokes.positions))
         flat = strokes.positions @ axes.T * [1, 1, 0]
-        return page(replace(strokes, positions=flat), shown.paints)
+        return make_page(replace(strokes, positions=flat), shown.paints)
     size = (scene.render.resolution_x, scene.render.resolution_y)
-    return page(_project(strokes, scene.camera, *size), shown.paints, size)
+    return make_page(_project(strokes, scene.camera, *size), shown.paints, size)
 
 
 def _project(strokes: Strokes, camera: Object, width: int, height: int) -> Strokes:

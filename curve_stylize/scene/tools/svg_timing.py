@@ -8,7 +8,7 @@ import numpy as np
 from bpy.types import Object
 
 from ...arrays import Floats
-from ...formats.svg.smil import Timing
+from ...formats.svg.smil import Playback
 from ...settings.groups import DrawOn
 from ..compat import context, input_path, present
 from ..data.keyframes import find_curve
@@ -39,7 +39,7 @@ def draw_ons_off() -> Iterator[None]:
             modifier.show_viewport = True
 
 
-def read_timings(objects: Sequence[Object], usual: DrawOn, explicit: Mapping[str, Any]) -> list[Timing]:
+def read_timings(objects: Sequence[Object], usual: DrawOn, explicit: Mapping[str, Any]) -> list[Playback]:
     """One for each entry: the object's own draw-on, changed by the `explicit` settings. The rest share the `usual`."""
     scene = context().scene
     fps = scene.render.fps / scene.render.fps_base
@@ -54,11 +54,11 @@ def read_timings(objects: Sequence[Object], usual: DrawOn, explicit: Mapping[str
         if "speed" in given and "duration" not in given:  # a duration would outrank it
             settings = settings.changed(duration=0)
         use_pen_times = not _ORDER_SETTINGS & given.keys()
-        timings[obj] = Timing(settings, fps, starts[obj] - first_frame, keys, use_pen_times)
+        timings[obj] = Playback(settings, fps, starts[obj] - first_frame, keys, use_pen_times)
 
     is_default_start = usual.start_frame == DrawOn.start_frame
     usual_start = scene.frame_start if is_default_start else usual.start_frame
-    shared = Timing(usual, fps, delay=max(usual_start - first_frame, 0))
+    shared = Playback(usual, fps, delay=max(usual_start - first_frame, 0))
     return [timings.get(obj, shared) for obj in objects]
 
 

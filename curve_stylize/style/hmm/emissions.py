@@ -68,7 +68,7 @@ class Feature:
     bins: int
     weight: float = 1.0
 
-    def bin(self, guides: GuideSteps) -> Ints:
+    def quantize(self, guides: GuideSteps) -> Ints:
         """Return (steps,): the bin that each step falls in."""
         index = round_stable((np.degrees(self.measure(guides)) - self.first) / self.spacing)
         is_full_circle = self.bins * self.spacing == 360
@@ -145,7 +145,7 @@ EVENT = Feature(measure=_measure_event, first=-144, spacing=72, bins=5, weight=0
 
 def observe_symbols(features: Sequence[Feature], guides: GuideSteps) -> Ints:
     """Return (steps,): the bins of all features at each step, as one number."""
-    bins = [feature.bin(guides) for feature in features]
+    bins = [feature.quantize(guides) for feature in features]
     return np.ravel_multi_index(bins, [feature.bins for feature in features])
 
 

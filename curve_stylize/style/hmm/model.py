@@ -106,10 +106,10 @@ train = lru_cache(maxsize=12)(Model)
 def _cover_every_direction(examples: tuple[Example, ...]) -> list[Example]:
     """Add reversed copies of absolute examples, and turned ones if no example runs that way (section 4.4)."""
     absolute = [example for example in examples if example.absolute]
-    copies = [*examples, *(example.reversed() for example in absolute)]
+    copies = [*examples, *(example.reverse() for example in absolute)]
     if len(absolute) == len(examples):
         directions = np.concatenate([np.angle(np.diff(example.guide)) for example in copies])
         gaps = np.abs(wrap_angles(directions[:, None] - _TESTED_DIRECTIONS)).min(axis=0)
         if gaps.max() > _WIDEST_DIRECTION_GAP:
-            copies += [example.turned(np.pi / 2) for example in copies]
+            copies += [example.rotate(np.pi / 2) for example in copies]
     return copies

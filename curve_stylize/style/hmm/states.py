@@ -143,7 +143,7 @@ class _SteppedExample:
         self.count = max(round(example.length * STEPS), 1)
         self.joint_step = np.arange(self.count + 1.0)
         self.nodes = self.read_guide(self.joint_step, example.guide)
-        self.frames = np.ones(self.count + 1) if example.rigid else np.gradient(self.nodes)
+        self.frames = np.ones(self.count + 1) if example.is_rigid else np.gradient(self.nodes)
         self.point_index = np.arange(len(example.points), dtype=float)
         point_step = np.round(example.along * self.count / example.length, _STEP_DECIMALS)
         self.point_step = point_step + _LEAST_RISE * self.point_index
@@ -201,7 +201,7 @@ def _cut_example(example: Example, example_index: int) -> States:
     return States(
         fraction=np.clip(step[1:] - pieces.run_index, 0, 1),
         offset=offset[1:],
-        edge=np.diff(stepped.read_curve(index, example.points) if example.rigid else offset),
+        edge=np.diff(stepped.read_curve(index, example.points) if example.is_rigid else offset),
         drawn=stepped.is_drawn_at(index[1:]),
         channels=channels[1:],
         vertex_count=pieces.counts,

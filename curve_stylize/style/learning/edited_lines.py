@@ -12,7 +12,7 @@ from ...geometry.polyline import resample
 from ...geometry.vectors import TINY, as_complex
 from ...strokes import OPACITY, Strokes
 from ..examples import Example, Style
-from .editing import DRAWN_MOTIF, LINE_RADIUS, SOURCE, Sources, as_drawn, style_number
+from .editing import DRAWN_MOTIF, LINE_RADIUS, SOURCE, Sources, draw_examples, style_number
 from .samples import flatten, point_indices
 
 _GUIDE_PROBES = 256  # along a guide, to measure distances to; under a fifth of a motif apart on any usual one
@@ -71,7 +71,7 @@ class Line:
 def read_lines(style: Style, examples: Strokes, guides: Strokes | None) -> tuple[list[Line], list[Line], float]:
     """The examples' lines and the guides, in motifs; and the length of one motif in the scene."""
     samples, _ = flatten(examples, guides)  # which also refuses what can't be learned from
-    fresh_examples, fresh_guides = as_drawn(style, DRAWN_MOTIF)
+    fresh_examples, fresh_guides = draw_examples(style, DRAWN_MOTIF)
     examples = _ensure_sources(examples, fresh_examples)
     all_positions = examples.positions if guides is None else np.concatenate([examples.positions, guides.positions])
     to_plane = axes_facing(drawing_normal(all_positions)).T

@@ -50,7 +50,7 @@ def style_number(style: Style) -> int:
     return 1 + int(style.digest[:4], 16)
 
 
-def as_drawn(style: Style, size: float) -> tuple[Strokes, Strokes]:
+def draw_examples(style: Style, size: float) -> tuple[Strokes, Strokes]:
     """Return a style's examples and guides, one below another and with motifs of this `size`, to be edited."""
     examples = []
     guides = []

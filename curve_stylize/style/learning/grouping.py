@@ -11,7 +11,7 @@ import numpy as np
 from ...arrays import Bools, Complex2D
 from ...errors import StylizeError
 from ...geometry.polyline import arc_lengths, project, resample
-from ...geometry.simplify import needed_points
+from ...geometry.simplify import find_needed_points
 from ...geometry.vectors import as_vectors
 from .samples import FEWEST_MARKS, ROUGH_POINTS, Sample
 
@@ -55,7 +55,7 @@ def _median_extent(samples: list[Sample]) -> float:
 def _count_bends(sample: Sample) -> int:
     is_end = np.zeros(len(sample.points), bool)
     is_end[[0, -1]] = True
-    is_needed = needed_points(as_vectors(sample.points), is_end, _BEND_DEPTH * sample.extent)
+    is_needed = find_needed_points(as_vectors(sample.points), is_end, _BEND_DEPTH * sample.extent)
     return int(np.count_nonzero(is_needed & ~is_end))
 
 

@@ -6,7 +6,7 @@ from typing import ClassVar
 from ...arrays import Complex2D
 from ...errors import StylizeError
 from ..examples import Example, Style
-from ..readings.outline import MOTIFS
+from ..readings.outline import MOTIFS_A_HALF
 from .patterns import learn_pattern
 from .samples import Sample
 from .wholes import learn_halves, learn_shape
@@ -61,7 +61,7 @@ class OutlineLearner(Learner):
 
     def resize_edited(self, example: Example) -> Example:
         """All halves have one length."""
-        return example.scale(MOTIFS / example.length)
+        return example.scale(MOTIFS_A_HALF / example.length)
 
 
 class ShapeLearner(Learner):

@@ -107,7 +107,7 @@ def _classify_gesture(guide: Complex2D, motif: float) -> int:
     segments = _segment_as_decoded(guide, motif)
     no_facing = np.zeros_like(segments.wiggle)
     steps = GuideSteps(segments.steps, segments.movement, no_facing, segments.wiggle)
-    return int(np.bincount(GESTURE.bin(steps)).argmax())
+    return int(np.bincount(GESTURE.quantize(steps)).argmax())
 
 
 def _is_plain(example: Example) -> bool:
@@ -123,4 +123,4 @@ def _put_outside_left(example: Example) -> Example:
     is_anticlockwise = area > 0
     runs_leftward = chord.real < 0
     is_outside_right = is_anticlockwise if is_bowed(area, abs(chord)) else runs_leftward
-    return example.mirrored() if is_outside_right else example
+    return example.mirror() if is_outside_right else example

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...arrays import Complex2D, Floats
 from ...errors import StylizeError
-from ...geometry.polyline import arc_lengths, never_falling, project
+from ...geometry.polyline import arc_lengths, make_monotonic, project
 from ...geometry.vectors import unit
 from ..examples import CHANNELS, STEPS, Example
 from .edited_lines import Line
@@ -102,7 +102,7 @@ def _place_mark(old: Example, line: Line, track: _Track) -> Line:
         channels = {name: line.old_values(old.channel(name)) for name in CHANNELS}
         channels |= {name: line.channels[name] for name in _VISIBLE_CHANNELS}
         mark = replace(line, channels={**channels, _ALONG: _slide_along(old, line, track)})
-    return replace(mark, channels={**mark.channels, _ALONG: never_falling(mark.channels[_ALONG]).round(4)})
+    return replace(mark, channels={**mark.channels, _ALONG: make_monotonic(mark.channels[_ALONG]).round(4)})
 
 
 def _place_new_mark(line: Line, track: _Track) -> Line:
@@ -180,7 +180,7 @@ def _add_points(mark: Line, distances: Floats) -> tuple[Line, list[int]]:
 def _join_marks(old: Example, marks: list[Line], guide: Line, track: _Track) -> Example:
     marks = _put_in_drawing_order(marks)
     columns = {name: np.concatenate([mark.channels[name] for mark in marks]) for name in marks[0].channels}
-    along = never_falling(columns.pop(_ALONG))
+    along = make_monotonic(columns.pop(_ALONG))
     if along[-1] - along[0] < _UNCHANGED:
         raise StylizeError("What is left of one example doesn't run along its guide. Lengthen it, or delete it")
     drawn = pen_down_flags([mark.points for mark in marks])

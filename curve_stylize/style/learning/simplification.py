@@ -6,8 +6,8 @@ import numpy as np
 
 from ...arrays import Bools, Complex2D, Floats
 from ...errors import StylizeError
-from ...geometry.polyline import arc_lengths, never_falling, project
-from ...geometry.simplify import needed_points
+from ...geometry.polyline import arc_lengths, make_monotonic, project
+from ...geometry.simplify import find_needed_points
 from ..examples import MOST_MOTIFS, Example
 from .samples import Sample
 
@@ -34,7 +34,7 @@ def make_example(
     guide = (guide - origin) / motif
     if arc_lengths(guide)[-1] > MOST_MOTIFS:
         raise StylizeError(f"An example holds more than {MOST_MOTIFS} motifs, which is the limit. Use a shorter one")
-    along = never_falling(project(points, guide, None if expected is None else expected / motif))
+    along = make_monotonic(project(points, guide, None if expected is None else expected / motif))
     channels = {name: values for name, values in sample.channels.items() if np.ptp(values) > _LEAST_CHANGE}
 
     keep = points_to_keep(points, channels, sample.drawn, along)
@@ -60,7 +60,7 @@ def points_to_keep(
     ends_mark = np.append(~drawn[1:], True)
     weighted_channels = [_CHANNEL_WEIGHT * values for values in channels.values()]
     coordinates = np.column_stack([points.real, points.imag, _ALONG_WEIGHT * along, *weighted_channels])
-    return needed_points(coordinates, starts_mark | ends_mark, tolerance)
+    return find_needed_points(coordinates, starts_mark | ends_mark, tolerance)
 
 
 def simplify_curve(points: Complex2D, tolerance: float) -> Complex2D:

@@ -3,11 +3,11 @@
 import numpy as np
 
 from ...arrays import Complex2D
-from ...geometry.loops import loop_spans, signed_areas
+from ...geometry.loops import find_loop_spans, signed_areas
 from ...geometry.polyline import arc_lengths, resample
 from ...geometry.vectors import as_complex
 from ..examples import STEPS, Example
-from ..readings.outline import MOTIFS, halves_of
+from ..readings.outline import MOTIFS_A_HALF, find_halves
 from .guides import smooth_keeping_ends
 from .samples import Sample, measure_line
 from .simplification import FINEST_DETAIL, make_example, simplify_curve
@@ -18,9 +18,9 @@ _SHAPE_TOLERANCE = FINEST_DETAIL / 2  # of the shape's radius; finer than a patt
 
 
 def learn_halves(sample: Sample) -> list[Example]:
-    """Return an outline's runs from base to tip, each `MOTIFS` long, and with its outside on the left."""
+    """Return an outline's runs from base to tip, each `MOTIFS_A_HALF` long, and with its outside on the left."""
     local, arc = measure_line(sample.points)
-    halves = halves_of(local, arc, any_line=True)
+    halves = find_halves(local, arc, any_line=True)
     progress = np.linspace(0, 1, _HALF_EDGES + 1)
     examples = []
     for half in range(len(halves.line)):
@@ -32,11 +32,11 @@ def learn_halves(sample: Sample) -> list[Example]:
 
 def _learn_half(half: Sample) -> Example:
     smooth = smooth_keeping_ends(half.points, _LOBE_BLUR, margin=_HALF_EDGES)
-    guide = resample(smooth, MOTIFS * STEPS + 1)
-    motif = arc_lengths(guide)[-1] / MOTIFS
+    guide = resample(smooth, MOTIFS_A_HALF * STEPS + 1)
+    motif = arc_lengths(guide)[-1] / MOTIFS_A_HALF
     example = make_example(half, guide, motif, expected=arc_lengths(smooth))
     is_anticlockwise = signed_areas(guide) > 0
-    return example.mirrored() if is_anticlockwise else example
+    return example.mirror() if is_anticlockwise else example
 
 
 def learn_shape(sample: Sample) -> Example:
@@ -50,7 +50,7 @@ def learn_shape(sample: Sample) -> Example:
 def _close_if_loop(points: Complex2D) -> Complex2D:
     """Trim the overshoot of a line (n,) that was meant to be closed, and end it on its first point."""
     local, arc = measure_line(points)
-    spans = loop_spans(local, arc)
+    spans = find_loop_spans(local, arc)
     ends = arc.locate(np.zeros(2, int), np.append(spans.start, spans.stop))
     first, last = as_complex(ends.read(local))
     if spans.loops[0]:

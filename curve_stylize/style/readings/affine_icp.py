@@ -27,13 +27,13 @@ _ALMOST_LEVEL = np.radians(6)  # from level or upright
 _SHORTEST_SIDE = 0.1  # of the perimeter; a shorter edge is a part of a curve, and is not levelled
 
 
-def mapped(maps: Complex2D, points: Complex2D) -> Complex2D:
+def apply_maps(maps: Complex2D, points: Complex2D) -> Complex2D:
     """Return (rows, n): `points`, (rows, n) or (1, n), under each row's map."""
     a, b, c = maps.T[..., None]
     return a * points + b * points.conj() + c
 
 
-def nearest_on(points: Complex2D, lines: Complex2D) -> tuple[Floats, Ints, Floats]:
+def find_nearest(points: Complex2D, lines: Complex2D) -> tuple[Floats, Ints, Floats]:
     """Find where each of `points` (rows, n) is nearest to its row's polyline in `lines` (rows, m).
 
     Return the distance, the segment and the fraction along it, each (rows, n).
@@ -53,7 +53,7 @@ def nearest_on(points: Complex2D, lines: Complex2D) -> tuple[Floats, Ints, Float
     return np.sqrt(at_nearest(squared_distance)), segment, at_nearest(along / length)
 
 
-def rounded_out(rings: Complex2D) -> Floats:
+def whitened_indices(rings: Complex2D) -> Floats:
     """Return (rows, SAMPLES): fractional indices into `rings` (rows, n), which end on their first points.
 
     They would be evenly spaced if each ring were as wide as it is long, so they match however it was stretched.
@@ -67,10 +67,10 @@ def rounded_out(rings: Complex2D) -> Floats:
     return even_indices(whitened, SAMPLES + 1)[:, :-1]
 
 
-def registered(rings: Complex2D, shape: Complex2D) -> Complex2D:
+def register(rings: Complex2D, shape: Complex2D) -> Complex2D:
     """Return the maps that lay `shape` (n,), whose last point repeats its first, over `rings` (rows, SAMPLES)."""
     dense = at_indices(shape[None], even_indices(shape[None], _DENSE_SAMPLES + 1))
-    shape_samples = at_indices(dense, rounded_out(dense))[0]
+    shape_samples = at_indices(dense, whitened_indices(dense))[0]
     maps = _fit_best_matching(rings, shape_samples)
     for _ in range(_ICP_ROUNDS):
         maps = _refine(maps, rings, shape)
@@ -101,11 +101,11 @@ def _fit_best_matching(rings: Complex2D, shape_samples: Complex2D) -> Complex2D:
 
 def _refine(maps: Complex2D, rings: Complex2D, shape: Complex2D) -> Complex2D:
     """One damped round of point-to-line ICP: a point may slide along its side, but not across it."""
-    placed = mapped(maps, shape[None])
-    _distance, segment, fraction = nearest_on(rings, placed)
+    placed = apply_maps(maps, shape[None])
+    _distance, segment, fraction = find_nearest(rings, placed)
     foot = shape[segment] + fraction * np.diff(shape)[segment]
     normal = 1j * unit(np.take_along_axis(np.diff(placed), segment, axis=1))
-    residual = ((rings - mapped(maps, foot)) * normal.conj()).real
+    residual = ((rings - apply_maps(maps, foot)) * normal.conj()).real
 
     # The six unknowns are the changes in the real parts of a, b and c, and then in their imaginary parts.
     along_normal = _affine_basis(foot) * normal.conj()[..., None]
@@ -117,7 +117,7 @@ def _refine(maps: Complex2D, rings: Complex2D, shape: Complex2D) -> Complex2D:
     return maps + real_step + 1j * imaginary_step
 
 
-def tidied(maps: Complex2D, shape: Complex2D) -> Complex2D:
+def snap_maps(maps: Complex2D, shape: Complex2D) -> Complex2D:
     """Make exact what is nearly so: the proportions of `shape` (n,), its right angles, and a level or upright side."""
     return _snap_to_level(_snap_proportions(maps), shape)
 
@@ -146,7 +146,7 @@ def _snap_proportions(maps: Complex2D) -> Complex2D:
 
 def _snap_to_level(maps: Complex2D, shape: Complex2D) -> Complex2D:
     """Turn each map a little, if that makes a side of the shape level or upright."""
-    edges = np.diff(mapped(maps, shape[None]))
+    edges = np.diff(apply_maps(maps, shape[None]))
     lengths = np.abs(edges)
     is_side = lengths > _SHORTEST_SIDE * lengths.sum(axis=1, keepdims=True)
     tilts = np.angle(edges**4) / 4  # from the nearest of the four directions along the axes

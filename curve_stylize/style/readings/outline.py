@@ -9,7 +9,7 @@ import numpy as np
 
 from ...arrays import Bools, Complex2D, Floats, Ints
 from ...geometry.arc_length import ArcLength
-from ...geometry.loops import loop_spans, sample_rows, signed_areas
+from ...geometry.loops import find_loop_spans, sample_rows, signed_areas
 from ...geometry.runs import Runs
 from ...geometry.vectors import JUST_OFF_ROUND, OFF_ROUND, as_complex, as_vectors
 from ...settings.groups import Pattern
@@ -27,9 +27,9 @@ from .reading import Lines, Redrawn, StrokeMetrics, Swatch
 from .sample_lines import AROUND, make_strokes
 from .stalks import restore_stalks
 
-MOTIFS = 8
+MOTIFS_A_HALF = 8
 """In each half of an outline."""
-_HALF_SAMPLES = 2 * MOTIFS * STEPS + 1  # two a step
+_HALF_SAMPLES = 2 * MOTIFS_A_HALF * STEPS + 1  # two a step
 _BLUR = 0.4  # motifs; the lobes come from the example, so the drawn ones are smoothed away
 
 _MOTIFS_ACROSS = 3  # a first measure, until each half is given MOTIFS of its own
@@ -70,9 +70,9 @@ class Halves:
         return sample_rows(lines.local, lines.arc, self.line, self.distances(every, np.linspace(0, 1, count)))
 
 
-def halves_of(local: Floats, arc: ArcLength, any_line: bool = False) -> Halves:
+def find_halves(local: Floats, arc: ArcLength, any_line: bool = False) -> Halves:
     """Of the lines that could be outlines, or of all if `any_line`. `local` is (points, 3), in their own planes."""
-    spans = loop_spans(local, arc)
+    spans = find_loop_spans(local, arc)
     every = np.arange(len(arc.runs))
     rows = sample_rows(local, arc, every, spans.distances(every[:, None], np.linspace(0, 1, RING_SAMPLES + 1)))
     base_sample, tip_sample = find_base_and_tip(rows, spans.loops)
@@ -122,11 +122,11 @@ class OutlineReading(DecodedReading):
         return 0
 
     def synthesize(self, model: Model, lines: Lines, settings: Pattern) -> Redrawn | None:
-        halves = halves_of(lines.local, lines.arc)
+        halves = find_halves(lines.local, lines.arc)
         if not len(halves.line):
             return None
         rows = halves.sample(lines, _HALF_SAMPLES)
-        motif = np.abs(np.diff(rows)).sum(axis=1) / MOTIFS
+        motif = np.abs(np.diff(rows)).sum(axis=1) / MOTIFS_A_HALF
         is_mirrored = (signed_areas(rows) > 0) != settings.flip
         new_halves = _synthesize_halves(model, halves, rows / motif[:, None], lines.stroke_seeds, is_mirrored, settings)
         leaves = _join_halves(new_halves, halves, motif, lines)
@@ -150,7 +150,7 @@ def _synthesize_halves(
     half_count, sample_count = rows.shape
     local = as_vectors(rows.ravel())
     arc = ArcLength(local, Runs.of(np.full(half_count, sample_count)), closed=np.zeros(half_count, bool))
-    segments = segment_guides(local, arc, _BLUR, split=False, motifs=MOTIFS)
+    segments = segment_guides(local, arc, _BLUR, split=False, motifs=MOTIFS_A_HALF)
     observed = observe_segments(model, segments, stroke_seeds[halves.line], is_mirrored)
     path = decode_path(model, observed, settings).reshape(half_count, -1)
     second = np.flatnonzero(halves.is_second)
@@ -169,7 +169,7 @@ def _join_halves(new: SynthesizedLines, halves: Halves, motif: Floats, lines: Li
     from_tip = kept.repeat(new.runs.last - shared_at_each_end) - kept.index_in_run
     order = np.where(kept.repeat(halves.is_second | was_drawn_from_tip), from_tip, from_base)
 
-    distance = halves.distances(kept.run_index, np.clip(new.distance[order] / MOTIFS, 0, 1))
+    distance = halves.distances(kept.run_index, np.clip(new.distance[order] / MOTIFS_A_HALF, 0, 1))
     depth = lines.arc.locate(kept.repeat(halves.line), distance).read(depths_of(lines.local))
     return SynthesizedLines(
         runs=Runs(np.append(kept.first[~halves.is_second], kept.total)),

@@ -6,7 +6,7 @@ The paper decodes these too (section 5). Fitting them gives true corners at any 
 import numpy as np
 
 from ...arrays import Complex2D, Floats
-from ...geometry.loops import Spans, loop_spans, sample_rows
+from ...geometry.loops import Spans, find_loop_spans, sample_rows
 from ...geometry.runs import Runs
 from ...geometry.vectors import OFF_ROUND, as_vectors
 from ...settings.groups import Pattern
@@ -36,7 +36,7 @@ class ShapeReading(Reading):
 
     def redraw(self, style: Style, lines: Lines, settings: Pattern) -> Redrawn | None:
         runs = lines.arc.runs
-        spans = loop_spans(lines.local, lines.arc)
+        spans = find_loop_spans(lines.local, lines.arc)
         extent = (runs.max(lines.local) - runs.min(lines.local)).max(axis=1)
         rough = _sample_lines(lines, spans, extent)
         curves = [example.points for example in style.examples]

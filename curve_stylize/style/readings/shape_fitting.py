@@ -12,7 +12,7 @@ from ...geometry.loops import at_indices, even_indices
 from ...geometry.runs import Runs
 from ...geometry.vectors import TINY, as_vectors, turn
 from ..synthesis.corners import find_corners, split_at_corners
-from .affine_icp import SAMPLES, mapped, nearest_on, registered, rounded_out, tidied
+from .affine_icp import SAMPLES, apply_maps, find_nearest, register, snap_maps, whitened_indices
 
 ROW_STEPS = 192
 """In which each rough line is sampled."""
@@ -70,7 +70,7 @@ def fit_whole_shapes(shapes: list[Complex2D], rough: RoughLines) -> dict[int, Co
     if not (shapes and len(loops)):
         return {}
     rows = rough.trimmed[loops]
-    rings = at_indices(rows, rounded_out(rows))
+    rings = at_indices(rows, whitened_indices(rows))
     perimeter = _row_lengths(rows[:, ::_PERIMETER_STRIDE])
     fits = [_fit_shape(shape - shape.mean(), rings, perimeter) for shape in shapes]
     costs = np.array([fit.cost for fit in fits])
@@ -92,13 +92,13 @@ def fit_whole_shapes(shapes: list[Complex2D], rough: RoughLines) -> dict[int, Co
 def _fit_shape(shape: Complex2D, rings: Complex2D, perimeter: Floats) -> _ShapeFit:
     """Lay a centred `shape` over the (loops, SAMPLES) `rings`."""
     unit_shape = shape / np.abs(shape).max()
-    maps = registered(rings, unit_shape)
-    closest = mapped(maps, unit_shape[None])
+    maps = register(rings, unit_shape)
+    closest = apply_maps(maps, unit_shape[None])
     error = np.sqrt((_distances_to(rings, closest) ** 2).mean(axis=1))
     length_mismatch = np.abs(np.log(_row_lengths(closest) / perimeter + TINY))
     is_plausible = (length_mismatch < _MOST_LENGTH_MISMATCH) & (error < _MOST_RMS_ERROR)
     cost = error * _corner_factor(shape) * (1 + _LENGTH_MISMATCH_WEIGHT * length_mismatch)
-    tidy = mapped(tidied(maps, unit_shape), unit_shape[None])
+    tidy = apply_maps(snap_maps(maps, unit_shape), unit_shape[None])
     return _ShapeFit(closest, tidy, np.where(is_plausible, cost, np.inf))
 
 
@@ -189,7 +189,7 @@ def _hausdorff_distances(drawn: Complex2D, curves: Complex2D) -> Floats:
 
 def _distances_to(points: Complex2D, polylines: Complex2D) -> Floats:
     """Return (rows, n): from each row of `points` to the same row of `polylines`."""
-    distance, _segment, _fraction = nearest_on(points, polylines)
+    distance, _segment, _fraction = find_nearest(points, polylines)
     return distance
 
 

@@ -18,6 +18,8 @@ from .style.examples import Style
 from .style.readings.registry import reading_of
 
 _PACKAGE = Path(__file__).parent
+_LEARNED_INK = 0.4  # less than usual, since the example's own pressure already varies the width
+
 BUNDLED = _PACKAGE / "presets" if (_PACKAGE / "presets").is_dir() else _PACKAGE.parent / "presets"
 """A wheel holds the presets inside the package; a checkout and the extension hold them beside it."""
 _LARGEST = 64 * 2**20
@@ -79,7 +81,7 @@ def learned_recipe(style: Style) -> Recipe:
     """With no more ink than the examples leave room for."""
     if any("width" in example.channels or not example.drawn.all() for example in style.examples):
         return Recipe(style=style, ink_amount=0.0, taper_start=0.0, taper_end=0.0)
-    return Recipe(style=style, ink=reading_of(style).suits_ink, ink_amount=0.4)
+    return Recipe(style=style, ink=reading_of(style).suits_ink, ink_amount=_LEARNED_INK)
 
 
 def save(recipe: Recipe, path: str | Path, description: str = "") -> None:

@@ -32,7 +32,8 @@ LAYERS = {
         animation swatches
         formats
         library
-        api lettering rules
+        lettering rules
+        api
         __init__ scene
         cli
         __main__

@@ -122,7 +122,8 @@ class KeyTracker:
 
     def _is_mild(self, warp: Warp) -> Bools:
         """Return (pairs,): whether the old stroke's result would still look right on the new one."""
-        old, new = warp.old, warp.new
+        old = warp.old
+        new = warp.new
         slack = _LENGTH_SLACK * self._size
         log_stretch = np.log((new.arc.length + slack) / (old.arc.length + slack))
         is_mild = (np.abs(log_stretch) < np.log(_MOST_STRETCH)) & (old.closed == new.closed)

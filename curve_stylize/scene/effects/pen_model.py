@@ -22,10 +22,12 @@ _DARK_RED = (0.35, 0.03, 0.02, 1.0)
 def make_pen_mesh(axis: Floats) -> Mesh:
     """From its point at the origin to its end at `axis` (3,)."""
     faces = _make_faces()
+    # Materials first: until an object takes the mesh, a failure would leave it behind.
+    materials = [_make_material("Pen Nib", _BRASS), _make_material("Pen Holder", _DARK_RED)]
     mesh = blend().meshes.new("Pen")
     mesh.from_pydata(_make_vertices(axis).tolist(), [], faces)
-    mesh.materials.append(_make_material("Pen Nib", _BRASS))
-    mesh.materials.append(_make_material("Pen Holder", _DARK_RED))
+    for material in materials:
+        mesh.materials.append(material)
     is_nib = np.arange(len(faces)) < _NIB_BANDS * _SIDES
     mesh.polygons.foreach_set("material_index", np.where(is_nib, 0, 1).astype(np.int32))
     return mesh

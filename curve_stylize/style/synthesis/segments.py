@@ -14,6 +14,7 @@ from .corners import find_corners, split_at_corners
 
 NO_SEGMENT = -1
 
+_USUAL_BLUR = 0.25  # motifs; finer wiggles of a stroke would only shake the pattern
 _MOST_MOTIFS = 32  # in a segment, within the decoder's MAX_STEPS; a longer stretch is cut at hidden seams
 _FEWEST_STEPS = 3  # in which a line is sampled, so that a ring encloses something
 _CORNER_TURN = np.radians(52)  # the least; chosen by eye
@@ -115,7 +116,7 @@ class _SmoothLines:
 
 
 def segment_guides(
-    local: Floats, arc: ArcLength, blur: float = 0.25, split: bool = True, motifs: int = 0
+    local: Floats, arc: ArcLength, blur: float = _USUAL_BLUR, split: bool = True, motifs: int = 0
 ) -> GuideSegments:
     """`local` (points, 3) holds lines in their own planes, and `blur` is the smoothing's deviation, both in motifs.
 

@@ -11,8 +11,8 @@ from curve_stylize.settings.groups import DrawOn, Hand, Ink, Pattern
 PAGE = Path(__file__).parents[1] / "docs" / "settings.md"
 GROUPS = {"Pattern": Pattern, "Hand": Hand, "Ink": Ink, "Draw-on": DrawOn, "Lettering": Lettering, "Boil": Boil}
 HEAD = """# Settings
-A setting has one name in presets, `--set`, Python and the operators, where angles are in radians. The first four
-groups make a preset. For the automatic `size`, leave it out; Blender shows that as zero.
+A setting has one name in presets, `--set`, Python and the operators, where angles are in radians. All groups but
+Lettering and Boil make a preset. For the automatic `size`, leave it out; Blender shows that as zero.
 `scripts/settings_page.py` writes this page.
 """
 

@@ -1,6 +1,6 @@
 """The one pipeline that operators, the command line and scripts all call."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -56,12 +56,14 @@ def _run_part(strokes: Strokes, stages: Sequence[Stage], context: Context) -> St
     return strokes
 
 
-def _split(strokes: Strokes, recipe: Recipe, size: float) -> list[Strokes]:
+def _split(strokes: Strokes, recipe: Recipe, size: float) -> Iterator[Strokes]:
+    """One part at a time, so that only one is in memory."""
     points = strokes.runs.counts.astype(float)
     if recipe.style:
         points += _POINTS_A_MOTIF * strokes.arc.length / size
     part = np.cumsum(points) // _POINTS_A_PART
-    return [strokes.select(part == number) for number in np.unique(part)]
+    for number in np.unique(part):
+        yield strokes.select(part == number)
 
 
 def copy_stroke_data(sources: Strokes, result: Strokes) -> Strokes:

@@ -53,7 +53,7 @@ def run_stages(strokes: Strokes, recipe: Recipe, size: float, are_trajectories: 
 def _run_part(strokes: Strokes, stages: Sequence[Stage], context: Context) -> Strokes:
     for stage in stages:
         strokes = stage.run(strokes, context)
-    return strokes
+    return replace(strokes)  # without its cached arc lengths, which would pile up over the parts
 
 
 def _split(strokes: Strokes, recipe: Recipe, size: float) -> Iterator[Strokes]:

@@ -224,3 +224,40 @@ def test_line_art_is_baked_and_stylized(bpy, ops):
     ops.bake(start=1, end=3, stylize=True)
     frames = bpy.context.object.data.layers[0].frames
     assert len(frames) == 3 and all(get(frame.drawing, "cs_id")[:, 0].all() for frame in frames)
+
+
+def test_the_nearest_stroke_is_found_from_where_the_pen_really_lifts(bpy, ops):
+    """Drawn in reverse, the first stroke ends on the left."""
+    middle, right, left = (through([(x, 0), (x + 1, 0)]) for x in (0, 2, -2))
+    obj = add_drawing(bpy, [middle, right, left])
+    ops.animate(duration=30, sequence="nearest", direction="reversed")
+    halfway = get(shown(bpy, obj, 16), "position")[:, 0]
+    assert halfway.min() < -1 and halfway.max() < 1.5
+
+
+def test_a_boiling_ring_has_no_step_at_its_seam(bpy, ops):
+    angle = np.linspace(0, 2 * np.pi, 3000, endpoint=False)  # so close that a step stands out
+    obj = add_drawing(bpy, [np.column_stack([np.cos(angle), np.sin(angle)])])
+    put(first(obj), "cyclic", "BOOLEAN", "CURVE", [True])
+    ops.boil(every=1, loop=6)
+    for frame in range(1, 7):
+        offsets = get(shown(bpy, obj, frame), "position") - get(first(obj), "position")
+        steps = np.linalg.norm(offsets - np.roll(offsets, 1, axis=0), axis=1)
+        assert steps[0] < 1.5 * steps[1:].max()
+
+
+def test_a_boil_stays_in_the_plane_of_a_turned_drawing(bpy, ops):
+    obj = add_drawing(bpy)
+    obj.rotation_euler = (0.7, 0, 1)
+    bpy.context.view_layer.update()
+    ops.boil()
+    offsets = np.abs(get(shown(bpy, obj, 1), "position") - get(first(obj), "position"))
+    assert offsets[:, 1].max() < 1e-5 and offsets.max() > 0.005
+
+
+def test_recorded_seconds_follow_the_frame_rates_base(bpy, ops):
+    bpy.context.scene.render.fps, bpy.context.scene.render.fps_base = 25, 2
+    obj = add_drawing(bpy, [through([(0, 0), (1, 0)])])
+    put(first(obj), "delta_time", "FLOAT", "POINT", 2 * T)
+    ops.animate()
+    assert [key.co.x for key in progress_curve(obj).keyframe_points] == pytest.approx([1, 26])

@@ -232,3 +232,15 @@ def test_rules_that_name_one_preset_reach_every_shape(run, tmp_path, bpy):
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "b.blend"))
     heights = [np.ptp(line[:, 2]) for line in strokes(first(bpy.data.objects["a"]))]
     assert [height > 0.01 for height in heights] == [True, True, True, False]
+
+
+def test_a_turned_svg_shape_is_read_where_it_shows(tmp_path):
+    body = '<path d="M10 0L30 5" transform="rotate(90)" fill="none" stroke="red"/>'
+    points = read(svg(tmp_path / "a.svg", body)).strokes.positions
+    assert np.allclose(points[[0, -1], :2], [[0, -10], [-5, -30]])
+
+
+def test_a_closed_svg_shape_is_written_closed(run, tmp_path):
+    svg(tmp_path / "a.svg", '<circle cx="50" cy="50" r="30" fill="blue" stroke="red"/>')
+    run("apply", "a.svg", "-p", "zigzag", "-o", "b.svg")
+    assert read(tmp_path / "b.svg").strokes.closed.all()

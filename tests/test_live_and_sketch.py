@@ -13,6 +13,7 @@ from scenes import (
     draw,
     first,
     get,
+    length,
     pick,
     reopen,
     sculpt,
@@ -229,3 +230,16 @@ def test_in_betweens_made_in_the_sketch_get_its_look(bpy, ops):
     assert all(
         apart(one(line), one(upright(1.15 * drawn))) < 0.01 for line, drawn in zip(found, LINES[::2], strict=True)
     )
+
+
+def test_a_stroke_drawn_into_the_sketch_takes_the_commonest_look(bpy, ops):
+    obj = add_drawing(bpy)
+    ops.stylize(preset="curls")
+    pick(bpy, obj, 0)
+    ops.stylize(preset="ink")
+    bpy.ops.object.mode_set(mode="OBJECT")
+    ops.edit_sketch()
+    draw(first(obj), [LINES[2] - 1])
+    ops.edit_sketch()
+    *_, added = strokes(first(obj))
+    assert length([added]) > 1.5 * length([LINES[2]])

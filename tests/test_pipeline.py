@@ -161,3 +161,17 @@ for module in pkgutil.walk_packages(curve_stylize.__path__, "curve_stylize."):
 assert not {"bpy", "mathutils", "bmesh", "scipy"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], cwd=ROOT, check=True)
+
+
+def test_dry_ink_keeps_a_faint_stroke_faint():
+    source = one(wave(3, 0.5, 2), radii=0.01)
+    recipe = cs.preset("ink", dry=1.0)
+    full = cs.apply(source, recipe)
+    faint = cs.apply(source.with_values(opacity=np.full(len(T), 0.25)), recipe)
+    assert np.allclose(faint.point_data["opacity"], 0.25 * full.point_data["opacity"])
+
+
+@pytest.mark.parametrize("name", ["ink", "curls"])
+def test_a_stroke_takes_as_long_as_it_was_recorded_to(name):
+    result = cs.apply(one(wave(), times=7 * T), cs.preset(name))
+    assert np.ptp(result.time) == pytest.approx(7)

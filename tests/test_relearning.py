@@ -233,3 +233,12 @@ def test_an_example_that_is_erased_down_to_a_dot_is_named():
     remains = examples.keep_points((examples.runs.run_index > 0) | (examples.runs.index_in_run == 0))
     with pytest.raises(cs.StylizeError, match="What is left of one example"):
         relearn(style, remains, guides)
+
+
+def test_edited_examples_do_not_replace_another_preset(bpy, ops, own):
+    cs.save(cs.preset("curls"), own / "Mine.json")
+    bpy.context.scene.curve_stylize.preset = "zigzag"
+    ops.edit_style()
+    with pytest.raises(RuntimeError, match="Mine"):
+        ops.learn_style(name="Mine")
+    assert cs.preset(own / "Mine.json") == cs.preset("curls")

@@ -388,3 +388,54 @@ def test_undoing_the_deletion_of_a_result_hides_its_curve_again(bpy, ops):
     assert bpy.data.objects[name].hide_render and not bpy.data.objects[name].visible_get()
     ops.revert()
     assert not bpy.data.objects[name].hide_render and bpy.data.objects[name].visible_get()
+
+
+def test_a_curve_that_was_kept_out_of_renders_stays_out_after_revert(bpy, ops):
+    source = add_curve(bpy)
+    source.hide_render = True
+    ops.stylize()
+    ops.revert()
+    assert list(bpy.data.objects) == [source] and source.hide_render
+
+
+def test_keys_that_run_on_past_their_end_do_so_on_the_result(bpy, ops):
+    source = add_curve(bpy)
+    for frame, red in ((1, 0.1), (2, 0.2)):
+        source.color[0] = red
+        source.keyframe_insert("color", index=0, frame=frame)
+    curve = source.animation_data.action.layers[0].strips[0].channelbags[0].fcurves[0]
+    curve.extrapolation = "LINEAR"
+    for key in curve.keyframe_points:
+        key.interpolation = "LINEAR"
+    ops.stylize()
+    bpy.context.scene.frame_set(6)
+    assert bpy.context.object != source and bpy.context.object.color[0] == pytest.approx(0.6)
+
+
+def test_written_text_stands_where_its_text_object_did(bpy, ops):
+    source = add_text(bpy)
+    source.location, source.rotation_euler = (3, -2, 1), (0.4, 0, 1)
+    bpy.context.view_layer.update()
+    ops.write_text()
+    bpy.context.view_layer.update()
+    assert bpy.context.object != source and np.allclose(bpy.context.object.matrix_world, source.matrix_world, atol=1e-5)
+
+
+def test_a_curve_that_was_kept_out_of_renders_stays_out_when_its_result_is_deleted(bpy, ops, restore_abandoned):
+    source = add_curve(bpy)
+    source.hide_render = True
+    ops.stylize()
+    bpy.data.objects.remove(bpy.context.object)
+    restore_abandoned()
+    assert source.visible_get() and source.hide_render
+
+
+def test_a_moved_text_object_is_written_along_its_path(bpy, ops):
+    bpy.ops.curve.primitive_bezier_circle_add(radius=5)
+    path = bpy.context.object
+    add_text(bpy).location = (20, 0, 0)
+    ops.write_text(path=path.name)
+    bpy.context.view_layer.update()
+    written = bpy.context.object
+    points = get(first(written), "position") + written.matrix_world.translation
+    assert np.allclose(np.linalg.norm(points, axis=1), 5, atol=1.5)

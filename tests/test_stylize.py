@@ -1,6 +1,19 @@
 import numpy as np
 import pytest
-from scenes import LINES, add_drawing, contents, draw, first, get, put, select, strokes, upright
+from scenes import (
+    LINES,
+    add_drawing,
+    add_material,
+    assert_shows,
+    contents,
+    draw,
+    first,
+    get,
+    put,
+    select,
+    strokes,
+    upright,
+)
 from shapes import PRESETS, apart, circle, one, wave
 
 import curve_stylize as cs
@@ -236,3 +249,22 @@ def test_a_key_of_one_straight_line_lies_in_the_plane_of_its_shot(bpy, ops, cohe
     for key in obj.data.layers[0].frames:
         across, up = np.ptp(strokes(key.drawing)[0], axis=0)[1:]
         assert across > 0.02 and up < 1e-5
+
+
+@pytest.mark.parametrize("flag", ["lock", "hide"])
+def test_strokes_of_a_locked_or_hidden_material_are_left_alone(bpy, ops, flag):
+    obj = add_drawing(bpy)
+    slot = add_material(bpy, obj, "Kept")
+    put(first(obj), "material_index", "INT", "CURVE", [0, slot, 0])
+    setattr(obj.data.materials[slot].grease_pencil, flag, True)
+    before = strokes(first(obj))
+    ops.stylize(preset="curls")
+    assert list(map(np.array_equal, strokes(first(obj)), before)) == [False, True, False]
+
+
+def test_the_automatic_size_does_not_depend_on_the_objects_scale(bpy, ops):
+    plain, scaled = add_drawing(bpy), add_drawing(bpy)
+    scaled.scale = (4, 4, 4)
+    select(bpy, plain, scaled)
+    ops.stylize(preset="zigzag")
+    assert_shows(first(scaled), strokes(first(plain)))

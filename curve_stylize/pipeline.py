@@ -5,6 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from .drawing.fills.fitting import finish_fills, prepare_fills
+from .drawing.overdrawn.merging import merge_overdrawn
 from .preparation import prepare
 from .recipe import Recipe
 from .scale import Scale, usual_radius
@@ -15,7 +17,7 @@ from .stages.stage import Context, Stage
 from .stages.style import StyleStage
 from .stages.subdivision import SubdivisionStage
 from .stages.timing import TimingStage
-from .strokes import Strokes
+from .strokes import FILLED, Strokes
 
 STAGES: tuple[type[Stage], ...] = (
     HandStage,
@@ -30,14 +32,28 @@ _POINTS_A_PART = 120_000  # a larger drawing is done in parts, which is faster a
 _POINTS_A_MOTIF = 4  # what a motif counts for in a part
 
 
-def apply(strokes: Strokes, recipe: Recipe) -> Strokes:
-    """Redraw strokes: one out for each in, in order, unless the pen is lifted. The input is left as it is."""
+def apply(strokes: Strokes, recipe: Recipe, beside: Strokes | None = None) -> Strokes:
+    """Redraw strokes, in order. The input is left as it is.
+
+    With `whole_drawing`, they make room for each other and for the lines `beside` them, and overdrawn ones become one.
+    """
     if not len(strokes):
         return strokes
     recipe = recipe if recipe.size else Scale.of(strokes).resolve_size(recipe)
+    bundles = merge_overdrawn(strokes, recipe)
+    result = redraw(bundles.lines, recipe, beside)
+    return replace(result, source=bundles.leader[result.source])
+
+
+def redraw(strokes: Strokes, recipe: Recipe, beside: Strokes | None = None) -> Strokes:
+    """`apply` for a recipe that has a size, without the merging: every stroke gets at least one."""
     size = recipe.size or 1.0
-    result = run_stages(prepare(strokes, usual_radius(recipe, size)), recipe, size)
-    return copy_stroke_data(strokes, result)
+    drawn = prepare(strokes, usual_radius(recipe, size))
+    if not recipe.whole_drawing:
+        return copy_stroke_data(strokes, run_stages(drawn, recipe, size))
+    drawn = prepare_fills(drawn, recipe)
+    result = run_stages(drawn, recipe, size)
+    return copy_stroke_data(strokes, finish_fills(result, drawn, recipe))
 
 
 def run_stages(strokes: Strokes, recipe: Recipe, size: float, are_trajectories: bool = False) -> Strokes:
@@ -68,4 +84,7 @@ def _split(strokes: Strokes, recipe: Recipe, size: float) -> Iterator[Strokes]:
 
 def copy_stroke_data(sources: Strokes, result: Strokes) -> Strokes:
     """Return the result with its sources' stroke data, in place of what the stages passed along."""
-    return replace(result, stroke_data={name: data[result.source] for name, data in sources.stroke_data.items()})
+    stroke_data = {name: data[result.source] for name, data in sources.stroke_data.items()}
+    if FILLED in stroke_data:  # the marks round a fill are not filled themselves
+        stroke_data[FILLED] = result.flags(FILLED)
+    return replace(result, stroke_data=stroke_data)

@@ -22,7 +22,15 @@ NORMAL = "normal"
 """Stroke data: the normal of the drawing's plane, for straight strokes, which have none of their own."""
 FILLED = "filled"
 """Stroke data: whether the stroke bounds a fill, and so must stay in one piece."""
+UNLINED = "unlined"
+"""Stroke data: whether it shows only its fill, and no line."""
+PAINT = "paint"
+"""Stroke data: a number that strokes of one material and colour share. Only those can become one line."""
+PENDING = "pending"
+"""Stroke data on neighbours: whether it is yet to be redrawn in the same job, and so will want room too."""
 
+KEEPS_SHAPE = "keeps shape"
+"""Stroke data between the stages: whether the hand and the style must leave its shape as drawn."""
 PACE = "pace"
 """Point data between the stages: recorded pace over the stroke's mean, 1 where there is no record."""
 DURATION = "duration"
@@ -113,6 +121,13 @@ class Strokes:
     def arc(self) -> ArcLength:
         return ArcLength(self.positions, self.runs, self.closed)
 
+    def flags(self, name: str) -> Bools:
+        """Return (strokes,): stroke data that is false where it is absent."""
+        return self.stroke_data.get(name, np.zeros(len(self), bool))
+
+    def with_stroke_data(self, **stroke_data: Array) -> "Strokes":
+        return self._keep_measures(replace(self, stroke_data={**self.stroke_data, **stroke_data}))
+
     def polylines(self) -> list[Floats]:
         """An (n, 3) array for each stroke."""
         return self.runs.split(self.positions)
@@ -158,6 +173,10 @@ class Strokes:
             time=self.time if time is None else time,
             point_data={name: data for name, data in {**self.point_data, **point_data}.items() if data is not None},
         )
+        return self._keep_measures(changed)
+
+    def _keep_measures(self, changed: "Strokes") -> "Strokes":
+        """For a copy with the same lines, which need not be measured again."""
         vars(changed).update({name: vars(self)[name] for name in ("runs", "arc") if name in vars(self)})
         return changed
 

@@ -6,10 +6,18 @@ from pathlib import Path
 from curve_stylize.animation.boil import Boil
 from curve_stylize.lettering.layout import Lettering
 from curve_stylize.settings.declaration import Setting
-from curve_stylize.settings.groups import DrawOn, Hand, Ink, Pattern
+from curve_stylize.settings.groups import DrawOn, Hand, Ink, Pattern, WholeDrawing
 
 PAGE = Path(__file__).parents[1] / "docs" / "settings.md"
-GROUPS = {"Pattern": Pattern, "Hand": Hand, "Ink": Ink, "Draw-on": DrawOn, "Lettering": Lettering, "Boil": Boil}
+GROUPS = {
+    "Whole drawing": WholeDrawing,
+    "Pattern": Pattern,
+    "Hand": Hand,
+    "Ink": Ink,
+    "Draw-on": DrawOn,
+    "Lettering": Lettering,
+    "Boil": Boil,
+}
 HEAD = """# Settings
 A setting has one name in presets, `--set`, Python and the operators, where angles are in radians. All groups but
 Lettering and Boil make a preset. For the automatic `size`, leave it out; Blender shows that as zero.

@@ -27,7 +27,9 @@ LAYERS = {
         pace preparation
         calligraphy style
         recipe
-        scale stages
+        scale
+        drawing
+        stages
         pipeline
         animation swatches
         formats

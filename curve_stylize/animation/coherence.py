@@ -11,7 +11,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..geometry.planes import TOP, usual_normal
-from ..pipeline import apply, copy_stroke_data, run_stages
+from ..pipeline import copy_stroke_data, redraw, run_stages
 from ..preparation import prepare
 from ..randomness import hash_integers
 from ..recipe import Recipe
@@ -70,10 +70,10 @@ class KeyTracker:
         self._descriptors = ShapeDescriptors.of(strokes)
         self.warp = Warp(origins, strokes, way, shift, self._size)
 
-    def redraw(self, strokes: Strokes) -> Strokes:
+    def redraw(self, strokes: Strokes, beside: Strokes | None = None) -> Strokes:
         """Return the result for the next key."""
         if not (len(strokes) and self.can_hold_still):
-            return apply(strokes, self._recipe)
+            return redraw(strokes, self._recipe, beside) if len(strokes) else strokes
         is_origin = self._advance(prepare(strokes, self._radius))
         results = self._complete_origin_results()
 

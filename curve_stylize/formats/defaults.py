@@ -62,5 +62,11 @@ _VERSION_1 = Defaults(
     example={"absolute": False, "stiffness": 1.0, "group": 0},
 )
 
-DEFAULTS = {1: _VERSION_1, 2: _VERSION_1}
+_VERSION_3 = Defaults(
+    recipe={**_VERSION_1.recipe, "whole_drawing": True, "clean_up": False, "reach": 0.5, "plane": "auto"},
+    style=_VERSION_1.style,
+    example=_VERSION_1.example,
+)
+
+DEFAULTS = {1: _VERSION_1, 2: _VERSION_1, 3: _VERSION_3}
 """For each format version."""

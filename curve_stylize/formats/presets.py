@@ -22,8 +22,15 @@ from .migrations import VERSION, Migrations, Stored, check_version, upgrade
 PRESET = "curve-stylize-preset"
 STYLE = "curve-stylize-style"
 
+
+def _preset_from_2(table: Stored) -> Stored:
+    """Each stroke was redrawn as if it were alone."""
+    alone = {"whole_drawing": False, "clean_up": False, "reach": 0.5, "plane": "auto"}
+    return {**table, "settings": {**alone, **table["settings"]}}
+
+
 # Version 1 differs from 2 only in leaving its defaults out, which the first step of reading makes up for.
-PRESET_MIGRATIONS: Migrations = {}
+PRESET_MIGRATIONS: Migrations = {2: _preset_from_2}
 STYLE_MIGRATIONS: Migrations = {}
 """Also for a style inside a preset."""
 

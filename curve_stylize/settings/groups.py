@@ -5,6 +5,24 @@ from math import pi, radians
 
 from .declaration import Settings, setting
 
+PLANES = {
+    "auto": "On the mesh that the stroke was drawn on, or else in the stroke's own plane",
+    "camera": "Facing the scene's camera",
+    "stroke": "In the stroke's own plane",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class WholeDrawing(Settings):
+    whole_drawing: bool = setting(
+        True, "Whole Drawing", "Fit each line to its neighbours, keep joints closed, and make fills follow their lines"
+    )
+    clean_up: bool = setting(
+        False, "Clean Up", "Make one line of strokes that go over each other, trim overshoots and close small gaps"
+    )
+    reach: float = setting(0.5, "Reach", "How far apart strokes may lie and still be cleaned up as one", unit="FACTOR")
+    plane: str = setting("auto", "Plane", "In Blender, which way the pattern of a 3D line lies", choices=PLANES)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Pattern(Settings):

@@ -12,7 +12,7 @@ from ..geometry.fractions import decode_fractions, encode_fractions
 from ..geometry.projection import refine_distances
 from ..recipe import Recipe
 from ..settings.groups import Hand
-from ..strokes import OPACITY, Strokes
+from ..strokes import KEEPS_SHAPE, OPACITY, Strokes
 from .stage import Context, Stage
 
 _STEPS = 20  # points in each interval between key-points; chosen by eye as enough to look smooth
@@ -28,6 +28,11 @@ class HandStage(Stage):
         return cls(recipe.only(Hand)) if recipe.hand else None
 
     def run(self, strokes: Strokes, context: Context) -> Strokes:
+        keeps_shape = strokes.flags(KEEPS_SHAPE)
+        if keeps_shape.all():
+            return strokes
+        if keeps_shape.any():
+            return Strokes.merge([self.run(strokes.select(~keeps_shape), context), strokes.select(keeps_shape)])
         if _is_even(strokes):
             return self._redraw(strokes, context.seed)
         # The few key-points can't hold a width or an opacity that changes between them, so those are read afterwards.

@@ -12,7 +12,7 @@ from ..geometry.planes import extents, planes_of
 from ..randomness import hash_integers
 from ..recipe import Recipe
 from ..settings.groups import Pattern
-from ..strokes import FACING, MOTIF, NORMAL, OPACITY, RHYTHM, Strokes
+from ..strokes import FACING, KEEPS_SHAPE, MOTIF, NORMAL, OPACITY, RHYTHM, Strokes
 from ..style.examples import CHANNELS, Style
 from ..style.readings.reading import Lines, Redrawn, StrokeMetrics
 from ..style.readings.registry import reading_of
@@ -57,7 +57,7 @@ def _apply_style(strokes: Strokes, style: Style, settings: Pattern, size: float)
     """Redraw the strokes that the style suits, and leave the others out."""
     reading = reading_of(style)
     motif = reading.motif_lengths(_measure_strokes(strokes), size)
-    is_suited = motif > 0
+    is_suited = (motif > 0) & ~strokes.flags(KEEPS_SHAPE)
     if not is_suited.any():
         return None
     strokes = strokes.select(is_suited)

@@ -10,7 +10,6 @@ from ...geometry.fractions import decode_fractions, encode_fractions
 from ...geometry.projection import nearest_distances, refine_distances
 from ...geometry.runs import Runs
 from ...geometry.vectors import TINY
-from ...pipeline import apply
 from ...recipe import Recipe
 from ...strokes import Strokes
 from ...style.readings.registry import reading_of
@@ -23,6 +22,7 @@ from .archive import Archive, Look
 from .patches import apply_patches
 from .recovered import Originals
 from .snapshots import as_poly_strokes
+from .surroundings import ALONE, Surroundings
 from .tracking import GAINS, SHIFTS, fractions_of, places_on, track
 
 _PLACE = "cs_stage_place"
@@ -34,13 +34,18 @@ def sized_recipe(look: Look, space: Space) -> Recipe:
 
 
 def redraw_originals(
-    drawing: Drawing, originals: Originals, look: Look, archive: Archive, shot: KeyTracker | None = None
+    drawing: Drawing,
+    originals: Originals,
+    look: Look,
+    archive: Archive,
+    shot: KeyTracker | None = None,
+    surroundings: Surroundings = ALONE,
 ) -> tuple[AttributeTable, Ints]:
     """Return the results, and the unit of each. The originals and the look go to the archive."""
     lines = archive_lines(originals.table, look, archive)
     strokes = stage_input(drawing, lines)
     recipe = sized_recipe(look, drawing.space)
-    redrawn = shot.redraw(strokes) if shot else apply(strokes, recipe)
+    redrawn = surroundings.redraw(strokes, recipe, shot)
 
     table = with_along(to_table(redrawn, drawing.space, lines), redrawn, lines, recipe)
     styling = {PATTERN: redrawn.pattern[Runs.of(np.bincount(redrawn.source)).first]}

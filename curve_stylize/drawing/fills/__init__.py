@@ -1,0 +1,1 @@
+"""Fills that follow their lines."""

@@ -1,0 +1,1 @@
+"""Strokes that go over each other, and the one line that they stand for."""

@@ -70,24 +70,32 @@ class Strokes:
         closed: ArrayLike | None = None,
         times: Iterable[ArrayLike | None] | None = None,
         radii: Iterable[ArrayLike | None] | None = None,
+        filled: ArrayLike | None = None,
+        lined: ArrayLike | None = None,
     ) -> "Strokes":
-        """Build from arrays of shape (n, 2) or (n, 3). `times` and `radii` hold an array, or None, for each line."""
+        """Build from arrays of shape (n, 2) or (n, 3). `times` and `radii` hold an array, or None, for each line.
+
+        `closed`, `filled` and `lined` are one flag for all, or one for each. A fill that is not lined shows no line.
+        """
         points = [_as_points(line, index) for index, line in enumerate(lines)]
         runs = Runs.of([len(line) for line in points])
         positions = np.zeros((runs.total, 3))
         for start, line in zip(runs.first.tolist(), points, strict=True):
             positions[start : start + len(line), : line.shape[1]] = line
-        flags = np.asarray(False if closed is None else closed, bool)
-        if flags.shape not in ((), (len(runs),)):
-            raise StylizeError(f"There are {len(runs)} strokes but {flags.size} closed flags")
+        stroke_data = {}
+        if filled is not None:
+            stroke_data[FILLED] = _per_stroke(filled, runs, "filled")
+        if lined is not None:
+            stroke_data[UNLINED] = ~_per_stroke(lined, runs, "lined")
         return cls(
             positions=positions,
             offsets=runs.offsets,
-            closed=np.broadcast_to(flags, len(runs)).copy(),
+            closed=_per_stroke(False if closed is None else closed, runs, "closed"),
             radius=_per_point(radii, runs, "radii"),
             time=_per_point(times, runs, "times"),
             pattern=np.arange(len(runs)),
             source=np.arange(len(runs)),
+            stroke_data=stroke_data,
         )
 
     @classmethod
@@ -204,6 +212,13 @@ def _as_points(line: ArrayLike, index: int) -> Floats:
     if points.ndim != 2 or points.shape[1] not in (2, 3) or not len(points):
         raise StylizeError(f"Stroke {index} needs shape (n, 2) or (n, 3) and at least one point, not {points.shape}")
     return points
+
+
+def _per_stroke(given: ArrayLike, runs: Runs, name: str) -> Bools:
+    flags = np.asarray(given, bool)
+    if flags.shape not in ((), (len(runs),)):
+        raise StylizeError(f"There are {len(runs)} strokes but {flags.size} {name} flags")
+    return np.broadcast_to(flags, len(runs)).copy()
 
 
 def _per_point(per_line: Iterable[ArrayLike | None] | None, runs: Runs, name: str) -> Floats:

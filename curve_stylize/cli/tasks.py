@@ -3,7 +3,6 @@
 import importlib.util
 import sys
 import time
-from dataclasses import replace
 from types import ModuleType
 from typing import TYPE_CHECKING
 
@@ -11,11 +10,11 @@ import numpy as np
 
 from ..arrays import Ints
 from ..errors import StylizeError
-from ..pipeline import apply
 from ..recipe import Recipe
 from ..rules import Rules
 from ..scale import Scale
 from ..strokes import Strokes
+from .batches import Batch, apply_batches
 from .work import Outcome, Task
 
 if TYPE_CHECKING:
@@ -51,7 +50,7 @@ def perform(task: Task, already_open: bool = False) -> Outcome:
 
 def _stylize_svg(task: Task) -> tuple[int, list[str]]:
     """Return how many strokes were stylized, and notes for the user."""
-    from ..formats.svg.document import read
+    from ..formats.svg.document import SHAPE, read
     from ..formats.svg.smil import Playback
     from ..formats.svg.writing import write_svg_text
 
@@ -60,15 +59,19 @@ def _stylize_svg(task: Task) -> tuple[int, list[str]]:
     strokes = document.strokes
     scale = Scale.of(strokes)
     groups = _group_by_recipe(document, task.instructions.load_rules())
-    parts = [_apply_to_rows(strokes, rows, scale.resolve_size(recipe)) for recipe, rows in groups.items() if recipe]
+    batches = [Batch(rows, scale.resolve_size(recipe)) for recipe, rows in groups.items() if recipe]
+    parts = apply_batches(strokes, batches)
     animation = next((recipe for recipe in groups if recipe and recipe.animate), None)
 
     if output.needs_blender:
         # An SVG keeps the shapes that the rules leave alone, but a .blend must be given them.
-        plain = [_apply_to_rows(strokes, groups[None], scale.resolve_size(Recipe(ink=False)))] if None in groups else []
+        as_drawn = scale.resolve_size(Recipe(ink=False, whole_drawing=False))
+        plain = apply_batches(strokes, [Batch(groups[None], as_drawn)]) if None in groups else []
         import_blender().import_svg(task.source.stem, document, _merge(parts + plain, strokes), output, animation)
     if output.format != "blend":
         document.relink(task.source.parent, output.path.parent)
+        for batch in batches:  # a shape that was merged into another gets nothing in its place
+            document.clear_shapes(np.unique(strokes.stroke_data[SHAPE][batch.rows]))
         timing = Playback(animation) if animation else None
         output.guard.write_text(output.path, write_svg_text(document, _merge(parts, strokes), output.is_plot, timing))
 
@@ -92,14 +95,6 @@ def _group_by_recipe(document: "Document", rules: Rules) -> dict[Recipe | None, 
         shapes.setdefault(recipe, []).append(index)
     shape_of_stroke = document.strokes.stroke_data[SHAPE]
     return {recipe: np.flatnonzero(np.isin(shape_of_stroke, group)) for recipe, group in shapes.items()}
-
-
-def _apply_to_rows(strokes: Strokes, rows: Ints, recipe: Recipe) -> Strokes:
-    result = apply(strokes.select(rows), recipe)
-    sources = rows[result.source]
-    if lost := len(np.setdiff1d(rows, sources)):
-        raise StylizeError(f"{lost} of its strokes would be lost with this preset, so nothing was written")
-    return replace(result, source=sources)
 
 
 def _merge(parts: list[Strokes], whole: Strokes) -> Strokes:

@@ -1,12 +1,142 @@
 """What is done for fills before the stages, and after them."""
 
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from ...arrays import Bools, Floats
+from ...geometry.fractions import decode_fractions, encode_fractions
+from ...geometry.projection import refine_distances
+from ...geometry.runs import Runs
+from ...preparation import prepare
 from ...recipe import Recipe
-from ...strokes import Strokes
+from ...scale import usual_radius
+from ...strokes import FILLED, KEEPS_SHAPE, UNLINED, Strokes
+from .enclosure import are_enclosed
+from .following import find_guides, follow
+from .outlines import PLACE, STAYS, Outlines, close_fills
+from .stretches import Stretches
+from .tracing import spread_time
+
+_FRACTION = "fraction for fills"  # point data for the stages to carry: an encoded fraction of the drawn line
+_UNDER = "position for fills"  # the same for the drawn position, which makes that fraction exact on a ring
+_IS_PARTED = "parted from its fill"  # stroke data: its line becomes several strokes, so its fill needs one of its own
+_IS_SEEN_TO = "fills are seen to"  # stroke data: `redraw_on_outlines` is at work, and leaves the pipeline nothing to do
+
+_MOSTLY = 0.5  # of its edge on lines; the rest of such a fill spans gaps in its outline, where a pattern would spill
+_WHOLLY = 0.9  # of its edge on other strokes, which leaves no room for a motif
 
 
-def prepare_fills(drawn: Strokes, recipe: Recipe) -> Strokes:
-    return drawn
+def prepare_fills(drawn: Strokes, recipe: Recipe, around: Outlines | None = None) -> Strokes:
+    """Say which fills get no pattern of their own, and label all points so that their places can be found again."""
+    is_filled = drawn.flags(FILLED)
+    if not is_filled.any() or drawn.flags(_IS_SEEN_TO).any():
+        return drawn
+    is_unlined = drawn.flags(UNLINED)
+    keeps_shape = drawn.flags(KEEPS_SHAPE).copy()
+    keeps_shape[is_filled] |= is_unlined[is_filled] if lifts_pen(recipe) else _are_bound(drawn, recipe, around)
+    has_several_strokes = lifts_pen(recipe) or (recipe.hand and recipe.passes > 1)
+    is_parted = is_filled & ~is_unlined & ~keeps_shape & has_several_strokes
+    flags = {KEEPS_SHAPE: keeps_shape, FILLED: is_filled & ~is_parted, _IS_PARTED: is_parted}
+    return _label_places(drawn.with_stroke_data(**flags))
 
 
 def finish_fills(results: Strokes, drawn: Strokes, recipe: Recipe) -> Strokes:
-    return results
+    """`drawn` is from `prepare_fills`, and the `results` are in the order of their sources there."""
+    if drawn.flags(_IS_SEEN_TO).any():
+        return results
+    return _drop_labels(_fit_fills(results, drawn, recipe, None))
+
+
+def redraw_on_outlines(
+    strokes: Strokes, recipe: Recipe, around: Outlines | None, redraw: Callable[[Strokes], Strokes]
+) -> tuple[Strokes, Outlines]:
+    """Call `redraw`, with the fills following the outlines `around` the strokes as well as those among them.
+
+    Also return the strokes' own outlines, for fills that are redrawn later.
+    """
+    drawn = prepare(strokes, usual_radius(recipe, recipe.size or 1.0))
+    drawn = _label_places(prepare_fills(drawn, recipe, around) if recipe.whole_drawing else drawn)
+    results = redraw(drawn.with_stroke_data(**{_IS_SEEN_TO: np.ones(len(drawn), bool)}))
+    results = _fit_fills(results, drawn, recipe, around)
+    stroke_data = {name: values[results.source] for name, values in strokes.stroke_data.items()}
+    finished = replace(results, stroke_data={**stroke_data, FILLED: results.flags(FILLED)})
+    return _drop_labels(finished), _outlines_of(results, drawn, recipe)
+
+
+def lifts_pen(recipe: Recipe) -> bool:
+    """Whether it makes separate marks of a line."""
+    examples = recipe.style.examples if recipe.style and recipe.strength else ()
+    return not all(example.drawn[1:].all() for example in examples)
+
+
+def _fit_fills(results: Strokes, drawn: Strokes, recipe: Recipe, around: Outlines | None) -> Strokes:
+    if _IS_PARTED not in drawn.stroke_data:
+        return results
+    is_parted = drawn.flags(_IS_PARTED)
+    own = _outlines_of(results, drawn, recipe)
+    is_filled = own.drawn.flags(FILLED)
+    fills = own.shown.select(is_filled)
+    outlines = Outlines.join([own, around]) if around else own
+    if followed := follow(outlines, _find_stretches(own.drawn, recipe, around)):
+        fills = Strokes.join([fills.select(~np.isin(fills.source, followed.source)), followed])
+    fills = fills.with_values(radius=fills.radius * fills.runs.repeat(~is_parted[fills.source]))
+
+    lines = results.select((is_parted | ~is_filled)[results.source])
+    parts = [part.with_stroke_data(**{FILLED: np.full(len(part), part is fills)}) for part in (fills, lines)]
+    merged = Strokes.merge([part for part in parts if len(part)])
+    point_data = {name: merged.point_data[name] for name in results.point_data if name in merged.point_data}
+    return replace(merged, point_data=point_data)
+
+
+def _label_places(drawn: Strokes) -> Strokes:
+    return drawn.with_values(**{_FRACTION: encode_fractions(drawn.arc), _UNDER: drawn.positions})
+
+
+def _drop_labels(results: Strokes) -> Strokes:
+    return results.with_values(**{_FRACTION: None, _UNDER: None})
+
+
+def _outlines_of(results: Strokes, drawn: Strokes, recipe: Recipe) -> Outlines:
+    """Each labelled `drawn` stroke with the first of its results. Marks, and fills without a pattern, show as drawn."""
+    each = Runs.of(np.bincount(results.source, minlength=len(drawn)))
+    first = results.select(each.first)
+    first = first.with_values(**{PLACE: _find_places(first, drawn, recipe)})
+    stays = (drawn.flags(KEEPS_SHAPE) & drawn.flags(UNLINED)) | lifts_pen(recipe)
+    duration = first.runs.max(first.time)
+    plain = spread_time(Outlines.plain(drawn).shown, duration)
+    parts = [part for part in (first.select(~stays), plain.select(stays)) if len(part)]
+    flags = {STAYS: stays, FILLED: drawn.flags(FILLED) | drawn.flags(_IS_PARTED)}
+    return Outlines(drawn.with_stroke_data(**flags), Strokes.merge(parts))
+
+
+def _find_places(results: Strokes, drawn: Strokes, recipe: Recipe) -> Floats:
+    """Return (points,): how far along its drawn stroke each point of the results belongs."""
+    line = results.runs.repeat(results.source)
+    guess = decode_fractions(results.point_data[_FRACTION], drawn.closed[line]) * drawn.arc.length[line]
+    # A hand carries values only on its few key-points, but it stays near enough to the line to be its own witness.
+    under = results.point_data[_UNDER] if recipe.style and recipe.strength else results.positions
+    return refine_distances(drawn.positions, drawn.arc, line, under, guess)
+
+
+def _find_stretches(drawn: Strokes, recipe: Recipe, around: Outlines | None) -> Stretches:
+    return find_guides(_with(drawn, around), np.flatnonzero(drawn.flags(FILLED)), len(drawn), recipe.size or 1.0)
+
+
+def _with(drawn: Strokes, around: Outlines | None) -> Strokes:
+    return Strokes.join([drawn, around.drawn]) if around else drawn
+
+
+def _are_bound(drawn: Strokes, recipe: Recipe, around: Outlines | None) -> Bools:
+    """Return (fills,): whether each takes its shape from other strokes, and so must not have a pattern of its own."""
+    strokes = close_fills(_with(drawn, around))
+    stretches = _find_stretches(drawn, recipe, around)
+    is_unlined = strokes.flags(UNLINED)
+    is_bound = stretches.share(~stretches.is_free) > _WHOLLY
+    is_only_fill = is_unlined[stretches.fill[stretches.runs.first]]
+    is_bound |= is_only_fill & (stretches.share(~stretches.is_free & ~is_unlined[stretches.guide]) > _MOSTLY)
+    is_undecided = is_only_fill & ~is_bound
+    if is_undecided.any():
+        is_bound[is_undecided] = are_enclosed(strokes, stretches.select(stretches.runs.repeat(is_undecided)))
+    return is_bound

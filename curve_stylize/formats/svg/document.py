@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
@@ -12,13 +12,15 @@ from xml.etree.ElementTree import Element
 import numpy as np
 from svgelements import Color
 
+from ...arrays import Ints
 from ...errors import StylizeError
 from ...geometry.planes import TOP
 from ...geometry.vectors import as_vectors
-from ...strokes import FILLED, NORMAL, Strokes
+from ...strokes import FILLED, NORMAL, PAINT, UNLINED, Strokes
 from ..files import read_bytes
 from . import xml
 from .cascade import read_properties
+from .paths import strip_geometry
 from .shapes import Colour, Shape, parse_length
 from .walking import Line, Walker
 
@@ -45,6 +47,13 @@ class Document:
                 if _is_relative(link):
                     path = Path(os.path.relpath(old_folder / unquote(link), new_folder))
                     image.set(attribute, quote(path.as_posix()))
+
+    def clear_shapes(self, indices: Iterable[int]) -> None:
+        """Make each one's element an empty group, which keeps its id, class and transform."""
+        for index in indices:
+            element = self.shapes[index].element
+            element.tag = xml.tag("g")
+            element.attrib = strip_geometry(element.attrib)
 
     def colour(self, shape: Shape, part: str) -> Colour | None:
         """Return the colour of its "fill" or "stroke". A gradient gives the mean of its stops."""
@@ -97,5 +106,19 @@ def _make_strokes(lines: Sequence[Line], shapes: Sequence[Shape]) -> Strokes:
     shape_index = np.array([line.shape for line in lines], int)
     has_fill = np.array([shape.paint["fill"] != "none" for shape in shapes], bool)[shape_index]
     has_area = strokes.closed | (strokes.runs.counts > 2)
-    data = {SHAPE: shape_index, FILLED: has_fill & has_area, NORMAL: np.tile(TOP, (len(lines), 1))}
+    data = {
+        SHAPE: shape_index,
+        FILLED: has_fill & has_area,
+        UNLINED: np.array([shape.paint["stroke"] == "none" for shape in shapes], bool)[shape_index],
+        PAINT: _number_paints(shapes)[shape_index],
+        NORMAL: np.tile(TOP, (len(lines), 1)),
+    }
     return replace(strokes, stroke_data=data)
+
+
+def _number_paints(shapes: Sequence[Shape]) -> Ints:
+    """Return (shapes,): equal for those whose lines have one colour, however that is spelled."""
+    numbers: dict[str | tuple[int, ...], int] = {}
+    paints = [shape.paint["stroke"] for shape in shapes]
+    keys = {paint: paint if _PAINT_LINK.match(paint) else tuple(_parse_colour(paint)) for paint in set(paints)}
+    return np.array([numbers.setdefault(keys[paint], len(numbers)) for paint in paints], int)

@@ -13,7 +13,7 @@ from ...geometry.vectors import as_complex
 from ...strokes import FILLED, OPACITY, Strokes
 from . import xml
 from .document import SHAPE, Document
-from .paths import Subpath, format_path, strip_geometry
+from .paths import Subpath, format_path
 from .shapes import Shape
 from .smil import Animator, Playback
 
@@ -36,8 +36,9 @@ def write_svg_text(
         animator = _make_animator(document.shapes, strokes, playbacks) if playbacks else None
         writer = _Writer(strokes, centre_lines, animator)
         shape_indices, starts = np.unique(strokes.stroke_data[SHAPE], return_index=True)
+        document.clear_shapes(shape_indices)
         for index, members in zip(shape_indices, np.split(np.arange(len(strokes)), starts[1:]), strict=True):
-            writer.replace_shape(document.shapes[index], members)
+            writer.add_strokes(document.shapes[index], members)
     return xml.serialize(document.root)
 
 
@@ -62,16 +63,15 @@ class _Writer:
         self._largest_radius = runs.max(strokes.radius)
         self._step = max(np.median(self._mean_radius) / _STEPS_A_RADIUS, _FINEST_STEP)
 
-    def replace_shape(self, shape: Shape, members: Ints) -> None:
-        """Make its element a group of these strokes, which keeps its id, class and transform."""
-        shape.element.tag = xml.tag("g")
-        shape.element.attrib = strip_geometry(shape.element.attrib)
+    def add_strokes(self, shape: Shape, members: Ints) -> None:
+        """Put these strokes in its element, which has been cleared."""
         digits = max(int(np.ceil(np.log10(shape.scale / self._step))), 0)
         if self._is_filled[members].any():
             self._add_fill(shape, members, digits)
         if shape.paint["stroke"] != "none":
             add_ink = self._add_centre_line if self._centre_lines else self._add_outline
-            for stroke in members:
+            is_bare_fill = self._is_filled[members] & (self._largest_radius[members] == 0)
+            for stroke in members[~is_bare_fill]:
                 add_ink(shape, stroke, digits)
 
     def _add_fill(self, shape: Shape, members: Ints, digits: int) -> None:

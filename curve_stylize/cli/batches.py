@@ -1,0 +1,72 @@
+"""Redrawing one picture whose strokes have several recipes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from ..arrays import Ints
+from ..drawing.fills.fitting import redraw_on_outlines
+from ..drawing.fills.outlines import Outlines
+from ..drawing.overdrawn.merging import merge_overdrawn
+from ..errors import StylizeError
+from ..pipeline import apply, redraw
+from ..preparation import prepare
+from ..recipe import Recipe
+from ..scale import usual_radius
+from ..strokes import FILLED, PENDING, UNLINED, Strokes
+
+
+@dataclass(frozen=True)
+class Batch:
+    rows: Ints
+    """Of the picture's strokes"""
+    recipe: Recipe
+    """It has a size"""
+
+
+def apply_batches(strokes: Strokes, batches: Sequence[Batch]) -> list[Strokes]:
+    """Return results whose sources are rows of `strokes`. Each batch sees the others, and the strokes in none."""
+    if not any(batch.recipe.whole_drawing for batch in batches) or len(batches[0].rows) == len(strokes):
+        return [_with_rows(apply(strokes.select(batch.rows), batch.recipe), batch) for batch in batches]
+
+    drawn = prepare(strokes, usual_radius(batches[0].recipe, batches[0].recipe.size or 1.0))
+    is_pending = np.isin(drawn.source, np.concatenate([batch.rows for batch in batches]))
+    is_as_drawn = np.ones(len(drawn), bool)
+    results: list[Strokes] = []
+    outlines: list[Outlines] = []
+    for batch in _put_lines_first(strokes, batches):
+        is_as_drawn[batch.rows] = False
+        others = drawn.with_stroke_data(**{PENDING: is_pending}).select(is_as_drawn)
+        plain = [Outlines.plain(others).yielding(others.flags(PENDING))] if len(others) else []
+        around = Outlines.join([*outlines, *plain]) if outlines or plain else None
+        result, outline = _redraw_among(strokes.select(batch.rows), batch.recipe, [*results, others], around)
+        results.append(_with_rows(result, batch))
+        outlines.append(outline)
+    return results
+
+
+def _put_lines_first(strokes: Strokes, batches: Sequence[Batch]) -> list[Batch]:
+    """Split the batches, so that every line has its shape before a fill follows it."""
+    turn = strokes.flags(FILLED).astype(int) + strokes.flags(UNLINED)
+    parts = [replace(batch, rows=batch.rows[turn[batch.rows] == now]) for now in np.unique(turn) for batch in batches]
+    return [part for part in parts if len(part.rows)]
+
+
+def _redraw_among(
+    strokes: Strokes, recipe: Recipe, beside: Sequence[Strokes], around: Outlines | None
+) -> tuple[Strokes, Outlines]:
+    shown = [part for part in beside if len(part)]
+    draw = partial(redraw, recipe=recipe, beside=Strokes.join(shown) if shown else None)
+    bundles = merge_overdrawn(strokes, recipe)
+    result, outlines = redraw_on_outlines(bundles.lines, recipe, around, draw)
+    return replace(result, source=bundles.leader[result.source]), outlines
+
+
+def _with_rows(result: Strokes, batch: Batch) -> Strokes:
+    """Only a whole drawing merges strokes. Otherwise one without a result would be lost."""
+    sources = batch.rows[result.source]
+    if not batch.recipe.whole_drawing and (lost := len(np.setdiff1d(batch.rows, sources))):
+        raise StylizeError(f"{lost} of its strokes would be lost with this preset, so nothing was written")
+    return replace(result, source=sources)

@@ -1,0 +1,134 @@
+"""Which stroke each bit of a fill's edge lies on. That stroke is its *guide*."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import Bools, Floats, Ints
+from ...geometry.planes import centres
+from ...geometry.projection import refine_distances
+from ...geometry.runs import Runs
+from ...geometry.vectors import JUST_OFF_ROUND, OFF_ROUND, TINY, dot, norm, normalize
+from ...strokes import FILLED, UNLINED, Strokes
+from .outlines import YIELDS
+
+_REACH = 2.5 + OFF_ROUND  # line radii from a line's middle; the Fill tool stops at about 1, and then simplifies
+_LEAST_REACH = 0.03  # sizes; beside a hairline or another fill, an edge is still a pixel or two out
+_MOST_REACH = 0.5 + JUST_OFF_ROUND  # of a fill's thickness, or both sides of a sliver would land on one line
+_PARALLEL = 0.85  # cosine, about 30 degrees; an edge at a wider angle is crossing the line or leaving it
+_FEWEST_SAMPLES = 24  # on a stroke, so that each side of a small pane has several
+_MOST_SAMPLES = 4000  # on a stroke, so that too small a Size costs no more
+_CANDIDATES = 12  # nearest samples; each stroke that passes has two or three among them
+_LOYALTY = 0.5  # reaches further that a line may lie if it bounds the whole fill, so that the edge keeps to one
+
+
+@dataclass(frozen=True)
+class Samples:
+    """Evenly spaced along some strokes, each in the middle of its share of the length."""
+
+    runs: Runs
+    stroke: Ints
+    distance: Floats
+    spacing: Floats
+    positions: Floats
+    heading: Floats
+    """(samples, 3), of length 1. The others are (samples,), but for `positions`"""
+
+    @classmethod
+    def along(cls, strokes: Strokes, which: Ints, spacing: Floats | float) -> "Samples":
+        length = strokes.arc.length[which]
+        runs = Runs.of(np.clip(length / spacing, _FEWEST_SAMPLES, _MOST_SAMPLES).astype(int))
+        stroke = runs.repeat(which)
+        step = runs.repeat(length / runs.counts)
+        distance = (runs.index_in_run + 0.5) * step
+        positions = strokes.arc.locate(stroke, distance).read(strokes.positions)
+        behind, ahead = (runs.shift(np.arange(runs.total), by, strokes.closed[which]) for by in (-1, 1))
+        return cls(runs, stroke, distance, step, positions, normalize(positions[ahead] - positions[behind]))
+
+
+@dataclass(frozen=True)
+class Contacts:
+    """For each sample of the fills' edges. One that lies on nothing has its own fill as its guide."""
+
+    samples: Samples
+    guide: Ints
+    along: Floats
+    """How far along the guide"""
+    reach: Floats
+    """How far from that guide it could have been"""
+    offset: Floats
+    """(samples, 3): from the guide"""
+
+
+def measure_areas(strokes: Strokes) -> Floats:
+    """Return (strokes,): what each encloses with the chord between its ends, in its own plane."""
+    runs = strokes.runs
+    spokes = strokes.positions - runs.repeat(centres(strokes.positions, strokes.arc))
+    following = runs.shift(np.arange(runs.total), 1, np.ones(len(runs), bool))
+    return norm(runs.sum(np.cross(spokes, spokes[following]))) / 2
+
+
+def rank_guides(strokes: Strokes, is_settled: Bools) -> Floats:
+    """Return (strokes,). A fill follows only strokes of a lower rank, so no two follow each other.
+
+    Lines come first, then fills with a line, then those without, the largest first. Within each kind, those whose
+    shape `is_settled` (strokes,) lead the others.
+    """
+    is_unlined = strokes.flags(UNLINED)
+    # Rounded, so that rounding error doesn't decide between two of one size.
+    area = np.round(np.log(measure_areas(strokes) + TINY), 3) * is_unlined
+    rank = np.argsort(np.lexsort((-area, ~is_settled, is_unlined))) + 1.0
+    return np.where(strokes.flags(YIELDS), np.inf, rank * (strokes.flags(FILLED) | is_unlined))
+
+
+def find_contacts(strokes: Strokes, fills: Ints, rank: Floats, size: float) -> Contacts:
+    """`fills` are rising indices of `strokes`, and `rank` (strokes,) is from `rank_guides`."""
+    least_reach = _LEAST_REACH * size
+    radius = np.where(strokes.flags(UNLINED), 0, np.nan_to_num(strokes.runs.mean(strokes.radius)))
+    line_reach = np.maximum(_REACH * radius, least_reach)
+    thickness = 2 * measure_areas(strokes) / (strokes.arc.length + TINY)
+    edge = Samples.along(strokes, fills, least_reach)
+    contacts = Contacts(
+        edge, edge.stroke.copy(), edge.distance.copy(), np.zeros(edge.runs.total), np.zeros_like(edge.positions)
+    )
+    guides = np.flatnonzero((rank < rank[fills].max()) & (strokes.arc.length > 0))
+    if not len(guides):
+        return contacts
+
+    sample, guide, along = _find_candidates(edge, Samples.along(strokes, guides, line_reach[guides]), rank, line_reach)
+    along = refine_distances(strokes.positions, strokes.arc, guide, edge.positions[sample], along)
+    offset = edge.positions[sample] - strokes.arc.locate(guide, along).read(strokes.positions)
+    fill = edge.stroke[sample]
+    reach = np.minimum(line_reach[guide], _MOST_REACH * thickness[fill]) + TINY
+    miss = norm(offset) / reach
+    near = np.flatnonzero(miss < 1)
+
+    _, pair = np.unique(fill[near] * len(strokes) + guide[near], return_inverse=True)
+    share = np.bincount(pair, edge.spacing[sample[near]])[pair] / (strokes.arc.length[fill[near]] + TINY)
+    best_first = near[np.lexsort((miss[near] - _LOYALTY * share, rank[guide[near]], sample[near]))]
+    touching, first = np.unique(sample[best_first], return_index=True)
+    best = best_first[first]
+    contacts.guide[touching] = guide[best]
+    contacts.along[touching] = along[best]
+    contacts.reach[touching] = reach[best]
+    contacts.offset[touching] = offset[best]
+    return contacts
+
+
+def _find_candidates(edge: Samples, lines: Samples, rank: Floats, reach: Floats) -> tuple[Ints, Ints, Floats]:
+    """Return pairs of a sample of the `edge` and a stroke that runs beside it, and about how far along that is.
+
+    `rank` and `reach` are (strokes,).
+    """
+    from scipy.spatial import KDTree
+
+    furthest = reach[lines.stroke] + lines.spacing / 2
+    gaps, found = KDTree(lines.positions).query(edge.positions, _CANDIDATES, distance_upper_bound=furthest.max())
+    sample, column = np.nonzero(np.isfinite(gaps))
+    other = found[sample, column]
+    is_beside = (gaps[sample, column] < furthest[other]) & (rank[lines.stroke[other]] < rank[edge.stroke[sample]])
+    sample, other = sample[is_beside], other[is_beside]
+    is_parallel = np.abs(dot(edge.heading[sample], lines.heading[other])) > _PARALLEL
+    sample, other = sample[is_parallel], other[is_parallel]
+    _, nearest = np.unique(sample * len(rank) + lines.stroke[other], return_index=True)
+    return sample[nearest], lines.stroke[other[nearest]], lines.distance[other[nearest]]

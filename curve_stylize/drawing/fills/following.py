@@ -1,0 +1,75 @@
+"""Moving the edges of fills from lines as drawn to lines as shown, and back."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ...arrays import Bools, Floats, Ints
+from ...geometry.vectors import TINY, norm
+from ...strokes import KEEPS_SHAPE, UNLINED, Strokes
+from .contacts import find_contacts, rank_guides
+from .outlines import STAYS, Correspondence, Outlines, close_fills
+from .stretches import Stretches, bridge, find_stretches
+from .tracing import meet_at_corners, trace
+
+_CLEARLY_CLOSER = 0.1  # of a perfect fit; by less, a fill lies as well on the drawn lines as on the shown ones
+
+
+def find_guides(strokes: Strokes, fills: Ints, own_count: int, size: float) -> Stretches:
+    """Of the `fills`, which are among the first `own_count` of the drawn `strokes`. The rest have their shapes."""
+    strokes = close_fills(strokes)
+    return find_stretches(strokes, fills, rank_guides(strokes, np.arange(len(strokes)) >= own_count), size)
+
+
+def follow(outlines: Outlines, stretches: Stretches) -> Strokes | None:
+    """Return new edges for the fills that lie on something with a new shape, with the sources that they had."""
+    drawn = outlines.drawn
+    is_plain = drawn.flags(KEEPS_SHAPE) & drawn.flags(UNLINED)
+    has_moved = ~stretches.is_free & ~(drawn.flags(STAYS)[stretches.guide] & is_plain[stretches.fill])
+    stretches = stretches.select(stretches.runs.repeat(stretches.runs.max(has_moved)))
+    if not len(stretches.fill):
+        return None
+    between = Correspondence(outlines)
+    stretches, is_bridged = bridge(stretches, between.drawn)
+    along = between.to_shown(stretches.guide[:, None], stretches.along)
+    edge = between.to_shown(stretches.fill[:, None], stretches.edge)
+    stretches = replace(stretches, along=along, edge=edge)
+    stretches = meet_at_corners(stretches, between.shown, between.drawn.closed, is_bridged)
+    return trace(stretches, between.shown, outlines.shown)
+
+
+def are_touching(fills: Strokes, lines: Strokes, size: float) -> Bools:
+    """Return (fills,): whether some stretch of each lies on one of the `lines`."""
+    stretches = find_stretches(*_set_beside(fills, lines), size)
+    return stretches.runs.max(~stretches.is_free)
+
+
+def trace_back(fills: Strokes, outlines: Outlines, size: float) -> Strokes | None:
+    """Return, of the fills that were made on the shown lines, the edges that they would have on the drawn ones.
+
+    Each has its index as its source.
+    """
+    fit_on_shown = _measure_fit(fills, outlines.shown, size)
+    was_made_on_shown = fit_on_shown > _measure_fit(fills, outlines.drawn, size) + _CLEARLY_CLOSER
+    if not was_made_on_shown.any():
+        return None
+    fills = replace(fills, source=np.arange(len(fills))).select(was_made_on_shown)
+    stretches = find_stretches(*_set_beside(fills, outlines.shown), size)
+    between = Correspondence(Outlines.join([Outlines.plain(fills), outlines]))
+    stretches = replace(stretches, along=between.to_drawn(stretches.guide[:, None], stretches.along))
+    stretches, is_bridged = bridge(stretches, between.drawn)
+    stretches = meet_at_corners(stretches, between.drawn, between.drawn.closed, is_bridged)
+    return trace(stretches, between.drawn, fills)
+
+
+def _set_beside(fills: Strokes, lines: Strokes) -> tuple[Strokes, Ints, Floats]:
+    """Return both together, the indices of the fills, and ranks by which those follow the lines but not each other."""
+    rank = np.repeat([1.0, 0.0], [len(fills), len(lines)])
+    return close_fills(Strokes.join([fills, lines])), np.arange(len(fills)), rank
+
+
+def _measure_fit(fills: Strokes, lines: Strokes, size: float) -> Floats:
+    """Return (fills,): 1 for an edge that is all in the middle of lines, and 0 for one that is out of their reach."""
+    contacts = find_contacts(*_set_beside(fills, lines), size)
+    closeness = 1 - (norm(contacts.offset) / (contacts.reach + TINY)) ** 2
+    return contacts.samples.runs.mean(closeness * (contacts.reach > 0))

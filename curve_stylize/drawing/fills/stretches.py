@@ -1,0 +1,144 @@
+"""A fill's edge, cut into stretches that each run along one guide."""
+
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+
+import numpy as np
+
+from ...arrays import Array, Bools, Floats, Ints
+from ...geometry.runs import Runs
+from ...geometry.vectors import TINY, dot, norm
+from ...strokes import Strokes
+from .contacts import Contacts, find_contacts
+
+START, STOP = 0, 1
+"""The columns of a stretch's two ends."""
+
+_LONGEST_STEP = 3.0  # spacings and reaches along a guide, between two samples; more is another part of that stroke
+_SHORTEST = 1.5  # reaches; a shorter contact is only a corner or a line's end that the edge brushes
+_LONGEST_CROSSING = 12.0  # reaches; an edge that takes longer to pass from side to side is running along the line
+_CLEAR_SIDE = 0.5  # reaches from a line's middle, at which an edge is plainly on one side
+_LONGEST_SHORTCUT = 4.0  # reaches; a free stretch up to this long only cuts a corner, or spans a small gap
+_LONGEST_DETOUR = 4.0  # times a shortcut, which a line may be longer than it round a sharp corner
+
+
+@dataclass(frozen=True)
+class Stretches:
+    """In order round each fill. A free one has its own fill as its guide."""
+
+    fill: Ints
+    guide: Ints
+    edge: Floats
+    """(stretches, 2): distances along the fill"""
+    along: Floats
+    """(stretches, 2): distances along the guide, which round a ring may pass its length or zero"""
+    reach: Floats
+
+    @cached_property
+    def runs(self) -> Runs:
+        """The stretches of each fill."""
+        return Runs.of(np.unique(self.fill, return_counts=True)[1])
+
+    @property
+    def is_free(self) -> Bools:
+        return self.guide == self.fill
+
+    @property
+    def length(self) -> Floats:
+        return self.edge[:, STOP] - self.edge[:, START]
+
+    @property
+    def way(self) -> Floats:
+        """1 for those that run the way of their guides, and -1 for the others."""
+        return np.where(self.along[:, STOP] < self.along[:, START], -1.0, 1.0)
+
+    def select(self, which: Array) -> "Stretches":
+        return Stretches(*(getattr(self, field.name)[which] for field in fields(self)))
+
+    def neighbours(self, by: int, closed: Bools) -> Ints:
+        """Return (stretches,): the one `by` places on, or at an open end itself. `closed` is (strokes,)."""
+        return self.runs.shift(np.arange(len(self.fill)), by, closed[self.fill[self.runs.first]])
+
+    def share(self, which: Bools) -> Floats:
+        """Return (fills,): how much of each edge the flagged stretches make up."""
+        return self.runs.sum(self.length * which) / (self.runs.sum(self.length) + TINY)
+
+    def set_free(self, which: Bools) -> "Stretches":
+        guide = np.where(which, self.fill, self.guide)
+        return replace(self, guide=guide, along=np.where(which[:, None], self.edge, self.along))
+
+
+def find_stretches(strokes: Strokes, fills: Ints, rank: Floats, size: float) -> Stretches:
+    """The arguments are those of `find_contacts`."""
+    contacts = find_contacts(strokes, fills, rank, size)
+    stretches, samples = _gather(contacts, strokes)
+    first, last = contacts.offset[samples.first], contacts.offset[samples.last]
+    changes_side = (dot(first, last) < 0) & (np.minimum(norm(first), norm(last)) > _CLEAR_SIDE * stretches.reach)
+    least = np.where(changes_side, _LONGEST_CROSSING, _SHORTEST) * stretches.reach
+    stretches = _merge_free(stretches.set_free(_whole_lengths(stretches, strokes.closed) < least))
+    return _drop_shortcuts(stretches, strokes.closed)
+
+
+def _wrap(step: Floats, guide: Ints, strokes: Strokes) -> Floats:
+    """Return (n,): each `step` (n,) along its `guide` (n,), taken the shorter way round a ring."""
+    length = strokes.arc.length[guide] + TINY
+    return step - np.round(step / length) * length * strokes.closed[guide]
+
+
+def _gather(contacts: Contacts, strokes: Strokes) -> tuple[Stretches, Runs]:
+    """Also return the samples of each."""
+    edge = contacts.samples
+    guide = contacts.guide
+    step = _wrap(np.diff(contacts.along, prepend=0), guide, strokes)
+    goes_on = (np.diff(guide, prepend=-1) == 0) & (np.abs(step) <= _LONGEST_STEP * (edge.spacing + contacts.reach))
+    goes_on[edge.runs.first] = False
+    # An edge turns back where it goes round the tip of a line that reaches into the fill.
+    goes_on &= ~(np.roll(goes_on, 1) & (step * np.roll(step, 1) < 0))
+    samples = Runs(np.append(np.flatnonzero(~goes_on), len(guide)))
+
+    first = samples.first
+    margin = edge.spacing[first, None] * [-0.5, 0.5]
+    travel = samples.sum(step * goes_on)
+    along = contacts.along[first, None] + travel[:, None] * [0, 1] + np.where(travel[:, None] < 0, -margin, margin)
+    ends = edge.distance[np.column_stack([first, samples.last])] + margin
+    return Stretches(edge.stroke[first], guide[first], ends, along, contacts.reach[first]), samples
+
+
+def _whole_lengths(stretches: Stretches, closed: Bools) -> Floats:
+    """Return (stretches,). One that a ring's start cuts in two counts with both its halves."""
+    first, last = stretches.runs.first, stretches.runs.last
+    is_cut = closed[stretches.fill[first]] & (stretches.guide[first] == stretches.guide[last]) & (first != last)
+    first, last = first[is_cut], last[is_cut]
+    length = stretches.length
+    length[first] = length[last] = length[first] + length[last]
+    return length
+
+
+def _merge_free(stretches: Stretches) -> Stretches:
+    goes_on = stretches.is_free & np.roll(stretches.is_free, 1)
+    goes_on[stretches.runs.first] = False
+    groups = Runs(np.append(np.flatnonzero(~goes_on), len(goes_on)))
+    edge = np.column_stack([stretches.edge[groups.first, START], stretches.edge[groups.last, STOP]])
+    merged = replace(stretches.select(groups.first), edge=edge)
+    return merged.set_free(merged.is_free)
+
+
+def _drop_shortcuts(stretches: Stretches, closed: Bools) -> Stretches:
+    runs = stretches.runs
+    reach = runs.repeat(runs.max(stretches.reach * ~stretches.is_free))
+    is_short = _whole_lengths(stretches, closed) < _LONGEST_SHORTCUT * reach
+    # A small fill that touches a line with one side has little edge left, but that is its shape and no shortcut.
+    is_short &= _whole_lengths(stretches, closed) < runs.repeat(runs.sum(stretches.length * ~stretches.is_free)) / 2
+    return stretches.select(~(stretches.is_free & is_short))
+
+
+def bridge(stretches: Stretches, strokes: Strokes) -> tuple[Stretches, Bools]:
+    """Run each stretch on to the next where that goes on along the same guide. Also return which were."""
+    following = stretches.neighbours(1, strokes.closed)
+    has_next = strokes.closed[stretches.fill] | (following != np.arange(len(following)))
+    skipped = _wrap(stretches.along[following, START] - stretches.along[:, STOP], stretches.guide, strokes)
+    shortcut = np.abs(_wrap(stretches.edge[following, START] - stretches.edge[:, STOP], stretches.fill, strokes))
+    is_bridged = has_next & (stretches.guide[following] == stretches.guide)
+    is_bridged &= np.abs(skipped) <= _LONGEST_DETOUR * (shortcut + stretches.reach)
+    along = stretches.along + (skipped * is_bridged)[:, None] * [0, 1]
+    return replace(stretches, along=along), is_bridged

@@ -1,0 +1,110 @@
+"""Tracing a fill's new edge along its guides."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ...arrays import Bools, Floats, Ints
+from ...geometry.arc_length import CurveSamples
+from ...geometry.fractions import fractions_along
+from ...geometry.runs import Runs
+from ...geometry.vectors import TINY, norm
+from ...strokes import Strokes
+from .stretches import START, STOP, Stretches
+
+_SEARCH = 3.0  # times the gap between two stretches' ends: how far along each their meeting is looked for
+_PROBES = np.linspace(-1, 1, 17)  # across that range
+_NARROWINGS = (1.0, 1 / 8)  # a second search, between the probes of the first, places it to a twentieth of the gap
+_SLIDE_COST = 0.2  # length of gap that is as bad as sliding one length; an end slides only to close most of a gap
+_MOST_TRIMMED = 0.45  # of a stretch at each end, so that some is always left
+_SAME_POINT = 1e-7  # of the edge's length
+
+
+def meet_at_corners(stretches: Stretches, guides: Strokes, closed: Bools, is_bridged: Bools) -> Stretches:
+    """Slide the ends of neighbouring stretches along their `guides`, to where those cross or come closest.
+
+    `closed` (strokes,) says which fills go all the way round. Stretches that `is_bridged` marks meet already.
+    """
+    following = stretches.neighbours(1, closed)
+    is_corner = ~is_bridged & (following != np.arange(len(following)))
+    before = np.flatnonzero(is_corner)
+    after = following[before]
+    if not len(before):
+        return stretches
+    corner = np.arange(len(before))
+    way = stretches.way
+    # Each has a row for the stretches that arrive and one for those that leave.
+    pair = np.stack([before, after])
+    outward = np.stack([way[before], -way[after]])
+    end = np.stack([stretches.along[before, STOP], stretches.along[after, START]])
+    least = -_MOST_TRIMMED * np.abs(np.diff(stretches.along))[pair]
+    most = np.where(stretches.is_free[pair], 0, np.inf)[..., None]  # further on, a fill's own edge is off the line
+
+    def read_points(slides: Floats) -> Floats:
+        """Return (2, corners, n, 3) for `slides` (2, corners, n)."""
+        guide = np.broadcast_to(stretches.guide[pair][..., None], slides.shape)
+        distance = end[..., None] + outward[..., None] * slides
+        return guides.arc.locate(guide.ravel(), distance.ravel()).read(guides.positions).reshape(*slides.shape, 3)
+
+    slide = np.zeros((*pair.shape, 1))
+    arriving, leaving = read_points(slide)
+    search = _SEARCH * norm(arriving - leaving)
+    for narrowing in _NARROWINGS:
+        slides = np.clip(slide + narrowing * search * _PROBES, least, most)
+        arriving, leaving = read_points(slides)
+        effort = _SLIDE_COST * np.abs(slides)
+        cost = norm(arriving[:, :, None] - leaving[:, None]) + effort[0][:, :, None] + effort[1][:, None]
+        best = np.divmod(cost.reshape(len(corner), -1).argmin(axis=1), len(_PROBES))
+        slide = np.stack([slides[0, corner, best[0]], slides[1, corner, best[1]]])[..., None]
+
+    along = stretches.along.copy()
+    along[before, STOP], along[after, START] = end + outward * slide[..., 0]
+    return replace(stretches, along=along)
+
+
+def trace(stretches: Stretches, guides: Strokes, fills: Strokes) -> Strokes:
+    """Return a stroke for each fill that has stretches, through the points of its `guides`.
+
+    Its other values are read from `fills`, along which the stretches' `edge` is measured.
+    """
+    runs, places = _points_between(guides, stretches.guide, stretches.along)
+    positions = places.read(guides.positions)
+    step = norm(np.diff(positions, axis=0, append=positions[-1:]))
+    step[runs.last] = 0
+    share = runs.sum_before(step) / runs.repeat(runs.sum(step) + TINY)
+    start, stop = runs.repeat(stretches.edge).T
+    values = fills.arc.locate(runs.repeat(stretches.fill), start + share * (stop - start))
+
+    which = stretches.fill[stretches.runs.first]
+    traced = fills.regroup(which, Runs(runs.offsets[stretches.runs.offsets]), values, positions)
+    is_repeat = traced.arc.segment <= _SAME_POINT * traced.runs.repeat(traced.arc.length)
+    is_repeat[traced.runs.last[~traced.closed]] = False
+    is_repeat[traced.runs.first[traced.arc.length == 0]] = False
+    return spread_time(traced.keep_points(~is_repeat), fills.runs.max(fills.time)[which])
+
+
+def spread_time(strokes: Strokes, duration: Floats) -> Strokes:
+    """Drawn at an even pace, each in its `duration` (strokes,)."""
+    return strokes.with_values(time=fractions_along(strokes.arc) * strokes.runs.repeat(duration))
+
+
+def _points_between(strokes: Strokes, line: Ints, ends: Floats) -> tuple[Runs, CurveSamples]:
+    """For each `line` (n,): the places at its two distances `ends` (n, 2), with all its points between them."""
+    start, stop = (_fractional_indices(strokes, line, distance) for distance in ends.T)
+    is_forward = stop >= start
+    between = np.ceil(np.maximum(start, stop)) - np.floor(np.minimum(start, stop)) - 1
+    runs = Runs.of(np.maximum(between, 0).astype(int) + 2)
+    behind_start = np.where(is_forward, np.floor(start), np.ceil(start))
+    index = runs.repeat(behind_start) + runs.repeat(np.where(is_forward, 1, -1)) * runs.index_in_run
+    index[runs.first] = start
+    index[runs.last] = stop
+    whole = np.floor(index).astype(np.intp)
+    before = strokes.runs.shift(runs.repeat(strokes.runs.first[line]), whole, strokes.closed)
+    return runs, CurveSamples(before, strokes.arc.following[before], index - whole)
+
+
+def _fractional_indices(strokes: Strokes, line: Ints, distance: Floats) -> Floats:
+    """Return (n,): counted from each `line`'s first point, and on round a ring."""
+    places = strokes.arc.locate(line, distance)
+    laps = np.floor(distance / np.maximum(strokes.arc.length, TINY)[line]) * strokes.closed[line]
+    return places.before - strokes.runs.first[line] + places.fraction + laps * strokes.runs.counts[line]

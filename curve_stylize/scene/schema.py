@@ -41,6 +41,16 @@ ORIGIN = "cs_origin"
 """Under Hold Still: the ID of the original, in any key, on which its pattern was first drawn."""
 PHASE = "cs_phase"
 """How that one lies along its own original: 1 or -1 for the way round, and the shift in fractions."""
+STACKING = "cs_stacking"
+"""Where lines were merged: its place, from 1, in the order that the strokes would have if none were."""
+UNFILLED = "cs_unfilled"
+"""True on a mark that we wrote without its original's fill, since another stroke shows that."""
+
+# Stroke attributes in a block of merged lines, and never in a drawing.
+MEMBERS = "cs_members"
+"""On a merged line: the row in the same block of the first stroke that it stands for, and how many those are."""
+DEPTH = "cs_depth"
+"""On such a member: by how many places it lay above the first."""
 
 # The columns of those that are pairs. ORIGIN's are those of ID.
 ID_BLOCK = 0
@@ -63,7 +73,7 @@ OPACITY_GAIN = "cs_opacity_gain"
 SEAL = "cs_seal"
 """A checksum of the above, which tells the points that we wrote from those that Blender has blended or joined on."""
 
-TRACKING = (ID, MARK, SHAPE, SPAN, REACH, ALONG, OFFSET, TURN, WIDTH_GAIN, OPACITY_GAIN, SEAL)
+TRACKING = (ID, MARK, SHAPE, SPAN, REACH, STACKING, UNFILLED, ALONG, OFFSET, TURN, WIDTH_GAIN, OPACITY_GAIN, SEAL)
 """All that ties a result to its original."""
 STYLING = (LOOK, PATTERN, ORIGIN, PHASE, SKETCH)
 """All that an original needs to be redrawn as it was."""

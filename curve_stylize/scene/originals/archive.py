@@ -2,9 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -17,7 +16,7 @@ from ..compat import has_item
 from ..data.attribute_table import AttributeTable
 from ..data.blocks import ensure_shared_block, new_block, own_block, read_block, tag_of
 from ..data.records import recipe_parts, stored_recipe
-from ..schema import ID_BLOCK, ID_ROW
+from ..schema import ID, ID_BLOCK, ID_ROW, STACKING, STYLING
 from ..transaction import Transaction
 from .snapshots import Snapshot
 
@@ -81,24 +80,32 @@ class Archive:
         numbers, starts = np.unique(ids[order, ID_BLOCK], return_index=True)
         snapshots = [snapshot for number in numbers.tolist() if (snapshot := self.snapshot(number))]
         rows = np.split(ids[order, ID_ROW], starts[1:])
+        parts = [snapshot.select(own) for snapshot, own in zip(snapshots, rows, strict=False)]
+        return Snapshot.join(parts).select(np.argsort(order))
 
-        def join_parts(part: Callable[[Snapshot], AttributeTable]) -> AttributeTable:
-            tables = [part(snapshot).select(own) for snapshot, own in zip(snapshots, rows, strict=True)]
-            return AttributeTable.join(tables).select(np.argsort(order))
-
-        originals = join_parts(lambda snapshot: snapshot.originals)
-        if all(snapshot.lines is snapshot.originals for snapshot in snapshots):
+    def snapshot_of(self, originals: AttributeTable) -> Snapshot:
+        """Of originals that may have an ID. Those are not sampled again, so that they look as they did."""
+        ids = originals.pairs(ID)
+        is_stored = ids[:, ID_BLOCK] != 0
+        if not is_stored.any():
+            return Snapshot.of(originals)
+        parts = [self.gather(ids[is_stored])]
+        if not is_stored.all():
+            parts.append(Snapshot.of(originals.select(~is_stored)))
+        if all(part.lines is part.originals for part in parts):
             return Snapshot(originals, originals)
-        return Snapshot(originals, join_parts(lambda snapshot: snapshot.lines))
+        order = np.argsort(np.append(np.flatnonzero(is_stored), np.flatnonzero(~is_stored)))
+        lines = AttributeTable.join([part.lines for part in parts]).select(order)
+        return Snapshot(originals, replace(lines, curves=originals.curves))
 
-    def keep_originals(self, originals: AttributeTable) -> Ints:
+    def keep_originals(self, snapshot: Snapshot) -> Ints:
         """Have the transaction store them. Returns their ids, (n, 2)."""
-        snapshot = Snapshot.of(originals)
         values = snapshot.encode()
         number = self._number_for(values)
         self._snapshots[number] = snapshot
         self._transaction.stores.append(partial(_store, number, values))
-        return np.column_stack([np.full(len(originals), number), np.arange(len(originals))])
+        count = len(snapshot.originals)
+        return np.column_stack([np.full(count, number), np.arange(count)])
 
     def keep_look(self, look: Look) -> int:
         """Have the transaction store it. Returns its number."""
@@ -128,6 +135,13 @@ class Archive:
             number = number % _LARGEST_NUMBER + 1
         self._blocks[number] = values
         return number
+
+
+def as_stored(originals: AttributeTable) -> AttributeTable:
+    """Without what belongs to their results, and with only the types of the attributes that are left."""
+    plain = originals.drop([ID, STACKING, *STYLING])
+    names = plain.points.keys() | plain.curves.keys()
+    return replace(plain, types={name: kind for name, kind in plain.types.items() if name in names})
 
 
 def _store(number: int, values: Stored, style: bytes | None = None) -> None:

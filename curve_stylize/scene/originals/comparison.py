@@ -1,20 +1,21 @@
 """Comparing all of a drawing's results with what we wrote, at once. Only the few that differ need a closer look."""
 
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
-from ...arrays import Array, Bools, Floats
+from ...arrays import Array, Bools, Floats, Ints
 from ...geometry.placement import UNMOVED, find_exact_placement, is_explained
 from ...geometry.runs import Runs
 from ...geometry.vectors import TINY
 from ..data.attribute_table import WEIGHT, AttributeTable
 from ..schema import ALONG, MARK, MARK_COUNT, SHAPE
-from .differences import SAME_SCALE, as_floats, differs, paint_columns, written_positions
+from .differences import SAME_SCALE, as_floats, differs, move_strokes, paint_columns, written_positions
 from .patches import are_repainted
 from .snapshots import Snapshot
 from .tracking import as_written, places_on, runs_backward, unwrap_fractions, were_written_backward
+from .unfilled import are_unfilled
 
 _SAME_FACTOR = 1e-4  # a thickening so near 1 is rounding
 _MOST_WEIGHTS = 0.5  # the fraction that must match; the artist may have painted over the rest
@@ -31,6 +32,7 @@ class Comparison:
         """With its vertex groups under their present names"""
         self.regrouped = np.zeros(len(units), bool)
         """For each unit, whether any of those names has changed"""
+        self._renamed: list[tuple[str, str]] = []
         self._follow_renamed_groups()
 
         written = written_positions(results, stored.lines, self._places)
@@ -58,10 +60,23 @@ class Comparison:
                 taken = self._places.read(as_floats(self.stored.lines.point(new))) > 0
                 if weighted.any() and same[weighted].mean() > _MOST_WEIGHTS and not taken[weighted].any():
                     self.regrouped |= self._points.max(weighted)
-                    originals = _rename_group(self.stored.originals, old, new)
-                    lines = _rename_group(self.stored.lines, old, new)
-                    self.stored = Snapshot(originals, lines)
+                    self._renamed.append((old, new))
+                    self.stored = self.stored.map(partial(_rename_group, old, new))
                     break
+
+    def with_present_groups(self, members: Snapshot) -> Snapshot:
+        """The members of stored lines, with their vertex groups renamed as those of the lines were."""
+        for old, new in self._renamed:
+            members = members.map(partial(_rename_group, old, new))
+        return members
+
+    def move_and_thicken(self, strokes: AttributeTable, units: Ints) -> AttributeTable:
+        """Stored strokes, each changed as the whole of its one of `units` (strokes,) has been."""
+        strokes = move_strokes(strokes, self.placement)
+        if (self.thickening[units] == 1).all():
+            return strokes
+        radius = strokes.point("radius") * strokes.runs.repeat(self.thickening[units])
+        return strokes.with_points(radius=radius.astype(np.float32))
 
     @property
     def growth(self) -> float:
@@ -90,9 +105,9 @@ class Comparison:
         changed: Array = (results.runs.counts != written_count) | (results.curve("cyclic") != written_closed)
         along = unwrap_fractions(results, (written_closed > 0) | self._units.repeat(self.stored.lines.arc.closed))
         changed |= runs_backward(results, along) != were_written_backward(results)
-        return changed | (are_repainted(results) & (self._units.index_in_run > 0))
+        return changed | (are_repainted(results) & ~are_unfilled(results) & (self._units.index_in_run > 0))
 
 
-def _rename_group(table: AttributeTable, old: str, new: str) -> AttributeTable:
+def _rename_group(old: str, new: str, table: AttributeTable) -> AttributeTable:
     weights = (table.point(new) + table.point(old)).astype(np.float32)
     return replace(table, points={**table.drop([old]).points, new: weights})

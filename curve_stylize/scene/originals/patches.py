@@ -14,6 +14,7 @@ from ..data.attribute_table import AttributeTable
 from ..data.conversion import SHAPE_COLUMNS
 from ..schema import ALONG, DERIVED, STYLING, TRACKING
 from .tracking import unwrap_fractions
+from .unfilled import are_unfilled, leading_mark
 
 _LONGEST_MARK = 0.25  # of its original; a longer one among several is a pass over the line, and is divided too
 
@@ -43,14 +44,24 @@ def are_repainted(marks: AttributeTable) -> Bools:
     return differs
 
 
-def find_patches(marks: AttributeTable, middles: Floats) -> Patches | None:
-    """From the marks of one original and the fraction at the middle of each. None if they are all alike."""
+def find_borders(marks: AttributeTable, middles: Floats) -> tuple[Floats, Ints]:
+    """Return the n - 1 fractions between the patches of one original's marks, and a mark in each of the n.
+
+    `middles` (marks,) are the fractions at their middles. A fill is never divided.
+    """
+    is_unfilled = are_unfilled(marks)
+    if is_unfilled.any() and not is_unfilled.all():
+        return middles[:0], np.array([leading_mark(marks, np.arange(len(marks)))])
     order = np.argsort(middles, kind="stable")
     changes = np.flatnonzero(are_repainted(marks.select(order)))
-    if not len(changes):
+    return (middles[order[changes - 1]] + middles[order[changes]]) / 2, order[np.append(0, changes)]
+
+
+def find_patches(marks: AttributeTable, middles: Floats) -> Patches | None:
+    """From the marks of one original and the fraction at the middle of each. None if they are all alike."""
+    borders, rows = find_borders(marks, middles)
+    if not len(borders):
         return None
-    borders = (middles[order[changes - 1]] + middles[order[changes]]) / 2
-    rows = order[np.append(0, changes)]
     return Patches(borders, {name: values[rows] for name, values in stroke_paint(marks).items()})
 
 

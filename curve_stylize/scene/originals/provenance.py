@@ -18,17 +18,20 @@ from ..schema import (
     LOOK,
     MARK,
     MARK_COUNT,
+    MEMBERS,
     OFFSET,
     SEAL,
     SHAPE,
     SHAPE_POINTS,
+    STACKING,
 )
 from . import format_1
 from .archive import Archive
 from .comparison import Comparison
-from .differences import move_strokes
-from .read_back import read_back, without_edits
+from .members import Members, with_edited_paint
+from .read_back import read_back, read_back_members, without_edits
 from .recovered import Collector, Originals
+from .stacking import find_places
 from .tracking import seals
 from .unravel import unravel
 
@@ -92,13 +95,49 @@ class Provenance:
             self.strokes_of(self._tied), Runs.of(self.units.counts[self._tied]), self._archive.gather(ids)
         )
 
+    @cached_property
+    def _members(self) -> Members | None:
+        """Of each tied unit, or None if no line is a merged one."""
+        if not (len(self._tied) and self._comparison.stored.originals.pairs(MEMBERS).any()):
+            return None
+        ids = self._labelled.pairs(ID)[self.units.first[self._tied]]
+        members = Members.read(self._comparison.stored.originals, ids, self._archive)
+        return replace(members, stored=self._comparison.with_present_groups(members.stored))
+
+    @cached_property
+    def _places(self) -> Ints | None:
+        """For each unit, its place in the stacking order; or None if that is simply the order of the units."""
+        if STACKING not in self.table.curves:
+            return None
+        first = self.units.first
+        recorded = np.full(len(first), -1)
+        recorded[self._tied] = self.table.curves[STACKING][first[self._tied]] - 1
+        ids = self._labelled.pairs(ID)[first]
+        is_copy = (ids == np.roll(ids, 1, axis=0)).all(axis=1) & ~_are_cut(self._labelled)[first]
+        is_piece = (self.look == np.roll(self.look, 1)) & ~is_copy
+        counts = np.zeros(len(first), int)
+        if self._members is None:
+            return find_places(recorded, is_piece, Runs.of(counts), counts[:0])
+        counts[self._tied] = self._members.runs.counts
+        return find_places(recorded, is_piece, Runs.of(counts), self._members.depths)
+
     @property
     def growth(self) -> float:
         """By how much the whole drawing has been scaled since, widths and all, as by Apply Scale."""
         return self._comparison.growth if len(self._tied) else 1.0
 
     def originals(self, units: Ints, discard_edits: bool = False) -> Originals:
-        """Of rising units: as they now lie, with the artist's later edits unless those are discarded."""
+        """Of rising units: as they now lie, with the artist's later edits unless those are discarded.
+
+        A merged line gives its members, in their own places among the rest.
+        """
+        return self._recover(units, discard_edits, self._members).originals(self._places)
+
+    def lines(self, units: Ints) -> Originals:
+        """The same, but with merged lines as they are: the lines that the results' ALONG and OFFSET refer to."""
+        return self._recover(units, discard_edits=False, members=None).originals()
+
+    def _recover(self, units: Ints, discard_edits: bool, members: Members | None) -> Collector:
         plain = units[~self.is_result[units]]
         collected = Collector(self._labelled, self.units)
         collected.add_plain(plain)
@@ -108,15 +147,19 @@ class Provenance:
         else:
             results = np.setdiff1d(results, self._find_crumbs(np.intersect1d(results, self._tied)))
         tied = np.intersect1d(results, self._tied)
-        if len(tied):
-            self._collect_tied(tied, discard_edits, collected)
+        rows = np.searchsorted(self._tied, tied)
+        is_merged = members.runs.counts[rows] > 0 if members else np.zeros(len(tied), bool)
+        if members and is_merged.any():
+            self._collect_members(rows[is_merged], members, discard_edits, collected)
+        if not is_merged.all():
+            self._collect_tied(tied[~is_merged], discard_edits, collected)
         loose = np.setdiff1d(results, tied)
         is_old = format_1.are_of_format_1(self._labelled)[self.units.first[loose]]
         for unit in loose[~is_old].tolist():
             collected.add(unit, unravel(self.strokes_of(np.array([unit]))))
         for unit in loose[is_old].tolist():
             collected.add(unit, format_1.recover(self.strokes_of(np.array([unit])), self._archive, discard_edits))
-        return collected.originals()
+        return collected
 
     def _are_further_pieces(self, units: Ints) -> Bools:
         """Whether each is only another piece of the same result as the unit before it."""
@@ -153,33 +196,64 @@ class Provenance:
         rows = np.searchsorted(self._tied, units)
         simple = comparison.are_only_moved[rows]
         if simple.any():
-            stored = move_strokes(comparison.stored.originals.select(rows[simple]), comparison.placement)
+            stored = comparison.move_and_thicken(comparison.stored.originals.select(rows[simple]), rows[simple])
             thickening = comparison.thickening[rows[simple]]
-            if (thickening != 1).any():
-                radius = stored.point("radius") * stored.runs.repeat(thickening)
-                stored = stored.with_points(radius=radius.astype(np.float32))
             is_stored = (thickening == 1) & (comparison.placement is UNMOVED) & ~comparison.regrouped[rows[simple]]
             collected.add_table(stored, units[simple], self.units.first[units[simple]], is_stored)
         for unit, row in zip(units[~simple].tolist(), rows[~simple].tolist(), strict=True):
             result = self.strokes_of(np.array([unit]))
             stored_one = comparison.stored.select(np.array([row]))
             if discard_edits:
-                found = [without_edits(result, stored_one, comparison.placement)]
+                found = [without_edits(result, stored_one.lines, stored_one.originals, comparison.placement)]
             else:
                 found = read_back(result, stored_one, comparison.placement)
             if comparison.regrouped[row]:
                 found = [replace(original, is_stored=False) for original in found]
             collected.add(unit, found)
 
+    def _collect_members(self, rows: Ints, members: Members, discard_edits: bool, collected: Collector) -> None:
+        """For the merged lines at these `rows` of the tied units."""
+        comparison = self._comparison
+        simple = rows[comparison.are_only_moved[rows]]
+        unedited = members.select(simple)
+        of_unedited = unedited.runs.repeat(simple)
+        parts = [(comparison.move_and_thicken(unedited.stored.originals, of_unedited), of_unedited, 0 * of_unedited)]
+        for row in np.setdiff1d(rows, simple)[:, None]:
+            result = self.strokes_of(self._tied[row])
+            line = comparison.stored.select(row)
+            own = members.select(row).stored
+            if discard_edits:
+                strokes = without_edits(result, line.lines, own.originals, comparison.placement).stroke
+                marks = np.zeros(len(strokes), int)
+            else:
+                strokes, marks = read_back_members(result, line, own, comparison.placement)
+            parts.append((strokes, row.repeat(len(strokes)), marks))
+        tables, lines, ranks = zip(*parts, strict=True)
+        line_of = np.concatenate(lines)
+        units = self._tied[line_of]
+        marks = self.units.first[units] + np.concatenate(ranks)
+        stored = comparison.stored.originals
+        strokes = with_edited_paint(AttributeTable.join(tables), self._labelled, marks, stored, line_of)
+        collected.add_members(strokes, units, marks)
+
     def replace_units(self, gone: Bools, new: AttributeTable, units: Ints) -> AttributeTable:
-        """The drawing without the units that are `gone`, and with each new stroke where its unit stood."""
+        """The drawing without the units that are `gone`, and with each new stroke where its unit stood.
+
+        One that has STACKING goes to that place instead, as the members of a merged line do.
+        """
         staying = ~self.units.repeat(gone)
         selected = self.any(self.table.selected)[units]
         if ".selection" in self.table.points:
             new = new.with_points(**{".selection": new.runs.repeat(selected)})
         elif ".selection" in self.table.curves:
             new = new.with_curves(**{".selection": selected})
-        order = np.argsort(np.append(self.units.run_index[staying], units), kind="stable")
+        unit = np.append(self.units.run_index[staying], units)
+        place = unit.copy() if self._places is None else self._places[unit]
+        if STACKING in new.curves:
+            stacking = new.curves[STACKING]
+            place[staying.sum() + np.flatnonzero(stacking)] = stacking[stacking > 0] - 1
+            new = new.with_curves(**{STACKING: stacking * (new.pairs(ID)[:, ID_BLOCK] != 0)})  # only results keep it
+        order = np.lexsort((unit, place))
         return AttributeTable.join([self.table.select(staying), new]).select(order)
 
 

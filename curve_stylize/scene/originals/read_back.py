@@ -1,10 +1,10 @@
 """An original, with the edits that the artist has made to its result."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from ...arrays import Floats
+from ...arrays import Floats, Ints
 from ...geometry.placement import UNMOVED, Placement, find_exact_placement
 from ..data.attribute_table import AttributeTable
 from ..schema import SHAPE, SHAPE_CLOSED
@@ -16,6 +16,7 @@ from .differences import (
     move_strokes,
     written_positions,
 )
+from .member_reader import read_members
 from .offsets import motif_length
 from .recovered import Original
 from .snapshots import Snapshot
@@ -34,6 +35,21 @@ _TEAR_OVER_A_GAP = 3.0  # times that for marks that follow each other, since a b
 
 def read_back(result: AttributeTable, stored: Snapshot, likely: Placement) -> list[Original]:
     """One original for each stretch that is left. `likely` is how the rest of the drawing has been moved."""
+    return [reader.original(middles, is_switched) for reader, middles, is_switched in _read(result, stored, likely)]
+
+
+def read_back_members(
+    result: AttributeTable, stored: Snapshot, members: Snapshot, likely: Placement
+) -> tuple[AttributeTable, Ints]:
+    """The same for a merged line: what is left of its members, and the stroke of the result that each lies beside."""
+    readers = _read(result, stored, likely)
+    parts = [read_members(reader, members, middles, is_switched) for reader, middles, is_switched in readers]
+    tables, marks = zip(*parts, strict=True)
+    return AttributeTable.join(tables), np.concatenate(marks)
+
+
+def _read(result: AttributeTable, stored: Snapshot, likely: Placement) -> Iterator[tuple[StretchReader, Floats, bool]]:
+    """For each stretch: its reader, the fractions at its marks' middles, and whether its direction was switched."""
     line = stored.lines
     is_ring = bool(line.arc.closed[0])
     along = unwrap_fractions(result, is_ring | (result.pairs(SHAPE)[:, SHAPE_CLOSED] > 0))
@@ -42,14 +58,11 @@ def read_back(result: AttributeTable, stored: Snapshot, likely: Placement) -> li
 
     moving = along[result.runs.first] != along[result.runs.last]
     switched = runs_backward(result, along) != were_written_backward(result)
-    originals = []
     for stretch in stretches:
         own = stretch.marks[moving[stretch.marks]]
         is_switched = len(own) > 0 and bool(switched[own].all())
         middles = spans[stretch.marks].mean(axis=1)
-        reader = StretchReader(result.select(stretch.marks), stored, stretch, likely)
-        originals.append(reader.original(middles, is_switched))
-    return originals
+        yield StretchReader(result.select(stretch.marks), stored, stretch, likely), middles, is_switched
 
 
 def _tear_test(
@@ -72,13 +85,13 @@ def _tear_test(
     return are_torn
 
 
-def without_edits(result: AttributeTable, stored: Snapshot, likely: Placement) -> Original:
-    """The whole stored original, taken along only by a move of the result as a whole."""
-    places = locate_points(result, stored.lines)
-    written = written_positions(result, stored.lines, places)
+def without_edits(result: AttributeTable, line: AttributeTable, stored: AttributeTable, likely: Placement) -> Original:
+    """The whole `stored` original of a `line`, or its members, taken along only by a move of the result as a whole."""
+    places = locate_points(result, line)
+    written = written_positions(result, line, places)
     placement = find_exact_placement(written, result.points["position"].astype(float), likely) or likely
-    stroke = move_strokes(stored.originals, placement)
-    written_radius = as_written(result, "radius", places.read(stored.lines.point("radius").astype(float)))
+    stroke = move_strokes(stored, placement)
+    written_radius = as_written(result, "radius", places.read(line.point("radius").astype(float)))
     thickening = median_ratio(result.point("radius"), written_radius)
     if placement is not UNMOVED and np.isclose(
         thickening, placement.scale, rtol=SAME_SCALE

@@ -6,24 +6,27 @@ import numpy as np
 
 from ...animation.coherence import KeyTracker
 from ...arrays import Floats, Ints
+from ...drawing.overdrawn.merging import merge_overdrawn
 from ...geometry.fractions import decode_fractions, encode_fractions
 from ...geometry.projection import nearest_distances, refine_distances
 from ...geometry.runs import Runs
 from ...geometry.vectors import TINY
 from ...recipe import Recipe
-from ...strokes import Strokes
+from ...strokes import PAINT, Strokes
 from ...style.readings.registry import reading_of
 from ..data.attribute_table import AttributeTable
 from ..data.conversion import Space, to_table
 from ..data.drawings import Drawing
 from ..data.materials import ask_for_material
-from ..schema import ALONG, ID, ID_BLOCK, LOOK, ORIGIN, PATTERN, PHASE, STYLING
-from .archive import Archive, Look
+from ..schema import ALONG, ID, ID_BLOCK, LOOK, ORIGIN, PATTERN, PHASE
+from .archive import Archive, Look, as_stored
+from .merged import number_paints, store_merged
 from .patches import apply_patches
 from .recovered import Originals
-from .snapshots import as_poly_strokes
+from .snapshots import Snapshot, as_poly_strokes
 from .surroundings import ALONE, Surroundings
 from .tracking import GAINS, SHIFTS, fractions_of, places_on, track
+from .unfilled import flag_unfilled, hide_fills
 
 _PLACE = "cs_stage_place"
 """Point data for the stages to carry: an encoded fraction."""
@@ -41,10 +44,22 @@ def redraw_originals(
     shot: KeyTracker | None = None,
     surroundings: Surroundings = ALONE,
 ) -> tuple[AttributeTable, Ints]:
-    """Return the results, and the unit of each. The originals and the look go to the archive."""
-    lines = archive_lines(originals.table, look, archive)
-    strokes = stage_input(drawing, lines)
+    """Return the results, and the unit of each. The originals and the look go to the archive.
+
+    Overdrawn originals become one line, whose results have the unit of the first.
+    """
     recipe = sized_recipe(look, drawing.space)
+    snapshot = archive.snapshot_of(originals.table)
+    drawn = as_poly_strokes(snapshot.lines)
+    strokes = drawing.strokes(drawn)
+    if recipe.whole_drawing:
+        paint = number_paints(drawing, drawn, list(originals.patches))
+        bundles = merge_overdrawn(strokes.with_stroke_data(**{PAINT: paint}), recipe)
+        if bundles.is_new.any():
+            originals, snapshot = store_merged(originals, snapshot, bundles, drawing.space, archive)
+            strokes = drawing.strokes(as_poly_strokes(snapshot.lines))
+    lines = archive_lines(snapshot, look, archive)
+    strokes = _for_stages(strokes, lines)
     redrawn = surroundings.redraw(strokes, recipe, shot)
 
     table = with_along(to_table(redrawn, drawing.space, lines), redrawn, lines, recipe)
@@ -53,28 +68,28 @@ def redraw_originals(
         styling[ORIGIN] = shot.warp.old.stroke_data[ID]
         styling[PHASE] = np.column_stack([shot.warp.way, shot.warp.shift]).astype(np.float32)
     table = table.with_curves(**{name: values[redrawn.source] for name, values in styling.items()})
-    table, source = apply_patches(table, redrawn.source, originals.patches)
-    return ask_for_material(track(table, source, lines), look.recipe), originals.unit[source]
+    table, source = apply_patches(flag_unfilled(table, redrawn, strokes), redrawn.source, originals.patches)
+    return ask_for_material(track(hide_fills(table), source, lines), look.recipe), originals.unit[source]
 
 
-def archive_lines(originals: AttributeTable, look: Look, archive: Archive) -> AttributeTable:
-    """Them as poly strokes, with ID and LOOK. Only those that are new or changed are stored."""
-    ids = originals.pairs(ID).copy()
+def archive_lines(snapshot: Snapshot, look: Look, archive: Archive) -> AttributeTable:
+    """Its originals as poly strokes, with ID and LOOK. Only those that are new or changed are stored."""
+    ids = snapshot.originals.pairs(ID).copy()
     new = ids[:, ID_BLOCK] == 0
     if new.any():
-        unstored = originals.select(new).drop([ID, *STYLING])
-        names = unstored.points.keys() | unstored.curves.keys()
-        types = {name: kind for name, kind in unstored.types.items() if name in names}
-        ids[new] = archive.keep_originals(replace(unstored, types=types))
-    lines = replace(archive.gather(ids).lines, curves=originals.drop([ORIGIN, PHASE]).curves)
+        ids[new] = archive.keep_originals(snapshot.select(new).map(as_stored))
+    lines = replace(snapshot.lines, curves=snapshot.originals.drop([ORIGIN, PHASE]).curves)
     return as_poly_strokes(lines).with_curves(**{ID: ids, LOOK: np.full(len(ids), archive.keep_look(look))})
 
 
 def stage_input(drawing: Drawing, lines: AttributeTable) -> Strokes:
     """Poly strokes in the world, with only what the stages read. Paint is read from the originals afterwards."""
-    points = {name: lines.points[name] for name in (*SHIFTS, *GAINS, "delta_time") if name in lines.points}
-    strokes = drawing.strokes(replace(lines, points=points))
-    return with_places(replace(strokes, stroke_data={**strokes.stroke_data, ID: lines.pairs(ID)}), lines)
+    return _for_stages(drawing.strokes(lines), lines)
+
+
+def _for_stages(strokes: Strokes, lines: AttributeTable) -> Strokes:
+    point_data = {name: values for name, values in strokes.point_data.items() if name in (*SHIFTS, *GAINS)}
+    return with_places(replace(strokes, point_data=point_data).with_stroke_data(**{ID: lines.pairs(ID)}), lines)
 
 
 def with_places(strokes: Strokes, lines: AttributeTable) -> Strokes:

@@ -8,10 +8,12 @@ from ...arrays import Bools, Ints
 from ...geometry.runs import Runs
 from ..data.attribute_table import AttributeTable
 from ..data.conversion import SHAPE_COLUMNS
-from ..schema import ALONG, DERIVED, ID, STYLING, TRACKING
+from ..schema import ALONG, DEPTH, DERIVED, ID, PATTERN, STACKING, STYLING, TRACKING
 from .patches import Patches, apply_patches, stroke_paint
 from .snapshots import as_poly_strokes, lines_of
 from .tracking import fractions_of
+
+_PATTERNS = 2**31  # that an integer attribute holds
 
 
 @dataclass(frozen=True)
@@ -28,9 +30,9 @@ class Original:
 @dataclass(frozen=True)
 class Originals:
     table: AttributeTable
-    """With the STYLING of their results, and an ID on those that are exactly as stored"""
+    """With the STYLING of their results, and an ID on those that are exactly as stored; in stacking order"""
     unit: Ints
-    """For each, in rising order, the unit that it was found under"""
+    """For each, the unit that it was found under"""
     patches: dict[int, Patches]
     """By row, for the few that have any"""
 
@@ -65,6 +67,7 @@ class Collector:
         self._mark: list[Ints] = []
         self._is_stored: list[Bools] = []
         self._patches: dict[int, Patches] = {}
+        self._member_rows: list[Ints] = []
         self._count = 0
 
     def add_table(self, strokes: AttributeTable, units: Ints, marks: Ints, is_stored: Bools) -> None:
@@ -85,17 +88,32 @@ class Collector:
             mark = self._units.first[unit] + original.mark
             self.add_table(original.stroke, np.array([unit]), np.array([mark]), np.array([original.is_stored]))
 
-    def originals(self) -> Originals:
+    def add_members(self, strokes: AttributeTable, units: Ints, marks: Ints) -> None:
+        """They have DEPTH, and keep the stroke attributes that they come with."""
+        self._member_rows.append(self._count + np.arange(len(strokes)))
+        self.add_table(strokes, units, marks, np.zeros(len(strokes), bool))
+
+    def originals(self, places: Ints | None = None) -> Originals:
+        """`places` (units,) are those in the stacking order, for a drawing in which lines were merged."""
         strokes = AttributeTable.join(self._parts).drop(TRACKING).without(".selection", *DERIVED)
         mark = np.concatenate(self._mark)
         styling = {name: values for name, values in self._table.curves.items() if name in STYLING}
         curves = {name: values for name, values in strokes.curves.items() if name.startswith(SHAPE_COLUMNS)}
         curves |= {name: values[mark] for name, values in (stroke_paint(self._table) | styling).items()}
+        depth = strokes.curve(DEPTH)
+        if len(members := np.concatenate([mark[:0], *self._member_rows])):
+            for name in stroke_paint(self._table):
+                curves[name][members] = strokes.curves[name][members]
+            # As if they had been numbered by their places, like strokes that were never merged.
+            curves[PATTERN] = ((self._table.curve(PATTERN)[mark].astype(int) + depth) % _PATTERNS).astype(np.int32)
+        unit = np.concatenate(self._unit)
+        place = unit if places is None else places[unit] + depth
+        if places is not None:
+            curves[STACKING] = (place + 1).astype(np.int32)
         is_stored = np.concatenate(self._is_stored)
         curves[ID] = np.where(is_stored[:, None], self._table.pairs(ID)[mark], 0)
-        # The types say which attributes an original had. A textured material may have added its index since.
-        added = (curves.keys() | strokes.points.keys()) - {"material_index"}
+        # The types say which attributes an original had. We may have added these, for bristles or for marks.
+        added = (curves.keys() | strokes.points.keys()) - {"material_index", "fill_opacity"}
         types = {name: kind for name, kind in self._table.types.items() if name in added - set(SHAPE_COLUMNS)}
         table = replace(strokes, curves=curves, types={**types, **strokes.types})
-        unit = np.concatenate(self._unit)
-        return Originals(table, unit, self._patches).select(np.argsort(unit, kind="stable"))
+        return Originals(table, unit, self._patches).select(np.lexsort((unit, place)))

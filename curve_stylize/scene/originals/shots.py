@@ -54,7 +54,7 @@ class Shots:
         units = np.flatnonzero(np.isin(provenance.look, alike) & provenance.finite)
         if not len(units):
             return False
-        lines = as_poly_strokes(lines_of(provenance.originals(units).table))
+        lines = as_poly_strokes(lines_of(provenance.lines(units).table))
         # An edited stroke no longer lies along its origin as recorded, and so becomes an origin itself.
         has_origin = self._archive.holds(lines.pairs(ORIGIN)) & (lines.pairs(ID)[:, ID_BLOCK] != 0)
         origins = lines

@@ -2,6 +2,7 @@
 
 import json
 import zlib
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -29,8 +30,20 @@ class Snapshot:
     def of(cls, originals: AttributeTable) -> "Snapshot":
         return cls(originals, lines_of(originals))
 
+    @classmethod
+    def join(cls, parts: Sequence["Snapshot"]) -> "Snapshot":
+        originals = AttributeTable.join([part.originals for part in parts])
+        if all(part.lines is part.originals for part in parts):
+            return cls(originals, originals)
+        return cls(originals, AttributeTable.join([part.lines for part in parts]))
+
+    def map(self, change: Callable[[AttributeTable], AttributeTable]) -> "Snapshot":
+        """With the same change to both. Originals that are their own lines stay so, and are stored once."""
+        originals = change(self.originals)
+        return Snapshot(originals, originals if self.lines is self.originals else change(self.lines))
+
     def select(self, rows: Array) -> "Snapshot":
-        return Snapshot(self.originals.select(rows), self.lines.select(rows))
+        return self.map(lambda table: table.select(rows))
 
     def encode(self) -> Stored:
         parts = {

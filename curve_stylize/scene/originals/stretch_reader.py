@@ -33,7 +33,9 @@ from .tracking import (
     as_written,
     column_like,
     fractions_of,
+    places_on,
 )
+from .unfilled import leading_mark
 
 _WIDEST_REACH = 1 / 8  # of the stretch; Shapes has large offsets but no motif to smooth away
 _PAINT_REACH = 0.5  # motifs each way, so that a change of width or colour is averaged over one motif
@@ -116,13 +118,17 @@ class StretchReader:
             elif changed.any():
                 self.repaints[name] = now, changed
 
+    @property
+    def keeps_points(self) -> bool:
+        """Whether all that has changed has done so for the whole original."""
+        return self.stretch.is_whole and not (self.additions or self.repaints)
+
     def original(self, middles: Floats, is_switched: bool) -> Original:
         """`middles` are the fractions at the middles of the marks' spans."""
-        closed = self._is_closed()
-        keeps_points = self.stretch.is_whole and not (self.additions or self.repaints)
-        middles = self._within(middles)
-        if keeps_points:
-            stroke = self._with_whole_changes(self.stored.originals)
+        closed = self.is_closed()
+        middles = self.within(middles)
+        if self.keeps_points:
+            stroke = self.with_whole_changes(self.stored.originals)
         else:
             stroke, old_fractions = self._with_all_changes(closed)
             old_fractions = np.append(old_fractions, self.stretch.stop)
@@ -130,24 +136,25 @@ class StretchReader:
         if closed != self.line.arc.closed[0]:
             stroke = stroke.with_curves(cyclic=np.array([closed]))
         if is_switched:
-            stroke = _switch_direction(stroke)
+            stroke = switch_direction(stroke)
             middles = 1 - middles
         is_stored = stroke is self.stored.originals
-        return Original(stroke, int(self.stretch.marks[0]), find_patches(self.marks, middles), is_stored)
+        mark = self.stretch.marks[leading_mark(self.marks, np.arange(len(self.marks)))]
+        return Original(stroke, int(mark), find_patches(self.marks, middles), is_stored)
 
-    def _is_closed(self) -> bool:
+    def is_closed(self) -> bool:
         closed = self.marks.curve("cyclic") > 0
         if len(self.marks) == 1 and closed[0] != self.marks.pairs(SHAPE)[0, SHAPE_CLOSED]:  # the artist has toggled it
             return bool(closed[0])
         return bool(self.line.arc.closed[0]) and self.stretch.is_whole
 
-    def _within(self, fractions: Floats) -> Floats:
+    def within(self, fractions: Floats) -> Floats:
         """Round a ring, on the same lap as the stretch."""
         if not self.line.arc.closed[0]:
             return fractions
         return fractions - np.round(fractions - (self.stretch.start + self.stretch.stop) / 2)
 
-    def _with_whole_changes(self, stroke: AttributeTable) -> AttributeTable:
+    def with_whole_changes(self, stroke: AttributeTable) -> AttributeTable:
         stroke = move_strokes(stroke, self.placement)
         count = stroke.runs.total
         columns = {name: stroke.point(name) * factor for name, factor in self.factors.items()}
@@ -156,20 +163,37 @@ class StretchReader:
 
     def _with_all_changes(self, closed: bool) -> tuple[AttributeTable, Floats]:
         """A polyline, and the fraction of the stored one at each of its points."""
-        along = self._within(self.marks.point(ALONG).astype(float))
-        order = np.argsort(along, kind="stable")
-        places, fractions, is_needed = self._nodes(along[order])
+        places, fractions, is_needed = self._nodes(np.sort(self._along))
         stroke = as_poly_strokes(self.line).resample(places)
-        stroke = self._with_whole_changes(stroke.with_curves(cyclic=np.array([closed])))
+        stroke = self.with_whole_changes(stroke.with_curves(cyclic=np.array([closed])))
 
-        is_ring = bool(self.line.arc.closed[0]) and self.stretch.is_whole
-        transfer = _Transfer(order, along[order], fractions, period=1.0 if is_ring else None)
+        transfer = self._transfer_to(fractions)
         columns = self._added_columns(stroke, transfer) | self._repainted_columns(stroke, transfer)
         stroke = _with_columns(stroke, columns)
 
         keep = find_needed_points(visible_values(stroke, list(columns)), is_needed, 1.0)
-        keep[-1] = not (is_ring and closed)  # a ring's last node is its first again
+        keep[-1] = not (transfer.period and closed)  # a ring's last node is its first again
         return stroke.keep_points(keep), fractions[keep]
+
+    def with_changes_beside(self, strokes: AttributeTable, fractions: Floats) -> tuple[AttributeTable, list[str]]:
+        """Give strokes beside the line the changes at their `fractions` (points,). Returns them, and the names."""
+        transfer = self._transfer_to(fractions)
+        columns = self._added_columns(strokes, transfer) | self._repainted_columns(strokes, transfer)
+        places = places_on(self.line, np.zeros(len(fractions), int), fractions)
+        for name in columns.keys() & GAINS.keys():  # they are thinner and fainter than the line, so it is a ratio
+            own = strokes.point(name)
+            of_line = places.read(self.line.point(name).astype(float)) * self.factors.get(name, 1)
+            columns[name] = own * (1 + (columns[name] - own) / (of_line + TINY))
+        return _with_columns(strokes, columns), list(columns)
+
+    @cached_property
+    def _along(self) -> Floats:
+        return self.within(self.marks.point(ALONG).astype(float))
+
+    def _transfer_to(self, fractions: Floats) -> _Transfer:
+        order = np.argsort(self._along, kind="stable")
+        is_ring = bool(self.line.arc.closed[0]) and self.stretch.is_whole
+        return _Transfer(order, self._along[order], fractions, period=1.0 if is_ring else None)
 
     def _reach(self, length: float) -> float:
         """Return the fraction of the line that a change is smoothed over, for a pattern of that length."""
@@ -237,9 +261,9 @@ def _with_columns(stroke: AttributeTable, columns: dict[str, Array]) -> Attribut
     return stroke.with_points(**columns | single)
 
 
-def _switch_direction(stroke: AttributeTable) -> AttributeTable:
+def switch_direction(stroke: AttributeTable) -> AttributeTable:
     stroke = stroke.reversed()
     if "delta_time" not in stroke.points:
         return stroke
     times = stroke.points["delta_time"]
-    return replace(stroke, points={**stroke.points, "delta_time": times[0] - times})
+    return replace(stroke, points={**stroke.points, "delta_time": stroke.runs.repeat(times[stroke.runs.first]) - times})

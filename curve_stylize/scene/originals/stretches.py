@@ -30,6 +30,15 @@ class Stretch:
     def is_whole(self) -> bool:
         return self.stop - self.start >= 1 - 2 * _TOUCHING
 
+    @property
+    def has_start(self) -> bool:
+        """Whether it begins where its open line does."""
+        return self.start <= _TOUCHING
+
+    @property
+    def has_stop(self) -> bool:
+        return self.stop >= 1 - _TOUCHING
+
 
 def spans_now(marks: AttributeTable, along: Floats, is_ring: bool) -> Floats:
     """Return (marks, 2), rising. A mark stands for its own span, but only up to where it has been cut."""

@@ -20,6 +20,7 @@ from .recovered import Original
 from .snapshots import as_poly_strokes, lines_of
 from .stretches import Stretch, find_stretches, separation, spans_now
 from .tracking import GAINS, fractions_of, is_paint, unwrap_fractions, without_gain
+from .unfilled import leading_mark
 
 _MUCH_SMOOTHER = 0.3  # turned offsets are believed only if they leave so small a fraction of the roughness
 _TALLEST = 3.0  # times the stroke's own detail; a pattern on one side of its line has offsets of about twice that
@@ -107,7 +108,7 @@ def _join_marks(marks: AttributeTable, along: Floats, spans: Floats, stretch: St
     line = line.with_curves(cyclic=np.array([closed]))
     taken = Runs.of([len(row) for row in rows])
     middles = np.interp((taken.first + taken.last) / 2, np.arange(len(index)), fractions_of(line))
-    return Original(_simplify(line), int(stretch.marks[0]), find_patches(chosen, middles))
+    return Original(_simplify(line), leading_mark(marks, stretch.marks), find_patches(chosen, middles))
 
 
 def _simplify(line: AttributeTable) -> AttributeTable:

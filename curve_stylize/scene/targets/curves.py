@@ -7,13 +7,14 @@ from functools import partial
 import numpy as np
 from bpy.types import Object
 
+from ... import pipeline
 from ...arrays import Bools, Floats
+from ...drawing.overdrawn.merging import merge_overdrawn
 from ...geometry.planes import TOP
-from ...pipeline import apply
 from ...preparation import make_usable
 from ...recipe import Recipe
 from ...scale import Scale, usual_radius
-from ...strokes import FILLED, Strokes
+from ...strokes import FILLED, PAINT, Strokes
 from ..data import stand_ins
 from ..data.attribute_table import AttributeTable
 from ..data.conversion import Space, to_strokes, to_table
@@ -25,7 +26,9 @@ from ..effects import draw_on, tubes
 from ..journal import assign_item, discard_part
 from ..originals.archive import Archive, Look
 from ..originals.recorder import archive_lines, with_along, with_places
+from ..originals.snapshots import Snapshot
 from ..originals.tracking import track
+from ..originals.unfilled import flag_unfilled
 from ..schema import PATTERN, RECORD, RESULT, TUBE
 from ..transaction import Transaction
 from . import generated
@@ -162,18 +165,19 @@ def _plan_strokes(
 ) -> tuple[AttributeTable, Bools]:
     """With the source's material slots; and whether each is filled."""
     strokes, recipe = curve_strokes(source, table, recipe, space)
-    labels = np.zeros((len(table), 2), int)
-    labels[:, WORD] = np.arange(len(table)) + 1
-    lines = LabelledLines.of(strokes, labels)
-    # The plain line is stored as any drawing's is, for the day when the artist sculpts the result.
-    plain = to_table(make_usable(lines.strokes), space).drop(["delta_time"])
-    plain = replace(plain, points={name: plain.points[name] for name in ("position", "radius")})
-    plain = archive_lines(plain, Look(recipe, Scale.of(strokes).times(1 / space.scale)), archive)
-    redrawn = apply(with_places(make_usable(lines.strokes), plain), recipe)
     slots = table.curve("material_index").clip(0, max(len(source.material_slots) - 1, 0))
-    like = plain.with_curves(material_index=slots, **{PATTERN: strokes.pattern})
+    bundles = merge_overdrawn(make_usable(strokes).with_stroke_data(**{PAINT: slots}), recipe)
+    labels = np.zeros((len(bundles.leader), 2), int)
+    labels[:, WORD] = bundles.leader + 1
+    lines = LabelledLines.of(bundles.lines, labels)
+    # The plain line is stored as any drawing's is, for the day when the artist sculpts the result.
+    plain = to_table(lines.strokes, space)
+    plain = replace(plain, points={name: plain.points[name] for name in ("position", "radius")})
+    plain = archive_lines(Snapshot.of(plain), Look(recipe, Scale.of(strokes).times(1 / space.scale)), archive)
+    redrawn = pipeline.redraw(with_places(lines.strokes, plain), recipe)
+    like = plain.with_curves(material_index=slots[bundles.leader], **{PATTERN: lines.strokes.pattern})
     results = with_along(lines.table_of(redrawn, space, like), redrawn, plain, recipe)
-    return track(results, redrawn.source, plain), redrawn.stroke_data[FILLED]
+    return track(flag_unfilled(results, redrawn, lines.strokes), redrawn.source, plain), redrawn.stroke_data[FILLED]
 
 
 def needs_ink(obj: Object) -> bool:

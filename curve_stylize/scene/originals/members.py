@@ -10,7 +10,7 @@ import numpy as np
 
 from ...arrays import Ints
 from ...geometry.runs import Runs
-from ..data.attribute_table import DEFAULTS, AttributeTable
+from ..data.attribute_table import AttributeTable
 from ..schema import DEPTH, ID_BLOCK, MEMBERS
 from .archive import Archive
 from .patches import stroke_paint
@@ -30,7 +30,7 @@ class Members:
         first, counts = lines.pairs(MEMBERS).T
         runs = Runs.of(counts)
         member_ids = np.column_stack([runs.repeat(ids[:, ID_BLOCK]), runs.repeat(first) + runs.index_in_run])
-        return cls(archive.gather(member_ids).map(_without_padding), runs)
+        return cls(archive.gather(member_ids), runs)
 
     def select(self, lines: Ints) -> "Members":
         runs, rows = self.runs.select(lines)
@@ -45,12 +45,6 @@ class Members:
         rows = np.column_stack([len(lines) + self.runs.first, self.runs.counts]).astype(np.int32)
         lines = lines.with_curves(**{MEMBERS: rows})
         return Snapshot.join([Snapshot(lines, lines), self.stored])
-
-
-def _without_padding(members: AttributeTable) -> AttributeTable:
-    """Sharing a block with their line may have given them an attribute that they never had, such as opacity."""
-    unknown = members.points.keys() & DEFAULTS.keys() - members.types.keys()
-    return members.drop([name for name in unknown if (members.points[name] == np.float32(DEFAULTS[name])).all()])
 
 
 def with_edited_paint(

@@ -6,20 +6,17 @@ from functools import cached_property
 import numpy as np
 
 from ...arrays import Array, Bools, Ints
-from ...geometry.arc_length import ArcLength
 from ...geometry.placement import UNMOVED
 from ...geometry.runs import Runs
-from ...geometry.vectors import are_finite, norm
+from ...geometry.vectors import are_finite
 from ..data.attribute_table import POLY, AttributeTable
 from ..schema import (
-    ALONG,
     ID,
     ID_BLOCK,
     LOOK,
     MARK,
     MARK_COUNT,
     MEMBERS,
-    OFFSET,
     SEAL,
     SHAPE,
     SHAPE_POINTS,
@@ -33,10 +30,8 @@ from .read_back import read_back, read_back_members, without_edits
 from .recovered import Collector, Originals
 from .stacking import find_places
 from .tracking import seals
+from .units import are_cut, find_crumbs, find_units, have_offsets
 from .unravel import unravel
-
-_CRUMB = 1.0  # times its own largest offset: how short a crumb's stretch is, and how near the end of a longer one
-_SAME_PLACE = 1e-3  # fractions; two pieces of one mark overlap by less, and a copy by more
 
 
 class Provenance:
@@ -46,12 +41,12 @@ class Provenance:
         self.table = table
         self._archive = archive
         self._labelled = format_1.relabel(table, archive)
-        self.units = _find_units(self._labelled)
+        self.units = find_units(self._labelled)
         self.look: Ints = self._labelled.curve(LOOK)[self.units.first]
         """For each unit, the number of its look, if that is above zero"""
         has_id = table.pairs(ID)[:, ID_BLOCK] != 0
         # Joining a result to a plain stroke may leave only its points to tell.
-        self.is_result = self.any(has_id) if has_id.all() else self.any(has_id | _have_offsets(table))
+        self.is_result = self.any(has_id) if has_id.all() else self.any(has_id | have_offsets(table))
         self.is_styled = self.is_result | (self.look > 0)
         """For each unit: whether it is a result, or a stroke of an open sketch"""
 
@@ -85,7 +80,7 @@ class Provenance:
         loose = table.runs.max(foreign | ~self._are_points_finite)
         loose |= table.runs.counts > written_count
         # A result that was made a curve is known by its control points. With no pattern, the curve is the line.
-        loose |= (table.curve("curve_type") != POLY) & ~_have_offsets(table)
+        loose |= (table.curve("curve_type") != POLY) & ~have_offsets(table)
         return np.flatnonzero(~self.any(loose) & self._archive.holds(table.pairs(ID)[self.units.first]))
 
     @cached_property
@@ -113,7 +108,7 @@ class Provenance:
         recorded = np.full(len(first), -1)
         recorded[self._tied] = self.table.curves[STACKING][first[self._tied]] - 1
         ids = self._labelled.pairs(ID)[first]
-        is_copy = (ids == np.roll(ids, 1, axis=0)).all(axis=1) & ~_are_cut(self._labelled)[first]
+        is_copy = (ids == np.roll(ids, 1, axis=0)).all(axis=1) & ~are_cut(self._labelled)[first]
         is_piece = (self.look == np.roll(self.look, 1)) & ~is_copy
         counts = np.zeros(len(first), int)
         if self._members is None:
@@ -145,7 +140,9 @@ class Provenance:
         if discard_edits:
             results = results[~self._are_further_pieces(results)]
         else:
-            results = np.setdiff1d(results, self._find_crumbs(np.intersect1d(results, self._tied)))
+            results = np.setdiff1d(
+                results, find_crumbs(self._labelled, self.units, np.intersect1d(results, self._tied))
+            )
         tied = np.intersect1d(results, self._tied)
         rows = np.searchsorted(self._tied, tied)
         is_merged = members.runs.counts[rows] > 0 if members else np.zeros(len(tied), bool)
@@ -165,31 +162,10 @@ class Provenance:
         """Whether each is only another piece of the same result as the unit before it."""
         table = self._labelled
         first = self.units.first[units]
-        whole = self.units.count(~_are_cut(table)) >= table.pairs(MARK)[self.units.first, MARK_COUNT]
+        whole = self.units.count(~are_cut(table)) >= table.pairs(MARK)[self.units.first, MARK_COUNT]
         is_piece = ~whole[units] & (np.isin(units, self._tied) | format_1.are_of_format_1(table)[first])
         same = (table.pairs(ID)[first[1:]] == table.pairs(ID)[first[:-1]]).all(axis=1) & (np.diff(units) == 1)
         return np.append(False, same & is_piece[1:] & is_piece[:-1])[: len(units)]
-
-    def _find_crumbs(self, units: Ints) -> Ints:
-        """Bits of a motif that the eraser has cut off from a longer piece. They stand for no part of the line."""
-        table = self._labelled
-        first = self.units.first[units]
-        is_piece = _are_cut(table)[first] & (table.pairs(MARK)[first, MARK_COUNT] == 1)
-        units = units[is_piece]
-        if len(units) < 2 or OFFSET not in table.points:
-            return units[:0]
-        pieces = self.strokes_of(units)
-        under = pieces.points["position"] - pieces.points[OFFSET]
-        height = pieces.runs.max(norm(pieces.points[OFFSET]))
-        is_short = ArcLength(under, pieces.runs, np.zeros(len(units), bool)).length < _CRUMB * height
-        ends = under[np.column_stack([pieces.runs.first, pieces.runs.last])]
-        ids = pieces.pairs(ID)
-        crumbs = []
-        for piece in np.flatnonzero(is_short):
-            longer = ~is_short & (ids == ids[piece]).all(axis=1)
-            if (norm(ends[longer] - ends[piece, 0]) < _CRUMB * height[piece]).any():
-                crumbs.append(piece)
-        return units[crumbs]
 
     def _collect_tied(self, units: Ints, discard_edits: bool, collected: Collector) -> None:
         comparison = self._comparison
@@ -255,32 +231,3 @@ class Provenance:
             new = new.with_curves(**{STACKING: stacking * (new.pairs(ID)[:, ID_BLOCK] != 0)})  # only results keep it
         order = np.lexsort((unit, place))
         return AttributeTable.join([self.table.select(staying), new]).select(order)
-
-
-def _are_cut(table: AttributeTable) -> Bools:
-    """For each stroke, whether it has fewer points than we wrote."""
-    return table.runs.counts < table.pairs(SHAPE)[:, SHAPE_POINTS]
-
-
-def _have_offsets(table: AttributeTable) -> Bools:
-    """For each stroke."""
-    if OFFSET not in table.points:
-        return np.zeros(len(table), bool)
-    return table.runs.max(norm(table.points[OFFSET])) > 0
-
-
-def _find_units(table: AttributeTable) -> Runs:
-    """Marks go on while their ranks rise. The pieces of a cut mark have one rank, but so has a copy of it."""
-    ids = table.pairs(ID)
-    rank, count = table.pairs(MARK).T
-    goes_on = (ids[1:] == ids[:-1]).all(axis=1) & (ids[1:, ID_BLOCK] != 0) & (count[1:] > 1)
-    goes_on &= np.diff(table.curve(LOOK)) == 0
-    if not goes_on.any():
-        return Runs(np.arange(len(table) + 1))
-    low = table.runs.min(table.point(ALONG))
-    high = table.runs.max(table.point(ALONG))
-    overlap = np.minimum(high[1:], high[:-1]) - np.maximum(low[1:], low[:-1])
-    is_cut = _are_cut(table)
-    is_next_piece = (np.diff(rank) == 0) & is_cut[1:] & is_cut[:-1] & (overlap < _SAME_PLACE)
-    goes_on &= (np.diff(rank) > 0) | is_next_piece
-    return Runs(np.flatnonzero(np.concatenate([[True], ~goes_on, [True]])))

@@ -16,12 +16,12 @@ from .differences import (
     move_strokes,
     written_positions,
 )
-from .member_reader import read_members
+from .member_reader import MemberReader
 from .offsets import motif_length
 from .recovered import Original
 from .snapshots import Snapshot
 from .stretch_reader import StretchReader
-from .stretches import find_stretches, separation, spans_now
+from .stretches import Stretch, find_stretches, separation, spans_now
 from .tracking import (
     as_written,
     runs_backward,
@@ -35,22 +35,28 @@ _TEAR_OVER_A_GAP = 3.0  # times that for marks that follow each other, since a b
 
 def read_back(result: AttributeTable, stored: Snapshot, likely: Placement) -> list[Original]:
     """One original for each stretch that is left. `likely` is how the rest of the drawing has been moved."""
-    return [reader.original(middles, is_switched) for reader, middles, is_switched in _read(result, stored, likely)]
+    return [
+        StretchReader(result.select(stretch.marks), stored, stretch, likely).original(middles, is_switched)
+        for stretch, middles, is_switched in _stretches_left(result, stored.lines, likely)
+    ]
 
 
 def read_back_members(
     result: AttributeTable, stored: Snapshot, members: Snapshot, likely: Placement
 ) -> tuple[AttributeTable, Ints]:
     """The same for a merged line: what is left of its members, and the stroke of the result that each lies beside."""
-    readers = _read(result, stored, likely)
-    parts = [read_members(reader, members, middles, is_switched) for reader, middles, is_switched in readers]
+    parts = [
+        MemberReader(result.select(stretch.marks), stored, stretch, likely).members(members, middles, is_switched)
+        for stretch, middles, is_switched in _stretches_left(result, stored.lines, likely)
+    ]
     tables, marks = zip(*parts, strict=True)
     return AttributeTable.join(tables), np.concatenate(marks)
 
 
-def _read(result: AttributeTable, stored: Snapshot, likely: Placement) -> Iterator[tuple[StretchReader, Floats, bool]]:
-    """For each stretch: its reader, the fractions at its marks' middles, and whether its direction was switched."""
-    line = stored.lines
+def _stretches_left(
+    result: AttributeTable, line: AttributeTable, likely: Placement
+) -> Iterator[tuple[Stretch, Floats, bool]]:
+    """Each with the fractions at the middles of its marks, and whether its direction has been switched."""
     is_ring = bool(line.arc.closed[0])
     along = unwrap_fractions(result, is_ring | (result.pairs(SHAPE)[:, SHAPE_CLOSED] > 0))
     spans = spans_now(result, along, is_ring)
@@ -62,7 +68,7 @@ def _read(result: AttributeTable, stored: Snapshot, likely: Placement) -> Iterat
         own = stretch.marks[moving[stretch.marks]]
         is_switched = len(own) > 0 and bool(switched[own].all())
         middles = spans[stretch.marks].mean(axis=1)
-        yield StretchReader(result.select(stretch.marks), stored, stretch, likely), middles, is_switched
+        yield stretch, middles, is_switched
 
 
 def _tear_test(

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...arrays import Bools, Ints
 from ...geometry.runs import Runs
-from ..data.attribute_table import AttributeTable
+from ..data.attribute_table import DEFAULTS, AttributeTable
 from ..data.conversion import SHAPE_COLUMNS
 from ..schema import ALONG, DEPTH, DERIVED, ID, PATTERN, STACKING, STYLING, TRACKING
 from .patches import Patches, apply_patches, stroke_paint
@@ -95,7 +95,7 @@ class Collector:
 
     def originals(self, places: Ints | None = None) -> Originals:
         """`places` (units,) are those in the stacking order, for a drawing in which lines were merged."""
-        strokes = AttributeTable.join(self._parts).drop(TRACKING).without(".selection", *DERIVED)
+        strokes = _without_padding(AttributeTable.join(self._parts).drop(TRACKING).without(".selection", *DERIVED))
         mark = np.concatenate(self._mark)
         styling = {name: values for name, values in self._table.curves.items() if name in STYLING}
         curves = {name: values for name, values in strokes.curves.items() if name.startswith(SHAPE_COLUMNS)}
@@ -117,3 +117,9 @@ class Collector:
         types = {name: kind for name, kind in self._table.types.items() if name in added - set(SHAPE_COLUMNS)}
         table = replace(strokes, curves=curves, types={**types, **strokes.types})
         return Originals(table, unit, self._patches).select(np.lexsort((unit, place)))
+
+
+def _without_padding(strokes: AttributeTable) -> AttributeTable:
+    """Sharing a table with a merged line may have given them an attribute that they never had, such as opacity."""
+    unknown = (strokes.points.keys() & DEFAULTS.keys()) - strokes.types.keys()
+    return strokes.drop([name for name in unknown if (strokes.points[name] == np.float32(DEFAULTS[name])).all()])

@@ -1,15 +1,13 @@
 """Carrying the artist's edits from the marks of one stretch to that stretch of the original."""
 
-from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from ...arrays import Array, Bools, Floats, Ints
+from ...arrays import Array, Bools, Floats
 from ...geometry.arc_length import CurveSamples
 from ...geometry.placement import Placement, is_explained
 from ...geometry.simplify import find_needed_points
-from ...geometry.smoothing import smooth_along
 from ...geometry.vectors import TINY
 from ..data.attribute_table import AttributeTable
 from ..schema import ALONG, OFFSET, SHAPE, SHAPE_CLOSED
@@ -33,36 +31,12 @@ from .tracking import (
     as_written,
     column_like,
     fractions_of,
-    places_on,
 )
+from .transfer import Transfer, switch_direction, with_columns
 from .unfilled import leading_mark
 
 _WIDEST_REACH = 1 / 8  # of the stretch; Shapes has large offsets but no motif to smooth away
 _PAINT_REACH = 0.5  # motifs each way, so that a change of width or colour is averaged over one motif
-
-
-@dataclass(frozen=True)
-class _Transfer:
-    """Takes values from the n points of the marks to the m points of the new original."""
-
-    order: Ints
-    """(n,) the marks' points, by rising fraction"""
-    along: Floats
-    """(n,) those fractions"""
-    fractions: Floats
-    """(m,) of the new points"""
-    period: float | None
-    """1 round a ring"""
-
-    def smooth(self, values: Array, reach: float) -> Floats:
-        """Return (m, k) for `values` (n, ...), averaged over a fraction `reach` each way."""
-        columns = values[self.order].reshape(len(self.order), -1).astype(float)
-        return smooth_along(self.fractions, self.along, columns, reach, self.period)
-
-    def nearest(self, values: Array) -> Array:
-        """Return (m, ...) for `values` (n, ...) that can't be blended."""
-        rank = np.interp(self.fractions, self.along, np.arange(len(self.order)))
-        return values[self.order][rank.round().astype(int)]
 
 
 class StretchReader:
@@ -86,10 +60,14 @@ class StretchReader:
         self._compare_gains()
         self._compare_paint()
 
+    @staticmethod
+    def find_placement(written: Floats, now: Floats, likely: Placement) -> Placement:
+        return best_placement(written, now, likely)
+
     def _compare_positions(self, likely: Placement) -> Placement:
         written = written_positions(self.marks, self.line, self.places)
         now = self.marks.points["position"].astype(float)
-        placement = best_placement(written, now, likely)
+        placement = self.find_placement(written, now, likely)
         sculpted = ~is_explained(placement, written, now)
         if sculpted.any():
             self.additions["position"] = (now - placement.move(written)) * sculpted[:, None]
@@ -146,6 +124,10 @@ class StretchReader:
         closed = self.marks.curve("cyclic") > 0
         if len(self.marks) == 1 and closed[0] != self.marks.pairs(SHAPE)[0, SHAPE_CLOSED]:  # the artist has toggled it
             return bool(closed[0])
+        return self._is_ring
+
+    @property
+    def _is_ring(self) -> bool:
         return bool(self.line.arc.closed[0]) and self.stretch.is_whole
 
     def within(self, fractions: Floats) -> Floats:
@@ -159,7 +141,7 @@ class StretchReader:
         count = stroke.runs.total
         columns = {name: stroke.point(name) * factor for name, factor in self.factors.items()}
         columns |= {name: np.repeat(np.array([value]), count, axis=0) for name, value in self.constants.items()}
-        return _with_columns(stroke, columns) if columns else stroke
+        return with_columns(stroke, columns) if columns else stroke
 
     def _with_all_changes(self, closed: bool) -> tuple[AttributeTable, Floats]:
         """A polyline, and the fraction of the stored one at each of its points."""
@@ -167,33 +149,22 @@ class StretchReader:
         stroke = as_poly_strokes(self.line).resample(places)
         stroke = self.with_whole_changes(stroke.with_curves(cyclic=np.array([closed])))
 
-        transfer = self._transfer_to(fractions)
-        columns = self._added_columns(stroke, transfer) | self._repainted_columns(stroke, transfer)
-        stroke = _with_columns(stroke, columns)
+        columns = self.local_changes(stroke, fractions)
+        stroke = with_columns(stroke, columns)
 
         keep = find_needed_points(visible_values(stroke, list(columns)), is_needed, 1.0)
-        keep[-1] = not (transfer.period and closed)  # a ring's last node is its first again
+        keep[-1] = not (self._is_ring and closed)  # a ring's last node is its first again
         return stroke.keep_points(keep), fractions[keep]
 
-    def with_changes_beside(self, strokes: AttributeTable, fractions: Floats) -> tuple[AttributeTable, list[str]]:
-        """Give strokes beside the line the changes at their `fractions` (points,). Returns them, and the names."""
-        transfer = self._transfer_to(fractions)
-        columns = self._added_columns(strokes, transfer) | self._repainted_columns(strokes, transfer)
-        places = places_on(self.line, np.zeros(len(fractions), int), fractions)
-        for name in columns.keys() & GAINS.keys():  # they are thinner and fainter than the line, so it is a ratio
-            own = strokes.point(name)
-            of_line = places.read(self.line.point(name).astype(float)) * self.factors.get(name, 1)
-            columns[name] = own * (1 + (columns[name] - own) / (of_line + TINY))
-        return _with_columns(strokes, columns), list(columns)
+    def local_changes(self, strokes: AttributeTable, fractions: Floats) -> dict[str, Array]:
+        """The columns that the changes along the line give points at those `fractions` (points,) of it."""
+        order = np.argsort(self._along, kind="stable")
+        transfer = Transfer(order, self._along[order], fractions, period=1.0 if self._is_ring else None)
+        return self._added_columns(strokes, transfer) | self._repainted_columns(strokes, transfer)
 
     @cached_property
     def _along(self) -> Floats:
         return self.within(self.marks.point(ALONG).astype(float))
-
-    def _transfer_to(self, fractions: Floats) -> _Transfer:
-        order = np.argsort(self._along, kind="stable")
-        is_ring = bool(self.line.arc.closed[0]) and self.stretch.is_whole
-        return _Transfer(order, self._along[order], fractions, period=1.0 if is_ring else None)
 
     def _reach(self, length: float) -> float:
         """Return the fraction of the line that a change is smoothed over, for a pattern of that length."""
@@ -204,7 +175,7 @@ class StretchReader:
     def _paint_reach(self) -> float:
         return _PAINT_REACH * self._reach(motif_length(self.marks))
 
-    def _added_columns(self, stroke: AttributeTable, transfer: _Transfer) -> dict[str, Array]:
+    def _added_columns(self, stroke: AttributeTable, transfer: Transfer) -> dict[str, Array]:
         columns = {}
         for name, added in self.additions.items():
             reach = self._paint_reach
@@ -215,7 +186,7 @@ class StretchReader:
             columns[name] = own + transfer.smooth(added, reach).reshape(own.shape)
         return columns
 
-    def _without_bends(self, moves: Floats, transfer: _Transfer, reach: float) -> Floats:
+    def _without_bends(self, moves: Floats, transfer: Transfer, reach: float) -> Floats:
         if OFFSET not in self.marks.points:
             return moves
         order = transfer.order
@@ -224,7 +195,7 @@ class StretchReader:
         of_line[order] = moves_of_the_line(moves[order], offsets, transfer.along, reach, transfer.period)
         return of_line
 
-    def _repainted_columns(self, stroke: AttributeTable, transfer: _Transfer) -> dict[str, Array]:
+    def _repainted_columns(self, stroke: AttributeTable, transfer: Transfer) -> dict[str, Array]:
         columns = {}
         for name, (now, changed) in self.repaints.items():
             own = column_like(stroke, name, now)
@@ -252,18 +223,3 @@ class StretchReader:
         before = nodes.astype(int)
         places = CurveSamples(before % count, self.line.arc.following[before % count], nodes - before)
         return places, np.interp(nodes, indices, vertex_fractions), np.isin(nodes, stored)
-
-
-def _with_columns(stroke: AttributeTable, columns: dict[str, Array]) -> AttributeTable:
-    limits = {"radius": (0, np.inf), "opacity": (0, 1)}
-    columns = {name: values.clip(*limits[name]) if name in limits else values for name, values in columns.items()}
-    single = {name: values.astype(np.float32) for name, values in columns.items() if values.dtype.kind == "f"}
-    return stroke.with_points(**columns | single)
-
-
-def switch_direction(stroke: AttributeTable) -> AttributeTable:
-    stroke = stroke.reversed()
-    if "delta_time" not in stroke.points:
-        return stroke
-    times = stroke.points["delta_time"]
-    return replace(stroke, points={**stroke.points, "delta_time": stroke.runs.repeat(times[stroke.runs.first]) - times})

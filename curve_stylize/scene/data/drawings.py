@@ -12,7 +12,7 @@ from ...errors import StylizeError
 from ...geometry.planes import FRONT, is_straight, usual_normal
 from ...geometry.vectors import are_finite
 from ...settings.declaration import Settings, setting
-from ...strokes import FILLED, Strokes
+from ...strokes import FILLED, UNLINED, Strokes
 from ..compat import DrawingData, Layer, context, present
 from ..journal import on_rollback
 from ..transaction import Transaction
@@ -116,7 +116,8 @@ class Drawing:
 
     def strokes(self, table: AttributeTable) -> Strokes:
         facing = usual_normal(self._positions_nearby(), FRONT) if _is_one_line(table) else FRONT
-        return to_strokes(table, self.space, facing, **{FILLED: paints(self.obj, table).filled})
+        paint = paints(self.obj, table)
+        return to_strokes(table, self.space, facing, **{FILLED: paint.filled, UNLINED: paint.are_only_fills(table)})
 
     def _positions_nearby(self) -> Iterator[Floats]:
         """Of this key, and of its layer's last and middle ones. They give one straight stroke a plane to lie in."""
@@ -144,6 +145,10 @@ def _has_flag(node: GreasePencilTreeNode | None, flag: str) -> bool:
 
 def is_hidden(layer: Layer) -> bool:
     return _has_flag(layer, "hide")
+
+
+def is_locked(layer: Layer) -> bool:
+    return _has_flag(layer, "lock")
 
 
 def keys_of(obj: Object, layer: Layer) -> list[Drawing]:
@@ -205,7 +210,7 @@ def drawings_in_scope(obj: Object, scope: Scope, transaction: Transaction) -> It
             continue
         if is_hidden(layer):
             transaction.skip("layer", "hidden")
-        elif _has_flag(layer, "lock"):
+        elif is_locked(layer):
             transaction.skip("layer", "locked")
         elif keys := chosen_keys(obj, layer, scope.keys):
             yield [key for key in keys if transaction.is_new(key.data.as_pointer())]

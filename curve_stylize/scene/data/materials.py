@@ -43,6 +43,12 @@ class Paints:
     hidden: Bools
     locked: Bools
 
+    def are_only_fills(self, table: AttributeTable) -> Bools:
+        """Return (strokes,), for the `table` that these are of. A line with no width shows no more than none."""
+        if not self.filled.any():
+            return self.filled
+        return self.filled & ~(self.lined & (table.runs.max(table.point("radius")) > 0))
+
 
 def paints(obj: Object, table: AttributeTable) -> Paints:
     styles = [slot.material and slot.material.grease_pencil for slot in obj.material_slots]

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 from ...animation.coherence import KeyTracker
+from ...drawing.fills.fitting import redraw_on_outlines
+from ...drawing.fills.outlines import Outlines
 from ...pipeline import redraw
 from ...recipe import Recipe
 from ...strokes import Strokes
@@ -12,9 +14,14 @@ from ...strokes import Strokes
 class Surroundings:
     beside: Strokes | None = None
     """In the world, as they now show"""
+    outlines: Outlines | None = None
+    """Of those among them that the strokes' fills may lie on"""
 
     def redraw(self, strokes: Strokes, recipe: Recipe, shot: KeyTracker | None) -> Strokes:
-        return shot.redraw(strokes, self.beside) if shot else redraw(strokes, recipe, self.beside)
+        def draw(lines: Strokes) -> Strokes:
+            return shot.redraw(lines, self.beside) if shot else redraw(lines, recipe, self.beside)
+
+        return redraw_on_outlines(strokes, recipe, self.outlines, draw)[0] if self.outlines else draw(strokes)
 
 
 ALONE = Surroundings()

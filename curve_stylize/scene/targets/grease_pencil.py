@@ -22,8 +22,13 @@ from ..originals.recorder import redraw_originals
 from ..originals.recovered import Originals
 from ..originals.scales import Measure
 from ..originals.shots import Shots
-from ..schema import ID, LOOK, OFFSET, OURS, PATTERN, SKETCH, STYLING
+from ..schema import ID, LOOK, OFFSET, ORIGIN, OURS, PATTERN, SKETCH, STYLING
 from ..transaction import Steps, Transaction
+from .cels import Batch, Cel, as_plain, with_patterns, without_idle_columns
+from .company import Company
+from .followers import enlist_fills
+from .pictures import Picture
+from .turns import LayerWork, redraw_in_turn
 from .request import Request, StrokeInfo, material_name
 
 
@@ -45,29 +50,25 @@ class Restyler:
         """Of those that have been chosen so far"""
         self._measure = Measure(self.obj, self.transaction, self.archive)
 
-    def restyle(
-        self, drawing: Drawing, provenance: Provenance, wanted: Bools, shots: Shots | None
-    ) -> AttributeTable | None:
-        """The drawing's new strokes, or None if none of the `wanted` units gets a recipe."""
+    def assign_looks(self, cel: Cel, wanted: Bools) -> None:
+        """Give the cel a batch for each new look that its `wanted` units get."""
+        drawing = cel.drawing
+        provenance = cel.provenance
         present = self._present_looks(provenance, wanted)
         members = self._choose_looks(drawing, provenance, wanted, present)
         if not members:
-            return None
+            return
 
-        gone = np.logical_or.reduce(list(members.values()))
-        originals = provenance.originals(np.flatnonzero(gone), discard_edits=self.request.scope.force)
+        cel.is_taken |= np.logical_or.reduce(list(members.values()))
+        originals = provenance.originals(np.flatnonzero(cel.is_taken), discard_edits=self.request.scope.force)
         originals = with_patterns(originals, drawing.first_pattern)
         usual = next((look.scale for look in present.values() if look), None)
-        parts = []
         for (recipe, look), chosen in members.items():
             own = originals.select(np.flatnonzero(chosen[originals.unit]))
             if len(own.table):
                 look = look or Look(recipe, self.scale or self._measure.scale(drawing, own.table, usual))
-                shot = shots.shot_for(drawing, look) if shots else None
-                parts.append(redraw_originals(drawing, own, look, self.archive, shot))
-        self.transaction.done["stroke"] += len(originals.table)
-        tables, units = zip(*parts, strict=True)
-        return provenance.replace_units(gone, AttributeTable.join(tables), np.concatenate(units))
+                cel.batches.append(Batch(look, own))
+                cel.leads_fills |= chosen & recipe.whole_drawing
 
     def _choose_looks(
         self, drawing: Drawing, provenance: Provenance, wanted: Bools, present: dict[int, Look | None]
@@ -106,13 +107,6 @@ class Restyler:
         return {number: look and replace(look, scale=look.scale.times(growth)) for number, look in found.items()}
 
 
-def with_patterns(originals: Originals, first_pattern: int) -> Originals:
-    """Strokes that are stylized for the first time get their random numbers from their place in the drawing."""
-    table = originals.table
-    patterns = np.where(table.curve(LOOK) > 0, table.curve(PATTERN), first_pattern + originals.unit)
-    return replace(originals, table=table.with_curves(**{PATTERN: patterns}))
-
-
 def find_available(
     drawing: Drawing, provenance: Provenance, scope: Scope, transaction: Transaction, wanted: Bools
 ) -> Bools:
@@ -137,24 +131,41 @@ def redraw(restyler: Restyler) -> Steps:
     obj = restyler.obj
     transaction = restyler.transaction
     scope = restyler.request.scope.resolve(obj)
-    layers = [keys for keys in drawings_in_scope(obj, scope, transaction) if keys]
-    total = sum(map(len, layers))
-    finished = 0
-    changed = []
-    for keys in layers:
-        shots = Shots(frames_of(keys[0].layer), keys, restyler.archive) if scope.coherent else None
-        for drawing in keys:
-            yield finished / total
-            finished += 1
-            if not len(table := drawing.read()):
-                continue
-            provenance = Provenance(table, restyler.archive)
-            candidates = provenance.is_styled if restyler.request.updating else np.ones(len(provenance.units), bool)
-            wanted = find_available(drawing, provenance, scope, transaction, candidates)
-            if restyled := restyler.restyle(drawing, provenance, wanted, shots):
-                plan_write(drawing, table, restyled, transaction)
-                changed.append(drawing)
-    plan_refresh(obj, changed, transaction)
+    picture = Picture(obj, restyler.archive)
+    layers = [LayerWork(frames_of(keys[0].layer), keys) for keys in drawings_in_scope(obj, scope, transaction) if keys]
+    for layer in layers:
+        for drawing in layer.keys:
+            yield 0.0
+            if cel := picture.cel_of(drawing):
+                provenance = cel.provenance
+                candidates = provenance.is_styled | (not restyler.request.updating)
+                restyler.assign_looks(cel, find_available(drawing, provenance, scope, transaction, candidates))
+                layer.cels.append(cel)
+        layer.held_still.update(layer.cels if scope.coherent else ())
+    scale = next((batch.look.scale for layer in layers for cel in layer.cels for batch in cel.batches), None)
+    yield from plan_picture(picture, layers, scale, restyler.request.company, transaction)
+    restyler.request.company.note(obj, picture.shown_at)
+
+
+def plan_picture(
+    picture: Picture, layers: list[LayerWork], scale: Scale | None, company: Company, transaction: Transaction
+) -> Steps:
+    """Redraw the layers' batches, and write the cels that change. Given the drawing's `scale`, fills come along."""
+    by_name = {layer.keys[0].layer.name: layer for layer in layers}
+    leaders = dict.fromkeys(cel for layer in layers for cel in layer.cels)
+    for cel in enlist_fills(picture, leaders, scale, transaction) if scale else ():
+        drawing = cel.drawing
+        if cel not in leaders:
+            layer = by_name.setdefault(drawing.layer.name, LayerWork(frames_of(drawing.layer), []))
+            layer.keys.append(drawing)
+            layer.cels.append(cel)
+            layer.held_still.update([cel] if cel.before.pairs(ORIGIN).any() else ())
+    yield from redraw_in_turn(picture, list(by_name.values()), company, transaction)
+
+    changed = [cel for layer in by_name.values() for cel in layer.cels if cel.is_changed]
+    for cel in changed:
+        plan_write(cel.drawing, cel.before, cel.table(), transaction)
+    plan_refresh(picture.obj, [cel.drawing for cel in changed], transaction)
 
 
 def plan_refresh(obj: Object, changed: list[Drawing], transaction: Transaction) -> None:
@@ -168,37 +179,32 @@ def may_be_styled(drawing: Drawing) -> bool:
 
 def revert(obj: Object, scope: Scope, transaction: Transaction) -> Steps:
     scope = scope.resolve(obj)
-    drawings = [
-        drawing for keys in drawings_in_scope(obj, scope, transaction) for drawing in keys if may_be_styled(drawing)
-    ]
-    changed = []
-    for index, drawing in enumerate(drawings):
+    picture = Picture(obj, Archive(transaction))
+    layers = [LayerWork(frames_of(keys[0].layer), keys) for keys in drawings_in_scope(obj, scope, transaction) if keys]
+    drawings = [(layer, drawing) for layer in layers for drawing in layer.keys if may_be_styled(drawing)]
+    scale = None
+    for index, (layer, drawing) in enumerate(drawings):
         yield index / len(drawings)
-        if not len(table := drawing.read()):
-            continue
-        provenance = Provenance(table, Archive())
-        wanted = find_available(drawing, provenance, scope, transaction, provenance.is_styled)
-        if wanted.any():
-            originals = provenance.originals(np.flatnonzero(wanted), scope.force).divide()
-            plain = originals.table.drop(set(STYLING) - {SKETCH})  # or it would pass for a new stroke of a sketch
-            transaction.changes.append(
-                partial(drawing.write, with_originals(provenance, wanted, plain, originals.unit), table)
-            )
-            transaction.done["stroke"] += len(plain)
-            changed.append(drawing)
-    plan_refresh(obj, changed, transaction)
+        if cel := picture.cel_of(drawing):
+            wanted = find_available(drawing, cel.provenance, scope, transaction, cel.provenance.is_styled)
+            if wanted.any():
+                transaction.done["stroke"] += cel.restore(cel.provenance.originals(np.flatnonzero(wanted), scope.force))
+                cel.is_taken |= wanted
+                scale = _mark_leaders(cel, picture.archive) or scale
+                layer.cels.append(cel)
+    for _ in plan_picture(picture, layers, scale, Company({}), transaction):
+        yield 1.0
+
+
+def _mark_leaders(cel: Cel, archive: Archive) -> Scale | None:
+    """Fills follow the reverted units whose looks were of the whole drawing. Return the scale of one such look."""
+    provenance = cel.provenance
+    looks = {number: archive.look(number) for number in np.unique(provenance.look[cel.is_taken]).tolist()}
+    scales = {number: look.scale for number, look in looks.items() if look and look.recipe.whole_drawing}
+    cel.leads_fills = cel.is_taken & np.isin(provenance.look, list(scales))
+    return next((scale.times(provenance.growth) for scale in scales.values()), None)
 
 
 def with_originals(provenance: Provenance, gone: Bools, originals: AttributeTable, units: Ints) -> AttributeTable:
     """The drawing with originals in place of results, and without the attributes that only those results needed."""
-    table = provenance.replace_units(gone, ask_for_material(originals.drop([ID]), Recipe()), units)
-    own = {name for name in originals.types if not name.startswith(OURS)}
-    columns = {**table.points, **table.curves}
-    idle = {
-        name
-        for name, values in columns.items()
-        if name not in own and (values == np.array(DEFAULTS.get(name, 0), values.dtype)).all()
-    }
-    idle.discard("position")
-    types = {name: kind for name, kind in table.types.items() if name in own or name != "material_index"}
-    return replace(table.drop(idle), types=types)
+    return without_idle_columns(provenance.replace_units(gone, as_plain(originals), units), originals)

@@ -8,6 +8,7 @@ from bpy.types import Object
 
 from ...recipe import Recipe
 from ..data.drawings import Scope
+from .company import Company
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,8 @@ class Request:
     """The draw-on settings that were given explicitly. Only these change a draw-on that is already there"""
     fallback: Recipe = field(default_factory=Recipe)
     """For Update to start from, where a stroke's own settings are gone from the file"""
+    company: Company = field(default_factory=lambda: Company({}))
+    """The objects of the job"""
 
 
 def material_name(obj: Object, slot: int) -> str:

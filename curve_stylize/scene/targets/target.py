@@ -5,16 +5,24 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
+import numpy as np
 from bpy.types import Object
 
 from ...errors import StylizeError
 from ...recipe import Recipe
 from ...settings.groups import Hand
 from ..data.conversion import Space
-from ..data.drawings import Scope
+from ..data.drawings import Scope, drawings_shown_at
+from ..data.neighbours import as_neighbours, as_pending, gather
+from ..data.stand_ins import placed_by
+from ..data.tables import read_table
+from ..originals.archive import Archive
+from ..originals.provenance import Provenance
+from ...preparation import make_usable
+from ...strokes import Strokes
 from ..data.objects import kind_of
 from ..data.records import recipe_of
-from ..data.splines import CURVE_TYPES
+from ..data.splines import CURVE_TYPES, read_curves
 from ..effects import draw_on
 from ..effects.upkeep import draw_on_of, refresh
 from ..schema import RESULT, RIG, TEXT, TUBE
@@ -39,6 +47,16 @@ class Target(ABC):
 
     @abstractmethod
     def revert(self, scope: Scope) -> Steps: ...
+
+    def as_drawn(self, frame: int) -> Strokes | None:
+        """Its lines in the world, for other objects of the job to make room for before its own turn comes."""
+        parts = []
+        for drawing in drawings_shown_at(self.obj, frame):
+            if len(table := read_table(drawing.data)):
+                provenance = Provenance(table, Archive())
+                if len(units := np.flatnonzero(provenance.finite)):
+                    parts.append(as_pending(as_neighbours(drawing, provenance.lines(units).table)))
+        return gather(parts)
 
     def _choose_for_whole(self, request: Request) -> Recipe | None:
         """For a kind that has one recipe for all its strokes."""
@@ -94,11 +112,20 @@ class CurveTarget(Target):
             yield from DrawingTarget(self.obj, self.transaction).stylize(request)
         elif recipe := self._choose_for_whole(request):
             add_draw_on = self._plan_draw_on(recipe, request)
-            curves.redraw(self.obj, recipe, self.transaction, force, request.as_curve, then=add_draw_on)
+            curves.redraw(self.obj, recipe, self.transaction, force, request.as_curve, add_draw_on, request.company)
         elif request.updating and kind_of(self.obj) == TUBE and curves.source_of(self.obj):
             Space.of(self.obj)  # refuses a flattened object before the commit
             self.transaction.changes.append(partial(refresh, self.obj))
             self.transaction.done["object"] += 1
+
+    def as_drawn(self, frame: int) -> Strokes | None:
+        source = curves.source_of(self.obj)
+        if source is None:
+            return super().as_drawn(frame) if self.obj.type == "GREASEPENCIL" else None
+        if not len(table := read_curves(source)):
+            return None
+        strokes, _ = curves.curve_strokes(source, table, Recipe(), Space.of(placed_by(self.obj)))
+        return as_pending(make_usable(strokes))
 
     def revert(self, scope: Scope) -> Steps:
         if curves.holds_edits(self.obj, scope.force, self.transaction):

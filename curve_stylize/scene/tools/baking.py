@@ -33,6 +33,10 @@ from ..originals.snapshots import lines_of
 from ..schema import BLOCKS, OURS, RECORD
 from ..targets import rig_editing, rigs
 from ..targets.grease_pencil import Restyler, find_available
+from ..targets.cels import Cel
+from ..targets.company import Company
+from ..targets.pictures import PlannedPicture
+from ..targets.turns import LayerWork, redraw_in_turn
 from ..targets.request import Request, always
 from ..transaction import Steps, Transaction
 
@@ -156,18 +160,24 @@ def _scale_of(obj: Object, drawings: Drawings) -> Scale:
 def _stylize(drawings: Drawings, restyler: Restyler) -> Steps:
     """Put results in place of the planned drawings."""
     obj = restyler.obj
+    layers = grease_pencil_of(obj).layers
+    no_data = cast(DrawingData, None)  # these keys don't exist yet, and restyling never reads their data
+    cels: dict[str, dict[int, Cel | None]] = {name: dict.fromkeys(tables) for name, tables in drawings.items()}
+    work = []
     for name, tables in drawings.items():
-        layers = grease_pencil_of(obj).layers
         layer = layers.get(name) or layers[0]  # for one that a modifier makes
-        no_data = cast(DrawingData, None)  # these keys don't exist yet, and restyling never reads their data
         keys = [Drawing(obj, layer, frame, no_data) for frame in tables]
-        shots = Shots(np.array(list(tables)), keys, restyler.archive)
-        for key in keys:
+        drawn = [Cel(key, tables[key.frame], restyler.archive) for key in keys if len(tables[key.frame])]
+        work.append(LayerWork(np.array(list(tables)), keys, drawn, set(drawn)))
+        for cel in drawn:
             yield 1.0
-            if len(table := tables[key.frame]):
-                provenance = Provenance(table, restyler.archive)
-                wanted = find_available(key, provenance, Scope(), restyler.transaction, np.ones(len(table), bool))
-                tables[key.frame] = restyler.restyle(key, provenance, wanted, shots) or table
+            cels[name][cel.drawing.frame] = cel
+            wanted = find_available(cel.drawing, cel.provenance, Scope(), restyler.transaction, ~cel.is_taken)
+            restyler.assign_looks(cel, wanted)
+    for _ in redraw_in_turn(PlannedPicture(obj, restyler.archive, cels), work, Company({}), restyler.transaction):
+        yield 1.0
+    for name, by_frame in cels.items():
+        drawings[name] |= {frame: cel.table() for frame, cel in by_frame.items() if cel and cel.is_changed}
 
 
 def _are_equal(one: AttributeTable, other: AttributeTable) -> bool:

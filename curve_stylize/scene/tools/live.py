@@ -28,6 +28,7 @@ from ..originals.scales import store_scale, stored_scale
 from ..schema import ID, LOOK
 from ..targets.grease_pencil import plan_refresh, plan_write, with_patterns
 from ..transaction import Transaction
+from .new_strokes import Styling, plan_new_strokes
 from .sketches import is_open
 
 Signature = tuple[float, ...]
@@ -42,14 +43,6 @@ class _Summary:
     count: int
     first: Signature = ()
     last: Signature = ()
-
-
-@dataclass(frozen=True)
-class _Styling:
-    """What a stroke gets, whenever it is redrawn."""
-
-    look: Look
-    pattern: int
 
 
 class _KeyAddress(NamedTuple):
@@ -116,7 +109,7 @@ class Live:
         """The one that is watched: its object's session id, and its name"""
         self._summaries: dict[int, _Summary] = {}
         """How that layer's keys were last seen, by frame"""
-        self._stylings: dict[Signature, _Styling] = {}
+        self._stylings: dict[Signature, Styling] = {}
         self._waiting: dict[_KeyAddress, set[Signature]] = {}
         """Strokes that are yet to be redrawn"""
 
@@ -151,7 +144,7 @@ class Live:
         if not is_copy:
             look = Look(recipe, stored_scale(drawing.obj) or _view_scale(drawing, index, view_extent))
             earlier_strokes = _count_strokes(drawing) - 1
-            self._stylings[signature] = _Styling(look, drawing.first_pattern + earlier_strokes)
+            self._stylings[signature] = Styling(look, drawing.first_pattern + earlier_strokes)
         self._waiting.setdefault(_KeyAddress.of(drawing), set()).add(signature)
 
     def _find_new_stroke(self, drawing: Drawing, known: set[_Summary], touched: bool) -> int | None:
@@ -198,7 +191,7 @@ class Live:
             plain = {index: _signature(drawing, index) for index in _find_plain_strokes(drawing)}
             strokes = {index: self._stylings[own] for index, own in plain.items() if own in signatures}
             if strokes:
-                _plan_redraw(drawing, strokes, archive, transaction)
+                plan_new_strokes(drawing, strokes, archive, transaction)
                 changed.append(drawing)
         transaction.commit()
         for drawing in changed:
@@ -218,35 +211,3 @@ def _view_scale(drawing: Drawing, index: int, view_extent: float) -> Scale:
     extent = view_extent / drawing.space.scale
     radius = float(read_table(drawing.data, index).point("radius").mean())
     return Scale(extent, extent / _STROKES_ACROSS, radius)
-
-
-def _plan_redraw(drawing: Drawing, strokes: dict[int, _Styling], archive: Archive, transaction: Transaction) -> None:
-    obj = drawing.obj
-    last = _count_strokes(drawing) - 1
-    # The usual case, a poly stroke on top, is done without reading the others. Weights can only be read all at once.
-    table = read_table(drawing.data, last)
-    only_last = list(strokes) == [last] and table.curve("curve_type")[0] == POLY and not obj.vertex_groups
-    if only_last:
-        strokes = {0: strokes[last]}
-    else:
-        table = drawing.read()
-    provenance = Provenance(table, archive)
-    gone = np.zeros(len(provenance.units), bool)
-    parts = []
-    for index, styling in strokes.items():
-        unit = provenance.units.run_index[index]
-        if provenance.finite[unit]:
-            gone[unit] = True
-            originals = with_patterns(provenance.originals(np.array([unit])), styling.pattern - unit)
-            parts.append(redraw_originals(drawing, originals, styling.look, archive))
-            transaction.changes.append(partial(store_scale, obj, styling.look.scale))
-    if not parts:
-        return
-    tables, units = zip(*parts, strict=True)
-    redrawn = provenance.replace_units(gone, AttributeTable.join(tables), np.concatenate(units))
-    if only_last:
-        transaction.changes.append(lambda: rewrite_last(drawing.data, with_materials(obj, redrawn), table))
-        transaction.changes.append(partial(links.link, grease_pencil_of(obj), links.tags_in_table(redrawn)))
-    else:
-        plan_write(drawing, table, redrawn, transaction)
-    plan_refresh(obj, [drawing], transaction)

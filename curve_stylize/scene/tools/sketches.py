@@ -20,7 +20,11 @@ from ..originals.archive import Archive
 from ..originals.provenance import Provenance
 from ..originals.shots import Shots
 from ..schema import ID, LOOK, MAY_BE_SKETCHED, ORIGIN, PATTERN, SKETCH
-from ..targets.grease_pencil import Restyler, find_available, may_be_styled, plan_refresh, plan_write, with_originals
+from ..targets.cels import Cel
+from ..targets.company import Company
+from ..targets.pictures import Picture
+from ..targets.turns import LayerWork
+from ..targets.grease_pencil import Restyler, plan_picture, find_available, may_be_styled, plan_refresh, plan_write, with_originals
 from ..transaction import Steps, Transaction
 
 _NEW_PATTERNS = 2**30  # strokes drawn into the sketch are numbered from here, clear of the others
@@ -94,28 +98,34 @@ def finish_sketch(restyler: Restyler) -> Steps:
     """Redraw the originals on every key, whatever has been locked or hidden since."""
     obj = restyler.obj
     transaction = restyler.transaction
-    changed = []
-    for index, layer in enumerate(grease_pencil_of(obj).layers):
-        keys = [
-            key
-            for key in keys_of(obj, layer)
-            if SKETCH in key.data.attributes and transaction.is_new(key.data.as_pointer())
-        ]
-        shots = Shots(frames_of(layer), keys, restyler.archive)
-        for rank, drawing in enumerate(keys):
-            yield (index + rank / len(keys)) / len(grease_pencil_of(obj).layers)
-            transaction.changes.append(partial(remove_columns, drawing.data, SKETCH))
-            if not len(table := drawing.read()):
-                continue
-            # Strokes may have been pasted from another object's sketch, and then the plain ones aren't new.
-            sketch = with_new_strokes_styled(table) if grease_pencil_of(obj).get(MAY_BE_SKETCHED) else table
-            table = table.drop([SKETCH])
-            sketch = sketch.drop([SKETCH])
-            provenance = Provenance(sketch, restyler.archive)
-            wanted = (provenance.look > 0) & ~provenance.any(sketch.pairs(ID)[:, 0] != 0) & provenance.finite
-            was_held_still = sketch.pairs(ORIGIN).any()
-            if redrawn := restyler.restyle(drawing, provenance, wanted, shots if was_held_still else None):
-                plan_write(drawing, table, redrawn, transaction)
-                changed.append(drawing)
+    picture = Picture(obj, restyler.archive)
+    layers = []
+    for layer in grease_pencil_of(obj).layers:
+        yield 0.0
+        sketched = [key for key in keys_of(obj, layer) if SKETCH in key.data.attributes]
+        if keys := [key for key in sketched if transaction.is_new(key.data.as_pointer())]:
+            transaction.changes += [partial(remove_columns, key.data, SKETCH) for key in keys]
+            layers.append(assign_sketch_looks(keys, picture, restyler))
     transaction.changes.append(partial(assign_item, obj.data, MAY_BE_SKETCHED, None))
-    plan_refresh(obj, changed, transaction)
+    scale = next((batch.look.scale for layer in layers for cel in layer.cels for batch in cel.batches), None)
+    yield from plan_picture(picture, layers, scale, Company({}), transaction)
+
+
+def assign_sketch_looks(keys: list[Drawing], picture: Picture, restyler: Restyler) -> LayerWork:
+    """For sketched keys of one layer: put cels in the picture, whose batches give the originals their looks back."""
+    work = LayerWork(frames_of(keys[0].layer), keys)
+    for drawing in keys:
+        if not len(table := drawing.read()):
+            continue
+        # Strokes may have been pasted from another object's sketch, and then the plain ones aren't new.
+        sketch = with_new_strokes_styled(table) if grease_pencil_of(picture.obj).get(MAY_BE_SKETCHED) else table
+        cel = Cel(drawing, sketch.drop([SKETCH]), restyler.archive)
+        cel.before = table.drop([SKETCH])
+        picture.put(cel)
+        provenance = cel.provenance
+        wanted = (provenance.look > 0) & ~provenance.any(sketch.pairs(ID)[:, 0] != 0) & provenance.finite
+        restyler.assign_looks(cel, wanted)
+        work.cels.append(cel)
+        if sketch.pairs(ORIGIN).any():
+            work.held_still.add(cel)
+    return work

@@ -1,16 +1,18 @@
 """Stylize, Update and Revert for any kind of object."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 
 from bpy.types import Object
 
 from ..data.drawings import Scope
 from ..data.objects import why_unwritable
 from ..data.records import check_record
-from ..data.splines import CURVE_TYPES
+from ..data.splines import CURVE_TYPES, is_filled
 from ..data.stand_ins import is_in_place, stand_ins_of
 from ..schema import RESULT, TUBE
 from ..targets import curves, rigs
+from ..targets.company import Company
 from ..targets.request import Request
 from ..targets.target import target_of
 from ..transaction import Steps, Transaction
@@ -54,7 +56,14 @@ def _once_for_each_result(objects: list[Object]) -> list[Object]:
 
 def redraw(objects: Iterable[Object], request: Request, transaction: Transaction) -> Steps:
     found = _once_for_each_result(subjects(objects, transaction))
-    return _plan_each(found, lambda obj: target_of(obj, transaction).stylize(request))
+    request = replace(request, company=Company({obj: target_of(obj, transaction).as_drawn for obj in found}))
+    lines_first = sorted(found, key=_is_filled_curve)
+    return _plan_each(lines_first, lambda obj: target_of(obj, transaction).stylize(request))
+
+
+def _is_filled_curve(obj: Object) -> bool:
+    source = curves.source_of(obj)
+    return source is not None and is_filled(source)
 
 
 def in_order_of_removal(objects: list[Object]) -> list[Object]:

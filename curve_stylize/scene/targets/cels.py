@@ -1,0 +1,171 @@
+"""A drawing while a job is planned: what it holds, what is yet to be redrawn, and what has been."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from ...arrays import Bools, Floats, Ints
+from ...drawing.fills.outlines import Outlines
+from ...strokes import Strokes
+from ..data.attribute_table import DEFAULTS, AttributeTable
+from ..data.drawings import Drawing
+from ..data.materials import ask_for_material, paints
+from ..data.neighbours import Box, as_neighbours, as_pending
+from ..originals.archive import Archive, Look
+from ..originals.provenance import Provenance
+from ..originals.recovered import Originals
+from ..schema import ID, LOOK, OURS, PATTERN, SKETCH, STYLING
+from ...recipe import Recipe
+from .outlines import read_outlines
+
+_UNCHANGED = 1e-6  # relative; storing a stroke again may change its last digits
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    """Originals that are to be redrawn together."""
+
+    look: Look
+    originals: Originals
+    is_asked_for: bool = True
+    """False for fills that only come along with their lines"""
+
+    def select(self, which: Bools) -> "Batch":
+        return replace(self, originals=self.originals.select(np.flatnonzero(which)))
+
+
+class _Part:
+    """Some strokes of a drawing, as it is or as it will be."""
+
+    def __init__(self, drawing: Drawing, table: AttributeTable, archive: Archive) -> None:
+        self.table = table
+        self._drawing = drawing
+        self._archive = archive
+
+    @cached_property
+    def provenance(self) -> Provenance:
+        return Provenance(self.table, self._archive)
+
+    @cached_property
+    def shown(self) -> Strokes:
+        return as_neighbours(self._drawing, self.table)
+
+    def outlines(self, box: Box, among: Bools | None = None) -> Outlines | None:
+        """Of the units that show in the `box`, and are `among` (units,) those flagged."""
+        if not len(self.shown):
+            return None
+        rows = self.shown.source[Box.of_each(self.shown.positions, self.shown.runs).meets(box)]
+        units = np.unique(self.provenance.units.run_index[rows])
+        return read_outlines(
+            self._drawing, self.provenance, units if among is None else units[among[units]], self._archive
+        )
+
+
+class Cel:
+    """It has strokes. Its flags are all (units,)."""
+
+    def __init__(self, drawing: Drawing, table: AttributeTable, archive: Archive) -> None:
+        self.drawing = drawing
+        self.before = table
+        """What the drawing holds, to be put back if the job fails"""
+        self._archive = archive
+        self._present = _Part(drawing, table, archive)
+        self.provenance = self._present.provenance
+        self.batches: list[Batch] = []
+        """Yet to be redrawn"""
+        self.is_taken = np.zeros(len(self.provenance.units), bool)
+        """The units that the job replaces"""
+        self.leads_fills = self.is_taken.copy()
+        """Those among them that their fills are to follow"""
+        self._new: list[tuple[_Part, Ints]] = []
+        self._restored: list[AttributeTable] = []
+
+    @property
+    def is_changed(self) -> bool:
+        return bool(self._new) or bool(self.is_taken.any())
+
+    @property
+    def new_tables(self) -> list[AttributeTable]:
+        return [part.table for part, _ in self._new]
+
+    def are_only_fills(self, table: AttributeTable) -> Bools:
+        """Return (strokes,), for a table of this drawing."""
+        paint = paints(self.drawing.obj, table)
+        return paint.are_only_fills(table) & ~paint.hidden
+
+    def add(self, table: AttributeTable, units: Ints) -> None:
+        """New strokes, each for the place of its unit."""
+        self._new.append((_Part(self.drawing, table, self._archive), units))
+
+    def restore(self, originals: Originals) -> int:
+        """Put them in the place of their units. Returns how many strokes they are."""
+        originals = originals.divide()
+        plain = originals.table.drop(set(STYLING) - {SKETCH})  # or it would pass for a new stroke of a sketch
+        self._restored.append(plain)
+        self.add(as_plain(plain), originals.unit)
+        return len(plain)
+
+    def table(self) -> AttributeTable:
+        """The drawing as it is to be."""
+        units = np.concatenate([np.zeros(0, int), *(units for _, units in self._new)])
+        table = self.provenance.replace_units(self.is_taken, AttributeTable.join(self.new_tables), units)
+        return without_idle_columns(table, AttributeTable.join(self._restored)) if self._restored else table
+
+    def shown(self) -> list[Strokes]:
+        """As things now stand. The batches show as drawn."""
+        present = self._present.shown
+        kept = present.select(~self.provenance.units.repeat(self.is_taken)[present.source])
+        waiting = [as_pending(as_neighbours(self.drawing, batch.originals.table)) for batch in self.batches]
+        return [kept, *(part.shown for part, _ in self._new), *waiting]
+
+    def outlines(self, box: Box) -> list[Outlines]:
+        """Of what shows in the `box` as things now stand. No fill can follow the batches yet."""
+        found = [self._present.outlines(box, ~self.is_taken), *(part.outlines(box) for part, _ in self._new)]
+        for batch in self.batches:
+            if waiting := _Part(self.drawing, batch.originals.table.drop([ID]), self._archive).outlines(box):
+                found.append(waiting.yielding(np.ones(len(waiting), bool)))
+        return [outlines for outlines in found if outlines]
+
+    def earlier_outlines(self, box: Box, among: Bools) -> Outlines | None:
+        """Of the flagged units, as they were before the job."""
+        return self._present.outlines(box, among)
+
+    def find_changed(self, table: AttributeTable, units: Ints) -> Bools:
+        """Return (units,): whether new strokes, which have these `units` (strokes,), look other than the present."""
+        every = self.provenance.units.run_index
+        count = len(self.is_taken)
+        before = self._summarize(self.provenance.table, every, count)
+        return ~np.isclose(self._summarize(table, units, count), before, rtol=_UNCHANGED, atol=0).all(axis=1)
+
+    def _summarize(self, table: AttributeTable, units: Ints, count: int) -> Floats:
+        """Return (count, n): sums over each unit's points, which any change that shows would alter."""
+        is_lined = table.runs.repeat(~self.are_only_fills(table))
+        values = [*np.abs(table.points["position"].T), *(table.point(name) * is_lined for name in ("radius", "opacity"))]
+        return np.column_stack([np.bincount(table.runs.repeat(units), column, count) for column in values])
+
+
+def with_patterns(originals: Originals, first_pattern: int) -> Originals:
+    """Strokes that are stylized for the first time get their random numbers from their place in the drawing."""
+    table = originals.table
+    patterns = np.where(table.curve(LOOK) > 0, table.curve(PATTERN), first_pattern + originals.unit)
+    return replace(originals, table=table.with_curves(**{PATTERN: patterns}))
+
+
+def as_plain(originals: AttributeTable) -> AttributeTable:
+    """Fit to stand in a drawing."""
+    return ask_for_material(originals.drop([ID]), Recipe())
+
+
+def without_idle_columns(table: AttributeTable, originals: AttributeTable) -> AttributeTable:
+    """A drawing that has `originals` back, without the attributes that only their results needed."""
+    own = {name for name in originals.types if not name.startswith(OURS)}
+    columns = {**table.points, **table.curves}
+    idle = {
+        name
+        for name, values in columns.items()
+        if name not in own and (values == np.array(DEFAULTS.get(name, 0), values.dtype)).all()
+    }
+    idle.discard("position")
+    types = {name: kind for name, kind in table.types.items() if name in own or name != "material_index"}
+    return replace(table.drop(idle), types=types)

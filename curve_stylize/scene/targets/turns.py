@@ -1,0 +1,93 @@
+"""Redrawing the batches of a picture in turn: lines first, so that fills have something to follow."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ...arrays import Ints
+from ..data.drawings import Drawing
+from ..data.materials import paints
+from ..data.neighbours import gather
+from ..originals.recorder import redraw_originals
+from ..originals.shots import Shots
+from ..originals.surroundings import ALONE, Surroundings
+from ..transaction import Steps, Transaction
+from .cels import Batch, Cel
+from .company import Company
+from .followers import FOLLOWING, measure_batch, put_on_drawn_lines, release_idle
+from .pictures import Picture
+
+
+@dataclass
+class LayerWork:
+    """The keys of one layer that a job may redraw."""
+
+    frames: Ints
+    """Those of all the layer's keys"""
+    keys: list[Drawing]
+    cels: list[Cel] = field(default_factory=list)
+    """Of those keys that have strokes"""
+    held_still: set[Cel] = field(default_factory=set)
+
+
+def redraw_in_turn(picture: Picture, layers: Sequence[LayerWork], company: Company, transaction: Transaction) -> Steps:
+    """Leaves no batch in the layers' cels."""
+    cels = [cel for layer in layers for cel in layer.cels]
+    for cel in cels:
+        cel.batches = [part for batch in cel.batches for part in _set_fills_apart(cel, batch)]
+    total = sum(len(cel.batches) for cel in cels)
+    finished = 0
+    # A fill with a line of its own is among the lines, but may lie on those of a layer that has no fills.
+    in_order = sorted(layers, key=lambda layer: any(_has_fills(cel, batch) for cel in layer.cels for batch in cel.batches))
+    for is_turn_of_fills in (False, True):
+        for layer in in_order:
+            shots = Shots(layer.frames, layer.keys, picture.archive)
+            for cel in sorted(layer.cels, key=lambda cel: cel.drawing.frame):
+                for batch in [batch for batch in cel.batches if _is_of_fills(cel, batch) == is_turn_of_fills]:
+                    yield finished / total
+                    finished += 1
+                    cel.batches.remove(batch)
+                    _redraw(cel, batch, picture, shots if cel in layer.held_still else None, company, transaction)
+
+
+def _is_of_fills(cel: Cel, batch: Batch) -> bool:
+    return batch.look.recipe.whole_drawing and bool(cel.are_only_fills(batch.originals.table).all())
+
+
+def _has_fills(cel: Cel, batch: Batch) -> bool:
+    return batch.look.recipe.whole_drawing and bool(paints(cel.drawing.obj, batch.originals.table).filled.any())
+
+
+def _set_fills_apart(cel: Cel, batch: Batch) -> list[Batch]:
+    is_fill = cel.are_only_fills(batch.originals.table) & batch.look.recipe.whole_drawing
+    return [batch.select(~is_fill), batch.select(is_fill)] if is_fill.any() and not is_fill.all() else [batch]
+
+
+def _redraw(
+    cel: Cel, batch: Batch, picture: Picture, shots: Shots | None, company: Company, transaction: Transaction
+) -> None:
+    is_whole = batch.look.recipe.whole_drawing
+    surroundings = _look_around(cel, batch, picture, company) if is_whole else ALONE
+    if _is_of_fills(cel, batch):
+        batch, is_moved = put_on_drawn_lines(cel, batch, picture)
+        if batch.look.recipe == FOLLOWING and not batch.is_asked_for:
+            batch, restored = release_idle(cel, batch, is_moved, surroundings.outlines)
+            transaction.done["stroke"] += restored
+            if not len(batch.originals.table):
+                return
+    shot = shots.shot_for(cel.drawing, batch.look) if shots else None
+    table, units = redraw_originals(cel.drawing, batch.originals, batch.look, picture.archive, shot, surroundings)
+    cel.add(table, units)
+    unit = batch.originals.unit
+    is_changed = cel.find_changed(table, units)[unit] if is_whole else np.ones(len(unit), bool)
+    transaction.done["stroke"] += int(is_changed.sum())
+    if batch.is_asked_for:
+        transaction.skip("stroke", "no change", (~is_changed).sum())
+
+
+def _look_around(cel: Cel, batch: Batch, picture: Picture, company: Company) -> Surroundings:
+    frame = cel.drawing.frame
+    _, box, _ = measure_batch(cel, batch)
+    beside = gather([picture.shown_at(frame), company.beside(picture.obj, frame, box)])
+    return Surroundings(beside, picture.outlines_at(frame, box) if _has_fills(cel, batch) else None)

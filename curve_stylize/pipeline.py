@@ -1,35 +1,40 @@
 """The one pipeline that operators, the command line and scripts all call."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import groupby
 
-import numpy as np
-
+from .arrays import Floats, Ints
+from .drawing.dots import respace_dots
 from .drawing.fills.fitting import finish_fills, prepare_fills
 from .drawing.overdrawn.merging import merge_overdrawn
+from .drawing.survey import Survey
+from .parts import POINTS_A_MOTIF, split_into_parts
 from .preparation import prepare
 from .recipe import Recipe
 from .scale import Scale, usual_radius
+from .stages.crowding import CrowdingStage
 from .stages.hand import HandStage
 from .stages.ink import InkStage
+from .stages.joints import HandJointsStage, ShapeJointsStage
 from .stages.recorded_pace import RecordedPaceStage
 from .stages.stage import Context, Stage
 from .stages.style import StyleStage
 from .stages.subdivision import SubdivisionStage
 from .stages.timing import TimingStage
-from .strokes import FILLED, Strokes
+from .strokes import FILLED, LANDS, SURFACE, Strokes
 
 STAGES: tuple[type[Stage], ...] = (
     HandStage,
+    HandJointsStage,
     RecordedPaceStage,
     StyleStage,
+    ShapeJointsStage,
     SubdivisionStage,
     TimingStage,
     InkStage,
+    CrowdingStage,
 )
-
-_POINTS_A_PART = 120_000  # a larger drawing is done in parts, which is faster and needs less memory
-_POINTS_A_MOTIF = 4  # what a motif counts for in a part
 
 
 def apply(strokes: Strokes, recipe: Recipe, beside: Strokes | None = None) -> Strokes:
@@ -48,38 +53,55 @@ def apply(strokes: Strokes, recipe: Recipe, beside: Strokes | None = None) -> St
 def redraw(strokes: Strokes, recipe: Recipe, beside: Strokes | None = None) -> Strokes:
     """`apply` for a recipe that has a size, without the merging: every stroke gets at least one."""
     size = recipe.size or 1.0
-    drawn = prepare(strokes, usual_radius(recipe, size))
-    if not recipe.whole_drawing:
-        return copy_stroke_data(strokes, run_stages(drawn, recipe, size))
-    drawn = prepare_fills(drawn, recipe)
-    result = run_stages(drawn, recipe, size)
-    return copy_stroke_data(strokes, finish_fills(result, drawn, recipe))
+    drawn = prepare_drawing(strokes, recipe)
+    result = run_stages(drawn, recipe, size, survey=Survey(drawn, beside, size) if recipe.whole_drawing else None)
+    return copy_stroke_data(strokes, finish_drawing(result, drawn, recipe))
 
 
-def run_stages(strokes: Strokes, recipe: Recipe, size: float, are_trajectories: bool = False) -> Strokes:
+def prepare_drawing(strokes: Strokes, recipe: Recipe) -> Strokes:
+    """Make the strokes fit for the stages. The recipe has a size."""
+    drawn = prepare(strokes, usual_radius(recipe, recipe.size or 1.0))
+    return prepare_fills(drawn, recipe) if recipe.whole_drawing else drawn
+
+
+def finish_drawing(results: Strokes, drawn: Strokes, recipe: Recipe) -> Strokes:
+    """What can be done only when all lines have their final shape."""
+    results = results.with_values(**{SURFACE: None})
+    return respace_dots(finish_fills(results, drawn, recipe), drawn) if recipe.whole_drawing else results
+
+
+def run_stages(
+    strokes: Strokes, recipe: Recipe, size: float, are_trajectories: bool = False, survey: Survey | None = None
+) -> Strokes:
     """For strokes that have been prepared. Rigs and text bring trajectories of their own, and so skip the hand."""
-    context = Context(size, recipe.seed, is_trajectory=are_trajectories or recipe.hand)
+    context = Context(size, recipe.seed, are_trajectories or recipe.hand, survey)
     kinds = [kind for kind in STAGES if not (are_trajectories and kind is HandStage)]
     stages = [stage for kind in kinds if (stage := kind.from_recipe(recipe))]
     for stage in stages:
         stage.check(strokes, context)
-    return Strokes.join([_run_part(part, stages, context) for part in _split(strokes, recipe, size)])
+    if survey is None:
+        motifs = strokes.arc.length / size if recipe.style else 0
+        return _run_in_parts(strokes, stages, context, strokes.runs.counts + POINTS_A_MOTIF * motifs)
+
+    if recipe.ink:
+        strokes = strokes.with_stroke_data(**{LANDS: survey.landed_ends})
+    for sees_whole_drawing, neighbours in groupby(stages, lambda stage: stage.sees_whole_drawing):
+        if sees_whole_drawing:
+            strokes = _run_part(strokes, list(neighbours), context)
+        else:
+            strokes = _run_in_parts(strokes, list(neighbours), context, strokes.runs.counts)
+    return strokes
+
+
+def _run_in_parts(strokes: Strokes, stages: Sequence[Stage], context: Context, points: Floats | Ints) -> Strokes:
+    """`points` (strokes,) is what each counts for. Only one part is in memory at a time."""
+    return Strokes.join([_run_part(strokes.select(part), stages, context) for part in split_into_parts(points)])
 
 
 def _run_part(strokes: Strokes, stages: Sequence[Stage], context: Context) -> Strokes:
     for stage in stages:
         strokes = stage.run(strokes, context)
     return replace(strokes)  # without its cached arc lengths, which would pile up over the parts
-
-
-def _split(strokes: Strokes, recipe: Recipe, size: float) -> Iterator[Strokes]:
-    """One part at a time, so that only one is in memory."""
-    points = strokes.runs.counts.astype(float)
-    if recipe.style:
-        points += _POINTS_A_MOTIF * strokes.arc.length / size
-    part = np.cumsum(points) // _POINTS_A_PART
-    for number in np.unique(part):
-        yield strokes.select(part == number)
 
 
 def copy_stroke_data(sources: Strokes, result: Strokes) -> Strokes:

@@ -21,7 +21,7 @@ LAYERS = {
     """,
     "curve_stylize": """
         arrays errors
-        randomness settings
+        parts randomness settings
         geometry
         strokes
         pace preparation

@@ -38,14 +38,14 @@ class Planes:
 
     def to_local(self, positions: Floats, runs: Runs) -> Floats:
         """Return `positions` (points, 3) as right, up and depth from the origins of their strokes."""
-        return _rotate(positions - runs.repeat(self.origin), self.axes, runs)
+        return rotate_by_run(positions - runs.repeat(self.origin), self.axes, runs)
 
     def to_world(self, local: Floats, runs: Runs) -> Floats:
         """The inverse of `to_local`."""
-        return _rotate(local, self.axes.transpose(0, 2, 1), runs) + runs.repeat(self.origin)
+        return rotate_by_run(local, self.axes.transpose(0, 2, 1), runs) + runs.repeat(self.origin)
 
 
-def _rotate(vectors: Floats, matrices: Floats, runs: Runs) -> Floats:
+def rotate_by_run(vectors: Floats, matrices: Floats, runs: Runs) -> Floats:
     """Multiply each of `vectors` (points, 3) by its stroke's matrix in `matrices` (strokes, 3, 3)."""
     if len(matrices) and np.ptp(matrices, axis=0).max() < _SAME_AXES:  # one plane, as in most drawings
         return vectors @ matrices[0].T

@@ -7,6 +7,7 @@ from .arc_length import ArcLength
 from .vectors import TINY, dot, norm
 
 _PROBES = 256  # per line, among which the search starts
+_SEGMENTS_A_BATCH = 200_000  # to bound the memory
 _REFINEMENTS = 3  # enough to settle on any line that is smooth at the scale of the first guess's error
 
 
@@ -21,6 +22,26 @@ def project_on_segments(offset: Array, chord: Array) -> tuple[Floats, Array]:
         return fraction, offset - fraction * chord
     fraction = np.clip(dot(offset, chord) / (dot(chord, chord) + TINY), 0, 1)
     return fraction, offset - fraction[..., None] * chord
+
+
+def project_on_lines(positions: Floats, arc: ArcLength, line: Ints, points: Floats) -> tuple[Floats, Floats]:
+    """Return the distance along its `line` (n,) of the place nearest to each of `points` (n, 3), and that place.
+
+    It is exact, and tries every segment, so it suits a few points for each line.
+    """
+    distance = np.zeros(len(line))
+    nearest = np.zeros((len(line), 3))
+    batch = np.cumsum(arc.runs.counts[line]) // _SEGMENTS_A_BATCH
+    for number in np.unique(batch):
+        rows = np.flatnonzero(batch == number)
+        tries, segment = arc.runs.select(line[rows])
+        start = positions.take(segment, axis=0)
+        chord = positions.take(arc.following[segment], axis=0) - start
+        fraction, miss = project_on_segments(tries.repeat(points[rows]) - start, chord)
+        best = tries.argmax(-dot(miss, miss))
+        distance[rows] = arc.distance[segment[best]] + fraction[best] * arc.segment[segment[best]]
+        nearest[rows] = points[rows] - miss[best]
+    return distance, nearest
 
 
 def nearest_distances(positions: Floats, arc: ArcLength, line: Ints, points: Floats) -> Floats:

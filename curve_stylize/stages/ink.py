@@ -6,11 +6,12 @@ from typing import Self
 import numpy as np
 
 from ..arrays import Floats
+from ..geometry.envelopes import limit_slope
 from ..geometry.planes import planes_of
 from ..geometry.vectors import JUST_OFF_ROUND, TINY, dot, norm, normalize
 from ..recipe import Recipe
 from ..settings.groups import Ink
-from ..strokes import NIB_TURN, NORMAL, OPACITY, PACE, Strokes
+from ..strokes import LANDS, NIB_TURN, NORMAL, OPACITY, PACE, Strokes
 from .stage import Context, Stage
 
 _CONTRAST = 0.9  # at full amount, width stays within this fraction of the drawn width either way
@@ -96,17 +97,8 @@ def _measure_swell(strokes: Strokes) -> Floats:
 
 def _limit_slope(strokes: Strokes, factor: Floats, slope: Floats) -> Floats:
     """Lower the (points,) `factor` until it changes by no more than the (strokes,) `slope` per length."""
-    runs = strokes.runs
-    rise = np.minimum(strokes.arc.segment * runs.repeat(slope), _WIDEST)
-    closing_rise = np.where(strokes.closed, rise[runs.last], _WIDEST)
-    rise[runs.last] = _WIDEST  # so that no stroke limits the next
-    climb = np.cumsum(rise) - rise
-    for _lap in range(2 if strokes.closed.any() else 1):
-        factor = np.minimum.accumulate(factor - climb) + climb
-        factor = np.minimum.accumulate((factor + climb)[::-1])[::-1] - climb
-        factor[runs.first] = np.minimum(factor[runs.first], factor[runs.last] + closing_rise)
-        factor[runs.last] = np.minimum(factor[runs.last], factor[runs.first] + closing_rise)
-    return factor
+    rise = strokes.arc.segment * strokes.runs.repeat(slope)
+    return limit_slope(factor, rise, strokes.runs, strokes.closed, spread=_WIDEST)
 
 
 def _taper_ends(strokes: Strokes, mean_radius: Floats, ink: Ink) -> Floats:
@@ -120,10 +112,15 @@ def _taper_ends(strokes: Strokes, mean_radius: Floats, ink: Ink) -> Floats:
     to_end = runs.repeat(arc.length) - arc.distance
 
     factor = np.ones(runs.total)
-    for amount, taper, distance in ((ink.taper_start, _START, arc.distance), (ink.taper_end, _END, to_end)):
+    start_lands, end_lands = strokes.stroke_data.get(LANDS, np.zeros((len(strokes), 2), bool)).T
+    for amount, taper, distance, lands in (
+        (ink.taper_start, _START, arc.distance, start_lands),
+        (ink.taper_end, _END, to_end, end_lands),
+    ):
         if amount:
             length = amount * taper.reach * np.minimum(mean_radius, arc.length / _SHORT_STROKE)
             remaining = np.clip(1 - distance / runs.repeat(np.maximum(length, TINY)), 0, 1)
+            remaining[runs.repeat(lands)] = 0
             factor *= 1 - depth * (1 - taper.tip) * remaining**2
     return factor
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Bools
 from ..geometry.runs import Runs
-from ..strokes import DURATION, FILLED, Strokes
+from ..strokes import DURATION, FILLED, LANDS, Strokes
 
 
 def split_at_pen_lifts(strokes: Strokes, drawn: Bools) -> Strokes:
@@ -18,7 +18,7 @@ def split_at_pen_lifts(strokes: Strokes, drawn: Bools) -> Strokes:
     arrives_drawn = drawn.copy()
     arrives_drawn[runs.first] = False
     leaves_drawn = np.append(arrives_drawn[1:], False)
-    is_filled = strokes.stroke_data.get(FILLED, np.zeros(len(strokes), bool))
+    is_filled = strokes.flags(FILLED)
     has_mark = runs.max(arrives_drawn)
     stays_whole = is_filled | ~has_mark  # a line must not vanish for want of a mark
 
@@ -30,10 +30,10 @@ def split_at_pen_lifts(strokes: Strokes, drawn: Bools) -> Strokes:
 
 
 def _gather_marks(strokes: Strokes, is_in_mark: Bools, arrives_drawn: Bools) -> Strokes:
-    """Return an open stroke for each mark, from (points,) flags. The line's recorded duration is not any mark's."""
+    """Return an open stroke for each mark, from (points,) flags. It has neither the line's duration nor its joints."""
     points = np.flatnonzero(is_in_mark)
     starts = np.flatnonzero(~arrives_drawn[points])
     stroke_of_mark = strokes.runs.run_index[points[starts]]
     marks = strokes.regroup(stroke_of_mark, Runs(np.append(starts, len(points))), points)
-    untimed = {**marks.stroke_data, DURATION: np.full(len(marks), np.nan)}
-    return replace(marks, closed=np.zeros(len(marks), bool), stroke_data=untimed)
+    marks = marks.with_stroke_data(**{DURATION: np.full(len(marks), np.nan), LANDS: np.zeros((len(marks), 2), bool)})
+    return replace(marks, closed=np.zeros(len(marks), bool))

@@ -2,8 +2,9 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Self
+from typing import ClassVar, Self
 
+from ..drawing.survey import Survey
 from ..recipe import Recipe
 from ..strokes import Strokes
 
@@ -17,10 +18,15 @@ class Context:
     seed: int
     is_trajectory: bool
     """Whether the lines are LQT trajectories, from the hand stage, a rig or written text"""
+    survey: Survey | None = None
+    """Of the drawing as it was before any stage, or None if each stroke is to be redrawn as if it were alone"""
 
 
 class Stage(ABC):
     """A frozen dataclass that holds its own settings. `pipeline.STAGES` lists them in order."""
+
+    sees_whole_drawing: ClassVar[bool] = False
+    """Whether `run` must be given all strokes at once when there is a survey"""
 
     @classmethod
     @abstractmethod
@@ -34,5 +40,6 @@ class Stage(ABC):
     def run(self, strokes: Strokes, context: Context) -> Strokes:
         """Return at least one stroke for each, in order and with its `source`. The input is left as it is.
 
-        A large drawing comes in parts, so a stroke's result must not depend on the other strokes.
+        A large drawing comes in parts, so unless the stage `sees_whole_drawing`, a stroke's result must not depend on
+        the other strokes.
         """

@@ -113,6 +113,12 @@ class States:
         return right, left
 
     @cached_property
+    def upright_height(self) -> float:
+        """How far an absolute pattern goes from its guide."""
+        away = np.abs(self.offset[self.pieces.repeat(self.is_absolute) & self.drawn])
+        return float(np.quantile(np.append(away, 0), 1 - _OUTLIERS))
+
+    @cached_property
     def has_pen_lifts(self) -> bool:
         return not self.drawn.all()
 

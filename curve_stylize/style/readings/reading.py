@@ -1,7 +1,7 @@
 """What every reading has in common. A reading is one way of laying a style's examples on a stroke."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from ...arrays import Bools, Floats, Ints
@@ -33,6 +33,29 @@ class Lines:
     """(lines,)"""
     facing: Floats
     """(points,): the angle from the way ahead at which a vehicle should face"""
+    is_mirrored: Bools | None = None
+    """(lines,): whether a pattern's side is the right, if the drawing as a whole has decided that"""
+    folds: Bools | None = None
+    """(points,): where a pattern that `can_fold` must keep to that side"""
+
+
+@dataclass(frozen=True)
+class Footprint:
+    """What a pattern needs of the room beside a line."""
+
+    heights: tuple[float, float]
+    """How far it goes to the right and to the left, in motifs"""
+    can_fold: bool
+    """Whether it is a stem with things on both sides, which can all be turned to one"""
+    grows: bool
+    """Whether it has an up, as grass has"""
+    reads_gestures: bool
+    """Whether a stroke's own wiggles choose the pattern, and so are not in its way"""
+    flip: bool
+    relative_size: float
+    motif_lengths: Callable[[StrokeMetrics, float], Floats]
+    plain_channels: Mapping[str, float]
+    """The examples' usual values, for lines that stay plain"""
 
 
 @dataclass(frozen=True)
@@ -110,6 +133,10 @@ class Reading(ABC):
     @abstractmethod
     def redraw(self, style: Style, lines: Lines, settings: Pattern) -> Redrawn | None:
         """Return None if all the lines stay as drawn. A line's result must not depend on the other lines."""
+
+    def measure_footprint(self, style: Style, settings: Pattern) -> Footprint | None:
+        """For a reading whose motifs can shrink and give way to other lines."""
+        return None
 
     @abstractmethod
     def draw_swatch(self, style: Style) -> Swatch:

@@ -23,7 +23,7 @@ from ..synthesis.reconstruction import Reconstruction, join_segments, reconstruc
 from ..synthesis.segments import GuideSegments, segment_guides
 from .decoded import attach_channels
 from .pattern import PatternReading, guide_blur
-from .reading import Lines, Redrawn, Swatch
+from .reading import Footprint, Lines, Redrawn, Swatch
 from .sample_lines import ALONG, make_strokes
 
 _OFF_GUIDE_COST = 60  # of a splice, per motif from the guide; a manoeuvre that is left halfway leaves a kink
@@ -47,6 +47,10 @@ class VehicleReading(PatternReading):
     def adjust_transitions(self, transitions: Transitions, states: States, style: Style) -> None:
         off_guide = _OFF_GUIDE_COST * np.abs(states.joint_offset)
         transitions.between += off_guide[:, END, None] + off_guide[:, START]
+
+    def measure_footprint(self, style: Style, settings: Pattern) -> Footprint | None:
+        """A vehicle is as large as it is, and drives its own route."""
+        return None
 
     def synthesize(self, model: Model, lines: Lines, settings: Pattern) -> Redrawn:
         """The guide alone decides the manoeuvres, so Flip Side and Variation play no part."""

@@ -51,11 +51,13 @@ def reconstruct(
     is_mirrored: Bools,
     magnetism: float,
     headings: Complex2D | None = None,
+    folds: Bools | None = None,
 ) -> Reconstruction:
     """Lay the (steps,) states of `path` on the segments. `is_mirrored` is (segments,).
 
     Relative pieces bend with the guide, and absolute ones stay upright (section 4.4). With (steps,) `headings`, every
-    piece keeps its shape, and is turned by its heading.
+    piece keeps its shape, and is turned by its heading. At the (nodes,) `folds`, what grows to the right of the guide
+    is turned over to its left.
     """
     nodes = segments.nodes
     node_state = _spread_to_nodes(segments, path)
@@ -76,6 +78,8 @@ def reconstruct(
         is_rigid = np.ones(pieces.total, bool)
         frame = pieces.repeat(_spread_to_nodes(segments, headings) * scale)
     is_flipped = vertices.repeat(is_mirrored) & ~is_rigid
+    if folds is not None:
+        is_flipped ^= _find_folded_vertices(states.offset[example_vertex], pieces.repeat(folds))
     offset = _transform(states.offset[example_vertex], is_flipped, frame)
     offset[vertices.first] = 0
     offset[vertices.last] = 0
@@ -116,6 +120,13 @@ def _list_vertices(states: States, nodes: Runs, node_state: Ints) -> tuple[Runs,
     counts[nodes.first] = 1
     pieces = Runs.of(counts)
     return pieces, np.arange(pieces.total) + pieces.repeat(states.pieces.first[node_state] - pieces.first)
+
+
+def _find_folded_vertices(offset: Complex2D, wants_folding: Bools) -> Bools:
+    """Return (vertices,). An outing to the right, such as a leaf, is turned over whole or not at all."""
+    is_on_right = offset.imag < 0
+    outing = np.cumsum(~is_on_right)
+    return is_on_right & (np.bincount(outing, wants_folding & is_on_right) > 0)[outing]
 
 
 def _transform(vectors: Complex2D, is_flipped: Bools, frame: Complex2D) -> Complex2D:

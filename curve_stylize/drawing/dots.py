@@ -1,0 +1,42 @@
+"""A dotted material draws a dot at each point, so a redrawn line needs its points as far apart as they were."""
+
+import numpy as np
+
+from ..arrays import Floats
+from ..geometry.fractions import fractions_along
+from ..geometry.runs import Runs
+from ..geometry.vectors import TINY, round_stable
+from ..strokes import DOTTED, Strokes
+
+_FEWEST_DOTS = 2  # on a line that had as many, so that even a short mark shows
+
+
+def respace_dots(results: Strokes, drawn: Strokes) -> Strokes:
+    """Give the results of DOTTED strokes their source's spacing, with its crowding and thinning out."""
+    is_dotted = drawn.flags(DOTTED)[results.source] & (drawn.arc.length > 0)[results.source]
+    if not is_dotted.any():
+        return results
+    dotted = results.select(is_dotted)
+    source = dotted.source
+    drawn_count = drawn.runs.counts[source]
+    gaps = np.where(drawn.closed[source], drawn_count, drawn_count - 1)
+    new_gaps = np.maximum(round_stable(gaps * dotted.arc.length / drawn.arc.length[source]), _FEWEST_DOTS - 1)
+    runs = Runs.of(np.where(dotted.closed, new_gaps, new_gaps + 1))
+
+    index = runs.index_in_run * runs.repeat(gaps / new_gaps)
+    is_whole_line = np.bincount(source)[source] == 1
+    even = runs.index_in_run / runs.repeat(new_gaps)
+    fraction = np.where(runs.repeat(is_whole_line), _fractions_at(drawn, runs.repeat(source), index), even)
+    places = dotted.arc.locate(runs.run_index, fraction * runs.repeat(dotted.arc.length))
+    respaced = dotted.regroup(np.arange(len(dotted)), runs, places)
+    # On a ring's closing segment, time would otherwise run back to the start.
+    respaced = respaced.with_values(time=np.maximum(respaced.time, dotted.time[places.before]))
+    order = np.argsort(np.append(np.flatnonzero(~is_dotted), np.flatnonzero(is_dotted)))
+    return Strokes.join([results.select(~is_dotted), respaced]).select(order)
+
+
+def _fractions_at(drawn: Strokes, stroke: Floats, index: Floats) -> Floats:
+    """Return (n,): how far along each `stroke` its fractional point `index` lies."""
+    before = np.minimum(drawn.runs.first[stroke] + index.astype(int), drawn.runs.last[stroke])
+    between = index - drawn.runs.index_in_run[before]
+    return fractions_along(drawn.arc)[before] + between * drawn.arc.segment[before] / (drawn.arc.length[stroke] + TINY)

@@ -1,0 +1,109 @@
+"""Closing the joints that a redrawing has opened."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints
+from ..geometry.projection import project_on_lines
+from ..geometry.runs import Runs
+from ..geometry.vectors import TINY, norm
+from ..strokes import Strokes
+from .joints import END, Joints, end_points
+from .survey import Survey
+
+_ROUNDS = 3  # of sliding; a line whose end has moved is itself the bar of other joints
+_FARTHEST_SLIDE = 0.25  # of the stem's length; an end that has farther to go would make it another line
+
+
+def bend_through_joints(results: Strokes, survey: Survey) -> Strokes:
+    """Ease each line back to where its joints were drawn. It suits a hand, whose lines are loose anyway."""
+    joints = survey.joints.select(survey.joints.touches)
+    main = _main_results(results, survey)
+    bars = joints.select(main[joints.bar] >= 0)
+    bar = main[bars.bar]
+    distance, nearest = project_on_lines(results.positions, results.arc, bar, bars.foot)
+
+    stems = joints.select(_has_ends(results, main[joints.stem]))
+    stem = main[stems.stem]
+    drawn_tips = survey.lines.positions[end_points(survey.lines)[stems.stem, stems.end]]
+    tips = results.positions[end_points(results)[stem, stems.end]]
+    return _displace(
+        results,
+        line=np.append(stem, bar),
+        distance=np.append(stems.end * results.arc.length[stem], distance),
+        shift=np.vstack([drawn_tips - tips, bars.foot - nearest]),
+        is_eased=True,
+    )
+
+
+def slide_ends_to_lines(results: Strokes, survey: Survey) -> Strokes:
+    """Move each end to the line that it was drawn on. Straight sides stay straight, and rings stay as they are."""
+    joints = survey.joints.select(survey.joints.touches)
+    main = _main_results(results, survey)
+    joints = joints.select(_has_ends(results, main[joints.stem]) & (main[joints.bar] >= 0))
+    for _ in range(_ROUNDS):
+        line, distance, shift = _find_slides(results, joints, main)
+        if not len(line):
+            break
+        results = _displace(results, line, distance, shift, is_eased=False)
+    return results
+
+
+def _find_slides(results: Strokes, joints: Joints, main: Ints) -> tuple[Ints, Floats, Floats]:
+    """Return the results with an end that meets none of its bars, the end's distance, and its way to the nearest."""
+    stem = main[joints.stem]
+    tips = results.positions[end_points(results)[stem, joints.end]]
+    _, nearest = project_on_lines(results.positions, results.arc, main[joints.bar], tips)
+    gap = norm(nearest - tips)
+    nearest_first = np.argsort(gap, kind="stable")
+    _, first = np.unique((2 * stem + joints.end)[nearest_first], return_index=True)
+    best = nearest_first[first]
+    length = results.arc.length[stem[best]]
+    is_open = gap[best] > joints.gap[best] + results.runs.mean(results.radius)[stem[best]] / 2
+    best = best[is_open & (gap[best] < _FARTHEST_SLIDE * length)]
+    return stem[best], (joints.end[best] == END) * results.arc.length[stem[best]], (nearest - tips)[best]
+
+
+def _main_results(results: Strokes, survey: Survey) -> Ints:
+    """Return, for each of the survey's lines, its first result, or -1 for a neighbour."""
+    main = np.full(len(survey.lines), -1)
+    sources, first = np.unique(results.source, return_index=True)
+    main[sources] = first
+    return main
+
+
+def _has_ends(results: Strokes, row: Ints) -> Bools:
+    return (row >= 0) & ~results.closed[row]
+
+
+def _displace(strokes: Strokes, line: Ints, distance: Floats, shift: Floats, is_eased: bool) -> Strokes:
+    """Move (n,) places by their (n, 3) `shift`, and the line between them in proportion. Other ends stay put."""
+    if not len(line):
+        return strokes
+    arc = strokes.arc
+    moved = np.unique(line)
+    length = arc.length[line] + TINY
+    fraction = distance / length
+    is_ring = strokes.closed[line]
+    still = moved[~strokes.closed[moved]]
+    # The given places come first, and so overrule an end that would stay put. A ring's repeat a lap either way.
+    knot_line = np.concatenate([line, line[is_ring], line[is_ring], still, still])
+    knot_fraction = np.concatenate(
+        [fraction, fraction[is_ring] - 1, fraction[is_ring] + 1, np.zeros(len(still)), np.ones(len(still))]
+    )
+    knot_shift = np.vstack([shift, shift[is_ring], shift[is_ring], np.zeros((2 * len(still), 3))])
+    pitch = 4  # fractions; a ring's knots span 3
+    knots, first = np.unique(pitch * knot_line + knot_fraction.round(3), return_index=True)
+
+    runs: Runs
+    runs, points = strokes.runs.select(moved)
+    place = pitch * runs.repeat(moved) + arc.distance[points] / runs.repeat(arc.length[moved] + TINY)
+    before, between = np.divmod(np.interp(place, knots, np.arange(len(knots))), 1)
+    if is_eased:
+        between = between**2 * (3 - 2 * between)
+    start = knot_shift[first[before.astype(int)]]
+    stop = knot_shift[first.take(before.astype(int) + 1, mode="clip")]
+    positions = strokes.positions.copy()
+    positions[points] += start + between[:, None] * (stop - start)
+    return replace(strokes, positions=positions)

@@ -1,0 +1,119 @@
+"""Which side of each contour a pattern takes, and how large its motifs can be there."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints
+from ..geometry.vectors import JUST_OFF_ROUND, TINY, dot, norm
+from ..strokes import PENDING
+from .contour_samples import ContourSamples
+from .obstacles import Obstacles
+
+# What a side is worth, where 1 is room for the full pattern all along. Chosen by eye.
+_WORTH_OF_FITTING = 0.6  # for the smallest motif; the rest grows with its size
+_WORTH_OF_OWN_OUTSIDE = 0.55  # a ring or an arch turned inside out reads as a hole
+_WORTH_OF_FIGURES_OUTSIDE = 0.3
+_WORTH_OF_HABIT = 0.03 + JUST_OFF_ROUND  # the side that the line would take alone, when nothing else decides
+
+_PENDING_HEIGHT = 0.5  # of the pattern's; a neighbour that is yet to be redrawn may take either side
+
+
+@dataclass(frozen=True)
+class Wants:
+    """What the pattern asks of each contour. Arrays are (contours,)."""
+
+    largest: Floats
+    """The motif's length where there is room, or 0 for a contour that stays plain"""
+    smallest: Floats
+    heights: tuple[float, float]
+    """How far it goes to the right and to the left, in motifs, when it isn't mirrored"""
+    habit: Bools
+    """Whether it would be mirrored on this line alone"""
+    is_side_fixed: Bools
+    """Whether it must keep that side, as grass must"""
+    has_outside: Bools
+    """Whether that side is the outside of the contour's own curve"""
+
+
+def choose_sides(along: ContourSamples, obstacles: Obstacles, wants: Wants) -> Bools:
+    """Return (contours,): whether each one's pattern is mirrored, and so lies mostly on its right."""
+    count = len(wants.largest)
+    worth = [
+        along.average(_worth(along, wants, _fit_alone(along, obstacles, wants, np.full(count, is_mirrored))))
+        for is_mirrored in (False, True)
+    ]
+    toward_habit = np.where(wants.habit, 1, -1)
+    for_mirroring = worth[True] - worth[False]
+    for_mirroring += toward_habit * np.where(wants.has_outside, _WORTH_OF_OWN_OUTSIDE, _WORTH_OF_HABIT)
+    for_mirroring -= _WORTH_OF_FIGURES_OUTSIDE * _measure_outwardness(along, obstacles)
+    return np.where(wants.is_side_fixed, wants.habit, for_mirroring > 0)
+
+
+def share_room(along: ContourSamples, obstacles: Obstacles, wants: Wants, is_mirrored: Bools) -> Floats:
+    """Return (samples,): the longest motif that fits at each. Patterns that face each other share the gap."""
+    sample = obstacles.sample
+    other = obstacles.other
+    smallest = _spread(along, wants.smallest)
+    alone = _fit_alone(along, obstacles, wants, is_mirrored)
+    alone[alone < smallest] = 0
+
+    own_height = _heights(wants, _spread(along, is_mirrored)[sample], obstacles.is_on_left)
+    other_height = _heights(wants, _spread(along, is_mirrored)[other], obstacles.faces_others_left)
+    is_pending = along.samples.runs.repeat(along.samples.lines.flags(PENDING))
+    other_height[is_pending[other]] = _PENDING_HEIGHT * max(wants.heights)
+    other_motif = np.where(is_pending[other], wants.largest.max(), alone[other])
+
+    even = obstacles.room / (own_height + other_height)
+    what_is_left = (obstacles.room - other_height * other_motif) / own_height
+    motif = np.maximum(even, what_is_left)
+    # Where there is room for only one pattern, the better claim has it.
+    is_contested = (even < smallest[sample]) & ~obstacles.other_leads
+    motif[is_contested] = np.inf
+    np.minimum.at(alone, sample, motif)
+    return alone
+
+
+def _fit_alone(along: ContourSamples, obstacles: Obstacles, wants: Wants, is_mirrored: Bools) -> Floats:
+    """Return (samples,): the longest motif that would fit if all other lines were plain."""
+    motif = np.minimum(_spread(along, wants.largest), obstacles.horizon / max(wants.heights))
+    height = _heights(wants, _spread(along, is_mirrored)[obstacles.sample], obstacles.is_on_left)
+    np.minimum.at(motif, obstacles.sample, obstacles.room / height)
+    motif[obstacles.is_covered] = 0
+    return motif
+
+
+def _heights(wants: Wants, is_mirrored: Bools, is_on_left: Bools) -> Floats:
+    right, left = wants.heights
+    return np.where(is_on_left != is_mirrored, left, right)
+
+
+def _spread(along: ContourSamples, per_contour: Floats | Bools) -> Floats:
+    """Return (samples,), with zeros on the neighbours."""
+    return np.pad(per_contour, (0, len(along.contour_length) - len(per_contour)))[along.contour]
+
+
+def _worth(along: ContourSamples, wants: Wants, motif: Floats) -> Floats:
+    fraction = motif / (_spread(along, wants.largest) + TINY)
+    return np.where(motif >= _spread(along, wants.smallest), _WORTH_OF_FITTING + (1 - _WORTH_OF_FITTING) * fraction, 0)
+
+
+def _measure_outwardness(along: ContourSamples, obstacles: Obstacles) -> Floats:
+    """Return (contours,), from -1 to 1: how far each one's left faces away from the middle of its figure."""
+    samples = along.samples
+    figure = _find_figures(along, obstacles)[along.contour]
+    length = np.bincount(figure, samples.length) + TINY
+    middle = np.column_stack([np.bincount(figure, samples.length * axis) / length for axis in samples.centre.T])
+    outward = samples.centre - middle[figure]
+    typical = np.bincount(figure, samples.length * norm(outward)) / length + TINY
+    return along.average(np.clip(dot(outward, along.left) / typical[figure], -1, 1))
+
+
+def _find_figures(along: ContourSamples, obstacles: Obstacles) -> Ints:
+    """Return (contours and neighbours,): a number that those share which come near each other."""
+    from scipy.sparse import coo_array, csgraph
+
+    count = len(along.contour_length)
+    links = (along.contour[obstacles.sample], along.contour[obstacles.other])
+    graph = coo_array((np.ones(len(obstacles.sample), bool), links), shape=(count, count))
+    return csgraph.connected_components(graph, directed=False)[1]

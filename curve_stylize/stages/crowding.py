@@ -1,0 +1,24 @@
+"""The stage that narrows bold ink where it would clog the drawing."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from ..drawing.narrowing import narrow_where_tight
+from ..recipe import Recipe
+from ..strokes import Strokes
+from ..style.readings.registry import reading_of
+from .stage import Context, Stage
+
+
+@dataclass(frozen=True)
+class CrowdingStage(Stage):
+    sees_whole_drawing = True
+
+    is_patterned: bool
+
+    @classmethod
+    def from_recipe(cls, recipe: Recipe) -> Self:
+        return cls(bool(recipe.style and recipe.strength and reading_of(recipe.style).has_sized_motifs))
+
+    def run(self, strokes: Strokes, context: Context) -> Strokes:
+        return narrow_where_tight(strokes, context.survey, not self.is_patterned) if context.survey else strokes

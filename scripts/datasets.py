@@ -25,6 +25,28 @@ def sketches(data: Path, category: str = "*") -> list[Strokes]:
     return drawings
 
 
+def _scaled_to_one(strokes: list[dict]) -> Strokes:
+    """From strokes whose `xy` has y down."""
+    lines = [np.array(stroke["xy"], float) * [1, -1] for stroke in strokes]
+    points = np.concatenate(lines)
+    low, extent = points.min(axis=0), np.ptp(points, axis=0).max()
+    return Strokes.from_polylines([(line - low) / extent for line in lines])
+
+
+def overdrawn(data: Path) -> dict[str, tuple[Strokes, np.ndarray]]:
+    """StrokeStrip's rough sketches by name, each scaled to 1, with the number of the line that each stroke is of."""
+    return {
+        row["name"]: (_scaled_to_one(row["strokes"]), np.array([stroke["cluster"] for stroke in row["strokes"]]))
+        for row in _rows(data / "overdrawn" / "drawings.ndjson")
+    }
+
+
+def concept_sketches(data: Path) -> dict[str, Strokes]:
+    """OpenSketch's product designs by designer and object, each scaled to 1."""
+    rows = _rows(data / "opensketch" / "drawings.ndjson")
+    return {f"{row['designer']} {row['object']}": _scaled_to_one(row["strokes"]) for row in rows}
+
+
 def pages(data: Path) -> list[Strokes]:
     """Wacom's pages of handwriting, in millimetres."""
     found = []

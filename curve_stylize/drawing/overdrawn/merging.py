@@ -1,10 +1,134 @@
 """Which strokes become one line under a recipe."""
 
+from dataclasses import replace
+
+import numpy as np
+
+from ...arrays import Bools, Floats, Ints
+from ...preparation import drop_broken_points
 from ...recipe import Recipe
-from ...strokes import Strokes
+from ...scale import usual_radius
+from ...strokes import FILLED, PAINT, UNLINED, Strokes
+from ...style.readings.registry import reading_of
+from . import crowded
 from .bundles import Bundles
+from .figures import find_figures
+from .grouping import Grouping
+from .landings import NOWHERE, find_landings, pull_ends
+from .likeness import load_network
+from .lines import make_lines
+from .loose_ends import find_loose_ends
+from .rough import group_rough_strokes
+from .survey import Survey
+from .tracks import Tracks
+from .trimming import move_ends
+
+_LEEWAY_RANGE = 9.0  # from no reach to full reach, distances grow by this factor
+_SHORTEST = 1e-6  # spans; a shorter stroke is a dot, with no direction to compare
+_NO_FAMILY = -1
 
 
 def merge_overdrawn(strokes: Strokes, recipe: Recipe) -> Bundles:
-    """For a recipe that has a size."""
-    return Bundles.apart(strokes)
+    """For a recipe that has a size. Clean Up merges what is drawn roughly, and a pattern what it can't tell apart."""
+    has_pattern = recipe.style and reading_of(recipe.style).has_sized_motifs and recipe.strength > 0
+    if not (len(strokes) and recipe.whole_drawing and (recipe.clean_up or has_pattern)):
+        return Bundles.apart(strokes)
+    usable = drop_broken_points(strokes)
+    bundles = _clean_up(usable, recipe) if recipe.clean_up else _share_lines(usable, recipe.size or 1.0)
+    if not bundles.is_new.any():
+        return Bundles.apart(strokes)
+    if usable is strokes:
+        return bundles
+    as_drawn = np.flatnonzero(~bundles.is_new)
+    return replace(bundles, lines=_substitute(bundles.lines, as_drawn, strokes.select(bundles.leader[as_drawn])))
+
+
+def _clean_up(strokes: Strokes, recipe: Recipe) -> Bundles:
+    leeway = _LEEWAY_RANGE ** (recipe.reach - 0.5)
+    figure, span = find_figures(strokes)
+    family = _find_families(strokes, span)
+    free = np.flatnonzero(family != _NO_FAMILY)
+    if not len(free):
+        return Bundles.apart(strokes)
+    tracks = Tracks.of(strokes.select(free), span[free], (family * len(strokes) + figure)[free])
+    grouping = group_rough_strokes(tracks, load_network(), leeway)
+    # A line can only be made heavier once it has a radius.
+    radius = np.where(np.isfinite(strokes.radius), np.abs(strokes.radius), usual_radius(recipe, recipe.size or 1.0))
+    bundles = _bundle(strokes, free, grouping, strokes.with_values(radius=radius), adds_weight=True)
+    survey = Survey.of(strokes, span * crowded.MARK_SPACING / crowded.SPAN)
+    landing = find_landings(strokes, survey, bundles, span)
+    bundles, tidied = _tidy_ends(bundles, span[bundles.leader], leeway)
+    return _land(bundles, np.where(tidied == NOWHERE, landing, tidied), span)
+
+
+def _share_lines(strokes: Strokes, size: float) -> Bundles:
+    span = np.full(len(strokes), crowded.SPAN * size)
+    family = _find_families(strokes, span)
+    survey = Survey.of(strokes, np.full(len(strokes), crowded.MARK_SPACING * size))
+    is_suspect, repeats = crowded.find_suspects(strokes, family, survey, size)
+    suspects = np.flatnonzero(is_suspect)
+    if not len(suspects):
+        return Bundles.apart(strokes)
+    tracks = Tracks.of(strokes.select(suspects), span[suspects], family[suspects])
+    grouping = crowded.group_crowded_strokes(tracks, repeats[suspects], size)
+    bundles = _bundle(strokes, suspects, grouping, strokes, adds_weight=False)
+    return _land(bundles, find_landings(strokes, survey, bundles, span), span)
+
+
+def _find_families(strokes: Strokes, span: Floats) -> Ints:
+    """Return (strokes,): a number that those share which may merge, or _NO_FAMILY."""
+    paint = np.unique(strokes.stroke_data.get(PAINT, np.zeros(len(strokes))), return_inverse=True)[1]
+    return np.where(_may_change(strokes, span), paint, _NO_FAMILY)
+
+
+def _may_change(strokes: Strokes, span: Floats) -> Bools:
+    return _is_visible_line(strokes, span) & ~strokes.flags(FILLED)
+
+
+def _is_visible_line(strokes: Strokes, span: Floats) -> Bools:
+    return (strokes.arc.length > _SHORTEST * span) & ~strokes.flags(UNLINED)
+
+
+def _bundle(strokes: Strokes, grouped: Ints, grouping: Grouping, inked: Strokes, adds_weight: bool) -> Bundles:
+    """From a `grouping` of the strokes `grouped`. New lines take their values from `inked`, which is like `strokes`."""
+    is_member = grouping.track_of >= grouping.merged_from
+    if not is_member.any():
+        return Bundles.apart(strokes)
+    members, track_of = grouped[is_member], grouping.track_of[is_member] - grouping.merged_from
+    first = members[np.unique(track_of, return_index=True)[1]]
+    leader_of = np.arange(len(strokes))
+    leader_of[members] = first[track_of]
+    leader, line_of = np.unique(leader_of, return_inverse=True)
+    tracks = grouping.tracks.select(np.arange(grouping.merged_from, len(grouping.tracks)))
+    made = make_lines(inked.select(members), track_of, tracks, adds_weight)
+    return Bundles(_substitute(strokes.select(leader), line_of[first], made), leader, line_of, np.isin(leader, first))
+
+
+def _tidy_ends(bundles: Bundles, span: Floats, leeway: float) -> tuple[Bundles, Ints]:
+    """Trim overshoots and close gaps. Also return (ends,): the line that each should now lie on, or NOWHERE."""
+    lines = bundles.lines
+    visible = np.flatnonzero(_is_visible_line(lines, span))
+    ends = find_loose_ends(lines.select(visible), _may_change(lines, span)[visible], span[visible], leeway)
+    landing = np.full((len(lines), 2), NOWHERE)
+    landing[visible] = np.where(ends.landing == NOWHERE, NOWHERE, visible[ends.landing]).reshape(-1, 2)
+    is_moved = ends.inward.reshape(-1, 2).any(axis=1)
+    moved = visible[is_moved]
+    if len(moved):
+        lines = _substitute(lines, moved, move_ends(lines.select(moved), ends.select(is_moved), span[moved]))
+    is_new = bundles.is_new | np.isin(np.arange(len(lines)), moved)
+    return replace(bundles, lines=lines, is_new=is_new), landing.ravel()
+
+
+def _land(bundles: Bundles, landing: Ints, span: Floats) -> Bundles:
+    """Put each end on its `landing` (ends,). `span` is (strokes,)."""
+    span = span[bundles.leader]
+    is_free = _may_change(bundles.lines, span) & ~bundles.lines.closed
+    lines, is_bent = pull_ends(bundles.lines, np.where(is_free.repeat(2), landing, NOWHERE), span)
+    return replace(bundles, lines=lines, is_new=bundles.is_new | is_bent)
+
+
+def _substitute(strokes: Strokes, which: Ints, others: Strokes) -> Strokes:
+    """Return `strokes` with `others` in place of those at `which`."""
+    order = np.arange(len(strokes))
+    order[which] = len(strokes) + np.arange(len(which))
+    return Strokes.join([strokes, others]).select(order)

@@ -1,0 +1,49 @@
+"""Which strokes of a rough sketch are one line."""
+
+import numpy as np
+
+from ...arrays import Floats
+from ...geometry.planes import extents
+from .grouping import Grouping
+from .likeness import NEAR, Network, describe_pairs
+from .pairs import Pairs, find_near_tracks
+from .tracks import Tracks
+
+DOUBTS = (1.2, 0.3, 0.0)
+"""For each round, the log odds that a pair must exceed. Sure merges come first, and their strips inform the rest."""
+_SCORES = (-3.0, 4.0)  # log odds are held between these, so that no one pair decides for a whole group
+_WINDING = 1.5  # length over extent, below which a stroke can't have gone over itself
+_WIDEST_ALONE = 0.06  # spans between the passes of a single stroke
+_TOLERANCES = (0.014, 0.06)  # the least and the most, in spans, by which a pass may stray from its strip
+_SLACK = 1.5  # times the gap of a pair that is one line, since gaps widen toward the ends
+
+
+def group_rough_strokes(tracks: Tracks, network: Network, leeway: float) -> Grouping:
+    """`leeway` multiplies every distance across which strokes merge."""
+    grouping = merge_scrubs(tracks, leeway)
+    for doubt in DOUBTS:
+        pairs = find_pairs(grouping.tracks, leeway)
+        if pairs is None:
+            break
+        score = network.score(describe_pairs(grouping.tracks, pairs, leeway))
+        grouping = merge_likely(grouping, pairs, score - doubt, leeway)
+    return grouping
+
+
+def merge_scrubs(tracks: Tracks, leeway: float) -> Grouping:
+    winding = np.flatnonzero(~tracks.closed & (tracks.arc.length > _WINDING * extents(tracks.points, tracks.arc)))
+    return Grouping.apart(tracks).merge_alone(winding, _WIDEST_ALONE * leeway * tracks.span)
+
+
+def find_pairs(tracks: Tracks, leeway: float) -> Pairs | None:
+    one, other = find_near_tracks(tracks, NEAR * max(leeway, 1) * tracks.span)
+    return Pairs.measure(tracks, one, other) if len(one) else None
+
+
+def merge_likely(grouping: Grouping, pairs: Pairs, score: Floats, leeway: float) -> Grouping:
+    """One round, for a `score` (pairs,) that is positive where a pair should merge."""
+    unit = leeway * grouping.tracks.span[pairs.longer]
+    gap = (pairs.gap * (pairs.is_beside & (pairs.distance < NEAR * unit[:, None]))).max(axis=1)
+    needed = _SLACK * np.maximum(gap, pairs.distance.min(axis=1))
+    least, most = _TOLERANCES
+    return grouping.merge_pairs(pairs, np.clip(score, *_SCORES), np.clip(needed, least * unit, most * unit))

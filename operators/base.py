@@ -202,7 +202,7 @@ class Job:
 
     def _conclude(self, context: Context) -> set[str]:
         transaction = self._transaction
-        changed = self.counts_as_change or any(transaction.done.values())
+        changed = self.counts_as_change or any(transaction.done.values()) or transaction.unchanged
         is_plain_success = changed and not (transaction.skipped or transaction.notes)
         summary = transaction.summary(self.verb) + (self.advice if changed else "")
         self.report({"INFO" if is_plain_success else "WARNING"}, summary)

@@ -15,6 +15,8 @@ Change = Callable[[], object]
 class Transaction:
     done: Counter[str] = field(default_factory=Counter)
     skipped: Counter[tuple[str, str]] = field(default_factory=Counter)
+    unchanged: int = 0
+    """Strokes that were given their new settings, and look as they did"""
     notes: list[str] = field(default_factory=list)
     stores: list[Change] = field(default_factory=list)
     """These keep originals, and so come before any change"""
@@ -55,6 +57,8 @@ class Transaction:
             f"{describe_counts(count, noun)} ({reason})" for (noun, reason), count in self.skipped.items()
         )
         sentences = [f"{verb} {done or 'nothing'}"]
+        if self.unchanged:
+            sentences.append(f"{describe_counts(self.unchanged, 'stroke')} stayed the same")
         if skipped:
             sentences.append(f"Skipped {skipped}")
         return ". ".join(sentences + self.notes)

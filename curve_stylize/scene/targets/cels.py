@@ -7,6 +7,7 @@ import numpy as np
 
 from ...arrays import Bools, Floats, Ints
 from ...drawing.fills.outlines import Outlines
+from ...recipe import Recipe
 from ...strokes import Strokes
 from ..data.attribute_table import DEFAULTS, AttributeTable
 from ..data.drawings import Drawing
@@ -16,7 +17,6 @@ from ..originals.archive import Archive, Look
 from ..originals.provenance import Provenance
 from ..originals.recovered import Originals
 from ..schema import ID, LOOK, OURS, PATTERN, SKETCH, STYLING
-from ...recipe import Recipe
 from .outlines import read_outlines
 
 _UNCHANGED = 1e-6  # relative; storing a stroke again may change its last digits
@@ -141,7 +141,10 @@ class Cel:
     def _summarize(self, table: AttributeTable, units: Ints, count: int) -> Floats:
         """Return (count, n): sums over each unit's points, which any change that shows would alter."""
         is_lined = table.runs.repeat(~self.are_only_fills(table))
-        values = [*np.abs(table.points["position"].T), *(table.point(name) * is_lined for name in ("radius", "opacity"))]
+        values = [
+            *np.abs(table.points["position"].T),
+            *(table.point(name) * is_lined for name in ("radius", "opacity")),
+        ]
         return np.column_stack([np.bincount(table.runs.repeat(units), column, count) for column in values])
 
 

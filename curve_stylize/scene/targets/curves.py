@@ -7,7 +7,6 @@ from functools import partial
 import numpy as np
 from bpy.types import Object
 
-from ... import pipeline
 from ...arrays import Bools, Floats
 from ...drawing.overdrawn.merging import merge_overdrawn
 from ...geometry.planes import TOP
@@ -32,6 +31,7 @@ from ..originals.unfilled import flag_unfilled
 from ..schema import PATTERN, RECORD, RESULT, TUBE
 from ..transaction import Transaction
 from . import generated
+from .company import Company
 from .curve_results import ensure_result, show_as_curve, show_as_strokes
 from .lines import WORD, LabelledLines
 
@@ -127,6 +127,7 @@ def redraw(
     force: bool = False,
     as_curve: bool | None = None,
     then: Callable[[Object], object] | None = None,
+    company: Company | None = None,
 ) -> None:
     """For a curve, or the stand-in that it has. `then` is given the result, in the commit."""
     source = source_of(obj)
@@ -142,7 +143,9 @@ def redraw(
         if as_curve is None:
             as_curve = result is not None and result.type == "CURVE"
         archive = Archive(None if as_curve else transaction)
-        redrawn, filled = _plan_strokes(source, table, recipe, Space.of(stand_ins.placed_by(showing)), archive)
+        space = Space.of(stand_ins.placed_by(showing))
+        draw = partial((company or Company({})).redraw, obj)
+        redrawn, filled = _plan_strokes(source, table, recipe, space, archive, draw)
 
         def show() -> None:
             shown = ensure_result(source, showing, as_curve)
@@ -161,7 +164,12 @@ def redraw(
 
 
 def _plan_strokes(
-    source: Object, table: AttributeTable, recipe: Recipe, space: Space, archive: Archive
+    source: Object,
+    table: AttributeTable,
+    recipe: Recipe,
+    space: Space,
+    archive: Archive,
+    draw: Callable[[Strokes, Recipe], Strokes],
 ) -> tuple[AttributeTable, Bools]:
     """With the source's material slots; and whether each is filled."""
     strokes, recipe = curve_strokes(source, table, recipe, space)
@@ -174,7 +182,7 @@ def _plan_strokes(
     plain = to_table(lines.strokes, space)
     plain = replace(plain, points={name: plain.points[name] for name in ("position", "radius")})
     plain = archive_lines(Snapshot.of(plain), Look(recipe, Scale.of(strokes).times(1 / space.scale)), archive)
-    redrawn = pipeline.redraw(with_places(lines.strokes, plain), recipe)
+    redrawn = draw(with_places(lines.strokes, plain), recipe)
     like = plain.with_curves(material_index=slots[bundles.leader], **{PATTERN: lines.strokes.pattern})
     results = with_along(lines.table_of(redrawn, space, like), redrawn, plain, recipe)
     return track(flag_unfilled(results, redrawn, lines.strokes), redrawn.source, plain), redrawn.stroke_data[FILLED]

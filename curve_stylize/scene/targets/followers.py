@@ -17,9 +17,7 @@ from ..data.drawings import is_locked
 from ..data.neighbours import NEAR, Box
 from ..originals.archive import Look
 from ..originals.recorder import sized_recipe
-from ..originals.recovered import Originals
 from ..originals.snapshots import lines_of
-from ..schema import ID, ID_BLOCK
 from ..transaction import Transaction
 from .cels import Batch, Cel, with_patterns
 from .pictures import Picture

@@ -10,26 +10,22 @@ from bpy.types import Object
 from ...arrays import Bools, Ints
 from ...recipe import Recipe
 from ...scale import Scale
-from ..data.attribute_table import DEFAULTS, AttributeTable
+from ..data.attribute_table import AttributeTable
 from ..data.drawings import Drawing, Scope, drawings_in_scope, frames_of
-from ..data.materials import ask_for_material
 from ..data.objects import grease_pencil_of
 from ..effects.upkeep import refresh
 from ..originals import links
 from ..originals.archive import Archive, Look
 from ..originals.provenance import Provenance
-from ..originals.recorder import redraw_originals
-from ..originals.recovered import Originals
 from ..originals.scales import Measure
-from ..originals.shots import Shots
-from ..schema import ID, LOOK, OFFSET, ORIGIN, OURS, PATTERN, SKETCH, STYLING
+from ..schema import ID, LOOK, OFFSET, ORIGIN
 from ..transaction import Steps, Transaction
 from .cels import Batch, Cel, as_plain, with_patterns, without_idle_columns
 from .company import Company
 from .followers import enlist_fills
 from .pictures import Picture
-from .turns import LayerWork, redraw_in_turn
 from .request import Request, StrokeInfo, material_name
+from .turns import LayerWork, redraw_in_turn
 
 
 @dataclass

@@ -7,6 +7,7 @@ from bpy.types import Object
 
 from ...arrays import Ints
 from ...drawing.fills.outlines import Outlines
+from ...errors import StylizeError
 from ...strokes import Strokes
 from ..data.drawings import Drawing, frames_of, is_hidden, keys_at
 from ..data.neighbours import Box, gather
@@ -41,7 +42,10 @@ class Picture:
 
     def cel_at(self, layer: str, frame: int) -> Cel | None:
         drawing = next(keys_at(self.obj, grease_pencil_of(self.obj).layers[layer], [frame]), None)
-        return self.cel_of(drawing) if drawing else None
+        try:
+            return self.cel_of(drawing) if drawing else None
+        except StylizeError:  # a drawing that couldn't be written back is no reason to refuse a job on another
+            return None
 
     def cels_at(self, frame: int) -> list[Cel]:
         return [cel for layer in self.frames if (cel := self.cel_at(layer, frame))]

@@ -9,22 +9,22 @@ import numpy as np
 from bpy.types import Object
 
 from ...errors import StylizeError
+from ...preparation import make_usable
 from ...recipe import Recipe
 from ...settings.groups import Hand
+from ...strokes import Strokes
 from ..data.conversion import Space
 from ..data.drawings import Scope, drawings_shown_at
 from ..data.neighbours import as_neighbours, as_pending, gather
-from ..data.stand_ins import placed_by
-from ..data.tables import read_table
-from ..originals.archive import Archive
-from ..originals.provenance import Provenance
-from ...preparation import make_usable
-from ...strokes import Strokes
 from ..data.objects import kind_of
 from ..data.records import recipe_of
 from ..data.splines import CURVE_TYPES, read_curves
+from ..data.stand_ins import placed_by
+from ..data.tables import read_table
 from ..effects import draw_on
 from ..effects.upkeep import draw_on_of, refresh
+from ..originals.archive import Archive
+from ..originals.provenance import Provenance
 from ..schema import RESULT, RIG, TEXT, TUBE
 from ..transaction import Change, Steps, Transaction
 from . import curves, grease_pencil, rigs, texts

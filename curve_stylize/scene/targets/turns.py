@@ -39,7 +39,9 @@ def redraw_in_turn(picture: Picture, layers: Sequence[LayerWork], company: Compa
     total = sum(len(cel.batches) for cel in cels)
     finished = 0
     # A fill with a line of its own is among the lines, but may lie on those of a layer that has no fills.
-    in_order = sorted(layers, key=lambda layer: any(_has_fills(cel, batch) for cel in layer.cels for batch in cel.batches))
+    in_order = sorted(
+        layers, key=lambda layer: any(_has_fills(cel, batch) for cel in layer.cels for batch in cel.batches)
+    )
     for is_turn_of_fills in (False, True):
         for layer in in_order:
             shots = Shots(layer.frames, layer.keys, picture.archive)
@@ -82,8 +84,7 @@ def _redraw(
     unit = batch.originals.unit
     is_changed = cel.find_changed(table, units)[unit] if is_whole else np.ones(len(unit), bool)
     transaction.done["stroke"] += int(is_changed.sum())
-    if batch.is_asked_for:
-        transaction.skip("stroke", "no change", (~is_changed).sum())
+    transaction.unchanged += int((~is_changed).sum())
 
 
 def _look_around(cel: Cel, batch: Batch, picture: Picture, company: Company) -> Surroundings:

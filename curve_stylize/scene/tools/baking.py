@@ -26,18 +26,16 @@ from ..data.visibility import pass_on_view_layers
 from ..effects.draw_on import add_draw_on
 from ..journal import assign, assign_item, trial
 from ..originals import links
-from ..originals.provenance import Provenance
 from ..originals.scales import store_scale
-from ..originals.shots import Shots
 from ..originals.snapshots import lines_of
 from ..schema import BLOCKS, OURS, RECORD
 from ..targets import rig_editing, rigs
-from ..targets.grease_pencil import Restyler, find_available
 from ..targets.cels import Cel
 from ..targets.company import Company
+from ..targets.grease_pencil import Restyler, find_available
 from ..targets.pictures import PlannedPicture
-from ..targets.turns import LayerWork, redraw_in_turn
 from ..targets.request import Request, always
+from ..targets.turns import LayerWork, redraw_in_turn
 from ..transaction import Steps, Transaction
 
 MOST_BYTES = 8 * 2**30

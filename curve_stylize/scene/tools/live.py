@@ -5,7 +5,6 @@ stroke, it is redrawn again, and comes out the same. One Ctrl+Z therefore takes 
 """
 
 from dataclasses import dataclass
-from functools import partial
 from typing import NamedTuple, cast
 
 import numpy as np
@@ -14,19 +13,13 @@ from bpy.types import FloatVectorAttribute, Object
 from ...recipe import Recipe
 from ...scale import Scale
 from ..compat import Layer, blend, context
-from ..data.attribute_table import POLY, AttributeTable
 from ..data.drawings import Drawing, chosen_keys, keys_at, keys_of
-from ..data.materials import with_materials
 from ..data.objects import grease_pencil_of, why_unwritable
 from ..data.roles import LIVE, layers_with
-from ..data.tables import read_column, read_table, rewrite_last, runs_of
-from ..originals import links
+from ..data.tables import read_column, read_table, runs_of
 from ..originals.archive import Archive, Look
-from ..originals.provenance import Provenance
-from ..originals.recorder import redraw_originals
-from ..originals.scales import store_scale, stored_scale
+from ..originals.scales import stored_scale
 from ..schema import ID, LOOK
-from ..targets.grease_pencil import plan_refresh, plan_write, with_patterns
 from ..transaction import Transaction
 from .new_strokes import Styling, plan_new_strokes
 from .sketches import is_open

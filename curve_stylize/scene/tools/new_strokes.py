@@ -87,5 +87,7 @@ def _plan_any(drawing: Drawing, strokes: dict[int, Styling], archive: Archive, t
         if cel.provenance.finite[unit]:
             cel.is_taken[unit] = True
             cel.batches.append(Batch(styling.look, _take_original(drawing, cel.provenance, unit, styling, transaction)))
-    for _ in plan_picture(picture, [LayerWork(frames_of(drawing.layer), [drawing], [cel])], None, Company({}), transaction):
+    for _ in plan_picture(
+        picture, [LayerWork(frames_of(drawing.layer), [drawing], [cel])], None, Company({}), transaction
+    ):
         pass

@@ -6,13 +6,13 @@ from bpy.types import Object
 from ...arrays import Floats
 from ...geometry.vectors import are_finite
 from ...pipeline import apply
+from ...strokes import Strokes
 from ..compat import context
 from ..data.attribute_table import AttributeTable
 from ..data.drawings import Drawing, drawings_shown_at
 from ..data.tables import read_table
 from ..originals.archive import Archive
 from ..originals.recorder import sized_recipe
-from ...strokes import Strokes
 from ..schema import ID, LOOK, PATTERN, SKETCH
 from ..targets.company import Company
 from ..targets.grease_pencil import Restyler

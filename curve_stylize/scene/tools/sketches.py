@@ -18,13 +18,20 @@ from ..data.tables import read_column, remove_columns
 from ..journal import assign_item
 from ..originals.archive import Archive
 from ..originals.provenance import Provenance
-from ..originals.shots import Shots
 from ..schema import ID, LOOK, MAY_BE_SKETCHED, ORIGIN, PATTERN, SKETCH
 from ..targets.cels import Cel
 from ..targets.company import Company
+from ..targets.grease_pencil import (
+    Restyler,
+    find_available,
+    may_be_styled,
+    plan_picture,
+    plan_refresh,
+    plan_write,
+    with_originals,
+)
 from ..targets.pictures import Picture
 from ..targets.turns import LayerWork
-from ..targets.grease_pencil import Restyler, plan_picture, find_available, may_be_styled, plan_refresh, plan_write, with_originals
 from ..transaction import Steps, Transaction
 
 _NEW_PATTERNS = 2**30  # strokes drawn into the sketch are numbered from here, clear of the others

@@ -16,7 +16,7 @@ from .scale import Scale, usual_radius
 from .stages.crowding import CrowdingStage
 from .stages.hand import HandStage
 from .stages.ink import InkStage
-from .stages.joints import HandJointsStage, ShapeJointsStage
+from .stages.joints import JointsStage
 from .stages.recorded_pace import RecordedPaceStage
 from .stages.stage import Context, Stage
 from .stages.style import StyleStage
@@ -26,10 +26,9 @@ from .strokes import FILLED, LANDS, SURFACE, Strokes
 
 STAGES: tuple[type[Stage], ...] = (
     HandStage,
-    HandJointsStage,
+    JointsStage,
     RecordedPaceStage,
     StyleStage,
-    ShapeJointsStage,
     SubdivisionStage,
     TimingStage,
     InkStage,

@@ -10,13 +10,15 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
+from ..drawing.mending import slide_ends_to_lines
+from ..drawing.overdrawn.merging import merge_overdrawn
+from ..drawing.survey import Survey
 from ..geometry.planes import TOP, usual_normal
-from ..pipeline import copy_stroke_data, redraw, run_stages
-from ..preparation import prepare
+from ..pipeline import copy_stroke_data, finish_drawing, prepare_drawing, redraw, run_stages
 from ..randomness import hash_integers
 from ..recipe import Recipe
-from ..scale import Scale, usual_radius
-from ..strokes import MOTIF, NORMAL, Strokes
+from ..scale import Scale
+from ..strokes import KEEPS_SHAPE, MOTIF, NORMAL, Strokes
 from ..style.readings.registry import reading_of
 from .matching import Matches, ShapeDescriptors, match_strokes
 from .transfer import FRACTION, Warp, with_fractions
@@ -31,9 +33,15 @@ _LENGTH_SLACK = 1 / 8  # sizes, added to both lengths, so that a tiny stroke's j
 
 def apply_frames(frames: Sequence[Strokes], recipe: Recipe) -> list[Strokes]:
     """Like `apply` for each key in turn, with each stroke's pattern and hand carried along."""
-    tracker = KeyTracker(Scale.over(frames).resolve_size(recipe))
+    recipe = Scale.over(frames).resolve_size(recipe)
+    tracker = KeyTracker(recipe)
     normal = usual_normal((strokes.positions for strokes in frames), TOP)
-    return [copy_stroke_data(strokes, tracker.redraw(_with_normals(strokes, normal))) for strokes in frames]
+    results = []
+    for strokes in frames:
+        bundles = merge_overdrawn(strokes, recipe)
+        result = copy_stroke_data(bundles.lines, tracker.redraw(_with_normals(bundles.lines, normal)))
+        results.append(replace(result, source=bundles.leader[result.source]))
+    return results
 
 
 def _with_normals(strokes: Strokes, fallback: Floats) -> Strokes:
@@ -51,44 +59,76 @@ class KeyTracker:
     def __init__(self, recipe: Recipe) -> None:
         self._recipe = recipe
         self._size = recipe.size or 1.0
-        self._radius = usual_radius(recipe, self._size)
         style = recipe.style if recipe.strength else None
         # Whole shapes and plain ink have no chance in them, and a warp would bend their lines.
         self.can_hold_still = recipe.hand
         if style:
             self.can_hold_still = reading_of(style).needs_holding_still
         self._is_upright = bool(style and any(example.absolute for example in style.examples))
+        is_unbroken = not style or all(example.drawn.all() for example in style.examples)
+        self._keeps_joints = recipe.whole_drawing and is_unbroken
+        self._resumed_batch: Ints | None = None
         self._descriptors: ShapeDescriptors | None = None
         """Of the latest key"""
         self._origin_results: Strokes | None = None
         """Each has as its source the stroke of the latest key that it is carried to"""
 
-    def resume(self, origins: Strokes, strokes: Strokes, way: Ints, shift: Floats) -> None:
-        """Go on from a key that was redrawn earlier, given the parts of the `warp` that it had then."""
-        strokes = prepare(strokes, self._radius)
-        origins = prepare(replace(origins, pattern=strokes.pattern), self._radius)
+    def resume(self, origins: Strokes, strokes: Strokes, way: Ints, shift: Floats, batch: Ints) -> None:
+        """Go on from a key that was redrawn earlier, given the parts of the `warp` that it had then.
+
+        Origins with one number in `batch` (strokes,) were redrawn together.
+        """
+        strokes = prepare_drawing(strokes, self._recipe)
+        origins = prepare_drawing(replace(origins, pattern=strokes.pattern), self._recipe)
         self._descriptors = ShapeDescriptors.of(strokes)
         self.warp = Warp(origins, strokes, way, shift, self._size)
+        self._resumed_batch = batch if self._recipe.whole_drawing else np.zeros(len(batch), int)
 
     def redraw(self, strokes: Strokes, beside: Strokes | None = None) -> Strokes:
-        """Return the result for the next key."""
+        """Return the result for the next key. New strokes make room for those that hold still."""
         if not (len(strokes) and self.can_hold_still):
             return redraw(strokes, self._recipe, beside) if len(strokes) else strokes
-        is_origin = self._advance(prepare(strokes, self._radius))
-        results = self._complete_origin_results()
+        self._redraw_resumed_origins(beside)
+        is_origin = self._advance(prepare_drawing(strokes, self._recipe))
+        drawn = self.warp.new
 
-        # What the style left as drawn, such as an eye, is this key's own drawing.
-        is_reshaped = self._recipe.hand | (results.stroke_data.get(MOTIF, np.zeros(len(results))) > 0)
-        is_carried = ~is_origin & _is_listed(results.source[is_reshaped], len(is_origin))
-        is_plain = ~is_origin & ~is_carried
+        parts = []
+        is_fresh = np.ones(len(drawn), bool)
+        if held := self._origin_results:
+            # What the style left as drawn, such as an eye, is this key's own drawing.
+            is_reshaped = self._recipe.hand | (held.stroke_data.get(MOTIF, np.zeros(len(held))) > 0)
+            is_fresh = ~_is_listed(held.source[is_reshaped], len(drawn)) | drawn.flags(KEEPS_SHAPE)
+            if not is_fresh.all():
+                parts.append(self.warp.carry(held.select(~is_fresh[held.source]), self._is_upright))
+        if is_fresh.any():
+            marked = drawn.with_stroke_data(**{KEEPS_SHAPE: drawn.flags(KEEPS_SHAPE) | ~is_origin})
+            fresh = self._run_stages(marked, is_fresh, [beside, *parts])
+            self._origin_results = _join_present([held, fresh.select(is_origin[fresh.source])])
+            parts.append(fresh)
 
-        parts = [results.select(is_origin[results.source])]
-        if is_carried.any():
-            parts.append(self.warp.carry(results.select(is_carried[results.source]), self._is_upright))
-        if is_plain.any():
-            parts.append(run_stages(self.warp.new.select(is_plain), self._recipe.changed(style=None), self._size))
-        result = Strokes.merge([part.with_values(**{FRACTION: None}) for part in parts if len(part)])
-        return copy_stroke_data(strokes, result)
+        result = Strokes.merge([part.with_values(**{FRACTION: None}) for part in parts])
+        if self._keeps_joints and not is_fresh.all():
+            result = slide_ends_to_lines(result, Survey(drawn, None, self._size))
+        return copy_stroke_data(strokes, finish_drawing(result, drawn, self._recipe))
+
+    def _redraw_resumed_origins(self, beside: Strokes | None) -> None:
+        """Batch by batch, as they were first drawn, so that each finds the room that it had then."""
+        if self._resumed_batch is None:
+            return
+        results = None
+        for number in dict.fromkeys(self._resumed_batch.tolist()):
+            batch = self._run_stages(self.warp.old, self._resumed_batch == number, [beside, results])
+            results = _join_present([results, batch])
+        self._origin_results = results
+        self._resumed_batch = None
+
+    def _run_stages(self, strokes: Strokes, which: Bools, beside: Sequence[Strokes | None]) -> Strokes:
+        """Return the results of some strokes, with FRACTION, and with their sources among all the `strokes`."""
+        rows = np.flatnonzero(which)
+        drawn = replace(with_fractions(strokes).select(rows), source=np.arange(len(rows)))
+        survey = Survey(drawn, _join_present(beside), self._size) if self._recipe.whole_drawing else None
+        results = run_stages(drawn, self._recipe, self._size, survey=survey)
+        return replace(results, source=rows[results.source])
 
     def _advance(self, strokes: Strokes) -> Bools:
         """Make this key the latest. Return (strokes,): which of its strokes are their own origins."""
@@ -144,18 +184,10 @@ class KeyTracker:
         results = replace(self._origin_results, source=counterpart[self._origin_results.source])
         self._origin_results = results.select(results.source >= 0)
 
-    def _complete_origin_results(self) -> Strokes:
-        """Redraw the origins that have no result yet, and return the results of all."""
-        origins = self.warp.old
-        parts = []
-        is_missing = np.ones(len(origins), bool)
-        if self._origin_results is not None:
-            parts.append(self._origin_results)
-            is_missing[self._origin_results.source] = False
-        if is_missing.any():
-            parts.append(run_stages(with_fractions(origins).select(is_missing), self._recipe, self._size))
-        self._origin_results = Strokes.join(parts)
-        return self._origin_results
+
+def _join_present(parts: Sequence[Strokes | None]) -> Strokes | None:
+    present = [part for part in parts if part]
+    return Strokes.join(present) if present else None
 
 
 def _inherit_seeds(strokes: Strokes, old: Strokes, matches: Matches) -> Strokes:

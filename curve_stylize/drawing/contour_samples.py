@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
+from ..arrays import Array, Bools, Floats, Ints
 from ..geometry.runs import Runs
 from ..geometry.vectors import normalize
 from .contours import Contours
@@ -44,6 +44,10 @@ class ContourSamples:
         """(own samples,): those of each contour, from its start to its end"""
         self.runs = Runs(members.offsets[contours.members.offsets])
         """Of each contour, in that order"""
+
+    def spread(self, per_contour: Array) -> Array:
+        """Turn (own contours,) into (samples,), with zeros on the neighbours."""
+        return np.pad(per_contour, (0, len(self.contour_length) - len(per_contour)))[self.contour]
 
     def average(self, values: Floats) -> Floats:
         """Return (own contours,): the mean of the (samples,) `values` on each."""

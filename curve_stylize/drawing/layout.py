@@ -8,7 +8,7 @@ from ..arrays import Bools, Floats, Ints
 from ..geometry.arc_length import ArcLength
 from ..geometry.envelopes import limit_slope
 from ..geometry.planes import extents
-from ..geometry.vectors import JUST_OFF_ROUND, OFF_ROUND, norm
+from ..geometry.vectors import JUST_OFF_ROUND, OFF_ROUND, TINY, norm
 from ..strokes import KEEPS_SHAPE, UNLINED
 from ..style.readings.pattern import find_sides
 from ..style.readings.reading import Footprint, StrokeMetrics
@@ -16,7 +16,7 @@ from .contour_samples import ContourSamples
 from .contours import Contours, chain_contours
 from .obstacles import Obstacles, find_obstacles
 from .pattern_planes import PatternPlanes
-from .room import Wants, choose_sides, share_room
+from .room import Wants, choose_sides, share_room, turn_to_free_side
 from .stretches import Stretches, cut_stretches, smooth_motifs
 from .survey import Survey
 
@@ -27,10 +27,15 @@ _RECOVERY = 0.12  # of the full width per size, at which a thinned line comes ba
 _TEXTURE = 0.1 + JUST_OFF_ROUND  # motifs; a lower pattern, such as stitches, stays within its own line's ink
 _FOLDED_HEIGHT = 0.05  # of its height, which a folded pattern still takes on its bare side
 _UNFOLDED_FIT = 0.9 + JUST_OFF_ROUND  # of the room that it asks for on both sides
+_LEAST_HEADROOM = 0.4  # of its height, to which a motif may be pressed
 _SEARCH = 2.5  # pattern heights; farther lines leave room for two patterns and the white between
 _LEAST_SEARCH = 0.7  # sizes, so that even a low pattern finds the junctions, and the figure that it is part of
 _SHORTEST_PINNED = 2.5 + OFF_ROUND  # motifs; the pattern runs on through the ends of a shorter stroke of a contour
-_DETAIL = 3.3 + OFF_ROUND  # usual sizes across; a smaller curved line among others is a letter or a feature
+
+# A small line in a drawing is a detail. These were chosen by eye on sketches.
+_CURVED_DETAIL = 3.3 + OFF_ROUND  # usual sizes across
+_STRAIGHT_DETAIL = 2.6 + OFF_ROUND
+_DWARFED = 4 + OFF_ROUND  # times its length, which some other line has
 _CURVED = 1.2 + JUST_OFF_ROUND  # length over chord
 
 
@@ -75,8 +80,10 @@ class Layout:
     """On the profile: the length of a motif"""
     thinning: Floats
     """On the profile: the factor on the line's width"""
-    folds: Bools | None
-    """On the profile: whether a pattern that can fold has room on its own side only"""
+    headroom: Floats
+    """On the profile: the factor on the pattern's height, where a motif passes a tight place"""
+    folds: Floats | None
+    """On the profile: see `Lines.folds`"""
 
 
 def lay_out(survey: Survey, footprint: Footprint, width: float, may_stand: bool) -> Layout:
@@ -93,7 +100,10 @@ def lay_out(survey: Survey, footprint: Footprint, width: float, may_stand: bool)
     obstacles = find_obstacles(along, reach, size, sees_itself=not footprint.reads_gestures)
     wants = _find_wants(along, planes, obstacles, footprint, size, width)
     is_mirrored = choose_sides(along, obstacles, wants) != footprint.flip
-    room = share_room(along, obstacles, wants, is_mirrored)[along.order]
+    side = along.spread(is_mirrored)
+    if footprint.can_fold:
+        side = turn_to_free_side(along, obstacles, wants, side)
+    room = share_room(along, obstacles, wants, side)[along.order]
     if height < _TEXTURE:
         room = along.runs.repeat(wants.largest)
     motif = smooth_motifs(along, wants, room)
@@ -102,12 +112,16 @@ def lay_out(survey: Survey, footprint: Footprint, width: float, may_stand: bool)
     stretches = cut_stretches(along, room, motif, pin_contour, pin_distance, must_open=planes.is_on_surface)
     folds = None
     if footprint.can_fold:
-        unfolded = share_room(along, obstacles, replace(wants, heights=footprint.heights), is_mirrored)
-        folds = unfolded[along.order] < _UNFOLDED_FIT * motif
+        unfolded = share_room(along, obstacles, replace(wants, heights=footprint.heights), side)
+        toward = np.where(side == along.spread(is_mirrored), 1.0, -1.0)
+        folds = toward[along.order] * (unfolded[along.order] < _UNFOLDED_FIT * motif)
     thinning = np.where(room < along.runs.repeat(wants.smallest), 1, (motif / size) ** _THINNING)
     rise = _RECOVERY * along.samples.length[along.order] / size
     thinning = limit_slope(thinning, rise, along.runs, contours.lines.closed, spread=1)
-    return Layout(contours, planes, is_mirrored, wants.largest, stretches, Profile.of(along), motif, thinning, folds)
+    headroom = np.clip(room / (motif + TINY), _LEAST_HEADROOM, 1)
+    return Layout(
+        contours, planes, is_mirrored, wants.largest, stretches, Profile.of(along), motif, thinning, headroom, folds
+    )
 
 
 def _find_wants(
@@ -119,12 +133,7 @@ def _find_wants(
     radius = lines.runs.mean(lines.radius) * width
     largest = footprint.motif_lengths(StrokeMetrics(extent, lines.arc.length, radius), size)
 
-    chord = np.where(lines.closed, 0, norm(lines.positions[lines.runs.last] - lines.positions[lines.runs.first]))
-    is_among_others = np.zeros(len(lines), bool)
-    is_other = along.contour[obstacles.sample] != along.contour[obstacles.other]
-    is_among_others[along.contour[obstacles.sample[is_other]]] = True
-    is_detail = is_among_others & (extent < _DETAIL * size / footprint.relative_size)
-    is_detail &= (lines.arc.length > _CURVED * chord) & (height > _TEXTURE)
+    is_detail = _find_details(along, obstacles, extent, size / footprint.relative_size) & (height > _TEXTURE)
     largest = np.where(is_detail | lines.flags(KEEPS_SHAPE), 0, largest)
 
     clear = size * (_CLEAR_MOTIF * radius / size) ** (1 / (1 - _THINNING))
@@ -137,6 +146,17 @@ def _find_wants(
         is_side_fixed=sides.has_upper_side | planes.stands,
         has_outside=sides.is_bowed,
     )
+
+
+def _find_details(along: ContourSamples, obstacles: Obstacles, extent: Floats, usual_size: float) -> Bools:
+    """Return (contours,): letters, eyes and window bars, which are read by their shape and so stay plain."""
+    lines = along.contours.lines
+    chord = np.where(lines.closed, 0, norm(lines.positions[lines.runs.last] - lines.positions[lines.runs.first]))
+    is_small = extent < np.where(lines.arc.length > _CURVED * chord, _CURVED_DETAIL, _STRAIGHT_DETAIL) * usual_size
+    contour = along.contour[obstacles.sample]
+    is_among_others = np.bincount(contour[contour != along.contour[obstacles.other]], minlength=len(lines)) > 0
+    is_dwarfed = along.contour_length.max() > _DWARFED * lines.arc.length
+    return is_small & (is_among_others | is_dwarfed)
 
 
 def _find_pins(survey: Survey, along: ContourSamples, obstacles: Obstacles, wants: Wants) -> tuple[Ints, Floats]:

@@ -6,7 +6,6 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..geometry.projection import project_on_lines
-from ..geometry.runs import Runs
 from ..geometry.vectors import TINY, norm
 from ..strokes import Strokes
 from .joints import END, Joints, end_points
@@ -41,9 +40,10 @@ def slide_ends_to_lines(results: Strokes, survey: Survey) -> Strokes:
     """Move each end to the line that it was drawn on. Straight sides stay straight, and rings stay as they are."""
     joints = survey.joints.select(survey.joints.touches)
     main = _main_results(results, survey)
-    joints = joints.select(_has_ends(results, main[joints.stem]) & (main[joints.bar] >= 0))
+    joints = joints.select(_has_ends(results, main[joints.stem]))
+    main[main < 0] = len(results) + np.arange((main < 0).sum())
     for _ in range(_ROUNDS):
-        line, distance, shift = _find_slides(results, joints, main)
+        line, distance, shift = _find_slides(survey.with_neighbours(results), joints, main)
         if not len(line):
             break
         results = _displace(results, line, distance, shift, is_eased=False)
@@ -96,7 +96,6 @@ def _displace(strokes: Strokes, line: Ints, distance: Floats, shift: Floats, is_
     pitch = 4  # fractions; a ring's knots span 3
     knots, first = np.unique(pitch * knot_line + knot_fraction.round(3), return_index=True)
 
-    runs: Runs
     runs, points = strokes.runs.select(moved)
     place = pitch * runs.repeat(moved) + arc.distance[points] / runs.repeat(arc.length[moved] + TINY)
     before, between = np.divmod(np.interp(place, knots, np.arange(len(knots))), 1)

@@ -25,9 +25,8 @@ def narrow_where_tight(results: Strokes, survey: Survey, sees_itself: bool) -> S
     if results.runs.mean(results.radius).sum() < _BOLDER * own_radius.sum():
         return results
 
-    neighbours = np.arange(len(survey.drawn), len(survey.lines))
-    lines = Strokes.join([results, survey.lines.select(neighbours)]) if len(neighbours) else results
-    source = np.append(results.source, neighbours)
+    lines = survey.with_neighbours(results)
+    source = np.append(results.source, np.arange(len(survey.drawn), len(survey.lines)))
     samples = Samples(lines, max(float(np.median(widest)), survey.size / _SAMPLES_A_SIZE))
     reach = float(np.quantile(2 * own_radius + (widest - own_radius) / _MOST_TAKEN, 0.95))
     allowed = _find_allowed_radii(samples, source, drawn_radius[source], reach, sees_itself)

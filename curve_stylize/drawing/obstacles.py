@@ -55,7 +55,7 @@ def find_obstacles(along: ContourSamples, reach: float, size: float, sees_itself
     alignment = np.abs(dot(tangent, other_tangent))
     is_parallel = alignment > _PARALLEL
     near = np.flatnonzero(~is_parallel & (pairs.distance[counts] < 2 * samples.spacing))
-    crosses, shift = _find_crossings(along, sample[near], other[near], offset[near])
+    crosses, shift = samples.find_crossings(sample[near], other[near])
 
     # Between parallel lines the gap is measured squarely, wherever their samples happen to lie.
     half = samples.half_chord[other]
@@ -84,7 +84,8 @@ def find_obstacles(along: ContourSamples, reach: float, size: float, sees_itself
         horizon=pairs.horizon,
         is_covered=np.bincount(sample[covers], minlength=len(samples)) > 0,
         crossing=sample[near[crosses]],
-        crossing_distance=along.distance[sample[near[crosses]]] + shift[crosses],
+        crossing_distance=along.distance[sample[near[crosses]]]
+        + shift[crosses] * dot(tangent[near[crosses]], samples.tangent[sample[near[crosses]]]),
     )
 
 
@@ -117,15 +118,3 @@ def _leads(along: ContourSamples, sample: Ints, other: Ints) -> Bools:
     is_finished = ~along.is_own & ~samples.runs.repeat(samples.lines.flags(PENDING))
     claim = np.where(is_finished, np.inf, length[along.contour])
     return (claim[sample] > claim[other]) | ((claim[sample] == claim[other]) & (sample < other))
-
-
-def _find_crossings(along: ContourSamples, sample: Ints, other: Ints, offset: Floats) -> tuple[Bools, Floats]:
-    """Return whether each pair's pieces cross, and how far on from the sample's middle."""
-    half = along.samples.half_chord
-    other_tangent = along.tangent[other]
-    left = along.left[sample]
-    on_other = -dot(offset, left) / (dot(other_tangent, left) + TINY)
-    meeting = offset + on_other.clip(-half[other], half[other])[:, None] * other_tangent
-    shift = dot(meeting, along.tangent[sample])
-    is_level = norm(meeting) < along.samples.spacing  # in 3D, one may pass far behind the other
-    return (np.abs(on_other) <= half[other]) & (np.abs(shift) <= half[sample]) & is_level, shift

@@ -85,11 +85,12 @@ def _draw_pattern(layout: Layout, which: Ints, draw: Callable[[Lines], Redrawn],
     rank = which - np.searchsorted(stretches.contour, contour)
     stroke_seeds = hash_integers(seed, contours.pattern[contour])
     stroke_seeds = np.where(rank > 0, hash_integers(stroke_seeds, rank), stroke_seeds)
-    folds = None if layout.folds is None else layout.profile.read(layout.folds, runs.repeat(contour), distance) > 0
+    folds = None if layout.folds is None else layout.profile.read(layout.folds, runs.repeat(contour), distance)
     new = draw(Lines(flat.local, flat.arc, stroke_seeds, np.zeros(runs.total), layout.is_mirrored[contour], folds))
 
     on_flat = flat.arc.locate(new.runs.repeat(new.line), new.distance)
-    world = flat.roll_back(new.local, new.runs, new.line, on_flat)
+    headroom = on_flat.read(layout.profile.read(layout.headroom, runs.repeat(contour), distance))
+    world = flat.roll_back(new.local, new.runs, new.line, on_flat, headroom)
     world[new.runs.first[~is_ring]] = positions[runs.first[~is_ring]]
     world[new.runs.last[~is_ring]] = positions[runs.last[~is_ring]]
     columns = {

@@ -38,7 +38,7 @@ class Wants:
 
 def choose_sides(along: ContourSamples, obstacles: Obstacles, wants: Wants) -> Bools:
     """Return (contours,): whether each one's pattern is mirrored, and so lies mostly on its right."""
-    count = len(wants.largest)
+    count = len(along.samples)
     worth = [
         along.average(_worth(along, wants, _fit_alone(along, obstacles, wants, np.full(count, is_mirrored))))
         for is_mirrored in (False, True)
@@ -51,15 +51,18 @@ def choose_sides(along: ContourSamples, obstacles: Obstacles, wants: Wants) -> B
 
 
 def share_room(along: ContourSamples, obstacles: Obstacles, wants: Wants, is_mirrored: Bools) -> Floats:
-    """Return (samples,): the longest motif that fits at each. Patterns that face each other share the gap."""
+    """Return (samples,): the longest motif that fits at each. Patterns that face each other share the gap.
+
+    `is_mirrored` is (samples,).
+    """
     sample = obstacles.sample
     other = obstacles.other
-    smallest = _spread(along, wants.smallest)
+    smallest = along.spread(wants.smallest)
     alone = _fit_alone(along, obstacles, wants, is_mirrored)
     alone[alone < smallest] = 0
 
-    own_height = _heights(wants, _spread(along, is_mirrored)[sample], obstacles.is_on_left)
-    other_height = _heights(wants, _spread(along, is_mirrored)[other], obstacles.faces_others_left)
+    own_height = _heights(wants, is_mirrored[sample], obstacles.is_on_left)
+    other_height = _heights(wants, is_mirrored[other], obstacles.faces_others_left)
     is_pending = along.samples.runs.repeat(along.samples.lines.flags(PENDING))
     other_height[is_pending[other]] = _PENDING_HEIGHT * max(wants.heights)
     other_motif = np.where(is_pending[other], wants.largest.max(), alone[other])
@@ -68,16 +71,23 @@ def share_room(along: ContourSamples, obstacles: Obstacles, wants: Wants, is_mir
     what_is_left = (obstacles.room - other_height * other_motif) / own_height
     motif = np.maximum(even, what_is_left)
     # Where there is room for only one pattern, the better claim has it.
-    is_contested = (even < smallest[sample]) & ~obstacles.other_leads
-    motif[is_contested] = np.inf
+    is_won = (even < smallest[sample]) & ~obstacles.other_leads
+    motif[is_won] = np.inf
     np.minimum.at(alone, sample, motif)
     return alone
 
 
+def turn_to_free_side(along: ContourSamples, obstacles: Obstacles, wants: Wants, is_mirrored: Bools) -> Bools:
+    """Return (samples,), for a pattern such as a vine, whose leaves may change sides wherever theirs is blocked."""
+    smallest = along.spread(wants.smallest)
+    is_blocked = _fit_alone(along, obstacles, wants, is_mirrored) < smallest
+    return is_mirrored != (is_blocked & (_fit_alone(along, obstacles, wants, ~is_mirrored) >= smallest))
+
+
 def _fit_alone(along: ContourSamples, obstacles: Obstacles, wants: Wants, is_mirrored: Bools) -> Floats:
     """Return (samples,): the longest motif that would fit if all other lines were plain."""
-    motif = np.minimum(_spread(along, wants.largest), obstacles.horizon / max(wants.heights))
-    height = _heights(wants, _spread(along, is_mirrored)[obstacles.sample], obstacles.is_on_left)
+    motif = np.minimum(along.spread(wants.largest), obstacles.horizon / max(wants.heights))
+    height = _heights(wants, is_mirrored[obstacles.sample], obstacles.is_on_left)
     np.minimum.at(motif, obstacles.sample, obstacles.room / height)
     motif[obstacles.is_covered] = 0
     return motif
@@ -88,14 +98,9 @@ def _heights(wants: Wants, is_mirrored: Bools, is_on_left: Bools) -> Floats:
     return np.where(is_on_left != is_mirrored, left, right)
 
 
-def _spread(along: ContourSamples, per_contour: Floats | Bools) -> Floats:
-    """Return (samples,), with zeros on the neighbours."""
-    return np.pad(per_contour, (0, len(along.contour_length) - len(per_contour)))[along.contour]
-
-
 def _worth(along: ContourSamples, wants: Wants, motif: Floats) -> Floats:
-    fraction = motif / (_spread(along, wants.largest) + TINY)
-    return np.where(motif >= _spread(along, wants.smallest), _WORTH_OF_FITTING + (1 - _WORTH_OF_FITTING) * fraction, 0)
+    fraction = motif / (along.spread(wants.largest) + TINY)
+    return np.where(motif >= along.spread(wants.smallest), _WORTH_OF_FITTING + (1 - _WORTH_OF_FITTING) * fraction, 0)
 
 
 def _measure_outwardness(along: ContourSamples, obstacles: Obstacles) -> Floats:

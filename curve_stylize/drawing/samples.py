@@ -10,7 +10,7 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 from ..geometry.arc_length import CurveSamples
 from ..geometry.runs import Runs
-from ..geometry.vectors import TINY, norm, round_stable
+from ..geometry.vectors import TINY, dot, norm, round_stable
 from ..strokes import Strokes
 
 if TYPE_CHECKING:
@@ -20,6 +20,7 @@ _MOST_SAMPLES = 4_000_000  # they are spaced more widely rather than fill the me
 _MOST_PAIRS = 40  # a sample, on average; in a denser drawing each looks only at its nearest
 _NEAREST = 24  # enough to see past its own line and a neighbour
 _BURIED = 12  # samples in a cell one sample wide: a scribble, in which nothing can be told apart
+_PARALLEL = 1e-12  # the least square of a sine that is divided by
 _CELL_MIXERS = np.array([1, 2_097_169, 4_398_046_511_119])  # primes that keep the numbers of near cells apart
 
 
@@ -103,6 +104,19 @@ class Samples:
         horizon[seeing[is_full]] = distance[(found.cumsum() - 1)[is_full]]
         is_wanted = are_wanted(seeing[point], other, distance)
         return NearPairs(seeing[point[is_wanted]], other[is_wanted], distance[is_wanted], horizon)
+
+    def find_crossings(self, sample: Ints, other: Ints) -> tuple[Bools, Floats]:
+        """Return whether the pieces of each pair cross, and how far on from the middle of `sample`."""
+        offset = self.centre[other] - self.centre[sample]
+        tangent = self.tangent[sample]
+        other_tangent = self.tangent[other]
+        cosine = dot(tangent, other_tangent)
+        sine_squared = np.maximum(1 - cosine**2, _PARALLEL)
+        on_sample = (dot(offset, tangent) - cosine * dot(offset, other_tangent)) / sine_squared
+        on_other = cosine * on_sample - dot(offset, other_tangent)
+        miss = norm(offset + on_other[:, None] * other_tangent - on_sample[:, None] * tangent)
+        is_within = (np.abs(on_sample) <= self.half_chord[sample]) & (np.abs(on_other) <= self.half_chord[other])
+        return is_within & (miss < self.spacing), on_sample  # in 3D, one may pass far behind the other
 
     def _count_cell_mates(self, width: float) -> Ints:
         """Return (samples,): how many share each one's cell, in a grid of that width."""

@@ -13,6 +13,7 @@ from .contour_samples import ContourSamples
 from .room import Wants
 
 _GROWTH = 0.09  # of a motif's length, per length of line; neighbouring motifs then look of one size
+_AIR = 1.5  # a power; motifs shrink faster than their room, since a pattern that only just fits looks crowded
 _BLUR_PASSES = 4  # over the samples, so that the growth has no kink
 _TIGHT_FIT = 0.8 + JUST_OFF_ROUND  # of the room that a motif asks for; it seldom peaks at the narrowest place
 _EVEN = 0.97  # of its largest motif; a ring that never falls below this needs no seam
@@ -51,7 +52,9 @@ def smooth_motifs(along: ContourSamples, wants: Wants, room: Floats) -> Floats:
     closed = along.contours.lines.closed
     largest = wants.largest.max()
     dip = int(np.ceil(max(wants.heights) * largest / along.samples.spacing)) + 1
-    motif = np.maximum(fill_dips(room, runs, closed, dip), runs.repeat(wants.smallest))
+    usual = runs.repeat(wants.largest)
+    motif = usual * (fill_dips(room, runs, closed, dip) / (usual + TINY)) ** _AIR
+    motif = np.maximum(motif, runs.repeat(wants.smallest))
     motif = limit_slope(motif, _GROWTH * along.samples.length[along.order], runs, closed, spread=largest)
     is_smooth_ring = closed & (runs.counts > 2)
     pinned = np.append(runs.first[~is_smooth_ring], runs.last[~is_smooth_ring])

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Bools
 from ..geometry.vectors import are_finite, norm
-from ..strokes import PENDING, UNLINED, Strokes
+from ..strokes import FILLED, KEEPS_SHAPE, PENDING, UNLINED, Strokes
 from .joints import Joints, find_joints
 from .samples import Samples
 
@@ -32,6 +32,11 @@ class Survey:
         if self.beside is not None and len(self.beside):
             parts.append(_pick_near(self.beside, self.drawn, _FARTHEST_NEIGHBOUR * self.size))
         return Strokes.join([_strip(part) for part in parts if len(part)]) if len(parts) > 1 else self.drawn
+
+    def with_neighbours(self, results: Strokes) -> Strokes:
+        """Results, and after them the neighbours among the `lines`."""
+        neighbours = np.arange(len(self.drawn), len(self.lines))
+        return Strokes.join([_strip(results), self.lines.select(neighbours)]) if len(neighbours) else results
 
     @cached_property
     def samples(self) -> Samples:
@@ -64,4 +69,8 @@ def _pick_near(beside: Strokes, drawn: Strokes, reach: float) -> Strokes:
 
 def _strip(strokes: Strokes) -> Strokes:
     """Without the data that the survey doesn't read, which neighbours may hold in another shape."""
-    return replace(strokes, point_data={}, stroke_data={name: strokes.flags(name) for name in (UNLINED, PENDING)})
+    return replace(
+        strokes,
+        point_data={},
+        stroke_data={name: strokes.flags(name) for name in (FILLED, UNLINED, KEEPS_SHAPE, PENDING)},
+    )

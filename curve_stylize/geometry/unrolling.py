@@ -43,9 +43,17 @@ class Unrolled:
     def arc(self) -> ArcLength:
         return ArcLength(self.local, self.world_arc.runs, self.world_arc.closed)
 
-    def roll_back(self, local: Floats, runs: Runs, line: Ints, places: CurveSamples) -> Floats:
-        """Return (n, 3) in the world, for `runs` of `local` points that belong at `places` on each run's `line`."""
+    def roll_back(self, local: Floats, runs: Runs, line: Ints, places: CurveSamples, squeeze: Floats) -> Floats:
+        """Return (n, 3) in the world, for `runs` of `local` points that belong at `places` on each run's `line`.
+
+        Each one's offset across the line is multiplied by its `squeeze` (n,).
+        """
         offset = local - places.read(self.local)
+        squeezed = np.flatnonzero(squeeze < 1)
+        heading = self.local[places.after[squeezed]] - self.local[places.before[squeezed]]
+        heading = normalize(heading)
+        across = offset[squeezed] - dot(offset[squeezed], heading)[:, None] * heading
+        offset[squeezed] -= (1 - squeeze[squeezed, None]) * across
         offset *= places.read(self.motif)[:, None]
         if self.has_axes_a_point:
             offset = np.einsum("pij,pi->pj", places.read(self.axes), offset)

@@ -65,5 +65,11 @@ class Shots:
             order = np.argsort(np.append(np.flatnonzero(~has_origin), np.flatnonzero(has_origin)))
             origins = AttributeTable.join([lines.select(~has_origin), replace(stored, curves=paint)]).select(order)
         way, shift = np.where(has_origin[:, None], lines.pairs(PHASE), [1, 0]).T
-        shot.resume(stage_input(key, origins), stage_input(key, lines), np.where(way < 0, -1, 1), shift.astype(float))
+        shot.resume(
+            stage_input(key, origins),
+            stage_input(key, lines),
+            np.where(way < 0, -1, 1),
+            shift.astype(float),
+            origins.pairs(ID)[:, ID_BLOCK],
+        )
         return True

@@ -35,8 +35,8 @@ class Lines:
     """(points,): the angle from the way ahead at which a vehicle should face"""
     is_mirrored: Bools | None = None
     """(lines,): whether a pattern's side is the right, if the drawing as a whole has decided that"""
-    folds: Bools | None = None
-    """(points,): where a pattern that `can_fold` must keep to that side"""
+    folds: Floats | None = None
+    """(points,), for a pattern that `can_fold`: positive where it must keep to that side, negative to the other"""
 
 
 @dataclass(frozen=True)
@@ -136,6 +136,10 @@ class Reading(ABC):
 
     def measure_footprint(self, style: Style, settings: Pattern) -> Footprint | None:
         """For a reading whose motifs can shrink and give way to other lines."""
+        return None
+
+    def find_plainer_style(self, style: Style) -> Style | None:
+        """For a reading whose results should stay close to the drawing: what to try where they don't."""
         return None
 
     @abstractmethod

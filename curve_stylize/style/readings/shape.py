@@ -48,6 +48,11 @@ class ShapeReading(Reading):
         found |= fit_sides(sides, rough, unexplained)
         return _gather(found, rough, lines, spans, extent) if found else None
 
+    def find_plainer_style(self, style: Style) -> Style | None:
+        """Its sides without its whole shapes."""
+        sides = tuple(example for example in style.examples if example.points[0] != example.points[-1])
+        return style.changed(examples=sides or style.examples)
+
     def draw_swatch(self, style: Style) -> Swatch:
         square = np.array([0, 0.5, 0.52 + 0.5j, 0.48j])
         triangle = np.array([0.4 + 0.35j, 1 + 0.37j, 0.7 + 0.9j])

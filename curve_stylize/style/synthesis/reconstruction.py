@@ -51,13 +51,13 @@ def reconstruct(
     is_mirrored: Bools,
     magnetism: float,
     headings: Complex2D | None = None,
-    folds: Bools | None = None,
+    folds: Floats | None = None,
 ) -> Reconstruction:
     """Lay the (steps,) states of `path` on the segments. `is_mirrored` is (segments,).
 
     Relative pieces bend with the guide, and absolute ones stay upright (section 4.4). With (steps,) `headings`, every
-    piece keeps its shape, and is turned by its heading. At the (nodes,) `folds`, what grows to the right of the guide
-    is turned over to its left.
+    piece keeps its shape, and is turned by its heading. Where the (nodes,) `folds` are positive, what grows to the
+    examples' right is turned over to their left; and the other way where they are negative.
     """
     nodes = segments.nodes
     node_state = _spread_to_nodes(segments, path)
@@ -122,11 +122,11 @@ def _list_vertices(states: States, nodes: Runs, node_state: Ints) -> tuple[Runs,
     return pieces, np.arange(pieces.total) + pieces.repeat(states.pieces.first[node_state] - pieces.first)
 
 
-def _find_folded_vertices(offset: Complex2D, wants_folding: Bools) -> Bools:
-    """Return (vertices,). An outing to the right, such as a leaf, is turned over whole or not at all."""
-    is_on_right = offset.imag < 0
-    outing = np.cumsum(~is_on_right)
-    return is_on_right & (np.bincount(outing, wants_folding & is_on_right) > 0)[outing]
+def _find_folded_vertices(offset: Complex2D, folds: Floats) -> Bools:
+    """Return (vertices,). An outing to one side, such as a leaf, is turned over whole or not at all."""
+    side = np.sign(offset.imag)
+    outing = np.cumsum(side != np.roll(side, 1))
+    return np.bincount(outing, folds)[outing] * side < 0
 
 
 def _transform(vectors: Complex2D, is_flipped: Bools, frame: Complex2D) -> Complex2D:

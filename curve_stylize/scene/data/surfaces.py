@@ -1,0 +1,167 @@
+"""The meshes that strokes were drawn on, and the camera that they may face."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from bpy.types import Camera, Object
+
+from ...arrays import Bools, Floats, Ints
+from ...errors import StylizeError
+from ...geometry.planes import drawing_normal
+from ...geometry.smoothing import blur, interpolate
+from ...geometry.vectors import TINY, are_finite, dot, norm, normalize
+from ...recipe import Recipe
+from ...strokes import SURFACE, Strokes
+from ..compat import context
+
+_HEIGHT = "height above the surface"
+"""Point data, which the stages carry."""
+_MESH = "mesh under the stroke"
+"""Stroke data: an index, or _NO_MESH."""
+_NO_MESH = -1
+
+_NEAR = 0.4  # sizes; a stroke that stays so near a mesh was drawn on it
+_SURFACE_OFFSET = 0.03  # in the world: twice the height at which Blender draws on a surface by default
+_PROBES = 7  # on each stroke, all of which must be near one mesh
+_SAMPLES_A_SIZE = 3  # at which the surface's normal is read
+_BLUR_PASSES = 3  # over those, so that the pattern doesn't kink at each edge of a coarse mesh
+_FLAT = 1e-3  # of a drawing's extent: less depth than this is a 2D drawing
+
+
+@dataclass(frozen=True)
+class _Mesh:
+    obj: Object
+    """Evaluated"""
+    matrix: Floats
+    """(4, 4), to the world"""
+
+    def is_near_box(self, low: Floats, high: Floats, reach: float) -> Bools:
+        """Return (n,): whether each box from `low` to `high` (n, 3) lies within `reach` of the mesh's box."""
+        corners = np.array(self.obj.bound_box) @ self.matrix[:3, :3].T + self.matrix[:3, 3]
+        return np.asarray(((low > corners.min(axis=0) - reach) & (high < corners.max(axis=0) + reach)).all(axis=1))
+
+    def find_nearest(self, points: Floats) -> tuple[Floats, Floats]:
+        """Return the (n, 3) places on the mesh that are nearest to the (n, 3) `points`, and its normals there."""
+        inverse = np.linalg.inv(self.matrix)
+        found = [
+            self.obj.closest_point_on_mesh(point) for point in (points @ inverse[:3, :3].T + inverse[:3, 3]).tolist()
+        ]
+        places = np.array([place[:] for _, place, _, _ in found])
+        normals = np.array([normal[:] for _, _, normal, _ in found])
+        return places @ self.matrix[:3, :3].T + self.matrix[:3, 3], normalize(normals @ inverse[:3, :3])
+
+
+class Surfaces:
+    """Tells the stages what strokes lie on, and afterwards lays their results on it."""
+
+    def __init__(self, recipe: Recipe) -> None:
+        """The recipe has a size."""
+        self._recipe = recipe
+        self._size = recipe.size or 1.0
+        self._meshes: list[_Mesh] = []
+
+    def mark(self, strokes: Strokes) -> Strokes:
+        """Return the strokes with their SURFACE, if any has one."""
+        recipe = self._recipe
+        changes_shape = recipe.hand or (recipe.style and recipe.strength)
+        if not (recipe.whole_drawing and changes_shape) or recipe.plane == "stroke":
+            return strokes
+        if recipe.plane == "camera":
+            return strokes.with_values(**{SURFACE: _toward_camera(strokes.positions)})
+        self._meshes = _visible_meshes()
+        if not self._meshes or not are_finite(strokes.positions).all():
+            return strokes
+        mesh = self._find_meshes_under(strokes)
+        if (mesh == _NO_MESH).all() or _is_flat_drawing_beside_meshes(strokes, mesh):
+            return strokes
+        normal = np.zeros((strokes.runs.total, 3))
+        height = np.zeros(strokes.runs.total)
+        for number in np.unique(mesh[mesh != _NO_MESH]):
+            points = strokes.runs.repeat(mesh == number)
+            normal[points], height[points] = self._read_surface(strokes.select(mesh == number), self._meshes[number])
+        return strokes.with_values(**{SURFACE: normal, _HEIGHT: height}).with_stroke_data(**{_MESH: mesh})
+
+    def lay_down(self, results: Strokes) -> Strokes:
+        """Put each point as high above its mesh as the stroke was drawn. What grows is only kept from sinking in."""
+        if _MESH not in results.stroke_data:
+            return results
+        style = self._recipe.style
+        grows = bool(style and (style.upward or any(example.absolute for example in style.examples)))
+        mesh = results.runs.repeat(results.stroke_data[_MESH])
+        positions = results.positions.copy()
+        for number in np.unique(mesh[mesh != _NO_MESH]):
+            points = np.flatnonzero(mesh == number)
+            places, normals = self._meshes[number].find_nearest(positions[points])
+            height = results.point_data[_HEIGHT][points]
+            lift = height - dot(positions[points] - places, normals)
+            if grows:
+                lift[lift * np.copysign(1, height) < 0] = 0
+            positions[points] += lift[:, None] * normals
+        return replace(results, positions=positions).with_values(**{_HEIGHT: None})
+
+    def _find_meshes_under(self, strokes: Strokes) -> Ints:
+        """Return (strokes,): the nearest mesh that each stays near from end to end."""
+        reach = max(_NEAR * self._size, min(_SURFACE_OFFSET, self._size))
+        low = strokes.runs.min(strokes.positions)
+        high = strokes.runs.max(strokes.positions)
+        probes, distance = strokes.arc.space_evenly(np.full(len(strokes), _PROBES))
+        points = strokes.arc.locate(probes.run_index, distance).read(strokes.positions).reshape(-1, _PROBES, 3)
+
+        found = np.full(len(strokes), _NO_MESH)
+        farthest = np.full(len(strokes), reach)
+        for number, mesh in enumerate(self._meshes):
+            rows = np.flatnonzero(mesh.is_near_box(low, high, reach))
+            gap = np.zeros(len(rows))
+            for probe in range(_PROBES):  # most strokes are ruled out by their first
+                if len(rows):
+                    gap = np.maximum(gap, norm(mesh.find_nearest(points[rows, probe])[0] - points[rows, probe]))
+                    is_near = gap < farthest[rows]
+                    rows, gap = rows[is_near], gap[is_near]
+            found[rows] = number
+            farthest[rows] = gap
+        return found
+
+    def _read_surface(self, strokes: Strokes, mesh: _Mesh) -> tuple[Floats, Floats]:
+        """Return (points, 3) normals on each stroke's own side of the mesh, and (points,) heights along the mesh's."""
+        arc = strokes.arc
+        counts = (arc.length / self._size * _SAMPLES_A_SIZE).astype(int) + 3
+        samples, distance = arc.space_evenly(counts)
+        points = arc.locate(samples.run_index, distance).read(strokes.positions)
+        places, normals = mesh.find_nearest(points)
+        height = dot(points - places, normals)
+        is_behind = samples.mean(height) < -_FLAT * self._size
+        normals[samples.repeat(is_behind)] *= -1
+        ends = np.append(samples.first[~strokes.closed], samples.last[~strokes.closed])
+        normals = blur(normals, samples, strokes.closed, ends, _BLUR_PASSES)
+
+        index = arc.distance / strokes.runs.repeat(arc.even_spacing(counts) + TINY)
+        index = strokes.runs.repeat(samples.first) + np.minimum(index, strokes.runs.repeat(counts - 1))
+        values = interpolate(index, np.arange(samples.total, dtype=float), np.column_stack([normals, height]))
+        return normalize(values[:, :3]), values[:, 3]
+
+
+def _visible_meshes() -> list[_Mesh]:
+    objects = [obj for obj in context().view_layer.objects if obj.type == "MESH" and obj.visible_get()]
+    if not objects:
+        return []
+    depsgraph = context().evaluated_depsgraph_get()
+    meshes = [_Mesh(obj.evaluated_get(depsgraph), np.array(obj.matrix_world, float)) for obj in objects]
+    return [mesh for mesh in meshes if len(mesh.obj.data.polygons) and abs(np.linalg.det(mesh.matrix)) > TINY]
+
+
+def _is_flat_drawing_beside_meshes(strokes: Strokes, mesh: Ints) -> bool:
+    """As when a 2D scene stands on a floor. Its ground line touches the floor, but belongs with the other strokes."""
+    depth = strokes.positions @ drawing_normal(strokes.positions)
+    is_flat = np.ptp(depth) < _FLAT * np.ptp(strokes.positions, axis=0).max()
+    return bool(is_flat and (mesh == _NO_MESH).any())
+
+
+def _toward_camera(positions: Floats) -> Floats:
+    """Return (n, 3) directions."""
+    camera = context().scene.camera
+    if camera is None:
+        raise StylizeError("Plane is set to Camera, but the scene has no camera")
+    matrix = np.array(camera.matrix_world, float)
+    if isinstance(camera.data, Camera) and camera.data.type == "ORTHO":
+        return np.tile(normalize(matrix[:3, 2]), (len(positions), 1))
+    return normalize(matrix[:3, 3] - positions)

@@ -1,0 +1,104 @@
+"""From strokes to the lines that a reading sees, and from its new lines back to strokes."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..arrays import Floats
+from ..geometry.arc_length import ArcLength, CurveSamples
+from ..geometry.planes import extents, planes_of
+from ..parts import POINTS_A_MOTIF, split_into_parts
+from ..randomness import hash_integers
+from ..settings.groups import Pattern
+from ..strokes import FACING, KEEPS_SHAPE, MOTIF, NORMAL, OPACITY, RHYTHM, Strokes
+from ..style.examples import CHANNELS, Style
+from ..style.readings.reading import Lines, Redrawn, StrokeMetrics
+from ..style.readings.registry import reading_of
+from .pen_lifts import split_at_pen_lifts
+
+
+def redraw_alone(strokes: Strokes, style: Style, settings: Pattern, size: float) -> Strokes:
+    """Redraw the strokes that the style suits, each as if it were alone. Each stroke must be its own source."""
+    parts = split_into_parts(strokes.runs.counts + POINTS_A_MOTIF * strokes.arc.length / size)
+    styled = [new for part in parts if (new := _redraw_suited(strokes.select(part), style, settings, size))]
+    return Strokes.merge([*styled, *left_as_drawn(strokes, styled)])
+
+
+def left_as_drawn(strokes: Strokes, styled: Sequence[Strokes]) -> list[Strokes]:
+    """The strokes that are the source of none of the `styled`: one batch, or none."""
+    is_left = np.ones(len(strokes), bool)
+    for part in styled:
+        is_left[part.source] = False
+    return [strokes.select(is_left)] if is_left.any() else []
+
+
+def _redraw_suited(strokes: Strokes, style: Style, settings: Pattern, size: float) -> Strokes | None:
+    reading = reading_of(style)
+    motif = reading.motif_lengths(_measure_strokes(strokes), size)
+    is_suited = (motif > 0) & ~strokes.flags(KEEPS_SHAPE)
+    if not is_suited.any():
+        return None
+    strokes = strokes.select(is_suited)
+    motif = motif[is_suited]
+
+    planes = planes_of(strokes.positions, strokes.arc, strokes.stroke_data[NORMAL])
+    local = planes.to_local(strokes.positions, strokes.runs) / strokes.runs.repeat(motif)[:, None]
+    lines = Lines(
+        local=local,
+        arc=ArcLength(local, strokes.runs, strokes.closed),
+        stroke_seeds=hash_integers(settings.seed, strokes.pattern),
+        facing=strokes.point_data.get(FACING, np.zeros(len(local))),
+    )
+    new = reading.redraw(style, lines, settings)
+    if new is None:
+        return None
+
+    motif = motif[new.line]
+    positions = planes.select(new.line).to_world(new.local * new.runs.repeat(motif)[:, None], new.runs)
+    return finish_lines(_move_strokes(strokes, lines, new, positions, settings.strength), new, motif, settings.strength)
+
+
+def finish_lines(result: Strokes, new: Redrawn, motif: Floats, strength: float) -> Strokes:
+    """Give the new lines their (lines,) `motif` lengths, the examples' channels and their pen lifts."""
+    result = apply_channels(result.with_stroke_data(**{MOTIF: motif}), new.channels, strength)
+    return result if new.drawn is None else split_at_pen_lifts(result, new.drawn)
+
+
+def weaken(strokes: Strokes, places: CurveSamples, positions: Floats, strength: float) -> Floats:
+    """Move the (points, 3) `positions` back toward their `places` on the strokes, unless at full strength."""
+    return positions + (1 - strength) * (places.read(strokes.positions) - positions) if strength < 1 else positions
+
+
+def _measure_strokes(strokes: Strokes) -> StrokeMetrics:
+    return StrokeMetrics(
+        extent=extents(strokes.positions, strokes.arc),
+        length=strokes.arc.length,
+        radius=strokes.runs.mean(strokes.radius),
+    )
+
+
+def _move_strokes(strokes: Strokes, lines: Lines, new: Redrawn, positions: Floats, strength: float) -> Strokes:
+    """Return the new lines at their (points, 3) `positions`, with the old ones' values. Open ends stay exactly put."""
+    places = lines.arc.locate(new.runs.repeat(new.line), new.distance)
+    positions = weaken(strokes, places, positions, strength)
+    is_open = ~new.closed
+    open_line = new.line[is_open]
+    positions[new.runs.first[is_open]] = strokes.positions[strokes.runs.first[open_line]]
+    positions[new.runs.last[is_open]] = strokes.positions[strokes.runs.last[open_line]]
+    return replace(strokes.regroup(new.line, new.runs, places, positions), closed=new.closed)
+
+
+def apply_channels(strokes: Strokes, channels: Mapping[str, Floats], strength: float) -> Strokes:
+    """Give the strokes the width, opacity, pace and facing that the examples held."""
+    learned = {name: CHANNELS[name] + strength * (values - CHANNELS[name]) for name, values in channels.items()}
+    changes: dict[str, Floats] = {}
+    if "width" in learned:
+        changes["radius"] = strokes.radius * learned["width"]
+    if "pace" in learned:
+        changes[RHYTHM] = learned["pace"]
+    if "opacity" in learned:
+        changes[OPACITY] = strokes.point_data.get(OPACITY, 1.0) * learned["opacity"]
+    if "facing" in learned:  # a vehicle goes either forward or backward
+        changes[FACING] = np.where(learned["facing"] > np.pi / 2, np.pi, 0.0)
+    return strokes.with_values(**changes)

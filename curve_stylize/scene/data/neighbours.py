@@ -15,7 +15,7 @@ from .evaluation import as_polylines
 from .materials import paints
 from .tables import read_column, runs_of
 
-NEAR = 3.0
+NEAR = 4.0
 """Sizes. Lines further apart than this can't reach each other with any pattern."""
 
 _STROKE_COLUMNS = ("cyclic", "material_index", "fill_id", "hide_stroke")

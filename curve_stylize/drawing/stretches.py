@@ -90,6 +90,7 @@ def cut_stretches(
     stop = borders[1:]
     contour = np.searchsorted(axis.starts, start, side="right") - 1
     is_stretch = (stop <= (axis.starts + length)[contour]) & (stop - start > _SAME_PLACE * length[contour])
+    is_stretch &= contour >= 0  # the edge of a gap can lie before the first contour
     start, stop, contour = start[is_stretch], stop[is_stretch], contour[is_stretch]
 
     middle = np.interp((start + stop) / 2, place, np.arange(len(place))).round().astype(int)

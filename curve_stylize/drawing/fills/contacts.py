@@ -20,6 +20,7 @@ _FEWEST_SAMPLES = 24  # on a stroke, so that each side of a small pane has sever
 _MOST_SAMPLES = 4000  # on a stroke, so that too small a Size costs no more
 _CANDIDATES = 12  # nearest samples; each stroke that passes has two or three among them
 _LOYALTY = 0.5  # reaches further that a line may lie if it bounds the whole fill, so that the edge keeps to one
+_INNER_COST = 2.0  # how much more a miss counts for a line inside the fill, which is more likely a highlight
 
 
 @dataclass(frozen=True)
@@ -62,10 +63,15 @@ class Contacts:
 
 def measure_areas(strokes: Strokes) -> Floats:
     """Return (strokes,): what each encloses with the chord between its ends, in its own plane."""
+    return norm(_area_vectors(strokes))
+
+
+def _area_vectors(strokes: Strokes) -> Floats:
+    """Return (strokes, 3): each as long as the area, and pointing to where the stroke is seen to run anticlockwise."""
     runs = strokes.runs
     spokes = strokes.positions - runs.repeat(centres(strokes.positions, strokes.arc))
     following = runs.shift(np.arange(runs.total), 1, np.ones(len(runs), bool))
-    return norm(runs.sum(np.cross(spokes, spokes[following]))) / 2
+    return runs.sum(np.cross(spokes, spokes[following])) / 2
 
 
 def rank_guides(strokes: Strokes, is_settled: Bools) -> Floats:
@@ -95,7 +101,10 @@ def find_contacts(strokes: Strokes, fills: Ints, rank: Floats, size: float) -> C
     if not len(guides):
         return contacts
 
-    sample, guide, along = _find_candidates(edge, Samples.along(strokes, guides, line_reach[guides]), rank, line_reach)
+    # The edges of fills are sampled so finely that in one search they would crowd out a bold line.
+    kinds = [kind for is_unlined in (False, True) if len(kind := guides[strokes.flags(UNLINED)[guides] == is_unlined])]
+    found = [_find_candidates(edge, Samples.along(strokes, kind, line_reach[kind]), rank, line_reach) for kind in kinds]
+    sample, guide, along = map(np.concatenate, zip(*found, strict=True))
     along = refine_distances(strokes.positions, strokes.arc, guide, edge.positions[sample], along)
     offset = edge.positions[sample] - strokes.arc.locate(guide, along).read(strokes.positions)
     fill = edge.stroke[sample]
@@ -105,7 +114,10 @@ def find_contacts(strokes: Strokes, fills: Ints, rank: Floats, size: float) -> C
 
     _, pair = np.unique(fill[near] * len(strokes) + guide[near], return_inverse=True)
     share = np.bincount(pair, edge.spacing[sample[near]])[pair] / (strokes.arc.length[fill[near]] + TINY)
-    best_first = near[np.lexsort((miss[near] - _LOYALTY * share, rank[guide[near]], sample[near]))]
+    inward = np.cross(normalize(_area_vectors(strokes))[fill[near]], edge.heading[sample[near]])
+    depth_in_fill = np.maximum(-dot(offset[near], inward), 0) / reach[near]
+    cost = miss[near] + _INNER_COST * depth_in_fill - _LOYALTY * share
+    best_first = near[np.lexsort((cost, rank[guide[near]], sample[near]))]
     touching, first = np.unique(sample[best_first], return_index=True)
     best = best_first[first]
     contacts.guide[touching] = guide[best]

@@ -18,6 +18,7 @@ from .following import find_guides, follow
 from .outlines import PLACE, STAYS, Outlines, close_fills
 from .stretches import Stretches
 from .tracing import spread_time
+from .untangling import cut_loops
 
 _FRACTION = "fraction for fills"  # point data for the stages to carry: an encoded fraction of the drawn line
 _UNDER = "position for fills"  # the same for the drawn position, which makes that fraction exact on a ring
@@ -25,6 +26,7 @@ _IS_PARTED = "parted from its fill"  # stroke data: its line becomes several str
 _IS_SEEN_TO = "fills are seen to"  # stroke data: `redraw_on_outlines` is at work, and leaves the pipeline nothing to do
 
 _MOSTLY = 0.5  # of its edge on lines; the rest of such a fill spans gaps in its outline, where a pattern would spill
+_HIDDEN_LOOP = 2 * np.pi  # line radii round; a shorter loop is only a cusp, not worth parting a line from its fill for
 _WHOLLY = 0.9  # of its edge on other strokes, which leaves no room for a motif
 
 
@@ -74,20 +76,39 @@ def lifts_pen(recipe: Recipe) -> bool:
 def _fit_fills(results: Strokes, drawn: Strokes, recipe: Recipe, around: Outlines | None) -> Strokes:
     if _IS_PARTED not in drawn.stroke_data:
         return results
-    is_parted = drawn.flags(_IS_PARTED)
     own = _outlines_of(results, drawn, recipe)
     is_filled = own.drawn.flags(FILLED)
-    fills = own.shown.select(is_filled)
+    edges = own.shown.select(is_filled)
+    is_reshaped = ~own.drawn.flags(STAYS)
     outlines = Outlines.join([own, around]) if around else own
     if followed := follow(outlines, _find_stretches(own.drawn, recipe, around)):
-        fills = Strokes.join([fills.select(~np.isin(fills.source, followed.source)), followed])
-    fills = fills.with_values(radius=fills.radius * fills.runs.repeat(~is_parted[fills.source]))
+        edges = Strokes.merge([edges.select(~np.isin(edges.source, followed.source)), followed])
+        is_reshaped[followed.source] = True
 
-    lines = results.select((is_parted | ~is_filled)[results.source])
+    fills, has_loops = _untangle(edges, drawn, is_reshaped & bool(recipe.style), recipe.size or 1.0)
+    keeps_loops = has_loops & ~drawn.flags(UNLINED) & ~drawn.flags(_IS_PARTED)
+    is_bare = drawn.flags(_IS_PARTED) | keeps_loops
+    fills = fills.with_values(radius=fills.radius * fills.runs.repeat(~is_bare[fills.source]))
+    lines = results.select(~drawn.flags(FILLED)[results.source])
+    lines = Strokes.join([lines, edges.select(keeps_loops[edges.source])])
     parts = [part.with_stroke_data(**{FILLED: np.full(len(part), part is fills)}) for part in (fills, lines)]
     merged = Strokes.merge([part for part in parts if len(part)])
     point_data = {name: merged.point_data[name] for name in results.point_data if name in merged.point_data}
     return replace(merged, point_data=point_data)
+
+
+def _untangle(edges: Strokes, drawn: Strokes, is_patterned: Bools, size: float) -> tuple[Strokes, Bools]:
+    """Return the fills' `edges` without their patterns' loops, and which had any. The flags are (drawn,)."""
+    has_loops = np.zeros(len(drawn), bool)
+    patterned = edges.select(is_patterned[edges.source])
+    if not len(patterned):
+        return edges, has_loops
+    source = patterned.source
+    fraction = decode_fractions(patterned.point_data[_FRACTION], patterned.runs.repeat(drawn.closed[source]))
+    untangled, longest = cut_loops(patterned, fraction, drawn.arc.length[source], size)
+    ink = patterned.runs.mean(patterned.radius) * ~drawn.flags(UNLINED)[source]
+    has_loops[source] = longest > _HIDDEN_LOOP * ink
+    return Strokes.merge([edges.select(~has_loops[edges.source]), untangled.select(has_loops[source])]), has_loops
 
 
 def _label_places(drawn: Strokes) -> Strokes:

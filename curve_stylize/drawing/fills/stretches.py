@@ -139,6 +139,8 @@ def bridge(stretches: Stretches, strokes: Strokes) -> tuple[Stretches, Bools]:
     skipped = _wrap(stretches.along[following, START] - stretches.along[:, STOP], stretches.guide, strokes)
     shortcut = np.abs(_wrap(stretches.edge[following, START] - stretches.edge[:, STOP], stretches.fill, strokes))
     is_bridged = has_next & (stretches.guide[following] == stretches.guide)
-    is_bridged &= np.abs(skipped) <= _LONGEST_DETOUR * (shortcut + stretches.reach)
+    # Backward, it would be the other end of a line that nearly closes, and the edge would be undone.
+    is_ahead = skipped * stretches.way > 0
+    is_bridged &= np.abs(skipped) <= _LONGEST_DETOUR * (shortcut * is_ahead + stretches.reach)
     along = stretches.along + (skipped * is_bridged)[:, None] * [0, 1]
     return replace(stretches, along=along), is_bridged

@@ -6,6 +6,7 @@ import numpy as np
 
 from ...arrays import Bools, Floats, Ints
 from ...geometry.arc_length import CurveSamples
+from ...geometry.cutting import cut_between
 from ...geometry.fractions import fractions_along
 from ...geometry.runs import Runs
 from ...geometry.vectors import TINY, norm
@@ -90,21 +91,10 @@ def spread_time(strokes: Strokes, duration: Floats) -> Strokes:
 
 def _points_between(strokes: Strokes, line: Ints, ends: Floats) -> tuple[Runs, CurveSamples]:
     """For each `line` (n,): the places at its two distances `ends` (n, 2), with all its points between them."""
-    start, stop = (_fractional_indices(strokes, line, distance) for distance in ends.T)
-    is_forward = stop >= start
-    between = np.ceil(np.maximum(start, stop)) - np.floor(np.minimum(start, stop)) - 1
-    runs = Runs.of(np.maximum(between, 0).astype(int) + 2)
-    behind_start = np.where(is_forward, np.floor(start), np.ceil(start))
-    index = runs.repeat(behind_start) + runs.repeat(np.where(is_forward, 1, -1)) * runs.index_in_run
-    index[runs.first] = start
-    index[runs.last] = stop
-    whole = np.floor(index).astype(np.intp)
-    before = strokes.runs.shift(runs.repeat(strokes.runs.first[line]), whole, strokes.closed)
-    return runs, CurveSamples(before, strokes.arc.following[before], index - whole)
-
-
-def _fractional_indices(strokes: Strokes, line: Ints, distance: Floats) -> Floats:
-    """Return (n,): counted from each `line`'s first point, and on round a ring."""
-    places = strokes.arc.locate(line, distance)
-    laps = np.floor(distance / np.maximum(strokes.arc.length, TINY)[line]) * strokes.closed[line]
-    return places.before - strokes.runs.first[line] + places.fraction + laps * strokes.runs.counts[line]
+    arc = strokes.arc
+    length = arc.length[line, None] + TINY
+    laps = np.floor(ends.min(axis=1, keepdims=True) / length)
+    low, high = np.sort(np.where(strokes.closed[line, None], ends - laps * length, ends.clip(0, length))).T
+    runs, distance = cut_between(arc, line, low, high, longest=2 * float(length.max()))
+    is_backward = ends[:, STOP] < ends[:, START]
+    return runs, arc.locate(runs.repeat(line), distance[runs.reverse_indices(is_backward)])

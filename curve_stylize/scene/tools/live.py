@@ -137,7 +137,8 @@ class Live:
         if not is_copy:
             look = Look(recipe, stored_scale(drawing.obj) or _view_scale(drawing, index, view_extent))
             earlier_strokes = _count_strokes(drawing) - 1
-            self._stylings[signature] = Styling(look, drawing.first_pattern + earlier_strokes)
+            frames = tuple(key.frame for key in _keys_under_pen(drawing.obj, drawing.layer))
+            self._stylings[signature] = Styling(look, drawing.first_pattern + earlier_strokes, frames)
         self._waiting.setdefault(_KeyAddress.of(drawing), set()).add(signature)
 
     def _find_new_stroke(self, drawing: Drawing, known: set[_Summary], touched: bool) -> int | None:

@@ -32,6 +32,8 @@ class Styling:
 
     look: Look
     pattern: int
+    frames: tuple[int, ...]
+    """Of the keys that got it. It makes room on all of them at once, so that its copies come out alike"""
 
 
 def plan_new_strokes(drawing: Drawing, strokes: dict[int, Styling], archive: Archive, transaction: Transaction) -> None:
@@ -63,7 +65,7 @@ def _plan_last(
     if not provenance.finite[0]:
         return
     originals = _take_original(drawing, provenance, 0, styling, transaction)
-    surroundings = _look_near(drawing, table, styling.look) if styling.look.recipe.whole_drawing else ALONE
+    surroundings = _look_near(drawing, table, styling) if styling.look.recipe.whole_drawing else ALONE
     results, units = redraw_originals(drawing, originals, styling.look, archive, None, surroundings)
     redrawn = provenance.replace_units(np.ones(1, bool), results, units)
     transaction.changes.append(lambda: rewrite_last(drawing.data, with_materials(obj, redrawn), table))
@@ -71,11 +73,11 @@ def _plan_last(
     plan_refresh(obj, [drawing], transaction)
 
 
-def _look_near(drawing: Drawing, last: AttributeTable, look: Look) -> Surroundings:
-    size = sized_recipe(look, drawing.space).size or 1.0
+def _look_near(drawing: Drawing, last: AttributeTable, styling: Styling) -> Surroundings:
+    size = sized_recipe(styling.look, drawing.space).size or 1.0
     box = Box.around(drawing.space.to_world(last.points["position"]), NEAR * size)
-    shown = drawings_shown_at(drawing.obj, drawing.frame)
-    return Surroundings(gather(read_near(key, box, skip_last=key.data == drawing.data) for key in shown))
+    shown = {key.data.as_pointer(): key for frame in styling.frames for key in drawings_shown_at(drawing.obj, frame)}
+    return Surroundings(gather(read_near(key, box, skip_last=key.layer == drawing.layer) for key in shown.values()))
 
 
 def _plan_any(drawing: Drawing, strokes: dict[int, Styling], archive: Archive, transaction: Transaction) -> None:

@@ -16,6 +16,7 @@ from .style.readings.registry import reading_of
 _LARGEST_PLAIN = 0.15  # of a typical stroke's extent, so that a page of writing is inked by the size of its words
 _CLEAR_MOTIF = 11.0  # line radii; a line would fill a smaller motif in
 _MOST_GROWTH = 3.0  # times the usual size, to which a motif grows for a thick line
+_MOST_GROWTH_IN_A_DRAWING = 1.7  # a larger motif would hide the drawing's own shapes, so the line is thinned instead
 _BOLDEST_PATTERN = 0.13  # the radius, in sizes, up to which a pattern still shows
 _BOLDEST_HAND = 0.016  # the radius, in extents of a typical stroke, up to which a hand's swells still show
 _THINNEST_HAND = 0.45  # of the drawn width; a bold drawing must still look bold
@@ -65,7 +66,8 @@ class Scale:
             return min(proportion * self.extent, _LARGEST_PLAIN * self.stroke_extent) or 1.0
         usual = recipe.style.proportion * self.extent
         clear = _CLEAR_MOTIF * self.line_radius * recipe.width * relative_size(recipe)
-        return float(np.clip(clear, usual, _MOST_GROWTH * usual)) or 1.0
+        growth = _MOST_GROWTH_IN_A_DRAWING if recipe.whole_drawing else _MOST_GROWTH
+        return float(np.clip(clear, usual, growth * usual)) or 1.0
 
     def resolve_size(self, recipe: Recipe) -> Recipe:
         """With a size. If that was left out, a line as bold as an icon's is thinned so that the look still shows."""

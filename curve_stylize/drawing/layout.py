@@ -33,8 +33,8 @@ _LEAST_SEARCH = 0.7  # sizes, so that even a low pattern finds the junctions, an
 _SHORTEST_PINNED = 2.5 + OFF_ROUND  # motifs; the pattern runs on through the ends of a shorter stroke of a contour
 
 # A small line in a drawing is a detail. These were chosen by eye on sketches.
-_CURVED_DETAIL = 3.3 + OFF_ROUND  # usual sizes across
-_STRAIGHT_DETAIL = 2.6 + OFF_ROUND
+_INTRICATE_DETAIL = 0.15 + JUST_OFF_ROUND  # of the drawing that the Size suits, if the line is curved or crossed
+_SIMPLE_DETAIL = 0.1 + JUST_OFF_ROUND
 _DWARFED = 4 + OFF_ROUND  # times its length, which some other line has
 _CURVED = 1.2 + JUST_OFF_ROUND  # length over chord
 
@@ -97,7 +97,7 @@ def lay_out(survey: Survey, footprint: Footprint, width: float, may_stand: bool)
 
     height = max(footprint.heights)
     reach = max(_SEARCH * height, _LEAST_SEARCH) * size
-    obstacles = find_obstacles(along, reach, size, sees_itself=not footprint.reads_gestures)
+    obstacles = find_obstacles(along, reach, size, width, sees_itself=not footprint.reads_gestures)
     wants = _find_wants(along, planes, obstacles, footprint, size, width)
     is_mirrored = choose_sides(along, obstacles, wants) != footprint.flip
     side = along.spread(is_mirrored)
@@ -133,7 +133,7 @@ def _find_wants(
     radius = lines.runs.mean(lines.radius) * width
     largest = footprint.motif_lengths(StrokeMetrics(extent, lines.arc.length, radius), size)
 
-    is_detail = _find_details(along, obstacles, extent, size / footprint.relative_size) & (height > _TEXTURE)
+    is_detail = _find_details(along, obstacles, extent, size * footprint.sizes_a_drawing) & (height > _TEXTURE)
     largest = np.where(is_detail | lines.flags(KEEPS_SHAPE), 0, largest)
 
     clear = size * (_CLEAR_MOTIF * radius / size) ** (1 / (1 - _THINNING))
@@ -148,11 +148,13 @@ def _find_wants(
     )
 
 
-def _find_details(along: ContourSamples, obstacles: Obstacles, extent: Floats, usual_size: float) -> Bools:
+def _find_details(along: ContourSamples, obstacles: Obstacles, extent: Floats, page: float) -> Bools:
     """Return (contours,): letters, eyes and window bars, which are read by their shape and so stay plain."""
     lines = along.contours.lines
     chord = np.where(lines.closed, 0, norm(lines.positions[lines.runs.last] - lines.positions[lines.runs.first]))
-    is_small = extent < np.where(lines.arc.length > _CURVED * chord, _CURVED_DETAIL, _STRAIGHT_DETAIL) * usual_size
+    is_crossed = np.bincount(along.contour[obstacles.crossing], minlength=len(lines)) > 0
+    is_intricate = is_crossed | (lines.arc.length > _CURVED * chord)
+    is_small = extent < np.where(is_intricate, _INTRICATE_DETAIL, _SIMPLE_DETAIL) * page
     contour = along.contour[obstacles.sample]
     is_among_others = np.bincount(contour[contour != along.contour[obstacles.other]], minlength=len(lines)) > 0
     is_dwarfed = along.contour_length.max() > _DWARFED * lines.arc.length

@@ -40,7 +40,7 @@ class Obstacles:
     """(crossings,): along their contours"""
 
 
-def find_obstacles(along: ContourSamples, reach: float, size: float, sees_itself: bool) -> Obstacles:
+def find_obstacles(along: ContourSamples, reach: float, size: float, width: float, sees_itself: bool) -> Obstacles:
     """Room is the width of the largest empty ball that touches the line there. `reach` is the most that matters."""
     samples = along.samples
     pairs = samples.find_pairs(reach, lambda a, b, distance: _are_apart(along, a, b, distance, sees_itself))
@@ -62,7 +62,8 @@ def find_obstacles(along: ContourSamples, reach: float, size: float, sees_itself
     offset -= (dot(offset, other_tangent).clip(-half, half) * alignment)[:, None] * other_tangent
     sideways = dot(offset, left)
     distance = norm(offset)
-    ink = samples.radius[sample] + samples.radius[other]
+    radius = samples.radius * np.where(along.is_own, min(width, 1), 1)  # a bolder line is narrowed where it must be
+    ink = radius[sample] + radius[other]
     on_the_line = np.maximum(ink, _ON_THE_LINE * size)
     other_leads = _leads(along, other, sample)
 

@@ -77,7 +77,7 @@ def cut_stretches(
     origin = distance[runs.argmax(-room)]
     origin[pin_contour] = pin_distance
     origin = np.where(closed & ~is_ring, origin, 0)
-    axis = _Axis(length, origin, closed)
+    axis = _Axis(length, origin, closed, gap=2 * motif.max() + along.samples.spacing)
 
     place = axis.place(runs.run_index, distance)
     order = np.argsort(place, kind="stable")
@@ -89,7 +89,9 @@ def cut_stretches(
     start = borders[:-1]
     stop = borders[1:]
     contour = np.searchsorted(axis.starts, start, side="right") - 1
-    is_stretch = (stop <= (axis.starts + length)[contour]) & (stop - start > _SAME_PLACE * length[contour])
+    is_stretch = (
+        (contour >= 0) & (stop <= (axis.starts + length)[contour]) & (stop - start > _SAME_PLACE * length[contour])
+    )
     start, stop, contour = start[is_stretch], stop[is_stretch], contour[is_stretch]
 
     middle = np.interp((start + stop) / 2, place, np.arange(len(place))).round().astype(int)
@@ -108,11 +110,11 @@ def cut_stretches(
 class _Axis:
     """All contours one after another on one rising scale, each from its origin, with gaps between them."""
 
-    def __init__(self, length: Floats, origin: Floats, closed: Bools) -> None:
+    def __init__(self, length: Floats, origin: Floats, closed: Bools, gap: float) -> None:
         self._length = length
         self._origin = origin
         self._closed = closed
-        pitch = length + length.mean()
+        pitch = length + gap
         self.starts: Floats = pitch.cumsum() - pitch
 
     def place(self, contour: Ints, distance: Floats) -> Floats:

@@ -12,7 +12,7 @@ from ..drawing.tangles import find_misfits
 from ..settings.groups import Pattern
 from ..strokes import Strokes
 from ..style.examples import Style
-from ..style.readings.reading import Footprint
+from ..style.readings.reading import Fallback, Footprint
 from ..style.readings.registry import reading_of
 from .restyling import apply_channels, finish_lines, left_as_drawn, redraw_alone, weaken
 
@@ -37,21 +37,24 @@ def fit_pattern(strokes: Strokes, layout: Layout, footprint: Footprint, style: S
 
 
 def fit_wholes(strokes: Strokes, survey: Survey, style: Style, settings: Pattern) -> Strokes:
-    """For a style that replaces each stroke whole. One that then spoils the drawing falls back on a plainer version."""
+    """For a style that replaces each stroke whole. One that then spoils the drawing falls back on a tamer version."""
     versions = [redraw_alone(strokes, style, settings, survey.size)]
-    plainer = reading_of(style).find_plainer_style(style)
+    fallbacks = reading_of(style).list_fallbacks(style)
     result = slide_ends_to_lines(versions[0], survey)
-    if plainer is None:
-        return result
-
     version = np.zeros(len(strokes), int)
-    for _ in range(_ROUNDS):
-        is_misfit = find_misfits(result, survey)
-        if not is_misfit.any():
+    for _ in range(_ROUNDS if fallbacks else 0):
+        falls_back = find_misfits(result, survey) & (version < len(fallbacks))
+        if not falls_back.any():
             break
-        if len(versions) == 1:
-            versions += [redraw_alone(strokes, plainer, settings, survey.size), strokes]
-        version = np.minimum(version + is_misfit, len(versions) - 1)
+        version = version + falls_back
+        if version.max() == len(versions):
+            versions.append(_redraw_tamer(strokes, fallbacks[version.max() - 1], settings, survey.size))
         chosen = [lines.select(version[lines.source] == number) for number, lines in enumerate(versions)]
         result = slide_ends_to_lines(Strokes.merge([lines for lines in chosen if len(lines)]), survey)
     return result
+
+
+def _redraw_tamer(strokes: Strokes, fallback: Fallback, settings: Pattern, size: float) -> Strokes:
+    if not fallback.strength:
+        return strokes
+    return redraw_alone(strokes, fallback.style, settings.changed(strength=settings.strength * fallback.strength), size)

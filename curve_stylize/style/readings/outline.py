@@ -3,6 +3,7 @@
 The thresholds were chosen by eye on sketches.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -23,7 +24,7 @@ from ..synthesis.reconstruction import SynthesizedLines, join_segments, reconstr
 from ..synthesis.segments import depths_of, segment_guides
 from .decoded import DecodedReading, attach_channels
 from .midribs import RING_SAMPLES, find_base_and_tip
-from .reading import Lines, Redrawn, StrokeMetrics, Swatch
+from .reading import Fallback, Lines, Redrawn, StrokeMetrics, Swatch
 from .sample_lines import AROUND, make_strokes
 from .stalks import restore_stalks
 
@@ -38,6 +39,8 @@ _SMALLEST_LOOP = 24 + OFF_ROUND  # line radii across; ink would fill a smaller l
 _SMALLEST_ARC = 9 + OFF_ROUND  # sizes across; a shorter open line is a vein or a stalk
 _LEAST_LOOP_AREA = 0.012  # of the length's square; a line that encloses less is a stalk, a vein or a scribble
 _LEAST_ARC_AREA = 6 * _LEAST_LOOP_AREA  # an open line must bulge clearly to count as half a leaf
+
+_SHALLOWER_LOBES = (0.6, 0.35)  # of their depth, where they would cross other lines; any less is no longer the leaf
 
 _DEVIATIONS_A_WINDOW = 3  # so a piece is hardly ever used further from its own place than the style's Window
 _START_NOISE = 6  # the largest random cost of a first state; it is what picks among the examples
@@ -97,6 +100,9 @@ class OutlineReading(DecodedReading):
     has_sparse_points = False
     needs_holding_still = True
     suits_ink = True
+
+    def list_fallbacks(self, style: Style) -> Sequence[Fallback]:
+        return [Fallback(style, depth) for depth in _SHALLOWER_LOBES]
 
     def choose_beam_width(self, states: States) -> int:
         """The examples all have one even length, so only an odd beam keeps them in different slots."""

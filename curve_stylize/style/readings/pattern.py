@@ -73,7 +73,7 @@ class PatternReading(DecodedReading):
             grows=style.upward or states.has_absolute,
             reads_gestures=states.has_groups,
             flip=settings.flip and not states.is_absolute.all(),
-            relative_size=float(np.sqrt(style.proportion / Style.proportion)),
+            sizes_a_drawing=1 / style.proportion,
             motif_lengths=self.motif_lengths,
             plain_channels={name: float(states.channel(name)[states.drawn].mean()) for name in model.channel_names},
         )

@@ -1,7 +1,7 @@
 """What every reading has in common. A reading is one way of laying a style's examples on a stroke."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ...arrays import Bools, Floats, Ints
@@ -52,7 +52,8 @@ class Footprint:
     reads_gestures: bool
     """Whether a stroke's own wiggles choose the pattern, and so are not in its way"""
     flip: bool
-    relative_size: float
+    sizes_a_drawing: float
+    """Across a drawing for which the Size is the usual one"""
     motif_lengths: Callable[[StrokeMetrics, float], Floats]
     plain_channels: Mapping[str, float]
     """The examples' usual values, for lines that stay plain"""
@@ -75,6 +76,15 @@ class Redrawn:
     """(points,) for each of `examples.CHANNELS` that the examples hold"""
     drawn: Bools | None = None
     """(points,): whether the pen is down on the way to each, or None if it never lifts"""
+
+
+@dataclass(frozen=True)
+class Fallback:
+    """A tamer version of a style."""
+
+    style: Style
+    strength: float
+    """A factor on the Strength that was set. At 0 the line stays as drawn"""
 
 
 @dataclass(frozen=True)
@@ -138,9 +148,9 @@ class Reading(ABC):
         """For a reading whose motifs can shrink and give way to other lines."""
         return None
 
-    def find_plainer_style(self, style: Style) -> Style | None:
-        """For a reading whose results should stay close to the drawing: what to try where they don't."""
-        return None
+    def list_fallbacks(self, style: Style) -> Sequence[Fallback]:
+        """For a reading with no footprint: what to try in turn on a line whose result would spoil the drawing."""
+        return ()
 
     @abstractmethod
     def draw_swatch(self, style: Style) -> Swatch:

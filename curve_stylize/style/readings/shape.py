@@ -3,6 +3,8 @@
 The paper decodes these too (section 5). Fitting them gives true corners at any size and angle.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ...arrays import Complex2D, Floats
@@ -12,7 +14,7 @@ from ...geometry.vectors import OFF_ROUND, as_vectors
 from ...settings.groups import Pattern
 from ..examples import Style
 from ..synthesis.segments import depths_of
-from .reading import Lines, Reading, Redrawn, StrokeMetrics, Swatch
+from .reading import Fallback, Lines, Reading, Redrawn, StrokeMetrics, Swatch
 from .sample_lines import draw_oval, make_strokes
 from .shape_fitting import ROW_STEPS, RoughLines, fit_sides, fit_whole_shapes
 
@@ -48,10 +50,10 @@ class ShapeReading(Reading):
         found |= fit_sides(sides, rough, unexplained)
         return _gather(found, rough, lines, spans, extent) if found else None
 
-    def find_plainer_style(self, style: Style) -> Style | None:
-        """Its sides without its whole shapes."""
+    def list_fallbacks(self, style: Style) -> Sequence[Fallback]:
+        """Clean sides without the whole shape, and then the line as drawn."""
         sides = tuple(example for example in style.examples if example.points[0] != example.points[-1])
-        return style.changed(examples=sides or style.examples)
+        return [Fallback(style.changed(examples=sides or style.examples), 1.0), Fallback(style, 0.0)]
 
     def draw_swatch(self, style: Style) -> Swatch:
         square = np.array([0, 0.5, 0.52 + 0.5j, 0.48j])

@@ -18,7 +18,7 @@ from .following import find_guides, follow
 from .outlines import PLACE, STAYS, Outlines, close_fills
 from .stretches import Stretches
 from .tracing import spread_time
-from .untangling import cut_loops
+from .untangling import find_loops
 
 _FRACTION = "fraction for fills"  # point data for the stages to carry: an encoded fraction of the drawn line
 _UNDER = "position for fills"  # the same for the drawn position, which makes that fraction exact on a ring
@@ -81,11 +81,14 @@ def _fit_fills(results: Strokes, drawn: Strokes, recipe: Recipe, around: Outline
     edges = own.shown.select(is_filled)
     is_reshaped = ~own.drawn.flags(STAYS)
     outlines = Outlines.join([own, around]) if around else own
-    if followed := follow(outlines, _find_stretches(own.drawn, recipe, around)):
+    stretches = _find_stretches(own.drawn, recipe, around)
+    if followed := follow(outlines, stretches):
         edges = Strokes.merge([edges.select(~np.isin(edges.source, followed.source)), followed])
         is_reshaped[followed.source] = True
 
-    fills, has_loops = _untangle(edges, drawn, is_reshaped & bool(recipe.style), recipe.size or 1.0)
+    shared = stretches.select(~stretches.is_free)
+    stands_free = drawn.flags(UNLINED) & ~np.isin(drawn.source, np.append(shared.fill, shared.guide))
+    fills, has_loops = _untangle(edges, drawn, is_reshaped & bool(recipe.style), stands_free, recipe.size or 1.0)
     keeps_loops = has_loops & ~drawn.flags(UNLINED) & ~drawn.flags(_IS_PARTED)
     is_bare = drawn.flags(_IS_PARTED) | keeps_loops
     fills = fills.with_values(radius=fills.radius * fills.runs.repeat(~is_bare[fills.source]))
@@ -97,18 +100,28 @@ def _fit_fills(results: Strokes, drawn: Strokes, recipe: Recipe, around: Outline
     return replace(merged, point_data=point_data)
 
 
-def _untangle(edges: Strokes, drawn: Strokes, is_patterned: Bools, size: float) -> tuple[Strokes, Bools]:
-    """Return the fills' `edges` without their patterns' loops, and which had any. The flags are (drawn,)."""
+def _untangle(
+    edges: Strokes, drawn: Strokes, is_patterned: Bools, stands_free: Bools, size: float
+) -> tuple[Strokes, Bools]:
+    """Return the fills' `edges` without their patterns' loops, and which had any. The flags are (drawn,).
+
+    On a fill that `stands_free`, the loops are all that shows of the pattern, so they are only uncrossed.
+    """
     has_loops = np.zeros(len(drawn), bool)
     patterned = edges.select(is_patterned[edges.source])
     if not len(patterned):
         return edges, has_loops
     source = patterned.source
     fraction = decode_fractions(patterned.point_data[_FRACTION], patterned.runs.repeat(drawn.closed[source]))
-    untangled, longest = cut_loops(patterned, fraction, drawn.arc.length[source], size)
+    loops = find_loops(patterned, fraction, drawn.arc.length[source], ~stands_free[source], size)
     ink = patterned.runs.mean(patterned.radius) * ~drawn.flags(UNLINED)[source]
-    has_loops[source] = longest > _HIDDEN_LOOP * ink
-    return Strokes.merge([edges.select(~has_loops[edges.source]), untangled.select(has_loops[source])]), has_loops
+    has_loops[source] = loops.longest > _HIDDEN_LOOP * ink
+    parts = [
+        edges.select(~has_loops[edges.source]),
+        loops.cut().select((has_loops & ~stands_free)[source]),
+        loops.turn().select((has_loops & stands_free)[source]),
+    ]
+    return Strokes.merge(parts), has_loops
 
 
 def _label_places(drawn: Strokes) -> Strokes:

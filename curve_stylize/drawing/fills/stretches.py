@@ -8,7 +8,7 @@ import numpy as np
 from ...arrays import Array, Bools, Floats, Ints
 from ...geometry.runs import Runs
 from ...geometry.vectors import TINY, dot, norm
-from ...strokes import Strokes
+from ...strokes import UNLINED, Strokes
 from .contacts import Contacts, find_contacts
 
 START, STOP = 0, 1
@@ -76,7 +76,7 @@ def find_stretches(strokes: Strokes, fills: Ints, rank: Floats, size: float) -> 
     changes_side = (dot(first, last) < 0) & (np.minimum(norm(first), norm(last)) > _CLEAR_SIDE * stretches.reach)
     least = np.where(changes_side, _LONGEST_CROSSING, _SHORTEST) * stretches.reach
     stretches = _merge_free(stretches.set_free(_whole_lengths(stretches, strokes.closed) < least))
-    return _drop_shortcuts(stretches, strokes.closed)
+    return _drop_shortcuts(stretches, strokes)
 
 
 def _wrap(step: Floats, guide: Ints, strokes: Strokes) -> Floats:
@@ -123,13 +123,18 @@ def _merge_free(stretches: Stretches) -> Stretches:
     return merged.set_free(merged.is_free)
 
 
-def _drop_shortcuts(stretches: Stretches, closed: Bools) -> Stretches:
+def _drop_shortcuts(stretches: Stretches, strokes: Strokes) -> Stretches:
+    """One that two fills share is dropped by both, so that they still meet."""
     runs = stretches.runs
-    reach = runs.repeat(runs.max(stretches.reach * ~stretches.is_free))
-    is_short = _whole_lengths(stretches, closed) < _LONGEST_SHORTCUT * reach
+    is_on_line = ~stretches.is_free & ~strokes.flags(UNLINED)[stretches.guide]
+    before, after = (stretches.neighbours(by, strokes.closed) for by in (-1, 1))
+    may_go = stretches.is_free | (~is_on_line & is_on_line[before] & is_on_line[after])
+    reach = np.where(stretches.is_free, np.nan, stretches.reach)
+    length = _whole_lengths(stretches, strokes.closed)
+    is_short = length < _LONGEST_SHORTCUT * np.fmin(reach[before], reach[after])
     # A small fill that touches a line with one side has little edge left, but that is its shape and no shortcut.
-    is_short &= _whole_lengths(stretches, closed) < runs.repeat(runs.sum(stretches.length * ~stretches.is_free)) / 2
-    return stretches.select(~(stretches.is_free & is_short))
+    is_short &= length < runs.repeat(runs.sum(stretches.length * ~may_go)) / 2
+    return stretches.select(~(may_go & is_short))
 
 
 def bridge(stretches: Stretches, strokes: Strokes) -> tuple[Stretches, Bools]:

@@ -10,7 +10,7 @@ from ...geometry.cutting import cut_between
 from ...geometry.fractions import fractions_along
 from ...geometry.runs import Runs
 from ...geometry.vectors import TINY, norm
-from ...strokes import Strokes
+from ...strokes import UNLINED, Strokes
 from .stretches import START, STOP, Stretches
 
 _SEARCH = 3.0  # times the gap between two stretches' ends: how far along each their meeting is looked for
@@ -39,7 +39,9 @@ def meet_at_corners(stretches: Stretches, guides: Strokes, closed: Bools, is_bri
     outward = np.stack([way[before], -way[after]])
     end = np.stack([stretches.along[before, STOP], stretches.along[after, START]])
     least = -_MOST_TRIMMED * np.abs(np.diff(stretches.along))[pair]
-    most = np.where(stretches.is_free[pair], 0, np.inf)[..., None]  # further on, a fill's own edge is off the line
+    # Past its stretch, the edge of a fill has given way to a line, and is not there to be followed.
+    is_edge = stretches.is_free | guides.flags(UNLINED)[stretches.guide]
+    most = np.where(is_edge[pair], 0, np.inf)[..., None]
 
     def read_points(slides: Floats) -> Floats:
         """Return (2, corners, n, 3) for `slides` (2, corners, n)."""

@@ -1,10 +1,10 @@
-"""Cutting a pattern's loops out of a fill's edge. Blender floods or tears a fill whose edge crosses itself."""
+"""Taking a pattern's loops out of a fill's edge. Blender floods or tears a fill whose edge crosses itself."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...arrays import Complex2D, Floats, Ints
+from ...arrays import Bools, Complex2D, Floats, Ints
 from ...geometry.planes import planes_of
 from ...geometry.runs import Runs
 from ...geometry.vectors import as_complex
@@ -12,46 +12,85 @@ from ...strokes import NORMAL, Strokes
 
 _WIDEST_LOOP = 1.5  # sizes of the drawn edge that a motif's loop stands for; a wider one is the artist's own
 _LARGEST_SHARE = 0.2  # of the drawn edge, for the same on a small fill; a figure of eight's lobes take more
+_NECK = 0.05  # sizes; where the edge comes back this near, as along a leaf's stalk, the line's ink closes the gap
+_SHORTEST_ON_NECK = 0.4  # sizes round; less beyond a neck is only the tip of a tooth
+_ADDED_ON_NECK = 2.5  # times the drawn edge that it stands for; a leaf is that long, and the artist's own spike is not
 
 
-def cut_loops(fills: Strokes, fraction: Floats, drawn_length: Floats, size: float) -> tuple[Strokes, Floats]:
-    """Return the fills without their loops, and (fills,) the length of the longest that each had.
+@dataclass(frozen=True)
+class Loops:
+    """Those of some fills. Loops that overlap count as one."""
 
-    `fraction` (points,) is each point's place along its drawn edge, whose length is `drawn_length` (fills,).
+    fills: Strokes
+    """With each loop's first and last point moved to where it leaves the edge"""
+    is_inside: Bools
+    """(points,): whether each is part of a loop"""
+    longest: Floats
+    """(fills,): the length of each one's longest"""
+
+    def cut(self) -> Strokes:
+        """Return the fills with one point in the place of each loop."""
+        return self.fills.keep_points(~(self.is_inside & self.is_inside[self.fills.arc.preceding]))
+
+    def turn(self) -> Strokes:
+        """Return the fills with each loop run the other way round, so that the edge only touches where it crossed."""
+        runs = self.fills.runs
+        arc = self.fills.arc
+        index = np.arange(runs.total)
+        entry = np.where(self.is_inside & ~self.is_inside[arc.preceding], index, -1)
+        leave = np.where(self.is_inside & ~self.is_inside[arc.following], index, runs.total)
+        last_entry = np.maximum.accumulate(entry)
+        next_leave = np.minimum.accumulate(leave[::-1])[::-1]
+        # A loop may pass the start of its ring.
+        last_entry = np.where(last_entry < runs.repeat(runs.first), runs.repeat(runs.max(entry)), last_entry)
+        next_leave = np.where(next_leave > runs.repeat(runs.last), runs.repeat(runs.min(leave)), next_leave)
+        inside = index[self.is_inside]
+        index[inside] = runs.shift(last_entry[inside], next_leave[inside] - inside, self.fills.closed)
+        return replace(self.fills, positions=self.fills.positions[index])
+
+
+def find_loops(fills: Strokes, fraction: Floats, drawn_length: Floats, is_inked: Bools, size: float) -> Loops:
+    """`fraction` (points,) is each point's place along its drawn edge, whose length is `drawn_length` (fills,).
+
+    Where an edge `is_inked` (fills,), what hangs from it by a narrow neck is a loop too.
     """
     runs = fills.runs
     arc = fills.arc
-    first, second, part_of_first = _find_crossings(fills, size)
+    first, second, part_of_first = _find_meetings(fills, size)
     fill = runs.run_index[first]
     share = np.abs((fraction[second] - fraction[first] + 0.5) % 1 - 0.5)
+    span = share * drawn_length[fill]
     between = arc.distance[second] - arc.distance[first]
     passes_start = between > arc.length[fill] / 2
-    is_loop = (share < _LARGEST_SHARE) & (share * drawn_length[fill] < _WIDEST_LOOP * size)
+    length = np.where(passes_start, arc.length[fill] - between, between)
+    is_neck = is_inked[fill] & (length > np.maximum(_SHORTEST_ON_NECK * size, _ADDED_ON_NECK * span))
+    is_loop = (np.isfinite(part_of_first) | is_neck) & (share < _LARGEST_SHARE) & (span < _WIDEST_LOOP * size)
     is_loop &= fills.closed[fill] | ~passes_start
-    longest = np.zeros(len(fills))
-    if not is_loop.any():
-        return fills, longest
-    np.maximum.at(longest, fill[is_loop], np.minimum(between, arc.length[fill] - between)[is_loop])
-
     first, second, fill, passes_start = (values[is_loop] for values in (first, second, fill, passes_start))
+    longest = np.zeros(len(fills))
+    np.maximum.at(longest, fill, length[is_loop])
+
     way = np.where(passes_start, -1, 1)
-    opened = np.zeros(runs.total + 1, int)
-    for index, change in ((first + 1, way), (second + 1, -way)):
-        np.add.at(opened, index, change)
+    opened = np.bincount(first + 1, way, runs.total + 1) - np.bincount(second + 1, way, runs.total + 1)
     is_inside = np.cumsum(opened)[:-1] + runs.repeat(np.bincount(fill[passes_start], minlength=len(fills))) > 0
     is_inside &= runs.repeat(runs.count(~is_inside) > 2)  # a fill that is all loops stays whole
 
-    # Each loop leaves one point, where the edge went into it.
-    start = fills.positions[first]
-    crossing = start + part_of_first[is_loop, None] * (fills.positions[arc.following[first]] - start)
+    chord = fills.positions[arc.following[first]] - fills.positions[first]
+    meeting = fills.positions[first] + np.nan_to_num(part_of_first[is_loop, None], nan=0.5) * chord
     entry = arc.following[np.where(passes_start, second, first)]
+    leave = np.where(passes_start, first, second)
     positions = fills.positions.copy()
-    positions[entry[is_inside[entry]]] = crossing[is_inside[entry]]
-    return replace(fills, positions=positions).keep_points(~(is_inside & is_inside[arc.preceding])), longest
+    for point, outward in ((leave, arc.following), (entry, arc.preceding)):
+        is_end = is_inside[point] & ~is_inside[outward[point]]
+        positions[point[is_end]] = meeting[is_end]
+    return Loops(replace(fills, positions=positions), is_inside, longest)
 
 
-def _find_crossings(fills: Strokes, size: float) -> tuple[Ints, Ints, Floats]:
-    """Return pairs of segments of one fill that cross in its plane, the earlier first, and how far along that one."""
+def _find_meetings(fills: Strokes, size: float) -> tuple[Ints, Ints, Floats]:
+    """Return pairs of segments of one fill that cross in its plane or nearly touch, the earlier first.
+
+    Also return how far along that one they cross, which is NaN if they don't.
+    """
     from scipy.spatial import KDTree
 
     runs = fills.runs
@@ -62,7 +101,7 @@ def _find_crossings(fills: Strokes, size: float) -> tuple[Ints, Ints, Floats]:
     middle = points + chord / 2
     # The middles of two that cross are nearer than the longer one's length. A third coordinate holds fills apart.
     places = np.column_stack([middle.real, middle.imag, 2 * size * runs.run_index])
-    found = KDTree(places).query_ball_point(places, np.minimum(arc.segment, size), return_sorted=False)
+    found = KDTree(places).query_ball_point(places, arc.segment.clip(_NECK * size, size), return_sorted=False)
     one = Runs.of([len(near) for near in found]).run_index
     other = np.concatenate(list(found)).astype(np.intp)
     first, second = np.minimum(one, other), np.maximum(one, other)
@@ -73,7 +112,8 @@ def _find_crossings(fills: Strokes, size: float) -> tuple[Ints, Ints, Floats]:
     offset = points[second] - points[first]
     parts = np.stack([_cross(offset, chord[second]), _cross(offset, chord[first])]) / np.where(turn == 0, np.nan, turn)
     crosses = ((parts >= 0) & (parts < 1)).all(axis=0)
-    return first[crosses], second[crosses], parts[0, crosses]
+    meets = crosses | (np.abs(middle[second] - middle[first]) < _NECK * size)
+    return first[meets], second[meets], np.where(crosses, parts[0], np.nan)[meets]
 
 
 def _cross(a: Complex2D, b: Complex2D) -> Floats:

@@ -52,7 +52,7 @@ def add_varied_sketch(bpy):
     drawing.set_types(type="BEZIER", indices=[5])
     points = get(drawing, "position")
     for name, side in (("handle_left", -1), ("handle_right", 1)):
-        put(drawing, name, "FLOAT_VECTOR", "POINT", points + [side * 0.05, 0, 0])
+        put(drawing, name, "FLOAT_VECTOR", "POINT", points + np.array([side * 0.05, 0, 0]))
     chance = np.random.default_rng(0)
     put(drawing, "vertex_color", "FLOAT_COLOR", "POINT", 0.5 + 0.02 * chance.random((len(points), 4)))
     put(drawing, "mine", "FLOAT", "POINT", chance.random(len(points)))
@@ -207,6 +207,16 @@ def test_a_member_that_no_edit_reaches_stays_exact(bpy, ops):
     erase(bpy, obj, lambda points: points[:, 0] > 2.7)
     ops.revert()
     assert np.array_equal(strokes(first(obj))[1], before) and get(first(obj), "curve_type").tolist() == [1, 0, 1]
+
+
+def test_a_piece_that_has_no_member_beside_it_stays(bpy, ops):
+    obj = add_drawing(bpy, [through([(0, 0), (1.98, 0)], 400), through([(2, -1), (2, 1)])])
+    clean_up(ops, "curls", strength=0)
+    line = strokes(first(obj))[0]
+    assert line[-1, 0] == pytest.approx(2, abs=1e-3)
+    erase(bpy, obj, lambda points: points[:, 0] < 1.985)
+    ops.revert()
+    assert count(obj) == 2 and strokes(first(obj))[0][:, 0].min() > 1.98
 
 
 @pytest.mark.parametrize("side", [1, -1], ids=["at its start", "opposite"])

@@ -36,7 +36,10 @@ class MemberReader(StretchReader):
             patch = np.zeros(len(strokes), int)
         else:
             strokes, patch = self._read_pieces(stored, borders)
-        if self.is_closed() and not self.line.arc.closed[0]:
+        if not len(strokes):  # the stretch lay across a gap that Clean Up closed, and is now a stroke of its own
+            strokes = self.original(middles, is_switched=False).stroke
+            patch = np.zeros(1, int)
+        elif self.is_closed() and not self.line.arc.closed[0]:
             strokes = _close(strokes, self.original(middles, is_switched=False).stroke)
             patch = np.resize(patch, len(strokes))
         return switch_direction(strokes) if is_switched else strokes, self.stretch.marks[marks[patch]]

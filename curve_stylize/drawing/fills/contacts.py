@@ -66,6 +66,11 @@ def measure_areas(strokes: Strokes) -> Floats:
     return norm(_area_vectors(strokes))
 
 
+def measure_thickness(strokes: Strokes) -> Floats:
+    """Return (strokes,): the width of a sliver, or the radius of a disc."""
+    return 2 * measure_areas(strokes) / (strokes.arc.length + TINY)
+
+
 def _area_vectors(strokes: Strokes) -> Floats:
     """Return (strokes, 3): each as long as the area, and pointing to where the stroke is seen to run anticlockwise."""
     runs = strokes.runs
@@ -92,7 +97,6 @@ def find_contacts(strokes: Strokes, fills: Ints, rank: Floats, size: float) -> C
     least_reach = _LEAST_REACH * size
     radius = np.where(strokes.flags(UNLINED), 0, np.nan_to_num(strokes.runs.mean(strokes.radius)))
     line_reach = np.maximum(_REACH * radius, least_reach)
-    thickness = 2 * measure_areas(strokes) / (strokes.arc.length + TINY)
     edge = Samples.along(strokes, fills, least_reach)
     contacts = Contacts(
         edge, edge.stroke.copy(), edge.distance.copy(), np.zeros(edge.runs.total), np.zeros_like(edge.positions)
@@ -108,7 +112,7 @@ def find_contacts(strokes: Strokes, fills: Ints, rank: Floats, size: float) -> C
     along = refine_distances(strokes.positions, strokes.arc, guide, edge.positions[sample], along)
     offset = edge.positions[sample] - strokes.arc.locate(guide, along).read(strokes.positions)
     fill = edge.stroke[sample]
-    reach = np.minimum(line_reach[guide], _MOST_REACH * thickness[fill]) + TINY
+    reach = np.minimum(line_reach[guide], _MOST_REACH * measure_thickness(strokes)[fill]) + TINY
     miss = norm(offset) / reach
     near = np.flatnonzero(miss < 1)
 

@@ -6,10 +6,11 @@ from functools import cached_property
 import numpy as np
 
 from ...arrays import Array, Bools, Floats, Ints
+from ...geometry.projection import refine_distances
 from ...geometry.runs import Runs
 from ...geometry.vectors import TINY, dot, norm
 from ...strokes import UNLINED, Strokes
-from .contacts import Contacts, find_contacts
+from .contacts import Contacts, find_contacts, measure_thickness
 
 START, STOP = 0, 1
 """The columns of a stretch's two ends."""
@@ -20,6 +21,8 @@ _LONGEST_CROSSING = 12.0  # reaches; an edge that takes longer to pass from side
 _CLEAR_SIDE = 0.5  # reaches from a line's middle, at which an edge is plainly on one side
 _LONGEST_SHORTCUT = 4.0  # reaches; a free stretch up to this long only cuts a corner, or spans a small gap
 _LONGEST_DETOUR = 4.0  # times a shortcut, which a line may be longer than it round a sharp corner
+_FURTHEST_STRAY = 0.25  # sizes; a line that stands for several overdrawn strokes lies up to so far from each
+_PROBES = np.linspace(0, 1, 18)[1:-1]  # along a stretch, at which it is compared with a line
 
 
 @dataclass(frozen=True)
@@ -76,7 +79,7 @@ def find_stretches(strokes: Strokes, fills: Ints, rank: Floats, size: float) -> 
     changes_side = (dot(first, last) < 0) & (np.minimum(norm(first), norm(last)) > _CLEAR_SIDE * stretches.reach)
     least = np.where(changes_side, _LONGEST_CROSSING, _SHORTEST) * stretches.reach
     stretches = _merge_free(stretches.set_free(_whole_lengths(stretches, strokes.closed) < least))
-    return _drop_shortcuts(stretches, strokes)
+    return _drop_shortcuts(_drop_strays(stretches, strokes, size), strokes)
 
 
 def _wrap(step: Floats, guide: Ints, strokes: Strokes) -> Floats:
@@ -121,6 +124,29 @@ def _merge_free(stretches: Stretches) -> Stretches:
     edge = np.column_stack([stretches.edge[groups.first, START], stretches.edge[groups.last, STOP]])
     merged = replace(stretches.select(groups.first), edge=edge)
     return merged.set_free(merged.is_free)
+
+
+def _drop_strays(stretches: Stretches, strokes: Strokes, size: float) -> Stretches:
+    """Free stretches that leave a line and come back to it further on, without ever being far from it."""
+    before, after = (stretches.neighbours(by, strokes.closed) for by in (-1, 1))
+    guide = stretches.guide[before]
+    stray = np.flatnonzero(stretches.is_free & (guide == stretches.guide[after]) & (guide != stretches.fill))
+    if not len(stray):
+        return stretches
+    guide, start = guide[stray], stretches.along[before[stray], STOP]
+    skipped = _wrap(stretches.along[after[stray], START] - start, guide, strokes)
+    fill = stretches.fill[stray]
+    on_edge = stretches.edge[stray, START, None] + stretches.length[stray, None] * _PROBES
+    points = strokes.arc.locate(fill.repeat(len(_PROBES)), on_edge.ravel()).read(strokes.positions)
+    line = guide.repeat(len(_PROBES))
+    guess = (start[:, None] + skipped[:, None] * _PROBES).ravel()
+    nearest = strokes.arc.locate(line, refine_distances(strokes.positions, strokes.arc, line, points, guess))
+    furthest = norm(nearest.read(strokes.positions) - points).reshape(len(stray), -1).max(axis=1)
+
+    is_near = furthest < np.minimum(_FURTHEST_STRAY * size, measure_thickness(strokes)[fill] / 2)
+    is_ahead = skipped * stretches.way[before[stray]] > 0
+    is_dropped = is_near & is_ahead & (np.abs(skipped) < _LONGEST_DETOUR * stretches.length[stray])
+    return stretches.select(~np.isin(np.arange(len(before)), stray[is_dropped]))
 
 
 def _drop_shortcuts(stretches: Stretches, strokes: Strokes) -> Stretches:

@@ -6,13 +6,14 @@ import numpy as np
 
 from ...arrays import Bools, Complex2D, Floats, Ints
 from ...geometry.planes import planes_of
+from ...geometry.projection import project_on_segments
 from ...geometry.runs import Runs
 from ...geometry.vectors import as_complex
 from ...strokes import NORMAL, Strokes
 
 _WIDEST_LOOP = 1.5  # sizes of the drawn edge that a motif's loop stands for; a wider one is the artist's own
 _LARGEST_SHARE = 0.2  # of the drawn edge, for the same on a small fill; a figure of eight's lobes take more
-_NECK = 0.05  # sizes; where the edge comes back this near, as along a leaf's stalk, the line's ink closes the gap
+_NECK = 0.04  # sizes; where the edge comes back this near, as along a leaf's stalk, the line's ink closes the gap
 _SHORTEST_ON_NECK = 0.4  # sizes round; less beyond a neck is only the tip of a tooth
 _ADDED_ON_NECK = 2.5  # times the drawn edge that it stands for; a leaf is that long, and the artist's own spike is not
 
@@ -101,7 +102,7 @@ def _find_meetings(fills: Strokes, size: float) -> tuple[Ints, Ints, Floats]:
     middle = points + chord / 2
     # The middles of two that cross are nearer than the longer one's length. A third coordinate holds fills apart.
     places = np.column_stack([middle.real, middle.imag, 2 * size * runs.run_index])
-    found = KDTree(places).query_ball_point(places, arc.segment.clip(_NECK * size, size), return_sorted=False)
+    found = KDTree(places).query_ball_point(places, np.minimum(arc.segment + _NECK * size, size), return_sorted=False)
     one = Runs.of([len(near) for near in found]).run_index
     other = np.concatenate(list(found)).astype(np.intp)
     first, second = np.minimum(one, other), np.maximum(one, other)
@@ -112,7 +113,8 @@ def _find_meetings(fills: Strokes, size: float) -> tuple[Ints, Ints, Floats]:
     offset = points[second] - points[first]
     parts = np.stack([_cross(offset, chord[second]), _cross(offset, chord[first])]) / np.where(turn == 0, np.nan, turn)
     crosses = ((parts >= 0) & (parts < 1)).all(axis=0)
-    meets = crosses | (np.abs(middle[second] - middle[first]) < _NECK * size)
+    misses = [project_on_segments(offset, chord[first])[1], project_on_segments(-offset, chord[second])[1]]
+    meets = crosses | (np.abs(misses).min(axis=0) < _NECK * size)
     return first[meets], second[meets], np.where(crosses, parts[0], np.nan)[meets]
 
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...arrays import Bools, Floats
+from ...arrays import Bools, Floats, Ints
 from ...geometry.runs import Runs
 from ...geometry.vectors import are_finite
 from ...strokes import FILLED, PENDING, UNLINED, Strokes
-from .attribute_table import AttributeTable
+from .attribute_table import POLY, AttributeTable
 from .drawings import Drawing
 from .evaluation import as_polylines
 from .materials import paints
@@ -18,6 +18,9 @@ from .tables import read_column, runs_of
 NEAR = 4.0
 """Sizes. Lines further apart than this can't reach each other with any pattern."""
 
+_MOST_NEAR = 64  # strokes of one drawing; where more crowd round a line, these already leave it no room
+_PROBES = 4000  # points of a crowd by which the nearest are picked, in about two milliseconds
+_FEWEST_PROBES = 3  # on a stroke: its ends and its middle
 _STROKE_COLUMNS = ("cyclic", "material_index", "fill_id", "hide_stroke")
 
 
@@ -69,20 +72,36 @@ def as_pending(strokes: Strokes) -> Strokes:
     return strokes.with_stroke_data(**{PENDING: np.ones(len(strokes), bool)})
 
 
-def read_near(drawing: Drawing, box: Box, skip_last: bool = False) -> Strokes | None:
-    """The strokes that reach into a `box` of the world. It is quick, since it takes curves by their control points."""
+def read_near(drawing: Drawing, line: Floats, reach: float, skip_last: bool = False) -> Strokes | None:
+    """The strokes that may come within `reach` of a `line` (n, 3) in the world.
+
+    It is quick, since it takes curves by their control points, and only the nearest of a crowd.
+    """
     runs = runs_of(drawing.data)
     if not len(runs):
         return None
     attributes = drawing.data.attributes
     position = read_column(attributes["position"])
-    is_near = Box.of_each(position, runs).meets(Box.around(drawing.space.to_local(box.corners)))
+    is_near = Box.of_each(position, runs).meets(Box.around(drawing.space.to_local(Box.around(line, reach).corners)))
     is_near[-1] &= not skip_last
     if not is_near.any():
         return None
+    if is_near.sum() > _MOST_NEAR:
+        is_near = _pick_nearest(position, runs, np.flatnonzero(is_near), drawing.space.to_local(line))
     points = {name: read_column(attributes[name]) for name in ("radius",) if name in attributes}
     curves = {name: read_column(attributes[name]) for name in _STROKE_COLUMNS if name in attributes}
+    curves["curve_type"] = np.full(len(runs), POLY)
     return as_neighbours(drawing, AttributeTable(runs, {"position": position, **points}, curves, {}).select(is_near))
+
+
+def _pick_nearest(position: Floats, runs: Runs, rows: Ints, line: Floats) -> Bools:
+    """Return (strokes,): those of the `rows` that come nearest to the `line` (n, 3), going by a few points of each."""
+    from scipy.spatial import KDTree
+
+    spread = np.linspace(0, 1, max(_PROBES // len(rows), _FEWEST_PROBES))
+    probes = np.nan_to_num(position[runs.first[rows, None] + ((runs.counts[rows, None] - 1) * spread).astype(int)])
+    gaps, _ = KDTree(line[are_finite(line)]).query(probes)
+    return np.isin(np.arange(len(runs)), rows[np.argsort(gaps.min(axis=1), kind="stable")[:_MOST_NEAR]])
 
 
 def gather(parts: Iterable[Strokes | None]) -> Strokes | None:

@@ -8,7 +8,7 @@ import numpy as np
 from ..data.attribute_table import POLY, AttributeTable
 from ..data.drawings import Drawing, drawings_shown_at, frames_of
 from ..data.materials import paints, with_materials
-from ..data.neighbours import NEAR, Box, gather, read_near
+from ..data.neighbours import NEAR, gather, read_near
 from ..data.objects import grease_pencil_of
 from ..data.tables import read_table, rewrite_last
 from ..originals import links
@@ -75,9 +75,11 @@ def _plan_last(
 
 def _look_near(drawing: Drawing, last: AttributeTable, styling: Styling) -> Surroundings:
     size = sized_recipe(styling.look, drawing.space).size or 1.0
-    box = Box.around(drawing.space.to_world(last.points["position"]), NEAR * size)
+    line = drawing.space.to_world(last.points["position"])
     shown = {key.data.as_pointer(): key for frame in styling.frames for key in drawings_shown_at(drawing.obj, frame)}
-    return Surroundings(gather(read_near(key, box, skip_last=key.layer == drawing.layer) for key in shown.values()))
+    return Surroundings(
+        gather(read_near(key, line, NEAR * size, skip_last=key.layer == drawing.layer) for key in shown.values())
+    )
 
 
 def _plan_any(drawing: Drawing, strokes: dict[int, Styling], archive: Archive, transaction: Transaction) -> None:

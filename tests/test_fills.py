@@ -1,0 +1,187 @@
+"""Fills follow their lines, in the core and in SVG."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy.spatial.transform import Rotation
+from shapes import apart, circle, distances, one
+
+import curve_stylize as cs
+from curve_stylize.cli import main
+from curve_stylize.formats.svg.document import SHAPE, read
+from curve_stylize.library import Library
+from curve_stylize.strokes import FILLED, PAINT, UNLINED
+
+RADIUS = 0.004
+WIDTH = 2 * RADIUS
+RING = circle(0.5)
+INSIDE_RING = np.roll(circle(0.5 - RADIUS), 30, axis=0)[::-1]
+"""As the Fill tool makes it: a little inside, from another start, and the other way round."""
+
+
+def box(left, right, low=0.0, high=1.0):
+    return np.array([(left, low), (right, low), (right, high), (left, high)], float)
+
+
+def drawing(lines=(), rings=(), fills=(), shapes=()):
+    """Open lines, closed ones, fills with no line, and fills with one."""
+    kind = np.repeat(range(4), [len(lines), len(rings), len(fills), len(shapes)])
+    every = [*lines, *rings, *fills, *shapes]
+    return cs.Strokes.from_polylines(every, kind > 0, radii=[RADIUS] * len(every), filled=kind > 1, lined=kind != 2)
+
+
+def apply(strokes, preset, **settings):
+    return cs.apply(strokes, Library().recipe(preset).changed(**{"size": 0.15, **settings}))
+
+
+def of(result, *sources):
+    return result.select(np.isin(result.source, sources))
+
+
+def area(strokes):
+    x, y, _ = strokes.positions.T
+    return abs(x @ np.roll(y, 1) - y @ np.roll(x, 1)) / 2
+
+
+def count_crossings(ring):
+    start = ring.positions[:, 0] + 1j * ring.positions[:, 1]
+    chord = np.roll(start, -1) - start
+    sides = [(chord.conj()[:, None] * (ends - start[:, None])).imag for ends in (start, start + chord)]
+    straddles = sides[0] * sides[1] < -1e-18
+    return (straddles & straddles.T).sum() // 2
+
+
+@pytest.mark.parametrize("preset", ["cloud", "curls", "vine", "leaves", "shapes", "graffiti", "loose-sketch"])
+def test_a_fill_takes_the_result_of_its_ring(preset):
+    result = apply(drawing(rings=[RING], fills=[INSIDE_RING]), preset)
+    line, fill = result.select(np.array([0])), of(result, 1)
+    assert distances(fill, line).max() < WIDTH
+    assert area(fill) == pytest.approx(area(line), rel=0.2)
+
+
+@pytest.mark.parametrize("preset", ["cloud", "zigzag", "curls"])
+def test_a_fill_goes_along_parts_of_several_lines_and_round_their_corners(preset):
+    sides = [[(-0.3, 0), (1.3, 0)], [(1, 1.3), (1, -0.3)], [(-0.3, 1), (1.3, 1)], [(0, -0.3), (0, 1.3)]]
+    near, far = RADIUS, 1 - RADIUS
+    cut_corner = [(near, near), (far - 0.015, near), (far, near + 0.015), (far, far), (near, far)]
+    result = apply(drawing(lines=sides, fills=[cut_corner]), preset)
+    assert distances(of(result, 4), of(result, 0, 1, 2, 3)).max() < WIDTH
+    assert distances(of(result, 4), one(box(0, 1), True)).max() > 2 * WIDTH
+
+
+def test_a_fill_spans_a_gap_in_its_outline_plainly():
+    result = apply(drawing(lines=[RING[8:-8]], fills=[INSIDE_RING]), "cloud")
+    fill = of(result, 1)
+    in_gap = (fill.positions[:, 0] > 0) & (np.abs(fill.positions[:, 1]) < 0.2)
+    assert np.allclose(np.linalg.norm(fill.positions[in_gap], axis=1), 0.5 - RADIUS, atol=1e-3) and in_gap.any()
+    assert distances(of(result, 0), fill).max() < 2 * WIDTH
+
+
+def test_a_line_that_nearly_closes_does_not_undo_its_fill():
+    result = apply(drawing(lines=[RING[1:-1]], fills=[INSIDE_RING]), "zigzag")
+    assert area(of(result, 1)) == pytest.approx(np.pi / 4, rel=0.15)
+
+
+def test_a_hole_follows_its_own_line():
+    result = apply(drawing(rings=[circle(1), RING], fills=[circle(1 - RADIUS), circle(0.5 + RADIUS)]), "zigzag")
+    assert apart(of(result, 3), of(result, 1)) < WIDTH < apart(of(result, 3), one(RING, True))
+
+
+@pytest.mark.parametrize("kind", ["fills", "shapes"])
+def test_no_fill_crosses_itself_under_curls(kind):
+    free = apply(drawing(**{kind: [RING]}), "curls")
+    assert count_crossings(free.select(free.flags(FILLED))) == 0
+    assert free.arc.length.max() > 1.5 * np.pi  # the curls still show
+    outlined = apply(drawing(rings=[RING], **{kind: [RING]}), "curls")
+    assert count_crossings(outlined.select(outlined.flags(FILLED))) == 0
+
+
+def test_a_free_fill_is_patterned_but_not_its_highlight_or_shading():
+    shading = np.vstack([RING[:25], [(0.15, 0.15)]])
+    highlight = circle(0.15, (-0.15, -0.1))
+    result = apply(drawing(fills=[RING, shading, highlight]), "cloud")
+    assert apart(of(result, 0), one(RING, True)) > 2 * WIDTH
+    assert np.array_equal(of(result, 2).positions[:, :2], highlight)
+    on_rim = of(result, 1).positions[np.linalg.norm(of(result, 1).positions, axis=1) > 0.51]
+    assert len(on_rim) > 10 and max(distances(one([point]), of(result, 0)).max() for point in on_rim[::9]) < WIDTH
+    assert [0.15, 0.15, 0] in of(result, 1).positions.round(9).tolist()
+
+
+def test_fills_on_a_backdrop_stand_free():
+    blobs = [circle(0.3, (x, 0)) for x in (-1, 0, 1)]
+    assert apart(of(apply(drawing(fills=[box(-2, 2, -1, 1), *blobs]), "cloud"), 2), one(blobs[1], True)) > 2 * WIDTH
+
+
+@pytest.mark.parametrize("kind", ["fills", "shapes"])
+def test_abutting_fills_share_one_edge(kind):
+    result = apply(drawing(**{kind: [box(-1, 0), box(0, 0.8)]}), "zigzag")
+    x, y, _ = of(result, 1).positions.T
+    seam = one(of(result, 1).positions[(x < 0.2) & (np.abs(y - 0.5) < 0.3)])
+    assert distances(seam, of(result, 0)).max() < RADIUS
+
+
+@pytest.mark.parametrize("preset", ["stitches", "hatching", "pencil-sketch"])
+def test_separate_marks_leave_fills_plain(preset):
+    result = apply(drawing(fills=[box(1, 2)], shapes=[RING]), preset)
+    assert np.array_equal(of(result, 0).positions[:, :2], box(1, 2))
+    shape = of(result, 1)
+    assert shape.flags(FILLED).tolist() == [True] + [False] * (len(shape) - 1) and len(shape) > 2
+    fill = shape.select(np.array([0]))
+    assert np.array_equal(fill.positions[:, :2], RING) and not fill.radius.any()
+
+
+def test_a_filled_shape_gets_every_pass_and_its_fill_follows_the_first():
+    result = apply(drawing(shapes=[RING]), "loose-sketch")
+    assert len(result) == 1 + Library().recipe("loose-sketch").passes
+    assert np.array_equal(*result.polylines()[:2])
+
+
+def test_a_tilted_and_scaled_drawing_follows_too():
+    flat = drawing(rings=[RING], fills=[np.repeat(INSIDE_RING, 2, axis=0), [(2, 2)], [(3, 3), (3, 3)]])
+    turned = Rotation.from_euler("xyz", [0.7, 0.2, 1]).apply(flat.positions)
+    result = apply(replace(flat, positions=100 * turned, radius=100 * flat.radius), "cloud", size=15)
+    assert distances(of(result, 1), of(result, 0)).max() < 100 * WIDTH
+    assert np.isfinite(result.positions).all() and np.isfinite(result.time).all()
+    assert result.source.tolist() == [0, 1, 2, 3] and result.point_data.keys() <= {"opacity"}
+
+
+def test_fills_follow_lines_that_are_held_still():
+    keys = [drawing(rings=[RING * [grow, 1]], fills=[INSIDE_RING * [grow, 1]]) for grow in (1, 1.05, 1.1)]
+    for result in cs.apply_frames(keys, Library().recipe("cloud").changed(size=0.15)):
+        assert distances(of(result, 1), of(result, 0)).max() < WIDTH
+
+
+def test_without_whole_drawing_a_fill_is_redrawn_alone():
+    result = apply(drawing(rings=[RING], fills=[INSIDE_RING]), "cloud", whole_drawing=False)
+    assert distances(of(result, 1), of(result, 0)).max() > 2 * WIDTH
+
+
+def run_on_svg(folder, body, *arguments):
+    source = folder / "in.svg"
+    source.write_text(f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 100 100">{body}</svg>', encoding="utf-8")
+    assert main(["apply", str(source), "-o", str(folder / "out.svg"), *arguments]) == 0
+    return read(folder / "out.svg")
+
+
+def test_an_svg_fill_follows_a_line_that_has_another_rule(tmp_path):
+    ring = 'cx="50" cy="50" r="30"'
+    body = f'<circle {ring} fill="red"/><circle id="line" {ring} fill="none" stroke="#000" stroke-width=".6"/>'
+    strokes = run_on_svg(tmp_path, body, "--preset", "zigzag", "--rule", "object:line=cloud").strokes
+    fill, line = (strokes.select(strokes.stroke_data[SHAPE] == shape) for shape in (0, 1))
+    assert distances(fill, line).max() < 0.6 < np.ptp(np.linalg.norm(fill.positions - [50, 50, 0], axis=1))
+
+
+def test_an_svg_shape_that_is_merged_away_vanishes(tmp_path):
+    paths = [f'<path d="M10 {50 + dy}Q50 30 90 {50 - dy}" fill="none" stroke="#000"/>' for dy in (-0.4, 0, 0.4)]
+    document = run_on_svg(tmp_path, "".join(paths), "--preset", "clean-up")
+    assert len(document.shapes) == 1
+
+
+def test_svg_strokes_say_which_are_unlined_and_which_share_a_paint(tmp_path):
+    paints = ['stroke="red"', 'stroke="#f00"', 'stroke="blue"', ""]
+    body = "".join(f'<rect width="5" height="5" {paint}/>' for paint in paints)
+    (tmp_path / "in.svg").write_text(f'<svg xmlns="http://www.w3.org/2000/svg">{body}</svg>', encoding="utf-8")
+    data = read(tmp_path / "in.svg").strokes.stroke_data
+    assert data[UNLINED].tolist() == [False, False, False, True]
+    assert data[PAINT][0] == data[PAINT][1] != data[PAINT][2]

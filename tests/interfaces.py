@@ -88,6 +88,16 @@ def stylize_keyword(case, settings):
     return Film(case.bpy)
 
 
+def stylize_under_camera(case, settings):
+    """The camera looks down at 60 degrees, where the drawing stands upright."""
+    case.clear_scene()
+    case.bpy.ops.object.camera_add(location=(2, -5, 8.66), rotation=(np.pi / 6, 0, 0))
+    case.bpy.context.scene.camera = case.bpy.context.object
+    add_drawing(case.bpy, case.lines)
+    case.ops.stylize(preset=case.preset, **settings)
+    return Film(case.bpy)
+
+
 def update_keyword(case, settings):
     stylize_keyword(case, {})
     case.ops.update(**settings)

@@ -88,6 +88,13 @@ UPRIGHT_ON_A_SLOPE = m.drawn_on(SLOPE, m.upright_fraction, size=0.5)
 
 # fmt: off
 TABLE = {
+    "WholeDrawing": Group(EVERYWHERE, {"lines": m.SKETCHY, "preset": "plain.json", "clean_up": True}, {
+        "whole_drawing": Row(False, True, less(m.length), lines=m.RAILS, preset="zigzag", size=1.0, clean_up=None),
+        "clean_up": Row(False, True, less(len)),
+        "reach": Row(0.0, 1.0, less(len)),
+        "plane": Row("stroke", "camera", less(m.height), only=[via.stylize_under_camera],
+                     lines=[STRAIGHT], preset="zigzag", clean_up=None),
+    }),
     "Pattern": Group(EVERYWHERE, {"lines": [STRAIGHT], "preset": "zigzag", "size": 0.3}, {
         "size": Row(0.2, 0.5, more(m.height)),
         "seed": Row(0, 1, another(m.length), preset="teeth.json"),
@@ -97,7 +104,8 @@ TABLE = {
         "follow": Row(0.0, 1.0, more(m.distance_from(WAVE)), preset="gestures.json", lines=[WAVE]),
         "mix": Row(0.0, 1.0, more(m.jumps_in_height), preset="teeth.json", size=0.1, variation=1.0),
         "magnetism": Row(0.0, 0.5, less(m.distance_from(WAVE)), preset="skyline", lines=[WAVE]),
-        "variation": Row(0.0, 1.0, more(m.gap_between_takes), preset="teeth.json", lines=[STRAIGHT] * 2),
+        "variation": Row(0.0, 1.0, more(m.gap_between_takes), preset="teeth.json", lines=[STRAIGHT] * 2,
+                         whole_drawing=False),
     }),
     "Hand": Group(EVERYWHERE, {"lines": [ZIGZAG], "preset": "plain.json", "hand": True}, {
         "hand": Row(False, True, more(m.distance_from(WAVE)), lines=[WAVE]),

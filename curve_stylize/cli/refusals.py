@@ -22,4 +22,5 @@ def check_settings(
     switched_on = {name: value for name, value in settings.items() if value}
     refuse_settings(switched_on, _ONLY_IN_BLENDER, "an SVG can't show that. Write a .blend, or add --render")
     if not has_scene:
+        refuse_settings(settings, ["plane"], "an SVG is flat, and has no mesh or camera")
         refuse_settings(settings, ["start_frame"], "this SVG starts at once, as it comes from no scene. Write a .blend")

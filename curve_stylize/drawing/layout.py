@@ -7,36 +7,24 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 from ..geometry.arc_length import ArcLength
 from ..geometry.envelopes import limit_slope
-from ..geometry.planes import extents
-from ..geometry.vectors import JUST_OFF_ROUND, OFF_ROUND, TINY, norm
+from ..geometry.vectors import JUST_OFF_ROUND, TINY
 from ..strokes import KEEPS_SHAPE, UNLINED
-from ..style.readings.pattern import find_sides
-from ..style.readings.reading import Footprint, StrokeMetrics
+from ..style.readings.reading import Footprint
 from .contour_samples import ContourSamples
 from .contours import Contours, chain_contours
-from .obstacles import Obstacles, find_obstacles
+from .obstacles import find_obstacles
 from .pattern_planes import PatternPlanes
-from .room import Wants, choose_sides, share_room, turn_to_free_side
+from .pins import find_pins
+from .room import choose_sides, share_room, turn_to_free_side
 from .stretches import Stretches, cut_stretches, smooth_motifs
 from .survey import Survey
+from .wants import THINNING, find_wants, is_texture
 
-_SMALLEST_MOTIF = 0.4  # sizes; a smaller one no longer reads as the same pattern
-_CLEAR_MOTIF = 8.0  # line radii, after thinning; ink would fill a smaller one
-_THINNING = 0.5  # the power of a motif's shrinking by which its line thins
 _RECOVERY = 0.12  # of the full width per size, at which a thinned line comes back where it is plain
-_TEXTURE = 0.1 + JUST_OFF_ROUND  # motifs; a lower pattern, such as stitches, stays within its own line's ink
-_FOLDED_HEIGHT = 0.05  # of its height, which a folded pattern still takes on its bare side
-_UNFOLDED_FIT = 0.9 + JUST_OFF_ROUND  # of the room that it asks for on both sides
-_LEAST_HEADROOM = 0.4  # of its height, to which a motif may be pressed
+_UNFOLDED_FIT = 0.9 + JUST_OFF_ROUND  # of the room that a pattern asks for on both sides
+_LEAST_HEADROOM = 0.45  # of its height, to which a motif may be pressed
 _SEARCH = 2.5  # pattern heights; farther lines leave room for two patterns and the white between
 _LEAST_SEARCH = 0.7  # sizes, so that even a low pattern finds the junctions, and the figure that it is part of
-_SHORTEST_PINNED = 2.5 + OFF_ROUND  # motifs; the pattern runs on through the ends of a shorter stroke of a contour
-
-# A small line in a drawing is a detail. These were chosen by eye on sketches.
-_INTRICATE_DETAIL = 0.15 + JUST_OFF_ROUND  # of the drawing that the Size suits, if the line is curved or crossed
-_SIMPLE_DETAIL = 0.1 + JUST_OFF_ROUND
-_DWARFED = 4 + OFF_ROUND  # times its length, which some other line has
-_CURVED = 1.2 + JUST_OFF_ROUND  # length over chord
 
 
 @dataclass(frozen=True)
@@ -95,100 +83,42 @@ def lay_out(survey: Survey, footprint: Footprint, width: float, may_stand: bool)
     planes = PatternPlanes(contours.lines, size, may_stand and footprint.grows)
     along = ContourSamples(survey.samples, contours, planes.normals_at_samples(survey.samples, contours))
 
-    height = max(footprint.heights)
-    reach = max(_SEARCH * height, _LEAST_SEARCH) * size
+    reach = max(_SEARCH * max(footprint.heights), _LEAST_SEARCH) * size
     obstacles = find_obstacles(along, reach, size, width, sees_itself=not footprint.reads_gestures)
-    wants = _find_wants(along, planes, obstacles, footprint, size, width)
+    wants = find_wants(along, planes, obstacles, footprint, size, width)
+
     is_mirrored = choose_sides(along, obstacles, wants) != footprint.flip
     side = along.spread(is_mirrored)
     if footprint.can_fold:
         side = turn_to_free_side(along, obstacles, wants, side)
-    room = share_room(along, obstacles, wants, side)[along.order]
-    if height < _TEXTURE:
+    if is_texture(footprint):
         room = along.runs.repeat(wants.largest)
+    else:
+        room = share_room(along, obstacles, wants, side)[along.order]
     motif = smooth_motifs(along, wants, room)
 
-    pin_contour, pin_distance = _find_pins(survey, along, obstacles, wants)
-    stretches = cut_stretches(along, room, motif, pin_contour, pin_distance, must_open=planes.is_on_surface)
     folds = None
     if footprint.can_fold:
         unfolded = share_room(along, obstacles, replace(wants, heights=footprint.heights), side)
         toward = np.where(side == along.spread(is_mirrored), 1.0, -1.0)
         folds = toward[along.order] * (unfolded[along.order] < _UNFOLDED_FIT * motif)
-    thinning = np.where(room < along.runs.repeat(wants.smallest), 1, (motif / size) ** _THINNING)
-    rise = _RECOVERY * along.samples.length[along.order] / size
-    thinning = limit_slope(thinning, rise, along.runs, contours.lines.closed, spread=1)
-    headroom = np.clip(room / (motif + TINY), _LEAST_HEADROOM, 1)
+    pins = find_pins(survey, along, obstacles, wants)
     return Layout(
-        contours, planes, is_mirrored, wants.largest, stretches, Profile.of(along), motif, thinning, headroom, folds
+        contours=contours,
+        planes=planes,
+        is_mirrored=is_mirrored,
+        largest=wants.largest,
+        stretches=cut_stretches(along, room, motif, pins, must_open=planes.is_on_surface),
+        profile=Profile.of(along),
+        motif=motif,
+        thinning=_thin_line(along, motif, is_plain=room < along.runs.repeat(wants.smallest), size=size),
+        headroom=np.clip(room / (motif + TINY), _LEAST_HEADROOM, 1),
+        folds=folds,
     )
 
 
-def _find_wants(
-    along: ContourSamples, planes: PatternPlanes, obstacles: Obstacles, footprint: Footprint, size: float, width: float
-) -> Wants:
-    lines = along.contours.lines
-    height = max(footprint.heights)
-    extent = extents(lines.positions, lines.arc)
-    radius = lines.runs.mean(lines.radius) * width
-    largest = footprint.motif_lengths(StrokeMetrics(extent, lines.arc.length, radius), size)
-
-    is_detail = _find_details(along, obstacles, extent, size * footprint.sizes_a_drawing) & (height > _TEXTURE)
-    largest = np.where(is_detail | lines.flags(KEEPS_SHAPE), 0, largest)
-
-    clear = size * (_CLEAR_MOTIF * radius / size) ** (1 / (1 - _THINNING))
-    sides = find_sides(planes.flat.local, planes.flat.arc, footprint.grows)
-    return Wants(
-        largest=largest,
-        smallest=np.minimum(np.maximum(clear, _SMALLEST_MOTIF * size), largest),
-        heights=(_FOLDED_HEIGHT * height, height) if footprint.can_fold else footprint.heights,
-        habit=sides.is_outside_on_right & ~planes.stands,
-        is_side_fixed=sides.has_upper_side | planes.stands,
-        has_outside=sides.is_bowed,
-    )
-
-
-def _find_details(along: ContourSamples, obstacles: Obstacles, extent: Floats, page: float) -> Bools:
-    """Return (contours,): letters, eyes and window bars, which are read by their shape and so stay plain."""
-    lines = along.contours.lines
-    chord = np.where(lines.closed, 0, norm(lines.positions[lines.runs.last] - lines.positions[lines.runs.first]))
-    is_crossed = np.bincount(along.contour[obstacles.crossing], minlength=len(lines)) > 0
-    is_intricate = is_crossed | (lines.arc.length > _CURVED * chord)
-    is_small = extent < np.where(is_intricate, _INTRICATE_DETAIL, _SIMPLE_DETAIL) * page
-    contour = along.contour[obstacles.sample]
-    is_among_others = np.bincount(contour[contour != along.contour[obstacles.other]], minlength=len(lines)) > 0
-    is_dwarfed = along.contour_length.max() > _DWARFED * lines.arc.length
-    return is_small & (is_among_others | is_dwarfed)
-
-
-def _find_pins(survey: Survey, along: ContourSamples, obstacles: Obstacles, wants: Wants) -> tuple[Ints, Floats]:
-    """Return the contours, and the distances along them, at which lines meet or cross."""
-    contours = along.contours
-    joints = survey.joints.select(survey.joints.bar < len(survey.drawn))
-    stem_contour = along.contour[along.samples.runs.first[joints.stem]]
-    joints = joints.select(
-        (stem_contour != contours.contour[joints.bar]) | ~_is_at_an_end(survey, joints.bar, joints.distance)
-    )
-
-    # A stroke of a contour keeps its own ends, unless it or the next is too short to hold whole motifs.
-    is_long = contours.length > _SHORTEST_PINNED * wants.largest[contours.contour]
-    before = contours.stroke[:-1]
-    after = contours.stroke[1:]
-    is_pinned = (contours.contour[before] == contours.contour[after]) & is_long[before] & is_long[after]
-    before, after = before[is_pinned], after[is_pinned]
-
-    contour = np.concatenate(
-        [contours.contour[np.concatenate([joints.bar, before, after])], along.contour[obstacles.crossing]]
-    )
-    distance = [
-        contours.along_contour(joints.bar, joints.distance),
-        contours.start[before] + contours.length[before],
-        contours.start[after],
-        obstacles.crossing_distance,
-    ]
-    return contour, np.concatenate(distance)
-
-
-def _is_at_an_end(survey: Survey, stroke: Ints, distance: Floats) -> Bools:
-    from_end = np.minimum(distance, survey.drawn.arc.length[stroke] - distance)
-    return from_end < 1.5 * survey.samples.spacing
+def _thin_line(along: ContourSamples, motif: Floats, is_plain: Bools, size: float) -> Floats:
+    """Return `Layout.thinning`."""
+    thinning = np.where(is_plain, 1, (motif / size) ** THINNING)
+    rise = _RECOVERY * along.samples.length[along.order] / size
+    return limit_slope(thinning, rise, along.runs, along.contours.lines.closed, spread=1)

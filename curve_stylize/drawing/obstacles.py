@@ -12,7 +12,7 @@ from .contour_samples import ContourSamples
 _COMES_BACK = 1.5 + JUST_OFF_ROUND  # length along a line over the way across; a ring's far side has 1.57, a corner 1.41
 _PARALLEL = np.cos(np.radians(30.3))
 _ON_THE_LINE = 0.12 + JUST_OFF_ROUND  # sizes; a parallel line that is so near reads as the same one
-_CLEAR_CHANNEL = 0.5  # of the way between facing lines, which stays white so that a pane or a letter stays open
+_CLEAR_CHANNEL = 0.45  # of the way between facing lines, which stays white so that a pane or a letter stays open
 _LENGTH_DIGITS = 6  # so that rounding doesn't choose between two contours of one length
 
 

@@ -1,7 +1,5 @@
 """Which side of each contour a pattern takes, and how large its motifs can be there."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
@@ -9,6 +7,7 @@ from ..geometry.vectors import JUST_OFF_ROUND, TINY, dot, norm
 from ..strokes import PENDING
 from .contour_samples import ContourSamples
 from .obstacles import Obstacles
+from .wants import Wants
 
 # What a side is worth, where 1 is room for the full pattern all along. Chosen by eye.
 _WORTH_OF_FITTING = 0.6  # for the smallest motif; the rest grows with its size
@@ -17,23 +16,6 @@ _WORTH_OF_FIGURES_OUTSIDE = 0.3
 _WORTH_OF_HABIT = 0.03 + JUST_OFF_ROUND  # the side that the line would take alone, when nothing else decides
 
 _PENDING_HEIGHT = 0.5  # of the pattern's; a neighbour that is yet to be redrawn may take either side
-
-
-@dataclass(frozen=True)
-class Wants:
-    """What the pattern asks of each contour. Arrays are (contours,)."""
-
-    largest: Floats
-    """The motif's length where there is room, or 0 for a contour that stays plain"""
-    smallest: Floats
-    heights: tuple[float, float]
-    """How far it goes to the right and to the left, in motifs, when it isn't mirrored"""
-    habit: Bools
-    """Whether it would be mirrored on this line alone"""
-    is_side_fixed: Bools
-    """Whether it must keep that side, as grass must"""
-    has_outside: Bools
-    """Whether that side is the outside of the contour's own curve"""
 
 
 def choose_sides(along: ContourSamples, obstacles: Obstacles, wants: Wants) -> Bools:

@@ -10,20 +10,23 @@ from ..geometry.runs import Runs
 from ..geometry.smoothing import blur
 from ..geometry.vectors import JUST_OFF_ROUND, OFF_ROUND, TINY
 from .contour_samples import ContourSamples
-from .room import Wants
+from .pins import Pins
+from .wants import Wants
 
 _GROWTH = 0.09  # of a motif's length, per length of line; neighbouring motifs then look of one size
 _AIR = 1.5  # a power; motifs shrink faster than their room, since a pattern that only just fits looks crowded
 _BLUR_PASSES = 4  # over the samples, so that the growth has no kink
-_TIGHT_FIT = 0.8 + JUST_OFF_ROUND  # of the room that a motif asks for; it seldom peaks at the narrowest place
+_TIGHT_FIT = (
+    0.6 + JUST_OFF_ROUND
+)  # of the room that a motif asks for; it can be pressed lower, and seldom peaks just there
 _EVEN = 0.97  # of its largest motif; a ring that never falls below this needs no seam
 
 # Lengths in motifs.
-_LOW_END = 0.35  # at each end of a motif, where it is still near its line and needs no room
+_LOW_END = 0.45  # at each end of a motif, where it is still near its line and needs no room
 _SHORTEST_GAP = 0.3 + JUST_OFF_ROUND  # a shorter plain stretch looks like a slip, so the pattern only touches down
 _SHORTEST_STRETCH = 0.6 + JUST_OFF_ROUND  # one motif can be squeezed into this
 _LONGEST_PAUSE = 1.5 + OFF_ROUND  # a pattern reads as going on across a plain stretch so long
-_SHORTEST_RUN = 2.5 + OFF_ROUND  # fewer motifs between plain stretches look like a blemish
+_SHORTEST_RUN = 2 + OFF_ROUND  # fewer motifs between plain stretches look like a blemish
 _RUN_THAT_STANDS_ALONE = 6 + OFF_ROUND
 _LEAST_PATTERNED = 0.4 + JUST_OFF_ROUND  # of a contour that has no such run; with less it is all plain
 
@@ -61,9 +64,7 @@ def smooth_motifs(along: ContourSamples, wants: Wants, room: Floats) -> Floats:
     return blur(motif, runs, is_smooth_ring, pinned, _BLUR_PASSES)
 
 
-def cut_stretches(
-    along: ContourSamples, room: Floats, motif: Floats, pin_contour: Ints, pin_distance: Floats, must_open: Bools
-) -> Stretches:
+def cut_stretches(along: ContourSamples, room: Floats, motif: Floats, pins: Pins, must_open: Bools) -> Stretches:
     """The pattern comes back to its line at each pin. `must_open` (contours,) marks rings that need a seam anyway."""
     runs = along.runs
     closed = along.contours.lines.closed
@@ -72,19 +73,19 @@ def cut_stretches(
     is_tight = room <= _TIGHT_FIT * motif
 
     is_even = ~runs.max(is_tight) & (runs.min(motif) >= _EVEN * runs.max(motif))
-    is_ring = closed & is_even & ~must_open & (np.bincount(pin_contour, minlength=len(runs)) == 0)
+    is_ring = closed & is_even & ~must_open & (np.bincount(pins.contour, minlength=len(runs)) == 0)
     # Any other ring is opened at a pin, or else at its tightest place, and is an open line from here on.
     origin = distance[runs.argmax(-room)]
-    origin[pin_contour] = pin_distance
+    origin[pins.contour] = pins.distance
     origin = np.where(closed & ~is_ring, origin, 0)
     axis = _Axis(length, origin, closed, gap=2 * motif.max() + along.samples.spacing)
 
     place = axis.place(runs.run_index, distance)
     order = np.argsort(place, kind="stable")
     place, motif, is_tight = place[order], motif[order], is_tight[order]
-    pins = np.concatenate([axis.starts, axis.starts + length, axis.place(pin_contour, pin_distance)])
+    fixed = np.concatenate([axis.starts, axis.starts + length, axis.place(pins.contour, pins.distance)])
     edges, edge_motif = _find_gap_edges(runs, place, along.samples.length[along.order][order], motif, is_tight)
-    borders = np.sort(np.append(pins, edges[_distance_to_nearest(edges, np.sort(pins)) > _SHORTEST_GAP * edge_motif]))
+    borders = np.sort(np.append(fixed, edges[_distance_to_nearest(edges, np.sort(fixed)) > _SHORTEST_GAP * edge_motif]))
 
     start = borders[:-1]
     stop = borders[1:]

@@ -15,6 +15,8 @@ from ..geometry.vectors import as_vectors, normalize
 from ..pipeline import run_stages
 from ..recipe import Recipe
 from ..scale import relative_size
+from ..settings.groups import WholeDrawing
+from ..settings.refusal import refuse_settings
 from ..strokes import NORMAL, Strokes
 from .fonts import Font
 from .layout import ANCHORS, Lettering, lay_out
@@ -53,6 +55,8 @@ class FittedText:
 
 def split_settings(recipe: Recipe, settings: dict[str, Any]) -> tuple[Lettering, Recipe]:
     """Return a Lettering from those of the `settings` that are its own, and the recipe changed by the rest."""
+    switched_on = {name: value for name, value in settings.items() if value is not False}
+    refuse_settings(switched_on, WholeDrawing.declared(), "a font has already placed and joined its strokes")
     own = {name: value for name, value in settings.items() if name in Lettering.declared()}
     rest = {name: value for name, value in settings.items() if name not in own}
     return Lettering(**own), recipe.changed(**rest)

@@ -18,6 +18,7 @@ from ..data.attribute_table import AttributeTable
 from ..data.conversion import Space, to_table
 from ..data.drawings import Drawing
 from ..data.materials import ask_for_material
+from ..data.surfaces import Surfaces
 from ..schema import ALONG, ID, ID_BLOCK, LOOK, ORIGIN, PATTERN, PHASE
 from .archive import Archive, Look, as_stored
 from .merged import number_paints, store_merged
@@ -60,7 +61,8 @@ def redraw_originals(
             strokes = drawing.strokes(as_poly_strokes(snapshot.lines))
     lines = archive_lines(snapshot, look, archive)
     strokes = _for_stages(strokes, lines)
-    redrawn = surroundings.redraw(strokes, recipe, shot)
+    surfaces = Surfaces(recipe)
+    redrawn = surfaces.lay_down(surroundings.redraw(surfaces.mark(strokes), recipe, shot))
 
     table = with_along(to_table(redrawn, drawing.space, lines), redrawn, lines, recipe)
     styling = {PATTERN: redrawn.pattern[Runs.of(np.bincount(redrawn.source)).first]}

@@ -66,7 +66,11 @@ def prepare_drawing(strokes: Strokes, recipe: Recipe) -> Strokes:
 def finish_drawing(results: Strokes, drawn: Strokes, recipe: Recipe) -> Strokes:
     """What can be done only when all lines have their final shape."""
     results = results.with_values(**{SURFACE: None})
-    return respace_dots(finish_fills(results, drawn, recipe), drawn) if recipe.whole_drawing else results
+    if not recipe.whole_drawing:
+        return results
+    results = finish_fills(results, drawn, recipe)
+    has_own_dabs = recipe.ink and recipe.bristles
+    return results if has_own_dabs else respace_dots(results, drawn)
 
 
 def run_stages(

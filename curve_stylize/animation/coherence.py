@@ -10,6 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
+from ..drawing.fills.fitting import lifts_pen
 from ..drawing.mending import slide_ends_to_lines
 from ..drawing.overdrawn.merging import merge_overdrawn
 from ..drawing.survey import Survey
@@ -65,8 +66,7 @@ class KeyTracker:
         if style:
             self.can_hold_still = reading_of(style).needs_holding_still
         self._is_upright = bool(style and any(example.absolute for example in style.examples))
-        is_unbroken = not style or all(example.drawn.all() for example in style.examples)
-        self._keeps_joints = recipe.whole_drawing and is_unbroken
+        self._keeps_joints = recipe.whole_drawing and not lifts_pen(recipe)
         self._resumed_batch: Ints | None = None
         self._descriptors: ShapeDescriptors | None = None
         """Of the latest key"""

@@ -68,7 +68,7 @@ def find_joints(samples: Samples, size: float) -> Joints:
     chosen = candidates[first]
     stem, end, bar, points = stem[chosen], end[chosen], bar[chosen], tips[tip[chosen]]
 
-    distance = refine_distances(lines.positions, arc, bar, points, samples.distance[sample[chosen]])
+    distance = refine_distances(lines.positions, arc, bar, points, samples.project(sample[chosen], points))
     foot = arc.locate(bar, distance).read(lines.positions)
     gap = norm(points - foot)
     touches = gap < np.maximum(radius[stem] + radius[bar], _TOUCHING * size)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Bools, Floats, Ints
 from ..geometry.vectors import OFF_ROUND
 from .contour_samples import ContourSamples
 from .contours import Contours
@@ -24,22 +24,25 @@ class Pins:
 
 
 def find_pins(survey: Survey, along: ContourSamples, obstacles: Obstacles, wants: Wants) -> Pins:
+    contours = along.contours
+    is_long = contours.length > _SHORTEST_PINNED * wants.largest[contours.contour]
     parts = [
         Pins(along.contour[obstacles.crossing], obstacles.crossing_distance),
-        _pin_joints(survey, along),
-        _pin_links(along.contours, wants),
+        _pin_joints(survey, along, is_long),
+        _pin_links(contours, is_long),
     ]
     return Pins(np.concatenate([part.contour for part in parts]), np.concatenate([part.distance for part in parts]))
 
 
-def _pin_joints(survey: Survey, along: ContourSamples) -> Pins:
+def _pin_joints(survey: Survey, along: ContourSamples, is_long: Bools) -> Pins:
     """On the stem as well as the bar, since a stem's end may lie midway along a contour."""
     joints = survey.joints
     length = survey.lines.arc.length
     contour_of = along.contour[along.samples.runs.first]
     from_end = np.minimum(joints.distance, length[joints.bar] - joints.distance)
     is_link = (contour_of[joints.stem] == contour_of[joints.bar]) & (from_end < _AT_AN_END * survey.size)
-    joints = joints.select(~is_link)
+    keeps_ends = np.pad(is_long, (0, len(length) - len(is_long)))
+    joints = joints.select(~is_link | (keeps_ends[joints.stem] & keeps_ends[joints.bar]))
 
     stroke = np.append(joints.bar, joints.stem)
     distance = np.append(joints.distance, joints.end * length[joints.stem])
@@ -47,9 +50,8 @@ def _pin_joints(survey: Survey, along: ContourSamples) -> Pins:
     return Pins(contour_of[stroke[is_own]], along.contours.along_contour(stroke[is_own], distance[is_own]))
 
 
-def _pin_links(contours: Contours, wants: Wants) -> Pins:
+def _pin_links(contours: Contours, is_long: Bools) -> Pins:
     """A stroke of a contour keeps its own ends, unless it or the next is too short to hold whole motifs."""
-    is_long = contours.length > _SHORTEST_PINNED * wants.largest[contours.contour]
     before = contours.stroke[:-1]
     after = contours.stroke[1:]
     is_pinned = (contours.contour[before] == contours.contour[after]) & is_long[before] & is_long[after]

@@ -105,6 +105,11 @@ class Samples:
         is_wanted = are_wanted(seeing[point], other, distance)
         return NearPairs(seeing[point[is_wanted]], other[is_wanted], distance[is_wanted], horizon)
 
+    def project(self, sample: Ints, points: Floats) -> Floats:
+        """Return (n,): how far along its line each `sample`'s piece comes nearest to that one of the (n, 3) `points`."""
+        ahead = dot(points - self.centre[sample], self.tangent[sample]) / (2 * self.half_chord[sample] + TINY)
+        return self.distance[sample] + ahead.clip(-0.5, 0.5) * self.length[sample]
+
     def find_crossings(self, sample: Ints, other: Ints) -> tuple[Bools, Floats]:
         """Return whether the pieces of each pair cross, and how far on from the middle of `sample`."""
         offset = self.centre[other] - self.centre[sample]

@@ -3,12 +3,14 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from typing import Any, TypeVar, cast
 
 from .journal import atomic
 
 Steps = Iterator[float]
 """Planning, which pauses now and then with the fraction that is done."""
 Change = Callable[[], object]
+Found = TypeVar("Found")
 
 
 @dataclass
@@ -23,6 +25,7 @@ class Transaction:
     changes: list[Change] = field(default_factory=list)
     seen: set[int] = field(default_factory=set)
     """The addresses of drawings and objects that are dealt with, since several users may share one"""
+    _found: dict[Callable[[], Any], Any] = field(default_factory=dict)
 
     def skip(self, noun: str, reason: str, count: int = 1) -> None:
         if count:
@@ -36,6 +39,12 @@ class Transaction:
         new = address not in self.seen
         self.seen.add(address)
         return new
+
+    def find_once(self, find: Callable[[], Found]) -> Found:
+        """What `find` returns, which can't change while the job is planned."""
+        if find not in self._found:
+            self._found[find] = find()
+        return cast(Found, self._found[find])
 
     def commit(self) -> None:
         writes = [*self.stores, *self.changes]

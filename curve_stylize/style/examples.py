@@ -216,6 +216,11 @@ class Style(_ComparedByContent, Settings):
                 f"The examples hold about {motifs:,.0f} motifs, and a style can hold {MOST_MOTIFS}. Use fewer of them"
             )
 
+    @property
+    def grows(self) -> bool:
+        """Whether its pattern has an up, as grass and a skyline have."""
+        return self.upward or any(example.absolute for example in self.examples)
+
     @cached_property
     def digest(self) -> str:
         """A hash of all that it holds."""

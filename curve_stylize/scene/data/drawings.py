@@ -12,14 +12,14 @@ from ...errors import StylizeError
 from ...geometry.planes import FRONT, is_straight, usual_normal
 from ...geometry.vectors import are_finite
 from ...settings.declaration import Settings, setting
-from ...strokes import FILLED, UNLINED, Strokes
+from ...strokes import DOTTED, FILLED, UNLINED, Strokes
 from ..compat import DrawingData, Layer, context, present
 from ..journal import on_rollback
 from ..transaction import Transaction
 from .attribute_table import WEIGHT, AttributeTable
 from .conversion import Space, to_strokes
 from .evaluation import with_weights
-from .materials import paints, with_materials
+from .materials import are_dotted, paints, with_materials
 from .objects import grease_pencil_of
 from .tables import read_column, read_table, write_table
 
@@ -117,7 +117,12 @@ class Drawing:
     def strokes(self, table: AttributeTable) -> Strokes:
         facing = usual_normal(self._positions_nearby(), FRONT) if _is_one_line(table) else FRONT
         paint = paints(self.obj, table)
-        return to_strokes(table, self.space, facing, **{FILLED: paint.filled, UNLINED: paint.are_only_fills(table)})
+        flags = {
+            FILLED: paint.filled,
+            UNLINED: paint.are_only_fills(table),
+            DOTTED: are_dotted(self.obj, table) & ~paint.filled,
+        }
+        return to_strokes(table, self.space, facing, **flags)
 
     def _positions_nearby(self) -> Iterator[Floats]:
         """Of this key, and of its layer's last and middle ones. They give one straight stroke a plane to lie in."""

@@ -62,6 +62,13 @@ def paints(obj: Object, table: AttributeTable) -> Paints:
     return Paints(flag("show_fill"), flag("show_stroke", True), flag("hide"), flag("lock"))
 
 
+def are_dotted(obj: Object, table: AttributeTable) -> Bools:
+    """Return (strokes,): whether the artist's own material stamps each point, rather than drawing a line."""
+    styles = [slot.material and slot.material.grease_pencil for slot in obj.material_slots]
+    is_dotted = np.array([bool(style and style.mode != "LINE") for style in [*styles, None]])
+    return is_dotted[plain_slots(obj, table.curve("material_index").clip(0, len(styles)))]
+
+
 def new_material(name: str, stroke: Colour | None, fill: Colour | None = None) -> Material:
     material = note_created(blend().materials.new(name))
     blend().materials.create_gpencil_data(material)

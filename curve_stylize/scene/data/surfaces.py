@@ -1,11 +1,12 @@
 """The meshes that strokes were drawn on, and the camera that they may face."""
 
 from dataclasses import dataclass, replace
+from typing import cast
 
 import numpy as np
-from bpy.types import Camera, Object
+from bpy.types import Camera, Mesh, Object
 
-from ...arrays import Bools, Floats, Ints
+from ...arrays import Floats, Ints
 from ...errors import StylizeError
 from ...geometry.planes import drawing_normal
 from ...geometry.smoothing import blur, interpolate
@@ -13,6 +14,9 @@ from ...geometry.vectors import TINY, are_finite, dot, norm, normalize
 from ...recipe import Recipe
 from ...strokes import SURFACE, Strokes
 from ..compat import context
+from ..transaction import Transaction
+from .conversion import Space
+from .neighbours import Box
 
 _HEIGHT = "height above the surface"
 """Point data, which the stages carry."""
@@ -31,14 +35,8 @@ _FLAT = 1e-3  # of a drawing's extent: less depth than this is a 2D drawing
 @dataclass(frozen=True)
 class _Mesh:
     obj: Object
-    """Evaluated"""
     matrix: Floats
     """(4, 4), to the world"""
-
-    def is_near_box(self, low: Floats, high: Floats, reach: float) -> Bools:
-        """Return (n,): whether each box from `low` to `high` (n, 3) lies within `reach` of the mesh's box."""
-        corners = np.array(self.obj.bound_box) @ self.matrix[:3, :3].T + self.matrix[:3, 3]
-        return np.asarray(((low > corners.min(axis=0) - reach) & (high < corners.max(axis=0) + reach)).all(axis=1))
 
     def find_nearest(self, points: Floats) -> tuple[Floats, Floats]:
         """Return the (n, 3) places on the mesh that are nearest to the (n, 3) `points`, and its normals there."""
@@ -54,11 +52,15 @@ class _Mesh:
 class Surfaces:
     """Tells the stages what strokes lie on, and afterwards lays their results on it."""
 
-    def __init__(self, recipe: Recipe) -> None:
+    def __init__(self, recipe: Recipe, transaction: Transaction) -> None:
         """The recipe has a size."""
         self._recipe = recipe
         self._size = recipe.size or 1.0
-        self._meshes: list[_Mesh] = []
+        self._transaction = transaction
+
+    @property
+    def _meshes(self) -> list[_Mesh]:
+        return self._transaction.find_once(_find_visible_meshes)[0]
 
     def mark(self, strokes: Strokes) -> Strokes:
         """Return the strokes with their SURFACE, if any has one."""
@@ -68,7 +70,6 @@ class Surfaces:
             return strokes
         if recipe.plane == "camera":
             return strokes.with_values(**{SURFACE: _toward_camera(strokes.positions)})
-        self._meshes = _visible_meshes()
         if not self._meshes or not are_finite(strokes.positions).all():
             return strokes
         mesh = self._find_meshes_under(strokes)
@@ -85,8 +86,7 @@ class Surfaces:
         """Put each point as high above its mesh as the stroke was drawn. What grows is only kept from sinking in."""
         if _MESH not in results.stroke_data:
             return results
-        style = self._recipe.style
-        grows = bool(style and (style.upward or any(example.absolute for example in style.examples)))
+        grows = bool(self._recipe.style and self._recipe.style.grows)
         mesh = results.runs.repeat(results.stroke_data[_MESH])
         positions = results.positions.copy()
         for number in np.unique(mesh[mesh != _NO_MESH]):
@@ -102,15 +102,17 @@ class Surfaces:
     def _find_meshes_under(self, strokes: Strokes) -> Ints:
         """Return (strokes,): the nearest mesh that each stays near from end to end."""
         reach = max(_NEAR * self._size, min(_SURFACE_OFFSET, self._size))
-        low = strokes.runs.min(strokes.positions)
-        high = strokes.runs.max(strokes.positions)
+        _, boxes = self._transaction.find_once(_find_visible_meshes)
+        own = Box.of_each(strokes.positions, strokes.runs)
         probes, distance = strokes.arc.space_evenly(np.full(len(strokes), _PROBES))
         points = strokes.arc.locate(probes.run_index, distance).read(strokes.positions).reshape(-1, _PROBES, 3)
 
         found = np.full(len(strokes), _NO_MESH)
         farthest = np.full(len(strokes), reach)
-        for number, mesh in enumerate(self._meshes):
-            rows = np.flatnonzero(mesh.is_near_box(low, high, reach))
+        for number in np.flatnonzero(boxes.meets(Box.around(strokes.positions, reach))):
+            mesh = self._meshes[number]
+            is_inside = (own.low > boxes.low[number] - reach) & (own.high < boxes.high[number] + reach)
+            rows = np.flatnonzero(is_inside.all(axis=1))
             gap = np.zeros(len(rows))
             for probe in range(_PROBES):  # most strokes are ruled out by their first
                 if len(rows):
@@ -140,13 +142,19 @@ class Surfaces:
         return normalize(values[:, :3]), values[:, 3]
 
 
-def _visible_meshes() -> list[_Mesh]:
-    objects = [obj for obj in context().view_layer.objects if obj.type == "MESH" and obj.visible_get()]
-    if not objects:
-        return []
-    depsgraph = context().evaluated_depsgraph_get()
-    meshes = [_Mesh(obj.evaluated_get(depsgraph), np.array(obj.matrix_world, float)) for obj in objects]
-    return [mesh for mesh in meshes if len(mesh.obj.data.polygons) and abs(np.linalg.det(mesh.matrix)) > TINY]
+def _find_visible_meshes() -> tuple[list[_Mesh], Box]:
+    """And the box round each, in the world."""
+    meshes = []
+    corners = []
+    for obj in context().view_layer.objects:
+        if obj.type == "MESH" and obj.visible_get():
+            shown = obj.evaluated_get(context().evaluated_depsgraph_get())
+            matrix = np.array(shown.matrix_world, float)
+            if len(cast(Mesh, shown.data).polygons) and abs(np.linalg.det(matrix)) > TINY:
+                meshes.append(_Mesh(obj, matrix))
+                corners.append(Space(matrix).to_world(np.array(shown.bound_box)))
+    stacked = np.reshape(corners, (-1, 8, 3))
+    return meshes, Box(stacked.min(axis=1), stacked.max(axis=1))
 
 
 def _is_flat_drawing_beside_meshes(strokes: Strokes, mesh: Ints) -> bool:

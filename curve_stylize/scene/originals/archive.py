@@ -38,7 +38,7 @@ class Archive:
     """Each block is read once. One that is gone or damaged reads as None."""
 
     def __init__(self, transaction: Transaction | None = None) -> None:
-        self._transaction = transaction or Transaction()
+        self.transaction = transaction or Transaction()
         self._blocks: dict[int, Stored | None] = {}
         self._snapshots: dict[int, Snapshot | None] = {}
         self._looks: dict[int, Look | None] = {}
@@ -103,7 +103,7 @@ class Archive:
         values = snapshot.encode()
         number = self._number_for(values)
         self._snapshots[number] = snapshot
-        self._transaction.stores.append(partial(_store, number, values))
+        self.transaction.stores.append(partial(_store, number, values))
         count = len(snapshot.originals)
         return np.column_stack([np.full(count, number), np.arange(count)])
 
@@ -119,7 +119,7 @@ class Archive:
             number = self._number_for(values, has_style=style is not None)
             self._look_numbers[look] = number
             self._looks[number] = look
-            self._transaction.stores.append(partial(_store, number, values, style))
+            self.transaction.stores.append(partial(_store, number, values, style))
         return self._look_numbers[look]
 
     def _number_for(self, values: Stored, has_style: bool = False) -> int:

@@ -61,7 +61,7 @@ def redraw_originals(
             strokes = drawing.strokes(as_poly_strokes(snapshot.lines))
     lines = archive_lines(snapshot, look, archive)
     strokes = _for_stages(strokes, lines)
-    surfaces = Surfaces(recipe)
+    surfaces = Surfaces(recipe, archive.transaction)
     redrawn = surfaces.lay_down(surroundings.redraw(surfaces.mark(strokes), recipe, shot))
 
     table = with_along(to_table(redrawn, drawing.space, lines), redrawn, lines, recipe)

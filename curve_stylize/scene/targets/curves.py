@@ -21,6 +21,7 @@ from ..data.objects import delete, grease_pencil_of, kind_of, make_single_user
 from ..data.records import read_record
 from ..data.roles import GENERATED, layers_with, set_role
 from ..data.splines import CURVE_TYPES, bevel_radius, has_bevel, is_filled, read_curves
+from ..data.surfaces import Surfaces
 from ..effects import draw_on, tubes
 from ..journal import assign_item, discard_part
 from ..originals.archive import Archive, Look
@@ -144,7 +145,12 @@ def redraw(
             as_curve = result is not None and result.type == "CURVE"
         archive = Archive(None if as_curve else transaction)
         space = Space.of(stand_ins.placed_by(showing))
-        draw = partial((company or Company({})).redraw, obj)
+        redraw_in_company = partial((company or Company({})).redraw, obj)
+
+        def draw(strokes: Strokes, sized: Recipe) -> Strokes:
+            surfaces = Surfaces(sized, transaction)
+            return surfaces.lay_down(redraw_in_company(surfaces.mark(strokes), sized))
+
         redrawn, filled = _plan_strokes(source, table, recipe, space, archive, draw)
 
         def show() -> None:

@@ -70,7 +70,7 @@ class PatternReading(DecodedReading):
         return Footprint(
             heights=(right, max(left, states.upright_height)),
             can_fold=_is_stem_with_branches(states),
-            grows=style.upward or states.has_absolute,
+            grows=style.grows,
             reads_gestures=states.has_groups,
             flip=settings.flip and not states.is_absolute.all(),
             sizes_a_drawing=1 / style.proportion,

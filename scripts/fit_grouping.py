@@ -7,6 +7,7 @@ that was fitted without it, and the pairwise F-scores are printed.
 
 import argparse
 import json
+from dataclasses import replace
 from pathlib import Path
 from unittest.mock import patch
 
@@ -24,17 +25,19 @@ from curve_stylize.drawing.overdrawn.likeness import WEIGHTS, Network, describe_
 from curve_stylize.drawing.overdrawn.tracks import Tracks, sample_evenly
 
 CREDIT = (
-    "Fitted by scripts/fit_grouping.py to the labelled sketches of StrokeStrip (MIT License, copyright 2021 Dave Pagurek"
-    " van Mossel, Chenxi Liu, Nicholas Vining, Mikhail Bessmeltsev and Alla Sheffer), to sketches from Google's"
-    " Quick, Draw! (CC BY 4.0), and to generated hatching"
+    "Fitted by scripts/fit_grouping.py to the labelled sketches of StrokeStrip (MIT License, copyright 2021 Dave"
+    " Pagurek van Mossel, Chenxi Liu, Nicholas Vining, Mikhail Bessmeltsev and Alla Sheffer), to sketches from"
+    " Google's Quick, Draw! (CC BY 4.0), and to generated hatching"
 )
-_UNITS = 12
+_UNITS = 16
 _NETWORKS = 3  # are averaged, since each alone depends on its random start
-_DECAY = 4e-4
-_ITERATIONS = 150
-_GENERATED = 300
+_DECAY = 2e-4
+_ITERATIONS = 200
+_GENERATED = 500
+_VARIANTS = 3
+_NUDGE = 0.002  # of a sketch's size
 _SHARES = {"overdrawn": 1.0, "generated": 0.25, "clean": 0.12}  # of the loss
-_HELD_BACK = (0.5, 0.15, 0.0)  # the share of the tracks that wait in each round, as doubtful ones would
+_HELD_BACK = (0.6, 0.3, 0.1, 0.0)  # the share of the tracks that wait in each round, as doubtful ones would
 
 Examples = tuple[np.ndarray, np.ndarray, np.ndarray]
 """Features (pairs, features), whether each pair is one line, and its weight."""
@@ -67,6 +70,18 @@ def collect(strokes: cs.Strokes, labels: np.ndarray, chance: np.random.Generator
     return join(rounds) if rounds else None
 
 
+def vary(strokes: cs.Strokes, labels: np.ndarray, chance: np.random.Generator) -> Examples:
+    """The examples of a sketch and of variants of it: with fewer strokes, stretched, and with each stroke nudged."""
+    variants = [collect(strokes, labels, chance)]
+    for _ in range(_VARIANTS):
+        is_kept = chance.random(len(strokes)) < chance.uniform(0.6, 1.1)
+        is_kept[:3] = True
+        nudge = chance.normal(0, chance.uniform(0, _NUDGE), (len(strokes), 3)) * [1, 1, 0]
+        positions = (strokes.positions + strokes.runs.repeat(nudge)) * [chance.lognormal(0, 0.2), 1, 1]
+        variants.append(collect(replace(strokes, positions=positions).select(is_kept), labels[is_kept], chance))
+    return join(list(filter(None, variants)))
+
+
 def join(parts: list[Examples]) -> Examples:
     features, is_same, weight = map(np.concatenate, zip(*parts, strict=True))
     return features, is_same, weight
@@ -74,7 +89,7 @@ def join(parts: list[Examples]) -> Examples:
 
 def pool(drawings: list[Examples | None], share: float) -> Examples:
     """With weights that add up to `share`, and in which a large drawing counts for little more than a small one."""
-    features, is_same, weight = join([(x, y, w / w.sum() ** 0.7) for x, y, w in filter(None, drawings)])
+    features, is_same, weight = join([(x, y, w / w.sum() ** 0.8) for x, y, w in filter(None, drawings)])
     return features, is_same, weight * share / weight.sum()
 
 
@@ -119,7 +134,7 @@ def main() -> None:
     options = parser.parse_args()
     chance = np.random.default_rng(0)
     sketches = datasets.overdrawn(options.data)
-    labelled = {name: collect(*sketch, chance) for name, sketch in sketches.items()}
+    labelled = {name: vary(*sketch, chance) for name, sketch in sketches.items()}
     generated = [collect(*generate(chance), chance) for _ in range(_GENERATED)]
     plain = [sketch for sketch in datasets.sketches(options.data)[::2] if len(sketch) > 2]
     clean = [collect(sketch, np.arange(len(sketch)), chance) for sketch in plain]

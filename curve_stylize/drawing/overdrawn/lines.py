@@ -12,9 +12,10 @@ from ...geometry.vectors import TINY, dot, round_stable
 from ...pace import has_record
 from ...strokes import OPACITY, Strokes
 from .polishing import polish
-from .tracks import Tracks, find_nearest_on
+from .tracks import Tracks, find_nearest_on, sample_evenly
 
 _FAITHFUL = 0.04  # steps by which a line may stray from its track, where its members had few points
+_FEWEST_POINTS = 60  # to which a track is coarsened, so that polishing leaves a small shape whole
 _BLENDING_PASSES = 60  # blends values over about six points each way, so that none jumps where a member ends
 _MOST_PASSES = 6.0  # more make a line no heavier or darker
 _WEIGHT_GAIN = 0.25  # the power of the passes by which the radius grows: by half at five
@@ -23,6 +24,7 @@ _WEIGHT_GAIN = 0.25  # the power of the passes by which the radius grows: by hal
 def make_lines(members: Strokes, line_of: Ints, tracks: Tracks, adds_weight: bool) -> Strokes:
     """Return a stroke for each of `tracks`, like the first of the `members` whose `line_of` (members,) it is."""
     leader = np.unique(line_of, return_index=True)[1]
+    tracks = _coarsen(tracks)
     ink = _Ink.of(members, line_of, tracks)
     tracks, is_fixed = polish(_follow_leaders(tracks, ink, leader))
     runs = tracks.runs
@@ -100,6 +102,13 @@ class _Blend:
         for _ in range(_BLENDING_PASSES):
             gathered = (gathered[arc.preceding] + gathered + gathered[arc.following]) / 3
         return gathered
+
+
+def _coarsen(tracks: Tracks) -> Tracks:
+    """Return them with points no closer than their spread. Finer detail is chance, and polishing goes by points."""
+    affordable = np.minimum(tracks.arc.length / (tracks.spread + TINY), tracks.counts)
+    counts = np.minimum(np.maximum(round_stable(affordable), _FEWEST_POINTS), tracks.counts)
+    return replace(tracks, points=sample_evenly(tracks.points, tracks.arc, counts), counts=counts)
 
 
 def _follow_leaders(tracks: Tracks, ink: _Ink, leader: Ints) -> Tracks:

@@ -14,6 +14,7 @@ _BLUNT_POINTS = (2, 6)  # the least and the most that this may be, in points
 _CORNER_TURNS = (0.75, 2.6)  # radians; less is a bend, and at more the arms would meet far away
 _STRAIGHT_ARMS = 0.17  # the most that an arm may turn, as a share of the corner's turn; on a circle it is a third
 _FARTHEST_TIP = 2.0  # blunted lengths from the line
+_VAGUEST = 0.012  # spans of spread, beyond which a corner can't be told from a tight curve
 _CUSP = 1.2  # radians across two points; such a turn is kept from the smoothing, whatever its arms do
 _SMOOTHING_PASSES = 24  # which irons out wobbles of up to about 15 points
 
@@ -54,7 +55,7 @@ def _sharpen_corners(tracks: Tracks) -> tuple[Floats, Bools]:
     least, most = _CORNER_TURNS
     is_corner = (turn > least) & (turn < most) & (bend < _STRAIGHT_ARMS * turn) & (ahead > 0) & (behind < 0)
     miss = norm(tip - tracks.points) / (blunt * runs.repeat(step))
-    is_corner &= miss < _FARTHEST_TIP
+    is_corner &= (miss < _FARTHEST_TIP) & runs.repeat(tracks.spread < _VAGUEST * tracks.span)
 
     points = tracks.points.copy()
     is_tip = np.zeros(runs.total, bool)

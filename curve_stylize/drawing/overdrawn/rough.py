@@ -5,17 +5,17 @@ import numpy as np
 from ...arrays import Floats
 from ...geometry.planes import extents
 from .grouping import Grouping
-from .likeness import NEAR, Network, describe_pairs
+from .likeness import NEAR, Network, average_where, describe_pairs
 from .pairs import Pairs, find_near_tracks
 from .tracks import Tracks
 
-DOUBTS = (1.2, 0.3, 0.0)
+DOUBTS = (2.0, 1.0, 0.3, -0.2)
 """For each round, the log odds that a pair must exceed. Sure merges come first, and their strips inform the rest."""
-_SCORES = (-3.0, 4.0)  # log odds are held between these, so that no one pair decides for a whole group
+_SCORES = (-2.0, 4.0)  # log odds are held between these, so that no one pair decides for a whole group
 _WINDING = 1.5  # length over extent, below which a stroke can't have gone over itself
 _WIDEST_ALONE = 0.06  # spans between the passes of a single stroke
-_TOLERANCES = (0.014, 0.06)  # the least and the most, in spans, by which a pass may stray from its strip
-_SLACK = 1.5  # times the gap of a pair that is one line, since gaps widen toward the ends
+_TOLERANCES = (0.016, 0.075)  # the least and the most, in spans, by which a pass may stray from its strip
+_SLACK = 2.4  # times the mean gap of a pair that is one line, since gaps widen toward the ends
 
 
 def group_rough_strokes(tracks: Tracks, network: Network, leeway: float) -> Grouping:
@@ -43,7 +43,7 @@ def find_pairs(tracks: Tracks, leeway: float) -> Pairs | None:
 def merge_likely(grouping: Grouping, pairs: Pairs, score: Floats, leeway: float) -> Grouping:
     """One round, for a `score` (pairs,) that is positive where a pair should merge."""
     unit = leeway * grouping.tracks.span[pairs.longer]
-    gap = (pairs.gap * (pairs.is_beside & (pairs.distance < NEAR * unit[:, None]))).max(axis=1)
+    gap = average_where(pairs.gap, pairs.is_beside & (pairs.distance < NEAR * unit[:, None]))
     needed = _SLACK * np.maximum(gap, pairs.distance.min(axis=1))
     least, most = _TOLERANCES
     return grouping.merge_pairs(pairs, np.clip(score, *_SCORES), np.clip(needed, least * unit, most * unit))

@@ -8,15 +8,16 @@ import numpy as np
 from ...arrays import Floats
 from ...geometry.smoothing import interpolate
 from ...geometry.vectors import TINY, dot, norm, normalize
+from .alignment import align
 
-_LONGEST_FORK = 1.3  # tolerances; a shorter stray end is a flick of the pen, and a longer one is a line of its own
-_LONGEST_JUMP = 3.0  # tolerances along the strip between two points of a pass, as on the inside of a corner
-_SAME_WAY = 0.6  # the least mean cosine between a pass and the strip
+_LONGEST_FORK = 2.0  # tolerances; a shorter stray end is a flick of the pen, and a longer one is a line of its own
+_FORK_SHARE = 0.3  # nor is it a flick if it is more than this share of the stretch that the two have in common
+_SAME_WAY = 0.8  # the least cosine between the start of a ring and the line that comes back to it
 _FADE = 0.3  # the share of a pass, at each end, over which its weight fades, so that the line has no step there
 _FAINTEST = 0.02  # the weight at a pass's very end
 _SHORTEST_RING = 6.0  # tolerances; round a smaller one, opposite sides could be taken for each other
-_SETTLING = 6.0  # in spreads: the distance over which the line drifts to the middle of its passes
-_LEAST_SETTLING = 3.0  # the same in steps, for passes that nearly coincide
+_SETTLING = 7.0  # times the widest spread: the distance over which the line drifts to the middle of its passes
+_LEAST_SETTLING = 2.0  # the same in steps, for passes that nearly coincide
 
 # The columns of `Strip.sums`. All but the first are multiplied by the weight.
 _WEIGHT, _SQUARE, _POSITION, _CHORD = 0, 1, slice(2, 5), slice(5, 8)
@@ -49,10 +50,14 @@ class Strip:
         return normalize(self.sums[:, _CHORD])
 
     @cached_property
+    def _variance(self) -> Floats:
+        """(stations,): the mean square of the passes' distances from the middle."""
+        return np.maximum(self.sums[:, _SQUARE] / self.sums[:, _WEIGHT] - dot(self.middle, self.middle), 0)
+
+    @property
     def spread(self) -> float:
         """The root mean square of the passes' distances from the middle."""
-        scatter = self.sums[:, _SQUARE] - self.sums[:, _WEIGHT] * dot(self.middle, self.middle)
-        return float(np.sqrt(max(scatter.sum(), 0) / self.sums[:, _WEIGHT].sum()))
+        return float(np.sqrt(np.average(self._variance, weights=self.sums[:, _WEIGHT])))
 
     def add(self, points: Floats, passes: float) -> "Strip | None":
         """With one more pass, whose `points` (n, 3) are a step apart. None if it lies elsewhere or branches off."""
@@ -64,7 +69,8 @@ class Strip:
         stop = first + len(places)
         before, after = first, len(points) - stop
         own_before, own_after = (np.inf, np.inf) if self.closed else (places[0], count - 1 - places[-1])
-        if max(min(before, own_before), min(after, own_after)) * self.step > _LONGEST_FORK * self.tolerance:
+        fork = max(min(before, own_before), min(after, own_after))
+        if fork > min(_LONGEST_FORK * self.tolerance / self.step, _FORK_SHARE * len(places)):
             return None
 
         # Where the two part, the longer goes on and the other is dropped.
@@ -99,31 +105,14 @@ class Strip:
         """
         from scipy.spatial.distance import cdist
 
-        squared = cdist(points, self.middle, "sqeuclidean")
-        cosine = normalize(_find_chords(points)) @ self.headings.T
-        rows = np.arange(len(points))
-        count = len(self.sums)
-        best, most = None, 0.0
-        for way in (1, -1):
-            # The heading picks the branch where the strip crosses itself.
-            nearest = (squared - way * self.tolerance**2 * cosine).argmin(axis=1)
-            is_near = (squared[rows, nearest] < self.tolerance**2)[::way]
-            agreement = (way * cosine[rows, nearest])[::way]
-            nearest = nearest[::way]
-            advance = np.diff(nearest)
-            if self.closed:
-                advance = (advance + count // 2) % count - count // 2
-            goes_on = is_near[1:] & is_near[:-1] & (np.abs(advance) <= _LONGEST_JUMP * self.tolerance / self.step + 1)
-            stretch = np.append(0, np.cumsum(~goes_on))
-            support = np.bincount(stretch, agreement * is_near)
-            inside = np.flatnonzero(stretch == support.argmax())
-            if support.max() > max(most, _SAME_WAY * len(inside)):
-                most = support.max()
-                station = nearest[inside]
-                along = dot(points[::way][inside] - self.middle[station], self.headings[station]) / self.step
-                unwrapped = station[0] + np.append(0, np.cumsum(advance[inside[:-1]]))
-                best = points[::way], int(inside[0]), _make_rising(unwrapped + along)
-        return best
+        squared = cdist(points, self.middle, "sqeuclidean") / self.tolerance**2
+        found = align(squared, normalize(_find_chords(points)) @ self.headings.T, self.closed)
+        if found is None:
+            return None
+        points = points[:: found.way]
+        station = found.stations % len(self.sums)
+        offset = points[found.first : found.first + len(station)] - self.middle[station]
+        return points, found.first, _make_rising(found.stations + dot(offset, self.headings[station]) / self.step)
 
     def close(self) -> "Strip":
         """As a ring if it goes on along its own start, and otherwise as it is."""
@@ -156,9 +145,7 @@ class Strip:
         if self.closed:
             chords -= chords.mean(axis=0)
         path = np.cumsum(chords, axis=0) - chords / 2
-        settling = np.clip(_SETTLING * self.spread / self.step, _LEAST_SETTLING, len(path) / 2 + _LEAST_SETTLING)
-        if self.closed:
-            settling = min(settling, len(path) / 20)  # a wider window would miss the ring's own size
+        settling = min(_SETTLING * np.sqrt(self._variance.max()) / self.step, len(path) / 6) + _LEAST_SETTLING
         return path + gaussian_filter1d(self.middle - path, settling, axis=0, mode="wrap" if self.closed else "reflect")
 
 

@@ -44,7 +44,8 @@ def trace_group(tracks: Tracks, members: Ints, tolerance: float) -> Iterator[Mer
     while len(waiting) > 1:
         first, *others = waiting
         strip = Strip.start(passes[first], group.closed[first], group.passes[first], step, tolerance)
-        strip, added = _grow(strip, [passes[index] for index in others], group.passes[others], may_close=True)
+        offered = [_open_beside(passes[index], strip) if group.closed[index] else passes[index] for index in others]
+        strip, added = _grow(strip, offered, group.passes[others], may_close=True)
         taken = [first, *(others[index] for index in added)]
         waiting = [index for index in others if index not in taken]
         if added:
@@ -55,8 +56,8 @@ def trace_alone(tracks: Tracks, track: int, tolerance: float) -> Merged | None:
     """Merge a track with itself, if it scrubs back and forth or goes round a ring again."""
     members = np.array([track])
     line = tracks.line(track)
-    tolerance = min(tolerance, _WIDEST_SCRUB * _measure_extent(line))
     parts = _cut_at_hairpins(line - line[0])
+    tolerance = min(tolerance, (_WIDEST_SCRUB if len(parts) > 1 else _WIDEST) * _measure_extent(line))
     if len(parts) > _MOST_SCRUBS:
         return None
     lengths = [norm(np.diff(part, axis=0)).sum() for part in parts]
@@ -101,6 +102,13 @@ def _grow(strip: Strip, passes: Sequence[Floats], weights: Floats, may_close: bo
         is_waiting[index] = False
         added.append(index)
         latest = passes[index]
+
+
+def _open_beside(ring: Floats, strip: Strip) -> Floats:
+    """Return `ring` (n, 3) starting where it is closest to the strip, so that its ends are not taken for a fork."""
+    from scipy.spatial.distance import cdist
+
+    return np.roll(ring, -cdist(ring, strip.middle).min(axis=1).argmin(), axis=0)
 
 
 def _make_track(strip: Strip, origin: Floats, members: Tracks) -> Tracks:

@@ -21,11 +21,13 @@ _TOUCHING = 0.05  # lines that come this close look like one, there
 _CONVERGING = 0.35  # the narrowest gap over the widest, above which two lines were kept apart on purpose
 _PARALLEL = 0.45  # radians
 _LEAST_SHARE = 0.45  # of the shorter stroke, that must run along the other
-_LONG_OVERLAP = 1.5  # or else it must do so for this far, up to an end
+_LONG_OVERLAP = 0.8  # or else it must do so for this far
+_MOST_STRAYING = 0.5  # the length that lies further off, over the length that runs along; with more, the two fork
 _SLENDER = 6.0  # overlap over mean gap; a stubbier pair is a small shape, such as an eye
-_PROBES = (np.arange(5) + 0.5) / 5  # fractions of each stroke at which the survey is asked
-_FEWEST_HITS = 2  # probes beside one other stroke, since one alone is usually a junction
-_FEWEST_OWN_HITS = 4  # probes beside the same stroke further on
+_FIRST_PROBES = 4  # places on every stroke at which the survey is asked
+_SECOND_PROBES = 14  # on those beside which something was found
+_MOSTLY = 0.6  # of those
+_END_PROBES = 3  # of those, in a row from an end; fewer are usually a junction
 _MARKS_ASKED = 6  # enough to see past a stroke's own marks
 _ROUNDS = 2  # the second merges strokes that lie along a new line, but along no one of its members
 _AGAINST = -0.3  # the score of a pair that is kept apart, where one that merges has up to 1
@@ -33,9 +35,34 @@ _AGAINST = -0.3  # the score of a pair that is kept apart, where one that merges
 
 def find_suspects(strokes: Strokes, family: Ints, survey: Survey, size: float) -> tuple[Bools, Bools]:
     """Return two (strokes,): which may run along another of their family, and which along themselves."""
+    asked = np.flatnonzero(family >= 0)
+    row, _, _ = _probe(strokes, family, survey, size, asked, _FIRST_PROBES)
+    asked = asked[np.unique(row)]
+    row, rank, other = _probe(strokes, family, survey, size, asked, _SECOND_PROBES)
+    one = asked[row]
+    is_own = one == other
+    repeats = np.bincount(one[is_own], minlength=len(strokes)) > _MOSTLY * _SECOND_PROBES
+
+    # A stroke that is one line with another follows it for most of its length, or from one of its ends.
+    pair, index, hits = np.unique(one * len(strokes) + other, return_inverse=True, return_counts=True)
+    at_ends = [np.bincount(index, inward < _END_PROBES, len(pair)) for inward in (rank, _SECOND_PROBES - 1 - rank)]
+    one, other = np.divmod(pair, len(strokes))
+    follows = (one != other) & ((hits > _MOSTLY * _SECOND_PROBES) | (np.maximum(*at_ends) == _END_PROBES))
+    is_suspect = repeats.copy()
+    is_suspect[one[follows]] = is_suspect[other[follows]] = True
+    return is_suspect, repeats & ~strokes.closed
+
+
+def _probe(
+    strokes: Strokes, family: Ints, survey: Survey, size: float, asked: Ints, count: int
+) -> tuple[Ints, Ints, Ints]:
+    """Look round `count` even places on each of the strokes `asked` for strokes that run close by.
+
+    Return three (hits,): the index in `asked`, which of its places it is, and the stroke that runs there.
+    """
     arc = strokes.arc
-    stroke = np.flatnonzero(family >= 0).repeat(len(_PROBES))
-    distance = arc.length[stroke] * np.resize(_PROBES, len(stroke))
+    stroke = asked.repeat(count)
+    distance = arc.length[stroke] * np.tile((np.arange(count) + 0.5) / count, len(asked))
     points, heading = _find_headings(strokes, stroke, distance, size)
     probe, mark = survey.find_near(points, np.full(len(points), MARK_SPACING * size * 0.7), _MARKS_ASKED)
     other = survey.stroke[mark]
@@ -45,19 +72,11 @@ def find_suspects(strokes: Strokes, family: Ints, survey: Survey, size: float) -
 
     foot = refine_distances(strokes.positions, arc, other, points[probe], survey.distance[mark])
     there, other_heading = _find_headings(strokes, other, foot, size)
-    is_hit = norm(there - points[probe]) < np.minimum(_CLOSE * size, arc.length[stroke[probe]] / _SLENDER)
+    is_hit = norm(there - points[probe]) < _CLOSE * size
     is_hit &= np.abs(dot(heading[probe], other_heading)) > np.cos(_PARALLEL)
     is_hit &= (other != stroke[probe]) | (np.abs(foot - distance[probe]) > size / 2)
     probe, other = np.divmod(np.unique(probe[is_hit] * len(strokes) + other[is_hit]), len(strokes))
-    one = stroke[probe]
-
-    is_own = one == other
-    repeats = np.bincount(one[is_own], minlength=len(strokes)) >= _FEWEST_OWN_HITS
-    hits = np.bincount(stroke[np.unique(probe[~is_own])], minlength=len(strokes))
-    is_enough = ~is_own & (hits[one] >= _FEWEST_HITS)
-    is_suspect = repeats.copy()
-    is_suspect[one[is_enough]] = is_suspect[other[is_enough]] = True
-    return is_suspect, repeats & ~strokes.closed
+    return probe // count, probe % count, other
 
 
 def _find_headings(strokes: Strokes, stroke: Ints, distance: Floats, size: float) -> tuple[Floats, Floats]:
@@ -93,11 +112,11 @@ def _score_pairs(tracks: Tracks, pairs: Pairs, size: float) -> Floats:
     overlap = share * tracks.arc.length[pairs.shorter] / size
     strays = (pairs.is_beside & ~is_close).mean(axis=1)
     mean_gap = average_where(gap, is_close)
-    is_along = (share > _LEAST_SHARE) | ((overlap > _LONG_OVERLAP) & (strays < share))
-    is_along &= overlap > _SLENDER * mean_gap
-
-    narrowest = np.where(is_close, gap, np.inf).min(axis=1)
     # The passes of a merged line reach out to about twice its spread.
-    narrowest -= 2 * (tracks.spread[pairs.shorter] + tracks.spread[pairs.longer]) / size
+    breadth = 2 * (tracks.spread[pairs.shorter] + tracks.spread[pairs.longer]) / size
+    is_along = ((share > _LEAST_SHARE) | (overlap > _LONG_OVERLAP)) & (strays < _MOST_STRAYING * share)
+    is_along &= overlap > _SLENDER * (mean_gap - breadth)
+
+    narrowest = np.where(is_close, gap, np.inf).min(axis=1) - breadth
     meets = (narrowest < _TOUCHING) | (narrowest < _CONVERGING * (gap * is_close).max(axis=1))
     return np.where(is_along, np.where(meets, share * (1 - mean_gap), _AGAINST * mean_gap), 0)

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...arrays import Bools, Floats, Ints
+from ...arrays import Floats, Ints
 from ...geometry.projection import nearest_distances, refine_distances
 from ...geometry.vectors import TINY, norm
 from ...strokes import UNLINED, Strokes
@@ -16,14 +16,15 @@ from .survey import Survey
 
 NOWHERE = -1
 """In place of the line on which an end lands."""
-ON_LINE = 3e-4
+ON_LINE = 1e-3
 """In spans: an end that is closer to a line needs no moving, since flattening a curve strays as far."""
+_EXACT = 1e-9  # the same where either line is new: only rounding error
 _TOUCHING = 0.005  # spans between an end and a stroke that it was drawn on: about the width of a fine pen
 _MARKS_ASKED = 10  # enough to see past the end's own bundle
 _SEARCH = 0.07  # spans from an end to the nearest mark of a stroke that it lies on
-_FARTHEST_PULL = 0.035  # spans; an end that a merge left further away is no longer the same end
+_FARTHEST_PULL = 0.03  # spans; an end that a merge left further away is no longer the same end
 _MOST_PULL = 0.3  # of a line's length
-_EASING = 6.0  # a pull fades out over so many times its own length, so that the line doesn't kink
+_EASING = 14.0  # a pull fades out over so many times its own length, so that the line doesn't kink
 _PULLS = 4  # each can move a line that another end has just been put on
 
 
@@ -63,12 +64,12 @@ def find_landings(strokes: Strokes, survey: Survey, bundles: Bundles, span: Floa
     return landing
 
 
-def pull_ends(lines: Strokes, landing: Ints, span: Floats) -> tuple[Strokes, Bools]:
-    """Bend each end onto its `landing` (ends,). Return the lines, and (lines,): which were bent. `span` is (lines,)."""
-    is_bent = np.zeros(len(lines), bool)
+def pull_ends(bundles: Bundles, landing: Ints, span: Floats) -> Bundles:
+    """Bend each end onto its `landing` (ends,). `span` is (lines,)."""
+    lines, is_new = bundles.lines, bundles.is_new.copy()
     end = np.flatnonzero((landing != NOWHERE) & (landing != np.arange(len(landing)) // 2))
     if not len(end):
-        return lines, is_bent
+        return bundles
     involved, index = np.unique(np.concatenate([end // 2, landing[end]]), return_inverse=True)
     line, target = np.split(index, 2)
     part = lines.select(involved)
@@ -78,18 +79,19 @@ def pull_ends(lines: Strokes, landing: Ints, span: Floats) -> tuple[Strokes, Boo
     for _ in range(_PULLS):
         foot = refine_distances(part.positions, part.arc, target, part.positions[tip], foot)
         pull = part.arc.locate(target, foot).read(part.positions) - part.positions[tip]
-        is_pulled = (norm(pull) < farthest) & (is_bent[end // 2] | (norm(pull) > ON_LINE * span[end // 2]))
+        least = np.where(is_new[end // 2] | is_new[landing[end]], _EXACT, ON_LINE) * span[end // 2]
+        is_pulled = (norm(pull) > least) & (norm(pull) < farthest)
         # Two ends that land on each other would only change places, so the later goes to the earlier.
         at = np.zeros((len(part), 2, 3))
         at[line, end % 2] = pull * is_pulled[:, None]
         their_pull = at[target, (2 * foot > part.arc.length[target]).astype(np.intp)]
         is_pulled &= (line > target) | (norm(their_pull + pull) > norm(pull) / 2)
         at[line, end % 2] = pull * is_pulled[:, None]
-        is_bent[end[is_pulled] // 2] = True
+        is_new[end[is_pulled] // 2] = True
         part = _bend(part, at)
     positions = lines.positions.copy()
     positions[lines.runs.select(involved)[1]] = part.positions
-    return replace(lines, positions=positions), is_bent
+    return replace(bundles, lines=replace(lines, positions=positions), is_new=is_new)
 
 
 def _bend(lines: Strokes, pull: Floats) -> Strokes:

@@ -123,8 +123,7 @@ def _land(bundles: Bundles, landing: Ints, span: Floats) -> Bundles:
     """Put each end on its `landing` (ends,). `span` is (strokes,)."""
     span = span[bundles.leader]
     is_free = _may_change(bundles.lines, span) & ~bundles.lines.closed
-    lines, is_bent = pull_ends(bundles.lines, np.where(is_free.repeat(2), landing, NOWHERE), span)
-    return replace(bundles, lines=lines, is_new=bundles.is_new | is_bent)
+    return pull_ends(bundles, np.where(is_free.repeat(2), landing, NOWHERE), span)
 
 
 def _substitute(strokes: Strokes, which: Ints, others: Strokes) -> Strokes:

@@ -5,14 +5,16 @@ from functools import cached_property
 
 import numpy as np
 
-from ...arrays import Floats
+from ...arrays import Floats, Ints
 from ...geometry.smoothing import interpolate
-from ...geometry.vectors import TINY, dot, norm, normalize
+from ...geometry.vectors import TINY, dot, norm, normalize, round_stable
 from .alignment import align
 
 _LONGEST_FORK = 2.0  # tolerances; a shorter stray end is a flick of the pen, and a longer one is a line of its own
 _FORK_SHARE = 0.3  # nor is it a flick if it is more than this share of the stretch that the two have in common
 _SAME_WAY = 0.8  # the least cosine between the start of a ring and the line that comes back to it
+_FINENESS = 2.0  # points in a tolerance, which is enough for aligning a pass and much faster than all of them
+_FEWEST_ALIGNED = 16  # points, so that a short pass keeps its shape
 _FADE = 0.3  # the share of a pass, at each end, over which its weight fades, so that the line has no step there
 _FAINTEST = 0.02  # the weight at a pass's very end
 _SHORTEST_RING = 6.0  # tolerances; round a smaller one, opposite sides could be taken for each other
@@ -105,14 +107,30 @@ class Strip:
         """
         from scipy.spatial.distance import cdist
 
-        squared = cdist(points, self.middle, "sqeuclidean") / self.tolerance**2
-        found = align(squared, normalize(_find_chords(points)) @ self.headings.T, self.closed)
+        count = len(self.sums)
+        stride = np.clip(
+            min(self.tolerance / self.step / _FINENESS, min(len(points), count) / _FEWEST_ALIGNED), 1, None
+        )
+        rows = _pick_evenly(len(points), stride)
+        columns = _pick_evenly(count + self.closed, stride)[: -1 if self.closed else None]
+        squared = cdist(points[rows], self.middle[columns], "sqeuclidean") / self.tolerance**2
+        found = align(squared, normalize(_find_chords(points)[rows]) @ self.headings[columns].T, self.closed)
         if found is None:
             return None
-        points = points[:: found.way]
-        station = found.stations % len(self.sums)
-        offset = points[found.first : found.first + len(station)] - self.middle[station]
-        return points, found.first, _make_rising(found.stations + dot(offset, self.headings[station]) / self.step)
+        if found.way < 0:
+            points, rows = points[::-1], len(points) - 1 - rows[::-1]
+        rows = rows[found.first : found.first + len(found.stations)]
+        laps, column = np.divmod(found.stations, len(columns))
+        coarse = self._slide(points[rows], laps * count + columns[column])
+        every = np.arange(rows[0], rows[-1] + 1)
+        return points, int(rows[0]), self._slide(points[every], round_stable(np.interp(every, rows, coarse)))
+
+    def _slide(self, points: Floats, stations: Ints) -> Floats:
+        """Return (n,), rising: the place abreast of each of `points` (n, 3), from `stations` (n,) near them."""
+        if not self.closed:
+            stations = stations.clip(0, len(self.sums) - 1)
+        station = stations % len(self.sums)
+        return _make_rising(stations + dot(points - self.middle[station], self.headings[station]) / self.step)
 
     def close(self) -> "Strip":
         """As a ring if it goes on along its own start, and otherwise as it is."""
@@ -147,6 +165,12 @@ class Strip:
         path = np.cumsum(chords, axis=0) - chords / 2
         settling = min(_SETTLING * np.sqrt(self._variance.max()) / self.step, len(path) / 6) + _LEAST_SETTLING
         return path + gaussian_filter1d(self.middle - path, settling, axis=0, mode="wrap" if self.closed else "reflect")
+
+
+def _pick_evenly(count: int, stride: float) -> Ints:
+    """Return indices about a `stride` apart, from 0 to the last of `count`."""
+    steps = max(int(round_stable(np.float64((count - 1) / stride))), 1)
+    return round_stable(np.arange(steps + 1) * ((count - 1) / steps))
 
 
 def _find_chords(points: Floats) -> Floats:

@@ -45,7 +45,7 @@ def trace_group(tracks: Tracks, members: Ints, tolerance: float) -> Iterator[Mer
         first, *others = waiting
         strip = Strip.start(passes[first], group.closed[first], group.passes[first], step, tolerance)
         offered = [_open_beside(passes[index], strip) if group.closed[index] else passes[index] for index in others]
-        strip, added = _grow(strip, offered, group.passes[others], may_close=True)
+        strip, added = _grow(strip, offered, group.passes[others], is_scrub=False)
         taken = [first, *(others[index] for index in added)]
         waiting = [index for index in others if index not in taken]
         if added:
@@ -58,14 +58,14 @@ def trace_alone(tracks: Tracks, track: int, tolerance: float) -> Merged | None:
     line = tracks.line(track)
     parts = _cut_at_hairpins(line - line[0])
     tolerance = min(tolerance, (_WIDEST_SCRUB if len(parts) > 1 else _WIDEST) * _measure_extent(line))
-    if len(parts) > _MOST_SCRUBS:
+    if len(parts) > _MOST_SCRUBS or not all(_are_together(*both, tolerance) for both in pairwise(parts)):
         return None
     lengths = [norm(np.diff(part, axis=0)).sum() for part in parts]
     step = _choose_step(max(lengths), tracks.span[track])
     first, *others = (_respace(parts[index], False, step) for index in np.argsort(lengths)[::-1])
     if len(others) == 1:
         tolerance /= 2  # out and back may as well be a thin blade
-    strip, added = _grow(Strip.start(first, False, 1, step, tolerance), others, np.ones(len(others)), may_close=False)
+    strip, added = _grow(Strip.start(first, False, 1, step, tolerance), others, np.ones(len(others)), is_scrub=True)
     if len(added) < len(others):
         return None
     strip = strip.close()
@@ -74,8 +74,11 @@ def trace_alone(tracks: Tracks, track: int, tolerance: float) -> Merged | None:
     return Merged(members, _make_track(strip, line[0], tracks.select(members)))
 
 
-def _grow(strip: Strip, passes: Sequence[Floats], weights: Floats, may_close: bool) -> tuple[Strip, list[int]]:
-    """Add each of `passes` that fits, those that overlap the strip most first. Return it, and which were added."""
+def _grow(strip: Strip, passes: Sequence[Floats], weights: Floats, is_scrub: bool) -> tuple[Strip, list[int]]:
+    """Add each of `passes` that fits, those that overlap the strip most first. Return it, and which were added.
+
+    A scrub is all or nothing, so the first of its passes that doesn't fit ends the work.
+    """
     from scipy.spatial.distance import cdist
 
     added: list[int] = []
@@ -96,9 +99,11 @@ def _grow(strip: Strip, passes: Sequence[Floats], weights: Floats, may_close: bo
                 is_tried[index] = True
                 if grown := strip.add(passes[index], weights[index]):
                     break
+                if is_scrub:
+                    return strip, added
         else:
             return strip, added
-        strip = grown.close() if may_close else grown
+        strip = grown if is_scrub else grown.close()
         is_waiting[index] = False
         added.append(index)
         latest = passes[index]
@@ -129,6 +134,12 @@ def _cut_at_hairpins(line: Floats) -> list[Floats]:
     turns = np.split(turning, np.flatnonzero(np.diff(turning) > reach) + 1) if len(turning) else []
     cuts = [0, *(turn[cosine[turn].argmin()] + reach for turn in turns), len(line) - 1]
     return [line[start : stop + 1] for start, stop in pairwise(cuts)]
+
+
+def _are_together(before: Floats, after: Floats, tolerance: float) -> bool:
+    """Whether two parts (n, 3) that meet in a hairpin are still close, halfway along the shorter."""
+    half = min(len(before), len(after)) // 2
+    return bool(norm(before[-1 - half] - after[: 2 * half + 1]).min() < tolerance)
 
 
 def _choose_step(length: float, span: float) -> float:

@@ -34,6 +34,8 @@ def landscape() -> dict[str, Strokes]:
 
 def swatch(recipe: Recipe) -> Strokes:
     """A recipe shown on a line that suits it, about 1 wide."""
+    if recipe.clean_up and recipe.style is None and not recipe.hand:
+        return _show_before_and_after(recipe)
     if recipe.style is None:
         plain = _draw_loops()
         radius = _PLAIN_RADIUS
@@ -42,6 +44,18 @@ def swatch(recipe: Recipe) -> Strokes:
         radius = _STYLE_RADIUS
     lines = plain.lines.with_values(radius=np.full(plain.lines.runs.total, radius))
     return apply(lines, recipe.changed(size=plain.size))
+
+
+def _show_before_and_after(recipe: Recipe) -> Strokes:
+    """A rough curve, above what Clean Up makes of it."""
+    tries = []
+    for index, start in enumerate(np.linspace(0, 0.6, 7)):
+        x = start + 0.4 * ALONG
+        tries.append(x + 1j * (0.13 * np.sin(2 * np.pi * x) + 0.022 * np.cos(4 * ALONG + 2.4 * index)))
+    rough, lowered = (make_strokes(*(line - 1j * drop for line in tries)) for drop in (0, 0.42))
+    rough = rough.with_values(radius=np.full(rough.runs.total, _PLAIN_RADIUS / 3))
+    lowered = lowered.with_values(radius=np.full(lowered.runs.total, _PLAIN_RADIUS))
+    return Strokes.join([rough, apply(lowered, recipe.changed(size=0.15))])
 
 
 def _draw_loops() -> Swatch:

@@ -146,7 +146,11 @@ def write(name: str, style: cs.Style, description: str, settings: dict) -> None:
 
 def main() -> None:
     write_preset("ink", "The line as drawn, thick where slow and thin where fast", {"ink_amount": 0.7})
-    write_preset("clean-up", "Single, confident lines from a rough sketch", {"clean_up": True, "ink_amount": 0.2})
+    write_preset(
+        "clean-up",
+        "Single, confident lines from a rough sketch",
+        {"clean_up": True, "ink_amount": 0.2, "taper_start": 0.2, "taper_end": 0.3},
+    )
     for name, (description, settings) in HANDS.items():
         write_preset(name, description, {"hand": True, **settings})
     for author, (description, reading, settings) in STYLES.items():

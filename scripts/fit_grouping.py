@@ -31,12 +31,12 @@ CREDIT = (
 )
 _UNITS = 16
 _NETWORKS = 3  # are averaged, since each alone depends on its random start
-_DECAY = 2e-4
+_DECAY = 1.5e-4
 _ITERATIONS = 200
-_GENERATED = 500
+_GENERATED = 600
 _VARIANTS = 3
 _NUDGE = 0.002  # of a sketch's size
-_SHARES = {"overdrawn": 1.0, "generated": 0.25, "clean": 0.12}  # of the loss
+_SHARES = {"overdrawn": 1.0, "generated": 0.35, "clean": 0.12}  # of the loss
 _HELD_BACK = (0.6, 0.3, 0.1, 0.0)  # the share of the tracks that wait in each round, as doubtful ones would
 
 Examples = tuple[np.ndarray, np.ndarray, np.ndarray]

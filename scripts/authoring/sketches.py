@@ -67,22 +67,24 @@ def rough_figure(chance: np.random.Generator) -> tuple[Strokes, np.ndarray]:
     """One large ring or curve in loose strokes, which may lie far apart since nothing else is near."""
     is_ring = chance.random() < 0.6
     sweep = 2 * np.pi if is_ring else chance.uniform(2, 5)
-    length = chance.uniform(0.5, 3)
-    count = int(sweep / length * chance.uniform(1.3, 3.5)) + 2
-    stray = chance.uniform(0.004, 0.016)
+    length = np.exp(chance.uniform(np.log(0.4), np.log(3)))
+    count = int(sweep / length * chance.uniform(1.25, 3)) + 2
+    stray = chance.uniform(0.004, 0.018)
+    shingling = chance.choice([0, chance.uniform(-1.5, 1.5)])  # each stroke starts inside the one before
     lobes, depth, squash = chance.integers(2, 5), chance.uniform(0, 0.1), chance.uniform(0.6, 1)
     lines = []
     for start in (np.arange(count) + chance.normal(0, 0.15, count)) * (sweep - length * (not is_ring)) / count:
         angle = start + length * chance.uniform(0.85, 1.15) * _ALONG
         flattening = chance.uniform(0, 2) * stray * (2 * _ALONG - 1) ** 2
-        radius = 0.5 + depth * np.cos(lobes * angle) + _wobble(chance, stray) + flattening
+        tilt = shingling * stray * (2 * _ALONG - 1)
+        radius = 0.5 + depth * np.cos(lobes * angle) + _wobble(chance, stray) + flattening + tilt
         lines.append(np.column_stack([radius * np.cos(angle), squash * radius * np.sin(angle)]))
     return Strokes.from_polylines(lines), np.zeros(count, int)
 
 
 def generate(chance: np.random.Generator) -> tuple[Strokes, np.ndarray]:
     """A drawing about 1 across, and the number of the line that each stroke is of."""
-    if chance.random() < 0.15:
+    if chance.random() < 0.25:
         return rough_figure(chance)
     lines: Lines = []
     labels: list[int] = []

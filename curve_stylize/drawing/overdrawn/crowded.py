@@ -27,8 +27,10 @@ _SLENDER = 6.0  # overlap over mean gap; a stubbier pair is a small shape, such 
 _FIRST_PROBES = 4  # places on every stroke at which the survey is asked
 _SECOND_PROBES = 14  # on those beside which something was found
 _MOSTLY = 0.6  # of those
+_THICK = 3.0  # other strokes found at each of those, on average
 _END_PROBES = 3  # of those, in a row from an end; fewer are usually a junction
 _MARKS_ASKED = 6  # enough to see past a stroke's own marks
+_NEIGHBOURS = 12  # of each point: fewer than Clean Up needs, since the search is narrower
 _ROUNDS = 2  # the second merges strokes that lie along a new line, but along no one of its members
 _AGAINST = -0.3  # the score of a pair that is kept apart, where one that merges has up to 1
 
@@ -48,6 +50,8 @@ def find_suspects(strokes: Strokes, family: Ints, survey: Survey, size: float) -
     at_ends = [np.bincount(index, inward < _END_PROBES, len(pair)) for inward in (rank, _SECOND_PROBES - 1 - rank)]
     one, other = np.divmod(pair, len(strokes))
     follows = (one != other) & ((hits > _MOSTLY * _SECOND_PROBES) | (np.maximum(*at_ends) == _END_PROBES))
+    # In a thick bundle each place finds different strokes first, so no one of them is found often.
+    follows |= np.bincount(one, hits * (one != other))[one] > _THICK * _SECOND_PROBES
     is_suspect = repeats.copy()
     is_suspect[one[follows]] = is_suspect[other[follows]] = True
     return is_suspect, repeats & ~strokes.closed
@@ -93,11 +97,10 @@ def group_crowded_strokes(tracks: Tracks, repeats: Bools, size: float) -> Groupi
     fresh_from = 0
     for _ in range(_ROUNDS):
         tracks = grouping.tracks
-        one, other = find_near_tracks(tracks, np.full(len(tracks), 1.2 * _CLOSE * size))
-        is_fresh = np.maximum(one, other) >= fresh_from
-        if not is_fresh.any():
+        one, other = find_near_tracks(tracks, np.full(len(tracks), _CLOSE * size), fresh_from, _NEIGHBOURS)
+        if not len(one):
             break
-        pairs = Pairs.measure(tracks, one[is_fresh], other[is_fresh])
+        pairs = Pairs.measure(tracks, one, other)
         score = _score_pairs(tracks, pairs, size)
         grouping = grouping.merge_pairs(pairs, score, np.full(len(score), _CLOSE * size))
         fresh_from = grouping.merged_from

@@ -81,6 +81,8 @@ def pull_ends(bundles: Bundles, landing: Ints, span: Floats) -> Bundles:
         pull = part.arc.locate(target, foot).read(part.positions) - part.positions[tip]
         least = np.where(is_new[end // 2] | is_new[landing[end]], _EXACT, ON_LINE) * span[end // 2]
         is_pulled = (norm(pull) > least) & (norm(pull) < farthest)
+        if not is_pulled.any():
+            break
         # Two ends that land on each other would only change places, so the later goes to the earlier.
         at = np.zeros((len(part), 2, 3))
         at[line, end % 2] = pull * is_pulled[:, None]

@@ -1,6 +1,7 @@
 """Turning merged tracks into strokes, with the direction, pace, weight and data of their members."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from .tracks import Tracks, find_nearest_on, sample_evenly
 
 _FAITHFUL = 0.04  # steps by which a line may stray from its track, where its members had few points
 _FEWEST_POINTS = 60  # to which a track is coarsened, so that polishing leaves a small shape whole
-_BLENDING_PASSES = 60  # blends values over about six points each way, so that none jumps where a member ends
+_BLENDING_PASSES = 6  # near and then wide, which blends over about six points, so that none jumps where a member ends
 _MOST_PASSES = 6.0  # more make a line no heavier or darker
 _WEIGHT_GAIN = 0.25  # the power of the passes by which the radius grows: by half at five
 
@@ -95,12 +96,19 @@ class _Blend:
         local = self._gather(weight)
         return np.where(local > 0, self._gather(weighted) / np.where(local > 0, local, 1), mean)
 
+    @cached_property
+    def _wide_taps(self) -> tuple[Ints, Ints]:
+        """The points three places before and after each."""
+        before, after = self.tracks.arc.preceding, self.tracks.arc.following
+        return before[before[before]], after[after[after]]
+
     def _gather(self, amounts: Floats) -> Floats:
         runs = self.tracks.runs
-        gathered = np.bincount(self.point, amounts, runs.total)
+        gathered = np.bincount(self.point, amounts, runs.total).astype(float)
         arc = self.tracks.arc
-        for _ in range(_BLENDING_PASSES):
-            gathered = (gathered[arc.preceding] + gathered + gathered[arc.following]) / 3
+        for before, after in ((arc.preceding, arc.following), self._wide_taps):
+            for _ in range(_BLENDING_PASSES):
+                gathered = (gathered[before] + gathered + gathered[after]) / 3
         return gathered
 
 

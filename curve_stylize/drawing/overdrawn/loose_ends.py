@@ -43,7 +43,8 @@ class Ends:
 
     def select(self, lines: Bools) -> "Ends":
         """Those of the flagged `lines` (lines,)."""
-        return Ends(*(values[lines.repeat(2)] for values in (self.inward, self.tip, self.landing)))
+        ends = lines.repeat(2)
+        return Ends(self.inward[ends], self.tip[ends], self.landing[ends])
 
 
 def find_loose_ends(lines: Strokes, may_change: Bools, span: Floats, leeway: float) -> Ends:

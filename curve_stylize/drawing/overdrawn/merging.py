@@ -111,7 +111,7 @@ def _tidy_ends(bundles: Bundles, span: Floats, leeway: float) -> tuple[Bundles, 
     ends = find_loose_ends(lines.select(visible), _may_change(lines, span)[visible], span[visible], leeway)
     landing = np.full((len(lines), 2), NOWHERE)
     landing[visible] = np.where(ends.landing == NOWHERE, NOWHERE, visible[ends.landing]).reshape(-1, 2)
-    is_moved = ends.inward.reshape(-1, 2).any(axis=1)
+    is_moved = (ends.inward[0::2] != 0) | (ends.inward[1::2] != 0)
     moved = visible[is_moved]
     if len(moved):
         lines = _substitute(lines, moved, move_ends(lines.select(moved), ends.select(is_moved), span[moved]))

@@ -60,18 +60,24 @@ class Pairs:
         return cls(shorter, longer, across, gap, distance, angle, is_beside)
 
 
-def find_near_tracks(tracks: Tracks, within: Floats) -> tuple[Ints, Ints]:
-    """Return two arrays (pairs,): tracks of one family that run `within` (tracks,) of each other somewhere."""
+def find_near_tracks(
+    tracks: Tracks, within: Floats, asked_from: int = 0, neighbours: int = _NEIGHBOURS
+) -> tuple[Ints, Ints]:
+    """Return two arrays (pairs,): tracks of one family that run `within` (tracks,) of each other somewhere.
+
+    One of each pair has an index of at least `asked_from`.
+    """
     from scipy.spatial import KDTree
 
     runs = tracks.runs
     is_coarse = runs.index_in_run % _COARSE == 0
     is_coarse[runs.last] = True
     points, headings, track = tracks.points[is_coarse], tracks.headings[is_coarse], runs.run_index[is_coarse]
-    found = KDTree(points).query(points, _NEIGHBOURS, distance_upper_bound=within.max())
+    asked = np.flatnonzero(track >= asked_from)
+    found = KDTree(points, balanced_tree=False).query(points[asked], neighbours, distance_upper_bound=within.max())
     distance, neighbour = map(np.asarray, found)
-    here, rank = np.nonzero(distance < within[track, None])
-    there = neighbour[here, rank]
+    row, rank = np.nonzero(distance < within[track[asked], None])
+    here, there = asked[row], neighbour[row, rank]
     is_partner = (track[here] != track[there]) & (tracks.family[track[here]] == tracks.family[track[there]])
     here, there = here[is_partner], there[is_partner]
     is_parallel = np.abs(dot(headings[here], headings[there])) > _ROUGHLY_PARALLEL

@@ -9,24 +9,24 @@ from .likeness import NEAR, Network, average_where, describe_pairs
 from .pairs import Pairs, find_near_tracks
 from .tracks import Tracks
 
-DOUBTS = (2.0, 1.0, 0.3, -0.2)
+_DOUBTS = (2.0, 1.0, 0.3, -0.2)
 """For each round, the log odds that a pair must exceed. Sure merges come first, and their strips inform the rest."""
 _SCORES = (-2.0, 4.0)  # log odds are held between these, so that no one pair decides for a whole group
 _WINDING = 1.5  # length over extent, below which a stroke can't have gone over itself
 _WIDEST_ALONE = 0.06  # spans between the passes of a single stroke
 _TOLERANCES = (0.016, 0.075)  # the least and the most, in spans, by which a pass may stray from its strip
-_SLACK = 2.4  # times the mean gap of a pair that is one line, since gaps widen toward the ends
+_SLACK = 3.0  # times the mean gap of a pair that is one line, since gaps widen toward the ends
 
 
 def group_rough_strokes(tracks: Tracks, network: Network, leeway: float) -> Grouping:
     """`leeway` multiplies every distance across which strokes merge."""
     grouping = merge_scrubs(tracks, leeway)
-    for doubt in DOUBTS:
-        pairs = find_pairs(grouping.tracks, leeway)
-        if pairs is None:
-            break
+    doubts = list(_DOUBTS)
+    while doubts and (pairs := find_pairs(grouping.tracks, leeway)):
         score = network.score(describe_pairs(grouping.tracks, pairs, leeway))
-        grouping = merge_likely(grouping, pairs, score - doubt, leeway)
+        scored = grouping
+        while doubts and grouping is scored:  # a round that merges nothing leaves the scores as they are
+            grouping = merge_likely(scored, pairs, score - doubts.pop(0), leeway)
     return grouping
 
 

@@ -10,8 +10,8 @@ from ...geometry.smoothing import interpolate
 from ...geometry.vectors import TINY, dot, norm, normalize, round_stable
 from .alignment import align
 
-_LONGEST_FORK = 2.0  # tolerances; a shorter stray end is a flick of the pen, and a longer one is a line of its own
-_FORK_SHARE = 0.3  # nor is it a flick if it is more than this share of the stretch that the two have in common
+_FORKS = (0.8, 2.0)  # tolerances; a shorter stray end is a flick of the pen, and a longer one is a line of its own
+_FORK_SHARE = 0.3  # in between, it is a flick up to this share of the stretch that it has in common with the strip
 _SAME_WAY = 0.8  # the least cosine between the start of a ring and the line that comes back to it
 _FINENESS = 2.0  # points in a tolerance, which is enough for aligning a pass and much faster than all of them
 _FEWEST_ALIGNED = 16  # points, so that a short pass keeps its shape
@@ -72,7 +72,7 @@ class Strip:
         before, after = first, len(points) - stop
         own_before, own_after = (np.inf, np.inf) if self.closed else (places[0], count - 1 - places[-1])
         fork = max(min(before, own_before), min(after, own_after))
-        if fork > min(_LONGEST_FORK * self.tolerance / self.step, _FORK_SHARE * len(places)):
+        if fork > np.clip(_FORK_SHARE * len(places), *np.multiply(_FORKS, self.tolerance / self.step)):
             return None
 
         # Where the two part, the longer goes on and the other is dropped.
@@ -169,7 +169,7 @@ class Strip:
 
 def _pick_evenly(count: int, stride: float) -> Ints:
     """Return indices about a `stride` apart, from 0 to the last of `count`."""
-    steps = max(int(round_stable(np.float64((count - 1) / stride))), 1)
+    steps = max(int(round_stable(np.array((count - 1) / stride))), 1)
     return round_stable(np.arange(steps + 1) * ((count - 1) / steps))
 
 

@@ -87,7 +87,9 @@ def find_nearest_on(points: Floats, line: Ints, queries: Floats, wanted_line: In
     """
     from scipy.spatial import KDTree
 
+    wanted = np.flatnonzero(np.isin(line, wanted_line))
+    points, line = points[wanted], line[wanted]
     # A fourth coordinate holds the lines so far apart that each query finds only its own.
-    apart = 4 * float(np.ptp(np.vstack([points, queries]), axis=0).max()) or 1.0
+    apart = 4 * float(np.ptp(np.vstack([points, queries]) - points[0])) or 1.0
     tree = KDTree(np.column_stack([points, line * apart]), balanced_tree=False)
-    return np.asarray(tree.query(np.column_stack([queries, wanted_line * apart]))[1])
+    return wanted[tree.query(np.column_stack([queries, wanted_line * apart]))[1]]

@@ -1,6 +1,7 @@
 """Turning merged tracks into strokes, with the direction, pace, weight and data of their members."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -12,10 +13,11 @@ from ...geometry.vectors import TINY, dot, round_stable
 from ...pace import has_record
 from ...strokes import OPACITY, Strokes
 from .polishing import polish
-from .tracks import Tracks, find_nearest_on
+from .tracks import Tracks, find_nearest_on, sample_evenly
 
 _FAITHFUL = 0.04  # steps by which a line may stray from its track, where its members had few points
-_BLENDING_PASSES = 60  # blends values over about six points each way, so that none jumps where a member ends
+_FEWEST_POINTS = 60  # to which a track is coarsened, so that polishing leaves a small shape whole
+_BLENDING_PASSES = 6  # near and then wide, which blends over about six points, so that none jumps where a member ends
 _MOST_PASSES = 6.0  # more make a line no heavier or darker
 _WEIGHT_GAIN = 0.25  # the power of the passes by which the radius grows: by half at five
 
@@ -23,6 +25,7 @@ _WEIGHT_GAIN = 0.25  # the power of the passes by which the radius grows: by hal
 def make_lines(members: Strokes, line_of: Ints, tracks: Tracks, adds_weight: bool) -> Strokes:
     """Return a stroke for each of `tracks`, like the first of the `members` whose `line_of` (members,) it is."""
     leader = np.unique(line_of, return_index=True)[1]
+    tracks = _coarsen(tracks)
     ink = _Ink.of(members, line_of, tracks)
     tracks, is_fixed = polish(_follow_leaders(tracks, ink, leader))
     runs = tracks.runs
@@ -93,13 +96,27 @@ class _Blend:
         local = self._gather(weight)
         return np.where(local > 0, self._gather(weighted) / np.where(local > 0, local, 1), mean)
 
+    @cached_property
+    def _wide_taps(self) -> tuple[Ints, Ints]:
+        """The points three places before and after each."""
+        before, after = self.tracks.arc.preceding, self.tracks.arc.following
+        return before[before[before]], after[after[after]]
+
     def _gather(self, amounts: Floats) -> Floats:
         runs = self.tracks.runs
-        gathered = np.bincount(self.point, amounts, runs.total)
+        gathered = np.bincount(self.point, amounts, runs.total).astype(float)
         arc = self.tracks.arc
-        for _ in range(_BLENDING_PASSES):
-            gathered = (gathered[arc.preceding] + gathered + gathered[arc.following]) / 3
+        for before, after in ((arc.preceding, arc.following), self._wide_taps):
+            for _ in range(_BLENDING_PASSES):
+                gathered = (gathered[before] + gathered + gathered[after]) / 3
         return gathered
+
+
+def _coarsen(tracks: Tracks) -> Tracks:
+    """Return them with points no closer than their spread. Finer detail is chance, and polishing goes by points."""
+    affordable = np.minimum(tracks.arc.length / (tracks.spread + TINY), tracks.counts)
+    counts = np.minimum(np.maximum(round_stable(affordable), _FEWEST_POINTS), tracks.counts)
+    return replace(tracks, points=sample_evenly(tracks.points, tracks.arc, counts), counts=counts)
 
 
 def _follow_leaders(tracks: Tracks, ink: _Ink, leader: Ints) -> Tracks:

@@ -9,6 +9,8 @@ from scipy.spatial.transform import Rotation
 from shapes import PRESETS, T, apart, circle, dense, distances, one, sketch, through, turns, wave
 
 import curve_stylize as cs
+from curve_stylize.drawing.overdrawn.merging import merge_overdrawn
+from curve_stylize.scale import Scale
 
 
 def awkward_strokes(seed):
@@ -28,7 +30,8 @@ def test_any_strokes_give_finite_repeatable_results_and_stay_untouched(name):
         strokes, recipe = awkward_strokes(seed), cs.preset(name, size=0.05 if seed else None)
         result, again = cs.apply(strokes, recipe), cs.apply(strokes, recipe)
         assert np.isfinite(np.column_stack([result.positions, result.radius, result.time])).all()
-        assert np.array_equal(np.unique(result.source), range(len(strokes)))
+        leaders = merge_overdrawn(strokes, Scale.of(strokes).resolve_size(recipe)).leader
+        assert np.array_equal(np.unique(result.source), leaders)
         assert (np.diff(result.source) >= 0).all() and (result.radius >= 0).all()
         assert all((np.diff(time) >= -1e-9).all() for time in result.runs.split(result.time))
         assert np.array_equal(result.positions, again.positions)

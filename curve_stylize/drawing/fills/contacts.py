@@ -139,7 +139,8 @@ def _find_candidates(edge: Samples, lines: Samples, rank: Floats, reach: Floats)
     from scipy.spatial import KDTree
 
     furthest = reach[lines.stroke] + lines.spacing / 2
-    gaps, found = KDTree(lines.positions).query(edge.positions, _CANDIDATES, distance_upper_bound=furthest.max())
+    nearest_samples = KDTree(lines.positions).query(edge.positions, _CANDIDATES, distance_upper_bound=furthest.max())
+    gaps, found = map(np.asarray, nearest_samples)
     sample, column = np.nonzero(np.isfinite(gaps))
     other = found[sample, column]
     is_beside = (gaps[sample, column] < furthest[other]) & (rank[lines.stroke[other]] < rank[edge.stroke[sample]])

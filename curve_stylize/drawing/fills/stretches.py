@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ...arrays import Array, Bools, Floats, Ints
-from ...geometry.projection import refine_distances
+from ...geometry.projection import project_on_lines
 from ...geometry.runs import Runs
 from ...geometry.vectors import TINY, dot, norm
 from ...strokes import UNLINED, Strokes
@@ -126,35 +126,53 @@ def _merge_free(stretches: Stretches) -> Stretches:
     return merged.set_free(merged.is_free)
 
 
-def _drop_strays(stretches: Stretches, strokes: Strokes, size: float) -> Stretches:
-    """Free stretches that leave a line and come back to it further on, without ever being far from it."""
+def _are_between_lines(stretches: Stretches, strokes: Strokes) -> Bools:
+    """Return (stretches,): those on no line, but with a stretch on a line to either side.
+
+    Two fills that share such a stretch both have it, and so both keep it or both drop it, and still meet.
+    """
+    is_on_line = ~stretches.is_free & ~strokes.flags(UNLINED)[stretches.guide]
     before, after = (stretches.neighbours(by, strokes.closed) for by in (-1, 1))
-    guide = stretches.guide[before]
-    stray = np.flatnonzero(stretches.is_free & (guide == stretches.guide[after]) & (guide != stretches.fill))
+    return ~is_on_line & is_on_line[before] & is_on_line[after]
+
+
+def _drop_strays(stretches: Stretches, strokes: Strokes, size: float) -> Stretches:
+    """Those that are never far from the lines before and after them. Those lines are followed further instead."""
+    stray = np.flatnonzero(_are_between_lines(stretches, strokes))
     if not len(stray):
         return stretches
-    guide, start = guide[stray], stretches.along[before[stray], STOP]
-    skipped = _wrap(stretches.along[after[stray], START] - start, guide, strokes)
     fill = stretches.fill[stray]
-    on_edge = stretches.edge[stray, START, None] + stretches.length[stray, None] * _PROBES
-    points = strokes.arc.locate(fill.repeat(len(_PROBES)), on_edge.ravel()).read(strokes.positions)
-    line = guide.repeat(len(_PROBES))
-    guess = (start[:, None] + skipped[:, None] * _PROBES).ravel()
-    nearest = strokes.arc.locate(line, refine_distances(strokes.positions, strokes.arc, line, points, guess))
-    furthest = norm(nearest.read(strokes.positions) - points).reshape(len(stray), -1).max(axis=1)
+    length = stretches.length[stray, None]
+    on_edge = stretches.edge[stray, START, None] + length * _PROBES
+    probes = strokes.arc.locate(fill.repeat(len(_PROBES)), on_edge.ravel()).read(strokes.positions)
 
-    is_near = furthest < np.minimum(_FURTHEST_STRAY * size, measure_thickness(strokes)[fill] / 2)
-    is_ahead = skipped * stretches.way[before[stray]] > 0
-    is_dropped = is_near & is_ahead & (np.abs(skipped) < _LONGEST_DETOUR * stretches.length[stray])
-    return stretches.select(~np.isin(np.arange(len(before)), stray[is_dropped]))
+    def measure_from(side: Ints, end: int) -> tuple[Floats, Floats]:
+        """Return (strays, probes) twice: the gap to that stretch's guide, and how far past its `end` that is."""
+        guide = stretches.guide[side].repeat(len(_PROBES))
+        along, nearest = project_on_lines(strokes.positions, strokes.arc, guide, probes)
+        step = _wrap(along - stretches.along[side, end].repeat(len(_PROBES)), guide, strokes).reshape(on_edge.shape)
+        past = step * (stretches.way[side] * (1 if end == STOP else -1))[:, None]
+        is_next = (past > -stretches.reach[side, None]) & (past < _LONGEST_DETOUR * length)
+        return np.where(is_next, norm(nearest - probes).reshape(on_edge.shape), np.inf), past
+
+    before, after = (stretches.neighbours(by, strokes.closed)[stray] for by in (-1, 1))
+    gap_before, past_before = measure_from(before, STOP)
+    gap_after, past_after = measure_from(after, START)
+    furthest = np.minimum(_FURTHEST_STRAY * size, measure_thickness(strokes)[fill] / 2)
+    is_dropped = np.minimum(gap_before, gap_after).max(axis=1) < furthest
+
+    # Each line takes the probes that are nearer to it. One line on both sides is bridged later.
+    is_extended = is_dropped & (stretches.guide[before] != stretches.guide[after])
+    along = stretches.along.copy()
+    along[before, STOP] += is_extended * stretches.way[before] * (past_before * (gap_before <= gap_after)).max(axis=1)
+    along[after, START] -= is_extended * stretches.way[after] * (past_after * (gap_after < gap_before)).max(axis=1)
+    return replace(stretches, along=along).select(~np.isin(np.arange(len(along)), stray[is_dropped]))
 
 
 def _drop_shortcuts(stretches: Stretches, strokes: Strokes) -> Stretches:
-    """One that two fills share is dropped by both, so that they still meet."""
     runs = stretches.runs
-    is_on_line = ~stretches.is_free & ~strokes.flags(UNLINED)[stretches.guide]
     before, after = (stretches.neighbours(by, strokes.closed) for by in (-1, 1))
-    may_go = stretches.is_free | (~is_on_line & is_on_line[before] & is_on_line[after])
+    may_go = stretches.is_free | _are_between_lines(stretches, strokes)
     reach = np.where(stretches.is_free, np.nan, stretches.reach)
     length = _whole_lengths(stretches, strokes.closed)
     is_short = length < _LONGEST_SHORTCUT * np.fmin(reach[before], reach[after])

@@ -101,7 +101,7 @@ def _pick_nearest(position: Floats, runs: Runs, rows: Ints, line: Floats) -> Boo
     spread = np.linspace(0, 1, max(_PROBES // len(rows), _FEWEST_PROBES))
     probes = np.nan_to_num(position[runs.first[rows, None] + ((runs.counts[rows, None] - 1) * spread).astype(int)])
     gaps, _ = KDTree(line[are_finite(line)]).query(probes)
-    return np.isin(np.arange(len(runs)), rows[np.argsort(gaps.min(axis=1), kind="stable")[:_MOST_NEAR]])
+    return np.isin(np.arange(len(runs)), rows[np.argsort(np.min(gaps, axis=1), kind="stable")[:_MOST_NEAR]])
 
 
 def gather(parts: Iterable[Strokes | None]) -> Strokes | None:

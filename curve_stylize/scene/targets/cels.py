@@ -83,7 +83,7 @@ class Cel:
 
     @property
     def is_changed(self) -> bool:
-        return bool(self._new) or bool(self.is_taken.any())
+        return bool(self.is_taken.any())
 
     @property
     def new_tables(self) -> list[AttributeTable]:
@@ -136,7 +136,8 @@ class Cel:
         every = self.provenance.units.run_index
         count = len(self.is_taken)
         before = self._summarize(self.provenance.table, every, count)
-        return ~np.isclose(self._summarize(table, units, count), before, rtol=_UNCHANGED, atol=0).all(axis=1)
+        is_same = np.isclose(self._summarize(table, units, count), before, rtol=_UNCHANGED, atol=0)
+        return np.asarray(~is_same.all(axis=1))
 
     def _summarize(self, table: AttributeTable, units: Ints, count: int) -> Floats:
         """Return (count, n): sums over each unit's points, which any change that shows would alter."""

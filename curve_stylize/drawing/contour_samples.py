@@ -1,12 +1,17 @@
 """A survey's samples as the contours see them."""
 
+from functools import cached_property
+
 import numpy as np
 
 from ..arrays import Array, Bools, Floats, Ints
 from ..geometry.runs import Runs
-from ..geometry.vectors import normalize
+from ..geometry.vectors import TINY, normalize
+from ..strokes import PENDING
 from .contours import Contours
 from .samples import Samples
+
+_LENGTH_DIGITS = 6  # so that rounding doesn't choose between two contours of one length
 
 
 class ContourSamples:
@@ -44,6 +49,22 @@ class ContourSamples:
         """(own samples,): those of each contour, from its start to its end"""
         self.runs = Runs(members.offsets[contours.members.offsets])
         """Of each contour, in that order"""
+
+    def has_first_claim(self, sample: Ints, other: Ints) -> Bools:
+        """Whether each `sample` comes before the `other`: a finished neighbour does, then the longer, the earlier."""
+        claim = self._claims[sample]
+        other_claim = self._claims[other]
+        return (claim > other_claim) | ((claim == other_claim) & (sample < other))
+
+    @cached_property
+    def is_pending(self) -> Bools:
+        """(samples,)"""
+        return self.samples.runs.repeat(self.samples.lines.flags(PENDING))
+
+    @cached_property
+    def _claims(self) -> Floats:
+        length = (self.contour_length / self.contour_length.max(initial=TINY)).round(_LENGTH_DIGITS)
+        return np.where(self.is_own | self.is_pending, length[self.contour], np.inf)
 
     def spread(self, per_contour: Array) -> Array:
         """Turn (own contours,) into (samples,), with zeros on the neighbours."""

@@ -38,11 +38,6 @@ class Contours:
         """Turn (n,) distances along strokes into distances along their contours."""
         return self.start[stroke] + np.where(self.is_reversed[stroke], self.length[stroke] - distance, distance)
 
-    def along_stroke(self, stroke: Ints, distance: Floats) -> Floats:
-        """The inverse of `along_contour`."""
-        entered = distance - self.start[stroke]
-        return np.where(self.is_reversed[stroke], self.length[stroke] - entered, entered)
-
 
 def chain_contours(strokes: Strokes, joints: Joints, may_chain: Bools, size: float) -> Contours:
     """`may_chain` (strokes,) marks those that can be part of a longer contour."""

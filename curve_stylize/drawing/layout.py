@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
-from ..geometry.arc_length import ArcLength
+from ..geometry.arc_length import ArcLength, CurveSamples
 from ..geometry.envelopes import limit_slope
 from ..geometry.vectors import JUST_OFF_ROUND, TINY
 from ..strokes import KEEPS_SHAPE, UNLINED
@@ -22,8 +22,8 @@ from .wants import THINNING, find_wants, is_texture
 
 _RECOVERY = 0.12  # of the full width per size, at which a thinned line comes back where it is plain
 _UNFOLDED_FIT = 0.9 + JUST_OFF_ROUND  # of the room that a pattern asks for on both sides
-_LEAST_HEADROOM = 0.45  # of its height, to which a motif may be pressed
-_SEARCH = 2.5  # pattern heights; farther lines leave room for two patterns and the white between
+_LEAST_HEADROOM = 0.3  # of its height, to which a motif may be pressed
+_SEARCH = 2.0  # pattern heights; farther lines leave room for two patterns and the white between
 _LEAST_SEARCH = 0.7  # sizes, so that even a low pattern finds the junctions, and the figure that it is part of
 
 
@@ -47,11 +47,13 @@ class Profile:
         place = along.runs.repeat(start) + along.distance[along.order]
         return cls(start, arc, place, place[along.runs.first], place[along.runs.last])
 
-    def read(self, values: Floats, contour: Ints, distance: Floats) -> Floats:
-        """Return (n,): the (samples,) `values` at distances along contours."""
+    def locate(self, contour: Ints, distance: Floats) -> CurveSamples:
+        """Find (n,) distances along contours among the samples."""
         past_lap = self.arc.closed[contour] & (distance > self.arc.length[contour])
         place = self.contour_start[contour] + np.where(past_lap, distance - self.arc.length[contour], distance)
-        return np.interp(place.clip(self.first[contour], self.last[contour]), self.place, values)
+        index = np.interp(place.clip(self.first[contour], self.last[contour]), self.place, np.arange(len(self.place)))
+        before = index.astype(int)
+        return CurveSamples(before, np.minimum(before + 1, len(self.place) - 1), index - before)
 
 
 @dataclass(frozen=True)

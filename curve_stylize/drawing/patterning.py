@@ -9,7 +9,6 @@ from ..arrays import Array, Bools, Floats, Ints
 from ..geometry.arc_length import ArcLength, CurveSamples
 from ..geometry.cutting import cut_between
 from ..geometry.runs import Runs
-from ..geometry.vectors import TINY
 from ..parts import POINTS_A_MOTIF, split_into_parts
 from ..randomness import hash_integers
 from ..style.readings.reading import Lines, Redrawn
@@ -18,6 +17,7 @@ from .layout import Layout
 _LONGEST_SEGMENT = 0.5  # of the largest motif; size and width are read at the points, and must change smoothly
 _SAME_PLACE = 1e-7  # of the largest motif
 
+_WIDTH = "width"
 _DRAWN = "drawn"
 _POSITION = "position"
 _DISTANCE = "distance"
@@ -43,10 +43,12 @@ def draw_layout(
     stretches = layout.stretches
     patterned = np.flatnonzero(stretches.is_patterned)
     motifs = (stretches.stop - stretches.start)[patterned] / layout.motif.max()
-    pieces = [_draw_pattern(layout, patterned[part], draw, seed) for part in split_into_parts(POINTS_A_MOTIF * motifs)]
+    pieces = [
+        _draw_pattern(layout, patterned[part], draw, seed) for part in split_into_parts(2 * POINTS_A_MOTIF * motifs)
+    ]
     if not stretches.is_patterned.all():
         plain = np.flatnonzero(~stretches.is_patterned)
-        pieces.append(_draw_plain(layout, plain, {name: plain_channels[name] for name in _channels(pieces[0].columns)}))
+        pieces.append(_draw_plain(layout, plain, plain_channels))
     columns = {name: np.concatenate([part.columns[name] for part in pieces]) for name in pieces[0].columns}
     contour, runs, points = _join_stretches(layout, pieces)
     stroke, runs, points = _split_into_strokes(layout, contour, runs, points, columns[_DISTANCE])
@@ -78,25 +80,34 @@ def _draw_pattern(layout: Layout, which: Ints, draw: Callable[[Lines], Redrawn],
     is_ring = stretches.is_ring[which]
     runs, places, distance = _cut_out(layout, which)
     positions = places.read(contours.positions)
-    motif = layout.profile.read(layout.motif, runs.repeat(contour), distance)
+    on_profile = layout.profile.locate(runs.repeat(contour), distance)
+    motif = on_profile.read(layout.motif)
     motif = np.where(runs.repeat(is_ring), runs.repeat(runs.min(motif)), motif)  # or it wouldn't close
     flat = layout.planes.unroll(contour, places, ArcLength(positions, runs, is_ring), positions, motif)
 
     rank = which - np.searchsorted(stretches.contour, contour)
     stroke_seeds = hash_integers(seed, contours.pattern[contour])
     stroke_seeds = np.where(rank > 0, hash_integers(stroke_seeds, rank), stroke_seeds)
-    folds = None if layout.folds is None else layout.profile.read(layout.folds, runs.repeat(contour), distance)
-    new = draw(Lines(flat.local, flat.arc, stroke_seeds, np.zeros(runs.total), layout.is_mirrored[contour], folds))
+    lines = Lines(
+        local=flat.local,
+        arc=flat.arc,
+        stroke_seeds=stroke_seeds,
+        facing=np.zeros(runs.total),
+        is_mirrored=layout.is_mirrored[contour],
+        headroom=on_profile.read(layout.headroom),
+        folds=None if layout.folds is None else on_profile.read(layout.folds),
+    )
+    new = draw(lines)
 
     on_flat = flat.arc.locate(new.runs.repeat(new.line), new.distance)
-    headroom = on_flat.read(layout.profile.read(layout.headroom, runs.repeat(contour), distance))
-    world = flat.roll_back(new.local, new.runs, new.line, on_flat, headroom)
+    world = flat.roll_back(new.local, new.runs, new.line, on_flat)
     world[new.runs.first[~is_ring]] = positions[runs.first[~is_ring]]
     world[new.runs.last[~is_ring]] = positions[runs.last[~is_ring]]
     columns = {
         _POSITION: world,
         _DISTANCE: distance[on_flat.before] + on_flat.fraction * flat.world_arc.segment[on_flat.before],
         **new.channels,
+        _WIDTH: new.channels.get(_WIDTH, 1) * on_profile.read(layout.thinning)[on_flat.before],
     }
     if new.drawn is not None:
         columns[_DRAWN] = new.drawn
@@ -105,11 +116,13 @@ def _draw_pattern(layout: Layout, which: Ints, draw: Callable[[Lines], Redrawn],
 
 def _draw_plain(layout: Layout, which: Ints, channels: Mapping[str, float]) -> _Pieces:
     runs, places, distance = _cut_out(layout, which)
+    on_profile = layout.profile.locate(runs.repeat(layout.stretches.contour[which]), distance)
     columns = {
         _POSITION: places.read(layout.contours.lines.positions),
         _DISTANCE: distance,
         _DRAWN: np.ones(runs.total, bool),
         **{name: np.full(runs.total, value) for name, value in channels.items()},
+        _WIDTH: channels.get(_WIDTH, 1) * on_profile.read(layout.thinning),
     }
     return _Pieces(which, runs.counts, columns)
 
@@ -120,9 +133,10 @@ def _join_stretches(layout: Layout, pieces: list[_Pieces]) -> tuple[Ints, Runs, 
     drawn = Runs.of(np.concatenate([part.counts for part in pieces]))
     in_order = np.argsort(np.concatenate([part.stretch for part in pieces]))
     contour, first_stretch = np.unique(stretches.contour, return_index=True)
-    # Each stretch starts where the last one stopped. A ring's first does too, unless it is the whole ring.
+    # Each stretch starts where the last one stopped. A ring's first does too, unless the ring is whole or to be marks.
+    stays_closed = layout.contours.lines.closed[contour] & (_DRAWN not in pieces[0].columns)
     repeats_start = np.ones(len(in_order), bool)
-    repeats_start[first_stretch] = layout.contours.lines.closed[contour] & ~stretches.is_ring[first_stretch]
+    repeats_start[first_stretch] = stays_closed & ~stretches.is_ring[first_stretch]
     runs = Runs.of(drawn.counts[in_order] - repeats_start)
     points = np.arange(runs.total) + runs.repeat(drawn.first[in_order] + repeats_start - runs.first)
     return contour, Runs(np.append(runs.first[first_stretch], runs.total)), points
@@ -163,21 +177,21 @@ def _gather(layout: Layout, stroke: Ints, runs: Runs, points: Ints, columns: Map
     """Each stroke runs the way that it was drawn."""
     contours = layout.contours
     is_reversed = contours.is_reversed[stroke]
-    points = points[runs.reverse_indices(is_reversed)]
+    turned, rows = runs.select(is_reversed)
+    points[rows] = points[rows][turned.reverse_indices(np.ones(len(turned), bool))]
     drawn: Bools | None = None
     if _DRAWN in columns:
         drawn = columns[_DRAWN][points]
-        drawn = np.where(runs.repeat(is_reversed), np.roll(drawn, 1), drawn)  # the edge into a point is now the one out
+        drawn[rows] = drawn[rows - 1]  # the edge into a point is now the one out of it
 
-    distance = columns[_DISTANCE][points]
-    thinning = layout.profile.read(layout.thinning, runs.repeat(contours.contour[stroke]), distance)
+    distance = columns[_DISTANCE][points] - runs.repeat(contours.start[stroke])
+    distance[rows] = turned.repeat(contours.length[stroke[is_reversed]]) - distance[rows]
     channels = {name: columns[name][points] for name in _channels(columns)}
-    channels["width"] = channels.get("width", 1) * np.maximum(thinning, TINY)
     return Redrawn(
         line=stroke,
         runs=runs,
         local=columns[_POSITION].take(points, axis=0),
-        distance=contours.along_stroke(runs.repeat(stroke), distance),
+        distance=distance,
         closed=contours.lines.closed[contours.contour[stroke]],
         channels=channels,
         drawn=drawn,

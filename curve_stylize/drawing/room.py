@@ -4,9 +4,8 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..geometry.vectors import JUST_OFF_ROUND, TINY, dot, norm
-from ..strokes import PENDING
 from .contour_samples import ContourSamples
-from .obstacles import Obstacles
+from .obstacles import LEFT, RIGHT, Obstacles
 from .wants import Wants
 
 # What a side is worth, where 1 is room for the full pattern all along. Chosen by eye.
@@ -37,25 +36,26 @@ def share_room(along: ContourSamples, obstacles: Obstacles, wants: Wants, is_mir
 
     `is_mirrored` is (samples,).
     """
-    sample = obstacles.sample
-    other = obstacles.other
     smallest = along.spread(wants.smallest)
     alone = _fit_alone(along, obstacles, wants, is_mirrored)
     alone[alone < smallest] = 0
+    sample, side = np.nonzero(np.isfinite(obstacles.room) & (alone > 0)[:, None])
+    other = obstacles.nearest[sample, side]
+    room = obstacles.room[sample, side]
 
-    own_height = _heights(wants, is_mirrored[sample], obstacles.is_on_left)
-    other_height = _heights(wants, is_mirrored[other], obstacles.faces_others_left)
-    is_pending = along.samples.runs.repeat(along.samples.lines.flags(PENDING))
-    other_height[is_pending[other]] = _PENDING_HEIGHT * max(wants.heights)
-    other_motif = np.where(is_pending[other], wants.largest.max(), alone[other])
+    centre = along.samples.centre
+    faces_left = dot(centre.take(sample, axis=0) - centre.take(other, axis=0), along.left.take(other, axis=0)) > 0
+    own_height = _heights(wants, is_mirrored[sample], side == LEFT)
+    other_height = _heights(wants, is_mirrored[other], faces_left)
+    is_pending = along.is_pending[other]
+    other_height[is_pending] = _PENDING_HEIGHT * max(wants.heights)
+    other_motif = np.where(is_pending, wants.largest.max(), alone[other])
 
-    even = obstacles.room / (own_height + other_height)
-    what_is_left = (obstacles.room - other_height * other_motif) / own_height
-    motif = np.maximum(even, what_is_left)
+    even = room / (own_height + other_height)
+    what_is_left = (room - other_height * other_motif) / own_height
     # Where there is room for only one pattern, the better claim has it.
-    is_won = (even < smallest[sample]) & ~obstacles.other_leads
-    motif[is_won] = np.inf
-    np.minimum.at(alone, sample, motif)
+    is_shared = (even >= smallest[sample]) | along.has_first_claim(other, sample)
+    np.minimum.at(alone, sample[is_shared], np.maximum(even, what_is_left)[is_shared])
     return alone
 
 
@@ -68,14 +68,14 @@ def turn_to_free_side(along: ContourSamples, obstacles: Obstacles, wants: Wants,
 
 def _fit_alone(along: ContourSamples, obstacles: Obstacles, wants: Wants, is_mirrored: Bools) -> Floats:
     """Return (samples,): the longest motif that would fit if all other lines were plain."""
-    motif = np.minimum(along.spread(wants.largest), obstacles.horizon / max(wants.heights))
-    height = _heights(wants, is_mirrored[obstacles.sample], obstacles.is_on_left)
-    np.minimum.at(motif, obstacles.sample, obstacles.room / height)
+    on_right = obstacles.room[:, RIGHT] / _heights(wants, is_mirrored, is_on_left=False)
+    on_left = obstacles.room[:, LEFT] / _heights(wants, is_mirrored, is_on_left=True)
+    motif = np.minimum(along.spread(wants.largest), np.minimum(on_right, on_left))
     motif[obstacles.is_covered] = 0
     return motif
 
 
-def _heights(wants: Wants, is_mirrored: Bools, is_on_left: Bools) -> Floats:
+def _heights(wants: Wants, is_mirrored: Bools, is_on_left: Bools | bool) -> Floats:
     right, left = wants.heights
     return np.where(is_on_left != is_mirrored, left, right)
 
@@ -101,6 +101,6 @@ def _find_figures(along: ContourSamples, obstacles: Obstacles) -> Ints:
     from scipy.sparse import coo_array, csgraph
 
     count = len(along.contour_length)
-    links = (along.contour[obstacles.sample], along.contour[obstacles.other])
-    graph = coo_array((np.ones(len(obstacles.sample), bool), links), shape=(count, count))
+    contour, other = obstacles.list_neighbours(along)
+    graph = coo_array((np.ones(len(contour), bool), (contour, other)), shape=(count, count))
     return csgraph.connected_components(graph, directed=False)[1]

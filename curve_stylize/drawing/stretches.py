@@ -14,7 +14,7 @@ from .pins import Pins
 from .wants import Wants
 
 _GROWTH = 0.09  # of a motif's length, per length of line; neighbouring motifs then look of one size
-_AIR = 1.5  # a power; motifs shrink faster than their room, since a pattern that only just fits looks crowded
+_AIR = 1.8  # a power; motifs shrink faster than their room, since a pattern that only just fits looks crowded
 _BLUR_PASSES = 4  # over the samples, so that the growth has no kink
 _TIGHT_FIT = (
     0.6 + JUST_OFF_ROUND

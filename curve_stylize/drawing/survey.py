@@ -11,7 +11,7 @@ from ..strokes import FILLED, KEEPS_SHAPE, PENDING, UNLINED, Strokes
 from .joints import Joints, find_joints
 from .samples import Samples
 
-_SAMPLES_A_SIZE = 3  # so that a junction is placed to within a small part of a motif
+_SAMPLES_A_SIZE = 2  # so that a junction is placed to within a small part of a motif
 _FARTHEST_NEIGHBOUR = 4.0  # sizes; no two patterns reach each other across more
 
 

@@ -82,7 +82,6 @@ def _find_details(along: ContourSamples, obstacles: Obstacles, extent: Floats, p
     is_crossed = np.bincount(along.contour[obstacles.crossing], minlength=len(lines)) > 0
     is_intricate = is_crossed | (lines.arc.length > _CURVED * chord)
     is_small = extent < np.where(is_intricate, _INTRICATE_DETAIL, _SIMPLE_DETAIL) * page
-    contour = along.contour[obstacles.sample]
-    is_among_others = np.bincount(contour[contour != along.contour[obstacles.other]], minlength=len(lines)) > 0
+    is_among_others = np.bincount(obstacles.list_neighbours(along)[0], minlength=len(lines)) > 0
     is_dwarfed = along.contour_length.max() > _DWARFED * lines.arc.length
     return is_small & (is_among_others | is_dwarfed)

@@ -43,23 +43,18 @@ class Unrolled:
     def arc(self) -> ArcLength:
         return ArcLength(self.local, self.world_arc.runs, self.world_arc.closed)
 
-    def roll_back(self, local: Floats, runs: Runs, line: Ints, places: CurveSamples, squeeze: Floats) -> Floats:
-        """Return (n, 3) in the world, for `runs` of `local` points that belong at `places` on each run's `line`.
-
-        Each one's offset across the line is multiplied by its `squeeze` (n,).
-        """
-        offset = local - places.read(self.local)
-        squeezed = np.flatnonzero(squeeze < 1)
-        heading = self.local[places.after[squeezed]] - self.local[places.before[squeezed]]
-        heading = normalize(heading)
-        across = offset[squeezed] - dot(offset[squeezed], heading)[:, None] * heading
-        offset[squeezed] -= (1 - squeeze[squeezed, None]) * across
-        offset *= places.read(self.motif)[:, None]
+    def roll_back(self, local: Floats, runs: Runs, line: Ints, places: CurveSamples) -> Floats:
+        """Return (n, 3) in the world, for `runs` of `local` points that belong at `places` on each run's `line`."""
         if self.has_axes_a_point:
-            offset = np.einsum("pij,pi->pj", places.read(self.axes), offset)
-        else:
-            offset = rotate_by_run(offset, self.axes[line].transpose(0, 2, 1), runs)
-        return places.read(self.positions) + offset
+            offset = (local - places.read(self.local)) * places.read(self.motif)[:, None]
+            return places.read(self.positions) + np.einsum("pij,pi->pj", places.read(self.axes), offset)
+        # With one set of axes for a line, the line's own part can be worked out on its few points.
+        to_world = self.axes.transpose(0, 2, 1)
+        origin = self.positions - rotate_by_run(self.local, to_world, self.world_arc.runs) * self.motif[:, None]
+        world = rotate_by_run(local, to_world[line], runs)
+        world *= places.read(self.motif)[:, None]
+        world += places.read(origin)
+        return world
 
 
 def axes_lying_on(normals: Floats, runs: Runs) -> Floats:

@@ -14,7 +14,7 @@ from ..hmm.model import Model
 from ..hmm.states import States
 from ..synthesis.decoding import decode_path, observe_segments
 from ..synthesis.reconstruction import join_segments, reconstruct
-from ..synthesis.segments import segment_guides
+from ..synthesis.segments import GuideSegments, segment_guides
 from .decoded import DecodedReading, attach_channels
 from .reading import Footprint, Lines, Redrawn, StrokeMetrics, Swatch
 from .sample_lines import ALONG, draw_oval, make_strokes
@@ -87,10 +87,10 @@ class PatternReading(DecodedReading):
         is_mirrored = is_mirrored[segments.line]
         observed = observe_segments(model, segments, lines.stroke_seeds, is_mirrored)
         path = decode_path(model, observed, settings)
-        folds = None
-        if lines.folds is not None:
-            folds = lines.arc.locate(segments.nodes.repeat(segments.line), segments.distance).read(lines.folds)
-        reconstruction = reconstruct(model.states, segments, path, is_mirrored, settings.magnetism, folds=folds)
+        headroom, folds = _read_at_nodes(lines, segments)
+        reconstruction = reconstruct(
+            model.states, segments, path, is_mirrored, settings.magnetism, headroom=headroom, folds=folds
+        )
         new = join_segments(segments, reconstruction)
         return attach_channels(model, new, np.arange(len(new.runs)), lines.arc.closed)
 
@@ -105,6 +105,14 @@ class PatternReading(DecodedReading):
             return Swatch(make_strokes(hill + 0.45j, hill), size=0.27)
         ring = make_strokes(draw_oval(0, 0.42, 0.42), closed=True)
         return Swatch(ring, size=float(np.clip(_SWATCH_SIZE_FACTOR * style.proportion, *_SWATCH_SIZES)))
+
+
+def _read_at_nodes(lines: Lines, segments: GuideSegments) -> tuple[Floats | float, Floats | None]:
+    """Return the lines' headroom and folds."""
+    if lines.headroom is None:
+        return 1.0, None
+    places = lines.arc.locate(segments.nodes.repeat(segments.line), segments.distance)
+    return places.read(lines.headroom), None if lines.folds is None else places.read(lines.folds)
 
 
 def _is_stem_with_branches(states: States) -> bool:

@@ -35,6 +35,8 @@ class Lines:
     """(points,): the angle from the way ahead at which a vehicle should face"""
     is_mirrored: Bools | None = None
     """(lines,): whether a pattern's side is the right, if the drawing as a whole has decided that"""
+    headroom: Floats | None = None
+    """(points,): the fraction of its height that a pattern has room for"""
     folds: Floats | None = None
     """(points,), for a pattern that `can_fold`: positive where it must keep to that side, negative to the other"""
 

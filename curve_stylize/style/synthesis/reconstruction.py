@@ -51,13 +51,13 @@ def reconstruct(
     is_mirrored: Bools,
     magnetism: float,
     headings: Complex2D | None = None,
+    headroom: Floats | float = 1.0,
     folds: Floats | None = None,
 ) -> Reconstruction:
     """Lay the (steps,) states of `path` on the segments. `is_mirrored` is (segments,).
 
     Relative pieces bend with the guide, and absolute ones stay upright (section 4.4). With (steps,) `headings`, every
-    piece keeps its shape, and is turned by its heading. Where the (nodes,) `folds` are positive, what grows to the
-    examples' right is turned over to their left; and the other way where they are negative.
+    piece keeps its shape, and is turned by its heading. `headroom` and `folds` are (nodes,), as in `Lines`.
     """
     nodes = segments.nodes
     node_state = _spread_to_nodes(segments, path)
@@ -71,7 +71,8 @@ def reconstruct(
     scale = nodes.repeat(segments.pattern_scale)
     if headings is None:
         is_rigid = pieces.repeat(states.is_absolute[node_state])
-        frame = on_guide.read(segments.frame * scale * inner_clearance(states, segments, is_mirrored))
+        clearance = np.minimum(inner_clearance(states, segments, is_mirrored), headroom)
+        frame = on_guide.read(segments.frame * scale * clearance)
         if states.has_absolute:
             frame = np.where(is_rigid, pieces.repeat(scale), frame)
     else:

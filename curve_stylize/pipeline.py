@@ -7,6 +7,7 @@ from itertools import groupby
 from .arrays import Floats, Ints
 from .drawing.dots import respace_dots
 from .drawing.fills.fitting import finish_fills, prepare_fills
+from .drawing.fills.merges import fit_fills_to_bundles
 from .drawing.overdrawn.merging import merge_overdrawn
 from .drawing.survey import Survey
 from .parts import POINTS_A_MOTIF, split_into_parts
@@ -45,7 +46,7 @@ def apply(strokes: Strokes, recipe: Recipe, beside: Strokes | None = None) -> St
         return strokes
     recipe = recipe if recipe.size else Scale.of(strokes).resolve_size(recipe)
     bundles = merge_overdrawn(strokes, recipe)
-    result = redraw(bundles.lines, recipe, beside)
+    result = redraw(fit_fills_to_bundles(strokes, bundles, recipe.size or 1.0), recipe, beside)
     return replace(result, source=bundles.leader[result.source])
 
 

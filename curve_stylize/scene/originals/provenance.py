@@ -117,6 +117,14 @@ class Provenance:
         return find_places(recorded, is_piece, Runs.of(counts), self._members.depths)
 
     @property
+    def are_merged(self) -> Bools:
+        """For each unit: whether it is a line that stands for other strokes."""
+        are_merged = np.zeros(len(self.units), bool)
+        if self._members:
+            are_merged[self._tied] = self._members.runs.counts > 0
+        return are_merged
+
+    @property
     def growth(self) -> float:
         """By how much the whole drawing has been scaled since, widths and all, as by Apply Scale."""
         return self._comparison.growth if len(self._tied) else 1.0

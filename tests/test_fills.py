@@ -24,6 +24,10 @@ def box(left, right, low=0.0, high=1.0):
     return np.array([(left, low), (right, low), (right, high), (left, high)], float)
 
 
+def overdrawn_rings():
+    return [circle(0.5, shift) for shift in ((0.025, 0), (-0.02, 0.01), (0, -0.015))]
+
+
 def drawing(lines=(), rings=(), fills=(), shapes=()):
     """Open lines, closed ones, fills with no line, and fills with one."""
     kind = np.repeat(range(4), [len(lines), len(rings), len(fills), len(shapes)])
@@ -150,6 +154,11 @@ def test_fills_follow_lines_that_are_held_still():
     keys = [drawing(rings=[RING * [grow, 1]], fills=[INSIDE_RING * [grow, 1]]) for grow in (1, 1.05, 1.1)]
     for result in cs.apply_frames(keys, Library().recipe("cloud").changed(size=0.15)):
         assert distances(of(result, 1), of(result, 0)).max() < WIDTH
+
+
+def test_a_fill_moves_to_the_line_that_stands_for_overdrawn_strokes():
+    result = apply(drawing(rings=overdrawn_rings(), fills=[overdrawn_rings()[0]]), "clean-up")
+    assert result.source.tolist() == [0, 3] and distances(of(result, 3), of(result, 0)).max() < RADIUS
 
 
 def test_without_whole_drawing_a_fill_is_redrawn_alone():

@@ -11,7 +11,6 @@ from shapes import apart, circle, distances, one, wave
 WIDTH = 0.02
 RING = circle(1)
 INSIDE_RING = circle(0.99)[::-1]
-FAR_LINE = wave(2, 0.2, at=(3, 0))
 
 
 def close_all(drawing):
@@ -106,6 +105,18 @@ def test_a_selected_line_takes_along_only_its_own_fill(bpy, ops):
     line, fill, _ = strokes(first(obj))
     assert apart(one(line, True), one(fill, True)) < WIDTH
     assert (get(first(obj), "cs_id")[:, 0] != 0).tolist() == [True, True, False]
+
+
+def test_a_fill_follows_overdrawn_strokes_into_one_line_and_back(bpy, ops):
+    rings = [circle(1, shift) for shift in ((0.05, 0), (-0.04, 0.02), (0, -0.03))]
+    obj = add_drawing(bpy, rings)
+    close_all(first(obj))
+    draw_fill(bpy, obj, fills := add_layer(obj, "Fills"), rings[0])
+    drawn = contents(fills)
+    ops.stylize(preset="clean-up", scope="LAYER")
+    assert len(strokes(first(obj))) == 1 and gap(fills, first(obj)) < WIDTH / 2
+    ops.revert(scope="LAYER")
+    assert contents(fills) == drawn
 
 
 def test_a_locked_fill_is_left_with_a_note(bpy, ops, capfd):
@@ -212,7 +223,7 @@ def test_a_baked_fill_follows_its_line(bpy, ops):
 
 
 def test_the_report_counts_only_what_changed(bpy, ops, capfd):
-    obj = add_drawing(bpy, [FAR_LINE])
+    obj = add_drawing(bpy, [wave(2, 0.2, at=(3, 0))])
     draw_fill(bpy, obj, first(obj), RING)
     assert ops.stylize(preset="stitches") == {"FINISHED"}
     assert "Stylized 1 stroke. 1 stroke stayed the same" in capfd.readouterr().out

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..arrays import Ints
 from ..drawing.fills.fitting import redraw_on_outlines
+from ..drawing.fills.merges import move_fills, outline_bundles
 from ..drawing.fills.outlines import Outlines
 from ..drawing.overdrawn.merging import merge_overdrawn
 from ..errors import StylizeError
@@ -36,13 +37,23 @@ def apply_batches(strokes: Strokes, batches: Sequence[Batch]) -> list[Strokes]:
     is_as_drawn = np.ones(len(drawn), bool)
     results: list[Strokes] = []
     outlines: list[Outlines] = []
+    members: list[Outlines] = []
     for batch in _put_lines_first(strokes, batches):
         is_as_drawn[batch.rows] = False
         others = drawn.with_stroke_data(**{PENDING: is_pending}).select(is_as_drawn)
         plain = [Outlines.plain(others).yielding(others.flags(PENDING))] if len(others) else []
         around = Outlines.join([*outlines, *plain]) if outlines or plain else None
-        result, outline = _redraw_among(strokes.select(batch.rows), batch.recipe, [*results, others], around)
-        results.append(_with_rows(result, batch))
+        size = batch.recipe.size or 1.0
+        own = strokes.select(batch.rows)
+        bundles = merge_overdrawn(own, batch.recipe)
+        lines = bundles.lines
+        if members and batch.recipe.whole_drawing:
+            lines = move_fills(lines, Outlines.join(members), size)
+        shown = [part for part in (*results, others) if len(part)]
+        draw = partial(redraw, recipe=batch.recipe, beside=Strokes.join(shown) if shown else None)
+        result, outline = redraw_on_outlines(lines, batch.recipe, around, draw)
+        members += filter(None, [outline_bundles(own, bundles, size)])
+        results.append(_with_rows(replace(result, source=bundles.leader[result.source]), batch))
         outlines.append(outline)
     return results
 
@@ -52,16 +63,6 @@ def _put_lines_first(strokes: Strokes, batches: Sequence[Batch]) -> list[Batch]:
     turn = strokes.flags(FILLED).astype(int) + strokes.flags(UNLINED)
     parts = [replace(batch, rows=batch.rows[turn[batch.rows] == now]) for now in np.unique(turn) for batch in batches]
     return [part for part in parts if len(part.rows)]
-
-
-def _redraw_among(
-    strokes: Strokes, recipe: Recipe, beside: Sequence[Strokes], around: Outlines | None
-) -> tuple[Strokes, Outlines]:
-    shown = [part for part in beside if len(part)]
-    draw = partial(redraw, recipe=recipe, beside=Strokes.join(shown) if shown else None)
-    bundles = merge_overdrawn(strokes, recipe)
-    result, outlines = redraw_on_outlines(bundles.lines, recipe, around, draw)
-    return replace(result, source=bundles.leader[result.source]), outlines
 
 
 def _with_rows(result: Strokes, batch: Batch) -> Strokes:

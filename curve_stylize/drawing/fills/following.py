@@ -40,7 +40,7 @@ def follow(outlines: Outlines, stretches: Stretches) -> Strokes | None:
 
 def are_touching(fills: Strokes, lines: Strokes, size: float) -> Bools:
     """Return (fills,): whether some stretch of each lies on one of the `lines`."""
-    stretches = find_stretches(*_set_beside(fills, lines), size)
+    stretches = find_stretches(*set_beside(fills, lines), size)
     return stretches.runs.max(~stretches.is_free)
 
 
@@ -54,7 +54,7 @@ def trace_back(fills: Strokes, outlines: Outlines, size: float) -> Strokes | Non
     if not was_made_on_shown.any():
         return None
     fills = replace(fills, source=np.arange(len(fills))).select(was_made_on_shown)
-    stretches = find_stretches(*_set_beside(fills, outlines.shown), size)
+    stretches = find_stretches(*set_beside(fills, outlines.shown), size)
     between = Correspondence(Outlines.join([Outlines.plain(fills), outlines]))
     stretches = replace(stretches, along=between.to_drawn(stretches.guide[:, None], stretches.along))
     stretches, is_bridged = bridge(stretches, between.drawn)
@@ -62,7 +62,7 @@ def trace_back(fills: Strokes, outlines: Outlines, size: float) -> Strokes | Non
     return trace(stretches, between.drawn, fills)
 
 
-def _set_beside(fills: Strokes, lines: Strokes) -> tuple[Strokes, Ints, Floats]:
+def set_beside(fills: Strokes, lines: Strokes) -> tuple[Strokes, Ints, Floats]:
     """Return both together, the indices of the fills, and ranks by which those follow the lines but not each other."""
     rank = np.repeat([1.0, 0.0], [len(fills), len(lines)])
     return close_fills(Strokes.join([fills, lines])), np.arange(len(fills)), rank
@@ -70,6 +70,6 @@ def _set_beside(fills: Strokes, lines: Strokes) -> tuple[Strokes, Ints, Floats]:
 
 def _measure_fit(fills: Strokes, lines: Strokes, size: float) -> Floats:
     """Return (fills,): 1 for an edge that is all in the middle of lines, and 0 for one that is out of their reach."""
-    contacts = find_contacts(*_set_beside(fills, lines), size)
+    contacts = find_contacts(*set_beside(fills, lines), size)
     closeness = 1 - (norm(contacts.offset) / (contacts.reach + TINY)) ** 2
     return contacts.samples.runs.mean(closeness * (contacts.reach > 0))

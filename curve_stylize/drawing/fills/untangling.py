@@ -23,15 +23,19 @@ class Loops:
     """Those of some fills. Loops that overlap count as one."""
 
     fills: Strokes
-    """With each loop's first and last point moved to where it leaves the edge"""
+    """With each loop's first and last point moved to where the edge crosses itself, if it does"""
     is_inside: Bools
     """(points,): whether each is part of a loop"""
     longest: Floats
     """(fills,): the length of each one's longest"""
 
     def cut(self) -> Strokes:
-        """Return the fills with one point in the place of each loop."""
-        return self.fills.keep_points(~(self.is_inside & self.is_inside[self.fills.arc.preceding]))
+        """Return the fills with only the ends of each loop, which are one point where the edge crossed itself."""
+        arc = self.fills.arc
+        cut = self.fills.keep_points(~(self.is_inside & self.is_inside[arc.preceding] & self.is_inside[arc.following]))
+        is_repeat = cut.arc.segment == 0
+        is_repeat[cut.runs.last] = False
+        return cut.keep_points(~is_repeat)
 
     def turn(self) -> Strokes:
         """Return the fills with each loop run the other way round, so that the edge only touches where it crossed."""
@@ -77,12 +81,12 @@ def find_loops(fills: Strokes, fraction: Floats, drawn_length: Floats, is_inked:
     is_inside &= runs.repeat(runs.count(~is_inside) > 2)  # a fill that is all loops stays whole
 
     chord = fills.positions[arc.following[first]] - fills.positions[first]
-    meeting = fills.positions[first] + np.nan_to_num(part_of_first[is_loop, None], nan=0.5) * chord
+    meeting = fills.positions[first] + part_of_first[is_loop, None] * chord
     entry = arc.following[np.where(passes_start, second, first)]
     leave = np.where(passes_start, first, second)
     positions = fills.positions.copy()
     for point, outward in ((leave, arc.following), (entry, arc.preceding)):
-        is_end = is_inside[point] & ~is_inside[outward[point]]
+        is_end = is_inside[point] & ~is_inside[outward[point]] & np.isfinite(part_of_first[is_loop])
         positions[point[is_end]] = meeting[is_end]
     return Loops(replace(fills, positions=positions), is_inside, longest)
 

@@ -17,7 +17,7 @@ from ..originals.archive import Archive, Look
 from ..originals.provenance import Provenance
 from ..originals.recovered import Originals
 from ..schema import ID, LOOK, OURS, PATTERN, SKETCH, STYLING
-from .outlines import read_outlines
+from .outlines import read_members, read_outlines
 
 _UNCHANGED = 1e-6  # relative; storing a stroke again may change its last digits
 
@@ -53,13 +53,18 @@ class _Part:
 
     def outlines(self, box: Box, among: Bools | None = None) -> Outlines | None:
         """Of the units that show in the `box`, and are `among` (units,) those flagged."""
+        return read_outlines(self._drawing, self.provenance, self._find_units(box, among), self._archive)
+
+    def members(self, box: Box, size: float, among: Bools | None = None) -> Outlines | None:
+        """Of the merged lines among those."""
+        return read_members(self._drawing, self.provenance, self._find_units(box, among), size)
+
+    def _find_units(self, box: Box, among: Bools | None) -> Ints:
         if not len(self.shown):
-            return None
+            return self.shown.source
         rows = self.shown.source[Box.of_each(self.shown.positions, self.shown.runs).meets(box)]
         units = np.unique(self.provenance.units.run_index[rows])
-        return read_outlines(
-            self._drawing, self.provenance, units if among is None else units[among[units]], self._archive
-        )
+        return units if among is None else units[among[units]]
 
 
 class Cel:
@@ -127,9 +132,19 @@ class Cel:
                 found.append(waiting.yielding(np.ones(len(waiting), bool)))
         return [outlines for outlines in found if outlines]
 
+    def members(self, box: Box, size: float) -> list[Outlines]:
+        """Of the merged lines among those outlines."""
+        found = [self._present.members(box, size, ~self.is_taken), *(part.members(box, size) for part, _ in self._new)]
+        return [members for members in found if members]
+
     def earlier_outlines(self, box: Box, among: Bools) -> Outlines | None:
         """Of the flagged units, as they were before the job."""
         return self._present.outlines(box, among)
+
+    def earlier_lines(self, box: Box, among: Bools, size: float) -> list[Strokes]:
+        """All that a fill may have been made on: those outlines, drawn and shown, and the members of merged ones."""
+        found = (self._present.outlines(box, among), self._present.members(box, size, among))
+        return [lines for outlines in found if outlines for lines in (outlines.drawn, outlines.shown)]
 
     def find_changed(self, table: AttributeTable, units: Ints) -> Bools:
         """Return (units,): whether new strokes, which have these `units` (strokes,), look other than the present."""

@@ -7,17 +7,18 @@ import numpy as np
 
 from ...arrays import Bools
 from ...drawing.fills.following import are_touching, trace_back
-from ...drawing.fills.outlines import STAYS, YIELDS, Outlines
+from ...drawing.fills.outlines import STAYS, Outlines
 from ...recipe import Recipe
 from ...scale import Scale
 from ...strokes import Strokes
 from ..data.attribute_table import AttributeTable
 from ..data.conversion import to_table
 from ..data.drawings import is_locked
-from ..data.neighbours import NEAR, Box
+from ..data.neighbours import NEAR, Box, gather
 from ..originals.archive import Look
 from ..originals.recorder import sized_recipe
 from ..originals.snapshots import lines_of
+from ..originals.surroundings import Surroundings
 from ..transaction import Transaction
 from .cels import Batch, Cel, with_patterns
 from .pictures import Picture
@@ -86,8 +87,8 @@ def _find_touching(cel: Cel, fills: Bools, shown: list[Cel], look: Look) -> Bool
     originals = cel.provenance.originals(np.flatnonzero(fills))
     edges, box, size = measure_batch(cel, Batch(look, originals))
     for leader in shown:
-        if leader.leads_fills.any() and (lines := leader.earlier_outlines(box, leader.leads_fills)):
-            is_touching[originals.unit[are_touching(edges, Strokes.join([lines.drawn, lines.shown]), size)]] = True
+        if leader.leads_fills.any() and (lines := gather(leader.earlier_lines(box, leader.leads_fills, size))):
+            is_touching[originals.unit[are_touching(edges, lines, size)]] = True
     return is_touching
 
 
@@ -122,15 +123,16 @@ def put_on_drawn_lines(cel: Cel, batch: Batch, picture: Picture) -> tuple[Batch,
     return replace(batch, originals=replace(originals, table=table)), is_moved
 
 
-def release_idle(cel: Cel, batch: Batch, is_moved: Bools, outlines: Outlines | None) -> tuple[Batch, int]:
+def release_idle(cel: Cel, batch: Batch, is_moved: Bools, surroundings: Surroundings) -> tuple[Batch, int]:
     """For a batch that only follows. Those of its fills that have nothing new to follow are to be plain strokes.
 
     Return the rest, and how many strokes that changes. `is_moved` is from `put_on_drawn_lines`.
     """
     edges, _, size = measure_batch(cel, batch)
     is_following = np.zeros(len(edges), bool)
-    if outlines and (has_shape := ~outlines.drawn.flags(STAYS) & ~outlines.drawn.flags(YIELDS)).any():
-        is_following = are_touching(edges, outlines.drawn.select(has_shape), size)
+    for outlines in filter(None, (surroundings.outlines, surroundings.members)):
+        if (has_shape := ~outlines.drawn.flags(STAYS)).any():
+            is_following |= are_touching(edges, outlines.drawn.select(has_shape), size)
     unit = batch.originals.unit
     is_untouched = ~is_following & ~is_moved & ~cel.provenance.is_styled[unit]
     cel.is_taken[unit[is_untouched]] = False

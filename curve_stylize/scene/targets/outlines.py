@@ -6,6 +6,7 @@ import numpy as np
 
 from ...arrays import Bools, Floats, Ints
 from ...drawing.fills.fitting import lifts_pen
+from ...drawing.fills.merges import outline_members
 from ...drawing.fills.outlines import PLACE, STAYS, Outlines
 from ...geometry.projection import nearest_distances
 from ...geometry.vectors import norm
@@ -39,6 +40,17 @@ def read_outlines(drawing: Drawing, provenance: Provenance, units: Ints, archive
     place = _find_places(shown, reshaped, lines.select(is_reshaped), drawing)
     outlines = Outlines(reshaped, replace(shown, point_data={PLACE: place}))
     return outlines if is_reshaped.all() else Outlines.join([outlines, Outlines.plain(drawn.select(~is_reshaped))])
+
+
+def read_members(drawing: Drawing, provenance: Provenance, units: Ints, size: float) -> Outlines | None:
+    """Of those among the rising units that are merged lines: the strokes that they stand for."""
+    if not len(units := units[provenance.are_merged[units]]):
+        return None
+    lines = provenance.lines(units)
+    members = provenance.originals(units)
+    members = members.select(np.flatnonzero(np.isin(members.unit, lines.unit)))
+    drawn, merged = (replace(drawing.strokes(lines_of(part.table)), point_data={}) for part in (members, lines))
+    return outline_members(drawn, merged, np.searchsorted(lines.unit, members.unit), size)
 
 
 def _are_marks(looks: Ints, archive: Archive) -> Bools:

@@ -67,6 +67,10 @@ class Picture:
         found = [outlines for cel in self.cels_at(frame) for outlines in cel.outlines(box)]
         return Outlines.join(found) if found else None
 
+    def members_at(self, frame: int, box: Box, size: float) -> Outlines | None:
+        found = [members for cel in self.cels_at(frame) for members in cel.members(box, size)]
+        return Outlines.join(found) if found else None
+
 
 class PlannedPicture(Picture):
     """Of keys that don't exist yet, as in a bake."""

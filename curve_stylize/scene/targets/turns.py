@@ -74,7 +74,7 @@ def _redraw(
     if _is_of_fills(cel, batch):
         batch, is_moved = put_on_drawn_lines(cel, batch, picture)
         if batch.look.recipe == FOLLOWING and not batch.is_asked_for:
-            batch, restored = release_idle(cel, batch, is_moved, surroundings.outlines)
+            batch, restored = release_idle(cel, batch, is_moved, surroundings)
             transaction.done["stroke"] += restored
             if not len(batch.originals.table):
                 return
@@ -89,6 +89,8 @@ def _redraw(
 
 def _look_around(cel: Cel, batch: Batch, picture: Picture, company: Company) -> Surroundings:
     frame = cel.drawing.frame
-    _, box, _ = measure_batch(cel, batch)
+    _, box, size = measure_batch(cel, batch)
     beside = gather([picture.shown_at(frame), company.beside(picture.obj, frame, box)])
-    return Surroundings(beside, picture.outlines_at(frame, box) if _has_fills(cel, batch) else None)
+    if not _has_fills(cel, batch):
+        return Surroundings(beside)
+    return Surroundings(beside, picture.outlines_at(frame, box), picture.members_at(frame, box, size))

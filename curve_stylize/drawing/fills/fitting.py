@@ -15,7 +15,7 @@ from ...scale import usual_radius
 from ...strokes import FILLED, KEEPS_SHAPE, UNLINED, Strokes
 from .enclosure import are_enclosed
 from .following import find_guides, follow
-from .outlines import PLACE, STAYS, Outlines, close_fills
+from .outlines import PLACE, STAYS, Outlines, close_fills, mend_places
 from .stretches import Stretches
 from .tracing import spread_time
 from .untangling import find_loops
@@ -149,9 +149,9 @@ def _find_places(results: Strokes, drawn: Strokes, recipe: Recipe) -> Floats:
     """Return (points,): how far along its drawn stroke each point of the results belongs."""
     line = results.runs.repeat(results.source)
     guess = decode_fractions(results.point_data[_FRACTION], drawn.closed[line]) * drawn.arc.length[line]
-    # A hand carries values only on its few key-points, but it stays near enough to the line to be its own witness.
+    # Without a pattern, a result lies nearer to its place than the position that a hand has carried does.
     under = results.point_data[_UNDER] if recipe.style and recipe.strength else results.positions
-    return refine_distances(drawn.positions, drawn.arc, line, under, guess)
+    return mend_places(results, drawn, refine_distances(drawn.positions, drawn.arc, line, under, guess), recipe)
 
 
 def _find_stretches(drawn: Strokes, recipe: Recipe, around: Outlines | None) -> Stretches:

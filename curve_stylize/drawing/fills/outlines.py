@@ -7,8 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from ...arrays import Array, Bools, Floats, Ints
+from ...geometry.projection import nearest_distances
 from ...geometry.runs import repeat_first_point
-from ...geometry.vectors import TINY
+from ...geometry.vectors import TINY, norm
+from ...recipe import Recipe
 from ...strokes import UNLINED, Strokes
 
 PLACE = "place on the drawn line"
@@ -18,12 +20,27 @@ STAYS = "stays as drawn"
 YIELDS = "yields"
 """Stroke data on drawn strokes: whether no fill may follow it, because it will follow them."""
 
+_LOST = 1.5  # times as far as the nearest place; by less, the carried one may be the right branch of a crossing
 _LANE = 8.0  # laps between strokes on the scale that all share; more than any result goes round its line
 
 
 def close_fills(strokes: Strokes) -> Strokes:
     """The edge of a fill that shows no line goes all the way round, whether or not its stroke is closed."""
     return replace(strokes, closed=strokes.closed | strokes.flags(UNLINED))
+
+
+def mend_places(shown: Strokes, drawn: Strokes, place: Floats, recipe: Recipe) -> Floats:
+    """Return (points,): each `place` of the shown strokes, or the nearest one if the recipe's hand has lost it.
+
+    A hand carries values only on its few key-points, which on a long or jagged line can put them far out.
+    """
+    if not recipe.hand:
+        return place
+    line = shown.runs.run_index
+    nearest = nearest_distances(drawn.positions, drawn.arc, line, shown.positions)
+    miss, least = (norm(drawn.arc.locate(line, at).read(drawn.positions) - shown.positions) for at in (place, nearest))
+    pattern_height = (recipe.size or 1.0) if recipe.style and recipe.strength else 0.0
+    return np.where(miss > _LOST * least + pattern_height + drawn.runs.mean(drawn.radius)[line], nearest, place)
 
 
 @dataclass(frozen=True)
@@ -78,7 +95,7 @@ class Correspondence:
         place *= chains.repeat(self._way)
         self._first_place = place[chains.first]
         progress = place - chains.repeat(self._first_place)
-        self._progress = np.minimum(progress, 1)
+        self._progress = progress.clip(0, 1)
         self._travelled = self.shown.arc.distance[points] / chains.repeat(self._shown_length)
         self._travelled[chains.last] = 1
         self._chains = chains
@@ -87,8 +104,8 @@ class Correspondence:
     def _table(self) -> tuple[Floats, Floats]:
         """Fractions of the drawn and of the shown strokes, each on one scale that never falls."""
         lane = _LANE * self._chains.run_index
-        # Where a pattern doubles back, a place counts as reached when the pen first passes it.
-        return np.maximum.accumulate(self._progress + lane), self._travelled + lane
+        # Sorted, a few wrong places, as where a hand cuts a spike off, shift the others only by as many points.
+        return np.sort(self._progress + lane), self._travelled + lane
 
     def to_shown(self, line: Ints, distance: Floats) -> Floats:
         """Return (...): for each `distance` (...) along its drawn `line`, with which it is broadcast."""

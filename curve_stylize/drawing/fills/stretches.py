@@ -17,6 +17,7 @@ START, STOP = 0, 1
 
 _LONGEST_STEP = 3.0  # spacings and reaches along a guide, between two samples; more is another part of that stroke
 _SHORTEST = 1.5  # reaches; a shorter contact is only a corner or a line's end that the edge brushes
+_SHORTEST_INTERRUPTION = 6.0  # reaches; for less, an edge doesn't leave its line for another and come back
 _LONGEST_CROSSING = 12.0  # reaches; an edge that takes longer to pass from side to side is running along the line
 _CLEAR_SIDE = 0.5  # reaches from a line's middle, at which an edge is plainly on one side
 _LONGEST_SHORTCUT = 4.0  # reaches; a free stretch up to this long only cuts a corner, or spans a small gap
@@ -78,6 +79,9 @@ def find_stretches(strokes: Strokes, fills: Ints, rank: Floats, size: float) -> 
     first, last = contacts.offset[samples.first], contacts.offset[samples.last]
     changes_side = (dot(first, last) < 0) & (np.minimum(norm(first), norm(last)) > _CLEAR_SIDE * stretches.reach)
     least = np.where(changes_side, _LONGEST_CROSSING, _SHORTEST) * stretches.reach
+    before, after = (stretches.guide[stretches.neighbours(by, strokes.closed)] for by in (-1, 1))
+    interrupts = (before == after) & (before != stretches.guide) & (before != stretches.fill)
+    least = np.maximum(least, _SHORTEST_INTERRUPTION * stretches.reach * interrupts)
     stretches = _merge_free(stretches.set_free(_whole_lengths(stretches, strokes.closed) < least))
     return _drop_shortcuts(_drop_strays(stretches, strokes, size), strokes)
 

@@ -7,7 +7,7 @@ import numpy as np
 from ...arrays import Bools, Floats, Ints
 from ...drawing.fills.fitting import lifts_pen
 from ...drawing.fills.merges import outline_members
-from ...drawing.fills.outlines import PLACE, STAYS, Outlines
+from ...drawing.fills.outlines import PLACE, STAYS, Outlines, mend_places
 from ...geometry.projection import nearest_distances
 from ...geometry.vectors import norm
 from ...strokes import Strokes
@@ -15,6 +15,7 @@ from ..data.attribute_table import AttributeTable
 from ..data.drawings import Drawing
 from ..originals.archive import Archive
 from ..originals.provenance import Provenance
+from ..originals.recorder import sized_recipe
 from ..originals.snapshots import as_poly_strokes, lines_of
 from ..originals.tracking import places_on
 from ..schema import ALONG, ID, ID_BLOCK, OFFSET
@@ -38,6 +39,12 @@ def read_outlines(drawing: Drawing, provenance: Provenance, units: Ints, archive
     shown = drawing.strokes(provenance.table.select(provenance.units.first[unit[is_reshaped]]))
     reshaped = drawn.select(is_reshaped).with_stroke_data(**{STAYS: np.zeros(len(shown), bool)})
     place = _find_places(shown, reshaped, lines.select(is_reshaped), drawing)
+    for number in np.unique(provenance.look[reshaped.source]).tolist():
+        if look := archive.look(number):
+            has_look = provenance.look[reshaped.source] == number
+            points = shown.runs.repeat(has_look)
+            recipe = sized_recipe(look, drawing.space)
+            place[points] = mend_places(shown.select(has_look), reshaped.select(has_look), place[points], recipe)
     outlines = Outlines(reshaped, replace(shown, point_data={PLACE: place}))
     return outlines if is_reshaped.all() else Outlines.join([outlines, Outlines.plain(drawn.select(~is_reshaped))])
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import datasets
 import numpy as np
+from drawing_sections import clean_up, drawing_sheets, drawings
 from scipy.spatial import KDTree
 from sheets import sheet
 
@@ -64,14 +65,14 @@ def motifs(result: cs.Strokes, name: str) -> float:
 
 
 def styles(data: Path, out: Path) -> None:
-    drawings, long = datasets.sketches(data), long_strokes(data)
-    source = cs.Strokes.join(drawings)
+    sketches, long = datasets.sketches(data), long_strokes(data)
+    source = cs.Strokes.join(sketches)
     print(f"{len(source):,} strokes at size {SIZE}; amplitude and motifs over the examples', on {len(long)} long ones")
     for name in Library().paths():
         recipe = cs.preset(name, size=SIZE)
         sheet(
             out / f"{name}.png",
-            [cs.apply(drawing, cs.preset(name)) for drawing in drawings[3 :: len(drawings) // 24][:24]],
+            [cs.apply(drawing, cs.preset(name)) for drawing in sketches[3 :: len(sketches) // 24][:24]],
             6,
             (260, 260),
         )
@@ -242,6 +243,6 @@ def coherence(data: Path, out: Path) -> None:
 if __name__ == "__main__":
     data_folder, out_folder = map(Path, sys.argv[1:3])
     out_folder.mkdir(parents=True, exist_ok=True)
-    for section in (styles, ink, character, shapes, fit, speed, coherence):
+    for section in (styles, ink, character, shapes, fit, speed, coherence, drawings, clean_up, drawing_sheets):
         if section.__name__ in (sys.argv[3:] or [section.__name__]):
             section(data_folder, out_folder)

@@ -23,7 +23,7 @@ from .wants import THINNING, find_wants, is_texture
 _RECOVERY = 0.12  # of the full width per size, at which a thinned line comes back where it is plain
 _UNFOLDED_FIT = 0.9 + JUST_OFF_ROUND  # of the room that a pattern asks for on both sides
 _LEAST_HEADROOM = 0.3  # of its height, to which a motif may be pressed
-_SEARCH = 2.0  # pattern heights; farther lines leave room for two patterns and the white between
+_SEARCH = 1.7  # pattern heights; farther lines hardly ever meet each other's patterns
 _LEAST_SEARCH = 0.7  # sizes, so that even a low pattern finds the junctions, and the figure that it is part of
 
 

@@ -13,7 +13,7 @@ from .contour_samples import ContourSamples
 from .pins import Pins
 from .wants import Wants
 
-_GROWTH = 0.09  # of a motif's length, per length of line; neighbouring motifs then look of one size
+_GROWTH = 0.065  # of a motif's length, per length of line; neighbouring motifs then look of one size
 _AIR = 1.8  # a power; motifs shrink faster than their room, since a pattern that only just fits looks crowded
 _BLUR_PASSES = 4  # over the samples, so that the growth has no kink
 _TIGHT_FIT = (
@@ -22,7 +22,7 @@ _TIGHT_FIT = (
 _EVEN = 0.97  # of its largest motif; a ring that never falls below this needs no seam
 
 # Lengths in motifs.
-_LOW_END = 0.45  # at each end of a motif, where it is still near its line and needs no room
+_LOW_END = 0.3  # at each end of a motif, where it is still near its line and needs no room
 _SHORTEST_GAP = 0.3 + JUST_OFF_ROUND  # a shorter plain stretch looks like a slip, so the pattern only touches down
 _SHORTEST_STRETCH = 0.6 + JUST_OFF_ROUND  # one motif can be squeezed into this
 _LONGEST_PAUSE = 1.5 + OFF_ROUND  # a pattern reads as going on across a plain stretch so long

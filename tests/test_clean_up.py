@@ -167,8 +167,9 @@ def test_an_end_on_a_merged_stroke_stays_on_its_line(recipe):
     assert distance_to(lines, 0, lines.positions[-1]) < 2e-5
 
 
-def test_a_pattern_leaves_strokes_that_continue_each_other():
-    assert len(merge_overdrawn(draw(segment(0, 0.5), segment(0.5, 1)), PATTERN).lines) == 2
+@both_uses
+def test_strokes_that_continue_each_other_exactly_stay_apart(recipe):
+    assert not merge_overdrawn(draw(segment(0, 0.5), segment(0.5, 1)), recipe).is_new.any()
 
 
 @both_uses

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from ...arrays import Floats
+from ...arrays import Bools, Floats
 from ...geometry.planes import extents
+from ...geometry.vectors import norm
 from .grouping import Grouping
 from .likeness import NEAR, Network, average_where, describe_pairs
 from .pairs import Pairs, find_near_tracks
@@ -12,6 +13,8 @@ from .tracks import Tracks
 _DOUBTS = (2.0, 1.0, 0.3, -0.2)
 """For each round, the log odds that a pair must exceed. Sure merges come first, and their strips inform the rest."""
 _SCORES = (-2.0, 4.0)  # log odds are held between these, so that no one pair decides for a whole group
+_SNAPPED = 1e-5  # spans between two ends that are the same point but for rounding
+_NO_OVERLAP = 0.1  # the share of a track that may seem to lie beside another which it only touches
 _WINDING = 1.5  # length over extent, below which a stroke can't have gone over itself
 _WIDEST_ALONE = 0.06  # spans between the passes of a single stroke
 _TOLERANCES = (0.016, 0.075)  # the least and the most, in spans, by which a pass may stray from its strip
@@ -24,10 +27,18 @@ def group_rough_strokes(tracks: Tracks, network: Network, leeway: float) -> Grou
     doubts = list(_DOUBTS)
     while doubts and (pairs := find_pairs(grouping.tracks, leeway)):
         score = network.score(describe_pairs(grouping.tracks, pairs, leeway))
+        score[_are_constructed(grouping.tracks, pairs)] = -np.inf
         scored = grouping
         while doubts and grouping is scored:  # a round that merges nothing leaves the scores as they are
             grouping = merge_likely(scored, pairs, score - doubts.pop(0), leeway)
     return grouping
+
+
+def _are_constructed(tracks: Tracks, pairs: Pairs) -> Bools:
+    """Return (pairs,): whether the two only meet end to end, and so exactly that no hand drew them."""
+    tips = tracks.points[np.column_stack([tracks.runs.first, tracks.runs.last])]
+    apart = norm(tips[pairs.shorter, :, None] - tips[pairs.longer, None]).min(axis=(1, 2))
+    return (apart < _SNAPPED * tracks.span[pairs.longer]) & (pairs.is_beside.mean(axis=1) < _NO_OVERLAP)
 
 
 def merge_scrubs(tracks: Tracks, leeway: float) -> Grouping:

@@ -43,6 +43,12 @@ class Paints:
     hidden: Bools
     locked: Bools
 
+    def are_only_fills(self, table: AttributeTable) -> Bools:
+        """Return (strokes,), for the `table` that these are of. A line with no width shows no more than none."""
+        if not self.filled.any():
+            return self.filled
+        return self.filled & ~(self.lined & (table.runs.max(table.point("radius")) > 0))
+
 
 def paints(obj: Object, table: AttributeTable) -> Paints:
     styles = [slot.material and slot.material.grease_pencil for slot in obj.material_slots]
@@ -54,6 +60,13 @@ def paints(obj: Object, table: AttributeTable) -> Paints:
     if HAS_FILL_IDS:
         return Paints(table.curve("fill_id") != 0, table.curve("hide_stroke") == 0, flag("hide"), flag("lock"))
     return Paints(flag("show_fill"), flag("show_stroke", True), flag("hide"), flag("lock"))
+
+
+def are_dotted(obj: Object, table: AttributeTable) -> Bools:
+    """Return (strokes,): whether the artist's own material stamps each point, rather than drawing a line."""
+    styles = [slot.material and slot.material.grease_pencil for slot in obj.material_slots]
+    is_dotted = np.array([bool(style and style.mode != "LINE") for style in [*styles, None]])
+    return is_dotted[plain_slots(obj, table.curve("material_index").clip(0, len(styles)))]
 
 
 def new_material(name: str, stroke: Colour | None, fill: Colour | None = None) -> Material:

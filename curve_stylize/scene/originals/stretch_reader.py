@@ -1,15 +1,13 @@
 """Carrying the artist's edits from the marks of one stretch to that stretch of the original."""
 
-from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from ...arrays import Array, Bools, Floats, Ints
+from ...arrays import Array, Bools, Floats
 from ...geometry.arc_length import CurveSamples
 from ...geometry.placement import Placement, is_explained
 from ...geometry.simplify import find_needed_points
-from ...geometry.smoothing import smooth_along
 from ...geometry.vectors import TINY
 from ..data.attribute_table import AttributeTable
 from ..schema import ALONG, OFFSET, SHAPE, SHAPE_CLOSED
@@ -34,33 +32,11 @@ from .tracking import (
     column_like,
     fractions_of,
 )
+from .transfer import Transfer, switch_direction, with_columns
+from .unfilled import leading_mark
 
 _WIDEST_REACH = 1 / 8  # of the stretch; Shapes has large offsets but no motif to smooth away
 _PAINT_REACH = 0.5  # motifs each way, so that a change of width or colour is averaged over one motif
-
-
-@dataclass(frozen=True)
-class _Transfer:
-    """Takes values from the n points of the marks to the m points of the new original."""
-
-    order: Ints
-    """(n,) the marks' points, by rising fraction"""
-    along: Floats
-    """(n,) those fractions"""
-    fractions: Floats
-    """(m,) of the new points"""
-    period: float | None
-    """1 round a ring"""
-
-    def smooth(self, values: Array, reach: float) -> Floats:
-        """Return (m, k) for `values` (n, ...), averaged over a fraction `reach` each way."""
-        columns = values[self.order].reshape(len(self.order), -1).astype(float)
-        return smooth_along(self.fractions, self.along, columns, reach, self.period)
-
-    def nearest(self, values: Array) -> Array:
-        """Return (m, ...) for `values` (n, ...) that can't be blended."""
-        rank = np.interp(self.fractions, self.along, np.arange(len(self.order)))
-        return values[self.order][rank.round().astype(int)]
 
 
 class StretchReader:
@@ -84,10 +60,14 @@ class StretchReader:
         self._compare_gains()
         self._compare_paint()
 
+    @staticmethod
+    def find_placement(written: Floats, now: Floats, likely: Placement) -> Placement:
+        return best_placement(written, now, likely)
+
     def _compare_positions(self, likely: Placement) -> Placement:
         written = written_positions(self.marks, self.line, self.places)
         now = self.marks.points["position"].astype(float)
-        placement = best_placement(written, now, likely)
+        placement = self.find_placement(written, now, likely)
         sculpted = ~is_explained(placement, written, now)
         if sculpted.any():
             self.additions["position"] = (now - placement.move(written)) * sculpted[:, None]
@@ -116,13 +96,17 @@ class StretchReader:
             elif changed.any():
                 self.repaints[name] = now, changed
 
+    @property
+    def keeps_points(self) -> bool:
+        """Whether all that has changed has done so for the whole original."""
+        return self.stretch.is_whole and not (self.additions or self.repaints)
+
     def original(self, middles: Floats, is_switched: bool) -> Original:
         """`middles` are the fractions at the middles of the marks' spans."""
-        closed = self._is_closed()
-        keeps_points = self.stretch.is_whole and not (self.additions or self.repaints)
-        middles = self._within(middles)
-        if keeps_points:
-            stroke = self._with_whole_changes(self.stored.originals)
+        closed = self.is_closed()
+        middles = self.within(middles)
+        if self.keeps_points:
+            stroke = self.with_whole_changes(self.stored.originals)
         else:
             stroke, old_fractions = self._with_all_changes(closed)
             old_fractions = np.append(old_fractions, self.stretch.stop)
@@ -130,46 +114,57 @@ class StretchReader:
         if closed != self.line.arc.closed[0]:
             stroke = stroke.with_curves(cyclic=np.array([closed]))
         if is_switched:
-            stroke = _switch_direction(stroke)
+            stroke = switch_direction(stroke)
             middles = 1 - middles
         is_stored = stroke is self.stored.originals
-        return Original(stroke, int(self.stretch.marks[0]), find_patches(self.marks, middles), is_stored)
+        mark = self.stretch.marks[leading_mark(self.marks, np.arange(len(self.marks)))]
+        return Original(stroke, int(mark), find_patches(self.marks, middles), is_stored)
 
-    def _is_closed(self) -> bool:
+    def is_closed(self) -> bool:
         closed = self.marks.curve("cyclic") > 0
         if len(self.marks) == 1 and closed[0] != self.marks.pairs(SHAPE)[0, SHAPE_CLOSED]:  # the artist has toggled it
             return bool(closed[0])
+        return self._is_ring
+
+    @property
+    def _is_ring(self) -> bool:
         return bool(self.line.arc.closed[0]) and self.stretch.is_whole
 
-    def _within(self, fractions: Floats) -> Floats:
+    def within(self, fractions: Floats) -> Floats:
         """Round a ring, on the same lap as the stretch."""
         if not self.line.arc.closed[0]:
             return fractions
         return fractions - np.round(fractions - (self.stretch.start + self.stretch.stop) / 2)
 
-    def _with_whole_changes(self, stroke: AttributeTable) -> AttributeTable:
+    def with_whole_changes(self, stroke: AttributeTable) -> AttributeTable:
         stroke = move_strokes(stroke, self.placement)
         count = stroke.runs.total
         columns = {name: stroke.point(name) * factor for name, factor in self.factors.items()}
         columns |= {name: np.repeat(np.array([value]), count, axis=0) for name, value in self.constants.items()}
-        return _with_columns(stroke, columns) if columns else stroke
+        return with_columns(stroke, columns) if columns else stroke
 
     def _with_all_changes(self, closed: bool) -> tuple[AttributeTable, Floats]:
         """A polyline, and the fraction of the stored one at each of its points."""
-        along = self._within(self.marks.point(ALONG).astype(float))
-        order = np.argsort(along, kind="stable")
-        places, fractions, is_needed = self._nodes(along[order])
+        places, fractions, is_needed = self._nodes(np.sort(self._along))
         stroke = as_poly_strokes(self.line).resample(places)
-        stroke = self._with_whole_changes(stroke.with_curves(cyclic=np.array([closed])))
+        stroke = self.with_whole_changes(stroke.with_curves(cyclic=np.array([closed])))
 
-        is_ring = bool(self.line.arc.closed[0]) and self.stretch.is_whole
-        transfer = _Transfer(order, along[order], fractions, period=1.0 if is_ring else None)
-        columns = self._added_columns(stroke, transfer) | self._repainted_columns(stroke, transfer)
-        stroke = _with_columns(stroke, columns)
+        columns = self.local_changes(stroke, fractions)
+        stroke = with_columns(stroke, columns)
 
         keep = find_needed_points(visible_values(stroke, list(columns)), is_needed, 1.0)
-        keep[-1] = not (is_ring and closed)  # a ring's last node is its first again
+        keep[-1] = not (self._is_ring and closed)  # a ring's last node is its first again
         return stroke.keep_points(keep), fractions[keep]
+
+    def local_changes(self, strokes: AttributeTable, fractions: Floats) -> dict[str, Array]:
+        """The columns that the changes along the line give points at those `fractions` (points,) of it."""
+        order = np.argsort(self._along, kind="stable")
+        transfer = Transfer(order, self._along[order], fractions, period=1.0 if self._is_ring else None)
+        return self._added_columns(strokes, transfer) | self._repainted_columns(strokes, transfer)
+
+    @cached_property
+    def _along(self) -> Floats:
+        return self.within(self.marks.point(ALONG).astype(float))
 
     def _reach(self, length: float) -> float:
         """Return the fraction of the line that a change is smoothed over, for a pattern of that length."""
@@ -180,7 +175,7 @@ class StretchReader:
     def _paint_reach(self) -> float:
         return _PAINT_REACH * self._reach(motif_length(self.marks))
 
-    def _added_columns(self, stroke: AttributeTable, transfer: _Transfer) -> dict[str, Array]:
+    def _added_columns(self, stroke: AttributeTable, transfer: Transfer) -> dict[str, Array]:
         columns = {}
         for name, added in self.additions.items():
             reach = self._paint_reach
@@ -191,7 +186,7 @@ class StretchReader:
             columns[name] = own + transfer.smooth(added, reach).reshape(own.shape)
         return columns
 
-    def _without_bends(self, moves: Floats, transfer: _Transfer, reach: float) -> Floats:
+    def _without_bends(self, moves: Floats, transfer: Transfer, reach: float) -> Floats:
         if OFFSET not in self.marks.points:
             return moves
         order = transfer.order
@@ -200,7 +195,7 @@ class StretchReader:
         of_line[order] = moves_of_the_line(moves[order], offsets, transfer.along, reach, transfer.period)
         return of_line
 
-    def _repainted_columns(self, stroke: AttributeTable, transfer: _Transfer) -> dict[str, Array]:
+    def _repainted_columns(self, stroke: AttributeTable, transfer: Transfer) -> dict[str, Array]:
         columns = {}
         for name, (now, changed) in self.repaints.items():
             own = column_like(stroke, name, now)
@@ -228,18 +223,3 @@ class StretchReader:
         before = nodes.astype(int)
         places = CurveSamples(before % count, self.line.arc.following[before % count], nodes - before)
         return places, np.interp(nodes, indices, vertex_fractions), np.isin(nodes, stored)
-
-
-def _with_columns(stroke: AttributeTable, columns: dict[str, Array]) -> AttributeTable:
-    limits = {"radius": (0, np.inf), "opacity": (0, 1)}
-    columns = {name: values.clip(*limits[name]) if name in limits else values for name, values in columns.items()}
-    single = {name: values.astype(np.float32) for name, values in columns.items() if values.dtype.kind == "f"}
-    return stroke.with_points(**columns | single)
-
-
-def _switch_direction(stroke: AttributeTable) -> AttributeTable:
-    stroke = stroke.reversed()
-    if "delta_time" not in stroke.points:
-        return stroke
-    times = stroke.points["delta_time"]
-    return replace(stroke, points={**stroke.points, "delta_time": times[0] - times})

@@ -26,14 +26,16 @@ from ..data.visibility import pass_on_view_layers
 from ..effects.draw_on import add_draw_on
 from ..journal import assign, assign_item, trial
 from ..originals import links
-from ..originals.provenance import Provenance
 from ..originals.scales import store_scale
-from ..originals.shots import Shots
 from ..originals.snapshots import lines_of
 from ..schema import BLOCKS, OURS, RECORD
 from ..targets import rig_editing, rigs
+from ..targets.cels import Cel
+from ..targets.company import Company
 from ..targets.grease_pencil import Restyler, find_available
+from ..targets.pictures import PlannedPicture
 from ..targets.request import Request, always
+from ..targets.turns import LayerWork, redraw_in_turn
 from ..transaction import Steps, Transaction
 
 MOST_BYTES = 8 * 2**30
@@ -156,18 +158,24 @@ def _scale_of(obj: Object, drawings: Drawings) -> Scale:
 def _stylize(drawings: Drawings, restyler: Restyler) -> Steps:
     """Put results in place of the planned drawings."""
     obj = restyler.obj
+    layers = grease_pencil_of(obj).layers
+    no_data = cast(DrawingData, None)  # these keys don't exist yet, and restyling never reads their data
+    cels: dict[str, dict[int, Cel | None]] = {name: dict.fromkeys(tables) for name, tables in drawings.items()}
+    work = []
     for name, tables in drawings.items():
-        layers = grease_pencil_of(obj).layers
         layer = layers.get(name) or layers[0]  # for one that a modifier makes
-        no_data = cast(DrawingData, None)  # these keys don't exist yet, and restyling never reads their data
         keys = [Drawing(obj, layer, frame, no_data) for frame in tables]
-        shots = Shots(np.array(list(tables)), keys, restyler.archive)
-        for key in keys:
+        drawn = [Cel(key, tables[key.frame], restyler.archive) for key in keys if len(tables[key.frame])]
+        work.append(LayerWork(np.array(list(tables)), keys, drawn, set(drawn)))
+        for cel in drawn:
             yield 1.0
-            if len(table := tables[key.frame]):
-                provenance = Provenance(table, restyler.archive)
-                wanted = find_available(key, provenance, Scope(), restyler.transaction, np.ones(len(table), bool))
-                tables[key.frame] = restyler.restyle(key, provenance, wanted, shots) or table
+            cels[name][cel.drawing.frame] = cel
+            wanted = find_available(cel.drawing, cel.provenance, Scope(), restyler.transaction, ~cel.is_taken)
+            restyler.assign_looks(cel, wanted)
+    for _ in redraw_in_turn(PlannedPicture(obj, restyler.archive, cels), work, Company({}), restyler.transaction):
+        yield 1.0
+    for name, by_frame in cels.items():
+        drawings[name] |= {frame: cel.table() for frame, cel in by_frame.items() if cel and cel.is_changed}
 
 
 def _are_equal(one: AttributeTable, other: AttributeTable) -> bool:

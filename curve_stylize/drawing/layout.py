@@ -1,0 +1,124 @@
+"""Where a pattern goes on a whole drawing: along which contours, on which side, and how large."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints
+from ..geometry.arc_length import ArcLength
+from ..geometry.envelopes import limit_slope
+from ..geometry.vectors import JUST_OFF_ROUND, TINY
+from ..strokes import KEEPS_SHAPE, UNLINED
+from ..style.readings.reading import Footprint
+from .contour_samples import ContourSamples
+from .contours import Contours, chain_contours
+from .obstacles import find_obstacles
+from .pattern_planes import PatternPlanes
+from .pins import find_pins
+from .room import choose_sides, share_room, turn_to_free_side
+from .stretches import Stretches, cut_stretches, smooth_motifs
+from .survey import Survey
+from .wants import THINNING, find_wants, is_texture
+
+_RECOVERY = 0.12  # of the full width per size, at which a thinned line comes back where it is plain
+_UNFOLDED_FIT = 0.9 + JUST_OFF_ROUND  # of the room that a pattern asks for on both sides
+_LEAST_HEADROOM = 0.45  # of its height, to which a motif may be pressed
+_SEARCH = 2.5  # pattern heights; farther lines leave room for two patterns and the white between
+_LEAST_SEARCH = 0.7  # sizes, so that even a low pattern finds the junctions, and the figure that it is part of
+
+
+@dataclass(frozen=True)
+class Profile:
+    """Values along every contour."""
+
+    contour_start: Floats
+    """(contours,): where each starts on one rising scale"""
+    arc: ArcLength
+    place: Floats
+    """(samples,), on that scale"""
+    first: Floats
+    last: Floats
+    """(contours,): the places of each one's first and last samples"""
+
+    @classmethod
+    def of(cls, along: ContourSamples) -> "Profile":
+        arc = along.contours.lines.arc
+        start = arc.length.cumsum() - arc.length
+        place = along.runs.repeat(start) + along.distance[along.order]
+        return cls(start, arc, place, place[along.runs.first], place[along.runs.last])
+
+    def read(self, values: Floats, contour: Ints, distance: Floats) -> Floats:
+        """Return (n,): the (samples,) `values` at distances along contours."""
+        past_lap = self.arc.closed[contour] & (distance > self.arc.length[contour])
+        place = self.contour_start[contour] + np.where(past_lap, distance - self.arc.length[contour], distance)
+        return np.interp(place.clip(self.first[contour], self.last[contour]), self.place, values)
+
+
+@dataclass(frozen=True)
+class Layout:
+    contours: Contours
+    planes: PatternPlanes
+    is_mirrored: Bools
+    """(contours,)"""
+    largest: Floats
+    """(contours,): the length of a motif where there is room"""
+    stretches: Stretches
+    profile: Profile
+    motif: Floats
+    """On the profile: the length of a motif"""
+    thinning: Floats
+    """On the profile: the factor on the line's width"""
+    headroom: Floats
+    """On the profile: the factor on the pattern's height, where a motif passes a tight place"""
+    folds: Floats | None
+    """On the profile: see `Lines.folds`"""
+
+
+def lay_out(survey: Survey, footprint: Footprint, width: float, may_stand: bool) -> Layout:
+    """`width` is the factor that the ink will put on the lines. `may_stand` lets a pattern grow out of a surface."""
+    size = survey.size
+    drawn = survey.drawn
+    may_chain = ~drawn.flags(KEEPS_SHAPE) & ~drawn.flags(UNLINED) & (not footprint.reads_gestures)
+    contours = chain_contours(drawn, survey.joints, may_chain, size)
+    planes = PatternPlanes(contours.lines, size, may_stand and footprint.grows)
+    along = ContourSamples(survey.samples, contours, planes.normals_at_samples(survey.samples, contours))
+
+    reach = max(_SEARCH * max(footprint.heights), _LEAST_SEARCH) * size
+    obstacles = find_obstacles(along, reach, size, width, sees_itself=not footprint.reads_gestures)
+    wants = find_wants(along, planes, obstacles, footprint, size, width)
+
+    is_mirrored = choose_sides(along, obstacles, wants) != footprint.flip
+    side = along.spread(is_mirrored)
+    if footprint.can_fold:
+        side = turn_to_free_side(along, obstacles, wants, side)
+    if is_texture(footprint):
+        room = along.runs.repeat(wants.largest)
+    else:
+        room = share_room(along, obstacles, wants, side)[along.order]
+    motif = smooth_motifs(along, wants, room)
+
+    folds = None
+    if footprint.can_fold:
+        unfolded = share_room(along, obstacles, replace(wants, heights=footprint.heights), side)
+        toward = np.where(side == along.spread(is_mirrored), 1.0, -1.0)
+        folds = toward[along.order] * (unfolded[along.order] < _UNFOLDED_FIT * motif)
+    pins = find_pins(survey, along, obstacles, wants)
+    return Layout(
+        contours=contours,
+        planes=planes,
+        is_mirrored=is_mirrored,
+        largest=wants.largest,
+        stretches=cut_stretches(along, room, motif, pins, must_open=planes.is_on_surface),
+        profile=Profile.of(along),
+        motif=motif,
+        thinning=_thin_line(along, motif, is_plain=room < along.runs.repeat(wants.smallest), size=size),
+        headroom=np.clip(room / (motif + TINY), _LEAST_HEADROOM, 1),
+        folds=folds,
+    )
+
+
+def _thin_line(along: ContourSamples, motif: Floats, is_plain: Bools, size: float) -> Floats:
+    """Return `Layout.thinning`."""
+    thinning = np.where(is_plain, 1, (motif / size) ** THINNING)
+    rise = _RECOVERY * along.samples.length[along.order] / size
+    return limit_slope(thinning, rise, along.runs, along.contours.lines.closed, spread=1)

@@ -1,0 +1,60 @@
+"""A style on a whole drawing. The strokes have the shapes that the survey has, and each is its own source."""
+
+from functools import partial
+
+import numpy as np
+
+from ..drawing.layout import Layout
+from ..drawing.mending import slide_ends_to_lines
+from ..drawing.patterning import draw_layout
+from ..drawing.survey import Survey
+from ..drawing.tangles import find_misfits
+from ..settings.groups import Pattern
+from ..strokes import Strokes
+from ..style.examples import Style
+from ..style.readings.reading import Fallback, Footprint
+from ..style.readings.registry import reading_of
+from .restyling import apply_channels, finish_lines, left_as_drawn, redraw_alone, weaken
+
+_LOOK = ("width", "opacity")  # the channels that a line gets even if it stays plain
+_ROUNDS = 5  # of falling back; each change can make a misfit of a neighbour
+
+
+def fit_pattern(strokes: Strokes, layout: Layout, footprint: Footprint, style: Style, settings: Pattern) -> Strokes:
+    results = []
+    if len(layout.stretches.contour):
+        draw = partial(reading_of(style).redraw, style, settings=settings)
+        new = draw_layout(layout, draw, settings.seed, footprint.plain_channels)
+        places = strokes.arc.locate(new.runs.repeat(new.line), new.distance)
+        lines = strokes.regroup(new.line, new.runs, places, weaken(strokes, places, new.local, settings.strength))
+        results.append(finish_lines(lines, new, layout.largest[layout.contours.contour[new.line]], settings.strength))
+    for plain in left_as_drawn(strokes, results):
+        usual = {
+            name: np.full(plain.runs.total, value) for name, value in footprint.plain_channels.items() if name in _LOOK
+        }
+        results.append(apply_channels(plain, usual, settings.strength))
+    return Strokes.merge(results)
+
+
+def fit_wholes(strokes: Strokes, survey: Survey, style: Style, settings: Pattern) -> Strokes:
+    """For a style that replaces each stroke whole. One that then spoils the drawing falls back on a tamer version."""
+    versions = [redraw_alone(strokes, style, settings, survey.size)]
+    fallbacks = reading_of(style).list_fallbacks(style)
+    result = slide_ends_to_lines(versions[0], survey)
+    version = np.zeros(len(strokes), int)
+    for _ in range(_ROUNDS if fallbacks else 0):
+        falls_back = find_misfits(result, survey) & (version < len(fallbacks))
+        if not falls_back.any():
+            break
+        version = version + falls_back
+        if version.max() == len(versions):
+            versions.append(_redraw_tamer(strokes, fallbacks[version.max() - 1], settings, survey.size))
+        chosen = [lines.select(version[lines.source] == number) for number, lines in enumerate(versions)]
+        result = slide_ends_to_lines(Strokes.merge([lines for lines in chosen if len(lines)]), survey)
+    return result
+
+
+def _redraw_tamer(strokes: Strokes, fallback: Fallback, settings: Pattern, size: float) -> Strokes:
+    if not fallback.strength:
+        return strokes
+    return redraw_alone(strokes, fallback.style, settings.changed(strength=settings.strength * fallback.strength), size)

@@ -12,6 +12,7 @@ from .alignment import align
 
 _FORKS = (0.8, 2.0)  # tolerances; a shorter stray end is a flick of the pen, and a longer one is a line of its own
 _FORK_SHARE = 0.3  # in between, it is a flick up to this share of the stretch that it has in common with the strip
+_LENIENCE = 1.7  # tolerances that are allowed to a pass that follows well and only drifts off toward its end
 _SAME_WAY = 0.8  # the least cosine between the start of a ring and the line that comes back to it
 _FINENESS = 2.0  # points in a tolerance, which is enough for aligning a pass and much faster than all of them
 _FEWEST_ALIGNED = 16  # points, so that a short pass keeps its shape
@@ -63,7 +64,10 @@ class Strip:
 
     def add(self, points: Floats, passes: float) -> "Strip | None":
         """With one more pass, whose `points` (n, 3) are a step apart. None if it lies elsewhere or branches off."""
-        match = self._match(points)
+        return self._add_within(points, passes, self.tolerance)
+
+    def _add_within(self, points: Floats, passes: float, tolerance: float) -> "Strip | None":
+        match = self._match(points, tolerance)
         if match is None:
             return None
         points, first, places = match
@@ -73,7 +77,8 @@ class Strip:
         own_before, own_after = (np.inf, np.inf) if self.closed else (places[0], count - 1 - places[-1])
         fork = max(min(before, own_before), min(after, own_after))
         if fork > np.clip(_FORK_SHARE * len(places), *np.multiply(_FORKS, self.tolerance / self.step)):
-            return None
+            may_retry = tolerance == self.tolerance and fork < _FORK_SHARE * len(places)
+            return self._add_within(points, passes, _LENIENCE * tolerance) if may_retry else None
 
         # Where the two part, the longer goes on and the other is dropped.
         own = np.arange(count)
@@ -100,7 +105,7 @@ class Strip:
             sums = _bridge_gaps(sums)
         return Strip(sums, self.closed, self.step, self.tolerance)
 
-    def _match(self, points: Floats) -> tuple[Floats, int, Floats] | None:
+    def _match(self, points: Floats, tolerance: float) -> tuple[Floats, int, Floats] | None:
         """Find the longest stretch of `points` (n, 3) that follows the strip.
 
         Return the points in the strip's direction, the index at which the stretch starts, and its places in stations.
@@ -113,7 +118,7 @@ class Strip:
         )
         rows = _pick_evenly(len(points), stride)
         columns = _pick_evenly(count + self.closed, stride)[: -1 if self.closed else None]
-        squared = cdist(points[rows], self.middle[columns], "sqeuclidean") / self.tolerance**2
+        squared = cdist(points[rows], self.middle[columns], "sqeuclidean") / tolerance**2
         found = align(squared, normalize(_find_chords(points)[rows]) @ self.headings[columns].T, self.closed)
         if found is None:
             return None

@@ -58,7 +58,7 @@ def test_a_stroke_does_not_depend_on_its_batch(name):
 
 def test_parallel_strokes_and_seeds_differ():
     strokes = cs.Strokes.from_polylines([wave(), wave()])
-    first, second = cs.apply(strokes, cs.preset("cloud", size=0.05)).polylines()
+    first, second = cs.apply(strokes, cs.preset("cloud", size=0.05, whole_drawing=False)).polylines()
     assert apart(one(first), one(second)) > 0.005
     assert apart(one(first), one(cs.apply(strokes, cs.preset("cloud", size=0.05, seed=1)).polylines()[0])) > 0.005
 

@@ -6,10 +6,11 @@ from functools import cached_property
 import numpy as np
 
 from ...arrays import Array, Bools, Floats, Ints
+from ...geometry.projection import project_on_lines
 from ...geometry.runs import Runs
 from ...geometry.vectors import TINY, dot, norm
 from ...strokes import UNLINED, Strokes
-from .contacts import Contacts, find_contacts
+from .contacts import Contacts, find_contacts, measure_thickness
 
 START, STOP = 0, 1
 """The columns of a stretch's two ends."""
@@ -20,6 +21,8 @@ _LONGEST_CROSSING = 12.0  # reaches; an edge that takes longer to pass from side
 _CLEAR_SIDE = 0.5  # reaches from a line's middle, at which an edge is plainly on one side
 _LONGEST_SHORTCUT = 4.0  # reaches; a free stretch up to this long only cuts a corner, or spans a small gap
 _LONGEST_DETOUR = 4.0  # times a shortcut, which a line may be longer than it round a sharp corner
+_FURTHEST_STRAY = 0.25  # sizes; a line that stands for several overdrawn strokes lies up to so far from each
+_PROBES = np.linspace(0, 1, 18)[1:-1]  # along a stretch, at which it is compared with a line
 
 
 @dataclass(frozen=True)
@@ -76,7 +79,7 @@ def find_stretches(strokes: Strokes, fills: Ints, rank: Floats, size: float) -> 
     changes_side = (dot(first, last) < 0) & (np.minimum(norm(first), norm(last)) > _CLEAR_SIDE * stretches.reach)
     least = np.where(changes_side, _LONGEST_CROSSING, _SHORTEST) * stretches.reach
     stretches = _merge_free(stretches.set_free(_whole_lengths(stretches, strokes.closed) < least))
-    return _drop_shortcuts(stretches, strokes)
+    return _drop_shortcuts(_drop_strays(stretches, strokes, size), strokes)
 
 
 def _wrap(step: Floats, guide: Ints, strokes: Strokes) -> Floats:
@@ -123,12 +126,53 @@ def _merge_free(stretches: Stretches) -> Stretches:
     return merged.set_free(merged.is_free)
 
 
-def _drop_shortcuts(stretches: Stretches, strokes: Strokes) -> Stretches:
-    """One that two fills share is dropped by both, so that they still meet."""
-    runs = stretches.runs
+def _are_between_lines(stretches: Stretches, strokes: Strokes) -> Bools:
+    """Return (stretches,): those on no line, but with a stretch on a line to either side.
+
+    Two fills that share such a stretch both have it, and so both keep it or both drop it, and still meet.
+    """
     is_on_line = ~stretches.is_free & ~strokes.flags(UNLINED)[stretches.guide]
     before, after = (stretches.neighbours(by, strokes.closed) for by in (-1, 1))
-    may_go = stretches.is_free | (~is_on_line & is_on_line[before] & is_on_line[after])
+    return ~is_on_line & is_on_line[before] & is_on_line[after]
+
+
+def _drop_strays(stretches: Stretches, strokes: Strokes, size: float) -> Stretches:
+    """Those that are never far from the lines before and after them. Those lines are followed further instead."""
+    stray = np.flatnonzero(_are_between_lines(stretches, strokes))
+    if not len(stray):
+        return stretches
+    fill = stretches.fill[stray]
+    length = stretches.length[stray, None]
+    on_edge = stretches.edge[stray, START, None] + length * _PROBES
+    probes = strokes.arc.locate(fill.repeat(len(_PROBES)), on_edge.ravel()).read(strokes.positions)
+
+    def measure_from(side: Ints, end: int) -> tuple[Floats, Floats]:
+        """Return (strays, probes) twice: the gap to that stretch's guide, and how far past its `end` that is."""
+        guide = stretches.guide[side].repeat(len(_PROBES))
+        along, nearest = project_on_lines(strokes.positions, strokes.arc, guide, probes)
+        step = _wrap(along - stretches.along[side, end].repeat(len(_PROBES)), guide, strokes).reshape(on_edge.shape)
+        past = step * (stretches.way[side] * (1 if end == STOP else -1))[:, None]
+        is_next = (past > -stretches.reach[side, None]) & (past < _LONGEST_DETOUR * length)
+        return np.where(is_next, norm(nearest - probes).reshape(on_edge.shape), np.inf), past
+
+    before, after = (stretches.neighbours(by, strokes.closed)[stray] for by in (-1, 1))
+    gap_before, past_before = measure_from(before, STOP)
+    gap_after, past_after = measure_from(after, START)
+    furthest = np.minimum(_FURTHEST_STRAY * size, measure_thickness(strokes)[fill] / 2)
+    is_dropped = np.minimum(gap_before, gap_after).max(axis=1) < furthest
+
+    # Each line takes the probes that are nearer to it. One line on both sides is bridged later.
+    is_extended = is_dropped & (stretches.guide[before] != stretches.guide[after])
+    along = stretches.along.copy()
+    along[before, STOP] += is_extended * stretches.way[before] * (past_before * (gap_before <= gap_after)).max(axis=1)
+    along[after, START] -= is_extended * stretches.way[after] * (past_after * (gap_after < gap_before)).max(axis=1)
+    return replace(stretches, along=along).select(~np.isin(np.arange(len(along)), stray[is_dropped]))
+
+
+def _drop_shortcuts(stretches: Stretches, strokes: Strokes) -> Stretches:
+    runs = stretches.runs
+    before, after = (stretches.neighbours(by, strokes.closed) for by in (-1, 1))
+    may_go = stretches.is_free | _are_between_lines(stretches, strokes)
     reach = np.where(stretches.is_free, np.nan, stretches.reach)
     length = _whole_lengths(stretches, strokes.closed)
     is_short = length < _LONGEST_SHORTCUT * np.fmin(reach[before], reach[after])

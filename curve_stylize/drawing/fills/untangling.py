@@ -6,13 +6,14 @@ import numpy as np
 
 from ...arrays import Bools, Complex2D, Floats, Ints
 from ...geometry.planes import planes_of
+from ...geometry.projection import project_on_segments
 from ...geometry.runs import Runs
 from ...geometry.vectors import as_complex
 from ...strokes import NORMAL, Strokes
 
 _WIDEST_LOOP = 1.5  # sizes of the drawn edge that a motif's loop stands for; a wider one is the artist's own
 _LARGEST_SHARE = 0.2  # of the drawn edge, for the same on a small fill; a figure of eight's lobes take more
-_NECK = 0.05  # sizes; where the edge comes back this near, as along a leaf's stalk, the line's ink closes the gap
+_NECK = 0.04  # sizes; where the edge comes back this near, as along a leaf's stalk, the line's ink closes the gap
 _SHORTEST_ON_NECK = 0.4  # sizes round; less beyond a neck is only the tip of a tooth
 _ADDED_ON_NECK = 2.5  # times the drawn edge that it stands for; a leaf is that long, and the artist's own spike is not
 
@@ -22,15 +23,19 @@ class Loops:
     """Those of some fills. Loops that overlap count as one."""
 
     fills: Strokes
-    """With each loop's first and last point moved to where it leaves the edge"""
+    """With each loop's first and last point moved to where the edge crosses itself, if it does"""
     is_inside: Bools
     """(points,): whether each is part of a loop"""
     longest: Floats
     """(fills,): the length of each one's longest"""
 
     def cut(self) -> Strokes:
-        """Return the fills with one point in the place of each loop."""
-        return self.fills.keep_points(~(self.is_inside & self.is_inside[self.fills.arc.preceding]))
+        """Return the fills with only the ends of each loop, which are one point where the edge crossed itself."""
+        arc = self.fills.arc
+        cut = self.fills.keep_points(~(self.is_inside & self.is_inside[arc.preceding] & self.is_inside[arc.following]))
+        is_repeat = cut.arc.segment == 0
+        is_repeat[cut.runs.last] = False
+        return cut.keep_points(~is_repeat)
 
     def turn(self) -> Strokes:
         """Return the fills with each loop run the other way round, so that the edge only touches where it crossed."""
@@ -76,12 +81,12 @@ def find_loops(fills: Strokes, fraction: Floats, drawn_length: Floats, is_inked:
     is_inside &= runs.repeat(runs.count(~is_inside) > 2)  # a fill that is all loops stays whole
 
     chord = fills.positions[arc.following[first]] - fills.positions[first]
-    meeting = fills.positions[first] + np.nan_to_num(part_of_first[is_loop, None], nan=0.5) * chord
+    meeting = fills.positions[first] + part_of_first[is_loop, None] * chord
     entry = arc.following[np.where(passes_start, second, first)]
     leave = np.where(passes_start, first, second)
     positions = fills.positions.copy()
     for point, outward in ((leave, arc.following), (entry, arc.preceding)):
-        is_end = is_inside[point] & ~is_inside[outward[point]]
+        is_end = is_inside[point] & ~is_inside[outward[point]] & np.isfinite(part_of_first[is_loop])
         positions[point[is_end]] = meeting[is_end]
     return Loops(replace(fills, positions=positions), is_inside, longest)
 
@@ -101,7 +106,7 @@ def _find_meetings(fills: Strokes, size: float) -> tuple[Ints, Ints, Floats]:
     middle = points + chord / 2
     # The middles of two that cross are nearer than the longer one's length. A third coordinate holds fills apart.
     places = np.column_stack([middle.real, middle.imag, 2 * size * runs.run_index])
-    found = KDTree(places).query_ball_point(places, arc.segment.clip(_NECK * size, size), return_sorted=False)
+    found = KDTree(places).query_ball_point(places, np.minimum(arc.segment + _NECK * size, size), return_sorted=False)
     one = Runs.of([len(near) for near in found]).run_index
     other = np.concatenate(list(found)).astype(np.intp)
     first, second = np.minimum(one, other), np.maximum(one, other)
@@ -112,7 +117,8 @@ def _find_meetings(fills: Strokes, size: float) -> tuple[Ints, Ints, Floats]:
     offset = points[second] - points[first]
     parts = np.stack([_cross(offset, chord[second]), _cross(offset, chord[first])]) / np.where(turn == 0, np.nan, turn)
     crosses = ((parts >= 0) & (parts < 1)).all(axis=0)
-    meets = crosses | (np.abs(middle[second] - middle[first]) < _NECK * size)
+    misses = [project_on_segments(offset, chord[first])[1], project_on_segments(-offset, chord[second])[1]]
+    meets = crosses | (np.abs(misses).min(axis=0) < _NECK * size)
     return first[meets], second[meets], np.where(crosses, parts[0], np.nan)[meets]
 
 

@@ -87,6 +87,12 @@ def test_a_line_that_nearly_closes_does_not_undo_its_fill():
     assert area(of(result, 1)) == pytest.approx(np.pi / 4, rel=0.15)
 
 
+def test_a_fill_keeps_to_one_of_two_copies_of_its_line():
+    twice = drawing(rings=[RING, RING], fills=[INSIDE_RING]).with_stroke_data(**{PAINT: np.arange(3)})
+    result = apply(twice, "graffiti")
+    assert apart(of(result, 2), result.select(np.array([0]))) < RADIUS
+
+
 def test_a_hole_follows_its_own_line():
     result = apply(drawing(rings=[circle(1), RING], fills=[circle(1 - RADIUS), circle(0.5 + RADIUS)]), "zigzag")
     assert apart(of(result, 3), of(result, 1)) < WIDTH < apart(of(result, 3), one(RING, True))

@@ -20,6 +20,7 @@ _FEWEST_SAMPLES = 24  # on a stroke, so that each side of a small pane has sever
 _MOST_SAMPLES = 4000  # on a stroke, so that too small a Size costs no more
 _CANDIDATES = 12  # nearest samples; each stroke that passes has two or three among them
 _LOYALTY = 0.5  # reaches further that a line may lie if it bounds the whole fill, so that the edge keeps to one
+_SENIORITY = 0.01  # reaches in favour of the first stroke, so that rounding error never picks between two copies
 _INNER_COST = 2.0  # how much more a miss counts for a line inside the fill, which is more likely a highlight
 
 
@@ -101,14 +102,20 @@ def find_contacts(strokes: Strokes, fills: Ints, rank: Floats, size: float) -> C
     contacts = Contacts(
         edge, edge.stroke.copy(), edge.distance.copy(), np.zeros(edge.runs.total), np.zeros_like(edge.positions)
     )
-    guides = np.flatnonzero((rank < rank[fills].max()) & (strokes.arc.length > 0))
-    if not len(guides):
-        return contacts
+    may_guide = (rank < rank[fills].max()) & (strokes.arc.length > 0)
+    # Lines go first, and alone: the edges of fills are sampled so finely that they would crowd out a bold one.
+    for is_unlined in (False, True):
+        guides = np.flatnonzero(may_guide & (strokes.flags(UNLINED) == is_unlined))
+        if len(guides) and (contacts.guide == edge.stroke).any():
+            _attach(contacts, Samples.along(strokes, guides, line_reach[guides]), strokes, rank, line_reach)
+    return contacts
 
-    # The edges of fills are sampled so finely that in one search they would crowd out a bold line.
-    kinds = [kind for is_unlined in (False, True) if len(kind := guides[strokes.flags(UNLINED)[guides] == is_unlined])]
-    found = [_find_candidates(edge, Samples.along(strokes, kind, line_reach[kind]), rank, line_reach) for kind in kinds]
-    sample, guide, along = map(np.concatenate, zip(*found, strict=True))
+
+def _attach(contacts: Contacts, lines: Samples, strokes: Strokes, rank: Floats, line_reach: Floats) -> None:
+    """Give each of the contacts that has no guide yet the best of the `lines`. The last two are (strokes,)."""
+    edge = contacts.samples
+    free = np.flatnonzero(contacts.guide == edge.stroke)
+    sample, guide, along = _find_candidates(edge, free, lines, rank, line_reach)
     along = refine_distances(strokes.positions, strokes.arc, guide, edge.positions[sample], along)
     offset = edge.positions[sample] - strokes.arc.locate(guide, along).read(strokes.positions)
     fill = edge.stroke[sample]
@@ -120,7 +127,7 @@ def find_contacts(strokes: Strokes, fills: Ints, rank: Floats, size: float) -> C
     share = np.bincount(pair, edge.spacing[sample[near]])[pair] / (strokes.arc.length[fill[near]] + TINY)
     inward = np.cross(normalize(_area_vectors(strokes))[fill[near]], edge.heading[sample[near]])
     depth_in_fill = np.maximum(-dot(offset[near], inward), 0) / reach[near]
-    cost = miss[near] + _INNER_COST * depth_in_fill - _LOYALTY * share
+    cost = miss[near] + _INNER_COST * depth_in_fill - _LOYALTY * share + _SENIORITY * guide[near] / len(strokes)
     best_first = near[np.lexsort((cost, rank[guide[near]], sample[near]))]
     touching, first = np.unique(sample[best_first], return_index=True)
     best = best_first[first]
@@ -128,22 +135,25 @@ def find_contacts(strokes: Strokes, fills: Ints, rank: Floats, size: float) -> C
     contacts.along[touching] = along[best]
     contacts.reach[touching] = reach[best]
     contacts.offset[touching] = offset[best]
-    return contacts
 
 
-def _find_candidates(edge: Samples, lines: Samples, rank: Floats, reach: Floats) -> tuple[Ints, Ints, Floats]:
-    """Return pairs of a sample of the `edge` and a stroke that runs beside it, and about how far along that is.
+def _find_candidates(
+    edge: Samples, free: Ints, lines: Samples, rank: Floats, reach: Floats
+) -> tuple[Ints, Ints, Floats]:
+    """Return pairs of a `free` sample of the `edge` and a stroke that runs beside it, and about how far along.
 
     `rank` and `reach` are (strokes,).
     """
     from scipy.spatial import KDTree
 
     furthest = reach[lines.stroke] + lines.spacing / 2
-    nearest_samples = KDTree(lines.positions).query(edge.positions, _CANDIDATES, distance_upper_bound=furthest.max())
+    nearest_samples = KDTree(lines.positions).query(
+        edge.positions[free], _CANDIDATES, distance_upper_bound=furthest.max()
+    )
     gaps, found = map(np.asarray, nearest_samples)
-    sample, column = np.nonzero(np.isfinite(gaps))
-    other = found[sample, column]
-    is_beside = (gaps[sample, column] < furthest[other]) & (rank[lines.stroke[other]] < rank[edge.stroke[sample]])
+    row, column = np.nonzero(np.isfinite(gaps))
+    sample, other = free[row], found[row, column]
+    is_beside = (gaps[row, column] < furthest[other]) & (rank[lines.stroke[other]] < rank[edge.stroke[sample]])
     sample, other = sample[is_beside], other[is_beside]
     is_parallel = np.abs(dot(edge.heading[sample], lines.heading[other])) > _PARALLEL
     sample, other = sample[is_parallel], other[is_parallel]

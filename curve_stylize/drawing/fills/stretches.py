@@ -79,11 +79,17 @@ def find_stretches(strokes: Strokes, fills: Ints, rank: Floats, size: float) -> 
     first, last = contacts.offset[samples.first], contacts.offset[samples.last]
     changes_side = (dot(first, last) < 0) & (np.minimum(norm(first), norm(last)) > _CLEAR_SIDE * stretches.reach)
     least = np.where(changes_side, _LONGEST_CROSSING, _SHORTEST) * stretches.reach
-    before, after = (stretches.guide[stretches.neighbours(by, strokes.closed)] for by in (-1, 1))
-    interrupts = (before == after) & (before != stretches.guide) & (before != stretches.fill)
-    least = np.maximum(least, _SHORTEST_INTERRUPTION * stretches.reach * interrupts)
+    least = np.maximum(least, _SHORTEST_INTERRUPTION * stretches.reach * _are_interruptions(stretches, strokes.closed))
     stretches = _merge_free(stretches.set_free(_whole_lengths(stretches, strokes.closed) < least))
     return _drop_shortcuts(_drop_strays(stretches, strokes, size), strokes)
+
+
+def _are_interruptions(stretches: Stretches, closed: Bools) -> Bools:
+    """Return (stretches,): those between two longer ones that both lie on one other stroke."""
+    before, after = (stretches.neighbours(by, closed) for by in (-1, 1))
+    guide, length = stretches.guide, stretches.length
+    is_between = (guide[before] == guide[after]) & (guide[before] != guide) & ~stretches.is_free[before]
+    return is_between & (length < np.minimum(length[before], length[after]))
 
 
 def _wrap(step: Floats, guide: Ints, strokes: Strokes) -> Floats:

@@ -7,12 +7,12 @@ import numpy as np
 from ...arrays import Bools, Complex2D, Floats, Ints
 from ...geometry.planes import planes_of
 from ...geometry.projection import project_on_segments
-from ...geometry.runs import Runs
 from ...geometry.vectors import as_complex
 from ...strokes import NORMAL, Strokes
 
 _WIDEST_LOOP = 1.5  # sizes of the drawn edge that a motif's loop stands for; a wider one is the artist's own
 _LARGEST_SHARE = 0.2  # of the drawn edge, for the same on a small fill; a figure of eight's lobes take more
+_USUAL_SHARE = 0.9  # of the segments, which are paired in one quick search; the longer ones are looked up singly
 _NECK = 0.04  # sizes; where the edge comes back this near, as along a leaf's stalk, the line's ink closes the gap
 _SHORTEST_ON_NECK = 0.4  # sizes round; less beyond a neck is only the tip of a tooth
 _ADDED_ON_NECK = 2.5  # times the drawn edge that it stands for; a leaf is that long, and the artist's own spike is not
@@ -106,10 +106,14 @@ def _find_meetings(fills: Strokes, size: float) -> tuple[Ints, Ints, Floats]:
     middle = points + chord / 2
     # The middles of two that cross are nearer than the longer one's length. A third coordinate holds fills apart.
     places = np.column_stack([middle.real, middle.imag, 2 * size * runs.run_index])
-    found = KDTree(places).query_ball_point(places, np.minimum(arc.segment + _NECK * size, size), return_sorted=False)
-    one = Runs.of([len(near) for near in found]).run_index
-    other = np.concatenate(list(found)).astype(np.intp)
-    first, second = np.minimum(one, other), np.maximum(one, other)
+    reach = np.minimum(arc.segment + _NECK * size, size)
+    tree = KDTree(places)
+    usual = float(np.quantile(reach, _USUAL_SHARE))
+    long = np.flatnonzero(reach > usual)
+    found = tree.query_ball_point(places[long], reach[long], return_sorted=False)
+    others = np.concatenate([long[:0], *found]).astype(np.intp)
+    long_pairs = np.column_stack([long.repeat([len(near) for near in found]), others])
+    first, second = np.sort(np.vstack([tree.query_pairs(usual, output_type="ndarray"), long_pairs])).T
     are_apart = (second > first + 1) & (arc.following[second] != first)
     first, second = first[are_apart], second[are_apart]
 

@@ -18,6 +18,7 @@ SECTIONS = (
     core.solver,
     core.fitting,
     core.learning,
+    core.analysis,
     core.scaling,
     command.svg,
     command.jobs,

@@ -7,8 +7,11 @@ import numpy as np
 import shapely
 from PIL import Image, ImageDraw
 from scipy import ndimage
+from scipy.spatial import KDTree
 
 from curve_stylize import Strokes
+from curve_stylize.geometry.runs import Runs
+from curve_stylize.strokes import UNLINED
 
 _TOUCH = 0.006  # two strokes touch as drawn if they come so near
 _SAME_CROSSING = 0.015  # a crossing so near such a place is no tangle
@@ -20,6 +23,8 @@ _SMALL_SPACE = (0.007, 0.04)  # radii of the largest disc that fits in it
 _LOST = 0.6  # of that radius
 _PIXELS_A_UNIT = 500 / 1.2
 _MARGIN = 0.1
+_EDGE_SAMPLES = 3000  # across a drawing
+_OUTLINED = 0.4  # a fill with less of its edge off the lines counts as outlined
 _SPOTS = 9  # along a stroke, by which it is put with a result
 
 
@@ -93,6 +98,34 @@ class Comparison:
         found = shapely.distance(spots[..., None], lines).mean(axis=1).argmin(axis=1)
         true_pairs, found_pairs = (np.triu(groups[:, None] == groups, 1) for groups in (clusters, found))
         return 2 * (true_pairs & found_pairs).sum() / max(true_pairs.sum() + found_pairs.sum(), 1)
+
+
+def measure_stray_edges(drawn: Strokes, result: Strokes) -> float | None:
+    """The fraction of the outlined fills' edges that lies over a line's width from any line. None if there are none.
+
+    Each stroke of `drawn` is its own source, and it may have any size and plane.
+    """
+    step = np.ptp(drawn.positions, axis=0).max() / _EDGE_SAMPLES
+    width = 2 * drawn.runs.mean(drawn.radius)
+
+    def find_strays(strokes: Strokes, fills: np.ndarray) -> tuple[Runs, np.ndarray]:
+        lines = strokes.select(~strokes.flags(UNLINED) & (strokes.runs.max(strokes.radius) > 0))
+        line_runs, line_points = _sample(lines, step)
+        edge_runs, edge_points = _sample(strokes.select(np.isin(strokes.source, fills)), step)
+        distance, nearest = KDTree(line_points).query(edge_points)
+        return edge_runs, distance > line_runs.repeat(width[lines.source])[nearest]
+
+    fills = np.flatnonzero(drawn.flags(UNLINED))
+    if len(fills) in (0, len(drawn)):
+        return None
+    edges, is_stray = find_strays(drawn, fills)
+    outlined = fills[edges.mean(is_stray.astype(float)) < _OUTLINED]
+    return float(find_strays(result, outlined)[1].mean()) if len(outlined) else None
+
+
+def _sample(strokes: Strokes, step: float) -> tuple[Runs, np.ndarray]:
+    runs, distance = strokes.arc.space_evenly((strokes.arc.length / step).astype(int) + 2)
+    return runs, strokes.arc.locate(runs.run_index, distance).read(strokes.positions)
 
 
 def _draw_paper(strokes: Strokes) -> np.ndarray:

@@ -1,6 +1,7 @@
 """Measure the results on real drawings, and make contact sheets to look at.
 
 Usage: python scripts/evaluate.py DATA OUT [SECTION...]
+It needs the `bench` dependency group. The figures for single lines are taken with `whole_drawing` off.
 """
 
 import sys
@@ -9,7 +10,7 @@ from pathlib import Path
 
 import datasets
 import numpy as np
-from drawing_sections import clean_up, drawing_sheets, drawings
+from drawing_sections import clean_up, drawing_sheets, drawings, fills
 from scipy.spatial import KDTree
 from sheets import sheet
 
@@ -69,7 +70,7 @@ def styles(data: Path, out: Path) -> None:
     source = cs.Strokes.join(sketches)
     print(f"{len(source):,} strokes at size {SIZE}; amplitude and motifs over the examples', on {len(long)} long ones")
     for name in Library().paths():
-        recipe = cs.preset(name, size=SIZE)
+        recipe = cs.preset(name, size=SIZE, whole_drawing=False)
         sheet(
             out / f"{name}.png",
             [cs.apply(drawing, cs.preset(name)) for drawing in sketches[3 :: len(sketches) // 24][:24]],
@@ -98,7 +99,10 @@ def styles(data: Path, out: Path) -> None:
 
 
 def ink(data: Path, _out: Path) -> None:
-    result, found = cs.apply(cs.Strokes.join(datasets.sketches(data)), cs.preset("ink", size=SIZE)), []
+    result, found = (
+        cs.apply(cs.Strokes.join(datasets.sketches(data)), cs.preset("ink", size=SIZE, whole_drawing=False)),
+        [],
+    )
     for points, radius, time in zip(
         result.polylines(), result.runs.split(result.radius), result.runs.split(result.time), strict=True
     ):
@@ -112,7 +116,7 @@ def ink(data: Path, _out: Path) -> None:
 def character(data: Path, out: Path) -> None:
     long, cells = long_strokes(data), []
     for name, examples in (datasets.coastlines(data) | {"grapevine": datasets.leaf_margins(data)}).items():
-        recipe = cs.Recipe(style=cs.learn(examples), size=SIZE)
+        recipe = cs.Recipe(style=cs.learn(examples), size=SIZE, whole_drawing=False)
         amplitude, added = np.divide(detail(cs.apply(long, recipe), long, SIZE), example_detail(recipe.style))
         line = cs.apply(cs.Strokes.from_polylines([[[0, 0], [200 * SIZE, 0]]]), recipe)
         height = along(line, line.arc.length[0] / 8000)[0][:, 1]
@@ -129,7 +133,7 @@ def character(data: Path, out: Path) -> None:
 
 
 def shapes(data: Path, _out: Path) -> None:
-    recipe = cs.preset("shapes")
+    recipe = cs.preset("shapes", whole_drawing=False)
     for category, corners in (("square", 4), ("triangle", 3), ("circle", 0)):
         single = [drawing for drawing in datasets.sketches(data, category) if len(drawing) == 1]
         results = [
@@ -203,7 +207,7 @@ def speed(data: Path, _out: Path) -> None:
 def coherence(data: Path, out: Path) -> None:
     chance, recipe, moved = (
         np.random.default_rng(0),
-        cs.preset("coastline", size=SIZE),
+        cs.preset("coastline", size=SIZE, whole_drawing=False),
         {"together": [], "one by one": []},
     )
     for index, drawing in enumerate(datasets.sketches(data)):
@@ -243,6 +247,6 @@ def coherence(data: Path, out: Path) -> None:
 if __name__ == "__main__":
     data_folder, out_folder = map(Path, sys.argv[1:3])
     out_folder.mkdir(parents=True, exist_ok=True)
-    for section in (styles, ink, character, shapes, fit, speed, coherence, drawings, clean_up, drawing_sheets):
+    for section in (styles, ink, character, shapes, fit, speed, coherence, drawings, clean_up, fills, drawing_sheets):
         if section.__name__ in (sys.argv[3:] or [section.__name__]):
             section(data_folder, out_folder)

@@ -74,12 +74,37 @@ def gaussians() -> None:
     sheet(IMAGES / "gaussians.png", cells, 6, (190, 190), [*labels, "wobble 0.25"])
 
 
+def whole_drawings() -> None:
+    def line(*corners: tuple[float, float]) -> np.ndarray:
+        return np.array(corners, float)
+
+    turn = np.linspace(0, 2 * np.pi, 60)
+    ring = np.column_stack([np.cos(turn), np.sin(turn)])
+    house = [
+        line((-2, 0), (15, 0)),
+        line((0, 0), (0, 5), (8, 5), (8, 0)),
+        line((0, 5), (4, 8.5), (8, 5)),
+        line((1.2, 0), (1.2, 3.2), (3.2, 3.2), (3.2, 0)),
+        line((5, 2), (6.6, 2), (6.6, 3.6), (5, 3.6), (5, 2)),
+        line((5.8, 2), (5.8, 3.6)),
+        line((5, 2.8), (6.6, 2.8)),
+        line((11.1, 0), (11.1, 3.74)),
+        line((11.9, 0), (11.9, 3.74)),
+        2.3 * ring + [11.5, 6],
+    ]
+    drawing = cs.Strokes.from_polylines(house)
+    looks = [cs.preset(name, whole_drawing=is_whole) for name in ("curls", "vine") for is_whole in (False, True)]
+    cells = [cs.apply(drawing, recipe) for recipe in (cs.Recipe(ink=False), *looks)]
+    sheet(IMAGES / "drawings.png", cells, 5, (300, 200), ["as drawn", "off", "on", "off", "on"])
+
+
 if __name__ == "__main__":
     IMAGES.mkdir(exist_ok=True)
     styles = [name for name in Library().paths() if cs.preset(name).style]
     sheet(IMAGES / "styles.png", [swatch(cs.preset(name)) for name in styles], 8, (150, 150), styles)
     paper_figures(IMAGES / "figures.png")
     gaussians()
+    whole_drawings()
     pangram = "Sphinx of black quartz, judge my vow"
     lettering("hands.png", [(name, "script") for name in HANDS], pangram)
     lettering("fonts.png", [("brush", "script"), ("marker", "print"), ("broad-nib", "blackletter")], pangram)

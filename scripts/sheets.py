@@ -31,11 +31,16 @@ def sheet(
     size: tuple[int, int] = (300, 300),
     labels: Sequence[str] = (),
 ) -> None:
-    (width, height), caption = size, 18 * bool(labels)
-    page = Image.new("RGB", (columns * width, -(-len(cells) // columns) * (height + caption)), "white")
-    for index, cell in enumerate(cells):
+    paste_up(path, [picture(cell, *size) for cell in cells], columns, labels)
+
+
+def paste_up(path: Path | str, tiles: Sequence[Image.Image], columns: int, labels: Sequence[str] = ()) -> None:
+    """Pictures of one size, in rows."""
+    (width, height), caption = tiles[0].size, 18 * bool(labels)
+    page = Image.new("RGB", (columns * width, -(-len(tiles) // columns) * (height + caption)), "white")
+    for index, tile in enumerate(tiles):
         left, top = index % columns * width, index // columns * (height + caption)
-        page.paste(picture(cell, width, height), (left, top + caption))
+        page.paste(tile, (left, top + caption))
         if labels:
             ImageDraw.Draw(page).text((left + 8, top + 3), labels[index], fill=(90, 90, 90), font_size=13)
     page.quantize(48).save(path, optimize=True)

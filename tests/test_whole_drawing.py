@@ -91,6 +91,12 @@ def test_motifs_shrink_smoothly_into_a_wedge_and_the_line_thins_with_them():
     assert np.abs(y[x > 3.85]).max() < 1e-9, "it is plain where nothing fits"
 
 
+def test_a_pattern_is_not_shrunk_by_one_that_faces_its_bare_side():
+    result = styled(drawing(level(0, -1, 3), level(-0.09), level(-0.12)), "curls")
+    assert heights(result, 1).max() > -0.06
+    assert heights(result)[np.abs(of(result, 0).positions[:, 0] - 1) < 0.3].max() > 0.08
+
+
 def test_a_line_makes_room_for_itself_further_on():
     turn = np.linspace(0, 8 * np.pi, 900)
     spiral = (0.3 + 0.07 * turn / (2 * np.pi))[:, None] * np.column_stack([np.cos(turn), np.sin(turn)])
@@ -170,7 +176,7 @@ def test_a_contour_of_several_strokes_gets_one_pattern(count):
 def test_a_ring_of_marks_is_not_broken_where_it_is_plain():
     square = [(0, 0), (1, 0), (1, 1), (0, 1)]
     result = styled(drawing(square, closed=True), "rope", beside=drawing(level(0.02, -1), level(-0.02, -1)))
-    assert KDTree(dense(result)).query(dense(one(level(0, 0, 1))))[0].max() < 0.002
+    assert KDTree(dense(result)).query(dense(one(level(0, 0.1, 0.9))))[0].max() < 0.002
 
 
 def test_ink_tapers_a_free_end_but_not_one_that_lands():

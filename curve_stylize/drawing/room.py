@@ -14,6 +14,7 @@ _WORTH_OF_OWN_OUTSIDE = 0.55  # a ring or an arch turned inside out reads as a h
 _WORTH_OF_FIGURES_OUTSIDE = 0.3
 _WORTH_OF_HABIT = 0.03 + JUST_OFF_ROUND  # the side that the line would take alone, when nothing else decides
 
+_LEAST_SHARE = 0.2  # of a gap, so that a pattern is not shrunk for the little that its bare side takes
 _PENDING_HEIGHT = 0.5  # of the pattern's; a neighbour that is yet to be redrawn may take either side
 
 
@@ -52,7 +53,7 @@ def share_room(along: ContourSamples, obstacles: Obstacles, wants: Wants, is_mir
     other_motif = np.where(is_pending, wants.largest.max(), alone[other])
 
     even = room / (own_height + other_height)
-    what_is_left = (room - other_height * other_motif) / own_height
+    what_is_left = np.maximum(room - other_height * other_motif, _LEAST_SHARE * room) / own_height
     # Where there is room for only one pattern, the better claim has it.
     is_shared = (even >= smallest[sample]) | along.has_first_claim(other, sample)
     np.minimum.at(alone, sample[is_shared], np.maximum(even, what_is_left)[is_shared])

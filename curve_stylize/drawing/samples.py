@@ -106,7 +106,7 @@ class Samples:
         return NearPairs(seeing[point[is_wanted]], other[is_wanted], distance[is_wanted], horizon)
 
     def project(self, sample: Ints, points: Floats) -> Floats:
-        """Return (n,): how far along its line each `sample`'s piece comes nearest to that one of the (n, 3) `points`."""
+        """Return (n,): how far along its line each `sample` comes nearest to that one of the (n, 3) `points`."""
         ahead = dot(points - self.centre[sample], self.tangent[sample]) / (2 * self.half_chord[sample] + TINY)
         return self.distance[sample] + ahead.clip(-0.5, 0.5) * self.length[sample]
 

@@ -11,6 +11,8 @@ import numpy as np
 
 import curve_stylize as cs
 
+_PITCH = 1.15  # from one sketch of a page to the next
+
 
 def best(action: Callable, repeats: int = 3, before: Callable = lambda: None) -> float:
     """The least of several wall times, in seconds."""
@@ -31,8 +33,22 @@ def report(what: str, value: float, unit: str, at_most: float | None = None, at_
 
 @cache
 def real_strokes(data: Path, count: int) -> cs.Strokes:
-    """From sketches scaled to 1, all in one place, shuffled, and repeated if need be."""
-    strokes = cs.Strokes.join(datasets.sketches(data))
-    order = np.random.default_rng(count).permutation(len(strokes))
-    typical = np.argsort(strokes.arc.length)[[len(strokes) * 3 // 4]]
-    return replace(strokes.select(np.resize(order, count) if count > 1 else typical), pattern=np.arange(count))
+    """A page of sketches side by side, each scaled to 1, shuffled, and repeated if need be. One is a typical stroke."""
+    sketches = datasets.sketches(data)
+    if count == 1:
+        strokes = cs.Strokes.join(sketches)
+        return replace(strokes.select(np.argsort(strokes.arc.length)[[len(strokes) * 3 // 4]]), pattern=np.arange(1))
+    order = np.resize(np.random.default_rng(count).permutation(len(sketches)), max(count, 1))
+    needed = np.searchsorted(np.cumsum([len(sketches[index]) for index in order]), count) + 1
+    rows, columns = np.divmod(np.arange(needed), int(np.ceil(np.sqrt(needed))))
+    placed = [
+        replace(sketches[index], positions=sketches[index].positions + _PITCH * np.array([column, row, 0]))
+        for index, row, column in zip(order, rows, columns, strict=False)
+    ]
+    return replace(cs.Strokes.join(placed).select(np.arange(count)), pattern=np.arange(count))
+
+
+def scribble(data: Path, count: int) -> cs.Strokes:
+    """The same strokes, all in one place."""
+    page = real_strokes(data, count)
+    return replace(page, positions=page.positions % _PITCH)

@@ -18,7 +18,7 @@ MODULE = "bl_ext.user_default.curve_stylize"
 
 
 @cache
-def _blender():
+def start_blender():
     home = tempfile.TemporaryDirectory()
     Path(home.name, "extensions/user_default").mkdir(parents=True)
     Path(home.name, "extensions/user_default/curve_stylize").symlink_to(Path(__file__).parents[2])
@@ -32,7 +32,7 @@ def _blender():
 
 def _scene(*keys: cs.Strokes):
     """A new file with one drawing that has these keys."""
-    bpy = _blender()
+    bpy = start_blender()
     bpy.ops.wm.read_homefile(use_empty=True)
     bpy.ops.object.grease_pencil_add(type="EMPTY")
     layer = bpy.context.object.data.layers[0]

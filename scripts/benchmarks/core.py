@@ -1,6 +1,7 @@
 """The Python interface against its peers."""
 
 import tracemalloc
+from functools import partial
 from pathlib import Path
 
 import datasets
@@ -13,7 +14,7 @@ from curve_stylize.style.hmm.model import Model
 from curve_stylize.style.readings.decoded import DecodedReading
 from curve_stylize.style.readings.registry import reading_of
 
-from . import best, real_strokes, report
+from . import best, real_strokes, report, scribble
 
 
 def decoder(data: Path) -> None:
@@ -105,6 +106,14 @@ def learning(data: Path) -> None:
         for name in ("coastline", "vehicle", "skyline", "leaves")
     )
     report("the slowest first use of a bundled style", max(first_uses), "s")
+
+
+def analysis(data: Path) -> None:
+    for name in ("zigzag", "curls", "cloud", "vine", "pencil-sketch", "brush", "shapes"):
+        whole, alone = (cs.preset(name, size=0.04, whole_drawing=is_whole) for is_whole in (True, False))
+        ours, plain = (best(partial(cs.apply, real_strokes(data, 1000), recipe), 5) for recipe in (whole, alone))
+        report(f"{name}: a page of 1,000 in {ours:.2f} s, over each stroke alone", ours / plain, "x", at_most=1.5)
+        report(f"{name}: 4,000 strokes in one place", best(partial(cs.apply, scribble(data, 4000), whole), 1), "s")
 
 
 def scaling(data: Path) -> None:

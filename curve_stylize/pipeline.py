@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from .arrays import Floats, Ints
-from .drawing.dots import respace_dots
+from .drawing.dots import keep_sparse_dots, respace_dots
 from .drawing.fills.fitting import finish_fills, prepare_fills
 from .drawing.fills.merges import fit_fills_to_bundles
 from .drawing.overdrawn.merging import merge_overdrawn
@@ -61,7 +61,9 @@ def redraw(strokes: Strokes, recipe: Recipe, beside: Strokes | None = None) -> S
 def prepare_drawing(strokes: Strokes, recipe: Recipe) -> Strokes:
     """Make the strokes fit for the stages. The recipe has a size."""
     drawn = prepare(strokes, usual_radius(recipe, recipe.size or 1.0))
-    return prepare_fills(drawn, recipe) if recipe.whole_drawing else drawn
+    if not recipe.whole_drawing:
+        return drawn
+    return prepare_fills(keep_sparse_dots(drawn, recipe.size or 1.0) if recipe.style else drawn, recipe)
 
 
 def finish_drawing(results: Strokes, drawn: Strokes, recipe: Recipe) -> Strokes:

@@ -15,13 +15,24 @@ from .style.readings.registry import reading_of
 
 _LARGEST_PLAIN = 0.15  # of a typical stroke's extent, so that a page of writing is inked by the size of its words
 _CLEAR_MOTIF = 11.0  # line radii; a line would fill a smaller motif in
-_MOST_GROWTH = 3.0  # times the usual size, to which a motif grows for a thick line
-_MOST_GROWTH_IN_A_DRAWING = 1.7  # a larger motif would hide the drawing's own shapes, so the line is thinned instead
-_BOLDEST_PATTERN = 0.13  # the radius, in sizes, up to which a pattern still shows
 _BOLDEST_HAND = 0.016  # the radius, in extents of a typical stroke, up to which a hand's swells still show
 _THINNEST_HAND = 0.45  # of the drawn width; a bold drawing must still look bold
 _USUAL_RADIUS = 0.0028  # of the drawing's extent: a fine pen on a page
 _THINNEST = Recipe.declared()["width"].limits[0]
+
+
+@dataclass(frozen=True)
+class _Boldness:
+    """What a pattern does about a bold line."""
+
+    most_growth: float
+    """Times the usual size, to which a motif grows"""
+    boldest: float
+    """The radius, in sizes, past which the line is thinned"""
+
+
+_ALONE = _Boldness(most_growth=3.0, boldest=0.13)
+_IN_A_DRAWING = _Boldness(most_growth=1.35, boldest=0.09)  # large motifs would hide its shapes, and find no room
 
 
 @dataclass(frozen=True)
@@ -66,8 +77,7 @@ class Scale:
             return min(proportion * self.extent, _LARGEST_PLAIN * self.stroke_extent) or 1.0
         usual = recipe.style.proportion * self.extent
         clear = _CLEAR_MOTIF * self.line_radius * recipe.width * relative_size(recipe)
-        growth = _MOST_GROWTH_IN_A_DRAWING if recipe.whole_drawing else _MOST_GROWTH
-        return float(np.clip(clear, usual, growth * usual)) or 1.0
+        return float(np.clip(clear, usual, _boldness(recipe).most_growth * usual)) or 1.0
 
     def resolve_size(self, recipe: Recipe) -> Recipe:
         """With a size. If that was left out, a line as bold as an icon's is thinned so that the look still shows."""
@@ -77,10 +87,17 @@ class Scale:
         radius = self.line_radius + TINY
         thinning = 1.0
         if recipe.style and reading_of(recipe.style).has_sized_motifs and recipe.strength:
-            thinning = min(_BOLDEST_PATTERN * size / radius, 1)
+            thinning = min(_boldness(recipe).boldest * size / radius, 1)
         elif recipe.hand:
             thinning = float(np.clip(_BOLDEST_HAND * self.stroke_extent / radius, _THINNEST_HAND, 1))
         return recipe.changed(size=size, width=max(recipe.width * thinning, _THINNEST))
+
+
+def _boldness(recipe: Recipe) -> _Boldness:
+    if not (recipe.style and recipe.whole_drawing):
+        return _ALONE
+    footprint = reading_of(recipe.style).measure_footprint(recipe.style, recipe)
+    return _IN_A_DRAWING if footprint and not footprint.is_texture else _ALONE
 
 
 def relative_size(recipe: Recipe) -> float:

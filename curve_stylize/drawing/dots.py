@@ -2,13 +2,20 @@
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from ..geometry.fractions import fractions_along
 from ..geometry.runs import Runs
 from ..geometry.vectors import TINY, round_stable
-from ..strokes import DOTTED, Strokes
+from ..strokes import DOTTED, KEEPS_SHAPE, Strokes
 
+_DOTS_A_MOTIF = 5  # the fewest in which one can be made out
 _FEWEST_DOTS = 2  # on a line that had as many, so that even a short mark shows
+
+
+def keep_sparse_dots(drawn: Strokes, size: float) -> Strokes:
+    """Keep a pattern off the dotted lines whose dots are too far apart to show it, and would only look scattered."""
+    is_sparse = drawn.flags(DOTTED) & (drawn.runs.counts < _DOTS_A_MOTIF * drawn.arc.length / size)
+    return drawn.with_stroke_data(**{KEEPS_SHAPE: drawn.flags(KEEPS_SHAPE) | is_sparse}) if is_sparse.any() else drawn
 
 
 def respace_dots(results: Strokes, drawn: Strokes) -> Strokes:
@@ -35,7 +42,7 @@ def respace_dots(results: Strokes, drawn: Strokes) -> Strokes:
     return Strokes.join([results.select(~is_dotted), respaced]).select(order)
 
 
-def _fractions_at(drawn: Strokes, stroke: Floats, index: Floats) -> Floats:
+def _fractions_at(drawn: Strokes, stroke: Ints, index: Floats) -> Floats:
     """Return (n,): how far along each `stroke` its fractional point `index` lies."""
     before = np.minimum(drawn.runs.first[stroke] + index.astype(int), drawn.runs.last[stroke])
     between = index - drawn.runs.index_in_run[before]

@@ -18,7 +18,7 @@ from .pins import find_pins
 from .room import choose_sides, share_room, turn_to_free_side
 from .stretches import Stretches, cut_stretches, smooth_motifs
 from .survey import Survey
-from .wants import THINNING, find_wants, is_texture
+from .wants import THINNING, find_wants
 
 _RECOVERY = 0.12  # of the full width per size, at which a thinned line comes back where it is plain
 _UNFOLDED_FIT = 0.9 + JUST_OFF_ROUND  # of the room that a pattern asks for on both sides
@@ -93,7 +93,7 @@ def lay_out(survey: Survey, footprint: Footprint, width: float, may_stand: bool)
     side = along.spread(is_mirrored)
     if footprint.can_fold:
         side = turn_to_free_side(along, obstacles, wants, side)
-    if is_texture(footprint):
+    if footprint.is_texture:
         room = along.runs.repeat(wants.largest)
     else:
         room = share_room(along, obstacles, wants, side)[along.order]

@@ -1,18 +1,44 @@
-"""Closing the joints that a redrawing has opened."""
+"""Bringing redrawn lines back to the drawing: to its joints, and to its shapes."""
 
 from dataclasses import replace
 
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
-from ..geometry.projection import project_on_lines
+from ..geometry.projection import project_on_lines, refine_distances
+from ..geometry.smoothing import blur
 from ..geometry.vectors import TINY, norm
 from ..strokes import Strokes
 from .joints import END, Joints, end_points
 from .survey import Survey
 
+_PROBE_SPACING = 0.5  # sizes
+_FEWEST_PROBES = 4
+_BLUR_PASSES = 5  # over the probes, so that the hand keeps its own small turns and gets none of the drawn jitter
 _ROUNDS = 3  # of sliding; a line whose end has moved is itself the bar of other joints
 _FARTHEST_SLIDE = 0.25  # of the stem's length; an end that has farther to go would make it another line
+
+
+def rein_in(results: Strokes, survey: Survey, leash: float) -> Strokes:
+    """Ease back whatever has swung farther than `leash` from its drawn line, and so changed the picture."""
+    drawn = survey.drawn
+    arc = results.arc
+    probes, distance = arc.space_evenly((arc.length / (_PROBE_SPACING * survey.size)).astype(int) + _FEWEST_PROBES)
+    points = arc.locate(probes.run_index, distance).read(results.positions)
+    source = probes.repeat(results.source)
+    guess = distance * probes.repeat(drawn.arc.length[results.source] / (arc.length + TINY))
+    nearest = drawn.arc.locate(source, refine_distances(drawn.positions, drawn.arc, source, points, guess))
+    way_back = nearest.read(drawn.positions) - points
+
+    # A guess by length may have settled on the wrong part of the line, so what seems astray is looked at again.
+    suspects = np.flatnonzero(norm(way_back) > leash)
+    _, exact = project_on_lines(drawn.positions, drawn.arc, source[suspects], points[suspects])
+    way_back[suspects] = exact - points[suspects]
+    shift = way_back * np.maximum(1 - leash / (norm(way_back) + TINY), 0)[:, None]
+    ends = np.append(probes.first[~results.closed], probes.last[~results.closed])
+    shift = blur(shift, probes, results.closed, ends, _BLUR_PASSES)
+    is_astray = probes.repeat(probes.max(norm(shift)) > 0)
+    return _displace(results, probes.run_index[is_astray], distance[is_astray], shift[is_astray], is_eased=False)
 
 
 def bend_through_joints(results: Strokes, survey: Survey) -> Strokes:

@@ -9,7 +9,9 @@ from ..strokes import UNLINED, Strokes
 from .samples import Samples
 from .survey import Survey
 
-_BOLDER = 1.15 + JUST_OFF_ROUND  # times the drawn width, on average; finer ink clogs nothing that was clear
+_BOLDER = (
+    1.55 + JUST_OFF_ROUND
+)  # times the drawn width, at each line's widest; plain ink swells less, harmlessly
 _MOST_TAKEN = 0.2  # of the white between two lines as drawn, which the ink of each may take
 _FACING = np.cos(np.radians(35.3))  # the way across must be so nearly square to both lines
 _COMES_BACK = 1.4 + JUST_OFF_ROUND  # length along a line over the way across, as from one side of an o to the other
@@ -22,7 +24,7 @@ def narrow_where_tight(results: Strokes, survey: Survey, sees_itself: bool) -> S
     drawn_radius = survey.lines.runs.mean(survey.lines.radius)
     widest = results.runs.max(results.radius)
     own_radius = drawn_radius[results.source]
-    if results.runs.mean(results.radius).sum() < _BOLDER * own_radius.sum():
+    if widest.sum() < _BOLDER * survey.lines.runs.max(survey.lines.radius)[results.source].sum():
         return results
 
     lines = survey.with_neighbours(results)
@@ -67,6 +69,6 @@ def _find_allowed_radii(
     counts = (slant < np.sqrt(1 - _FACING**2) * gap) & (white > drawn_radius[line[sample]] / 2)
     counts &= ~samples.lines.flags(UNLINED)[line[other]]
 
-    allowed = np.full(len(samples), np.inf)
+    allowed = drawn_radius[line] + _MOST_TAKEN * pairs.horizon
     np.minimum.at(allowed, sample[counts], (drawn_radius[line[sample]] + _MOST_TAKEN * white)[counts])
     return allowed

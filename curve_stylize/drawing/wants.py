@@ -19,7 +19,6 @@ THINNING = 0.5
 
 _SMALLEST_MOTIF = 0.4  # sizes; a smaller one no longer reads as the same pattern
 _CLEAR_MOTIF = 8.0  # line radii, after thinning; ink would fill a smaller one
-_TEXTURE = 0.1 + JUST_OFF_ROUND  # motifs high
 _FOLDED_HEIGHT = 0.05  # of its height, which a folded pattern still takes on its bare side
 
 # A small line in a drawing is a detail. These were chosen by eye on sketches.
@@ -46,11 +45,6 @@ class Wants:
     """Whether that side is the outside of the contour's own curve"""
 
 
-def is_texture(footprint: Footprint) -> bool:
-    """Whether the pattern stays within its own line's ink, as stitches do, and so needs no room."""
-    return max(footprint.heights) < _TEXTURE
-
-
 def find_wants(
     along: ContourSamples, planes: PatternPlanes, obstacles: Obstacles, footprint: Footprint, size: float, width: float
 ) -> Wants:
@@ -60,7 +54,7 @@ def find_wants(
     radius = lines.runs.mean(lines.radius) * width
     largest = footprint.motif_lengths(StrokeMetrics(extent, lines.arc.length, radius), size)
 
-    is_detail = _find_details(along, obstacles, extent, size * footprint.sizes_a_drawing) & (not is_texture(footprint))
+    is_detail = _find_details(along, obstacles, extent, size * footprint.sizes_a_drawing) & (not footprint.is_texture)
     largest = np.where(is_detail | lines.flags(KEEPS_SHAPE), 0, largest)
 
     clear = size * (_CLEAR_MOTIF * radius / size) ** (1 / (1 - THINNING))

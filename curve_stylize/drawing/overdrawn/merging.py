@@ -9,7 +9,6 @@ from ...preparation import drop_broken_points
 from ...recipe import Recipe
 from ...scale import usual_radius
 from ...strokes import FILLED, PAINT, UNLINED, Strokes
-from ...style.readings.registry import reading_of
 from . import crowded
 from .bundles import Bundles
 from .figures import find_figures
@@ -30,7 +29,7 @@ _NO_FAMILY = -1
 
 def merge_overdrawn(strokes: Strokes, recipe: Recipe) -> Bundles:
     """For a recipe that has a size. Clean Up merges what is drawn roughly, and a pattern what it can't tell apart."""
-    has_pattern = recipe.style and reading_of(recipe.style).has_sized_motifs and recipe.strength > 0
+    has_pattern = recipe.style and recipe.strength > 0
     if not (len(strokes) and recipe.whole_drawing and (recipe.clean_up or has_pattern)):
         return Bundles.apart(strokes)
     usable = drop_broken_points(strokes)

@@ -7,9 +7,12 @@ from dataclasses import dataclass, field
 from ...arrays import Bools, Floats, Ints
 from ...geometry.arc_length import ArcLength
 from ...geometry.runs import Runs
+from ...geometry.vectors import JUST_OFF_ROUND
 from ...settings.groups import Pattern
 from ...strokes import Strokes
 from ..examples import Style
+
+_TEXTURE = 0.1 + JUST_OFF_ROUND  # motifs high
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,11 @@ class Footprint:
     motif_lengths: Callable[[StrokeMetrics, float], Floats]
     plain_channels: Mapping[str, float]
     """The examples' usual values, for lines that stay plain"""
+
+    @property
+    def is_texture(self) -> bool:
+        """Whether the pattern stays within its own line's ink, as stitches do, and so needs no room."""
+        return max(self.heights) < _TEXTURE
 
 
 @dataclass(frozen=True)

@@ -137,7 +137,7 @@ def test_inputs_are_safe_and_equal_names_are_kept_apart(run, tmp_path):
 
 def start_long_run(tmp_path):
     for index in range(8):
-        svg(tmp_path / "in" / f"{index}.svg", LINE * 150)
+        svg(tmp_path / "in" / f"{index}.svg", "".join(LINE.replace("f00", f"{hue:03}") for hue in range(150)))
     process = subprocess.Popen(
         [*COMMAND, "apply", "in", "-p", "curls", "-o", "out"],
         cwd=tmp_path,

@@ -196,7 +196,7 @@ def test_live_follows_its_layer_through_renaming_and_join(bpy, ops):
     obj.data.layers.active = obj.data.layers["Inks"]
     bpy.ops.object.mode_set(mode="PAINT_GREASE_PENCIL")
     bpy.context.view_layer.update()
-    draw(obj.data.layers["Inks"].frames[0].drawing, LINES[:1])
+    draw(obj.data.layers["Inks"].frames[0].drawing, LINES[2:])
     bpy.context.view_layer.update()
     assert [stylized(layer.frames[0].drawing) for layer in obj.data.layers] == [[True], [False]]
 

@@ -104,7 +104,7 @@ def test_a_drawing_far_from_the_origin_keeps_its_detail(bpy, ops):
 def test_scope_follows_the_mode(bpy, ops):
     obj = add_drawing(bpy)
     other = obj.data.layers.new("Other", set_active=False)
-    draw(other.frames.new(1).drawing, LINES)
+    draw(other.frames.new(1).drawing, [line + np.array([5, 0]) for line in LINES])
     draw(obj.data.layers[0].frames.new(9).drawing, LINES)
 
     def stylized():
@@ -264,7 +264,7 @@ def test_strokes_of_a_locked_or_hidden_material_are_left_alone(bpy, ops, flag):
 
 def test_the_automatic_size_does_not_depend_on_the_objects_scale(bpy, ops):
     plain, scaled = add_drawing(bpy), add_drawing(bpy)
-    scaled.scale = (4, 4, 4)
+    scaled.scale, scaled.location = (4, 4, 4), (0, 32, 0)
     select(bpy, plain, scaled)
     ops.stylize(preset="zigzag")
     assert_shows(first(scaled), strokes(first(plain)))

@@ -15,7 +15,7 @@ _LARGEST_SHARE = 0.2  # of the drawn edge, for the same on a small fill; a figur
 _USUAL_SHARE = 0.9  # of the segments, which are paired in one quick search; the longer ones are looked up singly
 _NECK = 0.04  # sizes; where the edge comes back this near, as along a leaf's stalk, the line's ink closes the gap
 _SHORTEST_ON_NECK = 0.4  # sizes round; less beyond a neck is only the tip of a tooth
-_ADDED_ON_NECK = 2.5  # times the drawn edge that it stands for; a leaf is that long, and the artist's own spike is not
+_ADDED_ON_NECK = 1.5  # times the drawn edge that it stands for; a leaf is that long, and the artist's own spike is not
 
 
 @dataclass(frozen=True)

@@ -64,7 +64,7 @@ def paints(obj: Object, table: AttributeTable) -> Paints:
 
 def are_dotted(obj: Object, table: AttributeTable) -> Bools:
     """Return (strokes,): whether the artist's own material stamps each point, rather than drawing a line."""
-    styles = [slot.material and slot.material.grease_pencil for slot in obj.material_slots]
+    styles = [slot.material.grease_pencil if slot.material else None for slot in obj.material_slots]
     is_dotted = np.array([bool(style and style.mode != "LINE") for style in [*styles, None]])
     return is_dotted[plain_slots(obj, table.curve("material_index").clip(0, len(styles)))]
 

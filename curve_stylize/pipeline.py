@@ -2,16 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import groupby
+
+import numpy as np
 
 from .arrays import Floats, Ints
 from .drawing.dots import keep_sparse_dots, respace_dots
-from .drawing.fills.fitting import finish_fills, prepare_fills
+from .drawing.fills.accents import NO_GUIDE, find_accents, lay_along_lines
+from .drawing.fills.fitting import finish_fills, prepare_fills, redraw_on_outlines
 from .drawing.fills.merges import fit_fills_to_bundles
+from .drawing.fills.outlines import Outlines
 from .drawing.overdrawn.merging import merge_overdrawn
 from .drawing.survey import Survey
 from .parts import POINTS_A_MOTIF, split_into_parts
-from .preparation import prepare
+from .preparation import make_usable, prepare
 from .recipe import Recipe
 from .scale import Scale, usual_radius
 from .stages.crowding import CrowdingStage
@@ -23,7 +28,7 @@ from .stages.stage import Context, Stage
 from .stages.style import StyleStage
 from .stages.subdivision import SubdivisionStage
 from .stages.timing import TimingStage
-from .strokes import FILLED, LANDS, SURFACE, Strokes
+from .strokes import FILLED, KEEPS_SHAPE, LANDS, PAINT, SURFACE, Strokes
 
 STAGES: tuple[type[Stage], ...] = (
     HandStage,
@@ -46,8 +51,29 @@ def apply(strokes: Strokes, recipe: Recipe, beside: Strokes | None = None) -> St
         return strokes
     recipe = recipe if recipe.size else Scale.of(strokes).resolve_size(recipe)
     bundles = merge_overdrawn(strokes, recipe)
-    result = redraw(fit_fills_to_bundles(strokes, bundles, recipe.size or 1.0), recipe, beside)
+    result = _redraw_with_accents(fit_fills_to_bundles(strokes, bundles, recipe.size or 1.0), recipe, beside)
     return replace(result, source=bundles.leader[result.source])
+
+
+def _redraw_with_accents(strokes: Strokes, recipe: Recipe, beside: Strokes | None) -> Strokes:
+    """The lines first, and then the highlights and shadows that lie along them."""
+    if not (recipe.whole_drawing and PAINT in strokes.stroke_data):
+        return redraw(strokes, recipe, beside)
+    is_accent = find_accents(make_usable(strokes), strokes.stroke_data[PAINT], recipe.size or 1.0) != NO_GUIDE
+    if not is_accent.any():
+        return redraw(strokes, recipe, beside)
+    draw = partial(redraw, recipe=recipe, beside=beside)
+    lines, outlines = redraw_on_outlines(strokes.select(~is_accent), recipe, None, draw)
+    accents = redraw_accents(strokes.select(is_accent), recipe, outlines)
+    parts = ((lines, ~is_accent), (accents, is_accent))
+    return Strokes.merge([replace(part, source=np.flatnonzero(rows)[part.source]) for part, rows in parts])
+
+
+def redraw_accents(accents: Strokes, recipe: Recipe, outlines: Outlines | None) -> Strokes:
+    """They get the recipe's ink, and the shapes of the `outlines` that they lie along."""
+    laid, _ = lay_along_lines(make_usable(accents), outlines, recipe.size or 1.0)
+    result = redraw(laid.with_stroke_data(**{KEEPS_SHAPE: np.ones(len(laid), bool)}), recipe)
+    return copy_stroke_data(accents, result)
 
 
 def redraw(strokes: Strokes, recipe: Recipe, beside: Strokes | None = None) -> Strokes:

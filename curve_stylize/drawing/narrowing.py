@@ -9,9 +9,7 @@ from ..strokes import UNLINED, Strokes
 from .samples import Samples
 from .survey import Survey
 
-_BOLDER = (
-    1.55 + JUST_OFF_ROUND
-)  # times the drawn width, at each line's widest; plain ink swells less, harmlessly
+_BOLDER = 1.55 + JUST_OFF_ROUND  # times the drawn width, at each line's widest; plain ink swells less, harmlessly
 _MOST_TAKEN = 0.2  # of the white between two lines as drawn, which the ink of each may take
 _FACING = np.cos(np.radians(35.3))  # the way across must be so nearly square to both lines
 _COMES_BACK = 1.4 + JUST_OFF_ROUND  # length along a line over the way across, as from one side of an o to the other

@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints
-from ...geometry.arc_length import CurveSamples
 from ...geometry.cutting import cut_between
 from ...geometry.fractions import fractions_along
 from ...geometry.runs import Runs
@@ -70,8 +69,8 @@ def trace(stretches: Stretches, guides: Strokes, fills: Strokes) -> Strokes:
 
     Its other values are read from `fills`, along which the stretches' `edge` is measured.
     """
-    runs, places = _points_between(guides, stretches.guide, stretches.along)
-    positions = places.read(guides.positions)
+    runs, distance = points_between(guides, stretches.guide, stretches.along)
+    positions = guides.arc.locate(runs.repeat(stretches.guide), distance).read(guides.positions)
     step = norm(np.diff(positions, axis=0, append=positions[-1:]))
     step[runs.last] = 0
     share = runs.sum_before(step) / runs.repeat(runs.sum(step) + TINY)
@@ -91,12 +90,12 @@ def spread_time(strokes: Strokes, duration: Floats) -> Strokes:
     return strokes.with_values(time=fractions_along(strokes.arc) * strokes.runs.repeat(duration))
 
 
-def _points_between(strokes: Strokes, line: Ints, ends: Floats) -> tuple[Runs, CurveSamples]:
-    """For each `line` (n,): the places at its two distances `ends` (n, 2), with all its points between them."""
+def points_between(strokes: Strokes, line: Ints, ends: Floats) -> tuple[Runs, Floats]:
+    """For each `line` (n,): its two distances `ends` (n, 2), with those of all its points between them."""
     arc = strokes.arc
     length = arc.length[line, None] + TINY
     laps = np.floor(ends.min(axis=1, keepdims=True) / length)
     low, high = np.sort(np.where(strokes.closed[line, None], ends - laps * length, ends.clip(0, length))).T
     runs, distance = cut_between(arc, line, low, high, longest=2 * float(length.max()))
     is_backward = ends[:, STOP] < ends[:, START]
-    return runs, arc.locate(runs.repeat(line), distance[runs.reverse_indices(is_backward)])
+    return runs, distance[runs.reverse_indices(is_backward)]

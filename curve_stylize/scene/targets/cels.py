@@ -83,6 +83,10 @@ class Cel:
         """The units that the job replaces"""
         self.leads_fills = self.is_taken.copy()
         """Those among them that their fills are to follow"""
+        self.is_accent = self.is_taken.copy()
+        """Highlights and shadows along a line. They take no room, and no fill follows them"""
+        self.is_led = self.is_taken.copy()
+        """Those among the accents whose lines the job changes"""
         self._new: list[tuple[_Part, Ints]] = []
         self._restored: list[AttributeTable] = []
 
@@ -120,14 +124,23 @@ class Cel:
     def shown(self) -> list[Strokes]:
         """As things now stand. The batches show as drawn."""
         present = self._present.shown
-        kept = present.select(~self.provenance.units.repeat(self.is_taken)[present.source])
-        waiting = [as_pending(as_neighbours(self.drawing, batch.originals.table)) for batch in self.batches]
-        return [kept, *(part.shown for part, _ in self._new), *waiting]
+        kept = present.select(~self.provenance.units.repeat(self.is_taken | self.is_accent)[present.source])
+        new = [part.shown.select(~self.is_accent[units[part.shown.source]]) for part, units in self._new]
+        waiting = [as_pending(as_neighbours(self.drawing, batch.originals.table)) for batch in self._batches_of_lines]
+        return [kept, *new, *waiting]
+
+    def is_of_accents(self, batch: Batch) -> bool:
+        return batch.look.recipe.whole_drawing and bool(self.is_accent[batch.originals.unit].all())
+
+    @property
+    def _batches_of_lines(self) -> list[Batch]:
+        return [batch for batch in self.batches if not self.is_of_accents(batch)]
 
     def outlines(self, box: Box) -> list[Outlines]:
         """Of what shows in the `box` as things now stand. No fill can follow the batches yet."""
-        found = [self._present.outlines(box, ~self.is_taken), *(part.outlines(box) for part, _ in self._new)]
-        for batch in self.batches:
+        found = [self._present.outlines(box, ~self.is_taken & ~self.is_accent)]
+        found += [part.outlines(box, ~self.is_accent[units[part.provenance.units.first]]) for part, units in self._new]
+        for batch in self._batches_of_lines:
             if waiting := _Part(self.drawing, batch.originals.table.drop([ID]), self._archive).outlines(box):
                 found.append(waiting.yielding(np.ones(len(waiting), bool)))
         return [outlines for outlines in found if outlines]

@@ -6,8 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from ...arrays import Bools
+from ...drawing.fills.accents import lay_along_lines
 from ...drawing.fills.following import are_touching, trace_back
 from ...drawing.fills.outlines import STAYS, Outlines
+from ...preparation import make_usable
 from ...recipe import Recipe
 from ...scale import Scale
 from ...strokes import Strokes
@@ -20,6 +22,7 @@ from ..originals.recorder import sized_recipe
 from ..originals.snapshots import lines_of
 from ..originals.surroundings import Surroundings
 from ..transaction import Transaction
+from .accents import mark_accents
 from .cels import Batch, Cel, with_patterns
 from .pictures import Picture
 
@@ -46,6 +49,8 @@ def enlist_fills(picture: Picture, leaders: Iterable[Cel], scale: Scale, transac
                 else:
                     held.setdefault(cel, leader)
 
+    for key in set(on_own_key.values()):
+        mark_accents(picture, key, scale)
     look = Look(FOLLOWING, scale)
     for cel, leader in held.items():
         if _find_touching(cel, _are_fills(cel), [leader], look).any():
@@ -56,13 +61,17 @@ def enlist_fills(picture: Picture, leaders: Iterable[Cel], scale: Scale, transac
 def _are_fills(cel: Cel) -> Bools:
     """Return (units,): those that show only a fill. Strokes of an open sketch are left out, being meant as drawn."""
     provenance = cel.provenance
-    is_sketched = provenance.is_styled & ~provenance.is_result
-    return cel.are_only_fills(provenance.table)[provenance.units.first] & provenance.finite & ~is_sketched
+    return cel.are_only_fills(provenance.table)[provenance.units.first] & provenance.finite & ~_are_sketched(cel)
+
+
+def _are_sketched(cel: Cel) -> Bools:
+    return cel.provenance.is_styled & ~cel.provenance.is_result
 
 
 def _enlist(cel: Cel, shown: list[Cel], plain_look: Look, picture: Picture, transaction: Transaction) -> bool:
     provenance = cel.provenance
     wanted = _find_touching(cel, _are_fills(cel) & ~cel.is_taken, shown, plain_look)
+    wanted |= cel.is_led & ~cel.is_taken & ~_are_sketched(cel)
     is_free = provenance.any(cel.drawing.are_editable(provenance.table)) & (not is_locked(cel.drawing.layer))
     if (wanted & ~is_free).any():
         transaction.note(_LOCKED)
@@ -133,6 +142,19 @@ def release_idle(cel: Cel, batch: Batch, is_moved: Bools, surroundings: Surround
     for outlines in filter(None, (surroundings.outlines, surroundings.members)):
         if (has_shape := ~outlines.drawn.flags(STAYS)).any():
             is_following |= are_touching(edges, outlines.drawn.select(has_shape), size)
+    return _release(cel, batch, is_following, is_moved)
+
+
+def release_idle_accents(cel: Cel, batch: Batch, surroundings: Surroundings, transaction: Transaction) -> Batch:
+    """As `release_idle`, for accents."""
+    accents, _, size = measure_batch(cel, batch)
+    _, is_following = lay_along_lines(make_usable(accents), surroundings.outlines, size)
+    batch, restored = _release(cel, batch, is_following, is_moved=np.zeros(len(accents), bool))
+    transaction.done["stroke"] += restored
+    return batch
+
+
+def _release(cel: Cel, batch: Batch, is_following: Bools, is_moved: Bools) -> tuple[Batch, int]:
     unit = batch.originals.unit
     is_untouched = ~is_following & ~is_moved & ~cel.provenance.is_styled[unit]
     cel.is_taken[unit[is_untouched]] = False

@@ -1,4 +1,4 @@
-"""Redrawing the batches of a picture in turn: lines first, so that fills have something to follow."""
+"""Redrawing the batches of a picture in turn: lines first, so that fills and accents have something to follow."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -15,8 +15,10 @@ from ..originals.surroundings import ALONE, Surroundings
 from ..transaction import Steps, Transaction
 from .cels import Batch, Cel
 from .company import Company
-from .followers import FOLLOWING, measure_batch, put_on_drawn_lines, release_idle
+from .followers import FOLLOWING, measure_batch, put_on_drawn_lines, release_idle, release_idle_accents
 from .pictures import Picture
+
+_LINES, _FILLS, _ACCENTS = range(3)
 
 
 @dataclass
@@ -35,35 +37,43 @@ def redraw_in_turn(picture: Picture, layers: Sequence[LayerWork], company: Compa
     """Leaves no batch in the layers' cels."""
     cels = [cel for layer in layers for cel in layer.cels]
     for cel in cels:
-        cel.batches = [part for batch in cel.batches for part in _set_fills_apart(cel, batch)]
+        cel.batches = [part for batch in cel.batches for part in _split_by_turn(cel, batch)]
     total = sum(len(cel.batches) for cel in cels)
     finished = 0
     # A fill with a line of its own is among the lines, but may lie on those of a layer that has no fills.
     in_order = sorted(
         layers, key=lambda layer: any(_has_fills(cel, batch) for cel in layer.cels for batch in cel.batches)
     )
-    for is_turn_of_fills in (False, True):
+    for turn in (_LINES, _FILLS, _ACCENTS):
         for layer in in_order:
             shots = Shots(layer.frames, layer.keys, picture.archive)
             for cel in sorted(layer.cels, key=lambda cel: cel.drawing.frame):
-                for batch in [batch for batch in cel.batches if _is_of_fills(cel, batch) == is_turn_of_fills]:
+                for batch in [batch for batch in cel.batches if _turn_of(cel, batch) == turn]:
                     yield finished / total
                     finished += 1
                     cel.batches.remove(batch)
                     _redraw(cel, batch, picture, shots if cel in layer.held_still else None, company, transaction)
 
 
-def _is_of_fills(cel: Cel, batch: Batch) -> bool:
-    return batch.look.recipe.whole_drawing and bool(cel.are_only_fills(batch.originals.table).all())
+def _find_turns(cel: Cel, batch: Batch) -> Ints:
+    """Return (originals,)."""
+    turn = np.where(cel.are_only_fills(batch.originals.table), _FILLS, _LINES)
+    turn[cel.is_accent[batch.originals.unit]] = _ACCENTS
+    return turn if batch.look.recipe.whole_drawing else np.full(len(turn), _LINES)
+
+
+def _turn_of(cel: Cel, batch: Batch) -> int:
+    """For a batch that has been split."""
+    return int(_find_turns(cel, batch)[0])
 
 
 def _has_fills(cel: Cel, batch: Batch) -> bool:
     return batch.look.recipe.whole_drawing and bool(paints(cel.drawing.obj, batch.originals.table).filled.any())
 
 
-def _set_fills_apart(cel: Cel, batch: Batch) -> list[Batch]:
-    is_fill = cel.are_only_fills(batch.originals.table) & batch.look.recipe.whole_drawing
-    return [batch.select(~is_fill), batch.select(is_fill)] if is_fill.any() and not is_fill.all() else [batch]
+def _split_by_turn(cel: Cel, batch: Batch) -> list[Batch]:
+    turns = _find_turns(cel, batch)
+    return [batch.select(turns == turn) for turn in np.unique(turns)] if np.ptp(turns) else [batch]
 
 
 def _redraw(
@@ -71,7 +81,13 @@ def _redraw(
 ) -> None:
     is_whole = batch.look.recipe.whole_drawing
     surroundings = _look_around(cel, batch, picture, company) if is_whole else ALONE
-    if _is_of_fills(cel, batch):
+    if cel.is_of_accents(batch):
+        shots = None  # they hold still with their lines
+        if batch.look.recipe == FOLLOWING and not batch.is_asked_for:
+            batch = release_idle_accents(cel, batch, surroundings, transaction)
+            if not len(batch.originals.table):
+                return
+    elif _turn_of(cel, batch) == _FILLS:
         batch, is_moved = put_on_drawn_lines(cel, batch, picture)
         if batch.look.recipe == FOLLOWING and not batch.is_asked_for:
             batch, restored = release_idle(cel, batch, is_moved, surroundings)
@@ -90,6 +106,8 @@ def _redraw(
 def _look_around(cel: Cel, batch: Batch, picture: Picture, company: Company) -> Surroundings:
     frame = cel.drawing.frame
     _, box, size = measure_batch(cel, batch)
+    if cel.is_of_accents(batch):
+        return Surroundings(outlines=picture.outlines_at(frame, box), is_for_accents=True)
     beside = gather([picture.shown_at(frame), company.beside(picture.obj, frame, box)])
     if not _has_fills(cel, batch):
         return Surroundings(beside)

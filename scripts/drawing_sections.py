@@ -91,7 +91,6 @@ def _open_scene(data: Path, name: str):
     bpy = start_blender()
     if name == "house":
         bpy.ops.wm.open_mainfile(filepath=str(data / "house.blend"))
-        bpy.context.scene.camera.data.lens *= 1.25
         bpy.ops.object.mode_set(mode="OBJECT")
         bpy.context.object.select_set(True)
         return bpy.context.object

@@ -253,3 +253,18 @@ def test_dots_repeats_and_scribbles_among_lines_are_all_kept(preset):
     result = styled(drawing(*lines, closed=[0, 0, 0, 0, 1, 1]), preset)
     assert set(result.source) == set(range(len(lines))) and (np.diff(result.source) >= 0).all()
     assert np.isfinite(result.positions).all() and np.isfinite(result.time).all() and (result.radius >= 0).all()
+
+
+def test_a_hand_keeps_near_the_lines_of_a_drawing():
+    turn = np.linspace(0.5, np.pi - 0.5, 33)
+    skull = np.column_stack([np.cos(turn), np.sin(turn)])
+    lines = drawing(skull, level(0, -1, 1))
+    strays = [
+        apart(of(styled(lines, "copperplate", whole_drawing=is_whole), 0), one(skull)) for is_whole in (False, True)
+    ]
+    assert strays[1] < 0.5 * SIZE < strays[0]
+
+
+def test_dots_too_far_apart_to_show_a_pattern_stay_on_their_line():
+    dotted = drawing(level(0)[::9]).with_stroke_data(**{DOTTED: np.ones(1, bool)})
+    assert np.allclose(styled(dotted, "vine").positions, dotted.positions)

@@ -18,7 +18,7 @@ from .following import find_guides, follow
 from .outlines import PLACE, STAYS, Outlines, close_fills, mend_places
 from .stretches import Stretches
 from .tracing import spread_time
-from .untangling import find_loops
+from .untangling import drop_crowded_points, find_loops
 
 _FRACTION = "fraction for fills"  # point data for the stages to carry: an encoded fraction of the drawn line
 _UNDER = "position for fills"  # the same for the drawn position, which makes that fraction exact on a ring
@@ -88,7 +88,9 @@ def _fit_fills(results: Strokes, drawn: Strokes, recipe: Recipe, around: Outline
 
     shared = stretches.select(~stretches.is_free)
     stands_free = drawn.flags(UNLINED) & ~np.isin(drawn.source, np.append(shared.fill, shared.guide))
-    fills, has_loops = _untangle(edges, drawn, is_reshaped & bool(recipe.style), stands_free, recipe.size or 1.0)
+    size = recipe.size or 1.0
+    edges = drop_crowded_points(edges, (is_reshaped & drawn.flags(UNLINED))[edges.source], size)
+    fills, has_loops = _untangle(edges, drawn, is_reshaped & bool(recipe.style or recipe.hand), stands_free, size)
     keeps_loops = has_loops & ~drawn.flags(UNLINED) & ~drawn.flags(_IS_PARTED)
     is_bare = drawn.flags(_IS_PARTED) | keeps_loops
     fills = fills.with_values(radius=fills.radius * fills.runs.repeat(~is_bare[fills.source]))

@@ -13,6 +13,7 @@ from ...strokes import NORMAL, Strokes
 _WIDEST_LOOP = 1.5  # sizes of the drawn edge that a motif's loop stands for; a wider one is the artist's own
 _LARGEST_SHARE = 0.2  # of the drawn edge, for the same on a small fill; a figure of eight's lobes take more
 _USUAL_SHARE = 0.9  # of the segments, which are paired in one quick search; the longer ones are looked up singly
+_KNOT = 0.02  # sizes
 _NECK = 0.04  # sizes; where the edge comes back this near, as along a leaf's stalk, the line's ink closes the gap
 _SHORTEST_ON_NECK = 0.4  # sizes round; less beyond a neck is only the tip of a tooth
 _ADDED_ON_NECK = 1.5  # times the drawn edge that it stands for; a leaf is that long, and the artist's own spike is not
@@ -52,6 +53,13 @@ class Loops:
         inside = index[self.is_inside]
         index[inside] = runs.shift(last_entry[inside], next_leave[inside] - inside, self.fills.closed)
         return replace(self.fills, positions=self.fills.positions[index])
+
+
+def drop_crowded_points(fills: Strokes, which: Bools, size: float) -> Strokes:
+    """From the fills `which` (fills,). A hand that stops at a corner leaves a knot of points there, too small to see."""
+    step = fills.arc.distance // (_KNOT * size)
+    is_crowded = (step == np.roll(step, 1)) & (fills.runs.index_in_run > 2)
+    return fills.keep_points(~(is_crowded & fills.runs.repeat(which & (fills.arc.length > size))))
 
 
 def find_loops(fills: Strokes, fraction: Floats, drawn_length: Floats, is_inked: Bools, size: float) -> Loops:

@@ -265,7 +265,7 @@ def run_in_scope(operator, case, settings, **options):
     draw(obj.data.layers[0].frames.new(5).drawing, lines[::-1])
     other = obj.data.layers.new("Other")
     for frame in (1, 5):
-        draw(other.frames.new(frame).drawing, lines[:1])
+        draw(other.frames.new(frame).drawing, [wave(2, 0.2, at=(0, 1))])
     case.ops.stylize(preset=case.preset, coherent=False)
     sculpt(first(obj), lambda points: points + np.outer(points[:, 0] ** 2, [0, 0, -0.05]))
 

@@ -17,7 +17,7 @@ BOWL = np.column_stack([np.linspace(-2, 2, 100), np.linspace(-2, 2, 100) ** 2 / 
 ROW = [through([(3, 0), (3.5, 0)]), through([(0, 0), (2, 0)])]
 """A short stroke on the right, and then a long one on the left."""
 RAILS = [STRAIGHT, STRAIGHT + np.array([0, 0.4]), STRAIGHT + np.array([0, 0.8])]
-SKETCHY = [WAVE, wave(4, 0.44), wave(4, 0.37, at=(0, 0.06))]
+SKETCHY = [WAVE, wave(4, 0.47, at=(0, 0.04)), wave(4, 0.33, at=(0, -0.05))]
 """One line, gone over three times."""
 BATTLEMENTS = through([(x + dx, y) for x in range(8) for dx, y in ((0, 0), (0, 0.5), (0.5, 0.5), (0.5, 0))], 311)
 ROUGH_RING = circle(1) * (1 + 0.1 * np.sin(np.linspace(0, 24 * np.pi, 99)))[:, None]

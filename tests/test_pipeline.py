@@ -51,7 +51,7 @@ def test_ends_stay_and_nothing_strays(name):
 
 @pytest.mark.parametrize("name", ["curls", "skyline", "coastline", "leaves", "graffiti"])
 def test_a_stroke_does_not_depend_on_its_batch(name):
-    recipe, strokes = cs.preset(name, size=0.05), sketch()
+    recipe, strokes = cs.preset(name, size=0.05, whole_drawing=False), sketch()
     alone = cs.apply(strokes.select(np.array([1])), recipe)
     assert np.allclose(cs.apply(strokes, recipe).polylines()[1], alone.positions, atol=1e-6)
 

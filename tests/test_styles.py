@@ -104,10 +104,8 @@ def test_even_marks_keep_their_beat(name):
 
 def test_marks_lift_the_pen_but_keep_a_fill_whole():
     assert len(cs.apply(STRAIGHT, cs.preset("stitches", size=1.0))) == pytest.approx(40, abs=2)
-    from dataclasses import replace
-
-    filled = replace(one(circle(3), True), stroke_data={"filled": np.array([True])})
-    assert cs.apply(filled, cs.preset("stitches", size=1.0)).closed.tolist() == [True]
+    filled = cs.Strokes.from_polylines([circle(3)], closed=True, filled=True)
+    assert cs.apply(filled, cs.preset("stitches", size=1.0, whole_drawing=False)).closed.tolist() == [True]
 
 
 @pytest.mark.parametrize("way", [1, -1])

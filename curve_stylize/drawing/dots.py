@@ -30,7 +30,7 @@ def respace_dots(results: Strokes, drawn: Strokes) -> Strokes:
     new_gaps = np.maximum(round_stable(gaps * dotted.arc.length / drawn.arc.length[source]), _FEWEST_DOTS - 1)
     runs = Runs.of(np.where(dotted.closed, new_gaps, new_gaps + 1))
 
-    index = runs.index_in_run * runs.repeat(gaps / new_gaps)
+    index: Floats = runs.repeat(gaps / new_gaps) * runs.index_in_run
     is_whole_line = np.bincount(source)[source] == 1
     even = runs.index_in_run / runs.repeat(new_gaps)
     fraction = np.where(runs.repeat(is_whole_line), _fractions_at(drawn, runs.repeat(source), index), even)

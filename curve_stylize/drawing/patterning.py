@@ -34,7 +34,7 @@ class _Pieces:
 
 
 def draw_layout(
-    layout: Layout, draw: Callable[[Lines], Redrawn], seed: int, plain_channels: Mapping[str, float]
+    layout: Layout, draw: Callable[[Lines], Redrawn | None], seed: int, plain_channels: Mapping[str, float]
 ) -> Redrawn:
     """Return new lines, in the world, for the strokes whose contours have any pattern.
 
@@ -73,7 +73,7 @@ def _cut_out(layout: Layout, which: Ints) -> tuple[Runs, CurveSamples, Floats]:
     return runs, arc.locate(runs.repeat(contour), distance), distance
 
 
-def _draw_pattern(layout: Layout, which: Ints, draw: Callable[[Lines], Redrawn], seed: int) -> _Pieces:
+def _draw_pattern(layout: Layout, which: Ints, draw: Callable[[Lines], Redrawn | None], seed: int) -> _Pieces:
     stretches = layout.stretches
     contours = layout.contours.lines
     contour = stretches.contour[which]
@@ -98,6 +98,7 @@ def _draw_pattern(layout: Layout, which: Ints, draw: Callable[[Lines], Redrawn],
         folds=None if layout.folds is None else on_profile.read(layout.folds),
     )
     new = draw(lines)
+    assert new is not None, "a reading with a footprint redraws every line that it is given"
 
     on_flat = flat.arc.locate(new.runs.repeat(new.line), new.distance)
     world = flat.roll_back(new.local, new.runs, new.line, on_flat)

@@ -50,7 +50,7 @@ class Samples:
         """From the start of its line to its middle"""
 
         borders = Runs.of(self.runs.counts + 1)
-        border_distance = borders.index_in_run * borders.repeat(arc.length / self.runs.counts)
+        border_distance: Floats = borders.repeat(arc.length / self.runs.counts) * borders.index_in_run
         places = arc.locate(borders.run_index, border_distance)
         border_positions = places.read(lines.positions)
         start = np.arange(self.runs.total) + self.line

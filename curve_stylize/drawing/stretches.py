@@ -56,7 +56,7 @@ def smooth_motifs(along: ContourSamples, wants: Wants, room: Floats) -> Floats:
     largest = wants.largest.max()
     dip = int(np.ceil(max(wants.heights) * largest / along.samples.spacing)) + 1
     usual = runs.repeat(wants.largest)
-    motif = usual * (fill_dips(room, runs, closed, dip) / (usual + TINY)) ** _AIR
+    motif: Floats = usual * (fill_dips(room, runs, closed, dip) / (usual + TINY)) ** _AIR
     motif = np.maximum(motif, runs.repeat(wants.smallest))
     motif = limit_slope(motif, _GROWTH * along.samples.length[along.order], runs, closed, spread=largest)
     is_smooth_ring = closed & (runs.counts > 2)

@@ -30,7 +30,7 @@ class Unrolled:
     def local(self) -> Floats:
         """(points, 3): right, up and depth, in motifs."""
         arc = self.world_arc
-        steps = self.positions.take(arc.following, axis=0) - self.positions
+        steps: Floats = self.positions.take(arc.following, axis=0) - self.positions
         if self.has_axes_a_point:
             steps = np.einsum("pij,pj->pi", arc.at_segments(self.axes), steps)
         else:

@@ -28,25 +28,27 @@ _LONGEST_CHAIN = 8  # of accents along accents, as in a rainbow
 
 def find_accents(lines: Strokes, paint: Ints, size: float) -> Ints:
     """Return (lines,): the line that each is an accent of, or NO_GUIDE. That has another `paint` (lines,)."""
-    guide = np.full(len(lines), NO_GUIDE)
     is_lined = ~lines.flags(UNLINED)
     if len(np.unique(paint[is_lined])) < 2:
-        return guide
+        return np.full(len(lines), NO_GUIDE)
     samples = Samples(lines, size / _SAMPLES_A_SIZE)
     line = samples.line
     radius = np.nan_to_num(lines.runs.mean(lines.radius))
     reach = max(2 * _TOUCHING * radius.max(), _LEAST_GAP * size) + samples.spacing
-    pairs = samples.find_pairs(
-        reach, lambda a, b, _: (paint[line[a]] != paint[line[b]]) & is_lined[line[a]] & is_lined[line[b]]
-    )
+    pairs = samples.find_pairs(reach, lambda a, b, _: (line[a] != line[b]) & is_lined[line[a]] & is_lined[line[b]])
     own, other = line[pairs.sample], line[pairs.other]
+    gap = _measure_gaps(samples.centre[pairs.sample], samples.tangent[pairs.sample], samples, pairs.other)
+    touches = gap < np.maximum(_TOUCHING * (radius[own] + radius[other]), _LEAST_GAP * size)
+
+    def find_partners(counts: Bools) -> Ints:
+        best, hits = _vote(samples, pairs.sample[counts], other[counts])
+        return np.where(hits > _MOSTLY * samples.runs.counts, best, NO_GUIDE)
 
     longer_by = np.log((lines.arc.length[other] + TINY) / (lines.arc.length[own] + TINY))
-    leads = np.where(np.abs(longer_by) < _SAME_LENGTH, other > own, longer_by > 0) & ~lines.flags(FILLED)[own]
-    gap = _measure_gaps(samples.centre[pairs.sample], samples.tangent[pairs.sample], samples, pairs.other)
-    counts = leads & (gap < np.maximum(_TOUCHING * (radius[own] + radius[other]), _LEAST_GAP * size))
-    best, hits = _vote(samples, pairs.sample[counts], other[counts])
-    guide = np.where(hits > _MOSTLY * samples.runs.counts, best, NO_GUIDE)
+    leads = np.where(np.abs(longer_by) < _SAME_LENGTH, other > own, longer_by > 0)
+    guide = find_partners(touches & leads & (paint[own] != paint[other]))
+    is_overdrawn = find_partners(touches & (paint[own] == paint[other])) != NO_GUIDE
+    guide[is_overdrawn | lines.flags(FILLED)] = NO_GUIDE
     for _ in range(_LONGEST_CHAIN):
         guide = np.where((guide != NO_GUIDE) & (guide[guide] != NO_GUIDE), guide[guide], guide)
     return np.where(guide[guide] == NO_GUIDE, guide, NO_GUIDE)
@@ -104,7 +106,7 @@ def _trace(accents: Strokes, guide: Ints, between: Correspondence, size: float) 
     drawn = between.drawn
     counts = (accents.arc.length / size * _SAMPLES_A_SIZE).astype(int) + 4
     probes = Runs.of(counts)
-    on_accent = probes.index_in_run * probes.repeat(accents.arc.length / (counts - 1))
+    on_accent: Floats = probes.repeat(accents.arc.length / (counts - 1)) * probes.index_in_run
     points = accents.arc.locate(probes.run_index, on_accent).read(accents.positions)
     along, _ = project_on_lines(drawn.positions, drawn.arc, probes.repeat(guide), points)
 

@@ -56,7 +56,7 @@ class Loops:
 
 
 def drop_crowded_points(fills: Strokes, which: Bools, size: float) -> Strokes:
-    """From the fills `which` (fills,). A hand that stops at a corner leaves a knot of points there, too small to see."""
+    """From the fills `which` (fills,). A hand that stops at a corner leaves a knot of points there."""
     step = fills.arc.distance // (_KNOT * size)
     is_crowded = (step == np.roll(step, 1)) & (fills.runs.index_in_run > 2)
     return fills.keep_points(~(is_crowded & fills.runs.repeat(which & (fills.arc.length > size))))

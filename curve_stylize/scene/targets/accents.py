@@ -22,7 +22,7 @@ def mark_accents(picture: Picture, frame: int, scale: Scale) -> None:
     cels = picture.cels_at(frame)
     if len(cels) < 2 and not any(_has_several_paints(cel) for cel in cels):
         return
-    found = [(cel, *lines) for cel in cels if (lines := _read_lines(cel))]
+    found = [(cel, *read) for cel in cels if (read := _read_lines(cel))]
     if not found:
         return
     lines = Strokes.join([lines for _, lines, _ in found])

@@ -182,3 +182,8 @@ def test_a_styles_own_settings_count_and_its_arrays_cannot_change():
     assert style.changed(upward=True) != style
     with pytest.raises(ValueError, match="read-only"):
         style.examples[0].points[0] = 1
+
+
+@pytest.mark.parametrize(("version", "is_whole"), [(1, False), (2, False), (3, True)])
+def test_a_preset_from_before_whole_drawings_redraws_each_stroke_alone(version, is_whole):
+    assert parse_preset(bare_preset(version), bundled_style)[0].whole_drawing is is_whole

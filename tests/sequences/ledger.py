@@ -12,6 +12,10 @@ import numpy as np
 from scenes import get, put, strokes, weights
 from scipy.spatial import KDTree
 
+from curve_stylize.scene.data.tables import read_table
+from curve_stylize.scene.originals.archive import Archive
+from curve_stylize.scene.originals.provenance import Provenance
+
 TAG = "tag"
 SIZE = 0.2
 
@@ -52,7 +56,17 @@ def drawings():
 
 
 def inventory():
-    return {(obj.name, layer, frame, tag) for obj, layer, frame, drawing in drawings() for tag in tags_of(drawing)}
+    return {(obj.name, layer, frame, tag) for obj, layer, frame, drawing in drawings() for tag in _all_tags(drawing)}
+
+
+def _all_tags(drawing):
+    """Also those of the strokes that merged lines stand for, which only the archive has."""
+    tags = tags_of(drawing)
+    if "cs_stacking" not in drawing.attributes or not tags.any():
+        return tags
+    provenance = Provenance(read_table(drawing), Archive())
+    merged = np.flatnonzero(provenance.are_merged)
+    return np.append(tags, provenance.originals(merged).table.curve(TAG)) if len(merged) else tags
 
 
 def dense(lines):

@@ -125,7 +125,13 @@ class Samples:
 
     def _count_cell_mates(self, width: float) -> Ints:
         """Return (samples,): how many share each one's cell, in a grid of that width."""
-        # Rounding about the first sample keeps a flat drawing within one slab of cells.
-        cells = np.rint((self.centre - self.centre[0]) / width).astype(np.int64) @ _CELL_MIXERS
-        _, cell, counts = np.unique(cells, return_inverse=True, return_counts=True)
+        cell, counts = find_cells(self.centre, width)
         return counts[cell]
+
+
+def find_cells(points: Floats, width: Floats | float) -> tuple[Ints, Ints]:
+    """Return (n,): the cell of each of `points` (n, 3) in a grid of that `width`, and (cells,): how many each holds."""
+    # Rounding about the first point keeps a flat drawing within one slab of cells.
+    cells = np.rint((points - points[0]) / width).astype(np.int64) @ _CELL_MIXERS
+    _, cell, counts = np.unique(cells, return_inverse=True, return_counts=True)
+    return cell, counts

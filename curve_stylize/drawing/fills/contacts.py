@@ -10,6 +10,7 @@ from ...geometry.projection import refine_distances
 from ...geometry.runs import Runs
 from ...geometry.vectors import JUST_OFF_ROUND, OFF_ROUND, TINY, dot, norm, normalize
 from ...strokes import FILLED, UNLINED, Strokes
+from ..samples import Samples
 from .outlines import YIELDS
 
 _REACH = 2.5 + OFF_ROUND  # line radii from a line's middle; the Fill tool stops at about 1, and then simplifies
@@ -18,6 +19,7 @@ _MOST_REACH = 0.5 + JUST_OFF_ROUND  # of a fill's thickness, or both sides of a 
 _PARALLEL = 0.85  # cosine, about 30 degrees; an edge at a wider angle is crossing the line or leaving it
 _FEWEST_SAMPLES = 24  # on a stroke, so that each side of a small pane has several
 _MOST_SAMPLES = 4000  # on a stroke, so that too small a Size costs no more
+_COARSE_SAMPLES = 12  # on an average stroke, which is enough to see that two are nowhere near each other
 _CANDIDATES = 12  # nearest samples; each stroke that passes has two or three among them
 _LOYALTY = 0.5  # reaches further that a line may lie if it bounds the whole fill, so that the edge keeps to one
 _SENIORITY = 0.01  # reaches in favour of the first stroke, so that rounding error never picks between two copies
@@ -25,7 +27,7 @@ _INNER_COST = 2.0  # how much more a miss counts for a line inside the fill, whi
 
 
 @dataclass(frozen=True)
-class Samples:
+class Probes:
     """Evenly spaced along some strokes, each in the middle of its share of the length."""
 
     runs: Runs
@@ -37,7 +39,7 @@ class Samples:
     """(samples, 3), of length 1. The others are (samples,), but for `positions`"""
 
     @classmethod
-    def along(cls, strokes: Strokes, which: Ints, spacing: Floats | float) -> "Samples":
+    def along(cls, strokes: Strokes, which: Ints, spacing: Floats | float) -> "Probes":
         length = strokes.arc.length[which]
         runs = Runs.of(np.clip(length / spacing, _FEWEST_SAMPLES, _MOST_SAMPLES).astype(int))
         stroke = runs.repeat(which)
@@ -52,7 +54,7 @@ class Samples:
 class Contacts:
     """For each sample of the fills' edges. One that lies on nothing has its own fill as its guide."""
 
-    samples: Samples
+    samples: Probes
     guide: Ints
     along: Floats
     """How far along the guide"""
@@ -98,23 +100,39 @@ def find_contacts(strokes: Strokes, fills: Ints, rank: Floats, size: float) -> C
     least_reach = _LEAST_REACH * size
     radius = np.where(strokes.flags(UNLINED), 0, np.nan_to_num(strokes.runs.mean(strokes.radius)))
     line_reach = np.maximum(_REACH * radius, least_reach)
-    edge = Samples.along(strokes, fills, least_reach)
+    may_follow, may_guide = _find_near_strokes(strokes, fills, rank, line_reach.max())
+    edge = Probes.along(strokes, fills, np.where(may_follow[fills], least_reach, np.inf))
     contacts = Contacts(
         edge, edge.stroke.copy(), edge.distance.copy(), np.zeros(edge.runs.total), np.zeros_like(edge.positions)
     )
-    may_guide = (rank < rank[fills].max()) & (strokes.arc.length > 0)
+    may_guide &= (rank < rank[fills].max()) & (strokes.arc.length > 0)
     # Lines go first, and alone: the edges of fills are sampled so finely that they would crowd out a bold one.
     for is_unlined in (False, True):
         guides = np.flatnonzero(may_guide & (strokes.flags(UNLINED) == is_unlined))
-        if len(guides) and (contacts.guide == edge.stroke).any():
-            _attach(contacts, Samples.along(strokes, guides, line_reach[guides]), strokes, rank, line_reach)
+        free = np.flatnonzero((contacts.guide == edge.stroke) & may_follow[edge.stroke])
+        if len(guides) and len(free):
+            _attach(contacts, free, Probes.along(strokes, guides, line_reach[guides]), strokes, rank, line_reach)
     return contacts
 
 
-def _attach(contacts: Contacts, lines: Samples, strokes: Strokes, rank: Floats, line_reach: Floats) -> None:
-    """Give each of the contacts that has no guide yet the best of the `lines`. The last two are (strokes,)."""
+def _find_near_strokes(strokes: Strokes, fills: Ints, rank: Floats, reach: float) -> tuple[Bools, Bools]:
+    """Return two (strokes,): the fills that may come within `reach` of a stroke that they can follow, and those."""
+    is_fill = np.zeros(len(strokes), bool)
+    is_fill[fills] = True
+    coarse = Samples(strokes, max(strokes.arc.length.mean() / _COARSE_SAMPLES, reach))
+    line = coarse.line
+    pairs = coarse.find_pairs(reach + 1.5 * coarse.spacing, lambda one, other, _: rank[line[one]] != rank[line[other]])
+    if np.isfinite(pairs.horizon).any():
+        return is_fill, np.ones(len(strokes), bool)
+    fill, guide = line[pairs.sample], line[pairs.other]
+    counts = is_fill[fill] & (rank[guide] < rank[fill])
+    every = np.arange(len(strokes))
+    return np.isin(every, fill[counts]), np.isin(every, guide[counts])
+
+
+def _attach(contacts: Contacts, free: Ints, lines: Probes, strokes: Strokes, rank: Floats, line_reach: Floats) -> None:
+    """Give each of the `free` contacts the best of the `lines`. The last two are (strokes,)."""
     edge = contacts.samples
-    free = np.flatnonzero(contacts.guide == edge.stroke)
     sample, guide, along = _find_candidates(edge, free, lines, rank, line_reach)
     along = refine_distances(strokes.positions, strokes.arc, guide, edge.positions[sample], along)
     offset = edge.positions[sample] - strokes.arc.locate(guide, along).read(strokes.positions)
@@ -138,7 +156,7 @@ def _attach(contacts: Contacts, lines: Samples, strokes: Strokes, rank: Floats, 
 
 
 def _find_candidates(
-    edge: Samples, free: Ints, lines: Samples, rank: Floats, reach: Floats
+    edge: Probes, free: Ints, lines: Probes, rank: Floats, reach: Floats
 ) -> tuple[Ints, Ints, Floats]:
     """Return pairs of a `free` sample of the `edge` and a stroke that runs beside it, and about how far along.
 
@@ -147,7 +165,7 @@ def _find_candidates(
     from scipy.spatial import KDTree
 
     furthest = reach[lines.stroke] + lines.spacing / 2
-    nearest_samples = KDTree(lines.positions).query(
+    nearest_samples = KDTree(lines.positions, balanced_tree=False, compact_nodes=False).query(
         edge.positions[free], _CANDIDATES, distance_upper_bound=furthest.max()
     )
     gaps, found = map(np.asarray, nearest_samples)

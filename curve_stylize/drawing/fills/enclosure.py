@@ -9,7 +9,8 @@ from ...geometry.runs import Runs
 from ...geometry.vectors import TINY, as_complex, norm
 from ...strokes import FILLED, NORMAL, UNLINED, Strokes
 from .contacts import measure_areas
-from .stretches import START, Stretches
+from ..joints import START
+from .stretches import EdgeStretches
 
 _PROBES = 8  # on the free part of each fill's edge
 _INSIDE = 0.7  # of the probes; shading is often a little careless of its shape's edge
@@ -20,7 +21,7 @@ _BOXLIKE = 0.97  # of its bounding box, which a backdrop fills
 _FEWEST_ON_BACKDROP = 3  # strokes; a box with fewer on it is more likely a shape with its shading
 
 
-def are_enclosed(strokes: Strokes, stretches: Stretches) -> Bools:
+def are_enclosed(strokes: Strokes, stretches: EdgeStretches) -> Bools:
     """Return (fills,): whether the free part of each one's edge lies inside larger fills or loops."""
     fills = stretches.fill[stretches.runs.first]
     probes = _place_probes(strokes, stretches)
@@ -32,7 +33,7 @@ def are_enclosed(strokes: Strokes, stretches: Stretches) -> Bools:
     return is_inside.reshape(-1, _PROBES).mean(axis=1) > _INSIDE
 
 
-def _place_probes(strokes: Strokes, stretches: Stretches) -> Floats:
+def _place_probes(strokes: Strokes, stretches: EdgeStretches) -> Floats:
     """Return (fills * _PROBES, 3), evenly spread over the free stretches."""
     runs = stretches.runs
     free = stretches.length * stretches.is_free

@@ -16,7 +16,7 @@ from ...strokes import FILLED, KEEPS_SHAPE, UNLINED, Strokes
 from .enclosure import are_enclosed
 from .following import find_guides, follow
 from .outlines import PLACE, STAYS, Outlines, close_fills, mend_places
-from .stretches import Stretches
+from .stretches import EdgeStretches
 from .tracing import spread_time
 from .untangling import drop_crowded_points, find_loops
 
@@ -156,7 +156,7 @@ def _find_places(results: Strokes, drawn: Strokes, recipe: Recipe) -> Floats:
     return mend_places(results, drawn, refine_distances(drawn.positions, drawn.arc, line, under, guess), recipe)
 
 
-def _find_stretches(drawn: Strokes, recipe: Recipe, around: Outlines | None) -> Stretches:
+def _find_stretches(drawn: Strokes, recipe: Recipe, around: Outlines | None) -> EdgeStretches:
     return find_guides(_with(drawn, around), np.flatnonzero(drawn.flags(FILLED)), len(drawn), recipe.size or 1.0)
 
 

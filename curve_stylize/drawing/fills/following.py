@@ -9,19 +9,19 @@ from ...geometry.vectors import TINY, norm
 from ...strokes import KEEPS_SHAPE, UNLINED, Strokes
 from .contacts import find_contacts, rank_guides
 from .outlines import STAYS, Correspondence, Outlines, close_fills
-from .stretches import Stretches, bridge, find_stretches
+from .stretches import EdgeStretches, bridge, find_stretches
 from .tracing import meet_at_corners, trace
 
 _CLEARLY_CLOSER = 0.1  # of a perfect fit; by less, a fill lies as well on the drawn lines as on the shown ones
 
 
-def find_guides(strokes: Strokes, fills: Ints, own_count: int, size: float) -> Stretches:
+def find_guides(strokes: Strokes, fills: Ints, own_count: int, size: float) -> EdgeStretches:
     """Of the `fills`, which are among the first `own_count` of the drawn `strokes`. The rest have their shapes."""
     strokes = close_fills(strokes)
     return find_stretches(strokes, fills, rank_guides(strokes, np.arange(len(strokes)) >= own_count), size)
 
 
-def follow(outlines: Outlines, stretches: Stretches) -> Strokes | None:
+def follow(outlines: Outlines, stretches: EdgeStretches) -> Strokes | None:
     """Return new edges for the fills that lie on something with a new shape, with the sources that they had."""
     drawn = outlines.drawn
     is_plain = drawn.flags(KEEPS_SHAPE) & drawn.flags(UNLINED)

@@ -10,10 +10,8 @@ from ...geometry.projection import project_on_lines
 from ...geometry.runs import Runs
 from ...geometry.vectors import TINY, dot, norm
 from ...strokes import UNLINED, Strokes
+from ..joints import END, START
 from .contacts import Contacts, find_contacts, measure_thickness
-
-START, STOP = 0, 1
-"""The columns of a stretch's two ends."""
 
 _LONGEST_STEP = 3.0  # spacings and reaches along a guide, between two samples; more is another part of that stroke
 _SHORTEST = 1.5  # reaches; a shorter contact is only a corner or a line's end that the edge brushes
@@ -27,7 +25,7 @@ _PROBES = np.linspace(0, 1, 18)[1:-1]  # along a stretch, at which it is compare
 
 
 @dataclass(frozen=True)
-class Stretches:
+class EdgeStretches:
     """In order round each fill. A free one has its own fill as its guide."""
 
     fill: Ints
@@ -49,15 +47,15 @@ class Stretches:
 
     @property
     def length(self) -> Floats:
-        return self.edge[:, STOP] - self.edge[:, START]
+        return self.edge[:, END] - self.edge[:, START]
 
     @property
     def way(self) -> Floats:
         """1 for those that run the way of their guides, and -1 for the others."""
-        return np.where(self.along[:, STOP] < self.along[:, START], -1.0, 1.0)
+        return np.where(self.along[:, END] < self.along[:, START], -1.0, 1.0)
 
-    def select(self, which: Array) -> "Stretches":
-        return Stretches(*(getattr(self, field.name)[which] for field in fields(self)))
+    def select(self, which: Array) -> "EdgeStretches":
+        return EdgeStretches(*(getattr(self, field.name)[which] for field in fields(self)))
 
     def neighbours(self, by: int, closed: Bools) -> Ints:
         """Return (stretches,): the one `by` places on, or at an open end itself. `closed` is (strokes,)."""
@@ -67,12 +65,12 @@ class Stretches:
         """Return (fills,): how much of each edge the flagged stretches make up."""
         return self.runs.sum(self.length * which) / (self.runs.sum(self.length) + TINY)
 
-    def set_free(self, which: Bools) -> "Stretches":
+    def set_free(self, which: Bools) -> "EdgeStretches":
         guide = np.where(which, self.fill, self.guide)
         return replace(self, guide=guide, along=np.where(which[:, None], self.edge, self.along))
 
 
-def find_stretches(strokes: Strokes, fills: Ints, rank: Floats, size: float) -> Stretches:
+def find_stretches(strokes: Strokes, fills: Ints, rank: Floats, size: float) -> EdgeStretches:
     """The arguments are those of `find_contacts`."""
     contacts = find_contacts(strokes, fills, rank, size)
     stretches, samples = _gather(contacts, strokes)
@@ -84,7 +82,7 @@ def find_stretches(strokes: Strokes, fills: Ints, rank: Floats, size: float) -> 
     return _drop_shortcuts(_drop_strays(stretches, strokes, size), strokes)
 
 
-def _are_interruptions(stretches: Stretches, closed: Bools) -> Bools:
+def _are_interruptions(stretches: EdgeStretches, closed: Bools) -> Bools:
     """Return (stretches,): those between two longer ones that both lie on one other stroke."""
     before, after = (stretches.neighbours(by, closed) for by in (-1, 1))
     guide, length = stretches.guide, stretches.length
@@ -98,7 +96,7 @@ def _wrap(step: Floats, guide: Ints, strokes: Strokes) -> Floats:
     return step - np.round(step / length) * length * strokes.closed[guide]
 
 
-def _gather(contacts: Contacts, strokes: Strokes) -> tuple[Stretches, Runs]:
+def _gather(contacts: Contacts, strokes: Strokes) -> tuple[EdgeStretches, Runs]:
     """Also return the samples of each."""
     edge = contacts.samples
     guide = contacts.guide
@@ -114,10 +112,10 @@ def _gather(contacts: Contacts, strokes: Strokes) -> tuple[Stretches, Runs]:
     travel = samples.sum(step * goes_on)
     along = contacts.along[first, None] + travel[:, None] * [0, 1] + np.where(travel[:, None] < 0, -margin, margin)
     ends = edge.distance[np.column_stack([first, samples.last])] + margin
-    return Stretches(edge.stroke[first], guide[first], ends, along, contacts.reach[first]), samples
+    return EdgeStretches(edge.stroke[first], guide[first], ends, along, contacts.reach[first]), samples
 
 
-def _whole_lengths(stretches: Stretches, closed: Bools) -> Floats:
+def _whole_lengths(stretches: EdgeStretches, closed: Bools) -> Floats:
     """Return (stretches,). One that a ring's start cuts in two counts with both its halves."""
     first, last = stretches.runs.first, stretches.runs.last
     is_cut = closed[stretches.fill[first]] & (stretches.guide[first] == stretches.guide[last]) & (first != last)
@@ -127,16 +125,16 @@ def _whole_lengths(stretches: Stretches, closed: Bools) -> Floats:
     return length
 
 
-def _merge_free(stretches: Stretches) -> Stretches:
+def _merge_free(stretches: EdgeStretches) -> EdgeStretches:
     goes_on = stretches.is_free & np.roll(stretches.is_free, 1)
     goes_on[stretches.runs.first] = False
     groups = Runs(np.append(np.flatnonzero(~goes_on), len(goes_on)))
-    edge = np.column_stack([stretches.edge[groups.first, START], stretches.edge[groups.last, STOP]])
+    edge = np.column_stack([stretches.edge[groups.first, START], stretches.edge[groups.last, END]])
     merged = replace(stretches.select(groups.first), edge=edge)
     return merged.set_free(merged.is_free)
 
 
-def _are_between_lines(stretches: Stretches, strokes: Strokes) -> Bools:
+def _are_between_lines(stretches: EdgeStretches, strokes: Strokes) -> Bools:
     """Return (stretches,): those on no line, but with a stretch on a line to either side.
 
     Two fills that share such a stretch both have it, and so both keep it or both drop it, and still meet.
@@ -146,7 +144,7 @@ def _are_between_lines(stretches: Stretches, strokes: Strokes) -> Bools:
     return ~is_on_line & is_on_line[before] & is_on_line[after]
 
 
-def _drop_strays(stretches: Stretches, strokes: Strokes, size: float) -> Stretches:
+def _drop_strays(stretches: EdgeStretches, strokes: Strokes, size: float) -> EdgeStretches:
     """Those that are never far from the lines before and after them. Those lines are followed further instead."""
     stray = np.flatnonzero(_are_between_lines(stretches, strokes))
     if not len(stray):
@@ -161,12 +159,12 @@ def _drop_strays(stretches: Stretches, strokes: Strokes, size: float) -> Stretch
         guide = stretches.guide[side].repeat(len(_PROBES))
         along, nearest = project_on_lines(strokes.positions, strokes.arc, guide, probes)
         step = _wrap(along - stretches.along[side, end].repeat(len(_PROBES)), guide, strokes).reshape(on_edge.shape)
-        past = step * (stretches.way[side] * (1 if end == STOP else -1))[:, None]
+        past = step * (stretches.way[side] * (1 if end == END else -1))[:, None]
         is_next = (past > -stretches.reach[side, None]) & (past < _LONGEST_DETOUR * length)
         return np.where(is_next, norm(nearest - probes).reshape(on_edge.shape), np.inf), past
 
     before, after = (stretches.neighbours(by, strokes.closed)[stray] for by in (-1, 1))
-    gap_before, past_before = measure_from(before, STOP)
+    gap_before, past_before = measure_from(before, END)
     gap_after, past_after = measure_from(after, START)
     furthest = np.minimum(_FURTHEST_STRAY * size, measure_thickness(strokes)[fill] / 2)
     is_dropped = np.minimum(gap_before, gap_after).max(axis=1) < furthest
@@ -174,12 +172,12 @@ def _drop_strays(stretches: Stretches, strokes: Strokes, size: float) -> Stretch
     # Each line takes the probes that are nearer to it. One line on both sides is bridged later.
     is_extended = is_dropped & (stretches.guide[before] != stretches.guide[after])
     along = stretches.along.copy()
-    along[before, STOP] += is_extended * stretches.way[before] * (past_before * (gap_before <= gap_after)).max(axis=1)
+    along[before, END] += is_extended * stretches.way[before] * (past_before * (gap_before <= gap_after)).max(axis=1)
     along[after, START] -= is_extended * stretches.way[after] * (past_after * (gap_after < gap_before)).max(axis=1)
     return replace(stretches, along=along).select(~np.isin(np.arange(len(along)), stray[is_dropped]))
 
 
-def _drop_shortcuts(stretches: Stretches, strokes: Strokes) -> Stretches:
+def _drop_shortcuts(stretches: EdgeStretches, strokes: Strokes) -> EdgeStretches:
     runs = stretches.runs
     before, after = (stretches.neighbours(by, strokes.closed) for by in (-1, 1))
     may_go = stretches.is_free | _are_between_lines(stretches, strokes)
@@ -191,12 +189,12 @@ def _drop_shortcuts(stretches: Stretches, strokes: Strokes) -> Stretches:
     return stretches.select(~(may_go & is_short))
 
 
-def bridge(stretches: Stretches, strokes: Strokes) -> tuple[Stretches, Bools]:
+def bridge(stretches: EdgeStretches, strokes: Strokes) -> tuple[EdgeStretches, Bools]:
     """Run each stretch on to the next where that goes on along the same guide. Also return which were."""
     following = stretches.neighbours(1, strokes.closed)
     has_next = strokes.closed[stretches.fill] | (following != np.arange(len(following)))
-    skipped = _wrap(stretches.along[following, START] - stretches.along[:, STOP], stretches.guide, strokes)
-    shortcut = np.abs(_wrap(stretches.edge[following, START] - stretches.edge[:, STOP], stretches.fill, strokes))
+    skipped = _wrap(stretches.along[following, START] - stretches.along[:, END], stretches.guide, strokes)
+    shortcut = np.abs(_wrap(stretches.edge[following, START] - stretches.edge[:, END], stretches.fill, strokes))
     is_bridged = has_next & (stretches.guide[following] == stretches.guide)
     # Backward, it would be the other end of a line that nearly closes, and the edge would be undone.
     is_ahead = skipped * stretches.way > 0

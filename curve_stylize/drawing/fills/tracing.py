@@ -10,7 +10,8 @@ from ...geometry.fractions import fractions_along
 from ...geometry.runs import Runs
 from ...geometry.vectors import TINY, norm
 from ...strokes import UNLINED, Strokes
-from .stretches import START, STOP, Stretches
+from ..joints import END, START
+from .stretches import EdgeStretches
 
 _SEARCH = 3.0  # times the gap between two stretches' ends: how far along each their meeting is looked for
 _PROBES = np.linspace(-1, 1, 17)  # across that range
@@ -20,10 +21,10 @@ _MOST_TRIMMED = 0.45  # of a stretch at each end, so that some is always left
 _SAME_POINT = 1e-7  # of the edge's length
 
 
-def meet_at_corners(stretches: Stretches, guides: Strokes, closed: Bools, is_bridged: Bools) -> Stretches:
+def meet_at_corners(stretches: EdgeStretches, guides: Strokes, closed: Bools, is_bridged: Bools) -> EdgeStretches:
     """Slide the ends of neighbouring stretches along their `guides`, to where those cross or come closest.
 
-    `closed` (strokes,) says which fills go all the way round. Stretches that `is_bridged` marks meet already.
+    `closed` (strokes,) says which fills go all the way round. EdgeStretches that `is_bridged` marks meet already.
     """
     following = stretches.neighbours(1, closed)
     is_corner = ~is_bridged & (following != np.arange(len(following)))
@@ -36,7 +37,7 @@ def meet_at_corners(stretches: Stretches, guides: Strokes, closed: Bools, is_bri
     # Each has a row for the stretches that arrive and one for those that leave.
     pair = np.stack([before, after])
     outward = np.stack([way[before], -way[after]])
-    end = np.stack([stretches.along[before, STOP], stretches.along[after, START]])
+    end = np.stack([stretches.along[before, END], stretches.along[after, START]])
     least = -_MOST_TRIMMED * np.abs(np.diff(stretches.along))[pair]
     # Past its stretch, the edge of a fill has given way to a line, and is not there to be followed.
     is_edge = stretches.is_free | guides.flags(UNLINED)[stretches.guide]
@@ -60,11 +61,11 @@ def meet_at_corners(stretches: Stretches, guides: Strokes, closed: Bools, is_bri
         slide = np.stack([slides[0, corner, best[0]], slides[1, corner, best[1]]])[..., None]
 
     along = stretches.along.copy()
-    along[before, STOP], along[after, START] = end + outward * slide[..., 0]
+    along[before, END], along[after, START] = end + outward * slide[..., 0]
     return replace(stretches, along=along)
 
 
-def trace(stretches: Stretches, guides: Strokes, fills: Strokes) -> Strokes:
+def trace(stretches: EdgeStretches, guides: Strokes, fills: Strokes) -> Strokes:
     """Return a stroke for each fill that has stretches, through the points of its `guides`.
 
     Its other values are read from `fills`, along which the stretches' `edge` is measured.
@@ -97,5 +98,5 @@ def points_between(strokes: Strokes, line: Ints, ends: Floats) -> tuple[Runs, Fl
     laps = np.floor(ends.min(axis=1, keepdims=True) / length)
     low, high = np.sort(np.where(strokes.closed[line, None], ends - laps * length, ends.clip(0, length))).T
     runs, distance = cut_between(arc, line, low, high, longest=2 * float(length.max()))
-    is_backward = ends[:, STOP] < ends[:, START]
+    is_backward = ends[:, END] < ends[:, START]
     return runs, distance[runs.reverse_indices(is_backward)]

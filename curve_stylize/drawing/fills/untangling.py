@@ -115,7 +115,7 @@ def _find_meetings(fills: Strokes, size: float) -> tuple[Ints, Ints, Floats]:
     # The middles of two that cross are nearer than the longer one's length. A third coordinate holds fills apart.
     places = np.column_stack([middle.real, middle.imag, 2 * size * runs.run_index])
     reach = np.minimum(arc.segment + _NECK * size, size)
-    tree = KDTree(places)
+    tree = KDTree(places, balanced_tree=False, compact_nodes=False)
     usual = float(np.quantile(reach, _USUAL_SHARE))
     long = np.flatnonzero(reach > usual)
     found = tree.query_ball_point(places[long], reach[long], return_sorted=False)

@@ -9,13 +9,13 @@ from ...strokes import Strokes
 from .grouping import Grouping
 from .likeness import average_where
 from .pairs import Pairs, find_near_tracks
-from .survey import Survey
+from .marks import Marks
 from .tracks import Tracks
 
 SPAN = 18.0
 """The size of a drawing that a pattern usually suits."""
 MARK_SPACING = 1.5
-"""Of the survey."""
+"""Between the marks along a stroke."""
 _CLOSE = 0.4  # patterns on lines that are closer lie on top of each other
 _TOUCHING = 0.05  # lines that come this close look like one, there
 _CONVERGING = 0.35  # the narrowest gap over the widest, above which two lines were kept apart on purpose
@@ -24,7 +24,7 @@ _LEAST_SHARE = 0.45  # of the shorter stroke, that must run along the other
 _LONG_OVERLAP = 0.8  # or else it must do so for this far
 _MOST_STRAYING = 0.5  # the length that lies further off, over the length that runs along; with more, the two fork
 _SLENDER = 6.0  # overlap over mean gap; a stubbier pair is a small shape, such as an eye
-_FIRST_PROBES = 4  # places on every stroke at which the survey is asked
+_FIRST_PROBES = 4  # places on every stroke round which marks are looked for
 _SECOND_PROBES = 14  # on those beside which something was found
 _MOSTLY = 0.6  # of those
 _THICK = 3.0  # other strokes found at each of those, on average
@@ -35,12 +35,14 @@ _ROUNDS = 2  # the second merges strokes that lie along a new line, but along no
 _AGAINST = -0.3  # the score of a pair that is kept apart, where one that merges has up to 1
 
 
-def find_suspects(strokes: Strokes, family: Ints, survey: Survey, size: float) -> tuple[Bools, Bools]:
+def find_suspects(strokes: Strokes, family: Ints, marks: Marks, size: float) -> tuple[Bools, Bools]:
     """Return two (strokes,): which may run along another of their family, and which along themselves."""
     asked = np.flatnonzero(family >= 0)
-    row, _, _ = _probe(strokes, family, survey, size, asked, _FIRST_PROBES)
+    row, _, _ = _probe(strokes, family, marks, size, asked, _FIRST_PROBES)
     asked = asked[np.unique(row)]
-    row, rank, other = _probe(strokes, family, survey, size, asked, _SECOND_PROBES)
+    if not len(asked):
+        return np.zeros(len(strokes), bool), np.zeros(len(strokes), bool)
+    row, rank, other = _probe(strokes, family, marks, size, asked, _SECOND_PROBES)
     one = asked[row]
     is_own = one == other
     repeats = np.bincount(one[is_own], minlength=len(strokes)) > _MOSTLY * _SECOND_PROBES
@@ -58,7 +60,7 @@ def find_suspects(strokes: Strokes, family: Ints, survey: Survey, size: float) -
 
 
 def _probe(
-    strokes: Strokes, family: Ints, survey: Survey, size: float, asked: Ints, count: int
+    strokes: Strokes, family: Ints, marks: Marks, size: float, asked: Ints, count: int
 ) -> tuple[Ints, Ints, Ints]:
     """Look round `count` even places on each of the strokes `asked` for strokes that run close by.
 
@@ -68,13 +70,13 @@ def _probe(
     stroke = asked.repeat(count)
     distance = arc.length[stroke] * np.tile((np.arange(count) + 0.5) / count, len(asked))
     points, heading = _find_headings(strokes, stroke, distance, size)
-    probe, mark = survey.find_near(points, np.full(len(points), MARK_SPACING * size * 0.7), _MARKS_ASKED)
-    other = survey.stroke[mark]
-    is_elsewhere = (other != stroke[probe]) | (np.abs(survey.distance[mark] - distance[probe]) > MARK_SPACING * size)
+    probe, mark = marks.find_near(points, np.full(len(points), MARK_SPACING * size * 0.7), _MARKS_ASKED)
+    other = marks.stroke[mark]
+    is_elsewhere = (other != stroke[probe]) | (np.abs(marks.distance[mark] - distance[probe]) > MARK_SPACING * size)
     is_elsewhere &= family[other] == family[stroke[probe]]
     probe, mark, other = probe[is_elsewhere], mark[is_elsewhere], other[is_elsewhere]
 
-    foot = refine_distances(strokes.positions, arc, other, points[probe], survey.distance[mark])
+    foot = refine_distances(strokes.positions, arc, other, points[probe], marks.distance[mark])
     there, other_heading = _find_headings(strokes, other, foot, size)
     is_hit = norm(there - points[probe]) < _CLOSE * size
     is_hit &= np.abs(dot(heading[probe], other_heading)) > np.cos(_PARALLEL)

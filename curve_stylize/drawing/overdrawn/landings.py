@@ -11,8 +11,9 @@ from ...arrays import Floats, Ints
 from ...geometry.projection import nearest_distances, refine_distances
 from ...geometry.vectors import TINY, norm
 from ...strokes import UNLINED, Strokes
+from ..joints import end_points
 from .bundles import Bundles
-from .survey import Survey
+from .marks import Marks
 
 NOWHERE = -1
 """In place of the line on which an end lands."""
@@ -28,12 +29,7 @@ _EASING = 14.0  # a pull fades out over so many times its own length, so that th
 _PULLS = 4  # each can move a line that another end has just been put on
 
 
-def end_points(lines: Strokes) -> Ints:
-    """Return (ends,): the index of each end's point."""
-    return np.column_stack([lines.runs.first, lines.runs.last]).ravel()
-
-
-def find_landings(strokes: Strokes, survey: Survey, bundles: Bundles, span: Floats) -> Ints:
+def find_landings(strokes: Strokes, marks: Marks, bundles: Bundles, span: Floats) -> Ints:
     """Return (ends of lines,): the line on which each lay as drawn, if either is merged, or else NOWHERE.
 
     `span` is (strokes,).
@@ -44,19 +40,19 @@ def find_landings(strokes: Strokes, survey: Survey, bundles: Bundles, span: Floa
     landing = np.full(2 * len(lines), NOWHERE)
     if not is_merged.any():
         return landing
-    tips = strokes.positions[end_points(strokes)]
-    by_merged = KDTree(survey.points[is_merged[line_of[survey.stroke]]])
+    tips = strokes.positions[end_points(strokes).ravel()]
+    by_merged = KDTree(marks.points[is_merged[line_of[marks.stroke]]])
     is_near = by_merged.query(tips, distance_upper_bound=_SEARCH * span.max())[0] < np.inf
     asked = np.flatnonzero(is_near & ~strokes.closed.repeat(2))
-    found, mark = survey.find_near(tips[asked], _SEARCH * span[asked // 2], _MARKS_ASKED)
-    tip, other = asked[found], survey.stroke[mark]
+    found, mark = marks.find_near(tips[asked], _SEARCH * span[asked // 2], _MARKS_ASKED)
+    tip, other = asked[found], marks.stroke[mark]
     line, target = line_of[tip // 2], line_of[other]
     matters = (line != target) & (is_merged[line] | is_merged[target]) & ~strokes.flags(UNLINED)[other]
     tip, other, mark, line, target = (values[matters] for values in (tip, other, mark, line, target))
 
-    foot = refine_distances(strokes.positions, strokes.arc, other, tips[tip], survey.distance[mark])
+    foot = refine_distances(strokes.positions, strokes.arc, other, tips[tip], marks.distance[mark])
     gap = norm(strokes.arc.locate(other, foot).read(strokes.positions) - tips[tip]) / (span[tip // 2] + TINY)
-    to_ends = norm(lines.positions[end_points(lines)].reshape(-1, 2, 3)[line] - tips[tip, None])
+    to_ends = norm(lines.positions[end_points(lines)[line]] - tips[tip, None])
     is_end = to_ends.min(axis=1) < _FARTHEST_PULL * span[tip // 2]
     landed = np.flatnonzero((gap < _TOUCHING) & is_end & ~lines.closed[line])
     landed = landed[np.argsort(-gap[landed].round(9), kind="stable")]  # so that the nearest is written last
@@ -73,7 +69,7 @@ def pull_ends(bundles: Bundles, landing: Ints, span: Floats) -> Bundles:
     involved, index = np.unique(np.concatenate([end // 2, landing[end]]), return_inverse=True)
     line, target = np.split(index, 2)
     part = lines.select(involved)
-    tip = end_points(part)[2 * line + end % 2]
+    tip = end_points(part)[line, end % 2]
     farthest = np.minimum(_FARTHEST_PULL * span[end // 2], _MOST_PULL * part.arc.length[line])
     foot = nearest_distances(part.positions, part.arc, target, part.positions[tip])
     for _ in range(_PULLS):

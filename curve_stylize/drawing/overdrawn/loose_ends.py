@@ -8,7 +8,8 @@ from ...arrays import Bools, Floats, Ints
 from ...geometry.planes import extents
 from ...geometry.vectors import dot, norm, normalize
 from ...strokes import Strokes
-from .landings import NOWHERE, ON_LINE, end_points
+from ..joints import end_points
+from .landings import NOWHERE, ON_LINE
 from .polishing import find_closest_approach
 from .tracks import STEP, Tracks, find_nearest_on
 
@@ -55,7 +56,7 @@ def find_loose_ends(lines: Strokes, may_change: Bools, span: Floats, leeway: flo
         np.minimum(leeway * np.minimum(in_spans * span, in_extents * extent), _MOST_OF_LINE * extent).repeat(2)
         for in_spans, in_extents in (_LONGEST_OVERSHOOT, _WIDEST_GAP)
     )
-    tip = lines.positions[end_points(lines)]
+    tip = lines.positions[end_points(lines).ravel()]
     heading = normalize(tip - _step_back(lines, _HEADING_LENGTH * gap))
     pieces = _Pieces.of(tracks, lines.arc.length, tip, heading * gap[:, None])
     inward, landing = _choose_crossings(pieces, lines.arc.length, span, overshoot)

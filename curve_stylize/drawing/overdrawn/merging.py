@@ -18,12 +18,13 @@ from .likeness import load_network
 from .lines import make_lines
 from .loose_ends import find_loose_ends
 from .rough import group_rough_strokes
-from .survey import Survey
+from .marks import Marks
 from .tracks import Tracks
 from .trimming import move_ends
 
 _LEEWAY_RANGE = 9.0  # from no reach to full reach, distances grow by this factor
 _SHORTEST = 1e-6  # spans; a shorter stroke is a dot, with no direction to compare
+_MARK_SPACING = crowded.MARK_SPACING / crowded.SPAN  # spans
 _NO_FAMILY = -1
 
 
@@ -45,7 +46,10 @@ def merge_overdrawn(strokes: Strokes, recipe: Recipe) -> Bundles:
 def _clean_up(strokes: Strokes, recipe: Recipe) -> Bundles:
     leeway = _LEEWAY_RANGE ** (recipe.reach - 0.5)
     figure, span = find_figures(strokes)
-    family = _find_families(strokes, span)
+    spacing = _MARK_SPACING * span
+    marks = Marks.of(strokes, spacing)
+    is_buried = marks.find_buried(spacing)
+    family = _find_families(strokes, span, is_buried)
     free = np.flatnonzero(family != _NO_FAMILY)
     if not len(free):
         return Bundles.apart(strokes)
@@ -54,30 +58,30 @@ def _clean_up(strokes: Strokes, recipe: Recipe) -> Bundles:
     # A line can only be made heavier once it has a radius.
     radius = np.where(np.isfinite(strokes.radius), np.abs(strokes.radius), usual_radius(recipe, recipe.size or 1.0))
     bundles = _bundle(strokes, free, grouping, strokes.with_values(radius=radius), adds_weight=True)
-    survey = Survey.of(strokes, span * crowded.MARK_SPACING / crowded.SPAN)
-    landing = find_landings(strokes, survey, bundles, span)
-    bundles, tidied = _tidy_ends(bundles, span[bundles.leader], leeway)
+    landing = find_landings(strokes, marks, bundles, span)
+    bundles, tidied = _tidy_ends(bundles, span[bundles.leader], is_buried[bundles.leader], leeway)
     return _land(bundles, np.where(tidied == NOWHERE, landing, tidied), span)
 
 
 def _share_lines(strokes: Strokes, size: float) -> Bundles:
     span = np.full(len(strokes), crowded.SPAN * size)
-    family = _find_families(strokes, span)
-    survey = Survey.of(strokes, np.full(len(strokes), crowded.MARK_SPACING * size))
-    is_suspect, repeats = crowded.find_suspects(strokes, family, survey, size)
+    spacing = _MARK_SPACING * span
+    marks = Marks.of(strokes, spacing)
+    family = _find_families(strokes, span, marks.find_buried(spacing))
+    is_suspect, repeats = crowded.find_suspects(strokes, family, marks, size)
     suspects = np.flatnonzero(is_suspect)
     if not len(suspects):
         return Bundles.apart(strokes)
     tracks = Tracks.of(strokes.select(suspects), span[suspects], family[suspects])
     grouping = crowded.group_crowded_strokes(tracks, repeats[suspects], size)
     bundles = _bundle(strokes, suspects, grouping, strokes, adds_weight=False)
-    return _land(bundles, find_landings(strokes, survey, bundles, span), span)
+    return _land(bundles, find_landings(strokes, marks, bundles, span), span)
 
 
-def _find_families(strokes: Strokes, span: Floats) -> Ints:
+def _find_families(strokes: Strokes, span: Floats, is_buried: Bools) -> Ints:
     """Return (strokes,): a number that those share which may merge, or _NO_FAMILY."""
     paint = np.unique(strokes.stroke_data.get(PAINT, np.zeros(len(strokes))), return_inverse=True)[1]
-    return np.where(_may_change(strokes, span), paint, _NO_FAMILY)
+    return np.where(_may_change(strokes, span) & ~is_buried, paint, _NO_FAMILY)
 
 
 def _may_change(strokes: Strokes, span: Floats) -> Bools:
@@ -103,10 +107,10 @@ def _bundle(strokes: Strokes, grouped: Ints, grouping: Grouping, inked: Strokes,
     return Bundles(_substitute(strokes.select(leader), line_of[first], made), leader, line_of, np.isin(leader, first))
 
 
-def _tidy_ends(bundles: Bundles, span: Floats, leeway: float) -> tuple[Bundles, Ints]:
+def _tidy_ends(bundles: Bundles, span: Floats, is_buried: Bools, leeway: float) -> tuple[Bundles, Ints]:
     """Trim overshoots and close gaps. Also return (ends,): the line that each should now lie on, or NOWHERE."""
     lines = bundles.lines
-    visible = np.flatnonzero(_is_visible_line(lines, span))
+    visible = np.flatnonzero(_is_visible_line(lines, span) & ~is_buried)
     ends = find_loose_ends(lines.select(visible), _may_change(lines, span)[visible], span[visible], leeway)
     landing = np.full((len(lines), 2), NOWHERE)
     landing[visible] = np.where(ends.landing == NOWHERE, NOWHERE, visible[ends.landing]).reshape(-1, 2)

@@ -252,3 +252,27 @@ def test_broken_and_repeated_points_do_no_harm(recipe):
 
 def test_the_preset_gives_each_line_its_leader_as_source():
     assert cs.apply(rough_sketch(), cs.preset("clean-up")).source.tolist() == [0, 3, 6]
+
+
+@both_uses
+def test_a_scribble_stays_as_drawn_while_a_line_beside_it_merges(recipe):
+    ends = np.random.default_rng(0).uniform(0, 0.5, (1000, 2, 2)) @ [1, 1j]
+    tries = roughen(segment(2, 3), 3)
+    bundles = merge_overdrawn(draw(*tries, *ends), recipe)
+    assert bundles.line_of[:4].tolist() == [0, 0, 0, 1]
+    assert bundles.is_new[1:].mean() < 0.05
+
+
+def test_very_many_tries_at_one_line_are_no_scribble():
+    assert len(merge_overdrawn(draw(*roughen(segment(0, 1), 60)), PATTERN).lines) == 1
+
+
+def test_a_pattern_keeps_a_spike_of_two_strokes():
+    strokes = draw(segment(0, 0.3), segment(0, 0.3 + 0.027j))
+    assert merge_overdrawn(strokes, PATTERN).lines is strokes
+
+
+def test_a_pattern_keeps_a_jagged_line_under_a_scrap():
+    fur = np.arange(20) * 0.05 + 0.3j * (np.arange(20) % 2)
+    strokes = draw(fur, segment(fur[4], fur[5]) + 0.002)
+    assert merge_overdrawn(strokes, PATTERN).lines is strokes

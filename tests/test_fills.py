@@ -9,6 +9,7 @@ from shapes import apart, circle, distances, one
 
 import curve_stylize as cs
 from curve_stylize.cli import main
+from curve_stylize.drawing.fills.contacts import find_contacts, rank_guides
 from curve_stylize.formats.svg.document import SHAPE, read
 from curve_stylize.library import Library
 from curve_stylize.strokes import FILLED, PAINT, UNLINED
@@ -200,3 +201,14 @@ def test_svg_strokes_say_which_are_unlined_and_which_share_a_paint(tmp_path):
     data = read(tmp_path / "in.svg").strokes.stroke_data
     assert data[UNLINED].tolist() == [False, False, False, True]
     assert data[PAINT][0] == data[PAINT][1] != data[PAINT][2]
+
+
+def test_a_fill_that_touches_nothing_is_probed_coarsely_and_the_others_still_find_their_lines():
+    circle = np.exp(2j * np.pi * np.arange(60) / 60)
+    rings = [np.column_stack([ring.real, ring.imag]) for ring in (circle, circle, circle + 5)]
+    is_fill = np.array([False, True, True])
+    drawn = cs.Strokes.from_polylines(rings, closed=True).with_stroke_data(**{FILLED: is_fill, UNLINED: is_fill})
+    contacts = find_contacts(drawn, np.flatnonzero(is_fill), rank_guides(drawn, np.zeros(3, bool)), 0.1)
+    runs = contacts.samples.runs
+    assert runs.counts[1] < runs.counts[0] / 10
+    assert contacts.guide.tolist() == runs.repeat(np.array([0, 2])).tolist()

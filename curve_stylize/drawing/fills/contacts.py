@@ -155,9 +155,7 @@ def _attach(contacts: Contacts, free: Ints, lines: Probes, strokes: Strokes, ran
     contacts.offset[touching] = offset[best]
 
 
-def _find_candidates(
-    edge: Probes, free: Ints, lines: Probes, rank: Floats, reach: Floats
-) -> tuple[Ints, Ints, Floats]:
+def _find_candidates(edge: Probes, free: Ints, lines: Probes, rank: Floats, reach: Floats) -> tuple[Ints, Ints, Floats]:
     """Return pairs of a `free` sample of the `edge` and a stroke that runs beside it, and about how far along.
 
     `rank` and `reach` are (strokes,).

@@ -8,8 +8,8 @@ from ...geometry.planes import planes_of
 from ...geometry.runs import Runs
 from ...geometry.vectors import TINY, as_complex, norm
 from ...strokes import FILLED, NORMAL, UNLINED, Strokes
-from .contacts import measure_areas
 from ..joints import START
+from .contacts import measure_areas
 from .stretches import EdgeStretches
 
 _PROBES = 8  # on the free part of each fill's edge

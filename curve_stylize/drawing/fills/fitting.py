@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache, partial
 
 import numpy as np
 
@@ -29,15 +30,21 @@ _MOSTLY = 0.5  # of its edge on lines; the rest of such a fill spans gaps in its
 _HIDDEN_LOOP = 2 * np.pi  # line radii round; a shorter loop is only a cusp, not worth parting a line from its fill for
 _WHOLLY = 0.9  # of its edge on other strokes, which leaves no room for a motif
 
+_Finder = Callable[[], EdgeStretches]  # finds the stretches of the drawn fills, only if they are needed
 
-def prepare_fills(drawn: Strokes, recipe: Recipe, around: Outlines | None = None) -> Strokes:
+
+def prepare_fills(drawn: Strokes, recipe: Recipe) -> Strokes:
     """Say which fills get no pattern of their own, and label all points so that their places can be found again."""
+    return _prepare_fills(drawn, recipe, None, partial(_find_stretches, drawn, recipe, None))
+
+
+def _prepare_fills(drawn: Strokes, recipe: Recipe, around: Outlines | None, find: _Finder) -> Strokes:
     is_filled = drawn.flags(FILLED)
     if not is_filled.any() or drawn.flags(_IS_SEEN_TO).any():
         return drawn
     is_unlined = drawn.flags(UNLINED)
     keeps_shape = drawn.flags(KEEPS_SHAPE).copy()
-    keeps_shape[is_filled] |= is_unlined[is_filled] if lifts_pen(recipe) else _are_bound(drawn, recipe, around)
+    keeps_shape[is_filled] |= is_unlined[is_filled] if lifts_pen(recipe) else _are_bound(drawn, around, find())
     has_several_strokes = lifts_pen(recipe) or (recipe.hand and recipe.passes > 1)
     is_parted = is_filled & ~is_unlined & ~keeps_shape & has_several_strokes
     flags = {KEEPS_SHAPE: keeps_shape, FILLED: is_filled & ~is_parted, _IS_PARTED: is_parted}
@@ -48,7 +55,7 @@ def finish_fills(results: Strokes, drawn: Strokes, recipe: Recipe) -> Strokes:
     """`drawn` is from `prepare_fills`, and the `results` are in the order of their sources there."""
     if drawn.flags(_IS_SEEN_TO).any():
         return results
-    return _drop_labels(_fit_fills(results, drawn, recipe, None))
+    return _drop_labels(_fit_fills(results, drawn, recipe, None, partial(_find_stretches, drawn, recipe, None)))
 
 
 def redraw_on_outlines(
@@ -59,9 +66,10 @@ def redraw_on_outlines(
     Also return the strokes' own outlines, for fills that are redrawn later.
     """
     drawn = prepare(strokes, usual_radius(recipe, recipe.size or 1.0))
-    drawn = _label_places(prepare_fills(drawn, recipe, around) if recipe.whole_drawing else drawn)
+    find = cache(partial(_find_stretches, drawn, recipe, around))
+    drawn = _label_places(_prepare_fills(drawn, recipe, around, find) if recipe.whole_drawing else drawn)
     results = redraw(drawn.with_stroke_data(**{_IS_SEEN_TO: np.ones(len(drawn), bool)}))
-    results = _fit_fills(results, drawn, recipe, around)
+    results = _fit_fills(results, drawn, recipe, around, find)
     stroke_data = {name: values[results.source] for name, values in strokes.stroke_data.items()}
     finished = replace(results, stroke_data={**stroke_data, FILLED: results.flags(FILLED)})
     return _drop_labels(finished), _outlines_of(results, drawn, recipe)
@@ -73,7 +81,7 @@ def lifts_pen(recipe: Recipe) -> bool:
     return not all(example.drawn[1:].all() for example in examples)
 
 
-def _fit_fills(results: Strokes, drawn: Strokes, recipe: Recipe, around: Outlines | None) -> Strokes:
+def _fit_fills(results: Strokes, drawn: Strokes, recipe: Recipe, around: Outlines | None, find: _Finder) -> Strokes:
     if _IS_PARTED not in drawn.stroke_data:
         return results
     own = _outlines_of(results, drawn, recipe)
@@ -81,7 +89,7 @@ def _fit_fills(results: Strokes, drawn: Strokes, recipe: Recipe, around: Outline
     edges = own.shown.select(is_filled)
     is_reshaped = ~own.drawn.flags(STAYS)
     outlines = Outlines.join([own, around]) if around else own
-    stretches = _find_stretches(own.drawn, recipe, around)
+    stretches = find()
     if followed := follow(outlines, stretches):
         edges = Strokes.merge([edges.select(~np.isin(edges.source, followed.source)), followed])
         is_reshaped[followed.source] = True
@@ -143,8 +151,12 @@ def _outlines_of(results: Strokes, drawn: Strokes, recipe: Recipe) -> Outlines:
     duration = first.runs.max(first.time)
     plain = spread_time(Outlines.plain(drawn).shown, duration)
     parts = [part for part in (first.select(~stays), plain.select(stays)) if len(part)]
-    flags = {STAYS: stays, FILLED: drawn.flags(FILLED) | drawn.flags(_IS_PARTED)}
-    return Outlines(drawn.with_stroke_data(**flags), Strokes.merge(parts))
+    return Outlines(_rejoin_fills(drawn).with_stroke_data(**{STAYS: stays}), Strokes.merge(parts))
+
+
+def _rejoin_fills(drawn: Strokes) -> Strokes:
+    """Return them with the lines that were parted from their fills filled again."""
+    return drawn.with_stroke_data(**{FILLED: drawn.flags(FILLED) | drawn.flags(_IS_PARTED)})
 
 
 def _find_places(results: Strokes, drawn: Strokes, recipe: Recipe) -> Floats:
@@ -157,6 +169,7 @@ def _find_places(results: Strokes, drawn: Strokes, recipe: Recipe) -> Floats:
 
 
 def _find_stretches(drawn: Strokes, recipe: Recipe, around: Outlines | None) -> EdgeStretches:
+    drawn = _rejoin_fills(drawn)
     return find_guides(_with(drawn, around), np.flatnonzero(drawn.flags(FILLED)), len(drawn), recipe.size or 1.0)
 
 
@@ -164,10 +177,9 @@ def _with(drawn: Strokes, around: Outlines | None) -> Strokes:
     return Strokes.join([drawn, around.drawn]) if around else drawn
 
 
-def _are_bound(drawn: Strokes, recipe: Recipe, around: Outlines | None) -> Bools:
+def _are_bound(drawn: Strokes, around: Outlines | None, stretches: EdgeStretches) -> Bools:
     """Return (fills,): whether each takes its shape from other strokes, and so must not have a pattern of its own."""
     strokes = close_fills(_with(drawn, around))
-    stretches = _find_stretches(drawn, recipe, around)
     is_unlined = strokes.flags(UNLINED)
     is_bound = stretches.share(~stretches.is_free) > _WHOLLY
     is_only_fill = is_unlined[stretches.fill[stretches.runs.first]]

@@ -56,7 +56,7 @@ class Loops:
 
 
 def drop_crowded_points(fills: Strokes, which: Bools, size: float) -> Strokes:
-    """From the fills `which` (fills,). A hand that stops at a corner leaves a knot of points there, too small to see."""
+    """From the fills `which` (fills,). A hand that stops at a corner leaves a knot of points, too small to see."""
     step = fills.arc.distance // (_KNOT * size)
     is_crowded = (step == np.roll(step, 1)) & (fills.runs.index_in_run > 2)
     return fills.keep_points(~(is_crowded & fills.runs.repeat(which & (fills.arc.length > size))))
@@ -121,7 +121,8 @@ def _find_meetings(fills: Strokes, size: float) -> tuple[Ints, Ints, Floats]:
     found = tree.query_ball_point(places[long], reach[long], return_sorted=False)
     others = np.concatenate([long[:0], *found]).astype(np.intp)
     long_pairs = np.column_stack([long.repeat([len(near) for near in found]), others])
-    first, second = np.sort(np.vstack([tree.query_pairs(usual, output_type="ndarray"), long_pairs])).T
+    one, other = np.vstack([tree.query_pairs(usual, output_type="ndarray"), long_pairs]).T
+    first, second = np.minimum(one, other), np.maximum(one, other)
     are_apart = (second > first + 1) & (arc.following[second] != first)
     first, second = first[are_apart], second[are_apart]
 

@@ -8,8 +8,8 @@ from ...geometry.vectors import dot, norm, normalize
 from ...strokes import Strokes
 from .grouping import Grouping
 from .likeness import average_where
-from .pairs import Pairs, find_near_tracks
 from .marks import Marks
+from .pairs import Pairs, find_near_tracks
 from .tracks import Tracks
 
 SPAN = 18.0
@@ -24,6 +24,12 @@ _LEAST_SHARE = 0.45  # of the shorter stroke, that must run along the other
 _LONG_OVERLAP = 0.8  # or else it must do so for this far
 _MOST_STRAYING = 0.5  # the length that lies further off, over the length that runs along; with more, the two fork
 _SLENDER = 6.0  # overlap over mean gap; a stubbier pair is a small shape, such as an eye
+_SLIGHT_STRAYING = 0.15  # _MOST_STRAYING for two strokes that have no third beside them
+_OPEN = 0.3  # the gap that makes a spike of two strokes that start together
+_COPIED = 0.01  # the widest gap between a stroke and its copy, which the sampling alone can cause
+_ROUGH_HOPS = 3  # from a bundle to the strokes beside it and on; so far, the drawing is taken to be rough
+_JAGGED = 6  # turns by more than a right angle; a hooked stroke or a triangle has fewer
+_SCRAP = 0.25  # of a jagged line's length
 _FIRST_PROBES = 4  # places on every stroke round which marks are looked for
 _SECOND_PROBES = 14  # on those beside which something was found
 _MOSTLY = 0.6  # of those
@@ -105,6 +111,8 @@ def group_crowded_strokes(tracks: Tracks, repeats: Bools, size: float) -> Groupi
         pairs = Pairs.measure(tracks, one, other)
         score = _score_pairs(tracks, pairs, size)
         grouping = grouping.merge_pairs(pairs, score, np.full(len(score), _CLOSE * size))
+        if grouping.tracks is tracks:
+            break
         fresh_from = grouping.merged_from
     return grouping
 
@@ -124,4 +132,29 @@ def _score_pairs(tracks: Tracks, pairs: Pairs, size: float) -> Floats:
 
     narrowest = np.where(is_close, gap, np.inf).min(axis=1) - breadth
     meets = (narrowest < _TOUCHING) | (narrowest < _CONVERGING * (gap * is_close).max(axis=1))
+    is_along &= ~_are_on_jagged_lines(tracks, pairs)
+
+    # Without a third try to bear them out, two strokes are as likely a spike, a fork or two lines of a hatching.
+    is_spike = (np.minimum(gap[:, 0], gap[:, -1]) < _TOUCHING) & ((gap * pairs.is_beside).max(axis=1) > _OPEN)
+    is_clear = (narrowest < _TOUCHING) & (strays < _SLIGHT_STRAYING * share) & ~is_spike & (overlap > _LONG_OVERLAP)
+    is_copy = gap.max(axis=1) < _COPIED
+    is_along &= is_clear | is_copy | ~_are_lone(tracks, pairs, is_along & meets)
     return np.where(is_along, np.where(meets, share * (1 - mean_gap), _AGAINST * mean_gap), 0)
+
+
+def _are_lone(tracks: Tracks, pairs: Pairs, is_link: Bools) -> Bools:
+    """Return (pairs,): the links (pairs,) between two strokes that have no other, and no bundle near them."""
+    links = np.bincount(np.append(pairs.shorter[is_link], pairs.longer[is_link]), minlength=len(tracks))
+    is_rough = (links > 1) | (tracks.passes > 1)
+    for _ in range(_ROUGH_HOPS):
+        is_reached = is_rough[pairs.shorter] | is_rough[pairs.longer]
+        is_rough[pairs.shorter[is_reached]] = is_rough[pairs.longer[is_reached]] = True
+    return is_link & ~is_rough[pairs.shorter] & ~is_rough[pairs.longer]
+
+
+def _are_on_jagged_lines(tracks: Tracks, pairs: Pairs) -> Bools:
+    """Return (pairs,): whether the longer has spikes, as fur does, which tracing it anew for a scrap would blunt."""
+    arc = tracks.arc
+    is_tip = dot(tracks.headings[arc.preceding], tracks.headings[arc.following]) < 0
+    tips = tracks.runs.count(is_tip & ~is_tip[arc.preceding])
+    return (tips[pairs.longer] >= _JAGGED) & (arc.length[pairs.shorter] < _SCRAP * arc.length[pairs.longer])

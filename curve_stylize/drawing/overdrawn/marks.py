@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 _MOST_MARKS = 2000  # on one stroke, which bounds the work on a huge one
 _MOST_MARKS_IN_ALL = 500_000  # which bounds it on a dense scribble
-_MOST_ACROSS = 24.0  # marks in a cell that run every way; the roughest sketches stay below this
+_MOST_ACROSS = 24.0  # marks in a cell that run every way; a rough sketch has fewer, but for its densest knots
 
 
 @dataclass(frozen=True)

@@ -17,8 +17,8 @@ from .landings import NOWHERE, find_landings, pull_ends
 from .likeness import load_network
 from .lines import make_lines
 from .loose_ends import find_loose_ends
-from .rough import group_rough_strokes
 from .marks import Marks
+from .rough import group_rough_strokes
 from .tracks import Tracks
 from .trimming import move_ends
 
@@ -60,14 +60,15 @@ def _clean_up(strokes: Strokes, recipe: Recipe) -> Bundles:
     bundles = _bundle(strokes, free, grouping, strokes.with_values(radius=radius), adds_weight=True)
     landing = find_landings(strokes, marks, bundles, span)
     bundles, tidied = _tidy_ends(bundles, span[bundles.leader], is_buried[bundles.leader], leeway)
-    return _land(bundles, np.where(tidied == NOWHERE, landing, tidied), span)
+    return _land(bundles, np.where(tidied == NOWHERE, landing, tidied), span, is_buried)
 
 
 def _share_lines(strokes: Strokes, size: float) -> Bundles:
     span = np.full(len(strokes), crowded.SPAN * size)
     spacing = _MARK_SPACING * span
     marks = Marks.of(strokes, spacing)
-    family = _find_families(strokes, span, marks.find_buried(spacing))
+    is_buried = marks.find_buried(spacing)
+    family = _find_families(strokes, span, is_buried)
     is_suspect, repeats = crowded.find_suspects(strokes, family, marks, size)
     suspects = np.flatnonzero(is_suspect)
     if not len(suspects):
@@ -75,7 +76,7 @@ def _share_lines(strokes: Strokes, size: float) -> Bundles:
     tracks = Tracks.of(strokes.select(suspects), span[suspects], family[suspects])
     grouping = crowded.group_crowded_strokes(tracks, repeats[suspects], size)
     bundles = _bundle(strokes, suspects, grouping, strokes, adds_weight=False)
-    return _land(bundles, find_landings(strokes, marks, bundles, span), span)
+    return _land(bundles, find_landings(strokes, marks, bundles, span), span, is_buried)
 
 
 def _find_families(strokes: Strokes, span: Floats, is_buried: Bools) -> Ints:
@@ -122,10 +123,10 @@ def _tidy_ends(bundles: Bundles, span: Floats, is_buried: Bools, leeway: float) 
     return replace(bundles, lines=lines, is_new=is_new), landing.ravel()
 
 
-def _land(bundles: Bundles, landing: Ints, span: Floats) -> Bundles:
-    """Put each end on its `landing` (ends,). `span` is (strokes,)."""
+def _land(bundles: Bundles, landing: Ints, span: Floats, is_buried: Bools) -> Bundles:
+    """Put each end on its `landing` (ends,). `span` and `is_buried` are (strokes,)."""
     span = span[bundles.leader]
-    is_free = _may_change(bundles.lines, span) & ~bundles.lines.closed
+    is_free = _may_change(bundles.lines, span) & ~bundles.lines.closed & ~is_buried[bundles.leader]
     return pull_ends(bundles, np.where(is_free.repeat(2), landing, NOWHERE), span)
 
 

@@ -56,7 +56,7 @@ class Loops:
 
 
 def drop_crowded_points(fills: Strokes, which: Bools, size: float) -> Strokes:
-    """From the fills `which` (fills,). A hand that stops at a corner leaves a knot of points there."""
+    """From the fills `which` (fills,). A hand that stops at a corner leaves a knot of points, too small to see."""
     step = fills.arc.distance // (_KNOT * size)
     is_crowded = (step == np.roll(step, 1)) & (fills.runs.index_in_run > 2)
     return fills.keep_points(~(is_crowded & fills.runs.repeat(which & (fills.arc.length > size))))
@@ -115,13 +115,14 @@ def _find_meetings(fills: Strokes, size: float) -> tuple[Ints, Ints, Floats]:
     # The middles of two that cross are nearer than the longer one's length. A third coordinate holds fills apart.
     places = np.column_stack([middle.real, middle.imag, 2 * size * runs.run_index])
     reach = np.minimum(arc.segment + _NECK * size, size)
-    tree = KDTree(places)
+    tree = KDTree(places, balanced_tree=False, compact_nodes=False)
     usual = float(np.quantile(reach, _USUAL_SHARE))
     long = np.flatnonzero(reach > usual)
     found = tree.query_ball_point(places[long], reach[long], return_sorted=False)
     others = np.concatenate([long[:0], *found]).astype(np.intp)
     long_pairs = np.column_stack([long.repeat([len(near) for near in found]), others])
-    first, second = np.sort(np.vstack([tree.query_pairs(usual, output_type="ndarray"), long_pairs])).T
+    one, other = np.vstack([tree.query_pairs(usual, output_type="ndarray"), long_pairs]).T
+    first, second = np.minimum(one, other), np.maximum(one, other)
     are_apart = (second > first + 1) & (arc.following[second] != first)
     first, second = first[are_apart], second[are_apart]
 

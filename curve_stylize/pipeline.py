@@ -28,7 +28,7 @@ from .stages.stage import Context, Stage
 from .stages.style import StyleStage
 from .stages.subdivision import SubdivisionStage
 from .stages.timing import TimingStage
-from .strokes import FILLED, KEEPS_SHAPE, LANDS, PAINT, SURFACE, Strokes
+from .strokes import FILLED, KEEPS_SHAPE, LANDS, PAINT, SURFACE, UNLINED, Strokes
 
 STAGES: tuple[type[Stage], ...] = (
     HandStage,
@@ -115,7 +115,7 @@ def run_stages(
         motifs = strokes.arc.length / size if recipe.style else 0
         return _run_in_parts(strokes, stages, context, strokes.runs.counts + POINTS_A_MOTIF * motifs)
 
-    if recipe.ink:
+    if recipe.ink and not strokes.flags(UNLINED).all():
         strokes = strokes.with_stroke_data(**{LANDS: survey.landed_ends})
     for sees_whole_drawing, neighbours in groupby(stages, lambda stage: stage.sees_whole_drawing):
         if sees_whole_drawing:

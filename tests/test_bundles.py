@@ -198,7 +198,9 @@ def test_erasing_a_line_erases_its_members_there(bpy, ops, name):
 
 
 def test_a_member_that_no_edit_reaches_stays_exact(bpy, ops):
-    obj = add_drawing(bpy, [LEVEL[0], through([(0.1, GAP), (0.5, 1.5 * GAP), (1, GAP)], 3), through([(0, GAP), (3, -GAP)])])
+    obj = add_drawing(
+        bpy, [LEVEL[0], through([(0.1, GAP), (0.5, 1.5 * GAP), (1, GAP)], 3), through([(0, GAP), (3, -GAP)])]
+    )
     first(obj).set_types(type="CATMULL_ROM", indices=[1])
     before = strokes(first(obj))[1]
     clean_up(ops)

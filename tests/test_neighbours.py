@@ -228,3 +228,14 @@ def test_the_report_counts_only_what_changed(bpy, ops, capfd):
     assert ops.stylize(preset="stitches") == {"FINISHED"}
     assert "Stylized 1 stroke. 1 stroke stayed the same" in capfd.readouterr().out
     assert ops.stylize(preset="stitches") == {"FINISHED"}
+
+
+@pytest.mark.parametrize("what", ["layer", "material"])
+def test_an_update_while_the_lines_are_hidden_leaves_their_fills_on_them(bpy, ops, what):
+    obj, fills = filled_ring(bpy)
+    ops.stylize(preset="cloud")
+    hidden = obj.data.layers[0] if what == "layer" else obj.data.materials[0].grease_pencil
+    hidden.hide = True
+    ops.update(seed=4)
+    hidden.hide = False
+    assert is_patterned(first(obj)) and gap(fills, first(obj)) < WIDTH

@@ -20,9 +20,11 @@ _LOOK = ("width", "opacity")  # the channels that a line gets even if it stays p
 _ROUNDS = 5  # of falling back; each change can make a misfit of a neighbour
 
 
-def fit_pattern(strokes: Strokes, layout: Layout, footprint: Footprint, style: Style, settings: Pattern) -> Strokes:
+def fit_pattern(
+    strokes: Strokes, layout: Layout | None, footprint: Footprint, style: Style, settings: Pattern
+) -> Strokes:
     results = []
-    if len(layout.stretches.contour):
+    if layout and len(layout.stretches.contour):
         draw = partial(reading_of(style).redraw, style, settings=settings)
         new = draw_layout(layout, draw, settings.seed, footprint.plain_channels)
         places = strokes.arc.locate(new.runs.repeat(new.line), new.distance)

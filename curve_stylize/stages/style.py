@@ -11,7 +11,7 @@ from ..errors import StylizeError
 from ..geometry.runs import Runs
 from ..recipe import Recipe
 from ..settings.groups import Pattern
-from ..strokes import Strokes
+from ..strokes import KEEPS_SHAPE, Strokes
 from ..style.examples import Style
 from ..style.readings.registry import reading_of
 from .fitting import fit_pattern, fit_wholes
@@ -67,7 +67,7 @@ class StyleStage(Stage):
         footprint = reading_of(self.style).measure_footprint(self.style, self.settings)
         if footprint is None:
             return fit_wholes(strokes, survey, self.style, self.settings)
-        layout = lay_out(survey, footprint, self.width, self.may_stand)
+        layout = None if strokes.flags(KEEPS_SHAPE).all() else lay_out(survey, footprint, self.width, self.may_stand)
         return fit_pattern(strokes, layout, footprint, self.style, self.settings)
 
 

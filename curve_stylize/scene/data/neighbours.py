@@ -50,8 +50,8 @@ class Box:
         return np.asarray(((self.low <= other.high) & (other.low <= self.high)).all(axis=-1))
 
 
-def as_neighbours(drawing: Drawing, table: AttributeTable) -> Strokes:
-    """Those of the strokes that show, in the world, each with its row as its source."""
+def as_neighbours(drawing: Drawing, table: AttributeTable, with_hidden: Bools | bool = False) -> Strokes:
+    """Those of the strokes that show or are flagged `with_hidden`, in the world, each with its row as its source."""
     lines = as_polylines(table)
     paint = paints(drawing.obj, lines)
     strokes = Strokes(
@@ -65,7 +65,7 @@ def as_neighbours(drawing: Drawing, table: AttributeTable) -> Strokes:
         stroke_data={FILLED: paint.filled, UNLINED: paint.are_only_fills(lines)},
     )
     is_finite = strokes.runs.min(are_finite(strokes.positions))
-    return strokes.select(is_finite & ~paint.hidden & (paint.filled | paint.lined))
+    return strokes.select(is_finite & (~paint.hidden | with_hidden) & (paint.filled | paint.lined))
 
 
 def as_pending(strokes: Strokes) -> Strokes:

@@ -1,6 +1,7 @@
 """Redrawing originals, and giving the results all that leads back to them."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -34,7 +35,12 @@ _PLACE = "cs_stage_place"
 
 
 def sized_recipe(look: Look, space: Space) -> Recipe:
-    return look.scale.times(space.scale).resolve_size(look.recipe)
+    return _resolve_size(look, space.scale)
+
+
+@lru_cache(maxsize=32)  # it is asked for several times on every key
+def _resolve_size(look: Look, factor: float) -> Recipe:
+    return look.scale.times(factor).resolve_size(look.recipe)
 
 
 def redraw_originals(

@@ -10,6 +10,7 @@ from ...geometry.runs import Runs
 from ...scale import Scale
 from ...strokes import Strokes
 from ...style.examples import Style
+from ..data.drawings import is_hidden
 from ..data.materials import paints
 from ..originals.merged import number_paints
 from ..originals.snapshots import as_poly_strokes, lines_of
@@ -19,7 +20,7 @@ from .pictures import Picture
 
 def mark_accents(picture: Picture, frame: int, scale: Scale) -> None:
     """Tell the cels whose keys start on that frame which of their units are accents, and of what."""
-    cels = picture.cels_at(frame)
+    cels = [*picture.cels_at(frame), *picture.hidden_cels_at(frame)]
     if len(cels) < 2 and not any(_has_several_paints(cel) for cel in cels):
         return
     found = [(cel, *read) for cel in cels if (read := _read_lines(cel))]
@@ -43,10 +44,12 @@ def _has_several_paints(cel: Cel) -> bool:
 
 
 def _read_lines(cel: Cel) -> tuple[Strokes, Ints] | None:
-    """Return its visible lines as drawn, each with its unit as its source, and a number for the paint of each."""
+    """Return its lines that show or are results, as drawn, each with its unit as its source, and a number for the paint of each."""
     provenance = cel.provenance
-    is_shown = ~paints(cel.drawing.obj, provenance.table).hidden[provenance.units.first]
-    if not len(units := np.flatnonzero(is_shown & provenance.finite)):
+    is_hidden_now = paints(cel.drawing.obj, provenance.table).hidden[provenance.units.first] | is_hidden(
+        cel.drawing.layer
+    )
+    if not len(units := np.flatnonzero((~is_hidden_now | provenance.is_result) & provenance.finite)):
         return None
     originals = provenance.lines(units)
     table = as_poly_strokes(lines_of(originals.table))

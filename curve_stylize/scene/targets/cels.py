@@ -16,7 +16,7 @@ from ..data.neighbours import Box, as_neighbours, as_pending
 from ..originals.archive import Archive, Look
 from ..originals.provenance import Provenance
 from ..originals.recovered import Originals
-from ..schema import ID, LOOK, OURS, PATTERN, SKETCH, STYLING
+from ..schema import ID, ID_BLOCK, LOOK, OURS, PATTERN, SKETCH, STYLING
 from .outlines import read_members, read_outlines
 
 _UNCHANGED = 1e-6  # relative; storing a stroke again may change its last digits
@@ -42,6 +42,7 @@ class _Part:
         self.table = table
         self._drawing = drawing
         self._archive = archive
+        self._outlines: dict[bytes, Outlines | None] = {}
 
     @cached_property
     def provenance(self) -> Provenance:
@@ -51,18 +52,27 @@ class _Part:
     def shown(self) -> Strokes:
         return as_neighbours(self._drawing, self.table)
 
+    @cached_property
+    def _followable(self) -> Strokes:
+        """A result counts though its material is hidden, as when the artist checks the colours under it."""
+        return as_neighbours(self._drawing, self.table, self.table.pairs(ID)[:, ID_BLOCK] != 0)
+
     def outlines(self, box: Box, among: Bools | None = None) -> Outlines | None:
         """Of the units that show in the `box`, and are `among` (units,) those flagged."""
-        return read_outlines(self._drawing, self.provenance, self._find_units(box, among), self._archive)
+        units = self._find_units(box, among)
+        if (key := units.tobytes()) not in self._outlines:
+            self._outlines[key] = read_outlines(self._drawing, self.provenance, units, self._archive)
+        return self._outlines[key]
 
     def members(self, box: Box, size: float, among: Bools | None = None) -> Outlines | None:
         """Of the merged lines among those."""
         return read_members(self._drawing, self.provenance, self._find_units(box, among), size)
 
     def _find_units(self, box: Box, among: Bools | None) -> Ints:
-        if not len(self.shown):
-            return self.shown.source
-        rows = self.shown.source[Box.of_each(self.shown.positions, self.shown.runs).meets(box)]
+        strokes = self._followable
+        if not len(strokes):
+            return strokes.source
+        rows = strokes.source[Box.of_each(strokes.positions, strokes.runs).meets(box)]
         units = np.unique(self.provenance.units.run_index[rows])
         return units if among is None else units[among[units]]
 

@@ -13,6 +13,7 @@ from ..data.drawings import Drawing, frames_of, is_hidden, keys_at
 from ..data.neighbours import Box, gather
 from ..data.objects import grease_pencil_of
 from ..originals.archive import Archive
+from ..schema import ID
 from .cels import Cel
 
 
@@ -42,13 +43,22 @@ class Picture:
 
     def cel_at(self, layer: str, frame: int) -> Cel | None:
         drawing = next(keys_at(self.obj, grease_pencil_of(self.obj).layers[layer], [frame]), None)
+        return self._read_cel(drawing) if drawing else None
+
+    def _read_cel(self, drawing: Drawing) -> Cel | None:
         try:
-            return self.cel_of(drawing) if drawing else None
+            return self.cel_of(drawing)
         except StylizeError:  # a drawing that couldn't be written back is no reason to refuse a job on another
             return None
 
     def cels_at(self, frame: int) -> list[Cel]:
         return [cel for layer in self.frames if (cel := self.cel_at(layer, frame))]
+
+    def hidden_cels_at(self, frame: int) -> list[Cel]:
+        """Those with results. Fills go on following these, or hiding the lines would undo the colouring."""
+        hidden = [layer for layer in grease_pencil_of(self.obj).layers if layer.name not in self.frames]
+        styled = [key for layer in hidden for key in keys_at(self.obj, layer, [frame]) if ID in key.data.attributes]
+        return [cel for key in styled if (cel := self._read_cel(key))]
 
     def cels_during(self, layer: str, frame: int) -> Iterator[tuple[str, int, Cel]]:
         """Those of all layers, with their layers and frames, that show at some time while this key does."""
@@ -65,6 +75,8 @@ class Picture:
 
     def outlines_at(self, frame: int, box: Box) -> Outlines | None:
         found = [outlines for cel in self.cels_at(frame) for outlines in cel.outlines(box)]
+        for cel in self.hidden_cels_at(frame):
+            found += filter(None, [cel.earlier_outlines(box, cel.provenance.is_result & ~cel.is_accent)])
         return Outlines.join(found) if found else None
 
     def members_at(self, frame: int, box: Box, size: float) -> Outlines | None:

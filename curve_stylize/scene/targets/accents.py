@@ -44,11 +44,10 @@ def _has_several_paints(cel: Cel) -> bool:
 
 
 def _read_lines(cel: Cel) -> tuple[Strokes, Ints] | None:
-    """Return its lines that show or are results, as drawn, each with its unit as its source, and a number for the paint of each."""
+    """Return, as drawn, its lines that show or are results, each with its unit as its source; and their paints."""
     provenance = cel.provenance
-    is_hidden_now = paints(cel.drawing.obj, provenance.table).hidden[provenance.units.first] | is_hidden(
-        cel.drawing.layer
-    )
+    has_hidden_material = paints(cel.drawing.obj, provenance.table).hidden[provenance.units.first]
+    is_hidden_now = has_hidden_material | is_hidden(cel.drawing.layer)
     if not len(units := np.flatnonzero((~is_hidden_now | provenance.is_result) & provenance.finite)):
         return None
     originals = provenance.lines(units)

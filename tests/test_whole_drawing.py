@@ -1,7 +1,7 @@
 """Strokes make room for each other, and still meet where they met."""
 
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import numpy as np
 import pytest
@@ -158,10 +158,7 @@ def test_lines_still_cross_where_they_crossed():
 def test_a_contour_of_several_strokes_gets_one_pattern(count):
     ring = np.vstack([circle(0.5), circle(0.5)[:1]])
     borders = np.linspace(0, 99, count + 1).astype(int)
-    arcs = [
-        ring[start : stop + 1][:: (-1) ** index]
-        for index, (start, stop) in enumerate(zip(borders, borders[1:], strict=False))
-    ]
+    arcs = [ring[start : stop + 1][:: (-1) ** index] for index, (start, stop) in enumerate(pairwise(borders))]
     result = styled(drawing(*arcs), "scallops")
     whole = styled(drawing(circle(0.5), closed=True), "scallops")
     assert result.source.tolist() == list(range(count))
@@ -248,7 +245,7 @@ def test_a_drawing_that_is_turned_moved_and_scaled_comes_out_the_same(preset):
 
 @pytest.mark.parametrize("preset", PRESETS)
 def test_dots_repeats_and_scribbles_among_lines_are_all_kept(preset):
-    scribble = np.random.default_rng(0).normal(0, 0.03, (400, 2)) + [1, 0.3]
+    scribble = np.random.default_rng(0).normal((1, 0.3), 0.03, (400, 2))
     lines = [level(0), [[1, 0]], [[0.5, 0.0]] * 5, scribble, circle(0.002, (2, 0)), np.repeat(level(-0.5)[::33], 3, 0)]
     result = styled(drawing(*lines, closed=[0, 0, 0, 0, 1, 1]), preset)
     assert set(result.source) == set(range(len(lines))) and (np.diff(result.source) >= 0).all()

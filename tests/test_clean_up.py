@@ -276,3 +276,54 @@ def test_a_pattern_keeps_a_jagged_line_under_a_scrap():
     fur = np.arange(20) * 0.05 + 0.3j * (np.arange(20) % 2)
     strokes = draw(fur, segment(fur[4], fur[5]) + 0.002)
     assert merge_overdrawn(strokes, PATTERN).lines is strokes
+
+
+def farthest_from_lines(strokes, lines):
+    return np.min([distance_to(lines, index, strokes.positions) for index in range(len(lines))], axis=0).max()
+
+
+def lean(line, amount):
+    return line + amount * line.imag
+
+
+@both_uses
+@pytest.mark.parametrize("amount", [0, 0.2, 0.4])
+def test_a_smile_that_leaves_an_overdrawn_chin_is_kept(recipe, amount):
+    smile = 0.25 * ring(0.4, 0.5) * (1 - 0.3 * np.linspace(0, 1, 50) ** 3)
+    face = [*roughen(0.25 * ring(0, 1.1), 4, 0.002), *roughen(smile, 2, 0.001, seed=1)]
+    strokes = draw(segment(-0.1j, 1 - 0.3j), *(lean(line, amount) for line in face))
+    bundles = merge_overdrawn(strokes, recipe)
+    assert bundles.line_of.tolist() == [0, 1, 1, 1, 1, 2, 2]
+    assert farthest_from_lines(strokes.select(np.arange(1, 7)), bundles.lines) < 0.012
+
+
+SMALL_PARTS = {
+    "arrowhead": [1 - segment(0, 0.06) * np.exp(0.3j * side) for side in (1, -1)],
+    "fan": [0.2j + segment(0, 0.12) * np.exp(0.2j * ray) for ray in range(5)],
+    "tight spiral": [0.2j + 0.12 * ring(0, 5) * np.linspace(0, 1, 500)],
+}
+
+
+@both_uses
+@pytest.mark.parametrize("name", SMALL_PARTS)
+def test_a_small_part_is_not_swallowed(recipe, name):
+    strokes = draw(segment(0, 1), *SMALL_PARTS[name])
+    assert farthest_from_lines(strokes, merge_overdrawn(strokes, recipe).lines) < 0.012
+
+
+def test_a_ring_closes_though_its_ends_pass_each_other_widely():
+    assert merge_overdrawn(draw(ring(0, 1.1) * np.linspace(1, 0.92, 110)), CLEAN_UP).lines.closed.tolist() == [True]
+
+
+def count_corners(shape, amount):
+    tries = [0.2j + lean(line, amount) for line in roughen(shape, 4, 0.002)]
+    line = flat(merge_overdrawn(draw(segment(0, 1), *tries), CLEAN_UP).lines, 1)
+    steps = np.roll(line, -1) - line
+    return (np.abs(np.angle(steps / np.roll(steps, 1))) > 0.75).sum()
+
+
+@pytest.mark.parametrize("amount", [0, 0.3, 0.6, 0.9])
+def test_leaning_gives_a_small_ring_no_corners_and_takes_none_from_a_box(amount):
+    assert count_corners(0.04 * ring(0, 1.1), amount) == 0
+    box = np.concatenate([segment(0.15 * 1j**side, 0.15 * 1j ** (side + 1)) for side in range(5)])
+    assert count_corners(box[40:] * np.exp(0.25j * np.pi), amount / 2) == 4

@@ -31,7 +31,7 @@ class Grouping:
 
     def merge_alone(self, which: Ints, tolerance: Floats) -> "Grouping":
         """Merge each track of `which` with itself where it can be, within its `tolerance` (tracks,)."""
-        return self._replace(filter(None, (trace_alone(self.tracks, track, tolerance[track]) for track in which)))
+        return self.replace_tracks(filter(None, (trace_alone(self.tracks, track, tolerance[track]) for track in which)))
 
     def merge_pairs(self, pairs: Pairs, score: Floats, tolerance: Floats) -> "Grouping":
         """Merge by `score` (pairs,), which is positive for one line. `tolerance` (pairs,) is the width each needs."""
@@ -39,13 +39,25 @@ class Grouping:
         is_link = (score > 0) & (group[pairs.shorter] == group[pairs.longer])
         widest = np.zeros(len(group))
         np.maximum.at(widest, group[pairs.shorter[is_link]], tolerance[is_link])
-        return self._replace(
+        return self.replace_tracks(
             merged
             for number in np.flatnonzero(widest)
             for merged in trace_group(self.tracks, np.flatnonzero(group == number), widest[number])
         )
 
-    def _replace(self, merges: Iterable[Merged]) -> "Grouping":
+    def substitute(self, strokes: Ints, anew: "Grouping") -> "Grouping":
+        """With the `strokes` (n,), which make up whole merged tracks, grouped as in `anew`."""
+        track_of = self.track_of.copy()
+        track_of[strokes] = len(self.tracks) + anew.track_of
+        is_merged = np.concatenate([np.arange(len(part.tracks)) >= part.merged_from for part in (self, anew)])
+        used = np.unique(track_of)
+        order = used[np.argsort(is_merged[used], kind="stable")]
+        new_index = np.empty(len(is_merged), np.intp)
+        new_index[order] = np.arange(len(order))
+        tracks = Tracks.join([self.tracks, anew.tracks]).select(order)
+        return Grouping(tracks, new_index[track_of], int((~is_merged[used]).sum()))
+
+    def replace_tracks(self, merges: Iterable[Merged]) -> "Grouping":
         merges = list(merges)
         if not merges:
             return self

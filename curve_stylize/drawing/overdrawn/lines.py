@@ -18,6 +18,7 @@ from .tracks import Tracks, find_nearest_on, sample_evenly
 _FAITHFUL = 0.04  # steps by which a line may stray from its track, where its members had few points
 _FEWEST_POINTS = 60  # to which a track is coarsened, so that polishing leaves a small shape whole
 _BLENDING_PASSES = 6  # near and then wide, which blends over about six points, so that none jumps where a member ends
+_OVERHANG = 2.0  # samples of ink past the end of a line that still belong to it
 _MOST_PASSES = 6.0  # more make a line no heavier or darker
 _WEIGHT_GAIN = 0.25  # the power of the passes by which the radius grows: by half at five
 
@@ -29,7 +30,7 @@ def make_lines(members: Strokes, line_of: Ints, tracks: Tracks, adds_weight: boo
     ink = _Ink.of(members, line_of, tracks)
     tracks, is_fixed = polish(_follow_leaders(tracks, ink, leader))
     runs = tracks.runs
-    blend = _Blend(tracks, find_nearest_on(tracks.points, runs.run_index, ink.points, ink.line), ink.length)
+    blend = _Blend.of(tracks, ink)
 
     nearest = find_nearest_on(ink.points, ink.line, tracks.points, runs.run_index)
     places = CurveSamples(ink.places.before[nearest], ink.places.after[nearest], ink.places.fraction[nearest])
@@ -78,6 +79,14 @@ class _Blend:
     """(samples,): the nearest to each"""
     length: Floats
     """(samples,)"""
+
+    @classmethod
+    def of(cls, tracks: Tracks, ink: _Ink) -> "_Blend":
+        """Ink that runs on past the end of a line is left out, since it would pile up there as a blot."""
+        point = find_nearest_on(tracks.points, tracks.runs.run_index, ink.points, ink.line)
+        is_end = (tracks.arc.preceding[point] == point) | (tracks.arc.following[point] == point)
+        beyond = np.abs(dot(ink.points - tracks.points[point], tracks.headings[point]))
+        return cls(tracks, point, ink.length * ~(is_end & (beyond > _OVERHANG * ink.length)))
 
     def count_passes(self) -> Floats:
         """Return (points,): the length of ink for each length of line."""

@@ -19,6 +19,7 @@ from .lines import make_lines
 from .loose_ends import find_loose_ends
 from .marks import Marks
 from .rough import group_rough_strokes
+from .strays import group_without_loss
 from .tracks import Tracks
 from .trimming import move_ends
 
@@ -54,7 +55,7 @@ def _clean_up(strokes: Strokes, recipe: Recipe) -> Bundles:
     if not len(free):
         return Bundles.apart(strokes)
     tracks = Tracks.of(strokes.select(free), span[free], (family * len(strokes) + figure)[free])
-    grouping = group_rough_strokes(tracks, load_network(), leeway)
+    grouping = group_without_loss(tracks, lambda some, _: group_rough_strokes(some, load_network(), leeway))
     # A line can only be made heavier once it has a radius.
     radius = np.where(np.isfinite(strokes.radius), np.abs(strokes.radius), usual_radius(recipe, recipe.size or 1.0))
     bundles = _bundle(strokes, free, grouping, strokes.with_values(radius=radius), adds_weight=True)
@@ -74,7 +75,8 @@ def _share_lines(strokes: Strokes, size: float) -> Bundles:
     if not len(suspects):
         return Bundles.apart(strokes)
     tracks = Tracks.of(strokes.select(suspects), span[suspects], family[suspects])
-    grouping = crowded.group_crowded_strokes(tracks, repeats[suspects], size)
+    repeats = repeats[suspects]
+    grouping = group_without_loss(tracks, lambda some, which: crowded.group_crowded_strokes(some, repeats[which], size))
     bundles = _bundle(strokes, suspects, grouping, strokes, adds_weight=False)
     return _land(bundles, find_landings(strokes, marks, bundles, span), span, is_buried)
 

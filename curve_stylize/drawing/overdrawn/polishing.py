@@ -13,9 +13,11 @@ _BLUNTING = 2.0  # spreads: how far from a corner the averaging of passes rounds
 _BLUNT_POINTS = (2, 6)  # the least and the most that this may be, in points
 _CORNER_TURNS = (0.75, 2.6)  # radians; less is a bend, and at more the arms would meet far away
 _STRAIGHT_ARMS = 0.17  # the most that an arm may turn, as a share of the corner's turn; on a circle it is a third
+_POINTED = 0.6  # of the way from a chord to where its tangents meet; an oval gets less than half, however squashed
 _FARTHEST_TIP = 2.0  # blunted lengths from the line
 _VAGUEST = 0.012  # spans of spread, beyond which a corner can't be told from a tight curve
 _CUSP = 1.2  # radians across two points; such a turn is kept from the smoothing, whatever its arms do
+_SMALL_RING = 60  # points; on so few, the end of an oval can turn as fast as a cusp
 _SMOOTHING_PASSES = 24  # which irons out wobbles of up to about 15 points
 
 
@@ -27,7 +29,9 @@ def polish(tracks: Tracks) -> tuple[Tracks, Bools]:
     turn = _angle(
         points - points[runs.shift(every, -2, tracks.closed)], points[runs.shift(every, 2, tracks.closed)] - points
     )
-    is_fixed[_find_peaks(tracks, np.where(turn > _CUSP, turn, 0), 2)] = True
+    cusps = _find_peaks(tracks, np.where(turn > _CUSP, turn, 0), 2)
+    is_on_small_ring = (tracks.closed & (tracks.counts <= _SMALL_RING))[runs.run_index[cusps]]
+    is_fixed[cusps[~is_on_small_ring | _are_pointed(tracks, cusps, _BLUNT_POINTS[0])]] = True
     is_fixed[runs.first[~tracks.closed]] = is_fixed[runs.last[~tracks.closed]] = True
 
     pinned = np.flatnonzero(is_fixed)
@@ -56,6 +60,7 @@ def _sharpen_corners(tracks: Tracks) -> tuple[Floats, Bools]:
     is_corner = (turn > least) & (turn < most) & (bend < _STRAIGHT_ARMS * turn) & (ahead > 0) & (behind < 0)
     miss = norm(tip - tracks.points) / (blunt * runs.repeat(step))
     is_corner &= (miss < _FARTHEST_TIP) & runs.repeat(tracks.spread < _VAGUEST * tracks.span)
+    is_corner[is_corner] = _are_pointed(tracks, np.flatnonzero(is_corner), blunt[is_corner])
 
     points = tracks.points.copy()
     is_tip = np.zeros(runs.total, bool)
@@ -65,6 +70,22 @@ def _sharpen_corners(tracks: Tracks) -> tuple[Floats, Bools]:
         points[runs.shift(corner, np.arange(-count, count + 1), tracks.closed)] = np.vstack([sides[0], sides[1][1:]])
         is_tip[corner] = True
     return points, is_tip
+
+
+def _are_pointed(tracks: Tracks, which: Ints, blunt: Ints | int) -> Bools:
+    """Return (n,): whether the line turns more sharply than any oval at the points `which` (n,).
+
+    Its tangents at two `blunt` lengths to each side make a triangle with the chord there. A corner reaches nearly to
+    the apex, and an oval less than halfway. That is a ratio of areas, which leaning or stretching doesn't change.
+    """
+    far_in, start, near_in, near_out, stop, far_out = (
+        tracks.points[tracks.runs.shift(which, lengths * blunt, tracks.closed)] for lengths in (-3, -2, -1, 1, 2, 3)
+    )
+    way_in = normalize(near_in - far_in)
+    ahead, _ = find_closest_approach(start, way_in, stop, normalize(far_out - near_out))
+    reached = norm(np.cross(tracks.points[which] - start, stop - start))
+    whole = norm(np.cross(ahead[:, None] * way_in, stop - start))
+    return (ahead > 0) & (reached > _POINTED * whole)
 
 
 def _find_peaks(tracks: Tracks, height: Floats, reach: Ints | int) -> Ints:

@@ -10,7 +10,8 @@ from ...geometry.runs import Runs
 from ...geometry.vectors import JUST_OFF_ROUND, TINY, dot, norm
 from ...strokes import FILLED, UNLINED, Strokes
 from ..samples import Samples
-from .outlines import STAYS, Correspondence, Outlines
+from .depths import Layers
+from .outlines import Correspondence, Outlines
 from .tracing import points_between
 
 NO_GUIDE = -1
@@ -21,7 +22,7 @@ _LEAST_GAP = 0.05  # sizes, which counts as touching for hairlines
 _PARALLEL = 0.85  # cosine, about 30 degrees
 _MOSTLY = 0.6 + JUST_OFF_ROUND  # of its length along one line
 _SAME_LENGTH = 0.1  # in the logarithm; of two lines that are so alike, the lower is the accent
-_FARTHEST = 2.0  # sizes from its guide, for the last of several accents side by side
+_FARTHEST = 3.5  # sizes from its guide, for the last of several accents side by side, or one on a layer behind
 _CANDIDATES = 8  # samples near each of an accent's
 _LONGEST_CHAIN = 8  # of accents along accents, as in a rainbow
 
@@ -31,7 +32,8 @@ def find_accents(lines: Strokes, paint: Ints, size: float) -> Ints:
     is_lined = ~lines.flags(UNLINED)
     if len(np.unique(paint[is_lined])) < 2:
         return np.full(len(lines), NO_GUIDE)
-    samples = Samples(lines, size / _SAMPLES_A_SIZE)
+    layers = Layers.find(lines, size)
+    samples = Samples(layers.squash(lines) if layers else lines, size / _SAMPLES_A_SIZE)
     line = samples.line
     radius = np.nan_to_num(lines.runs.mean(lines.radius))
     reach = max(2 * _TOUCHING * radius.max(), _LEAST_GAP * size) + samples.spacing
@@ -39,6 +41,9 @@ def find_accents(lines: Strokes, paint: Ints, size: float) -> Ints:
     own, other = line[pairs.sample], line[pairs.other]
     gap = _measure_gaps(samples.centre[pairs.sample], samples.tangent[pairs.sample], samples, pairs.other)
     touches = gap < np.maximum(_TOUCHING * (radius[own] + radius[other]), _LEAST_GAP * size)
+    is_same_paint = paint[own] == paint[other]
+    if layers:
+        touches &= np.where(is_same_paint, layers.level[own] == layers.level[other], layers.are_near(own, other))
 
     def find_partners(counts: Bools) -> Ints:
         best, hits = _vote(samples, pairs.sample[counts], other[counts])
@@ -46,8 +51,8 @@ def find_accents(lines: Strokes, paint: Ints, size: float) -> Ints:
 
     longer_by = np.log((lines.arc.length[other] + TINY) / (lines.arc.length[own] + TINY))
     leads = np.where(np.abs(longer_by) < _SAME_LENGTH, other > own, longer_by > 0)
-    guide = find_partners(touches & leads & (paint[own] != paint[other]))
-    is_overdrawn = find_partners(touches & (paint[own] == paint[other])) != NO_GUIDE
+    guide = find_partners(touches & leads & ~is_same_paint)
+    is_overdrawn = find_partners(touches & is_same_paint) != NO_GUIDE
     guide[is_overdrawn | lines.flags(FILLED)] = NO_GUIDE
     for _ in range(_LONGEST_CHAIN):
         guide = np.where((guide != NO_GUIDE) & (guide[guide] != NO_GUIDE), guide[guide], guide)
@@ -61,7 +66,7 @@ def lay_along_lines(accents: Strokes, outlines: Outlines | None, size: float) ->
         return accents, has_moved
     outlines = outlines.select(~outlines.drawn.flags(UNLINED))
     guide = _find_nearest_guides(accents, outlines.drawn, size)
-    has_moved = (guide != NO_GUIDE) & ~outlines.drawn.flags(STAYS)[guide]
+    has_moved = (guide != NO_GUIDE) & ~outlines.stays[guide]
     if not has_moved.any():
         return accents, has_moved
     moved = _trace(accents.select(has_moved), guide[has_moved], Correspondence(outlines), size)

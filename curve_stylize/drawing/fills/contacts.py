@@ -66,7 +66,7 @@ class Contacts:
 
 def measure_areas(strokes: Strokes) -> Floats:
     """Return (strokes,): what each encloses with the chord between its ends, in its own plane."""
-    return norm(_area_vectors(strokes))
+    return norm(area_vectors(strokes))
 
 
 def measure_thickness(strokes: Strokes) -> Floats:
@@ -74,7 +74,7 @@ def measure_thickness(strokes: Strokes) -> Floats:
     return 2 * measure_areas(strokes) / (strokes.arc.length + TINY)
 
 
-def _area_vectors(strokes: Strokes) -> Floats:
+def area_vectors(strokes: Strokes) -> Floats:
     """Return (strokes, 3): each as long as the area, and pointing to where the stroke is seen to run anticlockwise."""
     runs = strokes.runs
     spokes = strokes.positions - runs.repeat(centres(strokes.positions, strokes.arc))
@@ -143,7 +143,7 @@ def _attach(contacts: Contacts, free: Ints, lines: Probes, strokes: Strokes, ran
 
     _, pair = np.unique(fill[near] * len(strokes) + guide[near], return_inverse=True)
     share = np.bincount(pair, edge.spacing[sample[near]])[pair] / (strokes.arc.length[fill[near]] + TINY)
-    inward = np.cross(normalize(_area_vectors(strokes))[fill[near]], edge.heading[sample[near]])
+    inward = np.cross(normalize(area_vectors(strokes))[fill[near]], edge.heading[sample[near]])
     depth_in_fill = np.maximum(-dot(offset[near], inward), 0) / reach[near]
     cost = miss[near] + _INNER_COST * depth_in_fill - _LOYALTY * share + _SENIORITY * guide[near] / len(strokes)
     best_first = near[np.lexsort((cost, rank[guide[near]], sample[near]))]

@@ -16,7 +16,9 @@ from ...scale import usual_radius
 from ...strokes import FILLED, KEEPS_SHAPE, UNLINED, Strokes
 from .enclosure import are_enclosed
 from .following import find_guides, follow
-from .outlines import PLACE, STAYS, Outlines, close_fills, mend_places
+from .outlines import PLACE, STAYS, Outlines, are_unchanged, close_fills, mend_places
+from .seams import close_seams
+from .slivers import are_line_work
 from .stretches import EdgeStretches
 from .tracing import spread_time
 from .untangling import drop_crowded_points, find_loops
@@ -44,7 +46,7 @@ def _prepare_fills(drawn: Strokes, recipe: Recipe, around: Outlines | None, find
         return drawn
     is_unlined = drawn.flags(UNLINED)
     keeps_shape = drawn.flags(KEEPS_SHAPE).copy()
-    keeps_shape[is_filled] |= is_unlined[is_filled] if lifts_pen(recipe) else _are_bound(drawn, around, find())
+    keeps_shape[is_filled] |= is_unlined[is_filled] if lifts_pen(recipe) else _are_bound(drawn, recipe, around, find())
     has_several_strokes = lifts_pen(recipe) or (recipe.hand and recipe.passes > 1)
     is_parted = is_filled & ~is_unlined & ~keeps_shape & has_several_strokes
     flags = {KEEPS_SHAPE: keeps_shape, FILLED: is_filled & ~is_parted, _IS_PARTED: is_parted}
@@ -84,21 +86,22 @@ def lifts_pen(recipe: Recipe) -> bool:
 def _fit_fills(results: Strokes, drawn: Strokes, recipe: Recipe, around: Outlines | None, find: _Finder) -> Strokes:
     if _IS_PARTED not in drawn.stroke_data:
         return results
+    size = recipe.size or 1.0
     own = _outlines_of(results, drawn, recipe)
     is_filled = own.drawn.flags(FILLED)
     edges = own.shown.select(is_filled)
     is_reshaped = ~own.drawn.flags(STAYS)
     outlines = Outlines.join([own, around]) if around else own
     stretches = find()
-    if followed := follow(outlines, stretches):
+    if followed := follow(outlines, stretches, size):
         edges = Strokes.merge([edges.select(~np.isin(edges.source, followed.source)), followed])
         is_reshaped[followed.source] = True
 
     shared = stretches.select(~stretches.is_free)
     stands_free = drawn.flags(UNLINED) & ~np.isin(drawn.source, np.append(shared.fill, shared.guide))
-    size = recipe.size or 1.0
     edges = drop_crowded_points(edges, (is_reshaped & drawn.flags(UNLINED))[edges.source], size)
     fills, has_loops = _untangle(edges, drawn, is_reshaped & bool(recipe.style or recipe.hand), stands_free, size)
+    fills = _close_seams(fills, drawn, is_reshaped & drawn.flags(UNLINED), size)
     keeps_loops = has_loops & ~drawn.flags(UNLINED) & ~drawn.flags(_IS_PARTED)
     is_bare = drawn.flags(_IS_PARTED) | keeps_loops
     fills = fills.with_values(radius=fills.radius * fills.runs.repeat(~is_bare[fills.source]))
@@ -134,6 +137,17 @@ def _untangle(
     return Strokes.merge(parts), has_loops
 
 
+def _close_seams(fills: Strokes, drawn: Strokes, which: Bools, size: float) -> Strokes:
+    """Of the fills whose sources are among `which` (drawn,)."""
+    edges = fills.select(which[fills.source])
+    if not len(edges):
+        return fills
+    originals = drawn.select(edges.source)
+    fraction = decode_fractions(edges.point_data[_FRACTION], edges.runs.repeat(originals.closed))
+    closed = close_seams(edges, fraction * edges.runs.repeat(originals.arc.length), close_fills(originals), size)
+    return fills if closed is edges else Strokes.merge([fills.select(~which[fills.source]), closed])
+
+
 def _label_places(drawn: Strokes) -> Strokes:
     return drawn.with_values(**{_FRACTION: encode_fractions(drawn.arc), _UNDER: drawn.positions})
 
@@ -147,11 +161,12 @@ def _outlines_of(results: Strokes, drawn: Strokes, recipe: Recipe) -> Outlines:
     each = Runs.of(np.bincount(results.source, minlength=len(drawn)))
     first = results.select(each.first)
     first = first.with_values(**{PLACE: _find_places(first, drawn, recipe)})
-    stays = (drawn.flags(KEEPS_SHAPE) & drawn.flags(UNLINED)) | lifts_pen(recipe)
+    is_unchanged = are_unchanged(first, drawn)
+    is_plain = ((drawn.flags(KEEPS_SHAPE) | is_unchanged) & drawn.flags(UNLINED)) | lifts_pen(recipe)
     duration = first.runs.max(first.time)
     plain = spread_time(Outlines.plain(drawn).shown, duration)
-    parts = [part for part in (first.select(~stays), plain.select(stays)) if len(part)]
-    return Outlines(_rejoin_fills(drawn).with_stroke_data(**{STAYS: stays}), Strokes.merge(parts))
+    parts = [part for part in (first.select(~is_plain), plain.select(is_plain)) if len(part)]
+    return Outlines(_rejoin_fills(drawn).with_stroke_data(**{STAYS: is_plain | is_unchanged}), Strokes.merge(parts))
 
 
 def _rejoin_fills(drawn: Strokes) -> Strokes:
@@ -177,8 +192,8 @@ def _with(drawn: Strokes, around: Outlines | None) -> Strokes:
     return Strokes.join([drawn, around.drawn]) if around else drawn
 
 
-def _are_bound(drawn: Strokes, around: Outlines | None, stretches: EdgeStretches) -> Bools:
-    """Return (fills,): whether each takes its shape from other strokes, and so must not have a pattern of its own."""
+def _are_bound(drawn: Strokes, recipe: Recipe, around: Outlines | None, stretches: EdgeStretches) -> Bools:
+    """Return (fills,): whether each must have no pattern of its own, being shaped by other strokes or too thin."""
     strokes = close_fills(_with(drawn, around))
     is_unlined = strokes.flags(UNLINED)
     is_bound = stretches.share(~stretches.is_free) > _WHOLLY
@@ -187,4 +202,8 @@ def _are_bound(drawn: Strokes, around: Outlines | None, stretches: EdgeStretches
     is_undecided = is_only_fill & ~is_bound
     if is_undecided.any():
         is_bound[is_undecided] = are_enclosed(strokes, stretches.select(stretches.runs.repeat(is_undecided)))
+    if recipe.style and (is_only_fill & ~is_bound).any():
+        is_line_work = np.zeros(len(strokes), bool)
+        is_line_work[is_unlined] = are_line_work(strokes.select(is_unlined), recipe.size or 1.0)
+        is_bound |= is_line_work[stretches.fill[stretches.runs.first]]
     return is_bound

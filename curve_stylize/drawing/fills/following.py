@@ -6,11 +6,13 @@ import numpy as np
 
 from ...arrays import Bools, Floats, Ints
 from ...geometry.vectors import TINY, norm
-from ...strokes import KEEPS_SHAPE, UNLINED, Strokes
-from .contacts import find_contacts, rank_guides
-from .outlines import STAYS, Correspondence, Outlines, close_fills
-from .stretches import EdgeStretches, bridge, find_stretches
+from ...strokes import UNLINED, Strokes
+from .contacts import rank_guides
+from .depths import find_contacts_in_depth
+from .outlines import PLACE, Correspondence, Outlines, close_fills
+from .stretches import EdgeStretches, bridge, find_stretches, merge_free
 from .tracing import meet_at_corners, trace
+from .untangling import find_outings
 
 _CLEARLY_CLOSER = 0.1  # of a perfect fit; by less, a fill lies as well on the drawn lines as on the shown ones
 
@@ -21,14 +23,35 @@ def find_guides(strokes: Strokes, fills: Ints, own_count: int, size: float) -> E
     return find_stretches(strokes, fills, rank_guides(strokes, np.arange(len(strokes)) >= own_count), size)
 
 
-def follow(outlines: Outlines, stretches: EdgeStretches) -> Strokes | None:
+def follow(outlines: Outlines, stretches: EdgeStretches, size: float) -> Strokes | None:
     """Return new edges for the fills that lie on something with a new shape, with the sources that they had."""
-    drawn = outlines.drawn
-    is_plain = drawn.flags(KEEPS_SHAPE) & drawn.flags(UNLINED)
-    has_moved = ~stretches.is_free & ~(drawn.flags(STAYS)[stretches.guide] & is_plain[stretches.fill])
-    stretches = stretches.select(stretches.runs.repeat(stretches.runs.max(has_moved)))
-    if not len(stretches.fill):
-        return None
+    stays = outlines.stays
+    stretches = merge_free(stretches.set_free(stays[stretches.guide] & stays[stretches.fill]))
+    stretches = stretches.select(stretches.runs.repeat(stretches.runs.max(~stretches.is_free)))
+    # A fill's own line goes round every leaf and curl of its guide, but bare colour keeps to the stem.
+    is_bare = outlines.drawn.flags(UNLINED)[stretches.fill]
+    parts = []
+    if is_bare.any():
+        bare = stretches.select(is_bare)
+        parts.append(_trace_on_shown(_cut_to_stems(outlines, bare.guide, size), bare))
+    if not is_bare.all():
+        parts.append(_trace_on_shown(outlines, stretches.select(~is_bare)))
+    return Strokes.merge(parts) if parts else None
+
+
+def _cut_to_stems(outlines: Outlines, guides: Ints, size: float) -> Outlines:
+    """Return them with the lines among the `guides` rid of their outings, so that fills on both sides still meet."""
+    is_cut = np.isin(np.arange(len(outlines)), guides) & ~outlines.drawn.flags(UNLINED) & ~outlines.stays
+    if not is_cut.any():
+        return outlines
+    lines = outlines.select(is_cut)
+    stems = find_outings(lines.shown, lines.shown.point_data[PLACE], lines.drawn.arc.length, size).cut()
+    order = np.arange(len(outlines))
+    order[is_cut] = len(outlines) + np.arange(len(stems))
+    return Outlines(outlines.drawn, Strokes.join([outlines.shown, stems]).select(order))
+
+
+def _trace_on_shown(outlines: Outlines, stretches: EdgeStretches) -> Strokes:
     between = Correspondence(outlines)
     stretches, is_bridged = bridge(stretches, between.drawn)
     along = between.to_shown(stretches.guide[:, None], stretches.along)
@@ -70,6 +93,6 @@ def set_beside(fills: Strokes, lines: Strokes) -> tuple[Strokes, Ints, Floats]:
 
 def _measure_fit(fills: Strokes, lines: Strokes, size: float) -> Floats:
     """Return (fills,): 1 for an edge that is all in the middle of lines, and 0 for one that is out of their reach."""
-    contacts = find_contacts(*set_beside(fills, lines), size)
+    contacts, _ = find_contacts_in_depth(*set_beside(fills, lines), size)
     closeness = 1 - (norm(contacts.offset) / (contacts.reach + TINY)) ** 2
     return contacts.samples.runs.mean(closeness * (contacts.reach > 0))

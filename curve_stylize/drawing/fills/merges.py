@@ -34,8 +34,8 @@ def move_fills(strokes: Strokes, members: Outlines, size: float) -> Strokes:
     if not len(rows):
         return strokes
     fills = replace(make_usable(strokes.select(rows)), source=rows)
-    stretches = find_stretches(*set_beside(fills, members.drawn), size)
-    if not (moved := follow(Outlines.join([Outlines.plain(fills), members]), stretches)):
+    stretches = find_stretches(*set_beside(fills, members.drawn), size, spans_gaps=True)
+    if not (moved := follow(Outlines.join([Outlines.plain(fills), members]), stretches, size)):
         return strokes
     order = np.arange(len(strokes))
     order[moved.source] = len(strokes) + np.arange(len(moved))

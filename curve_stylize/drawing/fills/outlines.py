@@ -21,6 +21,7 @@ YIELDS = "yields"
 """Stroke data on drawn strokes: whether no fill may follow it, because it will follow them."""
 
 _LOST = 1.5  # times as far as the nearest place; by less, the carried one may be the right branch of a crossing
+_UNMOVED = 1e-4  # of a stroke's length; a result that is nowhere further from it differs only by rounding
 _LANE = 8.0  # laps between strokes on the scale that all share; more than any result goes round its line
 
 
@@ -41,6 +42,16 @@ def mend_places(shown: Strokes, drawn: Strokes, place: Floats, recipe: Recipe) -
     miss, least = (norm(drawn.arc.locate(line, at).read(drawn.positions) - shown.positions) for at in (place, nearest))
     pattern_height = (recipe.size or 1.0) if recipe.style and recipe.strength else 0.0
     return np.where(miss > _LOST * least + pattern_height + drawn.runs.mean(drawn.radius)[line], nearest, place)
+
+
+def are_unchanged(shown: Strokes, drawn: Strokes) -> Bools:
+    """Return (strokes,): whether each `shown` one, with its PLACE, has its drawn shape, whatever its width."""
+    tolerance = _UNMOVED * drawn.arc.length
+    is_as_long = np.abs(shown.arc.length - drawn.arc.length) <= tolerance
+    if not is_as_long.any():
+        return is_as_long
+    under = drawn.arc.locate(shown.runs.run_index, shown.point_data[PLACE]).read(drawn.positions)
+    return is_as_long & (shown.runs.max(norm(shown.positions - under)) <= tolerance)
 
 
 @dataclass(frozen=True)
@@ -68,6 +79,11 @@ class Outlines:
 
     def select(self, which: Array) -> "Outlines":
         return Outlines(self.drawn.select(which), self.shown.select(which))
+
+    @cached_property
+    def stays(self) -> Bools:
+        """(strokes,): whether each has no new shape to follow."""
+        return self.drawn.flags(STAYS) | are_unchanged(self.shown, self.drawn)
 
     def yielding(self, which: Bools) -> "Outlines":
         return replace(self, drawn=self.drawn.with_stroke_data(**{YIELDS: which}))

@@ -11,7 +11,8 @@ from ...geometry.runs import Runs
 from ...geometry.vectors import TINY, dot, norm
 from ...strokes import UNLINED, Strokes
 from ..joints import END, START
-from .contacts import Contacts, find_contacts, measure_thickness
+from .contacts import Contacts, measure_thickness
+from .depths import find_contacts_in_depth, shift_strokes
 
 _LONGEST_STEP = 3.0  # spacings and reaches along a guide, between two samples; more is another part of that stroke
 _SHORTEST = 1.5  # reaches; a shorter contact is only a corner or a line's end that the edge brushes
@@ -21,6 +22,7 @@ _CLEAR_SIDE = 0.5  # reaches from a line's middle, at which an edge is plainly o
 _LONGEST_SHORTCUT = 4.0  # reaches; a free stretch up to this long only cuts a corner, or spans a small gap
 _LONGEST_DETOUR = 4.0  # times a shortcut, which a line may be longer than it round a sharp corner
 _FURTHEST_STRAY = 0.25  # sizes; a line that stands for several overdrawn strokes lies up to so far from each
+_HIDDEN_GAP = 0.03  # sizes between the ink of two lines, across which a straight edge looks no different
 _PROBES = np.linspace(0, 1, 18)[1:-1]  # along a stretch, at which it is compared with a line
 
 
@@ -35,6 +37,8 @@ class EdgeStretches:
     along: Floats
     """(stretches, 2): distances along the guide, which round a ring may pass its length or zero"""
     reach: Floats
+    lift: Floats
+    """(stretches, 3): from the guide's plane to the fill's"""
 
     @cached_property
     def runs(self) -> Runs:
@@ -67,19 +71,22 @@ class EdgeStretches:
 
     def set_free(self, which: Bools) -> "EdgeStretches":
         guide = np.where(which, self.fill, self.guide)
-        return replace(self, guide=guide, along=np.where(which[:, None], self.edge, self.along))
+        along = np.where(which[:, None], self.edge, self.along)
+        return replace(self, guide=guide, along=along, lift=self.lift * ~which[:, None])
 
 
-def find_stretches(strokes: Strokes, fills: Ints, rank: Floats, size: float) -> EdgeStretches:
-    """The arguments are those of `find_contacts`."""
-    contacts = find_contacts(strokes, fills, rank, size)
-    stretches, samples = _gather(contacts, strokes)
+def find_stretches(strokes: Strokes, fills: Ints, rank: Floats, size: float, spans_gaps: bool = False) -> EdgeStretches:
+    """The arguments are those of `find_contacts`. If it `spans_gaps`, lines that nearly meet are taken to meet."""
+    contacts, shift = find_contacts_in_depth(strokes, fills, rank, size)
+    strokes = shift_strokes(strokes, shift)
+    stretches, samples = _gather(contacts, strokes, shift)
     first, last = contacts.offset[samples.first], contacts.offset[samples.last]
     changes_side = (dot(first, last) < 0) & (np.minimum(norm(first), norm(last)) > _CLEAR_SIDE * stretches.reach)
     least = np.where(changes_side, _LONGEST_CROSSING, _SHORTEST) * stretches.reach
     least = np.maximum(least, _SHORTEST_INTERRUPTION * stretches.reach * _are_interruptions(stretches, strokes.closed))
-    stretches = _merge_free(stretches.set_free(_whole_lengths(stretches, strokes.closed) < least))
-    return _drop_shortcuts(_drop_strays(stretches, strokes, size), strokes)
+    stretches = merge_free(stretches.set_free(_whole_lengths(stretches, strokes.closed) < least))
+    widest_gap = np.inf if spans_gaps else _HIDDEN_GAP * size
+    return _drop_shortcuts(_drop_strays(stretches, strokes, size, widest_gap), strokes, widest_gap)
 
 
 def _are_interruptions(stretches: EdgeStretches, closed: Bools) -> Bools:
@@ -96,8 +103,8 @@ def _wrap(step: Floats, guide: Ints, strokes: Strokes) -> Floats:
     return step - np.round(step / length) * length * strokes.closed[guide]
 
 
-def _gather(contacts: Contacts, strokes: Strokes) -> tuple[EdgeStretches, Runs]:
-    """Also return the samples of each."""
+def _gather(contacts: Contacts, strokes: Strokes, shift: Floats) -> tuple[EdgeStretches, Runs]:
+    """Also return the samples of each. `shift` (strokes, 3) has brought the fills to their lines."""
     edge = contacts.samples
     guide = contacts.guide
     step = _wrap(np.diff(contacts.along, prepend=0), guide, strokes)
@@ -112,7 +119,8 @@ def _gather(contacts: Contacts, strokes: Strokes) -> tuple[EdgeStretches, Runs]:
     travel = samples.sum(step * goes_on)
     along = contacts.along[first, None] + travel[:, None] * [0, 1] + np.where(travel[:, None] < 0, -margin, margin)
     ends = edge.distance[np.column_stack([first, samples.last])] + margin
-    return EdgeStretches(edge.stroke[first], guide[first], ends, along, contacts.reach[first]), samples
+    fill, guide = edge.stroke[first], guide[first]
+    return EdgeStretches(fill, guide, ends, along, contacts.reach[first], shift[guide] - shift[fill]), samples
 
 
 def _whole_lengths(stretches: EdgeStretches, closed: Bools) -> Floats:
@@ -125,7 +133,7 @@ def _whole_lengths(stretches: EdgeStretches, closed: Bools) -> Floats:
     return length
 
 
-def _merge_free(stretches: EdgeStretches) -> EdgeStretches:
+def merge_free(stretches: EdgeStretches) -> EdgeStretches:
     goes_on = stretches.is_free & np.roll(stretches.is_free, 1)
     goes_on[stretches.runs.first] = False
     groups = Runs(np.append(np.flatnonzero(~goes_on), len(goes_on)))
@@ -144,7 +152,20 @@ def _are_between_lines(stretches: EdgeStretches, strokes: Strokes) -> Bools:
     return ~is_on_line & is_on_line[before] & is_on_line[after]
 
 
-def _drop_strays(stretches: EdgeStretches, strokes: Strokes, size: float) -> EdgeStretches:
+def _are_in_gaps(stretches: EdgeStretches, which: Ints, strokes: Strokes, widest_gap: float) -> Bools:
+    """Return (n,): whether the lines before and after each of `which` (n,) fail to meet, so that its own curve shows."""
+    sides = np.stack([stretches.neighbours(by, strokes.closed)[which] for by in (-1, 1)])
+    end = np.stack([stretches.along[sides[0], END], stretches.along[sides[1], START]])
+    window = _LONGEST_DETOUR / 2 * _whole_lengths(stretches, strokes.closed)[which] + stretches.reach[sides].max(axis=0)
+    distance = end[..., None] + window[:, None] * (2 * _PROBES - 1)
+    places = strokes.arc.locate(stretches.guide[sides].repeat(len(_PROBES)), distance.ravel())
+    before, after = places.read(strokes.positions).reshape(*distance.shape, 3)
+    ink = np.nan_to_num(places.read(strokes.radius)).reshape(distance.shape)
+    gap = norm(before[:, :, None] - after[:, None]) - ink[0][:, :, None] - ink[1][:, None]
+    return gap.min(axis=(1, 2)) > widest_gap + window / len(_PROBES)
+
+
+def _drop_strays(stretches: EdgeStretches, strokes: Strokes, size: float, widest_gap: float) -> EdgeStretches:
     """Those that are never far from the lines before and after them. Those lines are followed further instead."""
     stray = np.flatnonzero(_are_between_lines(stretches, strokes))
     if not len(stray):
@@ -168,6 +189,7 @@ def _drop_strays(stretches: EdgeStretches, strokes: Strokes, size: float) -> Edg
     gap_after, past_after = measure_from(after, START)
     furthest = np.minimum(_FURTHEST_STRAY * size, measure_thickness(strokes)[fill] / 2)
     is_dropped = np.minimum(gap_before, gap_after).max(axis=1) < furthest
+    is_dropped[is_dropped] = ~_are_in_gaps(stretches, stray[is_dropped], strokes, widest_gap)
 
     # Each line takes the probes that are nearer to it. One line on both sides is bridged later.
     is_extended = is_dropped & (stretches.guide[before] != stretches.guide[after])
@@ -177,7 +199,7 @@ def _drop_strays(stretches: EdgeStretches, strokes: Strokes, size: float) -> Edg
     return replace(stretches, along=along).select(~np.isin(np.arange(len(along)), stray[is_dropped]))
 
 
-def _drop_shortcuts(stretches: EdgeStretches, strokes: Strokes) -> EdgeStretches:
+def _drop_shortcuts(stretches: EdgeStretches, strokes: Strokes, widest_gap: float) -> EdgeStretches:
     runs = stretches.runs
     before, after = (stretches.neighbours(by, strokes.closed) for by in (-1, 1))
     may_go = stretches.is_free | _are_between_lines(stretches, strokes)
@@ -186,7 +208,10 @@ def _drop_shortcuts(stretches: EdgeStretches, strokes: Strokes) -> EdgeStretches
     is_short = length < _LONGEST_SHORTCUT * np.fmin(reach[before], reach[after])
     # A small fill that touches a line with one side has little edge left, but that is its shape and no shortcut.
     is_short &= length < runs.repeat(runs.sum(stretches.length * ~may_go)) / 2
-    return stretches.select(~(may_go & is_short))
+    goes = may_go & is_short
+    between = np.flatnonzero(goes & _are_between_lines(stretches, strokes))
+    goes[between] = ~_are_in_gaps(stretches, between, strokes, widest_gap)
+    return stretches.select(~goes)
 
 
 def bridge(stretches: EdgeStretches, strokes: Strokes) -> tuple[EdgeStretches, Bools]:

@@ -47,7 +47,8 @@ def meet_at_corners(stretches: EdgeStretches, guides: Strokes, closed: Bools, is
         """Return (2, corners, n, 3) for `slides` (2, corners, n)."""
         guide = np.broadcast_to(stretches.guide[pair][..., None], slides.shape)
         distance = end[..., None] + outward[..., None] * slides
-        return guides.arc.locate(guide.ravel(), distance.ravel()).read(guides.positions).reshape(*slides.shape, 3)
+        points = guides.arc.locate(guide.ravel(), distance.ravel()).read(guides.positions)
+        return points.reshape(*slides.shape, 3) + stretches.lift[pair][:, :, None]
 
     slide = np.zeros((*pair.shape, 1))
     arriving, leaving = read_points(slide)
@@ -72,6 +73,7 @@ def trace(stretches: EdgeStretches, guides: Strokes, fills: Strokes) -> Strokes:
     """
     runs, distance = points_between(guides, stretches.guide, stretches.along)
     positions = guides.arc.locate(runs.repeat(stretches.guide), distance).read(guides.positions)
+    positions += runs.repeat(stretches.lift)
     step = norm(np.diff(positions, axis=0, append=positions[-1:]))
     step[runs.last] = 0
     share = runs.sum_before(step) / runs.repeat(runs.sum(step) + TINY)

@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...arrays import Bools, Complex2D, Floats, Ints
-from ...geometry.planes import planes_of
+from ...geometry.planes import TOP, planes_of
 from ...geometry.projection import project_on_segments
 from ...geometry.vectors import as_complex
 from ...strokes import NORMAL, Strokes
 
 _WIDEST_LOOP = 1.5  # sizes of the drawn edge that a motif's loop stands for; a wider one is the artist's own
+_WIDEST_OUTING = 0.8  # sizes of the drawn line that a leaf stands for; a loop of the artist's own takes more
 _LARGEST_SHARE = 0.2  # of the drawn edge, for the same on a small fill; a figure of eight's lobes take more
 _USUAL_SHARE = 0.9  # of the segments, which are paired in one quick search; the longer ones are looked up singly
 _KNOT = 0.02  # sizes
@@ -79,9 +80,36 @@ def find_loops(fills: Strokes, fraction: Floats, drawn_length: Floats, is_inked:
     is_neck = is_inked[fill] & (length > np.maximum(_SHORTEST_ON_NECK * size, _ADDED_ON_NECK * span))
     is_loop = (np.isfinite(part_of_first) | is_neck) & (share < _LARGEST_SHARE) & (span < _WIDEST_LOOP * size)
     is_loop &= fills.closed[fill] | ~passes_start
-    first, second, fill, passes_start = (values[is_loop] for values in (first, second, fill, passes_start))
+    return _gather_loops(fills, *(values[is_loop] for values in (first, second, part_of_first, passes_start, length)))
+
+
+def find_outings(lines: Strokes, place: Floats, drawn_length: Floats, size: float) -> Loops:
+    """Where a pattern leaves its line and comes back to nearly the same place, as a leaf, a curl or a barb does.
+
+    `place` (points,) is how far along its drawn line each point belongs, whose length is `drawn_length` (lines,).
+    """
+    arc = lines.arc
+    first, second, part_of_first = _find_meetings(lines, size)
+    line = lines.runs.run_index[first]
+    span = np.abs(place[second] - place[first])
+    length = arc.distance[second] - arc.distance[first]
+    passes_start = lines.closed[line] & (length > arc.length[line] / 2)
+    length = np.where(passes_start, arc.length[line] - length, length)
+    span = np.where(lines.closed[line], np.minimum(span, drawn_length[line] - span), span)
+    is_added = (length > _ADDED_ON_NECK * span) & (span < np.minimum(_WIDEST_OUTING * size, drawn_length[line] / 2))
+    is_outing = is_added & (np.isfinite(part_of_first) | (length > _SHORTEST_ON_NECK * size))
+    return _gather_loops(lines, *(values[is_outing] for values in (first, second, part_of_first, passes_start, length)))
+
+
+def _gather_loops(
+    fills: Strokes, first: Ints, second: Ints, part_of_first: Floats, passes_start: Bools, length: Floats
+) -> Loops:
+    """Each is (loops,), and the first three are from `_find_meetings`."""
+    runs = fills.runs
+    arc = fills.arc
+    fill = runs.run_index[first]
     longest = np.zeros(len(fills))
-    np.maximum.at(longest, fill, length[is_loop])
+    np.maximum.at(longest, fill, length)
 
     way = np.where(passes_start, -1, 1)
     opened = np.bincount(first + 1, way, runs.total + 1) - np.bincount(second + 1, way, runs.total + 1)
@@ -89,12 +117,12 @@ def find_loops(fills: Strokes, fraction: Floats, drawn_length: Floats, is_inked:
     is_inside &= runs.repeat(runs.count(~is_inside) > 2)  # a fill that is all loops stays whole
 
     chord = fills.positions[arc.following[first]] - fills.positions[first]
-    meeting = fills.positions[first] + part_of_first[is_loop, None] * chord
+    meeting = fills.positions[first] + part_of_first[:, None] * chord
     entry = arc.following[np.where(passes_start, second, first)]
     leave = np.where(passes_start, first, second)
     positions = fills.positions.copy()
     for point, outward in ((leave, arc.following), (entry, arc.preceding)):
-        is_end = is_inside[point] & ~is_inside[outward[point]] & np.isfinite(part_of_first[is_loop])
+        is_end = is_inside[point] & ~is_inside[outward[point]] & np.isfinite(part_of_first)
         positions[point[is_end]] = meeting[is_end]
     return Loops(replace(fills, positions=positions), is_inside, longest)
 
@@ -108,7 +136,7 @@ def _find_meetings(fills: Strokes, size: float) -> tuple[Ints, Ints, Floats]:
 
     runs = fills.runs
     arc = fills.arc
-    planes = planes_of(fills.positions, arc, fills.stroke_data[NORMAL])
+    planes = planes_of(fills.positions, arc, fills.stroke_data.get(NORMAL, np.tile(TOP, (len(fills), 1))))
     points = as_complex(planes.to_local(fills.positions, runs))
     chord = points[arc.following] - points
     middle = points + chord / 2

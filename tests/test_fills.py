@@ -212,3 +212,81 @@ def test_a_fill_that_touches_nothing_is_probed_coarsely_and_the_others_still_fin
     runs = contacts.samples.runs
     assert runs.counts[1] < runs.counts[0] / 10
     assert contacts.guide.tolist() == runs.repeat(np.array([0, 2])).tolist()
+
+
+def covers(fills, points):
+    """Whether each of the points is inside any of the fills."""
+    rays = [(edge[:, :2] @ [1, 1j]) - (np.asarray(points) @ [1, 1j])[:, None] for edge in fills.polylines()]
+    return np.any([np.abs(np.angle(np.roll(ray, 1, axis=1) / ray).sum(axis=1)) > np.pi for ray in rays], axis=0)
+
+
+def painted(strokes):
+    return strokes.with_stroke_data(**{PAINT: np.arange(len(strokes))})
+
+
+def test_ink_leaves_fills_and_accents_as_drawn():
+    accent = circle(0.5 + WIDTH)[10:50]
+    result = apply(painted(drawing(lines=[RING[3:-3], accent], fills=[INSIDE_RING, box(1, 2)])), "ink")
+    for source, points in ((1, accent), (2, INSIDE_RING), (3, box(1, 2))):
+        assert np.array_equal(of(result, source).positions[:, :2], points)
+
+
+def test_a_fill_keeps_its_curve_across_a_short_gap_in_a_bold_line():
+    drawn = drawing(lines=[RING[4:-4]], fills=[RING])
+    fill = of(apply(drawn.with_values(radius=np.full(drawn.runs.total, 0.03)), "zigzag"), 1)
+    assert distances(one(RING[[-1, 0, 1]]), fill).max() < 1e-3
+
+
+@pytest.mark.parametrize("preset", ["cloud", "vine", "zigzag", "rough-ink"])
+@pytest.mark.parametrize("is_cut_in_two", [False, True])
+def test_no_crack_opens_along_a_seam(preset, is_cut_in_two):
+    outer, inner = box(-1, 1, -1, 1), box(-0.4, 0.4, -0.4, 0.4)
+    halves = [np.vstack([outer[corners], inner[corners[::-1]]]) for corners in ([0, 1, 2], [2, 3, 0])]
+    whole = [np.vstack([outer[[2, 3, 0, 1, 2]], inner[[2, 1, 0, 3, 2]]])]
+    result = apply(drawing(rings=[outer, inner], fills=halves if is_cut_in_two else whole), preset, size=0.3)
+    on_seam = np.linspace((0.55, 0.55 + 1e-6), (0.9, 0.9 + 1e-6), 30)
+    fills = of(result, 2, 3)
+    assert covers(fills, on_seam).all() and covers(fills, on_seam[:, ::-1]).all()
+    assert not covers(fills, [(0, 0)]).any()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_fills_keep_to_the_stem_of_a_vine(seed):
+    lines = [[(0, 0), (1, 0)], box(0, 1, 0, 0.4)[[1, 2, 3, 0]], box(0, 1, 0, -0.4)[[1, 2, 3, 0]]]
+    fills = [box(0, 1, 0, 0.4), box(0, 1, -0.4, 0)]
+    result = apply(drawing(lines=lines, fills=fills), "vine", seed=seed)
+    assert np.abs(of(result, 0).positions[:, 1]).max() > 0.06
+    for source in (3, 4):
+        x, y, _ = of(result, source).positions.T
+        assert np.abs(y[(np.abs(x - 0.5) < 0.35) & (np.abs(y) < 0.2)]).max() < 0.04
+
+
+def set_back(strokes, depths):
+    return replace(strokes, positions=strokes.positions + strokes.runs.repeat(np.outer(depths, [0, 0, 1])))
+
+
+@pytest.mark.parametrize("depth", [0.005, -0.05, 0.3])
+def test_fills_and_accents_on_a_layer_behind_follow_and_keep_their_depth(depth):
+    drawn = painted(drawing(lines=[circle(0.5 + WIDTH)[10:50]], rings=[RING], fills=[INSIDE_RING]))
+    depths = np.array([depth, 0, depth])
+    result = apply(set_back(drawn, depths), "cloud")
+    assert np.allclose(result.positions[:, 2], result.runs.repeat(depths))
+    seen = set_back(result, -depths)
+    assert distances(of(seen, 2), of(seen, 1)).max() < WIDTH
+    assert distances(of(seen, 0), of(seen, 1)).max() < 2 * WIDTH
+
+
+def test_drawings_that_are_stacked_in_depth_keep_to_their_own_lines():
+    depths = np.array([0, 0.3, -0.02, 0.28, 0.15])
+    result = apply(set_back(drawing(rings=[RING, RING], fills=[RING, RING, circle(0.5, (0.4, 0))]), depths), "cloud")
+    seen = set_back(result, -depths)
+    assert max(apart(of(seen, 2), of(seen, 0)), apart(of(seen, 3), of(seen, 1))) < WIDTH
+    assert apart(of(seen, 4), one(circle(0.5, (0.4, 0)), True)) > 2 * WIDTH  # a pattern of its own
+
+
+def test_lines_that_are_thin_fills_do_not_swell_but_a_solid_shape_is_patterned():
+    art = [circle(0.51), circle(0.49), RING, box(1, 1.02)]
+    result = apply(drawing(fills=[*art, circle(0.5, (3, 0))]), "cloud")
+    for source, points in enumerate(art):
+        assert np.array_equal(of(result, source).positions[:, :2], points)
+    assert apart(of(result, 4), one(circle(0.5, (3, 0)), True)) > 2 * WIDTH

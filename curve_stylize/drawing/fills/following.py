@@ -9,7 +9,8 @@ from ...geometry.vectors import TINY, norm
 from ...strokes import UNLINED, Strokes
 from .contacts import rank_guides
 from .depths import find_contacts_in_depth
-from .outlines import PLACE, Correspondence, Outlines, close_fills
+from .outlines import PLACE, STAYS, Correspondence, Outlines, close_fills
+from .seams import share_seam_ends
 from .stretches import EdgeStretches, bridge, find_stretches, merge_free
 from .tracing import meet_at_corners, trace
 from .untangling import find_outings
@@ -33,9 +34,9 @@ def follow(outlines: Outlines, stretches: EdgeStretches, size: float) -> Strokes
     parts = []
     if is_bare.any():
         bare = stretches.select(is_bare)
-        parts.append(_trace_on_shown(_cut_to_stems(outlines, bare.guide, size), bare))
+        parts.append(_trace_on_shown(_cut_to_stems(outlines, bare.guide, size), bare, size))
     if not is_bare.all():
-        parts.append(_trace_on_shown(outlines, stretches.select(~is_bare)))
+        parts.append(_trace_on_shown(outlines, stretches.select(~is_bare), size))
     return Strokes.merge(parts) if parts else None
 
 
@@ -48,17 +49,20 @@ def _cut_to_stems(outlines: Outlines, guides: Ints, size: float) -> Outlines:
     stems = find_outings(lines.shown, lines.shown.point_data[PLACE], lines.drawn.arc.length, size).cut()
     order = np.arange(len(outlines))
     order[is_cut] = len(outlines) + np.arange(len(stems))
-    return Outlines(outlines.drawn, Strokes.join([outlines.shown, stems]).select(order))
+    drawn = outlines.drawn.with_stroke_data(**{STAYS: outlines.stays})
+    return Outlines(drawn, Strokes.join([outlines.shown, stems]).select(order))
 
 
-def _trace_on_shown(outlines: Outlines, stretches: EdgeStretches) -> Strokes:
+def _trace_on_shown(outlines: Outlines, stretches: EdgeStretches, size: float) -> Strokes:
     between = Correspondence(outlines)
     stretches, is_bridged = bridge(stretches, between.drawn)
     along = between.to_shown(stretches.guide[:, None], stretches.along)
     edge = between.to_shown(stretches.fill[:, None], stretches.edge)
     stretches = replace(stretches, along=along, edge=edge)
-    stretches = meet_at_corners(stretches, between.shown, between.drawn.closed, is_bridged)
-    return trace(stretches, between.shown, outlines.shown)
+    stretches = meet_at_corners(
+        stretches, between.shown, between.drawn.closed, is_bridged, outlines.stays[stretches.fill]
+    )
+    return trace(share_seam_ends(stretches, between.shown, size), between.shown, outlines.shown)
 
 
 def are_touching(fills: Strokes, lines: Strokes, size: float) -> Bools:

@@ -1,14 +1,52 @@
-"""Seams: a fill's edge reaches a hole by going out and back the same way. Unless both sides coincide, it cracks."""
+"""Seams, where colour meets colour with no line over it. Unless both sides coincide, a crack opens.
+
+A fill with a hole is either cut in two, or has an edge that goes out to the hole and back the same way.
+"""
+
+from dataclasses import replace
 
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints
+from ...geometry.projection import project_on_lines
 from ...geometry.runs import Runs
 from ...geometry.vectors import norm
 from ...strokes import Strokes
+from ..joints import END, START
+from .stretches import EdgeStretches
 
 _SAME_POINT = 2e-3  # sizes
 _STUB = 0.25  # sizes from a seam's end, within which the drawn edge is only a stub if the rest has moved on
+
+
+def share_seam_ends(stretches: EdgeStretches, guides: Strokes, size: float) -> EdgeStretches:
+    """Where a seam between two fills comes to a line, the later fill goes there by the points of the earlier."""
+    from scipy.spatial import KDTree
+
+    neighbour = np.column_stack([stretches.neighbours(by, guides.closed) for by in (-1, 1)])
+    stretch, end = np.nonzero(stretches.is_free[:, None] & ~stretches.is_free[neighbour])
+    if len(stretch) < 2:
+        return stretches
+    fill = stretches.fill[stretch]
+    tip = stretches.along[stretch, end]
+    inward = np.minimum(_STUB * size, stretches.length[stretch] / 2) * np.where(end == START, 1, -1)
+    tips, probes = (guides.arc.locate(fill, at).read(guides.positions) for at in (tip, tip + inward))
+    leader, follower = KDTree(tips).query_pairs(_STUB * size, output_type="ndarray").T
+    _, nearest = project_on_lines(guides.positions, guides.arc, fill[leader], probes[follower])
+    is_seam = (fill[leader] != fill[follower]) & (norm(nearest - probes[follower]) < _SAME_POINT * size)
+    follower, first = np.unique(follower[is_seam], return_index=True)
+    leader = leader[is_seam][first]
+
+    # Two stretches of no length: the leader's last free point, and its first on the line.
+    copied = np.column_stack([stretch[leader], neighbour[stretch[leader], end[leader]]])
+    copied_end = np.column_stack([end[leader], START + END - end[leader]])
+    copies = stretches.select(copied.ravel())
+    along = stretches.along[copied, copied_end].reshape(-1, 1)
+    own, own_end = stretch[follower], end[follower]
+    edge = stretches.edge[own, own_end].repeat(2)[:, None]
+    copies = replace(copies, fill=stretches.fill[own].repeat(2), along=along.repeat(2, 1), edge=edge.repeat(2, 1))
+    turn = own[:, None] + np.where(own_end == END, 1, -1)[:, None] * [0.2, 0.4]
+    return stretches.extend(copies).select(np.argsort(np.append(np.arange(len(stretches.fill)), turn)))
 
 
 def close_seams(edges: Strokes, place: Floats, drawn: Strokes, size: float) -> Strokes:

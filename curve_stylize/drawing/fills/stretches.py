@@ -61,6 +61,10 @@ class EdgeStretches:
     def select(self, which: Array) -> "EdgeStretches":
         return EdgeStretches(*(getattr(self, field.name)[which] for field in fields(self)))
 
+    def extend(self, more: "EdgeStretches") -> "EdgeStretches":
+        names = [field.name for field in fields(self)]
+        return EdgeStretches(*(np.concatenate([getattr(self, name), getattr(more, name)]) for name in names))
+
     def neighbours(self, by: int, closed: Bools) -> Ints:
         """Return (stretches,): the one `by` places on, or at an open end itself. `closed` is (strokes,)."""
         return self.runs.shift(np.arange(len(self.fill)), by, closed[self.fill[self.runs.first]])
@@ -153,8 +157,9 @@ def _are_between_lines(stretches: EdgeStretches, strokes: Strokes) -> Bools:
 
 
 def _are_in_gaps(stretches: EdgeStretches, which: Ints, strokes: Strokes, widest_gap: float) -> Bools:
-    """Return (n,): whether the lines before and after each of `which` (n,) fail to meet, so that its own curve shows."""
-    sides = np.stack([stretches.neighbours(by, strokes.closed)[which] for by in (-1, 1)])
+    """Return (n,): whether the lines to either side of each of `which` (n,) fail to meet, so that it shows."""
+    near, far = (np.stack([stretches.neighbours(by, strokes.closed)[which] for by in (-n, n)]) for n in (1, 2))
+    sides = np.where(stretches.is_free[near], far, near)  # past the other half of one that a ring's start cuts
     end = np.stack([stretches.along[sides[0], END], stretches.along[sides[1], START]])
     window = _LONGEST_DETOUR / 2 * _whole_lengths(stretches, strokes.closed)[which] + stretches.reach[sides].max(axis=0)
     distance = end[..., None] + window[:, None] * (2 * _PROBES - 1)
@@ -162,7 +167,8 @@ def _are_in_gaps(stretches: EdgeStretches, which: Ints, strokes: Strokes, widest
     before, after = places.read(strokes.positions).reshape(*distance.shape, 3)
     ink = np.nan_to_num(places.read(strokes.radius)).reshape(distance.shape)
     gap = norm(before[:, :, None] - after[:, None]) - ink[0][:, :, None] - ink[1][:, None]
-    return gap.min(axis=(1, 2)) > widest_gap + window / len(_PROBES)
+    are_lines = ~strokes.flags(UNLINED)[stretches.guide[sides]].any(axis=0)
+    return are_lines & (gap.min(axis=(1, 2)) > widest_gap + window / len(_PROBES))
 
 
 def _drop_strays(stretches: EdgeStretches, strokes: Strokes, size: float, widest_gap: float) -> EdgeStretches:
@@ -209,8 +215,7 @@ def _drop_shortcuts(stretches: EdgeStretches, strokes: Strokes, widest_gap: floa
     # A small fill that touches a line with one side has little edge left, but that is its shape and no shortcut.
     is_short &= length < runs.repeat(runs.sum(stretches.length * ~may_go)) / 2
     goes = may_go & is_short
-    between = np.flatnonzero(goes & _are_between_lines(stretches, strokes))
-    goes[between] = ~_are_in_gaps(stretches, between, strokes, widest_gap)
+    goes[goes] = ~_are_in_gaps(stretches, np.flatnonzero(goes), strokes, widest_gap)
     return stretches.select(~goes)
 
 

@@ -18,13 +18,17 @@ _PROBES = np.linspace(-1, 1, 17)  # across that range
 _NARROWINGS = (1.0, 1 / 8)  # a second search, between the probes of the first, places it to a twentieth of the gap
 _SLIDE_COST = 0.2  # length of gap that is as bad as sliding one length; an end slides only to close most of a gap
 _MOST_TRIMMED = 0.45  # of a stretch at each end, so that some is always left
+_MOST_COVERED = 0.9  # the same for a plain free stretch, which a bulge of the line may all but cover
 _SAME_POINT = 1e-7  # of the edge's length
 
 
-def meet_at_corners(stretches: EdgeStretches, guides: Strokes, closed: Bools, is_bridged: Bools) -> EdgeStretches:
+def meet_at_corners(
+    stretches: EdgeStretches, guides: Strokes, closed: Bools, is_bridged: Bools, is_plain: Bools | bool = False
+) -> EdgeStretches:
     """Slide the ends of neighbouring stretches along their `guides`, to where those cross or come closest.
 
     `closed` (strokes,) says which fills go all the way round. EdgeStretches that `is_bridged` marks meet already.
+    One that is free and `is_plain` (stretches,) may run on along its own edge, until it is under the line.
     """
     following = stretches.neighbours(1, closed)
     is_corner = ~is_bridged & (following != np.arange(len(following)))
@@ -38,9 +42,10 @@ def meet_at_corners(stretches: EdgeStretches, guides: Strokes, closed: Bools, is
     pair = np.stack([before, after])
     outward = np.stack([way[before], -way[after]])
     end = np.stack([stretches.along[before, END], stretches.along[after, START]])
-    least = -_MOST_TRIMMED * np.abs(np.diff(stretches.along))[pair]
-    # Past its stretch, the edge of a fill has given way to a line, and is not there to be followed.
-    is_edge = stretches.is_free | guides.flags(UNLINED)[stretches.guide]
+    is_loose = stretches.is_free & is_plain
+    least = -(np.where(is_loose, _MOST_COVERED, _MOST_TRIMMED)[:, None] * np.abs(np.diff(stretches.along)))[pair]
+    # Past its stretch, the patterned edge of a fill has given way to a line, and is not there to be followed.
+    is_edge = (stretches.is_free | guides.flags(UNLINED)[stretches.guide]) & ~is_loose
     most = np.where(is_edge[pair], 0, np.inf)[..., None]
 
     def read_points(slides: Floats) -> Floats:
@@ -56,13 +61,16 @@ def meet_at_corners(stretches: EdgeStretches, guides: Strokes, closed: Bools, is
     for narrowing in _NARROWINGS:
         slides = np.clip(slide + narrowing * search * _PROBES, least, most)
         arriving, leaving = read_points(slides)
-        effort = _SLIDE_COST * np.abs(slides)
+        # A plain edge gives way freely to a bulge that covers it.
+        effort = _SLIDE_COST * np.where(is_loose[pair][..., None], np.maximum(slides, 0), np.abs(slides))
         cost = norm(arriving[:, :, None] - leaving[:, None]) + effort[0][:, :, None] + effort[1][:, None]
         best = np.divmod(cost.reshape(len(corner), -1).argmin(axis=1), len(_PROBES))
         slide = np.stack([slides[0, corner, best[0]], slides[1, corner, best[1]]])[..., None]
 
     along = stretches.along.copy()
     along[before, END], along[after, START] = end + outward * slide[..., 0]
+    is_covered = is_loose & (along[:, END] < along[:, START])
+    along[is_covered] = along[is_covered].mean(axis=1, keepdims=True)
     return replace(stretches, along=along)
 
 

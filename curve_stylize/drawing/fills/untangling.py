@@ -15,8 +15,13 @@ _WIDEST_OUTING = 0.8  # sizes of the drawn line that a leaf stands for; a loop o
 _LARGEST_SHARE = 0.2  # of the drawn edge, for the same on a small fill; a figure of eight's lobes take more
 _USUAL_SHARE = 0.9  # of the segments, which are paired in one quick search; the longer ones are looked up singly
 _KNOT = 0.02  # sizes
+_LONG_SIDE = 0.1  # sizes; so long a segment keeps its start, or it would swing away from a fill that shares it
 _NECK = 0.04  # sizes; where the edge comes back this near, as along a leaf's stalk, the line's ink closes the gap
 _SHORTEST_ON_NECK = 0.4  # sizes round; less beyond a neck is only the tip of a tooth
+_OPEN_NECK = 0.14  # sizes; a wider opening is a bay of the line, which the colour should enter
+_ROUND_OPEN_NECK = 5.0  # times its gap; the way round a tooth or a flame's tip is shorter
+_SHORTEST_ON_OPEN_NECK = 0.3  # sizes round
+_DOUBLING_BACK = 1.1  # times the straight way, which the line between two segments exceeds if they can meet
 _ADDED_ON_NECK = 1.5  # times the drawn edge that it stands for; a leaf is that long, and the artist's own spike is not
 
 
@@ -60,6 +65,7 @@ def drop_crowded_points(fills: Strokes, which: Bools, size: float) -> Strokes:
     """From the fills `which` (fills,). A hand that stops at a corner leaves a knot of points, too small to see."""
     step = fills.arc.distance // (_KNOT * size)
     is_crowded = (step == np.roll(step, 1)) & (fills.runs.index_in_run > 2)
+    is_crowded &= fills.arc.segment < _LONG_SIDE * size
     return fills.keep_points(~(is_crowded & fills.runs.repeat(which & (fills.arc.length > size))))
 
 
@@ -70,7 +76,7 @@ def find_loops(fills: Strokes, fraction: Floats, drawn_length: Floats, is_inked:
     """
     runs = fills.runs
     arc = fills.arc
-    first, second, part_of_first = _find_meetings(fills, size)
+    first, second, part_of_first, _ = _find_meetings(fills, size, _NECK * size)
     fill = runs.run_index[first]
     share = np.abs((fraction[second] - fraction[first] + 0.5) % 1 - 0.5)
     span = share * drawn_length[fill]
@@ -89,7 +95,7 @@ def find_outings(lines: Strokes, place: Floats, drawn_length: Floats, size: floa
     `place` (points,) is how far along its drawn line each point belongs, whose length is `drawn_length` (lines,).
     """
     arc = lines.arc
-    first, second, part_of_first = _find_meetings(lines, size)
+    first, second, part_of_first, gap = _find_meetings(lines, size, _OPEN_NECK * size)
     line = lines.runs.run_index[first]
     span = np.abs(place[second] - place[first])
     length = arc.distance[second] - arc.distance[first]
@@ -97,8 +103,17 @@ def find_outings(lines: Strokes, place: Floats, drawn_length: Floats, size: floa
     length = np.where(passes_start, arc.length[line] - length, length)
     span = np.where(lines.closed[line], np.minimum(span, drawn_length[line] - span), span)
     is_added = (length > _ADDED_ON_NECK * span) & (span < np.minimum(_WIDEST_OUTING * size, drawn_length[line] / 2))
-    is_outing = is_added & (np.isfinite(part_of_first) | (length > _SHORTEST_ON_NECK * size))
-    return _gather_loops(lines, *(values[is_outing] for values in (first, second, part_of_first, passes_start, length)))
+    meetings = (first, second, part_of_first, passes_start, length)
+    is_shut = is_added & (np.isfinite(part_of_first) | ((gap < _NECK * size) & (length > _SHORTEST_ON_NECK * size)))
+    shut = _gather_loops(lines, *(values[is_shut] for values in meetings))
+
+    # A leaf that is short of room has an open neck. The shut outings don't count, or the stem beside each would go too.
+    rest = arc.segment * ~(shut.is_inside & shut.is_inside[arc.following])
+    passed = lines.runs.sum_before(rest)
+    between = passed[second] - passed[first] - rest[first]
+    beyond = np.where(passes_start, lines.runs.sum(rest)[line] - between - rest[first] - rest[second], between)
+    is_open = is_added & ~is_shut & (beyond > np.maximum(_ROUND_OPEN_NECK * gap, _SHORTEST_ON_OPEN_NECK * size))
+    return _gather_loops(lines, *(values[is_shut | is_open] for values in meetings)) if is_open.any() else shut
 
 
 def _gather_loops(
@@ -127,10 +142,10 @@ def _gather_loops(
     return Loops(replace(fills, positions=positions), is_inside, longest)
 
 
-def _find_meetings(fills: Strokes, size: float) -> tuple[Ints, Ints, Floats]:
-    """Return pairs of segments of one fill that cross in its plane or nearly touch, the earlier first.
+def _find_meetings(fills: Strokes, size: float, neck: float) -> tuple[Ints, Ints, Floats, Floats]:
+    """Return pairs of segments of one fill that cross in its plane or come within `neck`, the earlier first.
 
-    Also return how far along that one they cross, which is NaN if they don't.
+    Also return how far along that one they cross, which is NaN if they don't, and the gap between them.
     """
     from scipy.spatial import KDTree
 
@@ -142,7 +157,7 @@ def _find_meetings(fills: Strokes, size: float) -> tuple[Ints, Ints, Floats]:
     middle = points + chord / 2
     # The middles of two that cross are nearer than the longer one's length. A third coordinate holds fills apart.
     places = np.column_stack([middle.real, middle.imag, 2 * size * runs.run_index])
-    reach = np.minimum(arc.segment + _NECK * size, size)
+    reach = np.minimum(arc.segment + neck, size)
     tree = KDTree(places, balanced_tree=False, compact_nodes=False)
     usual = float(np.quantile(reach, _USUAL_SHARE))
     long = np.flatnonzero(reach > usual)
@@ -152,6 +167,9 @@ def _find_meetings(fills: Strokes, size: float) -> tuple[Ints, Ints, Floats]:
     one, other = np.vstack([tree.query_pairs(usual, output_type="ndarray"), long_pairs]).T
     first, second = np.minimum(one, other), np.maximum(one, other)
     are_apart = (second > first + 1) & (arc.following[second] != first)
+    # Most pairs are only neighbours on a gentle curve.
+    along = arc.distance[second] - arc.distance[first] + (arc.segment[second] - arc.segment[first]) / 2
+    are_apart &= along > _DOUBLING_BACK * np.abs(middle[second] - middle[first])
     first, second = first[are_apart], second[are_apart]
 
     turn = _cross(chord[first], chord[second])
@@ -159,8 +177,9 @@ def _find_meetings(fills: Strokes, size: float) -> tuple[Ints, Ints, Floats]:
     parts = np.stack([_cross(offset, chord[second]), _cross(offset, chord[first])]) / np.where(turn == 0, np.nan, turn)
     crosses = ((parts >= 0) & (parts < 1)).all(axis=0)
     misses = [project_on_segments(offset, chord[first])[1], project_on_segments(-offset, chord[second])[1]]
-    meets = crosses | (np.abs(misses).min(axis=0) < _NECK * size)
-    return first[meets], second[meets], np.where(crosses, parts[0], np.nan)[meets]
+    gap = np.abs(misses).min(axis=0)
+    meets = crosses | (gap < neck)
+    return first[meets], second[meets], np.where(crosses, parts[0], np.nan)[meets], gap[meets]
 
 
 def _cross(a: Complex2D, b: Complex2D) -> Floats:

@@ -46,7 +46,10 @@ def _prepare_fills(drawn: Strokes, recipe: Recipe, around: Outlines | None, find
         return drawn
     is_unlined = drawn.flags(UNLINED)
     keeps_shape = drawn.flags(KEEPS_SHAPE).copy()
-    keeps_shape[is_filled] |= is_unlined[is_filled] if lifts_pen(recipe) else _are_bound(drawn, recipe, around, find())
+    if lifts_pen(recipe):
+        keeps_shape |= is_filled & is_unlined
+    elif recipe.style or recipe.hand:
+        keeps_shape[is_filled] |= _are_bound(drawn, recipe, around, find())
     has_several_strokes = lifts_pen(recipe) or (recipe.hand and recipe.passes > 1)
     is_parted = is_filled & ~is_unlined & ~keeps_shape & has_several_strokes
     flags = {KEEPS_SHAPE: keeps_shape, FILLED: is_filled & ~is_parted, _IS_PARTED: is_parted}
@@ -92,13 +95,15 @@ def _fit_fills(results: Strokes, drawn: Strokes, recipe: Recipe, around: Outline
     edges = own.shown.select(is_filled)
     is_reshaped = ~own.drawn.flags(STAYS)
     outlines = Outlines.join([own, around]) if around else own
-    stretches = find()
-    if followed := follow(outlines, stretches, size):
-        edges = Strokes.merge([edges.select(~np.isin(edges.source, followed.source)), followed])
-        is_reshaped[followed.source] = True
+    stands_free = drawn.flags(UNLINED).copy()
+    if not outlines.stays.all():
+        stretches = find()
+        shared = stretches.select(~stretches.is_free)
+        stands_free &= ~np.isin(drawn.source, np.append(shared.fill, shared.guide))
+        if followed := follow(outlines, stretches, size):
+            edges = Strokes.merge([edges.select(~np.isin(edges.source, followed.source)), followed])
+            is_reshaped[followed.source] = True
 
-    shared = stretches.select(~stretches.is_free)
-    stands_free = drawn.flags(UNLINED) & ~np.isin(drawn.source, np.append(shared.fill, shared.guide))
     edges = drop_crowded_points(edges, (is_reshaped & drawn.flags(UNLINED))[edges.source], size)
     fills, has_loops = _untangle(edges, drawn, is_reshaped & bool(recipe.style or recipe.hand), stands_free, size)
     fills = _close_seams(fills, drawn, is_reshaped & drawn.flags(UNLINED), size)

@@ -7,7 +7,7 @@ import numpy as np
 from ...arrays import Bools, Complex2D, Floats, Ints
 from ...geometry.planes import TOP, planes_of
 from ...geometry.projection import project_on_segments
-from ...geometry.vectors import as_complex
+from ...geometry.vectors import as_complex, norm
 from ...strokes import NORMAL, Strokes
 
 _WIDEST_LOOP = 1.5  # sizes of the drawn edge that a motif's loop stands for; a wider one is the artist's own
@@ -20,6 +20,7 @@ _NECK = 0.04  # sizes; where the edge comes back this near, as along a leaf's st
 _SHORTEST_ON_NECK = 0.4  # sizes round; less beyond a neck is only the tip of a tooth
 _OPEN_NECK = 0.14  # sizes; a wider opening is a bay of the line, which the colour should enter
 _ROUND_OPEN_NECK = 5.0  # times its gap; the way round a tooth or a flame's tip is shorter
+_BULGING = 0.4  # area over gap times length; a blade that only tapers has a quarter, and keeps its colour
 _SHORTEST_ON_OPEN_NECK = 0.3  # sizes round
 _DOUBLING_BACK = 1.1  # times the straight way, which the line between two segments exceeds if they can meet
 _ADDED_ON_NECK = 1.5  # times the drawn edge that it stands for; a leaf is that long, and the artist's own spike is not
@@ -113,7 +114,19 @@ def find_outings(lines: Strokes, place: Floats, drawn_length: Floats, size: floa
     between = passed[second] - passed[first] - rest[first]
     beyond = np.where(passes_start, lines.runs.sum(rest)[line] - between - rest[first] - rest[second], between)
     is_open = is_added & ~is_shut & (beyond > np.maximum(_ROUND_OPEN_NECK * gap, _SHORTEST_ON_OPEN_NECK * size))
+    area = _measure_areas(lines, arc.following[first[is_open]], second[is_open], passes_start[is_open])
+    is_open[is_open] = area > _BULGING * gap[is_open] * beyond[is_open]
     return _gather_loops(lines, *(values[is_shut | is_open] for values in meetings)) if is_open.any() else shut
+
+
+def _measure_areas(lines: Strokes, start: Ints, stop: Ints, passes_start: Bools) -> Floats:
+    """Return (n,): what a line encloses between two of its points, or round the other way if it `passes_start`."""
+    runs = lines.runs
+    spokes = lines.positions - runs.repeat(lines.positions[runs.first])
+    swept = np.cross(spokes, spokes[lines.arc.following])
+    before = np.cumsum(swept, axis=0) - swept
+    between = before[stop] - before[start] + np.cross(spokes[stop], spokes[start])
+    return norm(between - runs.sum(swept)[runs.run_index[start]] * passes_start[:, None]) / 2
 
 
 def _gather_loops(

@@ -158,6 +158,8 @@ def _are_between_lines(stretches: EdgeStretches, strokes: Strokes) -> Bools:
 
 def _are_in_gaps(stretches: EdgeStretches, which: Ints, strokes: Strokes, widest_gap: float) -> Bools:
     """Return (n,): whether the lines to either side of each of `which` (n,) fail to meet, so that it shows."""
+    if not len(which) or np.isinf(widest_gap):
+        return np.zeros(len(which), bool)
     near, far = (np.stack([stretches.neighbours(by, strokes.closed)[which] for by in (-n, n)]) for n in (1, 2))
     sides = np.where(stretches.is_free[near], far, near)  # past the other half of one that a ring's start cuts
     end = np.stack([stretches.along[sides[0], END], stretches.along[sides[1], START]])

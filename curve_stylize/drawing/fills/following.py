@@ -13,7 +13,7 @@ from .outlines import PLACE, STAYS, Correspondence, Outlines, close_fills
 from .seams import share_seam_ends
 from .stretches import EdgeStretches, bridge, find_stretches, merge_free
 from .tracing import meet_at_corners, trace
-from .untangling import SHORTEST_OUTING, find_outings
+from .untangling import find_outings
 
 _CLEARLY_CLOSER = 0.1  # of a perfect fit; by less, a fill lies as well on the drawn lines as on the shown ones
 
@@ -43,7 +43,6 @@ def follow(outlines: Outlines, stretches: EdgeStretches, size: float) -> Strokes
 def _cut_to_stems(outlines: Outlines, guides: Ints, size: float) -> Outlines:
     """Return them with the lines among the `guides` rid of their outings, so that fills on both sides still meet."""
     is_cut = np.isin(np.arange(len(outlines)), guides) & ~outlines.drawn.flags(UNLINED) & ~outlines.stays
-    is_cut &= outlines.shown.arc.length > outlines.drawn.arc.length + SHORTEST_OUTING * size
     if not is_cut.any():
         return outlines
     lines = outlines.select(is_cut)

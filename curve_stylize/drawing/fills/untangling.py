@@ -10,8 +10,6 @@ from ...geometry.projection import project_on_segments
 from ...geometry.vectors import as_complex, norm
 from ...strokes import NORMAL, Strokes
 
-SHORTEST_OUTING = 0.2  # sizes that one adds to its line; a line that has grown by less has none worth looking for
-
 _WIDEST_LOOP = 1.5  # sizes of the drawn edge that a motif's loop stands for; a wider one is the artist's own
 _WIDEST_OUTING = 0.8  # sizes of the drawn line that a leaf stands for; a loop of the artist's own takes more
 _LARGEST_SHARE = 0.2  # of the drawn edge, for the same on a small fill; a figure of eight's lobes take more

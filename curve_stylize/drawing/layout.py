@@ -1,6 +1,7 @@
 """Where a pattern goes on a whole drawing: along which contours, on which side, and how large."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -47,11 +48,15 @@ class Profile:
         place = along.runs.repeat(start) + along.distance[along.order]
         return cls(start, arc, place, place[along.runs.first], place[along.runs.last])
 
+    @cached_property
+    def _indices(self) -> Floats:
+        return np.arange(len(self.place), dtype=float)
+
     def locate(self, contour: Ints, distance: Floats) -> CurveSamples:
         """Find (n,) distances along contours among the samples."""
         past_lap = self.arc.closed[contour] & (distance > self.arc.length[contour])
         place = self.contour_start[contour] + np.where(past_lap, distance - self.arc.length[contour], distance)
-        index = np.interp(place.clip(self.first[contour], self.last[contour]), self.place, np.arange(len(self.place)))
+        index = np.interp(place.clip(self.first[contour], self.last[contour]), self.place, self._indices)
         before = index.astype(int)
         return CurveSamples(before, np.minimum(before + 1, len(self.place) - 1), index - before)
 

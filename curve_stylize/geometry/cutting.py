@@ -15,10 +15,12 @@ def cut_between(arc: ArcLength, line: Ints, start: Floats, stop: Floats, longest
     Round a closed line, `stop` may be up to a lap past its length. No segment is left longer than `longest`.
     """
     # Every line is laid out twice over on one rising scale, so that a stretch can pass a ring's start.
-    laps = Runs.of(np.where(arc.closed, 2, 1) * arc.runs.counts)
-    lap, index = np.divmod(laps.index_in_run, laps.repeat(arc.runs.counts))
-    own_distance = arc.distance[laps.repeat(arc.runs.first) + index] + lap * laps.repeat(arc.length)
-    pitch = 2 * arc.length + longest
+    used, line = np.unique(line, return_inverse=True)
+    counts = arc.runs.counts[used]
+    laps = Runs.of(np.where(arc.closed[used], 2, 1) * counts)
+    lap, index = np.divmod(laps.index_in_run, laps.repeat(counts))
+    own_distance = arc.distance[laps.repeat(arc.runs.first[used]) + index] + lap * laps.repeat(arc.length[used])
+    pitch = 2 * arc.length[used] + longest
     origin = pitch.cumsum() - pitch
     places = laps.repeat(origin) + own_distance
 

@@ -1,5 +1,6 @@
 """A style on a whole drawing. The strokes have the shapes that the survey has, and each is its own source."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -8,7 +9,7 @@ from ..drawing.layout import Layout
 from ..drawing.mending import slide_ends_to_lines
 from ..drawing.patterning import draw_layout
 from ..drawing.survey import Survey
-from ..drawing.tangles import find_misfits
+from ..drawing.tangles import Tangles
 from ..settings.groups import Pattern
 from ..strokes import Strokes
 from ..style.examples import Style
@@ -17,7 +18,7 @@ from ..style.readings.registry import reading_of
 from .restyling import apply_channels, finish_lines, left_as_drawn, redraw_alone, weaken
 
 _LOOK = ("width", "opacity")  # the channels that a line gets even if it stays plain
-_ROUNDS = 5  # of falling back; each change can make a misfit of a neighbour
+_ROUNDS = 4  # of falling back; each change can make a misfit of a neighbour
 
 
 def fit_pattern(
@@ -40,23 +41,33 @@ def fit_pattern(
 
 def fit_wholes(strokes: Strokes, survey: Survey, style: Style, settings: Pattern) -> Strokes:
     """For a style that replaces each stroke whole. One that then spoils the drawing falls back on a tamer version."""
-    versions = [redraw_alone(strokes, style, settings, survey.size)]
     fallbacks = reading_of(style).list_fallbacks(style)
-    result = slide_ends_to_lines(versions[0], survey)
-    version = np.zeros(len(strokes), int)
-    for _ in range(_ROUNDS if fallbacks else 0):
-        falls_back = find_misfits(result, survey) & (version < len(fallbacks))
-        if not falls_back.any():
+    shapes = redraw_alone(strokes, style, settings, survey.size)
+    result = slide_ends_to_lines(shapes, survey)
+    if not fallbacks or len(survey.lines) < 2:
+        return result
+    tangles = Tangles(survey)
+    tried = np.zeros(len(strokes), int)
+    has_changed = np.ones(len(strokes), bool)
+    for _ in range(_ROUNDS):
+        has_changed = tangles.find_misfits(result, near=has_changed) & (tried < len(fallbacks))
+        if not has_changed.any():
             break
-        version = version + falls_back
-        if version.max() == len(versions):
-            versions.append(_redraw_tamer(strokes, fallbacks[version.max() - 1], settings, survey.size))
-        chosen = [lines.select(version[lines.source] == number) for number, lines in enumerate(versions)]
-        result = slide_ends_to_lines(Strokes.merge([lines for lines in chosen if len(lines)]), survey)
+        parts = [shapes.select(~has_changed)]
+        for number in np.unique(tried[has_changed]):
+            misfits = strokes.select(has_changed & (tried == number))
+            parts.append(_redraw_tamer(misfits, fallbacks[number], settings, survey.size))
+        tried += has_changed
+        shapes = Strokes.merge([part for part in parts if len(part)])
+        result = slide_ends_to_lines(shapes, survey)
     return result
 
 
 def _redraw_tamer(strokes: Strokes, fallback: Fallback, settings: Pattern, size: float) -> Strokes:
     if not fallback.strength:
         return strokes
-    return redraw_alone(strokes, fallback.style, settings.changed(strength=settings.strength * fallback.strength), size)
+    numbered = replace(strokes, source=np.arange(len(strokes)))
+    tamer = redraw_alone(
+        numbered, fallback.style, settings.changed(strength=settings.strength * fallback.strength), size
+    )
+    return replace(tamer, source=strokes.source[tamer.source])

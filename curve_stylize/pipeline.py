@@ -1,13 +1,11 @@
 """The one pipeline that operators, the command line and scripts all call."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
-from itertools import groupby
 
 import numpy as np
 
-from .arrays import Floats, Ints
 from .drawing.dots import keep_sparse_dots, respace_dots
 from .drawing.fills.accents import NO_GUIDE, find_accents, lay_along_lines
 from .drawing.fills.fitting import finish_fills, prepare_fills, redraw_on_outlines
@@ -111,29 +109,22 @@ def run_stages(
     stages = [stage for kind in kinds if (stage := kind.from_recipe(recipe))]
     for stage in stages:
         stage.check(strokes, context)
-    if survey is None:
-        motifs = strokes.arc.length / size if recipe.style else 0
-        return _run_in_parts(strokes, stages, context, strokes.runs.counts + POINTS_A_MOTIF * motifs)
-
-    if recipe.ink and not strokes.flags(UNLINED).all():
+    if survey and recipe.ink and not strokes.flags(UNLINED).all():
         strokes = strokes.with_stroke_data(**{LANDS: survey.landed_ends})
-    for sees_whole_drawing, neighbours in groupby(stages, lambda stage: stage.sees_whole_drawing):
-        if sees_whole_drawing:
-            strokes = _run_part(strokes, list(neighbours), context)
-        else:
-            strokes = _run_in_parts(strokes, list(neighbours), context, strokes.runs.counts)
-    return strokes
 
-
-def _run_in_parts(strokes: Strokes, stages: Sequence[Stage], context: Context, points: Floats | Ints) -> Strokes:
-    """`points` (strokes,) is what each counts for. Only one part is in memory at a time."""
-    return Strokes.join([_run_part(strokes.select(part), stages, context) for part in split_into_parts(points)])
-
-
-def _run_part(strokes: Strokes, stages: Sequence[Stage], context: Context) -> Strokes:
+    # The parts pass through the stages one at a time, and are joined only for a stage that must see them all.
+    motifs = strokes.arc.length / size if recipe.style and not survey else 0
+    parts: Iterable[Strokes] = map(strokes.select, split_into_parts(strokes.runs.counts + POINTS_A_MOTIF * motifs))
     for stage in stages:
-        strokes = stage.run(strokes, context)
-    return replace(strokes)  # without its cached arc lengths, which would pile up over the parts
+        if survey and stage.sees_whole_drawing:
+            parts = stage.run_on_drawing(_join(parts), context)
+        else:
+            parts = map(partial(stage.run, context=context), parts)
+    return _join(parts)
+
+
+def _join(parts: Iterable[Strokes]) -> Strokes:
+    return Strokes.join([replace(part) for part in parts])  # without their cached arc lengths, which would pile up
 
 
 def copy_stroke_data(sources: Strokes, result: Strokes) -> Strokes:

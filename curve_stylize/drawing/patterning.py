@@ -9,7 +9,6 @@ from ..arrays import Array, Bools, Floats, Ints
 from ..geometry.arc_length import ArcLength, CurveSamples
 from ..geometry.cutting import cut_between
 from ..geometry.runs import Runs
-from ..parts import POINTS_A_MOTIF, split_into_parts
 from ..randomness import hash_integers
 from ..style.readings.reading import Lines, Redrawn
 from .layout import Layout
@@ -41,11 +40,7 @@ def draw_layout(
     `draw` puts the pattern on flat lines. Plain stretches get the `plain_channels`.
     """
     stretches = layout.stretches
-    patterned = np.flatnonzero(stretches.is_patterned)
-    motifs = (stretches.stop - stretches.start)[patterned] / layout.motif.max()
-    pieces = [
-        _draw_pattern(layout, patterned[part], draw, seed) for part in split_into_parts(2 * POINTS_A_MOTIF * motifs)
-    ]
+    pieces = [_draw_pattern(layout, np.flatnonzero(stretches.is_patterned), draw, seed)]
     if not stretches.is_patterned.all():
         plain = np.flatnonzero(~stretches.is_patterned)
         pieces.append(_draw_plain(layout, plain, plain_channels))
@@ -64,7 +59,7 @@ def _cut_out(layout: Layout, which: Ints) -> tuple[Runs, CurveSamples, Floats]:
     stretches = layout.stretches
     arc = layout.contours.lines.arc
     contour = stretches.contour[which]
-    longest = _LONGEST_SEGMENT * layout.motif.max()
+    longest = _LONGEST_SEGMENT * layout.largest.max()
     runs, distance = cut_between(arc, contour, stretches.start[which], stretches.stop[which], longest)
     is_kept = np.ones(runs.total, bool)
     is_kept[runs.last[stretches.is_ring[which]]] = False  # a closed line doesn't repeat its start
@@ -159,7 +154,7 @@ def _split_into_strokes(
         origin = pitch.cumsum() - pitch
         place = np.maximum.accumulate(runs.repeat(origin) + distance[points])
         start = members.repeat(origin) + contours.start[stroke]
-        slack = _SAME_PLACE * layout.motif.max()
+        slack = _SAME_PLACE * layout.largest.max()
         first[later] = np.searchsorted(place, start[later] - slack).clip(first[later], last[later])
         # A stroke that keeps its own end stops there. Any other runs on to the start of the next.
         end = (start + contours.length[stroke])[later - 1]

@@ -1,6 +1,6 @@
 """Cutting contours into stretches, each patterned or plain, that end at junctions and where the room runs out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 import numpy as np
 
@@ -44,6 +44,9 @@ class Stretches:
     is_patterned: Bools
     is_ring: Bools
     """Whether it is a whole closed contour, with no seam"""
+
+    def select(self, which: Bools) -> "Stretches":
+        return Stretches(*(getattr(self, field.name)[which] for field in fields(self)))
 
 
 def smooth_motifs(along: ContourSamples, wants: Wants, room: Floats) -> Floats:

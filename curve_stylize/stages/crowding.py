@@ -1,5 +1,6 @@
 """The stage that narrows bold ink where it would clog the drawing."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
 
@@ -19,6 +20,9 @@ class CrowdingStage(Stage):
     @classmethod
     def from_recipe(cls, recipe: Recipe) -> Self:
         return cls(bool(recipe.style and recipe.strength and reading_of(recipe.style).has_sized_motifs))
+
+    def run_on_drawing(self, strokes: Strokes, context: Context) -> Iterator[Strokes]:
+        yield self.run(strokes, context)  # it is the last, so parts would only be joined again
 
     def run(self, strokes: Strokes, context: Context) -> Strokes:
         return narrow_where_tight(strokes, context.survey, not self.is_patterned) if context.survey else strokes

@@ -1,42 +1,67 @@
 """A style on a whole drawing. The strokes have the shapes that the survey has, and each is its own source."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
+from ..arrays import Ints
 from ..drawing.layout import Layout
 from ..drawing.mending import slide_ends_to_lines
 from ..drawing.patterning import draw_layout
 from ..drawing.survey import Survey
 from ..drawing.tangles import Tangles
+from ..geometry.runs import Runs
+from ..parts import POINTS_A_MOTIF, split_into_parts
 from ..settings.groups import Pattern
 from ..strokes import Strokes
 from ..style.examples import Style
 from ..style.readings.reading import Fallback, Footprint
 from ..style.readings.registry import reading_of
-from .restyling import apply_channels, finish_lines, left_as_drawn, redraw_alone, weaken
+from .restyling import apply_channels, finish_lines, redraw_alone, weaken
 
 _LOOK = ("width", "opacity")  # the channels that a line gets even if it stays plain
 _ROUNDS = 4  # of falling back; each change can make a misfit of a neighbour
 
 
 def fit_pattern(
-    strokes: Strokes, layout: Layout | None, footprint: Footprint, style: Style, settings: Pattern
-) -> Strokes:
-    results = []
-    if layout and len(layout.stretches.contour):
-        draw = partial(reading_of(style).redraw, style, settings=settings)
-        new = draw_layout(layout, draw, settings.seed, footprint.plain_channels)
-        places = strokes.arc.locate(new.runs.repeat(new.line), new.distance)
-        lines = strokes.regroup(new.line, new.runs, places, weaken(strokes, places, new.local, settings.strength))
-        results.append(finish_lines(lines, new, layout.largest[layout.contours.contour[new.line]], settings.strength))
-    for plain in left_as_drawn(strokes, results):
-        usual = {
-            name: np.full(plain.runs.total, value) for name, value in footprint.plain_channels.items() if name in _LOOK
-        }
-        results.append(apply_channels(plain, usual, settings.strength))
-    return Strokes.merge(results)
+    strokes: Strokes, layout: Layout, footprint: Footprint, style: Style, settings: Pattern
+) -> Iterator[Strokes]:
+    """Yield the results in parts, in order."""
+    draw = partial(reading_of(style).redraw, style, settings=settings)
+    contours = layout.contours
+    for rows in _split_between_contours(strokes, layout):
+        is_in_part = np.isin(layout.stretches.contour, contours.contour[rows])
+        results = []
+        if is_in_part.any():
+            part = replace(layout, stretches=layout.stretches.select(is_in_part))
+            new = draw_layout(part, draw, settings.seed, footprint.plain_channels)
+            places = strokes.arc.locate(new.runs.repeat(new.line), new.distance)
+            lines = strokes.regroup(new.line, new.runs, places, weaken(strokes, places, new.local, settings.strength))
+            results.append(finish_lines(lines, new, layout.largest[contours.contour[new.line]], settings.strength))
+            rows = np.setdiff1d(rows, new.line)
+        if len(rows):
+            results.append(give_look(strokes.select(rows), footprint, settings))
+        yield Strokes.merge(results)
+
+
+def _split_between_contours(strokes: Strokes, layout: Layout) -> Iterator[Ints]:
+    """Yield the indices of neighbouring strokes, among which each contour is whole."""
+    contours = layout.contours
+    last_member = contours.members.max(contours.stroke)[contours.contour]
+    may_stop = np.maximum.accumulate(last_member) == np.arange(len(strokes))
+    groups = Runs(np.append(0, np.flatnonzero(may_stop) + 1))
+    motifs = strokes.arc.length / layout.largest.max() if layout.largest.any() else 0
+    for part in split_into_parts(groups.sum(strokes.runs.counts + POINTS_A_MOTIF * motifs)):
+        yield groups.select(part)[1]
+
+
+def give_look(plain: Strokes, footprint: Footprint, settings: Pattern) -> Strokes:
+    """Lines that get no pattern still get its usual width and opacity."""
+    usual = {name: value for name, value in footprint.plain_channels.items() if name in _LOOK}
+    channels = {name: np.full(plain.runs.total, value) for name, value in usual.items()}
+    return apply_channels(plain, channels, settings.strength)
 
 
 def fit_wholes(strokes: Strokes, survey: Survey, style: Style, settings: Pattern) -> Strokes:

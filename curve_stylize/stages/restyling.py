@@ -1,6 +1,6 @@
 """From strokes to the lines that a reading sees, and from its new lines back to strokes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -22,15 +22,10 @@ def redraw_alone(strokes: Strokes, style: Style, settings: Pattern, size: float)
     """Redraw the strokes that the style suits, each as if it were alone. Each stroke must be its own source."""
     parts = split_into_parts(strokes.runs.counts + POINTS_A_MOTIF * strokes.arc.length / size)
     styled = [new for part in parts if (new := _redraw_suited(strokes.select(part), style, settings, size))]
-    return Strokes.merge([*styled, *left_as_drawn(strokes, styled)])
-
-
-def left_as_drawn(strokes: Strokes, styled: Sequence[Strokes]) -> list[Strokes]:
-    """The strokes that are the source of none of the `styled`: one batch, or none."""
     is_left = np.ones(len(strokes), bool)
     for part in styled:
         is_left[part.source] = False
-    return [strokes.select(is_left)] if is_left.any() else []
+    return Strokes.merge([*styled, strokes.select(is_left)] if is_left.any() else styled)
 
 
 def _redraw_suited(strokes: Strokes, style: Style, settings: Pattern, size: float) -> Strokes | None:

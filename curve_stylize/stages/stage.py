@@ -1,10 +1,12 @@
 """What every stage of the pipeline has in common."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import ClassVar, Self
 
 from ..drawing.survey import Survey
+from ..parts import split_into_parts
 from ..recipe import Recipe
 from ..strokes import Strokes
 
@@ -26,7 +28,7 @@ class Stage(ABC):
     """A frozen dataclass that holds its own settings. `pipeline.STAGES` lists them in order."""
 
     sees_whole_drawing: ClassVar[bool] = False
-    """Whether `run` must be given all strokes at once when there is a survey"""
+    """Whether, when there is a survey, it is given all strokes at once, through `run_on_drawing`"""
 
     @classmethod
     @abstractmethod
@@ -43,3 +45,8 @@ class Stage(ABC):
         A large drawing comes in parts, so unless the stage `sees_whole_drawing`, a stroke's result must not depend on
         the other strokes.
         """
+
+    def run_on_drawing(self, strokes: Strokes, context: Context) -> Iterator[Strokes]:
+        """Yield what `run` returns, in parts. A stage whose results are large may make them one part at a time."""
+        results = self.run(strokes, context)
+        return map(results.select, split_into_parts(results.runs.counts))

@@ -1,5 +1,6 @@
 """The stage that redraws strokes in a learned style. How it does so is up to the style's reading."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -14,7 +15,7 @@ from ..settings.groups import Pattern
 from ..strokes import KEEPS_SHAPE, Strokes
 from ..style.examples import Style
 from ..style.readings.registry import reading_of
-from .fitting import fit_pattern, fit_wholes
+from .fitting import fit_pattern, fit_wholes, give_look
 from .restyling import redraw_alone
 from .stage import Context, Stage
 
@@ -50,25 +51,31 @@ class StyleStage(Stage):
             )
 
     def run(self, strokes: Strokes, context: Context) -> Strokes:
-        if context.survey is None:
-            return _keep_sources(strokes, redraw_alone(_renumber(strokes), self.style, self.settings, context.size))
+        return _keep_sources(strokes, redraw_alone(_renumber(strokes), self.style, self.settings, context.size))
+
+    def run_on_drawing(self, strokes: Strokes, context: Context) -> Iterator[Strokes]:
+        assert context.survey
         if not context.is_trajectory:
-            return self._fit(strokes, context.survey)
+            yield from self._fit(strokes, context.survey)
+            return
         # A hand has moved the lines, and each of its passes is a drawing of its own.
         pass_number = Runs.of(np.bincount(strokes.source)).index_in_run
         results = []
         for number in range(pass_number.max() + 1):
             lines = strokes.select(pass_number == number)
             drawn = _renumber(lines)
-            results.append(_keep_sources(lines, self._fit(drawn, replace(context.survey, drawn=drawn))))
-        return Strokes.merge(results)
+            results += [_keep_sources(lines, part) for part in self._fit(drawn, replace(context.survey, drawn=drawn))]
+        yield Strokes.merge(results)
 
-    def _fit(self, strokes: Strokes, survey: Survey) -> Strokes:
+    def _fit(self, strokes: Strokes, survey: Survey) -> Iterator[Strokes]:
         footprint = reading_of(self.style).measure_footprint(self.style, self.settings)
         if footprint is None:
-            return fit_wholes(strokes, survey, self.style, self.settings)
-        layout = None if strokes.flags(KEEPS_SHAPE).all() else lay_out(survey, footprint, self.width, self.may_stand)
-        return fit_pattern(strokes, layout, footprint, self.style, self.settings)
+            yield fit_wholes(strokes, survey, self.style, self.settings)
+        elif strokes.flags(KEEPS_SHAPE).all():
+            yield give_look(strokes, footprint, self.settings)
+        else:
+            layout = lay_out(survey, footprint, self.width, self.may_stand)
+            yield from fit_pattern(strokes, layout, footprint, self.style, self.settings)
 
 
 def _renumber(strokes: Strokes) -> Strokes:

@@ -1,7 +1,7 @@
 """Measure the results on real drawings, and make contact sheets to look at.
 
 Usage: python scripts/evaluate.py DATA OUT [SECTION...]
-It needs the `bench` dependency group. The figures for single lines are taken with `whole_drawing` off.
+The figures for single lines are taken with `whole_drawing` off.
 """
 
 import sys

@@ -47,8 +47,8 @@ def _transform(matrix: Matrix, points: Complex2D) -> Complex2D:
     return points.real * x_axis + points.imag * y_axis + origin
 
 
-def parse_length(value: str | None, whole: float, default: float = 0.0) -> float:
+def parse_length(value: str | None, whole: float, default: float = 0.0, font_size: float = _FONT_SIZE) -> float:
     """Return a CSS length in user units, or a plain number as it is. A percentage is of `whole`."""
     if value in (None, "auto"):
         return default
-    return float(Length(value).value(ppi=PIXELS_AN_INCH, relative_length=whole, font_size=_FONT_SIZE))
+    return float(Length(value).value(ppi=PIXELS_AN_INCH, relative_length=whole, font_size=font_size))

@@ -104,10 +104,14 @@ class Walker:
         names = parent.names
         if element is not self._root:
             names += (element.get(xml.INKSCAPE_LABEL) or element.get("id") or "",)
+        paint = parent.paint | {name: value for name, value in own.items() if name in INHERITED}
+        paint["vector-effect"] = own.get("vector-effect", "none")
+        outer_size = float(parent.paint["font-size"])
+        paint["font-size"] = str(parse_length(own.get("font-size"), outer_size, outer_size, outer_size))
         return Shape(
             element,
             matrix=Matrix(element.get("transform", "")) * parent.matrix,
-            paint=parent.paint | {name: value for name, value in own.items() if name in INHERITED},
+            paint=paint,
             opacity=parent.opacity * parse_length(own.get("opacity"), whole=1, default=1),
             names=names,
         )

@@ -61,7 +61,7 @@ def _stylize_scenes(rules: Rules) -> Transaction:
 
 def _write_page(instructions: Instructions, animation: DrawOn | None, output: Output) -> None:
     from ..formats.svg.writing import write_svg_text
-    from ..scene.tools.svg import animated_page, scene_page
+    from ..scene.tools.svg_export import animated_page, scene_page
 
     blend_files.show_finished()
     if animation:

@@ -1,16 +1,15 @@
 """An SVG document: which shapes it shows, in what paint, and their lines as strokes."""
 
 import os
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 from xml.etree.ElementTree import Element
 
 import numpy as np
-from svgelements import Color
 
 from ...arrays import Ints
 from ...errors import StylizeError
@@ -19,15 +18,15 @@ from ...geometry.vectors import as_vectors
 from ...strokes import FILLED, NORMAL, PAINT, UNLINED, Strokes
 from ..files import read_bytes
 from . import xml
-from .cascade import read_properties
+from .colours import Colour, parse_colour
+from .paint_servers import average_colour
 from .paths import strip_geometry
-from .shapes import Colour, Shape, parse_length
+from .shapes import Shape, parse_opacity
+from .tree import Tree
 from .walking import Line, Walker
 
 SHAPE = "shape"
 """Stroke data: the index of the shape that it belongs to."""
-
-_PAINT_LINK = re.compile(r"""url\(\s*['"]?#(?P<id>[^'")]+)""")
 
 
 @dataclass
@@ -38,6 +37,18 @@ class Document:
     """In the page's coordinates, sorted by their SHAPE"""
     kept: Counter[str] = field(default_factory=Counter)
     """What is left as it is, by kind"""
+    lost: Counter[str] = field(default_factory=Counter)
+    """What a plot or a .blend could not show, by kind"""
+    source: Tree | None = None
+    """None for a page that was not read from a file"""
+    inks: dict[int, str] = field(default_factory=dict)
+    """By a shape's index, the paint for its new lines, where its own stroke's would not do"""
+    layers: dict[Element, Shape] = field(default_factory=dict)
+    """The root, and the groups directly in it"""
+
+    @cached_property
+    def tree(self) -> Tree:
+        return self.source or Tree(self.root)
 
     def relink(self, old_folder: Path, new_folder: Path) -> None:
         """Keep relative links to images working from another folder."""
@@ -54,47 +65,40 @@ class Document:
             element = self.shapes[index].element
             element.tag = xml.tag("g")
             element.attrib = strip_geometry(element.attrib)
+            if index in self.inks:
+                self.shapes[index].paint["stroke"] = self.inks[index]
 
     def colour(self, shape: Shape, part: str) -> Colour | None:
-        """Return the colour of its "fill" or "stroke". A gradient gives the mean of its stops."""
+        """Return the colour of its "fill" or "stroke". A gradient gives its mean."""
         paint = shape.paint[part]
         if paint == "none":
             return None
-        link = _PAINT_LINK.match(paint)
-        colours = self._read_stop_colours(link["id"]) if link else [paint]
-        red, green, blue, alpha = np.mean([_parse_colour(colour) for colour in colours], axis=0) / 255
-        return red, green, blue, alpha * shape.opacity * parse_length(shape.paint[f"{part}-opacity"], whole=1)
+        red, green, blue, alpha = parse_colour(paint) or average_colour(self.tree, shape, part)
+        return red, green, blue, alpha * shape.opacity * parse_opacity(shape.paint[f"{part}-opacity"])
 
-    def _read_stop_colours(self, gradient_id: str) -> list[str]:
-        """A paint that is missing, or is no gradient, gives grey."""
-        by_id = xml.index_by_id(self.root)
-        gradient = by_id.get(gradient_id, Element(""))
-        if not len(gradient):  # it may borrow another's stops
-            gradient = by_id.get(xml.linked_id(gradient), gradient)
-        stops = [child for child in gradient if xml.local_name(child) == "stop"]
-        return [read_properties(stop)[stop].get("stop-color", "black") for stop in stops] or ["gray"]
+    def serialize(self) -> str:
+        """Return it as SVG, once its shapes are redrawn."""
+        if self.source:
+            self.source.cascade.settle()
+        return xml.serialize(self.root)
 
 
 def _is_relative(link: str) -> bool:
     return bool(link) and not urlsplit(link).scheme and not link.startswith(("/", "#"))
 
 
-def _parse_colour(text: str) -> list[int]:
-    """Return sRGB and alpha, from 0 to 255."""
-    colour = Color(text)
-    return [channel or 0 for channel in (colour.red, colour.green, colour.blue, colour.alpha)]
-
-
 def read(path: Path) -> Document:
     root = xml.parse(read_bytes(path, xml.LARGEST))
-    walker = Walker(root)
+    tree = Tree(root)
+    walker = Walker(tree)
     try:
         walker.walk()
     except StylizeError:
         raise
     except (ValueError, IndexError, TypeError, ArithmeticError) as error:
         raise StylizeError(f"It has a damaged transform or length: {error}") from error
-    return Document(root, walker.shapes, _make_strokes(walker.lines, walker.shapes), walker.kept)
+    strokes = _make_strokes(walker.lines, walker.shapes)
+    return Document(root, walker.shapes, strokes, walker.kept, source=tree, inks=walker.inks, layers=walker.layers)
 
 
 def _make_strokes(lines: Sequence[Line], shapes: Sequence[Shape]) -> Strokes:
@@ -118,7 +122,7 @@ def _make_strokes(lines: Sequence[Line], shapes: Sequence[Shape]) -> Strokes:
 
 def _number_paints(shapes: Sequence[Shape]) -> Ints:
     """Return (shapes,): equal for those whose lines have one colour, however that is spelled."""
-    numbers: dict[str | tuple[int, ...], int] = {}
+    numbers: dict[str | Colour, int] = {}
     paints = [shape.paint["stroke"] for shape in shapes]
-    keys = {paint: paint if _PAINT_LINK.match(paint) else tuple(_parse_colour(paint)) for paint in set(paints)}
+    keys = {paint: parse_colour(paint) or paint for paint in set(paints)}
     return np.array([numbers.setdefault(keys[paint], len(numbers)) for paint in paints], int)

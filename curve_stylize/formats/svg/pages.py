@@ -6,13 +6,13 @@ from itertools import groupby
 from xml.etree.ElementTree import Element
 
 import numpy as np
-from svgelements import Matrix
 
 from ...strokes import FILLED, Strokes
 from . import xml
-from .cascade import INHERITED
 from .document import SHAPE, Document
+from .properties import INHERITED
 from .shapes import Colour, Shape
+from .transforms import Matrix
 
 _LONGER_SIDE = 1000  # pixels, of a page that is fitted to its strokes
 _MARGIN = 0.04  # of the drawing's longer side

@@ -1,18 +1,17 @@
 """An SVG element that is drawn, with the place and the paint that its groups give it."""
 
+import math
+from contextlib import suppress
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element
 
-import numpy as np
-from svgelements import Length, Matrix
-
 from ...arrays import Complex2D
-from .paths import PIXELS_AN_INCH
+from .colours import Colour
+from .paths import DEFAULT_VIEWPORT, Viewport
+from .transforms import Box, Matrix
+from .values import FONT_SIZE, read_length
 
-Colour = tuple[float, float, float, float]
-"""sRGB and alpha, from 0 to 1."""
-
-_FONT_SIZE = 16  # pixels in an em: the browsers' default
+__all__ = ["Clip", "Colour", "Shape", "parse_length"]
 
 
 @dataclass(frozen=True)
@@ -21,34 +20,55 @@ class Shape:
     matrix: Matrix
     """From its own coordinates to the page's"""
     paint: dict[str, str]
-    """A value for each of the properties in `cascade.INHERITED`"""
+    """A value for each of the properties in `properties.INHERITED`"""
     opacity: float = 1.0
     """Its own and its groups' together"""
     names: tuple[str, ...] = ()
     """Its groups', outermost first, and then its own"""
+    viewport: Viewport = DEFAULT_VIEWPORT
+    clips: tuple["Clip", ...] = ()
+    """Its own and its groups'"""
+    effects: tuple[str, ...] = ()
+    """The kinds of those on it or its groups that only a viewer of SVG can show, such as a mask"""
+    context: "Shape | None" = None
+    """The `use` that shows it"""
 
     @property
     def scale(self) -> float:
         """Page units for each of its own."""
-        return float(np.sqrt(abs(self.matrix.determinant)))
+        return math.sqrt(abs(self.matrix.determinant))
+
+    @property
+    def font_size(self) -> float:
+        return float(self.paint["font-size"])
 
     def to_page(self, points: Complex2D) -> Complex2D:
         """On the page y is up, as it is for strokes. In SVG it is down."""
-        return _transform(self.matrix, points).conj()
+        return self.matrix.apply(points).conj()
 
     def from_page(self, points: Complex2D) -> Complex2D:
-        return _transform(~self.matrix, points.conj())
+        return self.matrix.invert().apply(points.conj())
 
 
-def _transform(matrix: Matrix, points: Complex2D) -> Complex2D:
-    x_axis = complex(matrix.a, matrix.b)
-    y_axis = complex(matrix.c, matrix.d)
-    origin = complex(matrix.e, matrix.f)
-    return points.real * x_axis + points.imag * y_axis + origin
+@dataclass(frozen=True, eq=False)
+class Clip:
+    """Outside it, nothing of a shape shows."""
+
+    outline: Element | Box
+    """A `clipPath`, or the edge of a nested viewport"""
+    user: Shape
+    """What it is set on, in whose coordinates it is"""
+    box: Box | None = None
+    """The user's bounding box, if the clip's units are that"""
 
 
-def parse_length(value: str | None, whole: float, default: float = 0.0, font_size: float = _FONT_SIZE) -> float:
-    """Return a CSS length in user units, or a plain number as it is. A percentage is of `whole`."""
-    if value in (None, "auto"):
-        return default
-    return float(Length(value).value(ppi=PIXELS_AN_INCH, relative_length=whole, font_size=font_size))
+def parse_length(value: str | None, whole: float, default: float = 0.0, font_size: float = FONT_SIZE) -> float:
+    """Return a CSS length in user units, or the `default` if it is invalid. A percentage is of `whole`."""
+    if value:
+        with suppress(ValueError):
+            return read_length(value, whole, font_size)
+    return default
+
+
+def parse_opacity(value: str) -> float:
+    return min(max(parse_length(value, whole=1, default=1), 0), 1)

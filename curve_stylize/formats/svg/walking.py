@@ -1,23 +1,28 @@
 """Walking an SVG tree to find the shapes that it shows."""
 
-import copy
+import math
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
 from xml.etree.ElementTree import Element
 
 import numpy as np
-from svgelements import Matrix, Viewbox
 
 from ...arrays import Complex2D
 from ...errors import StylizeError
 from . import xml
-from .cascade import INHERITED, read_properties
-from .paths import DEFAULT_VIEWPORT, SHAPE_CLASSES, Viewport, flatten_shape
+from .cascade import add_style
+from .colours import CONTEXT_PAINTS, format_colour, parse_colour, parse_link
+from .paint_servers import find_server, fits_bounding_box, pin_to_box, resolve_paint
+from .properties import INHERITED, MARKERS
 from .shapes import Shape, parse_length
+from .transforms import Matrix, parse_transform
+from .tree import DRAWN, NOT_LINES, SHAPES, Tree, choose_children, read_corner
 
-_GROUPS = ("svg", "g", "a", "switch")
-_NOT_LINES = ("text", "image", "foreignObject")
+MOST_POINTS = 5_000_000
+"""In all of a file's shapes, once their curves are flattened."""
+
+_OLD_COLOUR = re.compile(r"[#\w]+|(rgb|hsl)a?\(.*,.*\)", re.I)
 
 
 @dataclass(frozen=True)
@@ -33,146 +38,159 @@ class Line:
 
 
 class Walker:
-    """After `walk`, it holds what was found. Each `use` in the tree is then a group that holds a copy."""
+    """After `walk`, it holds what was found. Each `use` in the tree then shows a copy of its own."""
 
-    def __init__(self, root: Element) -> None:
+    def __init__(self, tree: Tree) -> None:
         self.shapes: list[Shape] = []
         self.lines: list[Line] = []
         self.kept: Counter[str] = Counter()
         """What is left as it is, by kind"""
-        self._root = root
-        self._properties = read_properties(root)
-        self._by_id = xml.index_by_id(root)
-        self._counts: dict[Element, int] = {}
-        if self._count_expanded(root, 0) > xml.MOST_ELEMENTS:
-            raise StylizeError(
-                f"With every `use` expanded it has more than the limit of {xml.MOST_ELEMENTS:,} elements"
-            )
-        # Walking changes the tree, and clones are made from the document as it was read.
-        used = {xml.linked_id(use) for use in root.iter(xml.tag("use"))} & self._by_id.keys()
-        self._templates = {name: self._clone(self._by_id[name]) for name in used}
+        self.inks: dict[int, str] = {}
+        """By a shape's index, the paint for its new lines, where its own stroke's would not do"""
+        self.layers: dict[Element, Shape] = {}
+        """The root, and the groups directly in it"""
+        self._tree = tree
+        self._points = 0
 
     def walk(self) -> None:
-        self._visit(self._root, Shape(self._root, Matrix(), INHERITED), DEFAULT_VIEWPORT)
+        self._visit(self._tree.root, self._tree.outside)
+        self._tree.uses.keep_originals({shape.element for shape in self.shapes})
 
-    def _count_expanded(self, element: Element, depth: int) -> int:
-        """Return how many elements this one would come to with every `use` expanded."""
-        if depth > xml.DEEPEST:
-            raise StylizeError(f"A `use` refers to itself, or is nested deeper than the limit of {xml.DEEPEST}")
-        if element not in self._counts:
-            used = self._by_id.get(xml.linked_id(element)) if xml.local_name(element) == "use" else None
-            children = list(element) if used is None else [used]
-            self._counts[element] = 1 + sum(self._count_expanded(child, depth + 1) for child in children)
-        return self._counts[element]
-
-    def _clone(self, element: Element) -> Element:
-        clone = copy.deepcopy(element)
-        for old, new in zip(element.iter(), clone.iter(), strict=True):
-            self._properties[new] = self._properties[old]
-            new.attrib.pop("id", None)
-        return clone
-
-    def _visit(self, element: Element, parent: Shape, viewport: Viewport) -> None:
+    def _visit(self, element: Element, parent: Shape) -> None:
         kind = xml.local_name(element)
-        if kind in _NOT_LINES:
-            self.kept[kind] += 1
-        if kind not in (*_GROUPS, *SHAPE_CLASSES, "use"):
-            return
-        if self._properties[element].get("display") == "none":
+        shape = self._tree.enter(element, parent)
+        if shape is None:
             self.kept["hidden part"] += 1
             return
-        if kind == "use" and xml.linked_id(element) in self._templates:
-            self._expand(element, viewport)
-            kind = "g"
-
-        shape = self._inherit(element, parent)
-        if kind == "svg":
-            to_outer, viewport = _enter_viewport(element, viewport)
-            if element is not self._root:  # the page's coordinates are those inside the outermost one
-                shape = replace(shape, matrix=Matrix(to_outer) * shape.matrix)
-
-        if kind in SHAPE_CLASSES:
-            self._add(shape, kind, viewport)
+        if kind in NOT_LINES:
+            self.kept[kind] += 1
+            return
+        shape = self._add_clip(shape)
+        self._pin_mask(shape)
+        if kind in SHAPES:
+            self._add(shape)
         elif kind == "use":
-            self.kept["link to a missing part"] += 1
+            self._expand(shape)
         else:
-            for child in element:
-                self._visit(child, shape, viewport)
+            if element is self._tree.root or (kind == "g" and len(shape.names) == 1):
+                self.layers[element] = shape
+            elif kind == "svg":
+                shape = self._tree.open_viewport(shape)
+            for child in choose_children(element):
+                self._visit(child, shape)
 
-    def _inherit(self, element: Element, parent: Shape) -> Shape:
-        own = self._properties[element]
-        names = parent.names
-        if element is not self._root:
-            names += (element.get(xml.INKSCAPE_LABEL) or element.get("id") or "",)
-        paint = parent.paint | {name: value for name, value in own.items() if name in INHERITED}
-        paint["vector-effect"] = own.get("vector-effect", "none")
-        outer_size = float(parent.paint["font-size"])
-        paint["font-size"] = str(parse_length(own.get("font-size"), outer_size, outer_size, outer_size))
-        return Shape(
-            element,
-            matrix=Matrix(element.get("transform", "")) * parent.matrix,
-            paint=paint,
-            opacity=parent.opacity * parse_length(own.get("opacity"), whole=1, default=1),
-            names=names,
-        )
+    def _add_clip(self, shape: Shape) -> Shape:
+        if shape.paint["clip-path"] == "none":
+            return shape
+        clip = self._tree.find_clip(shape)
+        if clip is None:
+            is_basic_shape = not parse_link(shape.paint["clip-path"])
+            return replace(shape, effects=(*shape.effects, "clip by a CSS shape")) if is_basic_shape else shape
+        if clip.box and isinstance(clip.outline, Element):  # new ink would make the box larger
+            pinned = self._tree.uses.clone(clip.outline)
+            own = parse_transform(pinned.get("transform", ""), clip.box, shape.font_size) or Matrix()
+            pinned.attrib |= {"clipPathUnits": "userSpaceOnUse", "transform": str(own @ Matrix.onto(clip.box))}
+            add_style(shape.element, "clip-path", f"url(#{self._tree.uses.define(pinned)})")
+        return replace(shape, clips=(*shape.clips, clip))
 
-    def _expand(self, use: Element, viewport: Viewport) -> None:
-        """Make it a group that holds a copy, which can then be redrawn at its own scale."""
-        clone = self._clone(self._templates[xml.linked_id(use)])
+    def _pin_mask(self, shape: Shape) -> None:
+        """Keep a mask's content where the present bounding box puts it."""
+        mask = self._tree.find_linked(shape.paint["mask"], "mask")
+        if mask is not None and mask.get("maskContentUnits") == "objectBoundingBox":
+            if box := self._tree.measure(shape):
+                pinned = self._tree.uses.clone(mask)
+                content = Element(xml.tag("g"), transform=str(Matrix.onto(box)))
+                content.extend(pinned)
+                pinned[:] = [content]
+                pinned.set("maskContentUnits", "userSpaceOnUse")
+                add_style(shape.element, "mask", f"url(#{self._tree.uses.define(pinned)})")
+
+    def _expand(self, use: Shape) -> None:
+        """Give it a copy of what it shows, which can then be redrawn at its own scale."""
+        element = use.element
+        target = self._tree.uses.find_target(element)
+        if target is None or xml.local_name(target) not in (*DRAWN, "symbol"):
+            self.kept["link to a missing part"] += 1
+            return
+        clone = self._tree.uses.clone(target)
         if xml.local_name(clone) in ("symbol", "svg"):
             clone.tag = xml.tag("svg")
-            clone.attrib |= {name: use.attrib[name] for name in ("width", "height") if name in use.attrib}
-        x, y = _read_corner(use, viewport)
-        use.tag = xml.tag("g")
-        use.set("transform", f"{use.get('transform', '')} translate({x} {y})".strip())
-        for name in ("x", "y", "width", "height", *xml.LINKS):
-            use.attrib.pop(name, None)
-        use.append(clone)
+            clone.attrib |= {name: element.attrib[name] for name in ("width", "height") if name in element.attrib}
+        for name in xml.LINKS:
+            element.attrib.pop(name, None)
+        if self._uses_context_paint(clone, use):  # only a `use` provides that
+            element.set(xml.LINKS[1], f"#{self._tree.uses.define(clone)}")
+        else:
+            self._make_group(use, clone)
+        self._visit(clone, replace(use, context=use))
 
-    def _add(self, shape: Shape, kind: str, viewport: Viewport) -> None:
-        paint = {
-            name: shape.paint["color"] if value.lower() == "currentcolor" else value
-            for name, value in shape.paint.items()
-        }
-        diagonal = float(np.hypot(*viewport)) / np.sqrt(2)  # what SVG takes a percentage of a width to be of
-        radius = parse_length(paint["stroke-width"], diagonal) * shape.scale / 2
+    def _uses_context_paint(self, clone: Element, use: Shape) -> bool:
+        styles = (self._tree.cascade.compute(element, use.paint) for element in clone.iter())
+        return any(style[part] in CONTEXT_PAINTS for style in styles for part in ("fill", "stroke"))
+
+    def _make_group(self, use: Shape, content: Element) -> None:
+        element = use.element
+        x, y = read_corner(use)
+        if x or y:
+            matrix = self._tree.read_transform(use) @ Matrix(e=x, f=y)
+            element.set("transform", str(matrix))
+            if use.paint["transform"] != "none" or use.paint["transform-origin"] != "0 0":
+                add_style(element, "transform", f"{matrix};transform-origin:0 0;transform-box:view-box")
+        element.tag = xml.tag("g")
+        for name in ("x", "y", "width", "height"):
+            element.attrib.pop(name, None)
+        element.append(content)
+
+    def _add(self, shape: Shape) -> None:
+        tree = self._tree
+        paint = {name: shape.paint[name] for name in INHERITED}
+        paint |= {part: resolve_paint(tree, shape, part) for part in ("fill", "stroke")}
+        diagonal = math.hypot(*shape.viewport) / math.sqrt(2)  # what SVG takes a percentage of a width to be of
+        scale = tree.pixel if paint["vector-effect"] == "non-scaling-stroke" else shape.scale
+        radius = parse_length(paint["stroke-width"], diagonal) * scale / 2
         if radius <= 0:
             paint["stroke"] = "none"
-        if paint["stroke"] == "none":
-            radius = np.nan
-        shape = replace(shape, paint=paint)
-        if reason := _why_kept(shape):
+        ink = self._choose_ink(shape, paint)
+        drawn = replace(shape, paint=paint)
+        if reason := self._why_kept(drawn):
             self.kept[reason] += 1
-        elif found := flatten_shape(kind, shape.element.attrib, viewport):
-            self.lines += [Line(len(self.shapes), shape.to_page(points), closed, radius) for points, closed in found]
-            self.shapes.append(shape)
+        elif found := tree.flatten(shape):
+            self._points += sum(len(subpath.points) for subpath in found)
+            if self._points > MOST_POINTS:
+                raise StylizeError(f"Its shapes have more than the limit of {MOST_POINTS:,} points")
+            index = len(self.shapes)
+            radius = np.nan if paint["stroke"] == "none" else radius
+            self.lines += [Line(index, shape.to_page(points), closed, radius) for points, closed in found]
+            self.shapes.append(drawn)
+            if ink != paint["stroke"]:
+                self.inks[index] = ink
 
+    def _choose_ink(self, shape: Shape, paint: dict[str, str]) -> str:
+        """Return the paint for its new lines. Where the stroke can't be painted, put its fallback in `paint`."""
+        stroke = paint["stroke"]
+        server = find_server(self._tree, stroke)
+        if server is not None and fits_bounding_box(self._tree, server):
+            # Each new mark has a bounding box of its own, and would show the whole gradient.
+            box = self._tree.measure(shape)
+            if box and box.width and box.height:
+                return pin_to_box(self._tree, server, box)
+            link = parse_link(stroke)
+            fallback = replace(shape, paint=paint | {"stroke": (link and link.fallback) or "none"})
+            paint["stroke"] = resolve_paint(self._tree, fallback, "stroke")
+        elif server is None and not _OLD_COLOUR.fullmatch(stroke) and (colour := parse_colour(stroke)):
+            return format_colour(colour)  # a reader that lacks this syntax would paint the ink with the fill's colour
+        return paint["stroke"]
 
-def _why_kept(shape: Shape) -> str | None:
-    """Return what kind of thing it is, if it can't be redrawn."""
-    paint = shape.paint
-    if paint["visibility"] != "visible" or paint["fill"] == paint["stroke"] == "none" or not shape.scale:
-        return "hidden part"
-    if any(value != "none" for name, value in paint.items() if name.startswith("marker")):
-        return "line with arrowheads"
-    if paint["stroke"] != "none" and re.search("[1-9]", paint["stroke-dasharray"]):
-        return "dashed line"
-    return None
-
-
-def _read_corner(element: Element, viewport: Viewport) -> tuple[float, float]:
-    return parse_length(element.get("x"), viewport.width), parse_length(element.get("y"), viewport.height)
-
-
-def _enter_viewport(svg: Element, outer: Viewport) -> tuple[Matrix | str, Viewport]:
-    """Return the transform from the coordinates inside an `svg` element to those around it, and its viewport."""
-    x, y = _read_corner(svg, outer)
-    width = parse_length(svg.get("width"), outer.width, default=outer.width)
-    height = parse_length(svg.get("height"), outer.height, default=outer.height)
-    box = Viewbox(svg.get("viewBox"))
-    if not (box.width and box.height):
-        return Matrix.translate(x, y), Viewport(width, height)
-    transform = Viewbox.viewbox_transform(
-        x, y, width, height, box.x, box.y, box.width, box.height, svg.get("preserveAspectRatio")
-    )
-    return transform, Viewport(box.width, box.height)
+    def _why_kept(self, shape: Shape) -> str | None:
+        """Return what kind of thing it is, if it can't be redrawn."""
+        paint = shape.paint
+        markers = (self._tree.find_linked(paint[name], "marker") for name in MARKERS if paint[name] != "none")
+        if paint["visibility"] != "visible" or not 0 < shape.scale < math.inf:
+            return "hidden part"
+        if any(marker is not None for marker in markers):
+            return "line with arrowheads"
+        if paint["fill"] == paint["stroke"] == "none":
+            return "hidden part"
+        if paint["stroke"] != "none" and re.search("[1-9]", paint["stroke-dasharray"]):
+            return "dashed line"
+        return None

@@ -39,7 +39,7 @@ def write_svg_text(
         document.clear_shapes(shape_indices)
         for index, members in zip(shape_indices, np.split(np.arange(len(strokes)), starts[1:]), strict=True):
             writer.add_strokes(document.shapes[index], members)
-    return xml.serialize(document.root)
+    return document.serialize()
 
 
 def _make_animator(shapes: Sequence[Shape], strokes: Strokes, playbacks: Sequence[Playback]) -> Animator:

@@ -1,5 +1,8 @@
 """SVG as XML. ElementTree writes a name in a namespace as `{namespace}name`."""
 
+import zlib
+from itertools import count
+from typing import Any
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
@@ -25,12 +28,19 @@ LARGEST = 256 * 2**20  # bytes
 MOST_ELEMENTS = 500_000
 DEEPEST = 200  # levels of nesting
 
+_GZIP_START = b"\x1f\x8b"
+_CHUNK = 2**20  # bytes; Expat reads on to the end of what it was given, even after a refusal
+
 
 def parse(data: bytes) -> Element:
     """Expat itself refuses entities that expand a file more than a hundredfold, and never fetches one."""
-    parser = ElementTree.XMLParser(target=ElementTree.TreeBuilder(insert_comments=True))
+    if data.startswith(_GZIP_START):
+        data = _unpack(data)
+    parser = ElementTree.XMLParser(target=_make_counting_builder())
     try:
-        root = ElementTree.fromstring(data, parser)
+        for start in range(0, len(data), _CHUNK):
+            parser.feed(data[start : start + _CHUNK])
+        root: Element = parser.close()
     except (ElementTree.ParseError, LookupError, ValueError) as error:
         raise StylizeError(f"It is not readable SVG: {error}") from error
     if local_name(root) != "svg":
@@ -40,6 +50,34 @@ def parse(data: bytes) -> Element:
         if not _is_comment(element) and "}" not in element.tag:  # hand-written files often leave the namespace out
             element.tag = tag(element.tag)
     return root
+
+
+def _unpack(data: bytes) -> bytes:
+    """Unpack an .svgz, but no further than the limit."""
+    try:
+        unpacked = zlib.decompressobj(wbits=zlib.MAX_WBITS | 16).decompress(data, LARGEST + 1)  # 16 means gzip
+    except zlib.error as error:
+        raise StylizeError(f"It is compressed, and damaged: {error}") from error
+    if len(unpacked) > LARGEST:
+        raise StylizeError(f"Unpacked, it is larger than the limit of {LARGEST // 2**20} MB")
+    return unpacked
+
+
+def _make_counting_builder() -> ElementTree.TreeBuilder:
+    """It refuses the first element or comment that is over the limit."""
+    numbers = count(1)
+
+    def make_element(name: Any, attributes: dict[str, str]) -> Element:
+        if next(numbers) > MOST_ELEMENTS:
+            raise StylizeError(f"It has more than the limit of {MOST_ELEMENTS:,} elements")
+        return Element(name, attributes)
+
+    def make_comment(text: str | None) -> Element:
+        comment = make_element(ElementTree.Comment, {})
+        comment.text = text
+        return comment
+
+    return ElementTree.TreeBuilder(make_element, comment_factory=make_comment, insert_comments=True)
 
 
 def _check_depth(root: Element) -> None:
@@ -70,11 +108,12 @@ def tag(name: str) -> str:
 def linked_id(element: Element) -> str:
     """Return the id that it refers to, or "" if it has no link."""
     links = (element.get(attribute) for attribute in LINKS)
-    return next(filter(None, links), "").removeprefix("#")
+    return next(filter(None, links), "").strip().removeprefix("#")
 
 
 def index_by_id(root: Element) -> dict[str | None, Element]:
-    return {element.get("id"): element for element in root.iter()}
+    """Of two with one id, the first counts."""
+    return {element.get("id"): element for element in reversed(list(root.iter())) if element.get("id")}
 
 
 def add(parent: Element, name: str, **attributes: str) -> Element:

@@ -70,7 +70,7 @@ def _add_layer(root: Element, name: str) -> Element:
 
 
 def _css_of(paint: Paint) -> dict[str, str]:
-    css = INHERITED | {"fill-rule": "evenodd"}
+    css = INHERITED | {"fill-rule": "evenodd", "stroke-linecap": "round", "stroke-linejoin": "round"}
     for part, colour in (("stroke", paint.stroke), ("fill", paint.fill)):
         if colour is None:
             css[part] = "none"

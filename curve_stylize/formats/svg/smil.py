@@ -16,7 +16,7 @@ from ...settings.groups import DrawOn
 from ...strokes import Strokes
 from . import xml
 from .document import SHAPE
-from .paths import Subpath
+from .flattening import Subpath
 
 PEN_TIMES = "pen_times"
 """Stroke data, (strokes, 2): when the pen is at its first point and at its end, as fractions of its draw-on."""

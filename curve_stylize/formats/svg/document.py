@@ -38,6 +38,8 @@ class Document:
     """In the page's coordinates, sorted by their SHAPE"""
     kept: Counter[str] = field(default_factory=Counter)
     """What is left as it is, by kind"""
+    damaged: list[str] = field(default_factory=list)
+    """The shapes that are drawn only up to an error, each by its id or its place"""
 
     def relink(self, old_folder: Path, new_folder: Path) -> None:
         """Keep relative links to images working from another folder."""
@@ -94,7 +96,7 @@ def read(path: Path) -> Document:
         raise
     except (ValueError, IndexError, TypeError, ArithmeticError) as error:
         raise StylizeError(f"It has a damaged transform or length: {error}") from error
-    return Document(root, walker.shapes, _make_strokes(walker.lines, walker.shapes), walker.kept)
+    return Document(root, walker.shapes, _make_strokes(walker.lines, walker.shapes), walker.kept, walker.damaged)
 
 
 def _make_strokes(lines: Sequence[Line], shapes: Sequence[Shape]) -> Strokes:

@@ -7,7 +7,7 @@ import numpy as np
 from svgelements import Length, Matrix
 
 from ...arrays import Complex2D
-from .paths import PIXELS_AN_INCH
+from .units import PIXELS_AN_INCH
 
 Colour = tuple[float, float, float, float]
 """sRGB and alpha, from 0 to 1."""
@@ -31,6 +31,11 @@ class Shape:
     def scale(self) -> float:
         """Page units for each of its own."""
         return float(np.sqrt(abs(self.matrix.determinant)))
+
+    @property
+    def stretch(self) -> float:
+        """The same, along the axis that has the most."""
+        return max(abs(complex(self.matrix.a, self.matrix.b)), abs(complex(self.matrix.c, self.matrix.d)))
 
     def to_page(self, points: Complex2D) -> Complex2D:
         """On the page y is up, as it is for strokes. In SVG it is down."""

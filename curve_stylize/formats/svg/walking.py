@@ -13,8 +13,11 @@ from ...arrays import Complex2D
 from ...errors import StylizeError
 from . import xml
 from .cascade import INHERITED, read_properties
-from .paths import DEFAULT_VIEWPORT, SHAPE_CLASSES, Viewport, flatten_shape
+from .flattening import choose_tolerance, flatten_contours
+from .path_data import Contours
+from .paths import SHAPE_KINDS, read_contours
 from .shapes import Shape, parse_length
+from .units import DEFAULT_VIEWPORT, Units, Viewport
 
 _GROUPS = ("svg", "g", "a", "switch")
 _NOT_LINES = ("text", "image", "foreignObject")
@@ -40,7 +43,12 @@ class Walker:
         self.lines: list[Line] = []
         self.kept: Counter[str] = Counter()
         """What is left as it is, by kind"""
+        self.damaged: list[str] = []
+        """The shapes that are drawn only up to an error, each by its id or its place"""
         self._root = root
+        self._page_units = Units()
+        self._unflattened: list[tuple[Shape, Contours, float]] = []
+        """With the radius of each one's line"""
         self._properties = read_properties(root)
         self._by_id = xml.index_by_id(root)
         self._counts: dict[Element, int] = {}
@@ -54,6 +62,7 @@ class Walker:
 
     def walk(self) -> None:
         self._visit(self._root, Shape(self._root, Matrix(), INHERITED), DEFAULT_VIEWPORT)
+        self._flatten()
 
     def _count_expanded(self, element: Element, depth: int) -> int:
         """Return how many elements this one would come to with every `use` expanded."""
@@ -76,7 +85,7 @@ class Walker:
         kind = xml.local_name(element)
         if kind in _NOT_LINES:
             self.kept[kind] += 1
-        if kind not in (*_GROUPS, *SHAPE_CLASSES, "use"):
+        if kind not in (*_GROUPS, *SHAPE_KINDS, "use"):
             return
         if self._properties[element].get("display") == "none":
             self.kept["hidden part"] += 1
@@ -90,8 +99,10 @@ class Walker:
             to_outer, viewport = _enter_viewport(element, viewport)
             if element is not self._root:  # the page's coordinates are those inside the outermost one
                 shape = replace(shape, matrix=Matrix(to_outer) * shape.matrix)
+            else:
+                self._page_units = Units(root_font_size=float(shape.paint["font-size"]), window=viewport)
 
-        if kind in SHAPE_CLASSES:
+        if kind in SHAPE_KINDS:
             self._add(shape, kind, viewport)
         elif kind == "use":
             self.kept["link to a missing part"] += 1
@@ -143,9 +154,24 @@ class Walker:
         shape = replace(shape, paint=paint)
         if reason := _why_kept(shape):
             self.kept[reason] += 1
-        elif found := flatten_shape(kind, shape.element.attrib, viewport):
-            self.lines += [Line(len(self.shapes), shape.to_page(points), closed, radius) for points, closed in found]
-            self.shapes.append(shape)
+            return
+        units = self._page_units._replace(viewport=viewport, font_size=float(paint["font-size"]))
+        contours = read_contours(kind, shape.element.attrib, units)
+        if contours.is_damaged:
+            name = shape.element.get("id") or f"number {len(self._unflattened) + 1} of the shapes shown"
+            self.damaged.append(f"{kind} {name}")
+        self._unflattened.append((shape, contours, radius))
+
+    def _flatten(self) -> None:
+        """All shapes at once, which is much faster than one by one."""
+        page_side = max(self._page_units.window)
+        tolerances = [choose_tolerance(page_side, radius) / shape.stretch for shape, _, radius in self._unflattened]
+        flattened = flatten_contours([contours for _, contours, _ in self._unflattened], tolerances)
+        for (shape, _, radius), found in zip(self._unflattened, flattened, strict=True):
+            if found:
+                index = len(self.shapes)
+                self.lines += [Line(index, shape.to_page(points), closed, radius) for points, closed in found]
+                self.shapes.append(shape)
 
 
 def _why_kept(shape: Shape) -> str | None:

@@ -17,7 +17,8 @@ from .properties import (
     check_value,
 )
 from .transforms import Box, parse_transform
-from .values import FONT_SIZE, read_length
+from .units import FONT_SIZE
+from .values import read_length
 
 Style = dict[str, str]
 """Computed values by name, for all of `properties.INITIAL`, and any variables."""

@@ -37,6 +37,8 @@ class Document:
     """In the page's coordinates, sorted by their SHAPE"""
     kept: Counter[str] = field(default_factory=Counter)
     """What is left as it is, by kind"""
+    damaged: list[str] = field(default_factory=list)
+    """The shapes that are drawn only up to an error, each by its id or its place"""
     lost: Counter[str] = field(default_factory=Counter)
     """What a plot or a .blend could not show, by kind"""
     source: Tree | None = None
@@ -98,7 +100,9 @@ def read(path: Path) -> Document:
     except (ValueError, IndexError, TypeError, ArithmeticError) as error:
         raise StylizeError(f"It has a damaged transform or length: {error}") from error
     strokes = _make_strokes(walker.lines, walker.shapes)
-    return Document(root, walker.shapes, strokes, walker.kept, source=tree, inks=walker.inks, layers=walker.layers)
+    return Document(
+        root, walker.shapes, strokes, walker.kept, walker.damaged, source=tree, inks=walker.inks, layers=walker.layers
+    )
 
 
 def _make_strokes(lines: Sequence[Line], shapes: Sequence[Shape]) -> Strokes:

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from .colours import is_colour, is_paint, parse_link
 from .transforms import Box, parse_transform
-from .values import FONT_SIZE, NUMBER, read_length, split_values
+from .units import FONT_SIZE
+from .values import NUMBER, read_length, split_values
 
 INHERITED = {
     "fill": "black",

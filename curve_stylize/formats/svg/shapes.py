@@ -7,9 +7,9 @@ from xml.etree.ElementTree import Element
 
 from ...arrays import Complex2D
 from .colours import Colour
-from .paths import DEFAULT_VIEWPORT, Viewport
 from .transforms import Box, Matrix
-from .values import FONT_SIZE, read_length
+from .units import DEFAULT_VIEWPORT, FONT_SIZE, Viewport
+from .values import read_length
 
 __all__ = ["Clip", "Colour", "Shape", "parse_length"]
 
@@ -37,6 +37,11 @@ class Shape:
     def scale(self) -> float:
         """Page units for each of its own."""
         return math.sqrt(abs(self.matrix.determinant))
+
+    @property
+    def stretch(self) -> float:
+        """The same, along the axis that has the most."""
+        return max(abs(complex(self.matrix.a, self.matrix.b)), abs(complex(self.matrix.c, self.matrix.d)))
 
     @property
     def font_size(self) -> float:

@@ -61,9 +61,7 @@ class Matrix:
         return points.real * complex(self.a, self.b) + points.imag * complex(self.c, self.d) + complex(self.e, self.f)
 
     def __str__(self) -> str:
-        return "matrix({:.9g},{:.9g},{:.9g},{:.9g},{:.9g},{:.9g})".format(
-            self.a, self.b, self.c, self.d, self.e, self.f
-        )
+        return f"matrix({self.a:.9g},{self.b:.9g},{self.c:.9g},{self.d:.9g},{self.e:.9g},{self.f:.9g})"
 
 
 def parse_transform(text: str, box: Box, font_size: float, is_css: bool = False) -> Matrix | None:

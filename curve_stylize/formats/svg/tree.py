@@ -11,16 +11,18 @@ import numpy as np
 from . import xml
 from .cascade import Cascade
 from .colours import parse_link
-from .paths import DEFAULT_VIEWPORT, Subpath, Viewport, flatten_shape
+from .flattening import Subpath, choose_tolerance, flatten_contours
+from .path_data import Contours
+from .paths import SHAPE_KINDS, read_contours
 from .properties import INITIAL
 from .shapes import Clip, Shape, parse_length, parse_opacity
 from .transforms import Box, Matrix, fit_view_box, move_origin, parse_position, parse_transform, parse_view_box
+from .units import DEFAULT_VIEWPORT, Units, Viewport
 from .uses import Uses
 
-SHAPES = ("path", "rect", "circle", "ellipse", "line", "polyline", "polygon")
 GROUPS = ("svg", "g", "a", "switch")
 NOT_LINES = ("text", "image", "foreignObject")
-DRAWN = (*SHAPES, *GROUPS, *NOT_LINES, "use")
+DRAWN = (*SHAPE_KINDS, *GROUPS, *NOT_LINES, "use")
 
 _LANGUAGE = "en"  # fixed, so that a file gives the same result on every machine
 _EXTENSIONS = {"http://www.w3.org/1999/xhtml", "http://www.w3.org/1998/Math/MathML"}  # those that browsers have
@@ -45,6 +47,7 @@ class Tree:
         viewport = Viewport(*self.page[2:]) if self.page else DEFAULT_VIEWPORT
         self.cascade = Cascade(root, [side / self.pixel for side in viewport])
         self.uses = Uses(root, self.by_id, self.cascade)
+        self._root_font_size = float(self.cascade.compute(root, INITIAL)["font-size"])
         self.outside = Shape(root, Matrix(), INITIAL, viewport=viewport)
         """What the root is entered from"""
 
@@ -121,18 +124,24 @@ class Tree:
         return Clip(outline, shape, self.measure(shape) if fits_box else None)
 
     def flatten(self, shape: Shape) -> list[Subpath]:
-        """Return the lines of one of the `SHAPES`, in its own coordinates."""
+        """Return its lines, in its own coordinates."""
+        tolerance = choose_tolerance(max(self.outside.viewport), radius=0) / (shape.stretch or 1)
+        return flatten_contours([self.read_contours(shape)], [tolerance])[0]
+
+    def read_contours(self, shape: Shape) -> Contours:
+        """Return the curves of one of the `SHAPE_KINDS`, in its own coordinates."""
         style = shape.paint
         attributes = shape.element.attrib | {name: style[name] for name in _CSS_GEOMETRY if style.get(name)}
         if path := _CSS_PATH.fullmatch(style.get("d", "")):
             attributes["d"] = path[1]
-        return flatten_shape(xml.local_name(shape.element), attributes, shape.viewport)
+        units = Units(shape.viewport, shape.font_size, self._root_font_size, self.outside.viewport)
+        return read_contours(xml.local_name(shape.element), attributes, units)
 
     def find_leaves(self, shape: Shape) -> Iterator[Shape]:
         """Yield the shapes, texts and images that it consists of, without changing the tree."""
         element = shape.element
         kind = xml.local_name(element)
-        if kind in (*SHAPES, *NOT_LINES):
+        if kind in (*SHAPE_KINDS, *NOT_LINES):
             yield shape
             return
         children = choose_children(element)

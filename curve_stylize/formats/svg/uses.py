@@ -58,7 +58,7 @@ class Uses:
         return name
 
     def keep_originals(self, changed: set[Element]) -> None:
-        """Where a clip, a text or the like still links to something `changed`, give that id to a copy as it was read."""
+        """Where a clip, a text or the like still links to something `changed`, give that id to an unchanged copy."""
         pending = _find_referrers(self._root)
         seen = set()
         while pending:

@@ -4,25 +4,11 @@ import math
 import re
 
 from .calc import calculate, is_calculation
+from .units import FONT_SIZE, Units, Viewport
 
 NUMBER = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?")
 QUANTITY = re.compile(rf"({NUMBER.pattern})([a-zA-Z]*%?)")
-FONT_SIZE = 16.0
-"""Pixels in an em: the browsers' default."""
 
-_PIXELS = {
-    "": 1,
-    "px": 1,
-    "in": 96,
-    "cm": 96 / 2.54,
-    "mm": 96 / 25.4,
-    "q": 96 / 101.6,
-    "pt": 4 / 3,
-    "pc": 16,
-    "rem": 16,
-}
-_EMS = {"em": 1, "ex": 0.5, "ch": 0.5}
-_SHARES = ("%", "vw", "vh", "vi", "vb", "vmin", "vmax")
 _RADIANS = {"": math.tau / 360, "deg": math.tau / 360, "grad": math.tau / 400, "rad": 1, "turn": math.tau}
 
 
@@ -30,31 +16,20 @@ def read_length(text: str, whole: float, font_size: float = FONT_SIZE) -> float:
     """Return it in user units, or raise ValueError. A percentage is of `whole`."""
     if is_calculation(text):
         return calculate(text, lambda part: read_length(part, whole, font_size))
-    number, unit = _split_quantity(text)
-    if unit in _PIXELS:
-        return number * _PIXELS[unit]
-    if unit in _EMS:
-        return number * _EMS[unit] * font_size
-    if unit in _SHARES:
-        return number * whole / 100
-    raise ValueError(f"{text} is not a length")
+    length = Units(font_size=font_size, window=Viewport(whole, whole)).measure(text, whole)
+    if length is None or not math.isfinite(length):
+        raise ValueError(f"{text} is not a length")
+    return length
 
 
 def read_angle(text: str) -> float:
     """Return it in radians, or raise ValueError."""
     if is_calculation(text):
         return math.radians(calculate(text, lambda part: math.degrees(read_angle(part))))
-    number, unit = _split_quantity(text)
-    if unit not in _RADIANS:
+    found = QUANTITY.fullmatch(text)
+    if not found or found[2].lower() not in _RADIANS:
         raise ValueError(f"{text} is not an angle")
-    return number * _RADIANS[unit]
-
-
-def _split_quantity(text: str) -> tuple[float, str]:
-    found = QUANTITY.fullmatch(text.strip())
-    if not found or not math.isfinite(float(found[1])):
-        raise ValueError(f"{text} is not a number")
-    return float(found[1]), found[2].lower()
+    return float(found[1]) * _RADIANS[found[2].lower()]
 
 
 def split_values(text: str) -> list[str]:

@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 import numpy as np
@@ -13,14 +14,17 @@ from ...errors import StylizeError
 from . import xml
 from .cascade import add_style
 from .colours import CONTEXT_PAINTS, format_colour, parse_colour, parse_link
+from .flattening import choose_tolerance, flatten_contours
 from .paint_servers import find_server, fits_bounding_box, pin_to_box, resolve_paint
+from .path_data import Contours
+from .paths import SHAPE_KINDS
 from .properties import INHERITED, MARKERS
 from .shapes import Shape, parse_length
 from .transforms import Matrix, parse_transform
-from .tree import DRAWN, NOT_LINES, SHAPES, Tree, choose_children, read_corner
+from .tree import DRAWN, NOT_LINES, Tree, choose_children, read_corner
 
-MOST_POINTS = 5_000_000
-"""In all of a file's shapes, once their curves are flattened."""
+MOST_POINTS = 2_000_000
+"""In all of a file's shapes, before their curves are flattened."""
 
 _OLD_COLOUR = re.compile(r"[#\w]+|(rgb|hsl)a?\(.*,.*\)", re.I)
 
@@ -37,6 +41,13 @@ class Line:
     """NaN if the shape is only filled"""
 
 
+class _Found(NamedTuple):
+    shape: Shape
+    contours: Contours
+    radius: float
+    ink: str
+
+
 class Walker:
     """After `walk`, it holds what was found. Each `use` in the tree then shows a copy of its own."""
 
@@ -45,15 +56,19 @@ class Walker:
         self.lines: list[Line] = []
         self.kept: Counter[str] = Counter()
         """What is left as it is, by kind"""
+        self.damaged: list[str] = []
+        """The shapes that are drawn only up to an error, each by its id or its place"""
         self.inks: dict[int, str] = {}
         """By a shape's index, the paint for its new lines, where its own stroke's would not do"""
         self.layers: dict[Element, Shape] = {}
         """The root, and the groups directly in it"""
         self._tree = tree
         self._points = 0
+        self._unflattened: list[_Found] = []
 
     def walk(self) -> None:
         self._visit(self._tree.root, self._tree.outside)
+        self._flatten()
         self._tree.uses.keep_originals({shape.element for shape in self.shapes})
 
     def _visit(self, element: Element, parent: Shape) -> None:
@@ -67,7 +82,7 @@ class Walker:
             return
         shape = self._add_clip(shape)
         self._pin_mask(shape)
-        if kind in SHAPES:
+        if kind in SHAPE_KINDS:
             self._add(shape)
         elif kind == "use":
             self._expand(shape)
@@ -96,14 +111,15 @@ class Walker:
     def _pin_mask(self, shape: Shape) -> None:
         """Keep a mask's content where the present bounding box puts it."""
         mask = self._tree.find_linked(shape.paint["mask"], "mask")
-        if mask is not None and mask.get("maskContentUnits") == "objectBoundingBox":
-            if box := self._tree.measure(shape):
-                pinned = self._tree.uses.clone(mask)
-                content = Element(xml.tag("g"), transform=str(Matrix.onto(box)))
-                content.extend(pinned)
-                pinned[:] = [content]
-                pinned.set("maskContentUnits", "userSpaceOnUse")
-                add_style(shape.element, "mask", f"url(#{self._tree.uses.define(pinned)})")
+        if mask is None or mask.get("maskContentUnits") != "objectBoundingBox":
+            return
+        if box := self._tree.measure(shape):
+            pinned = self._tree.uses.clone(mask)
+            content = Element(xml.tag("g"), transform=str(Matrix.onto(box)))
+            content.extend(pinned)
+            pinned[:] = [content]
+            pinned.set("maskContentUnits", "userSpaceOnUse")
+            add_style(shape.element, "mask", f"url(#{self._tree.uses.define(pinned)})")
 
     def _expand(self, use: Shape) -> None:
         """Give it a copy of what it shows, which can then be redrawn at its own scale."""
@@ -145,25 +161,36 @@ class Walker:
         tree = self._tree
         paint = {name: shape.paint[name] for name in INHERITED}
         paint |= {part: resolve_paint(tree, shape, part) for part in ("fill", "stroke")}
-        diagonal = math.hypot(*shape.viewport) / math.sqrt(2)  # what SVG takes a percentage of a width to be of
         scale = tree.pixel if paint["vector-effect"] == "non-scaling-stroke" else shape.scale
-        radius = parse_length(paint["stroke-width"], diagonal) * scale / 2
+        radius = parse_length(paint["stroke-width"], shape.viewport.diagonal) * scale / 2
         if radius <= 0:
             paint["stroke"] = "none"
         ink = self._choose_ink(shape, paint)
         drawn = replace(shape, paint=paint)
         if reason := self._why_kept(drawn):
             self.kept[reason] += 1
-        elif found := tree.flatten(shape):
-            self._points += sum(len(subpath.points) for subpath in found)
-            if self._points > MOST_POINTS:
-                raise StylizeError(f"Its shapes have more than the limit of {MOST_POINTS:,} points")
-            index = len(self.shapes)
-            radius = np.nan if paint["stroke"] == "none" else radius
-            self.lines += [Line(index, shape.to_page(points), closed, radius) for points, closed in found]
-            self.shapes.append(drawn)
-            if ink != paint["stroke"]:
-                self.inks[index] = ink
+            return
+        contours = tree.read_contours(shape)
+        self._points += len(contours.nodes)
+        if self._points > MOST_POINTS:
+            raise StylizeError(f"Its shapes have more than the limit of {MOST_POINTS:,} points")
+        if contours.is_damaged:
+            name = shape.element.get("id") or f"number {len(self._unflattened) + 1} of the shapes shown"
+            self.damaged.append(f"{xml.local_name(shape.element)} {name}")
+        self._unflattened.append(_Found(drawn, contours, np.nan if paint["stroke"] == "none" else radius, ink))
+
+    def _flatten(self) -> None:
+        """All shapes at once, which is much faster than one by one."""
+        page_side = max(self._tree.outside.viewport)
+        tolerances = [choose_tolerance(page_side, found.radius) / found.shape.stretch for found in self._unflattened]
+        flattened = flatten_contours([found.contours for found in self._unflattened], tolerances)
+        for (shape, _, radius, ink), subpaths in zip(self._unflattened, flattened, strict=True):
+            if subpaths:
+                index = len(self.shapes)
+                self.lines += [Line(index, shape.to_page(points), closed, radius) for points, closed in subpaths]
+                self.shapes.append(shape)
+                if ink != shape.paint["stroke"]:
+                    self.inks[index] = ink
 
     def _choose_ink(self, shape: Shape, paint: dict[str, str]) -> str:
         """Return the paint for its new lines. Where the stroke can't be painted, put its fallback in `paint`."""

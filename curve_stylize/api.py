@@ -17,7 +17,8 @@ from .errors import StylizeError
 from .geometry.planes import TOP
 from .geometry.runs import Runs
 from .lettering.fonts import load_font
-from .lettering.writing import DEFAULT_WRITING_PRESET, fit_text, split_settings
+from .lettering.typed import DEFAULT_WRITING_PRESET
+from .lettering.writing import fit_text, split_settings
 from .library import preset
 from .preparation import make_usable
 from .recipe import Recipe

@@ -9,6 +9,7 @@ from mathutils import Matrix
 
 from ..curve_stylize.lettering.fonts import FONTS
 from ..curve_stylize.lettering.layout import Lettering
+from ..curve_stylize.lettering.typed import read_line_breaks
 from ..curve_stylize.recipe import Recipe
 from ..curve_stylize.scene.compat import Context, present
 from ..curve_stylize.scene.data.objects import kind_of, select_only
@@ -81,7 +82,7 @@ class CURVE_STYLIZE_OT_write_text(properties_of(Lettering, Recipe), Reporting, O
         path = named_object(self.path)
         given = explicit_settings(self, Lettering)
         if source is None:
-            return texts.Words(self.text.replace("\\n", "\n"), lettering=Lettering().changed(**given), path=path)
+            return texts.Words(read_line_breaks(self.text), lettering=Lettering().changed(**given), path=path)
         source.update_from_editmode()
         data = cast(TextCurve, source.data)
         align = data.align_x.lower() if data.align_x in ("CENTER", "RIGHT") else "left"

@@ -11,6 +11,7 @@ from bpy.types import ID, AddonPreferences, Object, PropertyGroup
 
 from ..curve_stylize.lettering.fonts import FONTS
 from ..curve_stylize.lettering.layout import Lettering
+from ..curve_stylize.lettering.typed import read_line_breaks
 from ..curve_stylize.recipe import Recipe
 from ..curve_stylize.rules import KINDS
 from ..curve_stylize.scene.compat import Context, context
@@ -198,7 +199,7 @@ _TEXT = proxy_properties(Lettering, _read_lettering, _reword) | {
         name="Text",
         description="The words. Type \\n to start a new line",
         get=_typed_text,
-        set=lambda self, text: _reword(holder_of(self), "text", text.replace("\\n", "\n")),
+        set=lambda self, text: _reword(holder_of(self), "text", read_line_breaks(text)),
     ),
     "font": EnumProperty(
         name="Font",

@@ -1,12 +1,11 @@
 """The `curve-stylize` command."""
 
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 
 from ..errors import StylizeError
-from . import commands
-from .arguments import make_parser
+from .console import complain
+from .startup import prepare_process
 
 _INTERRUPTED = 130  # the exit code that shells give for Ctrl+C
 
@@ -16,14 +15,18 @@ def main(arguments: Sequence[str] | None = None, folders: Sequence[Path] = (), o
 
     Inside Blender, `folders` hold the artist's presets, and `open_file` is the input when none is named.
     """
+    prepare_process()
+    from . import commands
+    from .arguments import make_parser
+
     options = make_parser(inputs_required=open_file is None).parse_args(arguments)
     options.preset_folder = [*options.preset_folder, *folders]
     options.open_file = open_file
     try:
         return int(getattr(commands, options.command)(options))
     except StylizeError as error:
-        print(f"curve-stylize: {error}", file=sys.stderr)
+        complain(str(error))
         return 2
     except KeyboardInterrupt:
-        print("curve-stylize: Interrupted. Run the same command again to go on", file=sys.stderr)
+        complain("Interrupted. Run the same command again to go on")
         return _INTERRUPTED

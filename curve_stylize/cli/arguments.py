@@ -1,21 +1,31 @@
 """What the command accepts."""
 
 import json
-from argparse import ArgumentParser, ArgumentTypeError
+import os
+from argparse import Action, ArgumentParser, ArgumentTypeError, Namespace
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ..lettering.fonts import FONTS
-from ..lettering.writing import DEFAULT_WRITING_PRESET
+from .. import __version__
+from ..lettering.typed import DEFAULT_WRITING_PRESET, read_line_breaks
 from ..style.examples import READINGS
 
 FORMATS = ("blend", "svg", "plot")
 
 
+class _StoreOutput(Action):
+    """A Path forgets a final slash, which is how to say that `out.final/` is a folder."""
+
+    def __call__(self, _parser: ArgumentParser, options: Namespace, text: Any, _option: str | None = None) -> None:
+        options.output = Path(text)
+        options.output_is_folder = text.endswith(("/", os.sep))
+
+
 def make_parser(inputs_required: bool = True) -> ArgumentParser:
     """Each subcommand is run by the function of its name in `commands`."""
     main = ArgumentParser(prog="curve-stylize", description="Redraw strokes in a learned style or as calligraphy.")
+    main.add_argument("--version", action="version", version=__version__)
     commands = main.add_subparsers(dest="command", required=True)
 
     def add_command(name: str, summary: str) -> ArgumentParser:
@@ -51,9 +61,9 @@ def _define_apply(apply: ArgumentParser, inputs_required: bool) -> None:
 
 
 def _define_write(write: ArgumentParser) -> None:
-    write.add_argument("text")
+    write.add_argument("text", type=read_line_breaks, help=r"\n starts a new line")
     write.add_argument("-p", "--preset", default=DEFAULT_WRITING_PRESET, help="a name or a .json file")
-    write.add_argument("--font", default="script", help=f"{', '.join(FONTS)}, or a single-stroke .svg font")
+    write.add_argument("--font", default="script", help="script, print, blackletter, or a single-stroke .svg font")
     _add_drawing_options(write)
 
 
@@ -67,7 +77,9 @@ def _define_learn(learn: ArgumentParser) -> None:
 
 
 def _add_drawing_options(command: ArgumentParser) -> None:
-    command.add_argument("-o", "--output", type=Path, required=True, help="a .blend or .svg file, or a folder")
+    command.add_argument(
+        "-o", "--output", action=_StoreOutput, required=True, help="a .blend or .svg file, or a folder"
+    )
     command.add_argument(
         "--format", choices=FORMATS, help="plot is SVG of centre lines (default: as the output or the input)"
     )

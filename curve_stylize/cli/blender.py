@@ -8,7 +8,7 @@ import numpy as np
 from ..lettering.layout import Lettering
 from ..library import preset
 from ..recipe import Recipe
-from ..rules import LoadedRule, Rules
+from ..rules import LoadedRule, Rule, Rules
 from ..scene.compat import context
 from ..scene.effects import draw_on
 from ..scene.targets import texts
@@ -123,7 +123,7 @@ def demo(folder: Path, overwrite: bool = False) -> list[Path]:
     obj = new_drawing("Sketch", parts)
     recipes = {name: preset(name) for name in parts}
     sized = [
-        LoadedRule("layer", name, recipe.changed(size=_DEMO_EXTENT * recipe.style.proportion))
+        LoadedRule(Rule("layer", name, name), recipe.changed(size=_DEMO_EXTENT * recipe.style.proportion))
         for name, recipe in recipes.items()
         if recipe.style
     ]

@@ -1,41 +1,39 @@
 """One function for each subcommand. Each returns the exit code."""
 
 import json
-import sys
 from argparse import Namespace
 from dataclasses import asdict
 from pathlib import Path
 
-from .. import api
+from .. import __version__
 from ..errors import StylizeError
 from ..formats.presets import preset_text
-from ..lettering.fonts import FONTS, load_font
-from ..lettering.writing import fit_text, split_settings
 from ..library import Library, learned_recipe, load
-from ..rules import LEAVE, parse_rule
+from ..rules import LEAVE, Rule, describe_unmatched, parse_rule
 from ..settings.groups import DrawOn
 from ..settings.refusal import require_hand
 from ..strokes import Strokes
 from . import planning, running
+from .console import complain, say
 from .guard import FilesInUse, Guard
 from .refusals import check_settings
 from .screening import screen
 from .tasks import import_blender
-from .work import Instructions, Output
+from .work import Instructions, Outcome, Output, Task
 
 
 def presets(options: Namespace) -> int:
     for name, path in sorted(Library(options.preset_folder).paths().items()):
         try:
-            print(f"{name:16}{load(path).description}")
+            say(f"{name:16}{load(path).description}")
         except StylizeError as error:
-            print(f"{name:16}{error}")
+            say(f"{name:16}{error}")
     return 0
 
 
 def demo(options: Namespace) -> int:
     for path in import_blender().demo(options.output, options.overwrite):
-        print(f"Wrote {path}")
+        say(f"Wrote {path}")
     return 0
 
 
@@ -62,19 +60,33 @@ def apply(options: Namespace) -> int:
         in_use.check(options.report)
         report_guard.check(options.report)
 
-    screening = screen(tasks, instructions, in_use, options.dry_run)
+    screening = screen(tasks, in_use, options.dry_run)
     outcomes = {outcome.input: outcome for outcome in running.run(screening, options.jobs, options.open_file)}
+    notes = _note_unmatched(rules, tasks, list(outcomes.values()))
+    for note in notes:
+        complain(note)
     if options.report:
         entries = [asdict(outcomes[str(task.source)]) for task in tasks]
-        report_guard.write_text(options.report, json.dumps({"files": entries}, indent=2) + "\n")
+        report = {"version": __version__, "notes": notes, "files": entries}
+        report_guard.write_text(options.report, json.dumps(report, indent=2) + "\n")
     failed = [outcome for outcome in outcomes.values() if outcome.status == "failed"]
     if not failed:
         return 0
-    print(f"curve-stylize: {len(failed)} of {len(tasks)} files failed", file=sys.stderr)
+    complain(f"{len(failed)} of {len(tasks)} files failed")
     return 2 if screening.refused == len(tasks) else 1
 
 
+def _note_unmatched(rules: list[Rule], tasks: list[Task], outcomes: list[Outcome]) -> list[str]:
+    """A dry run opens no file, and so can speak only for the rules on file names."""
+    if any(outcome.status == "planned" for outcome in outcomes):
+        return describe_unmatched(rules, {str(rule) for task in tasks for rule in task.instructions.rules})
+    return describe_unmatched(rules, {rule for outcome in outcomes for rule in outcome.rules})
+
+
 def write(options: Namespace) -> int:
+    from ..lettering.fonts import FONTS, load_font
+    from ..lettering.writing import fit_text, split_settings
+
     library = Library(options.preset_folder)
     settings = _explicit_settings(options)
     lettering, recipe = split_settings(library.recipe(options.preset), settings)
@@ -91,9 +103,9 @@ def write(options: Namespace) -> int:
         _write_page(written.strokes(), recipe, output)
     if output.needs_blender:
         import_blender().write_text(options.text, options.font, lettering, recipe, output)
-    print(f"Wrote {', '.join(map(str, output.paths))}")
+    say(f"Wrote {', '.join(map(str, output.paths))}")
     if written.note:
-        print(f"curve-stylize: {written.note}", file=sys.stderr)
+        complain(written.note)
     return 0
 
 
@@ -108,6 +120,8 @@ def _write_page(strokes: Strokes, draw_on: DrawOn, output: Output) -> None:
 
 
 def learn(options: Namespace) -> int:
+    from .. import api
+
     if options.output.suffix.lower() != ".json":
         raise StylizeError(f"A preset is a .json file, not {options.output.name}")
     guide_files = [options.guides] if options.guides else []
@@ -119,7 +133,7 @@ def learn(options: Namespace) -> int:
     guides = _read_strokes(options.guides) if options.guides else None
     style = api.learn(examples, guides, absolute=options.absolute, reading=options.reading)
     guard.write_text(options.output, preset_text(learned_recipe(style)))
-    print(f"Wrote {options.output}")
+    say(f"Wrote {options.output}")
     return 0
 
 

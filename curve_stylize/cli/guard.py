@@ -1,10 +1,11 @@
 """What the command may replace. Every output is written through a `Guard`."""
 
 import os
-from collections.abc import Iterable
-from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from contextlib import AbstractContextManager, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from ..errors import StylizeError
 from ..formats.files import replacing
@@ -54,6 +55,11 @@ class Guard:
             write_receipt(output, finished, self.receipt_for(output))
 
         return replacing(output, before_rename)
+
+    def note_summary(self, output: Path, summary: Mapping[str, Any]) -> None:
+        """Add it to the receipt of an output that has been written."""
+        with suppress(StylizeError, OSError):  # the output is whole all the same
+            write_receipt(output, output, replace(self.receipt_for(output), summary=summary))
 
     def write_text(self, output: Path, text: str) -> None:
         with self.replacing(output) as partial:

@@ -1,6 +1,7 @@
 """Which file becomes which."""
 
 import glob
+import re
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterator
@@ -10,10 +11,11 @@ from pathlib import Path
 
 from ..errors import StylizeError
 from .guard import Guard
-from .work import Instructions, Output, Task
+from .work import SVG_SUFFIXES, Instructions, Output, Task
 
 _DRAWING_SUFFIXES = (".blend", ".svg")
-_PICTURE_SUFFIXES = (".png", ".mp4", ".jpg", ".pdf", ".gif")  # what someone may hope that -o can write
+_INPUT_SUFFIXES = (".blend", *SVG_SUFFIXES)
+_FILE_SUFFIX = re.compile(r"\.(?!v\d)\d?[a-z][a-z\d]{0,5}", re.IGNORECASE)  # such as .glb or .3ds, and not .v2 or .01
 
 
 @dataclass(frozen=True)
@@ -30,21 +32,25 @@ def plan_tasks(options: Namespace, instructions: Instructions, is_animated: bool
         for found in _find_inputs(entry, options.output):
             by_real_path.setdefault(found.path.resolve(), found)
     inputs = list(by_real_path.values())
-    if len(inputs) > 1 and _is_file_of(options.output, _DRAWING_SUFFIXES):
+    if len(inputs) > 1 and _names_drawing(options):
         raise StylizeError(f"There are {len(inputs)} inputs, so the output must be a folder")
     inputs = _separate_namesakes(inputs, keeps_suffix=not (options.format or options.render))
-    return [Task(found.path, plan_output(options, found.place, is_animated), instructions) for found in inputs]
+    return [
+        Task(found.path, plan_output(options, found.place, is_animated), instructions.for_file(found.path))
+        for found in inputs
+    ]
 
 
 def plan_output(options: Namespace, place: Path, is_animated: bool) -> Output:
     """`place` is its path under the output, if that is a folder."""
-    if _is_file_of(options.output, _PICTURE_SUFFIXES):
+    is_named = _names_drawing(options)
+    if not (is_named or _names_folder(options)) and _FILE_SUFFIX.fullmatch(options.output.suffix):
         raise StylizeError(
-            "The output is a .blend or .svg file, or a folder. Add --render for a picture or a video beside it"
+            f"A {options.output.suffix} file can't be written. The output is a .blend or .svg file, or a folder: end"
+            " it with a slash if it is one. Add --render for a picture or a video beside it"
         )
-    is_named = _is_file_of(options.output, _DRAWING_SUFFIXES)
     path = options.output if is_named else options.output / place
-    file_format = options.format or path.suffix.lower().removeprefix(".")
+    file_format = options.format or ("blend" if path.suffix.lower() == ".blend" else "svg")
     suffix = ".blend" if file_format == "blend" else ".svg"
     if path.suffix.lower() != suffix:
         if is_named:
@@ -54,9 +60,13 @@ def plan_output(options: Namespace, place: Path, is_animated: bool) -> Output:
     return Output(path, file_format, render, Guard(overwrite=options.overwrite))
 
 
-def _is_file_of(path: Path, suffixes: tuple[str, ...]) -> bool:
-    """It need not exist yet."""
-    return path.suffix.lower() in suffixes and not path.is_dir()
+def _names_drawing(options: Namespace) -> bool:
+    """Whether the output is one file. It need not exist yet."""
+    return options.output.suffix.lower() in _DRAWING_SUFFIXES and not _names_folder(options)
+
+
+def _names_folder(options: Namespace) -> bool:
+    return bool(options.output_is_folder or options.output.is_dir())
 
 
 def _render_path(drawing: Path, kind: str | None, is_animated: bool) -> Path | None:
@@ -75,7 +85,7 @@ def _find_inputs(entry: str, output: Path) -> list[_Input]:
     else:
         files = map(Path, sorted(glob.glob(entry, recursive=True)))
         inputs = [_Input(file, Path(file.name)) for file in files]
-    inputs = [found for found in inputs if found.path.suffix.lower() in _DRAWING_SUFFIXES and found.path.is_file()]
+    inputs = [found for found in inputs if found.path.suffix.lower() in _INPUT_SUFFIXES and found.path.is_file()]
     if not inputs:
         raise StylizeError(f"There are no .blend or .svg files in {entry}")
     if _is_inside(path, output):
@@ -93,7 +103,8 @@ def _separate_namesakes(inputs: list[_Input], keeps_suffix: bool) -> list[_Input
 
     def output_name(place: Path) -> str:
         """Without case, which some file systems ignore."""
-        return str(place if keeps_suffix else place.with_suffix("")).casefold()
+        is_blend = keeps_suffix and place.suffix.lower() == ".blend"
+        return str(place if is_blend else place.with_suffix(".svg")).casefold()
 
     uses = Counter(output_name(found.place) for found in inputs)
     taken = set(uses)

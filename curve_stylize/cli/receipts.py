@@ -8,10 +8,11 @@ import hashlib
 import json
 import os
 import shutil
+from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from ..formats.files import file_digest, write_text
 
@@ -26,6 +27,8 @@ class Receipt:
     kind: Kind
     made_from: str = ""
     """A digest of all that went in, for an output that can be up to date"""
+    summary: Mapping[str, Any] = field(default_factory=dict, compare=False)
+    """What the report said of it, to be said again while it is up to date"""
 
 
 def read_receipt(output: Path) -> Receipt | None:
@@ -35,7 +38,7 @@ def read_receipt(output: Path) -> Receipt | None:
     path = _receipt_path(output, file_digest(output))
     try:
         stored = json.loads(path.read_bytes())
-        return Receipt(stored["kind"], stored["made_from"])
+        return Receipt(stored["kind"], stored["made_from"], dict(stored.get("summary", {})))
     except (OSError, ValueError, KeyError, TypeError):  # a damaged receipt proves nothing
         return None
 

@@ -8,27 +8,34 @@ from concurrent.futures.process import BrokenProcessPool
 from itertools import chain
 from pathlib import Path
 
+from .console import say
 from .screening import Screening
 from .tasks import perform
 from .work import Outcome, Task
-from .worker import limit_worker_threads, set_up_worker
+from .worker import set_up_worker
 
 
 def run(screening: Screening, worker_count: int, open_file: Path | None) -> list[Outcome]:
     """Do the waiting tasks. Every outcome is printed as it comes."""
-    from tqdm import tqdm
-
     total = len(screening.settled) + len(screening.waiting)
     coming = chain(screening.settled, _perform_all(screening.waiting, worker_count, open_file))
     outcomes = []
-    hide_bar = None if total > 1 else True  # None leaves it to tqdm, which shows a bar only in a terminal
-    for outcome in tqdm(coming, total=total, unit="file", disable=hide_bar):
+    for outcome in _show_progress(coming, total) if total > 1 and sys.stderr.isatty() else coming:
         outcomes.append(outcome)
         if outcome.error:
-            tqdm.write(f"{outcome.input}: {outcome.error}", sys.stderr)
+            say(f"{outcome.input}: {outcome.error}", sys.stderr)
         else:
-            tqdm.write(_describe(outcome))
+            say(_describe(outcome))
     return outcomes
+
+
+def _show_progress(outcomes: Iterator[Outcome], total: int) -> Iterator[Outcome]:
+    """The bar stands aside while each outcome is printed."""
+    from tqdm import tqdm
+
+    for outcome in tqdm(outcomes, total=total, unit="file"):
+        with tqdm.external_write_mode():
+            yield outcome
 
 
 def _describe(outcome: Outcome) -> str:
@@ -51,7 +58,6 @@ def _perform_in_workers(tasks: list[Task], worker_count: int) -> Iterator[Outcom
     waiting = sorted(tasks, key=lambda task: task.source.stat().st_size)  # pop() takes the largest
     busy: dict[Future[Outcome], tuple[Task, ProcessPoolExecutor]] = {}
     idle: list[ProcessPoolExecutor] = []
-    limit_worker_threads()
     try:
         while waiting or busy:
             while waiting and len(busy) < worker_count:

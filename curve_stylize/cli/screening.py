@@ -6,11 +6,12 @@ import os
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from ..errors import StylizeError
 from ..formats.files import file_digest
 from ..formats.presets import preset_text
-from ..rules import LoadedRule, Rules
+from ..rules import Rule
 from .guard import FilesInUse, RefusedError, identity
 from .receipts import read_receipt
 from .work import Instructions, Outcome, Task
@@ -23,16 +24,17 @@ class Screening:
     refused: int = 0
 
 
-def screen(tasks: list[Task], instructions: Instructions, in_use: FilesInUse, dry_run: bool) -> Screening:
-    rules = instructions.load_rules()
-    look = _look_digest(instructions, rules)
+def screen(tasks: list[Task], in_use: FilesInUse, dry_run: bool) -> Screening:
+    looks: dict[tuple[Rule, ...], str] = {}
     screening = Screening()
     for planned in tasks:
         try:
-            task = _with_origin(planned, look)
+            if (rules := tuple(planned.instructions.rules)) not in looks:
+                looks[rules] = _look_digest(planned.instructions)
+            task = _with_origin(planned, looks[rules])
             _check_inputs_are_kept(task, in_use)
             if _is_up_to_date(task):
-                screening.settled.append(task.outcome("up to date"))
+                screening.settled.append(task.outcome("up to date", **_read_summary(task)))
                 continue
             task.output.guard.check(*task.output.paths)
             if dry_run:
@@ -55,6 +57,11 @@ def _check_inputs_are_kept(task: Task, in_use: FilesInUse) -> None:
 
 def _is_up_to_date(task: Task) -> bool:
     return all(read_receipt(path) == task.output.guard.receipt_for(path) for path in task.output.paths)
+
+
+def _read_summary(task: Task) -> dict[str, Any]:
+    receipt = read_receipt(task.output.path)
+    return {name: receipt.summary.get(name, []) for name in ("presets", "rules", "notes")} if receipt else {}
 
 
 def _with_origin(task: Task, look: str) -> Task:
@@ -80,9 +87,10 @@ def _way_to_source(task: Task) -> str:
         return str(task.source.resolve())
 
 
-def _look_digest(instructions: Instructions, rules: Rules) -> str:
-    listed = [*rules.rules, LoadedRule("", "", rules.otherwise)]
-    recipes = [(rule.kind, rule.glob, rule.recipe and preset_text(rule.recipe)) for rule in listed]
+def _look_digest(instructions: Instructions) -> str:
+    rules = instructions.load_rules()
+    listed = [*rules.rules, (instructions.preset, rules.otherwise)]
+    recipes = [(str(rule), recipe and preset_text(recipe)) for rule, recipe in listed]
     # A setting that is given outranks a file's own timing, even at the preset's value.
     return _digest([recipes, sorted(instructions.settings)])
 
@@ -90,7 +98,9 @@ def _look_digest(instructions: Instructions, rules: Rules) -> str:
 @cache
 def _program_digest() -> str:
     """No output is up to date after an upgrade."""
-    return _digest([file_digest(path) for path in sorted(Path(__file__).parents[1].rglob("*.py"))])
+    package = Path(__file__).parents[1]
+    files = sorted([*package.rglob("*.py"), *package.glob("drawing/**/*.json")])
+    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()
 
 
 def _digest(values: object) -> str:

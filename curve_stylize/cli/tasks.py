@@ -15,7 +15,7 @@ from ..rules import Rules
 from ..scale import Scale
 from ..strokes import Strokes
 from .batches import Batch, apply_batches
-from .work import Outcome, Task
+from .work import SVG_SUFFIXES, Outcome, Task
 
 if TYPE_CHECKING:
     from ..formats.svg.document import Document
@@ -37,7 +37,7 @@ def perform(task: Task, already_open: bool = False) -> Outcome:
     try:
         if task.reads_blend:
             count, notes = import_blender().stylize_file(task, already_open)
-        elif task.source.suffix.lower() == ".svg":
+        elif task.source.suffix.lower() in SVG_SUFFIXES:
             count, notes = _stylize_svg(task)
         else:
             raise StylizeError("It is neither a .blend nor an .svg file")
@@ -45,7 +45,10 @@ def perform(task: Task, already_open: bool = False) -> Outcome:
         return task.outcome("failed", error=str(error))
     except Exception as error:  # one file must not stop the rest
         return task.outcome("failed", error=f"Unexpected {type(error).__name__}: {error}")
-    return task.outcome("done", strokes=count, notes=notes, seconds=round(time.perf_counter() - start, 3))
+    presets, rules = task.instructions.list_used()
+    summary = {"presets": presets, "rules": rules, "notes": notes}
+    task.output.guard.note_summary(task.output.path, summary)
+    return task.outcome("done", strokes=count, seconds=round(time.perf_counter() - start, 3), **summary)
 
 
 def _stylize_svg(task: Task) -> tuple[int, list[str]]:

@@ -1,13 +1,15 @@
 """What is to be done and what came of it, in plain values that can be sent to a worker."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
 from ..library import Library
-from ..rules import LEAVE, Rule, Rules
+from ..rules import LEAVE, Rule, Rules, Usage, names_of_file
 from .guard import Guard
+
+SVG_SUFFIXES = (".svg", ".svgz")
 
 Status = Literal["done", "failed", "planned", "up to date"]
 
@@ -22,9 +24,25 @@ class Instructions:
     preset_folders: Sequence[Path]
     settings: Mapping[str, Any]
     """Those that were given explicitly"""
+    file: Path | None = None
+    usage: Usage = field(default_factory=Usage)
+    """Of all the rules that have been loaded from these"""
+
+    def for_file(self, path: Path) -> "Instructions":
+        """Without the rules for other files, which then can't make this one's output stale."""
+        names = names_of_file(path)
+        rules = [rule for rule in self.rules if rule.kind != "file" or any(map(rule.is_match, names))]
+        return replace(self, rules=rules, file=path, usage=Usage())
 
     def load_rules(self, **changes: Any) -> Rules:
-        return Rules.of(self.rules, self.preset, Library(self.preset_folders), {**self.settings, **changes})
+        rules = Rules.of(self.rules, self.preset, Library(self.preset_folders), {**self.settings, **changes})
+        return replace(rules, file=self.file, usage=self.usage)
+
+    def list_used(self) -> tuple[list[str], list[str]]:
+        """Return the presets that have been chosen, and the rules that chose any."""
+        rules = [rule for rule in self.rules if str(rule) in self.usage.rules]
+        presets = [rule.preset for rule in rules] + ([self.preset] if self.usage.has_fallen_back else [])
+        return [name for name in dict.fromkeys(presets) if name != LEAVE], list(map(str, rules))
 
     def preset_files(self) -> list[Path]:
         library = Library(self.preset_folders)
@@ -63,6 +81,9 @@ class Outcome:
     outputs: list[str]
     status: Status
     strokes: int = 0
+    presets: list[str] = field(default_factory=list)
+    rules: list[str] = field(default_factory=list)
+    """Those that matched something in it"""
     notes: list[str] = field(default_factory=list)
     error: str | None = None
     seconds: float = 0.0

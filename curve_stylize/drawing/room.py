@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
+from ..geometry.components import label_components
 from ..geometry.vectors import JUST_OFF_ROUND, TINY, dot, norm
 from .contour_samples import ContourSamples
 from .obstacles import LEFT, RIGHT, Obstacles
@@ -99,9 +100,4 @@ def _measure_outwardness(along: ContourSamples, obstacles: Obstacles) -> Floats:
 
 def _find_figures(along: ContourSamples, obstacles: Obstacles) -> Ints:
     """Return (contours and neighbours,): a number that those share which come near each other."""
-    from scipy.sparse import coo_array, csgraph
-
-    count = len(along.contour_length)
-    contour, other = obstacles.list_neighbours(along)
-    graph = coo_array((np.ones(len(contour), bool), (contour, other)), shape=(count, count))
-    return csgraph.connected_components(graph, directed=False)[1]
+    return label_components(len(along.contour_length), *obstacles.list_neighbours(along))

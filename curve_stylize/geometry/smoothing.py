@@ -6,6 +6,7 @@ from ..arrays import Array, Bools, Floats, Ints
 from .runs import Runs
 
 _STEPS = 6  # of the grid in each half of the window
+_DEVIATIONS = 4  # at which a Gaussian is cut off
 _MOST_NODES = 20_000  # of the grid; a window that would need more is too narrow to matter
 
 
@@ -32,9 +33,20 @@ def smooth_along(
         padded = np.pad(even, margin, "wrap")
     else:
         padded = np.pad(even, margin, "reflect", reflect_type="odd" if keep_ends else "even")
-    window = np.hanning(2 * _STEPS + 1)
-    smooth = np.column_stack([np.convolve(column, window / window.sum(), "valid") for column in padded.T])
+    smooth = _convolve_columns(padded, np.hanning(2 * _STEPS + 1))
     return interpolate(at, grid, smooth, period)
+
+
+def blur_gaussian(values: Floats, deviation: float, closed: bool) -> Floats:
+    """Smooth one line's (points, k) `values`, over a `deviation` in points. An open line is mirrored at its ends."""
+    reach = int(_DEVIATIONS * deviation + 0.5)
+    window = np.exp(-0.5 * (np.arange(-reach, reach + 1) / deviation) ** 2)
+    padded = np.pad(values, ((reach, reach), (0, 0)), "wrap" if closed else "symmetric")
+    return _convolve_columns(padded, window)
+
+
+def _convolve_columns(padded: Floats, window: Floats) -> Floats:
+    return np.column_stack([np.convolve(column, window / window.sum(), "valid") for column in padded.T])
 
 
 def blur(values: Array, runs: Runs, closed: Bools, pinned: Ints, passes: int = 1, neighbour: float = 1 / 3) -> Array:

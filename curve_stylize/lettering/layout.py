@@ -16,6 +16,7 @@ from .joining import join_line
 from .letters import Letter, spell
 
 _MOST_CHARACTERS = 20_000  # which bounds the time and the memory that writing takes
+_MOST_POINTS = 3_000_000  # the same for a font of very detailed letters; 150 for each of the most characters
 _MOST_NAMED = 12  # missing characters in a note, so that it stays readable
 _TAB_SPACES = 4
 _CLUSTER = re.compile(".[\u0300-\u036f]*")  # a character, and any combining accents after it
@@ -129,6 +130,7 @@ class _Typesetter:
     def __init__(self, font: Font, spacing: float) -> None:
         self._font = font
         self._spacing = spacing
+        self._points = 0
         self._spellings: dict[str, list[Letter] | None] = {}
 
     @property
@@ -164,6 +166,9 @@ class _Typesetter:
             if cluster not in self._spellings:
                 self._spellings[cluster] = spell(cluster, self._font)
             letters += self._spellings[cluster] or [Letter(base="", body=[], delayed=[], advance=_MISSING_ADVANCE)]
+        self._points += sum(len(line) for letter in letters for line in (*letter.body, *letter.delayed))
+        if self._points > _MOST_POINTS:
+            raise StylizeError(f"In this font the text has more than the limit of {_MOST_POINTS:,} points")
         return letters
 
     def _append_body(self, lines: list[Complex2D], letter: Letter, previous: str, x: float) -> None:

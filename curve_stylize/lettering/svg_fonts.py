@@ -13,6 +13,8 @@ from .glyphs import Glyph, Kerning
 _OUTLINE_SIGNATURES = (b"\0\1\0\0", b"OTTO", b"true", b"ttcf", b"wOFF", b"wOF2")  # TrueType, OpenType and WOFF
 _IS_OUTLINE_FONT = "It is an outline font, and writing needs a single-stroke SVG font"
 _MOST_CLOSED = 0.8  # of the letters; in a single-stroke font only a few, such as O, are all closed lines
+_LARGEST_GLYPH = 50  # capital heights; the longest flourish is a few
+_MOST_KERNING_PAIRS = 2_000_000
 _FLAT_CAPITALS = "HEITLN"  # round ones overshoot the capital height
 
 
@@ -28,6 +30,10 @@ def read_svg_font(data: bytes) -> tuple[dict[str, Glyph], Kerning]:
     advances = {character: float(elements[character].get("horiz-adv-x", usual_advance)) for character in characters}
     if not (height > 0 and np.isfinite(list(advances.values())).all()):
         raise StylizeError("Its letters have no height, or no usable width")
+    for character in characters:
+        reach = max([abs(advances[character]), *(np.abs(line).max() for line in lines[character])])
+        if not reach <= _LARGEST_GLYPH * height:
+            raise StylizeError(f"Its {character!r} reaches past the limit of {_LARGEST_GLYPH} capital heights")
     glyphs = {
         character: Glyph([line / height for line in lines[character]], advances[character] / height)
         for character in characters
@@ -65,12 +71,18 @@ def _measure_capital_height(glyph_lines: dict[str, list[Complex2D]]) -> float:
 
 
 def _read_kerning(font: Element, by_name: dict[str | None, str], height: float) -> Kerning:
-    kerning = {}
+    kerning: dict[tuple[str, str], float] = {}
+    listed = 0
     for rule in reversed(font.findall(xml.tag("hkern"))):  # the first rule for a pair wins
         lefts = _list_characters(rule.get("g1", ""), rule.get("u1", ""), by_name)
         rights = _list_characters(rule.get("g2", ""), rule.get("u2", ""), by_name)
-        for pair in product(lefts, rights):
-            kerning[pair] = -float(rule.get("k", 0)) / height  # SVG gives the room to take away
+        listed += len(lefts) * len(rights)
+        if listed > _MOST_KERNING_PAIRS:
+            raise StylizeError(f"It has more than the limit of {_MOST_KERNING_PAIRS:,} kerning pairs")
+        amount = -float(rule.get("k", 0)) / height  # SVG gives the room to take away
+        if not abs(amount) <= _LARGEST_GLYPH:
+            raise StylizeError(f"It has a kerning past the limit of {_LARGEST_GLYPH} capital heights")
+        kerning |= dict.fromkeys(product(lefts, rights), amount)
     return kerning
 
 

@@ -21,8 +21,6 @@ from ..strokes import NORMAL, Strokes
 from .fonts import Font
 from .layout import ANCHORS, Lettering, lay_out
 
-DEFAULT_WRITING_PRESET = "brush"
-
 # These were chosen by eye on the bundled fonts.
 _PEN_RADIUS = 0.019  # capital heights, for a font of weight 1
 _USUAL_SIZE = 0.12  # capital heights; a motif must be small enough to leave the letter legible

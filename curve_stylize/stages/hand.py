@@ -5,8 +5,6 @@ from typing import Self
 
 import numpy as np
 
-from ..calligraphy.fit.search import fit_keypoints
-from ..calligraphy.passes import draw_passes
 from ..geometry.arc_length import CurveSamples
 from ..geometry.fractions import decode_fractions, encode_fractions
 from ..geometry.projection import refine_distances
@@ -40,6 +38,9 @@ class HandStage(Stage):
         return _restore_width_and_opacity(trajectories, strokes)
 
     def _redraw(self, strokes: Strokes, seed: int) -> Strokes:
+        from ..calligraphy.fit.search import fit_keypoints  # so that a look with no hand needn't load the solver
+        from ..calligraphy.passes import draw_passes
+
         gaussians = fit_keypoints(strokes, self.settings.tolerance)
         return draw_passes(gaussians, self.settings, seed, _STEPS)
 

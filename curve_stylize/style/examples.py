@@ -27,6 +27,7 @@ READINGS = {
     "outline": "Stretch the examples once from base to tip, and mirror them round a closed line, as for leaves",
     "shape": "Replace a rough shape by the example that it resembles, at any size",
 }
+_LARGEST_VALUE = 1e9  # in motifs, or as a factor; products and squares of larger ones would overflow
 _CURVES = ("points", "guide", "along", "drawn")
 
 
@@ -104,6 +105,8 @@ class Example(_ComparedByContent, Settings):
         arrays = [self.points, self.guide, self.along, self.drawn, *self.channels.values(), *self.cues.values()]
         if not all(np.isfinite(values).all() for values in arrays):
             raise StylizeError("An example holds a value that is not a finite number")
+        if max(np.abs(values).max() for values in arrays) > _LARGEST_VALUE:
+            raise StylizeError(f"An example holds a value past the limit of {_LARGEST_VALUE:,.0f}")
         goes_back = (np.diff(self.along) < 0).any()
         if goes_back or self.along[-1] <= self.along[0] or self.length <= 0:
             raise StylizeError("An example must move forward along a guide that has some length")

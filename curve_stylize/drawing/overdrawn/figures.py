@@ -3,6 +3,7 @@
 import numpy as np
 
 from ...arrays import Floats, Ints
+from ...geometry.components import label_components
 from ...geometry.planes import centres, extents
 from ...geometry.runs import Runs
 from ...geometry.vectors import JUST_OFF_ROUND, TINY, norm
@@ -17,8 +18,6 @@ def find_figures(strokes: Strokes) -> tuple[Ints, Floats]:
 
     Two strokes are of one figure if the balls round them overlap. Its span is its diameter, within a limit.
     """
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
     from scipy.spatial import KDTree
 
     count = len(strokes)
@@ -27,8 +26,7 @@ def find_figures(strokes: Strokes) -> tuple[Ints, Floats]:
     found = KDTree(centre).query(centre, np.arange(min(_NEIGHBOURS, count)) + 1)
     distance, neighbour = map(np.asarray, found)
     one, rank = np.nonzero(distance * (2 - JUST_OFF_ROUND) <= extent[:, None] + extent[neighbour])
-    links = coo_array((np.ones(len(one)), (one, neighbour[one, rank])), shape=(count, count))
-    figure = connected_components(links, directed=False)[1]
+    figure = label_components(count, one, neighbour[one, rank])
 
     order = np.argsort(figure, kind="stable")
     members = Runs.of(np.bincount(figure))

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...geometry.smoothing import interpolate
+from ...geometry.smoothing import blur_gaussian, interpolate
 from ...geometry.vectors import TINY, dot, norm, normalize, round_stable
 from .alignment import align
 
@@ -162,14 +162,12 @@ class Strip:
 
         The middle itself would swerve wherever a pass starts or stops.
         """
-        from scipy.ndimage import gaussian_filter1d
-
         chords = self.sums[:, _CHORD] / self.sums[:, :1]
         if self.closed:
             chords -= chords.mean(axis=0)
         path = np.cumsum(chords, axis=0) - chords / 2
         settling = min(_SETTLING * np.sqrt(self._variance.max()) / self.step, len(path) / 6) + _LEAST_SETTLING
-        return path + gaussian_filter1d(self.middle - path, settling, axis=0, mode="wrap" if self.closed else "reflect")
+        return path + blur_gaussian(self.middle - path, settling, self.closed)
 
 
 def _pick_evenly(count: int, stride: float) -> Ints:

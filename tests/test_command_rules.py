@@ -131,3 +131,8 @@ def test_a_preset_with_a_huge_number_is_refused(tmp_path):
     (tmp_path / "p.json").write_text(json.dumps({"format": "curve-stylize-preset", "version": 1, "style": style}))
     with pytest.raises(cs.StylizeError, match="past the limit"):
         cs.preset(tmp_path / "p.json")
+
+
+def test_too_many_points_on_one_stroke_are_refused():
+    with pytest.raises(cs.StylizeError, match="on one stroke"):
+        cs.apply(cs.Strokes.from_polylines([[(0, 0), (1, 0)]]), cs.preset("zigzag", size=1e-6))

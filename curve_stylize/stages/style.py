@@ -21,6 +21,7 @@ from .stage import Context, Stage
 
 MOST_POINTS = 20_000_000
 """In one job, so that a mistyped Size is refused rather than using up the memory."""
+_MOST_POINTS_A_STROKE = 3_000_000  # a stroke can't be done in parts, and takes about 500 bytes a point
 
 
 @dataclass(frozen=True)
@@ -43,12 +44,15 @@ class StyleStage(Stage):
         return cls(recipe.style, recipe.only(Pattern), recipe.width, may_stand=recipe.plane != "camera")
 
     def check(self, strokes: Strokes, context: Context) -> None:
-        length = strokes.arc.length.sum() / context.size
-        points = reading_of(self.style).estimate_points(self.style, self.settings, length)
-        if points > MOST_POINTS:
-            raise StylizeError(
-                f"This size would make about {points:,.0f} points, and the limit is {MOST_POINTS:,}. Use a larger size"
-            )
+        for length, limit, what in (
+            (strokes.arc.length.sum(), MOST_POINTS, "points"),
+            (strokes.arc.length.max(initial=0), _MOST_POINTS_A_STROKE, "points on one stroke"),
+        ):
+            points = reading_of(self.style).estimate_points(self.style, self.settings, length / context.size)
+            if points > limit:
+                raise StylizeError(
+                    f"This size would make about {points:,.0f} {what}, and the limit is {limit:,}. Use a larger size"
+                )
 
     def run(self, strokes: Strokes, context: Context) -> Strokes:
         return _keep_sources(strokes, redraw_alone(_renumber(strokes), self.style, self.settings, context.size))

@@ -1,35 +1,47 @@
 """The command line, as whole processes."""
 
+import os
 import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
+import numpy as np
+
 from . import best, real_strokes, report
 
-COMMAND = [sys.executable, "-m", "curve_stylize", "apply", "-p", "zigzag", "--set", "size=4"]
+COMMAND = [sys.executable, "-m", "curve_stylize", "apply", "-p", "zigzag", "--set", "size=8"]
+_SQUIGGLES = ["squiggles", "-a", "2", "-p", "8", "-q", "1"]  # about as high and as long as that zigzag
+_PAGE = 3600  # pixels across 1,000 strokes
 _LAUNCHER = """import resource, subprocess, sys
 subprocess.run(sys.argv[1:], check=True)
 print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
 
 
 def _write_svg(path: Path, data: Path, count: int) -> None:
-    lines = (" ".join(f"{x:.2f},{y:.2f}" for x, y, _ in line * 100) for line in real_strokes(data, count).polylines())
-    body = "".join(f'<path d="M{line}" fill="none" stroke="black" stroke-width="0.4"/>' for line in lines)
-    path.write_text(f'<svg xmlns="http://www.w3.org/2000/svg" width="100" height="100">{body}</svg>', encoding="utf-8")
+    scale = _PAGE / np.ptp(real_strokes(data, 1000).positions, axis=0).max()
+    strokes = real_strokes(data, count)
+    lines = (" ".join(f"{x:.2f},{y:.2f}" for x, y, _ in line * scale) for line in strokes.polylines())
+    body = "".join(f'<path d="M{line}" fill="none" stroke="black"/>' for line in lines)
+    side = round(scale * strokes.positions.max())
+    page = f'<svg xmlns="http://www.w3.org/2000/svg" width="{side}" height="{side}">{body}</svg>'
+    path.write_text(page, encoding="utf-8")
 
 
 def _timed(folder: Path, *command: object) -> tuple[float, int]:
     """Seconds, and peak memory."""
     peaks = []
+    # Both sides run from compiled modules, as an installed package does. The first run makes them.
+    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(folder / "compiled")}
 
     def run() -> None:
         # A child of this large process would be charged with its memory.
         launcher = [sys.executable, "-S", "-c", _LAUNCHER, *map(str, command)]
-        peaks.append(int(subprocess.run(launcher, capture_output=True, check=True).stdout.split()[-1]))
+        done = subprocess.run(launcher, capture_output=True, check=True, env=environment)
+        peaks.append(int(done.stdout.split()[-1]))
 
-    return best(run, 2, lambda: shutil.rmtree(folder / "out", ignore_errors=True)), min(peaks)
+    return best(run, 3, lambda: shutil.rmtree(folder / "out", ignore_errors=True)), min(peaks)
 
 
 def svg(data: Path) -> None:
@@ -44,8 +56,8 @@ def svg(data: Path) -> None:
                 f"command: {what} for 10x the strokes", results[10_000][index] / results[1000][index], "x", at_most=12
             )
         if shutil.which("vpype"):
-            peer, _ = _timed(folder, "vpype", "read", folder / "1000.svg", "squiggles", "write", folder / "peer.svg")
-            report(f"command: faster than vpype's squiggles ({peer:.1f} s)", peer / results[1000][0], "x", at_least=2)
+            peer, _ = _timed(folder, "vpype", "read", folder / "1000.svg", *_SQUIGGLES, "write", folder / "peer.svg")
+            report(f"command: faster than vpype's squiggles ({peer:.1f} s)", peer / results[1000][0], "x", at_least=4)
 
 
 def jobs(data: Path) -> None:

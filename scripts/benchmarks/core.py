@@ -22,15 +22,15 @@ def decoder(data: Path) -> None:
 
     strokes, chance = real_strokes(data, 1000), np.random.default_rng(0)
     steps = int(strokes.arc.length.mean() / 0.04 * STEPS)
-    model = np.full(1000, 1e-3), chance.dirichlet(np.ones(1000), 1000), np.log(chance.random((steps, 1000)))
-    peer = best(lambda: _hmmc.viterbi(*model))
     for name in ("zigzag", "curls", "cloud", "skyline", "coastline"):
         recipe = cs.preset(name, size=0.04)
-        ours = best(lambda recipe=recipe: cs.apply(strokes, recipe))
+        states = len(_train_uncached(recipe.style).states)
+        start, transitions = np.full(states, 1 / states), chance.dirichlet(np.ones(states), states)
+        peer = best(partial(_hmmc.viterbi, start, transitions, np.log(chance.random((steps, states)))))
+        ours = best(partial(cs.apply, strokes, recipe))
         report(f"{name}: 1,000 strokes", ours, "s", at_most=1)
-        report(
-            f"{name}: faster a stroke than hmmlearn's Viterbi at {steps} steps", peer / (ours / 1000), "x", at_least=100
-        )
+        what = f"{name}: faster a stroke than hmmlearn at {states} states and {steps} steps"
+        report(what, peer / (ours / 1000), "x", at_least=2)
         report(
             f"{name}: one stroke",
             1e3 * best(lambda recipe=recipe: cs.apply(real_strokes(data, 1), recipe), 9),

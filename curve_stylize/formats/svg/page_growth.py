@@ -20,7 +20,7 @@ from .path_data import read_numbers
 from .units import ABSOLUTE_UNITS, LENGTH, Units, Viewport
 
 _SLACK = 1e-3  # of the page's longer side; editors round a page that they crop to the art
-_MARGIN = 1.0  # radii of clear page beyond ink that made it grow, which also holds most miters
+_MARGIN = 3.0  # radii beyond the ink that made it grow, which holds a miter up to SVG's usual limit
 _FULL = 0.999  # of its box, that a rectangle's area comes to in spite of rounding
 _OUTWARD = np.array([-1, -1, 1, 1])
 
@@ -44,7 +44,7 @@ def grow_page(document: Document, strokes: Strokes) -> Strokes:
     grown = _find_room(document.strokes, strokes.select(~is_background[strokes.source]), page, slack)
     if (grown > page).any():
         _resize(document.root, page, grown)
-    else:
+    else:  # one that the rules left alone still covers the page
         is_background &= np.isin(np.arange(len(is_background)), strokes.source)
     if not is_background.any():
         return strokes

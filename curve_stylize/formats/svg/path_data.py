@@ -11,7 +11,7 @@ _FLAG = r"([01])\s*+,?\s*+"  # one digit, so it needs nothing to part it from th
 _NEXT_NUMBER = re.compile(_NUMBER)
 _NEXT_ARC = re.compile(3 * _NUMBER + 2 * _FLAG + 2 * _NUMBER)
 _COMMAND = re.compile("([MmZzLlHhVvCcSsQqTtAa])")
-_NOT_IN_PLAIN_LIST = re.compile(r"[^0-9eE+\-., \t\r\n]")
+_PLAIN_LIST = re.compile(r"[0-9+\-., \t\r\n]*")  # Python would take more for numbers than SVG does, such as "nan"
 _DOUBLE_COMMA = re.compile(r",\s*,")
 _ARGUMENTS = {"M": 2, "L": 2, "H": 1, "V": 1, "C": 6, "S": 4, "Q": 4, "T": 2, "A": 7}
 
@@ -96,20 +96,47 @@ class Contours:
 
 def read_path_data(data: str) -> Contours:
     """As browsers do, it keeps every whole segment before the first error."""
+    commands, is_whole = _read_commands("" if data.strip() == "none" else data)
     reader = _Reader()
-    before, *parts = _COMMAND.split("" if data.strip() == "none" else data)
-    if before.strip() or (parts and parts[0] not in "Mm"):
-        reader.contours.is_damaged = True
-    for command, arguments in zip(parts[::2], parts[1::2], strict=True):
-        if reader.contours.is_damaged:
-            break
-        reader.follow(command, arguments)
+    for letter, numbers in commands:
+        reader.follow(letter, numbers)
+    reader.contours.is_damaged = not is_whole
     return reader.contours
+
+
+def _read_commands(data: str) -> tuple[list[tuple[str, list[float]]], bool]:
+    """Return each command's letter and numbers up to the first error, and whether there is no error.
+
+    Commands that repeat become one, which is quicker to follow.
+    """
+    before, *parts = _COMMAND.split(data)
+    if before.strip() or (parts and parts[0] not in "Mm"):
+        return [], False
+    commands: list[tuple[str, list[float]]] = []
+    for letter, text in zip(parts[::2], parts[1::2], strict=True):
+        kind = letter.upper()
+        if kind == "Z":
+            numbers: list[float] = []
+            is_whole = not text.strip()
+        else:
+            numbers, is_whole = _scan(_NEXT_ARC, text) if kind == "A" else read_numbers(text)
+            if left_over := len(numbers) % _ARGUMENTS[kind]:
+                del numbers[-left_over:]
+            if not numbers:
+                return commands, False
+            is_whole &= not left_over
+        if kind != "M" and commands[-1][0] == letter:
+            commands[-1][1].extend(numbers)
+        else:
+            commands.append((letter, numbers))
+        if not is_whole:
+            return commands, False
+    return commands, True
 
 
 def read_numbers(text: str) -> tuple[list[float], bool]:
     """Return the numbers of a list up to its first error, and whether it is free of errors."""
-    if not (_NOT_IN_PLAIN_LIST.search(text) or _DOUBLE_COMMA.search(text)):
+    if _PLAIN_LIST.fullmatch(text) and not _DOUBLE_COMMA.search(text):
         try:
             return list(map(float, text.replace(",", " ").replace("-", " -").split())), True
         except ValueError:
@@ -141,21 +168,12 @@ class _Reader:
         self._last_kind = ""
         self._last_handle = 0j
 
-    def follow(self, command: str, arguments: str) -> None:
-        kind = command.upper()
+    def follow(self, letter: str, numbers: list[float]) -> None:
+        kind = letter.upper()
+        is_relative = letter != kind
         if kind == "Z":
             self.contours.close()
-            self.contours.is_damaged = bool(arguments.strip())
-            self._last_kind = kind
-            return
-        numbers, is_whole = _scan(_NEXT_ARC, arguments) if kind == "A" else read_numbers(arguments)
-        left_over = len(numbers) % _ARGUMENTS[kind]
-        self.contours.is_damaged = bool(left_over or not numbers or not is_whole)
-        del numbers[len(numbers) - left_over :]
-        if not numbers:
-            return
-        is_relative = command != kind
-        if kind in "CSQT":
+        elif kind in "CSQT":
             self._add_curves(kind, pair_up(numbers), is_relative)
         elif kind == "A":
             self._add_arcs(numbers, is_relative)

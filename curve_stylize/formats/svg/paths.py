@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from ...errors import StylizeError
 from .flattening import Subpath, choose_tolerance, flatten_contours
 from .path_data import Contours, pair_up, read_numbers, read_path_data
-from .units import DEFAULT_VIEWPORT, Units, Viewport
+from .units import BY_FONT_METRICS, DEFAULT_VIEWPORT, Units, Viewport
 
 SHAPE_KINDS = ("path", "rect", "circle", "ellipse", "line", "polyline", "polygon")
-_GEOMETRY = ("d", "x", "y", "width", "height", "rx", "ry", "cx", "cy", "r", "x1", "y1", "x2", "y2", "points")
+_LENGTHS = ("x", "y", "width", "height", "rx", "ry", "cx", "cy", "r", "x1", "y1", "x2", "y2")
+_GEOMETRY = (*_LENGTHS, "d", "points")
 _HORIZONTAL = ("x", "width", "rx", "cx", "x1", "x2")
 _LARGEST_COORDINATE = 1e15  # user units; much past this, floats can't tell whole numbers apart
 
@@ -33,6 +34,10 @@ def read_contours(kind: str, attributes: Mapping[str, str], units: Units) -> Con
         contours = Contours()
         contours.is_damaged = True
     return contours
+
+
+def needs_font_metrics(attributes: Mapping[str, str]) -> bool:
+    return any(BY_FONT_METRICS.search(value) for name, value in attributes.items() if name in _LENGTHS)
 
 
 def _measure(attributes: Mapping[str, str], name: str, units: Units) -> float | None:

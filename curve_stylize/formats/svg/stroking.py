@@ -19,6 +19,7 @@ from .units import LENGTH
 _CAPS = {"round": ROUND, "square": SQUARE}
 _JOINS = {"round": ROUND, "bevel": FLAT}  # browsers draw SVG 2's other joins as miters
 _USUAL_MITER_LIMIT = 4.0
+_TAPERED = 0.6  # of a line's mean width; a narrower end reads as a pen's lift, and not as a cut
 _STEPS_A_RADIUS = 25  # coordinates are rounded this finely for a line's width, which doesn't show
 _FINEST_STEP = 1e-9  # page units, for a drawing with no size
 _ORIGIN_AND_AXES = np.array([0, 1, 1j])
@@ -79,10 +80,11 @@ class Stroking:
 
     @cached_property
     def caps(self) -> Ints:
-        """(strokes,). The marks that a pattern breaks a line into are round, as flat ends would erase its dots."""
-        source = self._strokes.source
+        """(strokes,). Ends that the look made are round: a flat one would erase a pattern's dot, and chop a taper."""
+        source, radius, runs = self._strokes.source, self._strokes.radius, self._strokes.runs
         is_mark = np.bincount(source)[source] > 1
-        return np.where(is_mark, ROUND, self._read_choice("stroke-linecap", _CAPS, FLAT))
+        is_tapered = np.minimum(radius[runs.first], radius[runs.last]) < _TAPERED * runs.mean(radius)
+        return np.where(is_mark | is_tapered, ROUND, self._read_choice("stroke-linecap", _CAPS, FLAT))
 
     @cached_property
     def joins(self) -> Ints:

@@ -25,7 +25,9 @@ LENGTH = re.compile(r"\s*(?P<number>[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)(?P<u
 _UNITS_AN_INCH = {"in": 1, "cm": 2.54, "mm": 25.4, "q": 101.6, "pt": 72, "pc": 6}
 ABSOLUTE_UNITS = {"": 1.0, "px": 1.0} | {unit: PIXELS_AN_INCH / count for unit, count in _UNITS_AN_INCH.items()}
 """Pixels in each."""
-_EMS = {"em": 1.0, "ex": 0.5, "ch": 0.5, "ic": 1.0}  # what CSS prescribes where the font isn't known
+_EMS = {"em": 1.0, "ex": 0.5}  # what CSS prescribes where the font isn't known
+BY_FONT_METRICS = re.compile(r"\dr?(ch|ic|cap|lh)\s*$", re.IGNORECASE)
+"""The end of a length that only a viewer can measure, with the font that it has."""
 
 
 class Units(NamedTuple):

@@ -17,7 +17,7 @@ from .colours import CONTEXT_PAINTS, format_colour, parse_colour, parse_link
 from .flattening import choose_tolerance, flatten_contours
 from .paint_servers import find_server, fits_bounding_box, pin_to_box, resolve_paint
 from .path_data import Contours
-from .paths import SHAPE_KINDS
+from .paths import SHAPE_KINDS, needs_font_metrics
 from .properties import INHERITED, MARKERS
 from .shapes import Shape, parse_length
 from .transforms import Matrix, parse_transform
@@ -220,4 +220,6 @@ class Walker:
             return "hidden part"
         if paint["stroke"] != "none" and re.search("[1-9]", paint["stroke-dasharray"]):
             return "dashed line"
+        if needs_font_metrics(shape.element.attrib):
+            return "shape that is measured by its font"
         return None

@@ -80,6 +80,7 @@ def _stylize_svg(task: Task) -> tuple[int, list[str]]:
 
     verb = "Left out" if output.format == "blend" else "Kept as it was"
     notes = [f"{verb}: {kind} ({count})" for kind, count in document.kept.items()]
+    notes += [f"Not carried over: {kind} ({count})" for kind, count in document.lost.items()]
     notes += [f"Damaged, and drawn up to its error: {name}" for name in document.damaged]
     return sum(len(rows) for recipe, rows in groups.items() if recipe), notes
 

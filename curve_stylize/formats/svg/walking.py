@@ -20,7 +20,7 @@ from .path_data import Contours
 from .paths import SHAPE_KINDS
 from .properties import INHERITED, MARKERS
 from .shapes import Shape, parse_length
-from .transforms import Matrix, parse_transform
+from .transforms import Matrix
 from .tree import DRAWN, NOT_LINES, Tree, choose_children, read_corner
 
 MOST_POINTS = 2_000_000
@@ -101,10 +101,10 @@ class Walker:
         if clip is None:
             is_basic_shape = not parse_link(shape.paint["clip-path"])
             return replace(shape, effects=(*shape.effects, "clip by a CSS shape")) if is_basic_shape else shape
-        if clip.box and isinstance(clip.outline, Element):  # new ink would make the box larger
+        # New ink would make the box larger. Viewers disagree on how a transform combines with it, so that is left.
+        if clip.box and isinstance(clip.outline, Element) and "transform" not in clip.outline.attrib:
             pinned = self._tree.uses.clone(clip.outline)
-            own = parse_transform(pinned.get("transform", ""), clip.box, shape.font_size) or Matrix()
-            pinned.attrib |= {"clipPathUnits": "userSpaceOnUse", "transform": str(own @ Matrix.onto(clip.box))}
+            pinned.attrib |= {"clipPathUnits": "userSpaceOnUse", "transform": str(Matrix.onto(clip.box))}
             add_style(shape.element, "clip-path", f"url(#{self._tree.uses.define(pinned)})")
         return replace(shape, clips=(*shape.clips, clip))
 

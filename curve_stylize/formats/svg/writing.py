@@ -13,6 +13,7 @@ from ...strokes import FILLED, OPACITY, Strokes
 from . import xml
 from .document import SHAPE, Document
 from .page_growth import grow_page
+from .plotting import prepare_plot
 from .shapes import Shape
 from .smil import Animator, Playback
 from .stroking import Stroking
@@ -32,6 +33,9 @@ def write_svg_text(
     """
     if len(strokes):
         strokes = grow_page(document, strokes)
+        if centre_lines:
+            strokes = prepare_plot(document, strokes, is_animated=bool(timing))
+    if len(strokes):
         playbacks = [timing] * len(document.shapes) if isinstance(timing, Playback) else timing
         animator = _make_animator(document.shapes, strokes, playbacks) if playbacks else None
         writer = _Writer(document.shapes, strokes, centre_lines, animator)

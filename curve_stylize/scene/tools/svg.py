@@ -9,7 +9,8 @@ from mathutils import Color
 
 from ...arrays import Ints
 from ...formats.svg.document import SHAPE, Document
-from ...strokes import FILLED, Strokes
+from ...formats.svg.for_scenes import prepare_scene
+from ...strokes import FILLED, UNLINED, Strokes
 from ..compat import present
 from ..data.conversion import WORLD, to_table
 from ..data.drawings import Drawing
@@ -25,12 +26,14 @@ _FRAME = 1
 def add_drawing(name: str, document: Document, strokes: Strokes) -> Object:
     """Upright at the origin, with a layer for each of the document's top groups and a material for each paint."""
     obj = new_grease_pencil(name)
+    strokes = prepare_scene(document, strokes)
     if not len(strokes):
         return obj
     shape_index = strokes.stroke_data[SHAPE]
     slots = _add_materials(obj, document)[shape_index]
     table = to_table(stand_upright(_fit_to_origin(strokes)), WORLD).with_curves(material_index=slots)
     is_lined = np.array([shape.paint["stroke"] != "none" for shape in document.shapes])[shape_index]
+    is_lined &= ~strokes.flags(UNLINED)
     fill_group = np.where(strokes.stroke_data[FILLED], shape_index + 1, 0)
 
     top_groups = [shape.names[0] if len(shape.names) > 1 else "" for shape in document.shapes]

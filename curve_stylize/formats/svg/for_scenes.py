@@ -1,0 +1,33 @@
+"""Making strokes fit for Grease Pencil, which has no clips, no page, no gradients, and only the even-odd rule."""
+
+import numpy as np
+
+from ...geometry.areas import fill_rings
+from ...strokes import Strokes
+from .clipping import clip_strokes, group_fills, read_rings, replace_fills
+from .colours import parse_colour
+from .document import SHAPE, Document
+
+_SAME_AREA = 1e-3  # of a fill; where the two rules differ by less, it doesn't show, and the line keeps its own fill
+
+
+def prepare_scene(document: Document, strokes: Strokes) -> Strokes:
+    """Return them sorted by SHAPE. What can't be carried over is counted in `document.lost`."""
+    strokes = clip_strokes(document, strokes)
+    for index in np.unique(strokes.stroke_data[SHAPE]).tolist():
+        shape = document.shapes[index]
+        document.lost.update(set(shape.effects))
+        if any(shape.paint[part] != "none" and not parse_colour(shape.paint[part]) for part in ("fill", "stroke")):
+            document.lost["gradient or pattern, which became one colour"] += 1
+    return _apply_nonzero_rule(document, strokes)
+
+
+def _apply_nonzero_rule(document: Document, strokes: Strokes) -> Strokes:
+    areas = []
+    for rows in group_fills(strokes):
+        if document.shapes[strokes.stroke_data[SHAPE][rows[0]]].paint["fill-rule"] == "nonzero":
+            rings = read_rings(strokes, rows)
+            area = fill_rings(rings, "nonzero")
+            if area.area - fill_rings(rings, "evenodd").area > _SAME_AREA * area.area:
+                areas.append((rows, area))
+    return replace_fills(strokes, areas)

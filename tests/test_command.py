@@ -71,7 +71,9 @@ def test_an_svg_as_editors_save_it(run, tmp_path):
     assert "text (1)" in run("apply", "a.svg", "-p", "rough-ink", "-o", "out")
     result = read(tmp_path / "out" / "a.svg")
     assert [shape.paint["fill"] for shape in result.shapes] == ["blue", "blue", "rgb(0,128,0)"]
-    assert apart(result.strokes, source.strokes) < 4 and result.root.get("width") == "5cm"
+    assert apart(result.strokes, source.strokes) < 4
+    page_width = float(result.root.get("viewBox").split()[2])  # it grows, as the ink now crosses its edge
+    assert np.isclose(float(result.root.get("width").removesuffix("cm")) / page_width, 5 / 100)
     text = (tmp_path / "out" / "a.svg").read_text()
     assert all(kept in text for kept in ("a &lt; b", "Top &amp; tail", "<line", "../p.png", "evenodd"))
 

@@ -150,5 +150,5 @@ def _make_fans(bend: Floats, kind: Ints, step: Floats, miter_limit: Floats) -> t
     spokes[fans.first[is_inner] + _MIDDLE] = 0
     spokes[fans.first[is_miter] + _MIDDLE] /= half_cosine[is_miter]
     spokes[fans.repeat(is_square_end)] += 1
-    spokes[fans.repeat(is_square_dot)] = np.tile(_SQUARE_DOT, np.count_nonzero(is_square_dot))
+    spokes[fans.repeat(is_square_dot)] = np.tile(_SQUARE_DOT, int(is_square_dot.sum()))
     return fans, spokes

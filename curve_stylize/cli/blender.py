@@ -39,17 +39,18 @@ def stylize_file(task: Task, already_open: bool) -> tuple[int, list[str]]:
     if not already_open:
         blend_files.open_file(task.source)
     rules = task.instructions.load_rules()
+    page_notes = []
     if task.output.format == "blend":
         transaction = _stylize_scenes(rules)
     else:
         # With no new draw-ons, so that those which the SVG finds are the artist's.
         transaction = _stylize_scenes(task.instructions.load_rules(animate=False))
-        _write_page(task.instructions, rules.animation, task.output)
+        page_notes = _write_page(task.instructions, rules.animation, task.output)
         if task.output.render and rules.animation:
             _stylize_scenes(rules)
     _finish(task.output)
     notes = [f"Skipped: {noun}, {reason} ({count})" for (noun, reason), count in transaction.skipped.items()]
-    return transaction.done["stroke"], notes
+    return transaction.done["stroke"], notes + page_notes
 
 
 def _stylize_scenes(rules: Rules) -> Transaction:
@@ -59,17 +60,16 @@ def _stylize_scenes(rules: Rules) -> Transaction:
     return transaction
 
 
-def _write_page(instructions: Instructions, animation: DrawOn | None, output: Output) -> None:
+def _write_page(instructions: Instructions, animation: DrawOn | None, output: Output) -> list[str]:
+    """Return notes on what the page can't show."""
     from ..formats.svg.writing import write_svg_text
-    from ..scene.tools.svg_export import animated_page, scene_page
+    from ..scene.tools.svg_export import export_page
 
     blend_files.show_finished()
-    if animation:
-        document, timings = animated_page(animation, instructions.settings)
-    else:
-        document = scene_page()
-        timings = None
-    output.guard.write_text(output.path, write_svg_text(document, document.strokes, output.is_plot, timings))
+    page = export_page(output.is_plot, animation, instructions.settings)
+    text = write_svg_text(page.document, page.document.strokes, output.is_plot, page.timings)
+    output.guard.write_text(output.path, text)
+    return page.notes
 
 
 def _finish(output: Output) -> None:

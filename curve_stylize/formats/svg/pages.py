@@ -41,7 +41,7 @@ def make_page(
     root.set("viewBox", f"0 0 {width:.6g} {height:.6g}")
     shapes = []
     for name, in_layer in groupby(paints, lambda paint: paint.layer):
-        layer = _add_layer(root, name)
+        layer = add_layer(root, name)
         shapes += [Shape(xml.add(layer, "g"), Matrix(), _css_of(paint), names=(name, "")) for paint in in_layer]
 
     shape_index = strokes.stroke_data.get(SHAPE, np.zeros(len(strokes), int))
@@ -62,7 +62,7 @@ def _fit_to_page(strokes: Strokes) -> tuple[Strokes, tuple[float, float]]:
     return strokes, (width * scale, height * scale)
 
 
-def _add_layer(root: Element, name: str) -> Element:
+def add_layer(root: Element, name: str) -> Element:
     label = "".join(letter for letter in name if letter.isprintable())  # XML has no way to hold a control character
     layer = xml.add(root, "g")
     layer.attrib = {xml.INKSCAPE_GROUP_MODE: "layer", xml.INKSCAPE_LABEL: label}

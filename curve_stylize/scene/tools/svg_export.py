@@ -1,174 +1,141 @@
-"""A scene's Grease Pencil as an SVG document."""
+"""A scene's Grease Pencil as an SVG document, as the render shows it."""
 
 from collections.abc import Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from bpy.types import Object
-from mathutils import Color
 
-from ...arrays import Bools, Floats
+from ...arrays import Floats
 from ...errors import StylizeError
+from ...formats.svg.compositing import compose_page
+from ...formats.svg.cutouts import cut_stack
 from ...formats.svg.document import SHAPE, Document
-from ...formats.svg.pages import Paint, make_page
-from ...formats.svg.smil import PEN_TIMES, Playback
-from ...geometry.planes import TOP, axes_facing, drawing_normal
+from ...formats.svg.sheets import ERASES, Sheet, Stack
+from ...formats.svg.smil import Playback
+from ...geometry.planes import axes_facing, drawing_normal
+from ...geometry.runs import Runs
+from ...geometry.vectors import are_finite
 from ...settings.groups import DrawOn
-from ...strokes import NORMAL, OPACITY, Strokes
-from ..compat import Layer, context, present
-from ..data.attribute_table import AttributeTable
-from ..data.conversion import Space, to_strokes
-from ..data.materials import INK, Colour, paints
-from ..data.objects import grease_pencil_of
-from ..data.tables import read_table
-from ..schema import TIME, TIME_END
+from ...strokes import Strokes
+from ..compat import context
+from .svg_paint import paint_layer
+from .svg_scene import ShownObject, ShownScene, read_scene
 from .svg_timing import draw_ons_off, read_timings
 
 _LEAST_DEPTH = 1e-6  # scene units before the camera; a stroke that comes nearer can't be projected, and is left out
+_DEPTH_DIGITS = 4  # of a scene unit; depths that agree this far differ only by the rounding of single floats
+_BLEND_MODES = {"REGULAR": "normal", "MULTIPLY": "multiply", "HARDLIGHT": "overlay"}  # as Blender's acts
+_NEAREST_BLEND_MODES = {"ADD": "screen", "SUBTRACT": "difference", "DIVIDE": "color-dodge"}
 
 
 @dataclass(frozen=True)
-class _Shown:
-    strokes: Strokes
-    paints: list[Paint]
-    """For each shape"""
-    objects: list[Object]
-    """For each shape"""
+class Page:
+    document: Document
+    timings: list[Playback] | None
+    """For each shape, if the page draws itself"""
+    notes: list[str]
+    """What the render shows and the page doesn't"""
 
 
-def _read_shown() -> _Shown:
-    """All Grease Pencil that renders on this frame, in the world, from back to front."""
-    parts: list[Strokes] = []
-    shape_paints: list[Paint] = []
-    shape_objects: list[Object] = []
-    for evaluated in _back_to_front():
-        obj = present(evaluated.original)
-        for layer in grease_pencil_of(evaluated).layers:
-            table = _read_visible(obj, layer)
-            if table is None:
-                continue
-            strokes = to_strokes(table, Space.of(evaluated, grease_pencil_of(obj).layers.get(layer.name)))
-            opacity = strokes.point_data.get(OPACITY, np.ones(strokes.runs.total)) * layer.opacity
-            starts_shape = _find_shape_starts(table)
-            shape_index = len(shape_paints) + starts_shape.cumsum() - 1
-            stroke_data = {SHAPE: shape_index, PEN_TIMES: _pen_times(table)}
-            parts.append(replace(strokes, point_data={OPACITY: opacity}, stroke_data=stroke_data))
-            shape_paints += _read_paints(obj, table.select(starts_shape), layer)
-            shape_objects += [obj] * np.count_nonzero(starts_shape)
-    if not parts:
+def export_page(is_plot: bool, animation: DrawOn | None, explicit: Mapping[str, Any]) -> Page:
+    """As the camera sees it, or square on if there is none. `explicit` settings override each object's draw-on."""
+    with draw_ons_off() if animation else nullcontext():
+        scene = read_scene()
+    stacks = [(placed, _make_stack(placed, scene, is_plot)) for placed in scene.objects.values()]
+    stacks = [(placed, stack) for placed, stack in stacks if _list_points(stack).size]
+    _require_strokes([stack for _, stack in stacks])
+    if scene.camera_matrix is None:
+        axes = axes_facing(drawing_normal(np.concatenate([_list_points(stack) for _, stack in stacks])))
+        size = None
+    else:
+        axes = scene.camera_matrix[:3, :3].T
+        size = (context().scene.render.resolution_x, context().scene.render.resolution_y)
+    to_viewer = axes[2]
+    stacks.sort(key=lambda pair: _rank_in_depth(*pair, to_viewer))
+
+    flat_stacks = []
+    owners = []
+    for placed, stack in stacks:
+        if placed.is_ordered_in_3d and not is_plot:
+            stack = _order_in_depth(stack, to_viewer, placed, scene)
+        stack = [replace(sheet, strokes=_flatten(sheet.strokes, axes, size, placed, scene)) for sheet in stack]
+        flat_stacks.append(cut_stack(stack) if is_plot else stack)
+        owners += [placed.original] * sum(sheet.starts_shape.sum() for sheet in flat_stacks[-1])
+    _require_strokes(flat_stacks)
+    timings = read_timings(owners, animation, explicit) if animation else None
+    notes = [f"The SVG doesn't show {what}: {', '.join(sorted(names))}" for what, names in sorted(scene.lost.items())]
+    return Page(compose_page(flat_stacks, size), timings, notes)
+
+
+def _require_strokes(stacks: list[Stack]) -> None:
+    if not any(len(sheet.strokes) for stack in stacks for sheet in stack):
         raise StylizeError("The scene shows no Grease Pencil strokes")
-    return _Shown(Strokes.join(parts), shape_paints, shape_objects)
 
 
-def _read_visible(obj: Object, layer: Layer) -> AttributeTable | None:
-    """The layer's strokes on this frame whose material isn't hidden, or None if there are none."""
-    key = layer.current_frame()
-    if not (key and len(table := read_table(present(key.drawing)))):
-        return None
-    table = table.select(~paints(obj, table).hidden)
-    return table if len(table) else None
+def _list_points(stack: Stack) -> Floats:
+    """Return (n, 3), of the sheets that show."""
+    return np.concatenate([np.empty((0, 3)), *(sheet.strokes.positions for sheet in stack if sheet.opacity)])
 
 
-def _find_shape_starts(table: AttributeTable) -> Bools:
-    """Return (strokes,). A shape is a run of strokes that make one fill, or a single unfilled stroke."""
-    fill = table.curve("fill_id")
-    return np.append(True, (np.diff(fill) != 0) | (fill[1:] == 0))
+def _make_stack(placed: ShownObject, scene: ShownScene, is_plot: bool) -> Stack:
+    """In the world."""
+    masking = {name for layer in placed.layers if layer.opacity for name in layer.masks}
+    layers = [layer for layer in placed.layers if layer.opacity or layer.name in masking]
+    stack = []
+    for layer in layers:
+        strokes = paint_layer(layer, placed.looks, blend_colours=not is_plot)
+        strokes = strokes.select(strokes.runs.count(~are_finite(strokes.positions)) == 0)
+        masks = tuple((index, layer.masks[mask.name]) for index, mask in enumerate(layers) if mask.name in layer.masks)
+        blend_mode = (_BLEND_MODES | _NEAREST_BLEND_MODES)[layer.blend_mode]
+        if layer.blend_mode in _NEAREST_BLEND_MODES:
+            loss = f"the blend mode {layer.blend_mode.title()}, which became {blend_mode}"
+            scene.lost[loss].add(placed.original.name)
+        stack.append(Sheet(f"{placed.original.name}: {layer.name}", strokes, layer.opacity, blend_mode, masks))
+    return stack
 
 
-def _back_to_front() -> list[Object]:
-    """The evaluated Grease Pencil objects that render."""
-    evaluated = context().evaluated_depsgraph_get().objects
-    objects = [obj for obj in evaluated if obj.type == "GREASEPENCIL" and not obj.hide_render]
-    if camera := context().scene.camera:
-        objects.sort(key=lambda obj: -(obj.matrix_world.translation - camera.matrix_world.translation).length)
-    return objects
+def _rank_in_depth(placed: ShownObject, stack: Stack, to_viewer: Floats) -> tuple[bool, float, float]:
+    """Lower is further back. Blender paints objects in the order of their origins, but nearer strokes still hide."""
+    points = _list_points(stack)
+    middle = (points.min(axis=0) + points.max(axis=0)) / 2
+    return placed.is_in_front, round(middle @ to_viewer, _DEPTH_DIGITS), placed.origin @ to_viewer
 
 
-def _pen_times(table: AttributeTable) -> Floats:
-    """Return (strokes, 2): when each starts and ends, as the Draw On nodes read it. Zero where there is no time."""
-    first = table.points.get(TIME, np.zeros(table.runs.total))[table.runs.first]
-    last = table.curves.get(TIME_END, np.zeros(len(table)))
-    return np.column_stack([first, last]).astype(float)
+def _order_in_depth(stack: Stack, to_viewer: Floats, placed: ShownObject, scene: ShownScene) -> Stack:
+    """Sort whole shapes from back to front, across layers. Each run from one layer becomes a sheet."""
+    if not all(sheet.is_plain and not sheet.strokes.stroke_data[ERASES].any() for sheet in stack):
+        scene.lost["3D stroke order together with masks, holdouts or blending"].add(placed.original.name)
+        return stack
+    strokes = Strokes.join([sheet.strokes for sheet in stack])
+    starts_shape = np.concatenate([sheet.starts_shape for sheet in stack])
+    shapes = Runs(np.append(np.flatnonzero(starts_shape), len(strokes)))
+    nearness = shapes.mean(strokes.runs.mean(strokes.positions @ to_viewer)).round(_DEPTH_DIGITS)
+    order = np.argsort(shapes.repeat(nearness), kind="stable")
+    strokes = strokes.with_stroke_data(**{SHAPE: shapes.run_index})
+    sheet_index = Runs.of([len(sheet.strokes) for sheet in stack]).run_index
+    runs = np.split(order, np.flatnonzero(np.diff(sheet_index[order])) + 1)
+    return [replace(stack[sheet_index[run[0]]], strokes=strokes.select(run)) for run in runs]
 
 
-def _read_paints(obj: Object, table: AttributeTable, layer: Layer) -> list[Paint]:
-    """One for each stroke: its material's colours, under its vertex colours."""
-    shown = paints(obj, table)
-    no_tints = np.zeros((len(table), 4))
-    stroke_tints = table.runs.mean(table.points["vertex_color"]) if "vertex_color" in table.points else no_tints
-    fill_tints = table.curves.get("fill_color", no_tints)
-    fill_opacities = table.curve("fill_opacity").tolist()
-
-    found = []
-    for index, slot in enumerate(table.curve("material_index").tolist()):
-        stroke_colour, fill_colour = _material_colours(obj, slot)
-        stroke = fill = None
-        if shown.lined[index]:
-            stroke = _mix_to_srgb(stroke_colour, stroke_tints[index], opacity=1)
-        if shown.filled[index] and fill_opacities[index]:
-            fill = _mix_to_srgb(fill_colour, fill_tints[index], fill_opacities[index] * layer.opacity)
-        found.append(Paint(f"{obj.name}: {layer.name}", stroke, fill))
-    return found
-
-
-def _material_colours(obj: Object, slot: int) -> tuple[Colour, Colour]:
-    """Of the stroke and of the fill."""
-    material = obj.material_slots[slot].material if slot < len(obj.material_slots) else None
-    if material is None or material.grease_pencil is None:
-        return INK, INK
-    return tuple(material.grease_pencil.color), tuple(material.grease_pencil.fill_color)
-
-
-def _mix_to_srgb(base: Colour, tint: Floats, opacity: float) -> tuple[float, float, float, float]:
-    """`tint` is (4,): linear red, green and blue, and how much of that covers the base."""
-    *base_rgb, alpha = base
-    tint_rgb, cover = tint[:3], tint[3]
-    linear = np.array(base_rgb) * (1 - cover) + tint_rgb * cover
-    srgb = Color(linear.tolist()).from_scene_linear_to_srgb()
-    return srgb.r, srgb.g, srgb.b, alpha * opacity
-
-
-def scene_page() -> Document:
-    return _page_of(_read_shown())
-
-
-def animated_page(usual: DrawOn, explicit: Mapping[str, Any]) -> tuple[Document, list[Playback]]:
-    """The page, and a timing for each of its shapes."""
-    with draw_ons_off():
-        shown = _read_shown()
-    return _page_of(shown), read_timings(shown.objects, usual, explicit)
-
-
-def _page_of(shown: _Shown) -> Document:
-    """As the camera sees it, or square on if there is none."""
-    scene = context().scene
-    strokes = shown.strokes
-    strokes = replace(strokes, stroke_data={**strokes.stroke_data, NORMAL: np.tile(TOP, (len(strokes), 1))})
-    if scene.camera is None:
-        axes = axes_facing(drawing_normal(strokes.positions))
-        flat = strokes.positions @ axes.T * [1, 1, 0]
-        return make_page(replace(strokes, positions=flat), shown.paints)
-    size = (scene.render.resolution_x, scene.render.resolution_y)
-    return make_page(_project(strokes, scene.camera, *size), shown.paints, size)
-
-
-def _project(strokes: Strokes, camera: Object, width: int, height: int) -> Strokes:
-    """Return those that are wholly before the camera, in pixels right of and below the picture's top left corner."""
-    render = context().scene.render
-    projection = camera.calc_matrix_camera(
-        context().evaluated_depsgraph_get(),
-        x=width,
-        y=height,
-        scale_x=render.pixel_aspect_x,
-        scale_y=render.pixel_aspect_y,
-    )
-    world_to_clip = np.array(projection @ camera.matrix_world.normalized().inverted())
-    homogeneous = np.column_stack([strokes.positions, np.ones(strokes.runs.total)]) @ world_to_clip.T
+def _flatten(
+    strokes: Strokes, axes: Floats, size: tuple[int, int] | None, placed: ShownObject, scene: ShownScene
+) -> Strokes:
+    """With a camera, return those that it sees, in pixels right of and below the picture's top left corner."""
+    if scene.world_to_clip is None or size is None:
+        return replace(strokes, positions=strokes.positions @ axes.T * [1, 1, 0])
+    width, height = size
+    runs = strokes.runs
+    homogeneous = np.column_stack([strokes.positions, np.ones(runs.total)]) @ scene.world_to_clip.T
     clip_xyz, clip_w = homogeneous[:, :3], homogeneous[:, 3]
     depth = np.maximum(clip_w, _LEAST_DEPTH)
     positions = (clip_xyz / depth[:, None] + [1, -1, 0]) * [width / 2, height / 2, 0]
-    horizontal_zoom = projection[0][0]
-    radius = strokes.radius * horizontal_zoom * width / 2 / depth
-    is_in_front = strokes.runs.min(clip_w) > _LEAST_DEPTH
-    return replace(strokes, positions=positions, radius=radius).select(is_in_front)
+    horizontal_zoom = scene.world_to_clip[0, :3] @ axes[0]
+    radius = strokes.radius * abs(horizontal_zoom) * width / 2 / depth
+
+    is_clipped = (runs.max(clip_xyz[:, 2] + clip_w) < 0) | (runs.min(clip_xyz[:, 2] - clip_w) > 0)
+    is_in_front = runs.min(clip_w) > _LEAST_DEPTH
+    if (~is_clipped & ~is_in_front).any():
+        scene.lost["strokes that pass behind the camera"].add(placed.original.name)
+    return replace(strokes, positions=positions, radius=radius).select(is_in_front & ~is_clipped)

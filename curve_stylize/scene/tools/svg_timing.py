@@ -10,7 +10,7 @@ from bpy.types import Object
 from ...arrays import Floats
 from ...formats.svg.smil import Playback
 from ...settings.groups import DrawOn
-from ..compat import context, input_path, present
+from ..compat import blend, context, input_path, present
 from ..data.keyframes import find_curve
 from ..data.nodes import modifier_of
 from ..effects.draw_on import frame_range
@@ -27,16 +27,16 @@ _STRAIGHT = 1e-6  # a smaller bend in a progress curve is the rounding of single
 
 @contextmanager
 def draw_ons_off() -> Iterator[None]:
-    """Every stroke shows whole, even one that its draw-on erases."""
-    modifiers = [modifier_of(obj, DRAW_ON) for obj in context().scene.objects]
-    shown = [modifier for modifier in modifiers if modifier and modifier.show_viewport]
+    """Every stroke renders whole, even one that its draw-on erases."""
+    modifiers = [modifier_of(obj, DRAW_ON) for obj in blend().objects]
+    shown = [modifier for modifier in modifiers if modifier and modifier.show_render]
     for modifier in shown:
-        modifier.show_viewport = False
+        modifier.show_render = False
     try:
         yield
     finally:
         for modifier in shown:
-            modifier.show_viewport = True
+            modifier.show_render = True
 
 
 def read_timings(objects: Sequence[Object], usual: DrawOn, explicit: Mapping[str, Any]) -> list[Playback]:

@@ -1,0 +1,234 @@
+"""Copying what a render shows of Grease Pencil, and naming what an SVG can't show."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+from bpy.types import Depsgraph, DepsgraphObjectInstance, Material, Object
+
+from ...arrays import Floats
+from ..compat import Blender, Layer, context, present
+from ..data.attribute_table import EMPTY, AttributeTable
+from ..data.conversion import Space
+from ..data.materials import INK, Colour, Paints, paints
+from ..data.objects import grease_pencil_of
+from ..data.render_state import find_shown_view_layers, read_as_rendered
+from ..data.tables import read_table
+from ..schema import PLAIN_MATERIAL
+
+_SOLID_TYPES = ("MESH", "CURVE", "SURFACE", "META", "FONT", "CURVES", "POINTCLOUD", "VOLUME")
+_NEARLY_BLACK = 0.02  # linear; no light changes a darker colour visibly
+
+
+@dataclass(frozen=True)
+class Look:
+    """What an SVG needs of a material."""
+
+    line: Colour = INK
+    fill: Colour = INK
+    line_erases: bool = False
+    fill_erases: bool = False
+    dots: tuple[str, float] | None = None
+    """For a dotted line: Blender's placement mode, and that mode's setting"""
+    lost: tuple[str, ...] = ()
+    """What an SVG can't show of it"""
+
+
+@dataclass(frozen=True)
+class ShownLayer:
+    name: str
+    table: AttributeTable
+    paints: Paints
+    space: Space
+    opacity: float
+    """Zero for a layer that can only serve as a mask"""
+    blend_mode: str
+    masks: dict[str, bool]
+    """Whether each is inverted, by its layer's name"""
+
+
+@dataclass(frozen=True)
+class ShownObject:
+    """One placement of a Grease Pencil object."""
+
+    original: Object
+    origin: Floats
+    """(3,) in the world"""
+    layers: list[ShownLayer]
+    """From the bottom up"""
+    looks: list[Look]
+    """For each material slot, and then one for strokes with none"""
+    is_in_front: bool
+    is_ordered_in_3d: bool
+
+
+@dataclass
+class ShownScene:
+    objects: dict[tuple[object, ...], ShownObject] = field(default_factory=dict)
+    """By what tells a placement from the others, in any view layer"""
+    lost: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+    """For each thing that an SVG can't show, the names of the objects that have it"""
+    world_to_clip: Floats | None = None
+    """(4, 4), if there is a camera"""
+    camera_matrix: Floats | None = None
+    """(4, 4), with no scale"""
+
+
+def read_scene() -> ShownScene:
+    scene = context().scene
+    shown = ShownScene()
+    has_camera = scene.camera is not None
+    view_layers = find_shown_view_layers(scene)
+    with_strokes = {layer.name for layer in view_layers if layer.use_grease_pencil}
+
+    def read(depsgraph: Depsgraph) -> None:
+        if has_camera:
+            _read_camera(depsgraph, shown)
+        if present(depsgraph.view_layer).name in with_strokes:
+            _read_view_layer(depsgraph, shown)
+
+    read_as_rendered(view_layers, read)
+    for layer in scene.view_layers:
+        if layer.use and layer not in view_layers:
+            shown.lost["view layers that don't reach the rendered picture"].add(layer.name)
+    return shown
+
+
+def _read_camera(depsgraph: Depsgraph, shown: ShownScene) -> None:
+    scene = context().scene
+    render = scene.render
+    camera = present(scene.camera).evaluated_get(depsgraph)
+    projection = camera.calc_matrix_camera(
+        depsgraph,
+        x=render.resolution_x,
+        y=render.resolution_y,
+        scale_x=render.pixel_aspect_x,
+        scale_y=render.pixel_aspect_y,
+    )
+    placement = camera.matrix_world.normalized()
+    shown.camera_matrix = np.array(placement, float)
+    shown.world_to_clip = np.array(projection, float) @ np.linalg.inv(shown.camera_matrix)
+
+
+def _read_view_layer(depsgraph: Depsgraph, shown: ShownScene) -> None:
+    world = context().scene.world
+    has_lamps = any(instance.object.type == "LIGHT" for instance in depsgraph.object_instances)
+    is_lit = has_lamps or bool(world and not np.allclose(world.color[:], 1))
+    for instance in depsgraph.object_instances:
+        obj = present(instance.object)
+        matrix = np.array(instance.matrix_world, float)
+        if not (instance.show_self and matrix[:3, :3].any()):
+            continue
+        if obj.type == "GREASEPENCIL":
+            placed = _read_object(instance, depsgraph)
+            for loss in _find_losses(obj, placed, is_lit):
+                shown.lost[loss].add(placed.original.name)
+            key = (placed.original, instance.parent and instance.parent.name_full, *instance.persistent_id)
+            shown.objects[key] = _merge_views(shown.objects.get(key, placed), placed)
+        elif obj.type in _SOLID_TYPES and _has_surface(obj):
+            shown.lost["objects that are not Grease Pencil, or how they hide lines"].add(obj.name)
+
+
+def _has_surface(obj: Blender) -> bool:
+    """Curves and text that have a surface are listed again, as meshes."""
+    return bool(len(obj.data.polygons)) if obj.type == "MESH" else obj.type in ("CURVES", "POINTCLOUD", "VOLUME")
+
+
+def _merge_views(earlier: ShownObject, later: ShownObject) -> ShownObject:
+    """A layer shows if it does in either view layer."""
+    pairs = zip(earlier.layers, later.layers, strict=True)
+    return replace(earlier, layers=[first if first.opacity else second for first, second in pairs])
+
+
+def _read_object(instance: DepsgraphObjectInstance, depsgraph: Depsgraph) -> ShownObject:
+    obj = present(instance.object)
+    original = present(obj.original)
+    data = grease_pencil_of(obj)
+    matrix = np.array(instance.matrix_world, float)
+    # A layer's own parent places it relative to the source object, and an instance carries that along.
+    source_to_instance = matrix @ np.linalg.pinv(np.array(original.evaluated_get(depsgraph).matrix_world, float))
+    view_layer = present(depsgraph.view_layer).name
+
+    layers = []
+    for layer in data.layers:
+        if _is_hidden(layer):
+            continue
+        key = layer.current_frame()
+        table = read_table(key.drawing) if key and key.drawing else EMPTY
+        table = table.select(~paints(obj, table).hidden)
+        space = Space.of(obj, layer)
+        if layer.parent:
+            space = replace(space, matrix=source_to_instance @ space.matrix)
+        opacity = layer.opacity if layer.viewlayer_render in ("", view_layer) else 0.0
+        masks = _read_masks(layer)
+        layers.append(ShownLayer(layer.name, table, paints(obj, table), space, opacity, layer.blend_mode, masks))
+    looks = [*(_read_look(slot.material) for slot in obj.material_slots), Look()]
+    return ShownObject(original, matrix[:3, 3], layers, looks, obj.show_in_front, data.stroke_depth_order == "3D")
+
+
+def _with_groups(layer: Layer) -> list[Blender]:
+    """The layer, and the groups that it is in."""
+    nodes: list[Blender] = [layer]
+    while nodes[-1].parent_group:
+        nodes.append(nodes[-1].parent_group)
+    return nodes
+
+
+def _is_hidden(layer: Layer) -> bool:
+    return any(node.hide for node in _with_groups(layer))
+
+
+def _read_masks(layer: Layer) -> dict[str, bool]:
+    is_off_in_view_layer = layer.viewlayer_render and not layer.use_viewlayer_masks
+    if is_off_in_view_layer or not layer.use_masks:
+        return {}
+    return {mask.name: mask.invert for mask in layer.mask_layers if not mask.hide and mask.name != layer.name}
+
+
+def _read_look(material: Material | None) -> Look:
+    style: Blender = material and material.grease_pencil
+    if material is None or style is None:
+        return Look()
+    is_dotted = style.mode != "LINE" and not material.get(PLAIN_MATERIAL)  # bristles are dabs that make a line
+    losses = {
+        "textures, which became plain colours": "TEXTURE" in (style.stroke_style, style.fill_style),
+        "gradients, which became plain colours": style.fill_style == "GRADIENT",
+        "square dots, which became round": style.mode == "BOX",
+    }
+    fill = np.array(style.fill_color)
+    if style.fill_style == "GRADIENT":
+        fill = (fill + np.array(style.mix_color)) / 2
+    return Look(
+        tuple(style.color),
+        tuple(fill),
+        style.use_stroke_holdout,
+        style.use_fill_holdout,
+        _read_dot_placement(style) if is_dotted else None,
+        tuple(loss for loss, applies in losses.items() if applies),
+    )
+
+
+def _read_dot_placement(style: Blender) -> tuple[str, float]:
+    if not hasattr(style, "placement_mode"):  # older Blenders put one on each point
+        return "COUNT", 1
+    setting = {"COUNT": "count", "DENSITY": "density", "RADIUS": "radius_spacing"}[style.placement_mode]
+    return style.placement_mode, getattr(style, f"placement_{setting}")
+
+
+def _find_losses(obj: Object, placed: ShownObject, is_lit: bool) -> set[str]:
+    losses = set()
+    if any(effect.show_render for effect in obj.shader_effects):
+        losses.add("visual effects")
+    lit_layers = {layer.name for layer in grease_pencil_of(obj).layers if layer.use_lights and is_lit}
+    for layer in placed.layers:
+        if not (layer.opacity and len(layer.table)):
+            continue
+        slots = np.unique(layer.table.curve("material_index").clip(0, len(placed.looks) - 1))
+        looks = [placed.looks[slot] for slot in slots]
+        losses.update(*(look.lost for look in looks))
+        has_colour = any(max(look.line[:3]) > _NEARLY_BLACK for look in looks) or layer.paints.filled.any()
+        if layer.name in lit_layers and has_colour:
+            losses.add("lighting")
+        if layer.table.curve("softness").any():
+            losses.add("soft edges")
+    return losses

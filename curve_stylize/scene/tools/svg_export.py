@@ -14,6 +14,7 @@ from ...formats.svg.cutouts import cut_stack
 from ...formats.svg.document import SHAPE, Document
 from ...formats.svg.sheets import ERASES, Sheet, Stack
 from ...formats.svg.smil import Playback
+from ...geometry.depth_order import measure_nearness, sort_back_to_front
 from ...geometry.planes import axes_facing, drawing_normal
 from ...geometry.runs import Runs
 from ...geometry.vectors import are_finite
@@ -25,7 +26,6 @@ from .svg_scene import ShownObject, ShownScene, read_scene
 from .svg_timing import draw_ons_off, read_timings
 
 _LEAST_DEPTH = 1e-6  # scene units before the camera; a stroke that comes nearer can't be projected, and is left out
-_DEPTH_DIGITS = 4  # of a scene unit; depths that agree this far differ only by the rounding of single floats
 _BLEND_MODES = {"REGULAR": "normal", "MULTIPLY": "multiply", "HARDLIGHT": "overlay"}  # as Blender's acts
 _NEAREST_BLEND_MODES = {"ADD": "screen", "SUBTRACT": "difference", "DIVIDE": "color-dodge"}
 
@@ -53,11 +53,10 @@ def export_page(is_plot: bool, animation: DrawOn | None, explicit: Mapping[str, 
         axes = scene.camera_matrix[:3, :3].T
         size = (context().scene.render.resolution_x, context().scene.render.resolution_y)
     to_viewer = axes[2]
-    stacks.sort(key=lambda pair: _rank_in_depth(*pair, to_viewer))
 
     flat_stacks = []
     owners = []
-    for placed, stack in stacks:
+    for placed, stack in _sort_objects(stacks, to_viewer):
         if placed.is_ordered_in_3d and not is_plot:
             stack = _order_in_depth(stack, to_viewer, placed, scene)
         stack = [replace(sheet, strokes=_flatten(sheet.strokes, axes, size, placed, scene)) for sheet in stack]
@@ -96,11 +95,11 @@ def _make_stack(placed: ShownObject, scene: ShownScene, is_plot: bool) -> Stack:
     return stack
 
 
-def _rank_in_depth(placed: ShownObject, stack: Stack, to_viewer: Floats) -> tuple[bool, float, float]:
-    """Lower is further back. Blender paints objects in the order of their origins, but nearer strokes still hide."""
-    points = _list_points(stack)
-    middle = (points.min(axis=0) + points.max(axis=0)) / 2
-    return placed.is_in_front, round(middle @ to_viewer, _DEPTH_DIGITS), placed.origin @ to_viewer
+def _sort_objects(stacks: list[tuple[ShownObject, Stack]], to_viewer: Floats) -> list[tuple[ShownObject, Stack]]:
+    """From back to front. Blender paints objects in the order of their origins, but nearer strokes still hide."""
+    by_origin = sorted(stacks, key=lambda pair: pair[0].origin @ to_viewer)
+    order = sort_back_to_front([_list_points(stack) for _, stack in by_origin], to_viewer)
+    return sorted((by_origin[index] for index in order), key=lambda pair: pair[0].is_in_front)
 
 
 def _order_in_depth(stack: Stack, to_viewer: Floats, placed: ShownObject, scene: ShownScene) -> Stack:
@@ -111,7 +110,7 @@ def _order_in_depth(stack: Stack, to_viewer: Floats, placed: ShownObject, scene:
     strokes = Strokes.join([sheet.strokes for sheet in stack])
     starts_shape = np.concatenate([sheet.starts_shape for sheet in stack])
     shapes = Runs(np.append(np.flatnonzero(starts_shape), len(strokes)))
-    nearness = shapes.mean(strokes.runs.mean(strokes.positions @ to_viewer)).round(_DEPTH_DIGITS)
+    nearness = measure_nearness(strokes.positions, Runs(strokes.offsets[shapes.offsets]), to_viewer)
     order = np.argsort(shapes.repeat(nearness), kind="stable")
     strokes = strokes.with_stroke_data(**{SHAPE: shapes.run_index})
     sheet_index = Runs.of([len(sheet.strokes) for sheet in stack]).run_index

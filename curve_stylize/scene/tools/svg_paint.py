@@ -21,6 +21,7 @@ _COLOUR = "colour"  # point data, (points, 4): the line's linear colour and alph
 _COLOUR_STEPS = 24  # from black to white; a line whose colour varies is cut into pieces this alike
 _GAMMA = 2.2  # makes those steps about even to the eye
 _OPAQUE = 0.95  # under this, the overlapping ends of a line's pieces would show as beads
+_SOFTEST_POWER = 10  # Blender fades a line by a power of the distance from its edge, up to this
 _MERGED_DOTS = 1.0  # radii apart; closer dots look like a line, and are written as one
 
 
@@ -86,7 +87,13 @@ def _read_strokes(layer: ShownLayer, looks: list[Look], slots: Ints) -> Strokes:
         FILL_COLOUR: fill_colour,
     }
     point_data = {OPACITY: strokes.point_data.get(OPACITY, np.ones(runs.total)).clip(0, 1), _COLOUR: colour}
-    return replace(strokes, radius=strokes.radius.clip(0), point_data=point_data, stroke_data=stroke_data)
+    radius = strokes.radius.clip(0) * runs.repeat(_find_solid_share(table.curve("softness")))
+    return replace(strokes, radius=radius, point_data=point_data, stroke_data=stroke_data)
+
+
+def _find_solid_share(softness: Floats) -> Floats:
+    """Return (strokes,): the share of a soft line's radius at which it has faded by half, where its edge seems to be."""
+    return 1 - 0.5 ** (1 / np.maximum(_SOFTEST_POWER * softness, TINY))
 
 
 def _tint(base: Floats, tint: Floats | None) -> Floats:

@@ -30,7 +30,7 @@ def camera(bpy):
 def art(bpy):
     def art(name="Art", **layers):
         """Each layer is one line with its radius, and has a material of its own."""
-        bpy.ops.object.grease_pencil_add(type="EMPTY")
+        bpy.ops.object.grease_pencil_add(type="EMPTY", use_in_front=False)
         obj = bpy.context.object
         obj.name = name
         obj.data.layers.remove(obj.data.layers[0])
@@ -143,6 +143,12 @@ def test_a_mask_cuts_a_plot_and_masks_an_svg(bpy, art, invert, left):
     assert linked(root, use.get("filter"))[0].get("values").split()[4] == ("0" if invert else "1")
 
 
+def test_the_page_is_the_cameras_frame_and_a_plot_stays_on_it(art):
+    art().location.x = 1
+    assert spans("Art: Lines") == [(-0.5, 2)]
+    assert export()[0].get("viewBox") == "0 0 400 400"
+
+
 def test_a_hidden_mask_does_nothing_and_an_empty_one_hides_all(bpy, art):
     obj = art(Other=(UP, 0.05), Lines=(ACROSS, 0.05))
     empty = obj.data.layers.new("Mask")
@@ -194,7 +200,7 @@ def test_objects_go_by_the_depth_of_their_planes(art, camera):
     camera.location, camera.rotation_euler.z = (6, -8, 0), 0.64
     ring = np.array([(0, 0), (0.3, 0), (0.3, 0.3), (0, 0.3)])
     art("Front", Lines=(ring - (1, 0), 0.05)).location.y = -0.01
-    art("Back", Lines=(ring + (1, 0), 0.05))
+    art("Back", Lines=(ring - (-1, 0), 0.05))
     forced = art("Forced")
     forced.location.y, forced.show_in_front = 1, True
     art("Behind the camera").location = (12, -16, 0)

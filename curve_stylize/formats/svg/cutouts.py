@@ -19,15 +19,18 @@ _ARC_SEGMENTS = 6  # to a quarter circle, which strays under 1% of a line's radi
 _HAIR = 1e-9  # of a line's length: a shorter gap or piece is rounding
 
 
-def cut_stack(stack: Stack) -> Stack:
-    """Return the sheets that show, with no masks or holdouts, and only what those left of their strokes."""
+def cut_stack(stack: Stack, size: tuple[float, float] | None) -> Stack:
+    """Return the sheets that show, with no masks or holdouts, and only what those left of their strokes.
+
+    They are also cut to a page of that `size`, which lies right of and below the origin.
+    """
     cut = []
     erasers_above: list[Region] = []
     covered = {index: _find_covered(stack[index]) for index in {index for sheet in stack for index, _ in sheet.masks}}
     for sheet in reversed(stack):
         if not sheet.opacity:
             continue
-        allowed = _combine_masks(sheet, covered)
+        allowed = _keep_on_page(_combine_masks(sheet, covered), sheet.strokes, size)
         erasers = list(erasers_above)
         parts = []
         for strokes in reversed(_split_at_holdouts(sheet.strokes)):
@@ -71,6 +74,17 @@ def _combine_masks(sheet: Sheet, covered: dict[int, Region]) -> Region | None:
     for index, is_inverted in sheet.masks:
         allowed = allowed - covered[index] if is_inverted else allowed | covered[index]
     return allowed
+
+
+def _keep_on_page(allowed: Region | None, strokes: Strokes, size: tuple[float, float] | None) -> Region | None:
+    import shapely
+
+    if size is None:
+        return allowed
+    page = shapely.box(0, -size[1], size[0], 0)
+    if shapely.intersects_xy(page, strokes.positions[:, :2]).all():
+        return allowed
+    return page if allowed is None else allowed & page
 
 
 def _find_ink(strokes: Strokes) -> Region:

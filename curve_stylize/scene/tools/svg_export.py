@@ -60,7 +60,7 @@ def export_page(is_plot: bool, animation: DrawOn | None, explicit: Mapping[str, 
         if placed.is_ordered_in_3d and not is_plot:
             stack = _order_in_depth(stack, to_viewer, placed, scene)
         stack = [replace(sheet, strokes=_flatten(sheet.strokes, axes, size, placed, scene)) for sheet in stack]
-        flat_stacks.append(cut_stack(stack) if is_plot else stack)
+        flat_stacks.append(cut_stack(stack, size) if is_plot else stack)
         owners += [placed.original] * sum(sheet.starts_shape.sum() for sheet in flat_stacks[-1])
     _require_strokes(flat_stacks)
     timings = read_timings(owners, animation, explicit) if animation else None

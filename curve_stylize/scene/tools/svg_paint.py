@@ -92,7 +92,7 @@ def _read_strokes(layer: ShownLayer, looks: list[Look], slots: Ints) -> Strokes:
 
 
 def _find_solid_share(softness: Floats) -> Floats:
-    """Return (strokes,): the share of a soft line's radius at which it has faded by half, where its edge seems to be."""
+    """Return (strokes,): the share of its radius at which a soft line has faded by half, and seems to end."""
     return 1 - 0.5 ** (1 / np.maximum(_SOFTEST_POWER * softness, TINY))
 
 

@@ -180,7 +180,7 @@ def _is_hidden(layer: Layer) -> bool:
 
 def _read_masks(layer: Layer) -> dict[str, bool]:
     is_off_in_view_layer = layer.viewlayer_render and not layer.use_viewlayer_masks
-    if is_off_in_view_layer or not layer.use_masks:
+    if is_off_in_view_layer or not all(node.use_masks for node in _with_groups(layer)):
         return {}
     return {mask.name: mask.invert for mask in layer.mask_layers if not mask.hide and mask.name != layer.name}
 

@@ -11,7 +11,7 @@ from ...strokes import NORMAL, Strokes
 from . import xml
 from .document import SHAPE, Document
 from .pages import Paint, add_layer, make_page
-from .sheets import ERASES, FILL_COLOUR, LINE_COLOUR, Sheet, Stack
+from .stacks import ERASES, FILL_COLOUR, LINE_COLOUR, Sheet, Stack
 
 
 def compose_page(stacks: Sequence[Stack], size: tuple[float, float] | None) -> Document:

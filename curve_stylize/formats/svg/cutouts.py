@@ -9,7 +9,7 @@ from ...arrays import Bools, Floats, Ints
 from ...geometry.runs import Runs
 from ...strokes import OPACITY, Strokes
 from .document import SHAPE
-from .sheets import ERASES, FILL_COLOUR, LINE_COLOUR, Sheet, Stack, take_stretches
+from .stacks import ERASES, FILL_COLOUR, LINE_COLOUR, Sheet, Stack, take_stretches
 
 Region = Any
 """A Shapely geometry in the page's plane."""

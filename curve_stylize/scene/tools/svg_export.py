@@ -12,8 +12,8 @@ from ...errors import StylizeError
 from ...formats.svg.compositing import compose_page
 from ...formats.svg.cutouts import cut_stack
 from ...formats.svg.document import SHAPE, Document
-from ...formats.svg.sheets import ERASES, Sheet, Stack
 from ...formats.svg.smil import Playback
+from ...formats.svg.stacks import ERASES, Sheet, Stack
 from ...geometry.depth_order import measure_nearness, sort_back_to_front
 from ...geometry.planes import axes_facing, drawing_normal
 from ...geometry.runs import Runs

@@ -7,8 +7,8 @@ from mathutils import Color
 
 from ...arrays import Bools, Floats, Ints
 from ...formats.svg.document import SHAPE
-from ...formats.svg.sheets import ERASES, FILL_COLOUR, LINE_COLOUR, take_stretches
 from ...formats.svg.smil import PEN_TIMES
+from ...formats.svg.stacks import ERASES, FILL_COLOUR, LINE_COLOUR, take_stretches
 from ...geometry.runs import Runs
 from ...geometry.vectors import TINY
 from ...strokes import OPACITY, Strokes

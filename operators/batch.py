@@ -32,7 +32,7 @@ class CURVE_STYLIZE_OT_batch(properties_of(Recipe), Job, Operator):
     target: EnumProperty(
         name="Objects",
         items=[
-            ("SCENE", "Scene", "Every visible object"),
+            ("SCENE", "Scene", "Every object that renders"),
             ("COLLECTION", "Collection", "A collection's objects"),
             ("SELECTION", "Selection", "Selected objects"),
         ],

@@ -1,5 +1,7 @@
 """The parts of the commands that run in Blender."""
 
+import tempfile
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,14 +11,16 @@ from ..lettering.layout import Lettering
 from ..library import preset
 from ..recipe import Recipe
 from ..rules import LoadedRule, Rule, Rules
-from ..scene.compat import context
+from ..scene.compat import blend, context
 from ..scene.effects import draw_on
+from ..scene.schema import RIG, TEXT
 from ..scene.targets import texts
 from ..scene.targets.generated import new_drawing
-from ..scene.tools import blend_files
-from ..scene.tools.batch import batch
+from ..scene.tools import blend_files, libraries
+from ..scene.tools.batch import Production, batch
 from ..scene.tools.picking import pick_strokes, require_strokes
-from ..scene.transaction import Transaction
+from ..scene.tools.staging import Stage
+from ..scene.transaction import Transaction, describe_counts
 from ..settings.groups import DrawOn
 from ..strokes import Strokes
 from ..swatches import landscape
@@ -36,27 +40,71 @@ _DEMO_FRAMES = 120
 
 def stylize_file(task: Task, already_open: bool) -> tuple[int, list[str]]:
     """Return how many strokes were stylized, and notes for the user."""
-    if not already_open:
-        blend_files.open_file(task.source)
-    rules = task.instructions.load_rules()
-    if task.output.format == "blend":
-        transaction = _stylize_scenes(rules)
-    else:
-        # With no new draw-ons, so that those which the SVG finds are the artist's.
-        transaction = _stylize_scenes(task.instructions.load_rules(animate=False))
-        _write_page(task.instructions, rules.animation, task.output)
-        if task.output.render and rules.animation:
-            _stylize_scenes(rules)
-    _finish(task.output)
-    notes = [f"Skipped: {noun}, {reason} ({count})" for (noun, reason), count in transaction.skipped.items()]
-    return transaction.done["stroke"], notes
+    with tempfile.TemporaryDirectory() as scratch:
+        copies = _stylized_libraries(task, Path(scratch).resolve())
+        is_open = already_open and all(library.output.format == "blend" for library in task.libraries)
+        notes = [] if is_open else blend_files.open_file(task.source)
+        copies = libraries.link_copies(copies)
+        notes += [f"Shows the stylized copy of {library.name}" for library in copies]
+        rules = task.instructions.load_rules()
+        if task.output.format == "blend":
+            transaction = _stylize_scenes(task, rules, copies)
+        else:
+            # With no new draw-ons, so that those which the SVG finds are the artist's.
+            transaction = _stylize_scenes(task, task.instructions.load_rules(animate=False), copies)
+            _write_page(task.instructions, rules.animation, task.output)
+            if task.output.render and rules.animation:
+                _stylize_scenes(task, rules, copies)
+        _finish(task.output)
+    return transaction.done["stroke"] + transaction.unchanged, notes + _describe(transaction)
 
 
-def _stylize_scenes(rules: Rules) -> Transaction:
+def _stylized_libraries(task: Task, scratch: Path) -> dict[Path, Path]:
+    """The copy of each, by real paths. A run that writes only SVG has none, so they are made in `scratch`."""
+    copies: dict[Path, Path] = {}
+    for index, library in enumerate(task.libraries):
+        if library.output.format == "blend":
+            copy = library.output.path.resolve()
+        else:
+            copy = scratch / str(index) / library.source.name
+            copy.parent.mkdir()
+            try:
+                blend_files.open_file(library.source)
+                _stylize_scenes(library, library.instructions.load_rules(), libraries.link_copies(copies))
+                blend_files.save_copy(copy)
+            except StylizeError:  # what stays plain is named with the shot
+                continue
+        copies[library.source.resolve()] = copy
+    return copies
+
+
+def _stylize_scenes(task: Task, rules: Rules, copies: dict[Path, Path]) -> Transaction:
     transaction = Transaction()
+    rendered = frozenset(obj for scene in blend_files.each_scene() for obj in Stage.of(scene))
+    production = Production(libraries.lent_stage(task.lent), rendered, frozenset(copies.values()))
+    if _is_one_picture(task):
+        frame = blend_files.finished_frame()
+        production = replace(production, frames=range(frame, frame + 1))
+    in_scenes = {obj for scene in blend().scenes for obj in scene.objects}
+    # As in a library of assets. Those that nothing shows are named.
+    unplaced = [obj for obj in blend().objects if obj not in in_scenes and obj.users and not obj.library]
     for scene in blend_files.each_scene():
-        transaction.run(batch(scene.objects, rules, transaction))
+        objects = [*scene.objects, *Stage.of(scene), *production.lent, *unplaced]
+        transaction.run(batch(objects, rules, transaction, production=production))
     return transaction
+
+
+def _is_one_picture(task: Task) -> bool:
+    return task.output.format != "blend" and task.output.render is None
+
+
+def _describe(transaction: Transaction) -> list[str]:
+    """All that the number of strokes doesn't tell."""
+    done = transaction.done
+    notes = [f"Stylized {describe_counts(done[kind], kind)}" for kind in (TEXT, RIG) if done[kind]]
+    if transaction.unchanged:
+        notes.append(f"{describe_counts(transaction.unchanged, 'stroke')} already had this look")
+    return notes + [f"Skipped: {phrase}" for phrase in transaction.describe_skipped()] + transaction.notes
 
 
 def _write_page(instructions: Instructions, animation: DrawOn | None, output: Output) -> None:

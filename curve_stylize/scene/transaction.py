@@ -11,12 +11,17 @@ Steps = Iterator[float]
 """Planning, which pauses now and then with the fraction that is done."""
 Change = Callable[[], object]
 Found = TypeVar("Found")
+_MOST_NAMES = 8  # for each reason, in a summary that has to fit the status bar
 
 
 @dataclass
 class Transaction:
     done: Counter[str] = field(default_factory=Counter)
     skipped: Counter[tuple[str, str]] = field(default_factory=Counter)
+    skipped_in: dict[tuple[str, str], dict[str, None]] = field(default_factory=dict)
+    """For each of those, the names of the objects, in order"""
+    in_hand: str = ""
+    """The name of the object that is being planned"""
     unchanged: int = 0
     """Strokes that were given their new settings, and look as they did"""
     notes: list[str] = field(default_factory=list)
@@ -27,9 +32,23 @@ class Transaction:
     """The addresses of drawings and objects that are dealt with, since several users may share one"""
     _found: dict[Callable[[], Any], Any] = field(default_factory=dict)
 
-    def skip(self, noun: str, reason: str, count: int = 1) -> None:
+    def skip(self, noun: str, reason: str, count: int = 1, name: str = "") -> None:
+        """`name` is the object's, if that isn't the one in hand."""
         if count:
             self.skipped[noun, reason] += int(count)
+            if (name := name or self.in_hand) and not reason.startswith(f"{name} "):
+                self.skipped_in.setdefault((noun, reason), {})[name] = None
+
+    def describe_skipped(self, most_names: int | None = None) -> list[str]:
+        """A phrase for each reason."""
+        phrases = []
+        for (noun, reason), count in self.skipped.items():
+            names = list(self.skipped_in.get((noun, reason), ()))
+            listed = ", ".join(names[:most_names])
+            if most_names and len(names) > most_names:
+                listed += f" and {len(names) - most_names:,} more"
+            phrases.append(f"{describe_counts(count, noun)} ({reason})" + (f": {listed}" if listed else ""))
+        return phrases
 
     def note(self, text: str) -> None:
         if text not in self.notes:
@@ -62,9 +81,7 @@ class Transaction:
 
     def summary(self, verb: str) -> str:
         done = ", ".join(describe_counts(count, noun) for noun, count in self.done.items() if count)
-        skipped = ", ".join(
-            f"{describe_counts(count, noun)} ({reason})" for (noun, reason), count in self.skipped.items()
-        )
+        skipped = "; ".join(self.describe_skipped(_MOST_NAMES))
         sentences = [f"{verb} {done or 'nothing'}"]
         if self.unchanged:
             sentences.append(f"{describe_counts(self.unchanged, 'stroke')} stayed the same")

@@ -16,7 +16,7 @@ from ..compat import DrawingData, GreasePencilData, Layer, blend, context, prese
 from ..data.attribute_table import EMPTY, AttributeTable
 from ..data.conversion import WORLD, Space, to_strokes
 from ..data.drawings import Drawing, Scope, is_hidden
-from ..data.keyframes import find_curve, find_driver, remove_keys
+from ..data.keyframes import remove_keys
 from ..data.objects import camera_of, duplicate, grease_pencil_of
 from ..data.records import check_record
 from ..data.roles import GENERATED, LIVE, layers_with, set_role
@@ -24,7 +24,7 @@ from ..data.stand_ins import hide_source, show_again
 from ..data.tables import read_table
 from ..data.visibility import pass_on_view_layers
 from ..effects.draw_on import add_draw_on
-from ..journal import assign, assign_item, trial
+from ..journal import assign_item, trial
 from ..originals import links
 from ..originals.scales import store_scale
 from ..originals.snapshots import lines_of
@@ -37,6 +37,7 @@ from ..targets.pictures import PlannedPicture
 from ..targets.request import Request, always
 from ..targets.turns import LayerWork, redraw_in_turn
 from ..transaction import Steps, Transaction
+from .staging import bring_into_view, keep_in_viewport, show_as_rendered
 
 MOST_BYTES = 8 * 2**30
 Drawings = dict[str, dict[int, AttributeTable]]
@@ -61,33 +62,28 @@ def _returning_to_this_frame() -> Iterator[None]:
                 scene.frame_set(frame, subframe=subframe)
 
 
-def _evaluate_on(obj: Object, frame: int) -> dict[str, AttributeTable]:
+def _evaluate_on(obj: Object, frame: int, as_rendered: bool) -> dict[str, AttributeTable]:
     """The layers that aren't hidden then, after the modifiers."""
     scene = context().scene
     with trial():
-        _keep_in_viewport(obj)
+        keep_in_viewport(obj)
         scene.frame_set(frame)
+        if as_rendered:
+            show_as_rendered()
+            bring_into_view([] if obj.visible_get() else [obj])
         if rigs.rig_of(obj) and rig_editing.has_keyed_empties(obj):
             rigs.update(obj)
         tables = {layer.name: EMPTY for layer in grease_pencil_of(obj).layers if not is_hidden(layer)}
         for layer in grease_pencil_of(obj.evaluated_get(context().evaluated_depsgraph_get())).layers:
             if (key := layer.current_frame()) and not layer.hide:
                 tables[layer.name] = read_table(present(key.drawing)).without(OURS, ".selection")
-    if _has_line_art(obj) and scene.camera:
-        return {name: _flatten_to_camera(table, Space.of(obj), scene.camera) for name, table in tables.items()}
+        if _has_line_art(obj) and scene.camera:
+            return {name: _flatten_to_camera(table, Space.of(obj), scene.camera) for name, table in tables.items()}
     return tables
 
 
-def _keep_in_viewport(obj: Object) -> None:
-    """While it is keyed out of the viewport it may still render, but Blender doesn't evaluate it."""
-    for curve in filter(None, (find_curve(obj, "hide_viewport"), find_driver(obj, "hide_viewport"))):
-        assign(curve, mute=True)
-    if obj.hide_viewport:
-        assign(obj, hide_viewport=False)
-
-
 def _has_line_art(obj: Object) -> bool:
-    return any(modifier.type == "LINEART" and modifier.show_viewport for modifier in obj.modifiers)
+    return any(item.type == "LINEART" and (item.show_viewport or item.show_render) for item in obj.modifiers)
 
 
 def _count_bytes(tables: dict[str, AttributeTable]) -> int:
@@ -96,16 +92,16 @@ def _count_bytes(tables: dict[str, AttributeTable]) -> int:
     )
 
 
-def estimate_bytes(obj: Object, frames: range) -> int:
+def estimate_bytes(obj: Object, frames: range, as_rendered: bool = False) -> int:
     samples = np.unique(np.linspace(frames[0], frames[-1], _SAMPLES).round().astype(int)).tolist()
     with _returning_to_this_frame():
-        return int(np.mean([_count_bytes(_evaluate_on(obj, frame)) for frame in samples]) * len(frames))
+        return int(np.mean([_count_bytes(_evaluate_on(obj, frame, as_rendered)) for frame in samples]) * len(frames))
 
 
-def plan_drawings(obj: Object, frames: range) -> Generator[float, None, Drawings]:
+def plan_drawings(obj: Object, frames: range, as_rendered: bool = False) -> Generator[float, None, Drawings]:
     """A drawing for each frame on which a layer shows something new. A layer that is always hidden has none."""
     check_record(obj)
-    if (size := estimate_bytes(obj, frames)) > MOST_BYTES:
+    if (size := estimate_bytes(obj, frames, as_rendered)) > MOST_BYTES:
         raise StylizeError(
             f"That would take about {size / 2**30:.0f} GB, and the limit is {MOST_BYTES // 2**30}. Bake fewer frames"
         )
@@ -113,7 +109,7 @@ def plan_drawings(obj: Object, frames: range) -> Generator[float, None, Drawings
     with _returning_to_this_frame():
         for index, frame in enumerate(sorted({*frames, frames.stop - 1})):
             yield index / len(frames)
-            for name, table in _evaluate_on(obj, frame).items():
+            for name, table in _evaluate_on(obj, frame, as_rendered).items():
                 earlier = drawings.setdefault(name, {})
                 if not (earlier and _are_equal(table, next(reversed(earlier.values())))):
                     earlier[frame] = table
@@ -126,9 +122,17 @@ def bake(obj: Object, frames: range, transaction: Transaction, recipe: Recipe | 
     """With a `recipe`, the baked drawings are then stylized."""
     drawings = yield from plan_drawings(obj, frames)
     transaction.done["drawing"] += sum(map(len, drawings.values()))
-    scale = _scale_of(obj, drawings) if recipe else None
-    if recipe:
-        yield from _stylize(drawings, Restyler(obj, Request(always(recipe)), transaction, scale=scale))
+    yield from plan_stand_in(obj, drawings, transaction, Request(always(recipe)) if recipe else None)
+
+
+def plan_stand_in(obj: Object, drawings: Drawings, transaction: Transaction, request: Request | None) -> Steps:
+    """The new object that shows the `drawings`, stylized if there is a `request`."""
+    scale = _scale_of(obj, drawings) if request else None
+    recipe = None
+    if request:
+        restyler = Restyler(obj, request, transaction, scale=scale)
+        yield from _stylize(drawings, restyler)
+        recipe = restyler.first_recipe
 
     def write() -> None:
         baked = write_bake(obj, drawings)

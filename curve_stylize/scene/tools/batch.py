@@ -1,36 +1,150 @@
-"""Many objects at once, with rules."""
+"""Many objects at once, with rules. What renders is what is processed, and the rest is named."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cache, partial
+from pathlib import Path
 
 from bpy.types import ClampToConstraint, CurveModifier, FollowPathConstraint, Object, SplineIKConstraint
 
 from ...recipe import Recipe
 from ...rules import Rules
-from ..compat import blend
+from ..compat import blend, context
 from ..data.drawings import Scope
-from ..data.records import read_record
+from ..data.objects import grease_pencil_of, kind_of, why_unwritable
+from ..data.records import read_record, record
+from ..data.stand_ins import sources_of
+from ..schema import RIG, TEXT
 from ..targets.request import Request, StrokeInfo
 from ..transaction import Steps, Transaction
-from . import stylizing
+from . import libraries, line_art, omissions, stylizing
+from .staging import Stage, is_stood_in_for, update_places, with_instanced
 
 
-def batch(objects: Iterable[Object], rules: Rules, transaction: Transaction, force: bool = False) -> Steps:
-    holders: dict[Object, list[str]] = {}
-    for collection in blend().collections if rules.rules else ():
-        for obj in collection.all_objects:
-            holders.setdefault(obj, []).append(collection.name)
+@dataclass(frozen=True)
+class Production:
+    """What the command knows about a file, beyond the scene in hand."""
 
-    def choose(stroke: StrokeInfo) -> Recipe | None:
-        collections = holders.get(stroke.obj, [])
-        return rules.choose(
-            object=[stroke.obj.name], collection=collections, layer=[stroke.layer], material=[stroke.material]
+    lent: Stage = field(default_factory=Stage)
+    """What other files show of this one"""
+    elsewhere: frozenset[Object] = frozenset()
+    """What any of the file's scenes renders"""
+    copies: frozenset[Path] = frozenset()
+    """The libraries that have been stylized for it"""
+    frames: range | None = None
+    """Those on which Line Art is needed, if not all"""
+
+
+def batch(
+    objects: Iterable[Object],
+    rules: Rules,
+    transaction: Transaction,
+    force: bool = False,
+    production: Production | None = None,
+) -> Steps:
+    """The objects of the context's scene, with all that they instance."""
+    production = production or Production()
+    stage = Stage.of(context().scene)
+    stage.add(production.lent)
+    objects = with_instanced(objects, stage)
+    chooser = _Chooser(rules, stage)
+    request = Request(chooser.choose, Scope(scope="OBJECT", keys="ALL", force=force), timing=rules.timing)
+
+    shown = _find_rendered(objects, stage, production, transaction)
+    to_bake = [obj for obj in shown if _is_to_be_baked(obj, request, production, transaction)]
+    drawn = [obj for obj in shown if obj not in to_bake and _is_writable(obj, production, transaction)]
+    omissions.name_generated([obj for obj in objects if obj in stage and obj not in to_bake], transaction)
+    update_places(drawn)
+
+    share = len(drawn) / max(len(drawn) + len(to_bake), 1)
+    for fraction in stylizing.redraw(drawn, request, transaction, hidden_too=True):
+        yield share * fraction
+    bake = partial(line_art.bake, request=request, transaction=transaction, frames=production.frames)
+    for fraction in stylizing.plan_each(to_bake, bake, transaction):
+        yield share + (1 - share) * fraction
+    for obj, preset in chooser.presets.items():
+        transaction.changes.append(partial(record, obj, preset=preset))
+    omissions.name_blocked_drivers(transaction)
+
+
+class _Chooser:
+    """Gives strokes their recipes, by all the names under which the artist knows their objects."""
+
+    def __init__(self, rules: Rules, stage: Stage) -> None:
+        self._rules = rules
+        self._stage = stage
+        self._holders: dict[Object, list[str]] = {}
+        for collection in blend().collections if rules.rules else ():
+            for obj in collection.all_objects:
+                self._holders.setdefault(obj, []).append(collection.name)
+        self._find_namesakes = cache(self._find_known_as)
+        self.presets: dict[Object, str] = {}
+        """Chosen for texts and rigs, whose panels show their own preset's name"""
+
+    def _find_known_as(self, obj: Object) -> list[Object]:
+        """Itself, the objects that instance it, and those that it stands in for."""
+        return [*self._stage.showing(obj), *sources_of(obj)]
+
+    def choose(self, stroke: StrokeInfo) -> Recipe | None:
+        known_as = self._find_namesakes(stroke.obj)
+        is_whole = kind_of(stroke.obj) in (RIG, TEXT)
+        recipe = self._rules.choose(
+            object=[obj.name for obj in known_as],
+            collection=[name for obj in known_as for name in self._holders.get(obj, ())],
+            layer=grease_pencil_of(stroke.obj).layers.keys() if is_whole else [stroke.layer],
+            material=[stroke.material],
         )
+        if is_whole and recipe and (preset := self._rules.name_of(recipe)):
+            self.presets[stroke.obj] = preset
+        return recipe
 
-    objects = list(objects)
+
+def _find_rendered(
+    objects: list[Object], stage: Stage, production: Production, transaction: Transaction
+) -> list[Object]:
+    """What shows the objects' strokes in a render, but for what an earlier scene has dealt with."""
     tools = _find_tool_curves()
-    transaction.skip("curve", "it shapes or guides another object", sum(obj in tools for obj in objects))
-    request = Request(choose, Scope(scope="OBJECT", keys="ALL", force=force), timing=rules.timing)
-    return stylizing.redraw([obj for obj in objects if obj not in tools], request, transaction)
+    found = []
+    for obj in objects:
+        for subject in stylizing.shown_by(obj):
+            if subject not in stage and (subject in production.elsewhere or is_stood_in_for(subject)):
+                continue
+            if subject in (considered := transaction.find_once(_considered)):
+                continue
+            considered.add(subject)
+            if obj in tools:
+                transaction.skip("curve", "it shapes or guides another object", name=obj.name)
+            elif subject in stage:
+                found.append(subject)
+            else:
+                transaction.skip("object", "hidden in renders", name=obj.name)
+    return found
+
+
+def _considered() -> set[Object]:
+    """Starts the set that a transaction keeps over the scenes of a file."""
+    return set()
+
+
+def _is_to_be_baked(obj: Object, request: Request, production: Production, transaction: Transaction) -> bool:
+    if not line_art.is_wanted(obj, request):
+        return False
+    reason = "another file shows it through its own camera" if obj in production.lent else line_art.why_not_baked(obj)
+    if reason:
+        transaction.skip("Line Art object", f"not baked, since {reason}", name=obj.name)
+    return reason is None
+
+
+def _is_writable(obj: Object, production: Production, transaction: Transaction) -> bool:
+    """One that isn't is named, unless it has its look from a stylized library."""
+    library = libraries.library_of(obj)
+    if library is None or not why_unwritable(obj):
+        return True
+    path = libraries.path_of(library)
+    if not (path in production.copies and libraries.has_look(obj)):
+        how = "a library override" if obj.override_library else "linked"
+        transaction.skip("object", f"{how} from another file, {path.name}, and left as it is there", name=obj.name)
+    return False
 
 
 def _find_tool_curves() -> set[Object]:

@@ -32,12 +32,30 @@ _CLIP_START = 0.01
 _CLIP_END = 10.0
 
 
-def open_file(path: Path) -> None:
-    """Its scripts are not run. Its interface is loaded, or a saved copy would have Blender's default workspaces."""
+def open_file(path: Path) -> list[str]:
+    """Returns notes of what Blender mended or missed. The file's scripts are not run.
+
+    Its interface is loaded, or a saved copy would have Blender's default workspaces.
+    """
+    notes = []
+    loaded = []
+
+    def note_loaded(*_arguments: object) -> None:
+        loaded.append(path)
+
+    handlers = cast(Blender, bpy.app.handlers)
+    handlers.load_post.append(handlers.persistent(note_loaded))
     try:
         bpy.ops.wm.open_mainfile(filepath=str(path.resolve()), load_ui=True, use_scripts=False)
-    except RuntimeError as error:
-        raise StylizeError(f"Blender can't open it. {str(error).removeprefix('Error: ').strip()}") from error
+    except RuntimeError as error:  # also raised for a file that has been mended, and is open
+        message = " ".join(line.removeprefix("Error: ").strip() for line in str(error).strip().splitlines())
+        if not loaded:
+            raise StylizeError(f"Blender can't open it. {message}") from error
+        notes.append(f"Blender said on opening it: {message}")
+    finally:
+        handlers.load_post.remove(note_loaded)
+    missing = [library.filepath for library in blend().libraries if library.is_missing]
+    return notes + [f"Left out: all that it links from {name}, which is missing" for name in missing]
 
 
 def new_file() -> None:
@@ -73,8 +91,12 @@ def last_frame() -> int | None:
     return max((frames[1] for obj in context().scene.objects if (frames := frame_range(obj))), default=None)
 
 
+def finished_frame() -> int:
+    return max(last_frame() or context().scene.frame_current, context().scene.frame_current)
+
+
 def show_finished() -> None:
-    context().scene.frame_set(max(last_frame() or context().scene.frame_current, context().scene.frame_current))
+    context().scene.frame_set(finished_frame())
 
 
 def frame_drawing(longer_side: int = 1280) -> None:

@@ -28,25 +28,27 @@ def shown_by(obj: Object) -> list[Object]:
     return [obj] if obj.type in TYPES else []
 
 
-def subjects(objects: Iterable[Object], transaction: Transaction) -> list[Object]:
+def subjects(objects: Iterable[Object], transaction: Transaction, hidden_too: bool = False) -> list[Object]:
     """What shows the objects' strokes, each once, and only if it can be changed."""
     found = []
     for subject in dict.fromkeys(shown for obj in objects for shown in shown_by(obj)):
         if reason := why_unwritable(subject):
             transaction.skip("object", reason)
-        elif not subject.visible_get():
-            transaction.skip("object", "hidden")
+        elif not (hidden_too or subject.visible_get()):
+            transaction.skip("object", "hidden", name=subject.name)
         elif transaction.is_new(subject.as_pointer()):
             check_record(subject)
             found.append(subject)
     return found
 
 
-def _plan_each(objects: list[Object], plan: Callable[[Object], Steps]) -> Steps:
+def plan_each(objects: list[Object], plan: Callable[[Object], Steps], transaction: Transaction) -> Steps:
     for index, obj in enumerate(objects):
         yield index / len(objects)
+        transaction.in_hand = (curves.source_of(obj) or obj).name
         for fraction in plan(obj):
             yield (index + fraction) / len(objects)
+        transaction.in_hand = ""
 
 
 def _once_for_each_result(objects: list[Object]) -> list[Object]:
@@ -54,11 +56,11 @@ def _once_for_each_result(objects: list[Object]) -> list[Object]:
     return list({curves.result_of(obj) or obj: obj for obj in objects}.values())
 
 
-def redraw(objects: Iterable[Object], request: Request, transaction: Transaction) -> Steps:
-    found = _once_for_each_result(subjects(objects, transaction))
+def redraw(objects: Iterable[Object], request: Request, transaction: Transaction, hidden_too: bool = False) -> Steps:
+    found = _once_for_each_result(subjects(objects, transaction, hidden_too))
     request = replace(request, company=Company({obj: target_of(obj, transaction).as_drawn for obj in found}))
     lines_first = sorted(found, key=_is_filled_curve)
-    return _plan_each(lines_first, lambda obj: target_of(obj, transaction).stylize(request))
+    return plan_each(lines_first, lambda obj: target_of(obj, transaction).stylize(request), transaction)
 
 
 def _is_filled_curve(obj: Object) -> bool:
@@ -73,4 +75,4 @@ def in_order_of_removal(objects: list[Object]) -> list[Object]:
 
 def revert(objects: Iterable[Object], scope: Scope, transaction: Transaction) -> Steps:
     found = in_order_of_removal(_once_for_each_result(subjects(objects, transaction)))
-    return _plan_each(found, lambda obj: target_of(obj, transaction).revert(scope))
+    return plan_each(found, lambda obj: target_of(obj, transaction).revert(scope), transaction)

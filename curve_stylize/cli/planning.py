@@ -11,6 +11,7 @@ from pathlib import Path
 
 from ..errors import StylizeError
 from .guard import Guard
+from .libraries import connect
 from .work import SVG_SUFFIXES, Instructions, Output, Task
 
 _DRAWING_SUFFIXES = (".blend", ".svg")
@@ -35,10 +36,11 @@ def plan_tasks(options: Namespace, instructions: Instructions, is_animated: bool
     if len(inputs) > 1 and _names_drawing(options):
         raise StylizeError(f"There are {len(inputs)} inputs, so the output must be a folder")
     inputs = _separate_namesakes(inputs, keeps_suffix=not (options.format or options.render))
-    return [
+    tasks = [
         Task(found.path, plan_output(options, found.place, is_animated), instructions.for_file(found.path))
         for found in inputs
     ]
+    return connect(tasks)
 
 
 def plan_output(options: Namespace, place: Path, is_animated: bool) -> Output:

@@ -9,6 +9,7 @@ from itertools import chain
 from pathlib import Path
 
 from .console import say
+from .libraries import Queue
 from .screening import Screening
 from .tasks import perform
 from .work import Outcome, Task
@@ -18,7 +19,8 @@ from .worker import set_up_worker
 def run(screening: Screening, worker_count: int, open_file: Path | None) -> list[Outcome]:
     """Do the waiting tasks. Every outcome is printed as it comes."""
     total = len(screening.settled) + len(screening.waiting)
-    coming = chain(screening.settled, _perform_all(screening.waiting, worker_count, open_file))
+    failed = {outcome.input for outcome in screening.settled if outcome.status == "failed"}
+    coming = chain(screening.settled, _perform_all(screening.waiting, failed, worker_count, open_file))
     outcomes = []
     for outcome in _show_progress(coming, total) if total > 1 and sys.stderr.isatty() else coming:
         outcomes.append(outcome)
@@ -44,33 +46,39 @@ def _describe(outcome: Outcome) -> str:
     return "\n  ".join([headline, *outcome.notes])
 
 
-def _perform_all(tasks: list[Task], worker_count: int, open_file: Path | None) -> Iterator[Outcome]:
+def _perform_all(tasks: list[Task], failed: set[str], worker_count: int, open_file: Path | None) -> Iterator[Outcome]:
+    """`failed` holds the inputs that were refused beforehand."""
     # Blender itself can't start workers, and one SVG isn't worth one.
     if "bpy" in sys.modules or (len(tasks) == 1 and not tasks[0].needs_blender):
-        for task in tasks:
-            yield perform(task, already_open=task is tasks[0] and task.source == open_file)
+        waiting = Queue(tasks, failed)
+        while task := waiting.take():
+            outcome = perform(task, already_open=task.source == open_file)
+            open_file = None
+            waiting.finish(task, outcome.status == "failed")
+            yield outcome
     else:
-        yield from _perform_in_workers(tasks, worker_count)
+        largest_first = sorted(tasks, key=lambda task: task.source.stat().st_size, reverse=True)
+        yield from _perform_in_workers(Queue(largest_first, failed), worker_count)
 
 
-def _perform_in_workers(tasks: list[Task], worker_count: int) -> Iterator[Outcome]:
+def _perform_in_workers(waiting: Queue, worker_count: int) -> Iterator[Outcome]:
     """Each worker is a pool of its own, so that a crash costs only the file that caused it."""
-    waiting = sorted(tasks, key=lambda task: task.source.stat().st_size)  # pop() takes the largest
     busy: dict[Future[Outcome], tuple[Task, ProcessPoolExecutor]] = {}
     idle: list[ProcessPoolExecutor] = []
     try:
         while waiting or busy:
-            while waiting and len(busy) < worker_count:
+            while len(busy) < worker_count and (task := waiting.take()):
                 worker = idle.pop() if idle else _start_worker()
-                task = waiting.pop()
                 busy[worker.submit(perform, task)] = task, worker
             for future in wait(busy, return_when=FIRST_COMPLETED).done:
                 task, worker = busy.pop(future)
                 if isinstance(future.exception(), BrokenProcessPool):
-                    yield task.outcome("failed", error="The worker crashed on it")
+                    outcome = task.outcome("failed", error="The worker crashed on it")
                 else:
                     idle.append(worker)
-                    yield future.result()
+                    outcome = future.result()
+                waiting.finish(task, outcome.status == "failed")
+                yield outcome
     finally:
         for worker in (*idle, *(worker for _, worker in busy.values())):
             worker.shutdown(cancel_futures=True)

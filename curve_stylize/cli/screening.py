@@ -75,8 +75,14 @@ def _with_origin(task: Task, look: str) -> Task:
     else:
         guard = output.guard
         ingredients += [file_digest(task.source), _way_to_source(task), _program_digest()]
-    guard = replace(guard, made_from=_digest(ingredients))
+    guard = replace(guard, made_from=_digest([*ingredients, *_describe_links(task)]))
     return replace(task, output=replace(output, guard=guard))
+
+
+def _describe_links(task: Task) -> list[object]:
+    """A shot is stale when its library is, and a library when other files take more from it."""
+    origins = [_with_origin(library, _look_digest(library.instructions)) for library in task.libraries]
+    return [*task.lent, *(library.output.guard.made_from for library in origins)]
 
 
 def _way_to_source(task: Task) -> str:

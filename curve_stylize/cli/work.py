@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
+from ..formats.blend_links import Link
 from ..library import Library
 from ..rules import LEAVE, Rule, Rules, Usage, names_of_file
 from .guard import Guard
@@ -96,6 +97,10 @@ class Task:
     source: Path
     output: Output
     instructions: Instructions
+    libraries: tuple["Task", ...] = ()
+    """The files of the run that it links, however indirectly, each after its own libraries"""
+    lent: tuple[Link, ...] = ()
+    """What the other files of the run link from it"""
 
     @property
     def reads_blend(self) -> bool:

@@ -65,6 +65,8 @@ class Rules:
     file: Path | None = None
     """The one that is being worked on, if it has been saved"""
     usage: Usage = field(default_factory=Usage)
+    otherwise_name: str = ""
+    """Its preset's, if it has one"""
 
     @classmethod
     def of(
@@ -77,7 +79,7 @@ class Rules:
 
         loaded = [LoadedRule(Rule(kind, glob, preset), load_recipe(preset)) for kind, glob, preset in rules]
         timing = {name: value for name, value in settings.items() if name in DrawOn.declared()}
-        return cls(loaded, load_recipe(otherwise), timing)
+        return cls(loaded, load_recipe(otherwise), timing, otherwise_name=otherwise)
 
     @property
     def animation(self) -> Recipe | None:
@@ -94,6 +96,10 @@ class Rules:
                 return recipe
         self.usage.has_fallen_back = True
         return self.otherwise
+
+    def name_of(self, recipe: Recipe) -> str:
+        """The preset that a chosen recipe came from."""
+        return next((rule.preset for rule, loaded in self.rules if loaded is recipe), self.otherwise_name)
 
     @cached_property
     def _file_names(self) -> list[str]:

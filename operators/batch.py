@@ -3,19 +3,21 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from bpy.props import EnumProperty, IntProperty, StringProperty
 from bpy.types import Object, Operator
 
 from ..curve_stylize.errors import StylizeError
 from ..curve_stylize.recipe import Recipe
-from ..curve_stylize.rules import LEAVE, Rules, parse_rule
+from ..curve_stylize.rules import LEAVE, Rules, describe_unmatched, parse_rule
 from ..curve_stylize.scene.compat import Context, blend
 from ..curve_stylize.scene.data.drawings import Scope
 from ..curve_stylize.scene.data.objects import active_layer
 from ..curve_stylize.scene.journal import at_the_end, on_rollback
 from ..curve_stylize.scene.originals import links
 from ..curve_stylize.scene.tools.batch import batch
+from ..curve_stylize.scene.tools.staging import Stage
 from ..curve_stylize.scene.transaction import Steps, Transaction, describe_counts
 from . import gallery, state
 from .base import Job, Reporting, chosen_objects
@@ -51,16 +53,20 @@ class CURVE_STYLIZE_OT_batch(properties_of(Recipe), Job, Operator):
 
     def plan(self, context: Context, transaction: Transaction) -> Steps:
         rules = self._chosen_rules(context)
-        return batch(self._chosen_objects(context), rules, transaction, self.force)
+        yield from batch(self._chosen_objects(context), rules, transaction, self.force)
+        for sentence in describe_unmatched([rule.written for rule in rules.rules], rules.usage.rules):
+            transaction.note(sentence)
 
     def _chosen_rules(self, context: Context) -> Rules:
         given = [parse_rule(line) for line in self.rules.splitlines()]
         listed = [(rule.kind, rule.pattern, rule.preset) for rule in context.scene.curve_stylize.rules if rule.preset]
         changes = explicit_settings(self, Recipe)
         rules = Rules.of(given or listed, self.preset or LEAVE, gallery.library(), changes)
+        rules = replace(rules, file=Path(blend().filepath) if blend().filepath else None)
         if self.preset:
             return rules
-        return replace(rules, otherwise=state.recipe_to_apply(context.scene).changed(**changes))
+        recipe = state.recipe_to_apply(context.scene).changed(**changes)
+        return replace(rules, otherwise=recipe, otherwise_name=state.preset_name(context.scene))
 
     def _chosen_objects(self, context: Context) -> Iterable[Object]:
         collection = blend().collections.get(self.collection) if self.collection else context.collection
@@ -69,7 +75,9 @@ class CURVE_STYLIZE_OT_batch(properties_of(Recipe), Job, Operator):
         context.view_layer.update()
         if self.collection or self.target == "COLLECTION":
             return collection.all_objects
-        return context.scene.objects if self.target == "SCENE" else chosen_objects(context)
+        if self.target == "SCENE":
+            return [*context.scene.objects, *Stage.of(context.scene)]  # with its background set
+        return chosen_objects(context)
 
 
 class CURVE_STYLIZE_OT_edit_rules(Reporting, Operator):

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..errors import StylizeError
 from ..lettering.layout import Lettering
 from ..library import preset
 from ..recipe import Recipe

@@ -2,13 +2,14 @@
 
 import json
 import struct
+from contextlib import chdir
 from pathlib import Path
 
 import pytest
 from scenes import add_drawing
 from test_batch_scenes import collect, instance, is_styled
-from test_command import run_in
 
+from curve_stylize.cli import main
 from curve_stylize.cli.guard import Guard
 from curve_stylize.cli.libraries import Queue, connect
 from curve_stylize.cli.work import Instructions, Output, Task
@@ -47,7 +48,9 @@ def folder(bpy, tmp_path):
 
 
 def apply(folder, *arguments, code=0):
-    run_in(folder.parent, "apply", "in", "-p", "zigzag", "-o", "out", "--report", "r.json", *arguments, code=code)
+    """In this process, as inside Blender, which saves starting it again."""
+    with chdir(folder.parent):
+        assert main(["apply", "in", "-p", "zigzag", "-o", "out", "--report", "r.json", *arguments]) == code
     return {Path(entry["input"]).stem: entry for entry in json.loads((folder.parent / "r.json").read_text())["files"]}
 
 
@@ -87,7 +90,7 @@ def test_an_svg_of_a_shot_shows_its_libraries_stylized(bpy, folder):
     bpy.ops.wm.open_mainfile(filepath=str(folder / "props" / "hat.blend"))
     bpy.context.scene.collection.children.link(bpy.data.collections["Hat"])
     save(bpy, folder / "props" / "hat.blend")
-    apply(folder, "--format", "plot", "--jobs", "1", "--rule", "file:a_shot=none")
+    apply(folder, "--format", "plot", "--rule", "file:a_shot=none")
     out = folder.parent / "out"
     shot, hat = ((out / name).read_text() for name in ("a_shot.svg", "props/hat.svg"))
     assert shot == hat

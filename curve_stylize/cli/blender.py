@@ -104,7 +104,8 @@ def _describe(transaction: Transaction) -> list[str]:
     done = transaction.done
     notes = [f"Stylized {describe_counts(done[kind], kind)}" for kind in (TEXT, RIG) if done[kind]]
     if transaction.unchanged:
-        notes.append(f"{describe_counts(transaction.unchanged, 'stroke')} already had this look")
+        same = f"{describe_counts(transaction.unchanged, 'stroke')} stayed the same"
+        notes.append(same if done["stroke"] else f"It already had this look: {same}")
     return notes + [f"Skipped: {phrase}" for phrase in transaction.describe_skipped()] + transaction.notes
 
 

@@ -56,7 +56,7 @@ class Stage:
             return
         for instance in context().evaluated_depsgraph_get().object_instances:
             if instance.is_instance and (obj := present(instance.object).original) in unseen:
-                instancer = present(instance.parent).original
+                instancer = present(present(instance.parent).original)
                 if instancer in self and not instanced_collection(instancer):
                     unseen.remove(obj)
                     self.add([obj], instancer)

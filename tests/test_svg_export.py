@@ -124,6 +124,30 @@ def test_each_instance_is_drawn_where_it_stands(bpy, art):
     for x in (-1, 0.5):
         bpy.ops.object.collection_instance_add(collection=props.name, location=(x, 0, 0))
     assert spans("Art: Lines") == [(-1, -1), (0.5, 0.5)]
+    bpy.context.scene.collection.children.link(props)
+    assert spans("Art: Lines") == [(-1, -1), (0, 0), (0.5, 0.5)]
+
+
+@pytest.mark.parametrize("owner", ["mesh", "drawing"])
+def test_instances_from_geometry_nodes_are_drawn(bpy, art, owner):
+    source = art("Source", Prop=(UP, 0.05))
+    source.hide_render = True
+    art() if owner == "drawing" else bpy.ops.mesh.primitive_plane_add()
+    obj = bpy.context.object
+    obj.name = "Art"
+    tree = bpy.data.node_groups.new("Scatter", "GeometryNodeTree")
+    tree.interface.new_socket("Geometry", in_out="OUTPUT", socket_type="NodeSocketGeometry")
+    row, info, scatter = (
+        tree.nodes.new(f"GeometryNode{kind}") for kind in ("MeshLine", "ObjectInfo", "InstanceOnPoints")
+    )
+    row.inputs["Count"].default_value = 3
+    row.inputs["Offset"].default_value = (0.5, 0, 0)
+    info.inputs["Object"].default_value = source
+    tree.links.new(row.outputs[0], scatter.inputs["Points"])
+    tree.links.new(info.outputs["Geometry"], scatter.inputs["Instance"])
+    tree.links.new(scatter.outputs[0], tree.nodes.new("NodeGroupOutput").inputs[0])
+    obj.modifiers.new("Scatter", "NODES").node_group = tree
+    assert spans("Art: Prop") == [(0, 0), (0.5, 0.5), (1, 1)]
 
 
 @pytest.mark.parametrize(("invert", "left"), [(False, [(-0.5, 0.5)]), (True, [(-1.5, -0.5), (0.5, 1.5)])])

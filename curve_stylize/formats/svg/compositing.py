@@ -1,7 +1,7 @@
 """A new SVG page of sheets, with their opacity, blend modes, masks and holdouts."""
 
 from collections.abc import Sequence
-from itertools import count, groupby
+from itertools import count, islice
 from xml.etree.ElementTree import Element
 
 import numpy as np
@@ -11,7 +11,7 @@ from ...strokes import NORMAL, Strokes
 from . import xml
 from .document import SHAPE, Document
 from .pages import Paint, add_layer, make_page
-from .stacks import ERASES, FILL_COLOUR, LINE_COLOUR, Sheet, Stack
+from .stacks import ERASES, FILL_COLOUR, LINE_COLOUR, Holdout, Sheet, Stack, find_erasers, measure_box, split_runs
 
 
 def compose_page(stacks: Sequence[Stack], size: tuple[float, float] | None) -> Document:
@@ -62,26 +62,28 @@ class _Compositor:
                 self._define().append(content)
             elif len(content):
                 above = zip(stack[index + 1 :], holdouts[index + 1 :], strict=True)
-                erasers = [group for upper, groups in above if upper.is_plain for group in groups]
+                reaching = [holdout for upper, own in above if upper.is_plain for holdout in own]
+                erasers = find_erasers(reaching, sheet.strokes)
                 parent = self._add_erased_group(self._add_layer(sheet, contents), erasers)
                 parent.extend([content] if index in masking else content)
             elif index in masking:
                 self._define().append(content)
 
-    def _add_shapes(self, sheet: Sheet, shapes: list[Element], content: Element) -> list[Element]:
-        """Put those that paint in the `content`, under the holdouts that follow them. Return the holdouts' groups."""
-        erases = sheet.strokes.stroke_data[ERASES][sheet.starts_shape].tolist()
-        holdouts: list[Element] = []
+    def _add_shapes(self, sheet: Sheet, shapes: list[Element], content: Element) -> list[Holdout]:
+        """Put those that paint in the `content`, under the holdouts that follow them. Return the holdouts."""
+        elements = iter(shapes)
+        holdouts: list[Holdout] = []
         painted = []
-        for is_holdout, run in groupby(zip(erases, shapes, strict=True), lambda pair: pair[0]):
-            elements = [element for _, element in run]
-            if is_holdout:
-                holdouts.append(xml.add(self._define(), "g"))
-                holdouts[-1].extend(elements)
+        for strokes in split_runs(sheet.strokes, ERASES):
+            run = list(islice(elements, len(np.unique(strokes.stroke_data[SHAPE]))))
+            if strokes.stroke_data[ERASES][0]:
+                group = xml.add(self._define(), "g")
+                group.extend(run)
+                holdouts.append(Holdout(measure_box(strokes), group))
             else:
-                painted.append((elements, len(holdouts)))
-        for elements, earlier in painted:
-            self._add_erased_group(content, holdouts[earlier:]).extend(elements)
+                painted.append((strokes, run, len(holdouts)))
+        for strokes, run, earlier in painted:
+            self._add_erased_group(content, find_erasers(holdouts[earlier:], strokes)).extend(run)
         return holdouts
 
     def _add_layer(self, sheet: Sheet, contents: list[Element]) -> Element:

@@ -9,7 +9,18 @@ from ...arrays import Bools, Floats, Ints
 from ...geometry.runs import Runs
 from ...strokes import OPACITY, Strokes
 from .document import SHAPE
-from .stacks import ERASES, FILL_COLOUR, LINE_COLOUR, Sheet, Stack, take_stretches
+from .stacks import (
+    ERASES,
+    FILL_COLOUR,
+    LINE_COLOUR,
+    Holdout,
+    Sheet,
+    Stack,
+    find_erasers,
+    measure_box,
+    split_runs,
+    take_stretches,
+)
 
 Region = Any
 """A Shapely geometry in the page's plane."""
@@ -25,37 +36,31 @@ def cut_stack(stack: Stack, size: tuple[float, float] | None) -> Stack:
     They are also cut to a page of that `size`, which lies right of and below the origin.
     """
     cut = []
-    erasers_above: list[Region] = []
+    holdouts_above: list[Holdout] = []
     covered = {index: _find_covered(stack[index]) for index in {index for sheet in stack for index, _ in sheet.masks}}
     for sheet in reversed(stack):
         if not sheet.opacity:
             continue
         allowed = _keep_on_page(_combine_masks(sheet, covered), sheet.strokes, size)
-        erasers = list(erasers_above)
+        holdouts = list(holdouts_above)
         parts = []
-        for strokes in reversed(_split_at_holdouts(sheet.strokes)):
+        for strokes in reversed(split_runs(sheet.strokes, ERASES)):
             if strokes.stroke_data[ERASES][0]:
-                erasers.append(_find_ink(strokes))
+                holdouts.append(Holdout(measure_box(strokes), _find_ink(strokes)))
             else:
-                parts.append(_cut_strokes(strokes, allowed, erasers))
+                parts.append(_cut_strokes(strokes, allowed, find_erasers(holdouts, strokes)))
         if sheet.is_plain:
-            erasers_above = erasers
+            holdouts_above = holdouts
         if parts:
             cut.append(replace(sheet, strokes=Strokes.join(parts[::-1]), masks=()))
     return cut[::-1]
-
-
-def _split_at_holdouts(strokes: Strokes) -> list[Strokes]:
-    """Return runs that all paint or all erase."""
-    changes = np.flatnonzero(np.diff(strokes.stroke_data[ERASES])) + 1
-    return [strokes.select(run) for run in np.split(np.arange(len(strokes)), changes) if len(run)]
 
 
 def _find_covered(sheet: Sheet) -> Region:
     import shapely
 
     covered = shapely.Polygon()
-    for strokes in _split_at_holdouts(sheet.strokes):
+    for strokes in split_runs(sheet.strokes, ERASES):
         ink = _find_ink(strokes)
         covered = covered - ink if strokes.stroke_data[ERASES][0] else covered | ink
     return covered
@@ -92,7 +97,7 @@ def _find_ink(strokes: Strokes) -> Region:
     import shapely
 
     data = strokes.stroke_data
-    fills = [_find_fill(fill) for fill in _split_shapes(strokes.select(data[FILL_COLOUR][:, 3] >= _COVERS))]
+    fills = [_find_fill(fill) for fill in split_runs(strokes.select(data[FILL_COLOUR][:, 3] >= _COVERS), SHAPE)]
     lines = strokes.select(data[LINE_COLOUR][:, 3] * strokes.runs.mean(strokes.point_data[OPACITY]) >= _COVERS)
     if not len(lines):
         return shapely.union_all([shapely.Polygon(), *fills])
@@ -103,11 +108,6 @@ def _find_ink(strokes: Strokes) -> Region:
     )
     hulls = shapely.convex_hull(shapely.linestrings(np.concatenate([discs, discs[lines.arc.following]], axis=1)))
     return shapely.union_all([shapely.Polygon(), *fills, *hulls[shapely.area(hulls) > 0]])
-
-
-def _split_shapes(strokes: Strokes) -> list[Strokes]:
-    changes = np.flatnonzero(np.diff(strokes.stroke_data[SHAPE])) + 1
-    return [strokes.select(run) for run in np.split(np.arange(len(strokes)), changes) if len(run)]
 
 
 def _find_fill(outlines: Strokes) -> Region:
@@ -145,7 +145,7 @@ def _cut_strokes(strokes: Strokes, allowed: Region | None, erasers: list[Region]
     fills = strokes.with_stroke_data(**{LINE_COLOUR: nothing, SHAPE: 2 * data[SHAPE]})
     lines = strokes.with_stroke_data(**{FILL_COLOUR: nothing, SHAPE: 2 * data[SHAPE] + 1})
     parts = [_cut_lines(lines.select(data[LINE_COLOUR][:, 3] > 0), region, keeps_inside)]
-    for fill in _split_shapes(fills.select(data[FILL_COLOUR][:, 3] > 0)):
+    for fill in split_runs(fills.select(data[FILL_COLOUR][:, 3] > 0), SHAPE):
         whole = _find_fill(fill)
         parts.append(_outline_region(whole & region if keeps_inside else whole - region, like=fill))
     cut = Strokes.join(parts)

@@ -1,6 +1,7 @@
 """Layers of painted strokes that lie over one another, with masks and erasers, as Grease Pencil's do."""
 
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -45,6 +46,33 @@ class Sheet:
 
 Stack = list[Sheet]
 """The sheets of one object, from the bottom up. Masks and holdouts reach no further."""
+
+
+def split_runs(strokes: Strokes, name: str) -> list[Strokes]:
+    """Return each run of neighbours that have one value of this stroke data."""
+    changes = np.flatnonzero(np.diff(strokes.stroke_data[name])) + 1
+    return [strokes.select(run) for run in np.split(np.arange(len(strokes)), changes) if len(run)]
+
+
+class Holdout(NamedTuple):
+    """A run of strokes that erase."""
+
+    box: Floats
+    eraser: Any
+    """What stands for them: an SVG element, or a region"""
+
+
+def measure_box(strokes: Strokes) -> Floats:
+    """Return (2, 2): the lowest and the highest corner of their ink on the page."""
+    points = strokes.positions[:, :2]
+    margin = strokes.radius.max()
+    return np.array([points.min(axis=0) - margin, points.max(axis=0) + margin])
+
+
+def find_erasers(holdouts: list[Holdout], strokes: Strokes) -> list[Any]:
+    """Return those that may touch the strokes. Passing over the rest keeps many small holdouts cheap."""
+    low, high = measure_box(strokes)
+    return [eraser for box, eraser in holdouts if (box[0] <= high).all() and (box[1] >= low).all()]
 
 
 def take_stretches(strokes: Strokes, line: Ints, start: Floats, stop: Floats) -> Strokes:

@@ -31,7 +31,7 @@ class Space:
     @classmethod
     def of(cls, obj: Object, layer: Layer | None = None) -> "Space":
         matrix = np.array(obj.matrix_world, float)  # Blender 5 would hand over single floats
-        scale = float(np.sqrt((matrix[:3, :3] ** 2).sum() / 3))  # the RMS of its three axes' lengths
+        scale = radius_scale(matrix)
         if layer is not None:
             if layer.parent:
                 matrix = _parent_matrix(layer, layer.parent)
@@ -51,6 +51,11 @@ class Space:
 
 
 WORLD = Space(np.eye(4))
+
+
+def radius_scale(matrix: Floats) -> float:
+    """What an object's `matrix` (4, 4) multiplies radii by: the RMS of its three axes' lengths."""
+    return float(np.sqrt((matrix[:3, :3] ** 2).sum() / 3))
 
 
 def _parent_matrix(layer: Layer, parent: Object) -> Floats:

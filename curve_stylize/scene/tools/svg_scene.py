@@ -9,7 +9,7 @@ from bpy.types import Depsgraph, DepsgraphObjectInstance, Material, Object
 from ...arrays import Floats
 from ..compat import Blender, Layer, context, present
 from ..data.attribute_table import EMPTY, AttributeTable
-from ..data.conversion import Space
+from ..data.conversion import Space, radius_scale
 from ..data.materials import INK, Colour, Paints, paints
 from ..data.objects import grease_pencil_of
 from ..data.render_state import find_shown_view_layers, read_as_rendered
@@ -145,8 +145,6 @@ def _read_object(instance: DepsgraphObjectInstance, depsgraph: Depsgraph) -> Sho
     original = present(obj.original)
     data = grease_pencil_of(obj)
     matrix = np.array(instance.matrix_world, float)
-    # A layer's own parent places it relative to the source object, and an instance carries that along.
-    source_to_instance = matrix @ np.linalg.pinv(np.array(original.evaluated_get(depsgraph).matrix_world, float))
     view_layer = present(depsgraph.view_layer).name
 
     layers = []
@@ -156,14 +154,22 @@ def _read_object(instance: DepsgraphObjectInstance, depsgraph: Depsgraph) -> Sho
         key = layer.current_frame()
         table = read_table(key.drawing) if key and key.drawing else EMPTY
         table = table.select(~paints(obj, table).hidden)
-        space = Space.of(obj, layer)
-        if layer.parent:
-            space = replace(space, matrix=source_to_instance @ space.matrix)
+        space = _place_layer(layer, instance, depsgraph)
         opacity = layer.opacity if layer.viewlayer_render in ("", view_layer) else 0.0
         masks = _read_masks(layer)
         layers.append(ShownLayer(layer.name, table, paints(obj, table), space, opacity, layer.blend_mode, masks))
     looks = [*(_read_look(slot.material) for slot in obj.material_slots), Look()]
     return ShownObject(original, matrix[:3, 3], layers, looks, obj.show_in_front, data.stroke_depth_order == "3D")
+
+
+def _place_layer(layer: Layer, instance: DepsgraphObjectInstance, depsgraph: Depsgraph) -> Space:
+    """An instance's `object` may be its source, so only the instance's own matrix tells where it is."""
+    matrix = np.array(instance.matrix_world, float)
+    in_object = np.array(layer.matrix_local, float)
+    if layer.parent:
+        source = present(present(instance.object).original).evaluated_get(depsgraph)
+        in_object = np.linalg.pinv(np.array(source.matrix_world, float)) @ Space.of(source, layer).matrix
+    return Space(matrix @ in_object, radius_scale(matrix))
 
 
 def _with_groups(layer: Layer) -> list[Blender]:

@@ -11,7 +11,7 @@ import bpy
 from bpy.types import Depsgraph, RenderEngine, Scene, ViewLayer
 
 from ...errors import StylizeError
-from ..compat import Blender, blend, context, present
+from ..compat import Blender, blend, context
 
 _Found = TypeVar("_Found")
 _ENGINE = "CURVE_STYLIZE_READER"
@@ -42,9 +42,9 @@ def read_as_rendered(view_layers: list[ViewLayer], read: Callable[[Depsgraph], _
         bl_idname = _ENGINE
         bl_label = "Curve Stylize"
 
-        def render(self, depsgraph: Depsgraph | None) -> None:
+        def render(self, depsgraph: Depsgraph) -> None:  # type: ignore[override]  # the stubs have a property
             try:
-                found.append(read(present(depsgraph)))
+                found.append(read(depsgraph))
             except Exception as error:  # Blender would only print it
                 errors.append(error)
 

@@ -162,6 +162,7 @@ def _find_dot_spacing(strokes: Strokes, looks: list[Look], slots: Ints) -> Float
 def _make_dots(strokes: Strokes, spacing: Floats, look: Look) -> Strokes:
     """Return a stroke of one point for each dot."""
     arc = strokes.arc
+    distance: Floats
     if look.dots and look.dots[0] == "COUNT":
         dots = Runs.of(np.where(arc.segment > 0, max(int(look.dots[1]), 1), 1))
         line = dots.repeat(strokes.runs.run_index)
@@ -169,7 +170,7 @@ def _make_dots(strokes: Strokes, spacing: Floats, look: Look) -> Strokes:
     else:
         dots = Runs.of((arc.length / spacing).astype(int) + 1)
         line = dots.run_index
-        distance = dots.index_in_run * dots.repeat(spacing)
+        distance = dots.repeat(spacing) * dots.index_in_run
     pieces = take_stretches(strokes, line, distance, distance)
     return _take_own_colours(pieces.keep_points(pieces.runs.index_in_run == 0))
 

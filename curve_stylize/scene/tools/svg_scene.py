@@ -112,7 +112,7 @@ def _read_camera(depsgraph: Depsgraph, shown: ShownScene) -> None:
 
 def _read_view_layer(depsgraph: Depsgraph, shown: ShownScene) -> None:
     world = context().scene.world
-    has_lamps = any(instance.object.type == "LIGHT" for instance in depsgraph.object_instances)
+    has_lamps = any(present(instance.object).type == "LIGHT" for instance in depsgraph.object_instances)
     is_lit = has_lamps or bool(world and not np.allclose(world.color[:], 1))
     for instance in depsgraph.object_instances:
         obj = present(instance.object)

@@ -248,3 +248,20 @@ def test_the_command_names_what_is_lost_and_needs_no_camera(bpy, art, camera, tm
     report = (tmp_path / "report.json").read_text()
     assert all(re.search(note, report) for note in ("visual effects: Art", "textures.*: Art", "hide lines: Cube"))
     assert labels(ElementTree.parse(tmp_path / "a.svg").getroot()) == ["Art: Lines"]
+
+
+def test_view_layers_that_the_compositor_reads_all_show_and_it_writes_nothing(bpy, art, tmp_path):
+    scene = bpy.context.scene
+    art(Lines=(ACROSS, 0.05), Extra=(UP, 0.05)).data.layers["Extra"].viewlayer_render = scene.view_layers.new("B").name
+    if hasattr(scene, "compositing_node_group"):
+        tree = scene.compositing_node_group = bpy.data.node_groups.new("Compositor", "CompositorNodeTree")
+    else:
+        scene.use_nodes = True
+        tree = scene.node_tree
+    for view_layer in scene.view_layers:
+        source, output = tree.nodes.new("CompositorNodeRLayers"), tree.nodes.new("CompositorNodeOutputFile")
+        source.layer = view_layer.name
+        setattr(output, "directory" if hasattr(output, "directory") else "base_path", str(tmp_path))
+        tree.links.new(source.outputs[0], output.inputs[0])
+    assert labels(export()[0]) == ["Art: Lines", "Art: Extra"]
+    assert not list(tmp_path.iterdir())

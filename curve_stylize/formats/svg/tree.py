@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 from xml.etree.ElementTree import Element
 
 import numpy as np
 
+from ...errors import StylizeError
 from . import xml
 from .cascade import Cascade
 from .colours import parse_link
@@ -19,11 +21,15 @@ from .shapes import Clip, Shape, parse_length, parse_opacity
 from .transforms import Box, Matrix, fit_view_box, move_origin, parse_position, parse_transform, parse_view_box
 from .units import DEFAULT_VIEWPORT, Units, Viewport
 from .uses import Uses
+from .values import NUMBER
 
 GROUPS = ("svg", "g", "a", "switch")
 NOT_LINES = ("text", "image", "foreignObject")
 DRAWN = (*SHAPE_KINDS, *GROUPS, *NOT_LINES, "use")
+MOST_POINTS = 2_000_000
+"""In all of a file's shapes, with the handles of their curves."""
 
+_MOST_NUMBERS_A_POINT = 3  # a point takes two, and an arc takes seven for three points
 _LANGUAGE = "en"  # fixed, so that a file gives the same result on every machine
 _EXTENSIONS = {"http://www.w3.org/1999/xhtml", "http://www.w3.org/1998/Math/MathML"}  # those that browsers have
 _CSS_GEOMETRY = ("x", "y", "width", "height", "rx", "ry", "cx", "cy", "r")
@@ -134,6 +140,10 @@ class Tree:
         attributes = shape.element.attrib | {name: style[name] for name in _CSS_GEOMETRY if style.get(name)}
         if path := _CSS_PATH.fullmatch(style.get("d", "")):
             attributes["d"] = path[1]
+        data = attributes.get("d") or attributes.get("points", "")
+        if len(data) > MOST_POINTS:  # one shape could fill the memory before its points were counted
+            numbers = islice(NUMBER.finditer(data), _MOST_NUMBERS_A_POINT * (MOST_POINTS + 1))
+            check_point_count(sum(1 for _ in numbers) // _MOST_NUMBERS_A_POINT)
         units = Units(shape.viewport, shape.font_size, self._root_font_size, self.outside.viewport)
         return read_contours(xml.local_name(shape.element), attributes, units)
 
@@ -167,6 +177,11 @@ class Tree:
             return None
         points = np.concatenate(parts)
         return Box(*map(float, (points.real.min(), points.imag.min(), np.ptp(points.real), np.ptp(points.imag))))
+
+
+def check_point_count(count: int) -> None:
+    if count > MOST_POINTS:
+        raise StylizeError(f"Its shapes have more than the limit of {MOST_POINTS:,} points")
 
 
 def meets_conditions(element: Element) -> bool:

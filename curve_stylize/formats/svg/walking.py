@@ -10,7 +10,6 @@ from xml.etree.ElementTree import Element
 import numpy as np
 
 from ...arrays import Complex2D
-from ...errors import StylizeError
 from . import xml
 from .cascade import add_style
 from .colours import CONTEXT_PAINTS, format_colour, parse_colour, parse_link
@@ -21,10 +20,7 @@ from .paths import SHAPE_KINDS, needs_font_metrics
 from .properties import INHERITED, MARKERS
 from .shapes import Shape, parse_length
 from .transforms import Matrix
-from .tree import DRAWN, NOT_LINES, Tree, choose_children, read_corner
-
-MOST_POINTS = 2_000_000
-"""In all of a file's shapes, before their curves are flattened."""
+from .tree import DRAWN, NOT_LINES, Tree, check_point_count, choose_children, read_corner
 
 _OLD_COLOUR = re.compile(r"[#\w]+|(rgb|hsl)a?\(.*,.*\)", re.I)
 
@@ -171,9 +167,8 @@ class Walker:
             self.kept[reason] += 1
             return
         contours = tree.read_contours(shape)
-        self._points += len(contours.nodes)
-        if self._points > MOST_POINTS:
-            raise StylizeError(f"Its shapes have more than the limit of {MOST_POINTS:,} points")
+        self._points += len(contours.nodes) + len(contours.handles)
+        check_point_count(self._points)
         if contours.is_damaged:
             name = shape.element.get("id") or f"number {len(self._unflattened) + 1} of the shapes shown"
             self.damaged.append(f"{xml.local_name(shape.element)} {name}")

@@ -10,21 +10,17 @@ from xml.etree.ElementTree import Element
 import numpy as np
 
 from ...arrays import Complex2D
-from ...errors import StylizeError
 from . import xml
 from .cascade import add_style
 from .colours import CONTEXT_PAINTS, format_colour, parse_colour, parse_link
 from .flattening import choose_tolerance, flatten_contours
 from .paint_servers import find_server, fits_bounding_box, pin_to_box, resolve_paint
 from .path_data import Contours
-from .paths import SHAPE_KINDS
+from .paths import SHAPE_KINDS, needs_font_metrics
 from .properties import INHERITED, MARKERS
 from .shapes import Shape, parse_length
-from .transforms import Matrix, parse_transform
-from .tree import DRAWN, NOT_LINES, Tree, choose_children, read_corner
-
-MOST_POINTS = 2_000_000
-"""In all of a file's shapes, before their curves are flattened."""
+from .transforms import Matrix
+from .tree import DRAWN, NOT_LINES, Tree, check_point_count, choose_children, read_corner
 
 _OLD_COLOUR = re.compile(r"[#\w]+|(rgb|hsl)a?\(.*,.*\)", re.I)
 
@@ -101,10 +97,10 @@ class Walker:
         if clip is None:
             is_basic_shape = not parse_link(shape.paint["clip-path"])
             return replace(shape, effects=(*shape.effects, "clip by a CSS shape")) if is_basic_shape else shape
-        if clip.box and isinstance(clip.outline, Element):  # new ink would make the box larger
+        # New ink would make the box larger. Viewers disagree on how a transform combines with it, so that is left.
+        if clip.box and isinstance(clip.outline, Element) and "transform" not in clip.outline.attrib:
             pinned = self._tree.uses.clone(clip.outline)
-            own = parse_transform(pinned.get("transform", ""), clip.box, shape.font_size) or Matrix()
-            pinned.attrib |= {"clipPathUnits": "userSpaceOnUse", "transform": str(own @ Matrix.onto(clip.box))}
+            pinned.attrib |= {"clipPathUnits": "userSpaceOnUse", "transform": str(Matrix.onto(clip.box))}
             add_style(shape.element, "clip-path", f"url(#{self._tree.uses.define(pinned)})")
         return replace(shape, clips=(*shape.clips, clip))
 
@@ -171,9 +167,8 @@ class Walker:
             self.kept[reason] += 1
             return
         contours = tree.read_contours(shape)
-        self._points += len(contours.nodes)
-        if self._points > MOST_POINTS:
-            raise StylizeError(f"Its shapes have more than the limit of {MOST_POINTS:,} points")
+        self._points += len(contours.nodes) + len(contours.handles)
+        check_point_count(self._points)
         if contours.is_damaged:
             name = shape.element.get("id") or f"number {len(self._unflattened) + 1} of the shapes shown"
             self.damaged.append(f"{xml.local_name(shape.element)} {name}")
@@ -220,4 +215,6 @@ class Walker:
             return "hidden part"
         if paint["stroke"] != "none" and re.search("[1-9]", paint["stroke-dasharray"]):
             return "dashed line"
+        if needs_font_metrics(shape.element.attrib):
+            return "shape that is measured by its font"
         return None

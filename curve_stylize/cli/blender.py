@@ -53,7 +53,7 @@ def stylize_file(task: Task, already_open: bool) -> tuple[int, list[str]]:
         else:
             # With no new draw-ons, so that those which the SVG finds are the artist's.
             transaction = _stylize_scenes(task, task.instructions.load_rules(animate=False), copies)
-            _write_page(task.instructions, rules.animation, task.output)
+            notes += _write_page(task.instructions, rules.animation, task.output)
             if task.output.render and rules.animation:
                 _stylize_scenes(task, rules, copies)
         _finish(task.output)
@@ -109,17 +109,16 @@ def _describe(transaction: Transaction) -> list[str]:
     return notes + [f"Skipped: {phrase}" for phrase in transaction.describe_skipped()] + transaction.notes
 
 
-def _write_page(instructions: Instructions, animation: DrawOn | None, output: Output) -> None:
+def _write_page(instructions: Instructions, animation: DrawOn | None, output: Output) -> list[str]:
+    """Return notes on what the page can't show."""
     from ..formats.svg.writing import write_svg_text
-    from ..scene.tools.svg import animated_page, scene_page
+    from ..scene.tools.svg_export import export_page
 
     blend_files.show_finished()
-    if animation:
-        document, timings = animated_page(animation, instructions.settings)
-    else:
-        document = scene_page()
-        timings = None
-    output.guard.write_text(output.path, write_svg_text(document, document.strokes, output.is_plot, timings))
+    page = export_page(output.is_plot, animation, instructions.settings)
+    text = write_svg_text(page.document, page.document.strokes, output.is_plot, page.timings)
+    output.guard.write_text(output.path, text)
+    return page.notes
 
 
 def _finish(output: Output) -> None:

@@ -6,13 +6,13 @@ from itertools import groupby
 from xml.etree.ElementTree import Element
 
 import numpy as np
-from svgelements import Matrix
 
 from ...strokes import FILLED, Strokes
 from . import xml
-from .cascade import INHERITED
 from .document import SHAPE, Document
+from .properties import INHERITED
 from .shapes import Colour, Shape
+from .transforms import Matrix
 
 _LONGER_SIDE = 1000  # pixels, of a page that is fitted to its strokes
 _MARGIN = 0.04  # of the drawing's longer side
@@ -41,7 +41,7 @@ def make_page(
     root.set("viewBox", f"0 0 {width:.6g} {height:.6g}")
     shapes = []
     for name, in_layer in groupby(paints, lambda paint: paint.layer):
-        layer = _add_layer(root, name)
+        layer = add_layer(root, name)
         shapes += [Shape(xml.add(layer, "g"), Matrix(), _css_of(paint), names=(name, "")) for paint in in_layer]
 
     shape_index = strokes.stroke_data.get(SHAPE, np.zeros(len(strokes), int))
@@ -62,7 +62,7 @@ def _fit_to_page(strokes: Strokes) -> tuple[Strokes, tuple[float, float]]:
     return strokes, (width * scale, height * scale)
 
 
-def _add_layer(root: Element, name: str) -> Element:
+def add_layer(root: Element, name: str) -> Element:
     label = "".join(letter for letter in name if letter.isprintable())  # XML has no way to hold a control character
     layer = xml.add(root, "g")
     layer.attrib = {xml.INKSCAPE_GROUP_MODE: "layer", xml.INKSCAPE_LABEL: label}
@@ -70,7 +70,7 @@ def _add_layer(root: Element, name: str) -> Element:
 
 
 def _css_of(paint: Paint) -> dict[str, str]:
-    css = INHERITED | {"fill-rule": "evenodd"}
+    css = INHERITED | {"fill-rule": "evenodd", "stroke-linecap": "round", "stroke-linejoin": "round"}
     for part, colour in (("stroke", paint.stroke), ("fill", paint.fill)):
         if colour is None:
             css[part] = "none"

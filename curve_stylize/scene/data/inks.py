@@ -55,13 +55,15 @@ def _value_of(socket: Blender) -> Blender | None:
     return feeder.default_value if is_constant else None
 
 
-def follow_materials(source: Object, stand_in: Object, filled: bool = False) -> Ints:
-    """Give the stand-in an ink for each of the source's slots, and return the inks' slots.
+def follow_materials(
+    source: Object, stand_in: Object, filled: bool = False, materials: list[Material | None] | None = None
+) -> Ints:
+    """Give the stand-in an ink for each of the source's slots, or of the `materials`, and return the inks' slots.
 
     An ink follows its material's colour until the artist recolours it.
     """
     slots = []
-    for index, material in enumerate([slot.material for slot in source.material_slots] or [None]):
+    for index, material in enumerate(materials or [slot.material for slot in source.material_slots] or [None]):
         colour = colour_of(material)
         slot = _slot_for(stand_in, index)
         if slot is None:

@@ -29,15 +29,15 @@ def read_curves(obj: Object) -> AttributeTable:
     if obj.type == "CURVES":
         return read_table(cast(Curves, obj.data))
     if obj.type == "CURVE":
-        return _read_splines(curve_of(obj))
+        return read_splines(curve_of(obj))
     obj.update_from_editmode()
     try:
-        return _read_splines(obj.to_curve(context().evaluated_depsgraph_get()))
+        return read_splines(obj.to_curve(context().evaluated_depsgraph_get()))
     finally:
         obj.to_curve_clear()
 
 
-def _read_splines(curve: Curve) -> AttributeTable:
+def read_splines(curve: Curve) -> AttributeTable:
     splines = [spline for spline in curve.splines if spline.point_count_u]
     runs = Runs.of([spline.point_count_u for spline in splines])
     return AttributeTable(runs, _point_columns(splines, runs), _curve_columns(splines), {})

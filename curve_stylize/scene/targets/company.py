@@ -1,11 +1,12 @@
 """The other objects of a job, as neighbours of the one that is being planned."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, cached_property, partial
 
 import numpy as np
 from bpy.types import Object
 
+from ...arrays import Ints
 from ...drawing.fills.fitting import redraw_on_outlines
 from ...drawing.fills.outlines import Outlines
 from ...geometry.vectors import norm
@@ -36,26 +37,41 @@ class Company:
         if len(self) > 1:
             self._shows[obj] = cache(show)
 
-    def redraw(self, obj: Object, strokes: Strokes, recipe: Recipe) -> Strokes:
-        """All the strokes of an object that has no keys, by a recipe that has a size. The result is noted."""
-        if len(self) < 2 or not recipe.whole_drawing:
+    def redraw(self, objects: Sequence[Object], owner: Ints, strokes: Strokes, recipe: Recipe) -> Strokes:
+        """All the strokes of objects that have no keys, by a recipe that has a size. The results are noted.
+
+        `owner` (strokes,) says which of the objects each is of.
+        """
+        if len(self) <= len(objects) or not recipe.whole_drawing:
             result = redraw(strokes, recipe)
         else:
             box = Box.around(strokes.positions, NEAR * (recipe.size or 1.0))
-            draw = partial(redraw, recipe=recipe, beside=self.beside(obj, context().scene.frame_current, box))
-            around = self._outlines_near(obj, box) if strokes.flags(FILLED).any() else None
-            result, self._outlines[obj] = redraw_on_outlines(strokes, recipe, around, draw)
-        self.note(obj, lambda _frame: result)
+            near = self._find_near(objects, box)
+            draw = partial(redraw, recipe=recipe, beside=self._lines_of(near, context().scene.frame_current, box))
+            around = self._outlines_of(near) if strokes.flags(FILLED).any() else None
+            result, outlines = redraw_on_outlines(strokes, recipe, around, draw)
+            self._outlines |= dict.fromkeys(objects, outlines)
+        result_owner = owner[result.source]
+
+        def show(index: int, _frame: int) -> Strokes:
+            return result.select(result_owner == index)
+
+        for index, obj in enumerate(objects):
+            self.note(obj, partial(show, index))
         return result
 
     def beside(self, obj: Object, frame: int, box: Box) -> Strokes | None:
         """The lines of the other objects that reach into the `box`."""
-        lines = gather(self._shows[other](frame) for other in self._find_near(obj, box))
+        return self._lines_of(self._find_near([obj], box), frame, box)
+
+    def _lines_of(self, objects: list[Object], frame: int, box: Box) -> Strokes | None:
+        lines = gather(self._shows[obj](frame) for obj in objects)
         return lines and lines.select(Box.of_each(lines.positions, lines.runs).meets(box))
 
-    def _outlines_near(self, obj: Object, box: Box) -> Outlines | None:
-        found = [self._outlines[other] for other in self._find_near(obj, box) if other in self._outlines]
-        return Outlines.join(found) if found else None
+    def _outlines_of(self, objects: list[Object]) -> Outlines | None:
+        """Objects that were redrawn together have theirs in common."""
+        found = {id(outlines): outlines for obj in objects if (outlines := self._outlines.get(obj)) is not None}
+        return Outlines.join(list(found.values())) if found else None
 
     @cached_property
     def _boxes(self) -> Box:
@@ -64,10 +80,12 @@ class Company:
         boxes = [Box.around(lines.positions if lines else np.empty((0, 3))) for lines in shown]
         return Box(np.array([box.low for box in boxes]), np.array([box.high for box in boxes]))
 
-    def _find_near(self, obj: Object, box: Box) -> list[Object]:
+    def _find_near(self, objects: Sequence[Object], box: Box) -> list[Object]:
+        """Other than these."""
         if len(self) < 2:
             return []
+        own = set(objects)
         near = np.flatnonzero(self._boxes.meets(box))
         apart = norm(self._boxes.low[near] - box.low) + norm(self._boxes.high[near] - box.high)
-        nearest = np.sort(near[np.argsort(apart, kind="stable")[: _MOST_NEIGHBOURS + 1]])
-        return [other for index in nearest.tolist() if (other := self._objects[index]) != obj]
+        nearest = np.sort(near[np.argsort(apart, kind="stable")[: (_MOST_NEIGHBOURS + 1) * len(own)]])
+        return [other for index in nearest.tolist() if (other := self._objects[index]) not in own]

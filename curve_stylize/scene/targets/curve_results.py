@@ -1,13 +1,12 @@
 """The object that shows a stylized curve: making it, and writing strokes into it as Grease Pencil or as splines."""
 
 import numpy as np
-from bpy.types import Curve, Object
+from bpy.types import Curve, Material, Object
 
-from ...arrays import Bools, Ints
+from ...arrays import Ints
 from ...recipe import Recipe
 from ..compat import blend, grease_pencils
 from ..data import stand_ins
-from ..data.attribute_table import AttributeTable
 from ..data.fills import with_fills
 from ..data.inks import follow_materials
 from ..data.objects import curve_of, grease_pencil_of, kind_of, make_single_user, replace_data
@@ -18,6 +17,7 @@ from ..journal import note_created
 from ..originals import links
 from ..schema import LINE, RESULT
 from . import generated
+from .curve_plans import SHARED_SCALE, CurvePlan
 from .lines import PART, WORD
 
 _BEVEL = ("bevel_mode", "bevel_object", "bevel_resolution", "extrude")
@@ -51,33 +51,39 @@ def _set_up_bevel(curve: Curve, source: Object) -> None:
             setattr(curve, setting, getattr(source.data, setting))
 
 
-def show_as_strokes(source: Object, result: Object, table: AttributeTable, recipe: Recipe, filled: Bools) -> None:
-    """`table` has the source's material slots, and `filled` (strokes,) says which are part of a fill."""
+def show_as_strokes(
+    source: Object, result: Object, plan: CurvePlan, recipe: Recipe, materials: list[Material | None]
+) -> None:
     make_single_user(result)
-    slots = table.curves["material_index"]
-    ink_slots = follow_materials(source, result, is_filled(source))
-    table = table.with_curves(material_index=ink_slots[slots])
-    if is_filled(source):
-        table = with_fills(table, np.where(filled, slots + 1, 0), np.ones(len(table), bool))
+    slots = plan.table.curves["material_index"]
+    has_fills = is_filled(source) or bool(plan.filled.any())
+    ink_slots = follow_materials(source, result, has_fills, materials)
+    table = plan.table.with_curves(material_index=ink_slots[slots])
+    if has_fills:
+        table = with_fills(table, np.where(plan.filled, slots + 1, 0), np.ones(len(table), bool))
         labels = table.curves[LINE].copy()
         has_no_width = table.runs.max(table.points["radius"]) == 0
         labels[has_no_width, PART] = _HOLE_PART
         table = table.with_curves(**{LINE: labels})
-    generated.fill(result, table, recipe, overwrite=True, tracked=True)
+    generated.fill(result, table, recipe, overwrite=True, tracked=True, **{SHARED_SCALE: plan.shared_scale})
     links.link(grease_pencil_of(result), links.tags_in_table(table))
 
 
-def show_as_curve(source: Object, result: Object, table: AttributeTable, recipe: Recipe) -> None:
+def show_as_curve(
+    source: Object, result: Object, plan: CurvePlan, recipe: Recipe, materials: list[Material | None]
+) -> None:
+    table = plan.table
     lines = table.curves[LINE][:, WORD]
     given = table.curves["material_index"]
     table = table.with_curves(material_index=_chosen_slots(result, lines, given))
     curve = note_created(curve_of(result).copy())
-    _follow_slots(source, result, curve)
+    _follow_slots(materials if any(materials) or source.material_slots else [], result, curve)
     curve.bevel_depth = bevel_radius(source) or float(np.mean(table.points["radius"])) or 1.0
     relative_radius = table.points["radius"] / np.float32(curve.bevel_depth)
     write_splines(curve, table.with_points(radius=relative_radius))
     replace_data(result, curve)
     record(result, digest=generated.digest([read_curves(result)]), lines=lines.tolist(), given_slots=given.tolist())
+    record(result, **{SHARED_SCALE: plan.shared_scale})
     store_recipe(result, recipe)
     refresh(result)
 
@@ -91,13 +97,13 @@ def _chosen_slots(result: Object, lines: Ints, given: Ints) -> Ints:
     return np.array([chosen.get(line, slot) for line, slot in zip(lines.tolist(), given.tolist(), strict=True)])
 
 
-def _follow_slots(source: Object, result: Object, curve: Curve) -> None:
+def _follow_slots(materials: list[Material | None], result: Object, curve: Curve) -> None:
     """Give the result's new data the source's materials, except where the artist has put another."""
     given = dict(read_record(result, "given_materials", {}))
-    for index, slot in enumerate(source.material_slots):
+    for index, material in enumerate(materials):
         if index >= len(curve.materials):
-            curve.materials.append(slot.material)
+            curve.materials.append(material)
         elif curve.materials[index] == given.get(str(index)):
-            curve.materials[index] = slot.material
-    materials = {str(index): slot.material for index, slot in enumerate(source.material_slots) if slot.material}
-    record(result, given_materials=materials or None)
+            curve.materials[index] = material
+    now_given = {str(index): material for index, material in enumerate(materials) if material}
+    record(result, given_materials=now_given or None)

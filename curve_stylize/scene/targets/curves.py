@@ -1,40 +1,29 @@
 """Stylizing Curve, Text and hair objects. They are hidden, untouched, and a stand-in shows the result."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
-import numpy as np
 from bpy.types import Object
 
-from ...arrays import Bools, Floats
-from ...drawing.overdrawn.merging import merge_overdrawn
-from ...geometry.planes import TOP
-from ...preparation import make_usable
 from ...recipe import Recipe
-from ...scale import Scale, usual_radius
-from ...strokes import FILLED, PAINT, Strokes
+from ..compat import context, present
 from ..data import stand_ins
-from ..data.attribute_table import AttributeTable
-from ..data.conversion import Space, to_strokes, to_table
+from ..data.conversion import Space
+from ..data.curve_animation import find_animated
+from ..data.modifiers import is_modified
 from ..data.objects import delete, grease_pencil_of, kind_of, make_single_user
 from ..data.records import read_record
 from ..data.roles import GENERATED, layers_with, set_role
-from ..data.splines import CURVE_TYPES, bevel_radius, has_bevel, is_filled, read_curves
-from ..data.surfaces import Surfaces
+from ..data.splines import CURVE_TYPES, has_bevel, read_curves
 from ..effects import draw_on, tubes
 from ..journal import assign_item, discard_part
-from ..originals.archive import Archive, Look
-from ..originals.recorder import archive_lines, with_along, with_places
-from ..originals.snapshots import Snapshot
-from ..originals.tracking import track
-from ..originals.unfilled import flag_unfilled
-from ..schema import PATTERN, RECORD, RESULT, TUBE
+from ..schema import RECORD, RESULT, TUBE
 from ..transaction import Transaction
 from . import generated
 from .company import Company
+from .curve_plans import CurvePlan, Member, plan_curves, shared_scale_of
+from .curve_reading import CurveLines, read_shown
 from .curve_results import ensure_result, show_as_curve, show_as_strokes
-from .lines import WORD, LabelledLines
 
 _EDITED = "edited since; Overwrite Edits replaces it"
 
@@ -51,35 +40,6 @@ def result_of(obj: Object) -> Object | None:
     """The result that this is, or is the tube of."""
     result = stand_ins.source_of(obj) if kind_of(obj) == TUBE else obj
     return result if kind_of(result) == RESULT else None
-
-
-def curve_strokes(
-    source: Object, table: AttributeTable, recipe: Recipe, space: Space | None = None
-) -> tuple[Strokes, Recipe]:
-    """In the world, with the width that the curve shows or a fitting one; and the recipe for its size."""
-    space = space or Space.of(source)
-    filled = (table.curve("cyclic") > 0) & is_filled(source)
-    strokes = to_strokes(table, space, TOP, **{FILLED: filled})
-    if source.type == "CURVES" and "radius" in table.points:
-        return strokes, Scale.of(strokes).resolve_size(recipe)
-    factor = _width_factors(source, strokes, space)
-    shown_radius = bevel_radius(source) * space.scale
-    strokes = strokes.with_values(radius=np.full(len(factor), shown_radius or np.nan))
-    recipe = Scale.of(strokes).resolve_size(recipe)
-    radius = shown_radius or usual_radius(recipe, recipe.size or 1.0)
-    return strokes.with_values(radius=factor * radius), recipe
-
-
-def _width_factors(source: Object, strokes: Strokes, space: Space) -> Floats:
-    """Return (points,): factors on the line's radius."""
-    if source.type == "CURVES":
-        return np.ones(strokes.runs.total)
-    factor = strokes.radius / space.scale
-    if bevel_radius(source):
-        return factor
-    # Without a bevel the radii show nowhere, and Apply Scale multiplies them. Only their changes along a line count.
-    largest = strokes.runs.repeat(strokes.runs.max(factor))
-    return np.divide(factor, largest, out=np.ones(len(factor)), where=largest > 0)
 
 
 def _is_edited(result: Object) -> bool:
@@ -131,67 +91,71 @@ def redraw(
     company: Company | None = None,
 ) -> None:
     """For a curve, or the stand-in that it has. `then` is given the result, in the commit."""
-    source = source_of(obj)
-    result = result_of(obj)
+    if reason := why_not_redrawn(obj, force, transaction):
+        transaction.skip("object", reason)
+        return
+    source = present(source_of(obj))
+    showing = result_of(obj) or obj
+    is_curve = becomes_curve(obj, as_curve)
+    shown = read_shown(source, transaction)
+    plan = plans_made(transaction).get(obj)
+    if plan is None:
+        member = member_for(obj, source, transaction)
+        shared = shared_scale_of(result_of(obj), member.space)
+        [plan] = plan_curves([member], recipe, shared, is_curve, company or Company({}), transaction)
+    if animated := find_animated(source):
+        frame = context().scene.frame_current
+        transaction.note(f"{source.name} is drawn as on frame {frame}, without its animated {', '.join(animated)}")
+
+    def show() -> None:
+        result = ensure_result(source, showing, is_curve)
+        if is_curve:
+            show_as_curve(source, result, plan, recipe, shown.materials)
+        else:
+            show_as_strokes(source, result, plan, recipe, shown.materials)
+        if showing not in (source, result):
+            draw_on.copy_draw_on(draw_on.animated_part(showing), result)
+            _remove(showing, heir=result)
+        if then:
+            then(result)
+
+    transaction.changes.append(show)
+    transaction.done["stroke"] += len(shown.table)
+
+
+def why_not_redrawn(obj: Object, force: bool, transaction: Transaction) -> str | None:
+    source, result = source_of(obj), result_of(obj)
     if source is None:
-        transaction.skip("object", "its curve has been deleted")
-    elif result is not None and not force and _is_edited(result):
-        transaction.skip("object", _EDITED)
-    elif not len(table := read_curves(source)):
-        transaction.skip("object", "empty")
-    else:
-        showing = result or obj
-        if as_curve is None:
-            as_curve = result is not None and result.type == "CURVE"
-        archive = Archive(None if as_curve else transaction)
-        space = Space.of(stand_ins.placed_by(showing))
-        redraw_in_company = partial((company or Company({})).redraw, obj)
-
-        def draw(strokes: Strokes, sized: Recipe) -> Strokes:
-            surfaces = Surfaces(sized, transaction)
-            return surfaces.lay_down(redraw_in_company(surfaces.mark(strokes), sized))
-
-        redrawn, filled = _plan_strokes(source, table, recipe, space, archive, draw)
-
-        def show() -> None:
-            shown = ensure_result(source, showing, as_curve)
-            if as_curve:
-                show_as_curve(source, shown, redrawn, recipe)
-            else:
-                show_as_strokes(source, shown, redrawn, recipe, filled)
-            if showing not in (source, shown):
-                draw_on.copy_draw_on(draw_on.animated_part(showing), shown)
-                _remove(showing, heir=shown)
-            if then:
-                then(shown)
-
-        transaction.changes.append(show)
-        transaction.done["stroke"] += len(table)
+        return "its curve has been deleted"
+    if result is not None and not force and _is_edited(result):
+        return _EDITED
+    shown = read_shown(source, transaction)
+    if shown.has_surfaces:  # they would be hidden with it
+        return f"the modifiers of {source.name} make surfaces, which can't be drawn as lines"
+    if len(shown.table):
+        return None
+    return f"the modifiers of {source.name} leave no lines" if is_modified(source) else "empty"
 
 
-def _plan_strokes(
-    source: Object,
-    table: AttributeTable,
-    recipe: Recipe,
-    space: Space,
-    archive: Archive,
-    draw: Callable[[Strokes, Recipe], Strokes],
-) -> tuple[AttributeTable, Bools]:
-    """With the source's material slots; and whether each is filled."""
-    strokes, recipe = curve_strokes(source, table, recipe, space)
-    slots = table.curve("material_index").clip(0, max(len(source.material_slots) - 1, 0))
-    bundles = merge_overdrawn(make_usable(strokes).with_stroke_data(**{PAINT: slots}), recipe)
-    labels = np.zeros((len(bundles.leader), 2), int)
-    labels[:, WORD] = bundles.leader + 1
-    lines = LabelledLines.of(bundles.lines, labels)
-    # The plain line is stored as any drawing's is, for the day when the artist sculpts the result.
-    plain = to_table(lines.strokes, space)
-    plain = replace(plain, points={name: plain.points[name] for name in ("position", "radius")})
-    plain = archive_lines(Snapshot.of(plain), Look(recipe, Scale.of(strokes).times(1 / space.scale)), archive)
-    redrawn = draw(with_places(lines.strokes, plain), recipe)
-    like = plain.with_curves(material_index=slots[bundles.leader], **{PATTERN: lines.strokes.pattern})
-    results = with_along(lines.table_of(redrawn, space, like), redrawn, plain, recipe)
-    return track(flag_unfilled(results, redrawn, lines.strokes), redrawn.source, plain), redrawn.stroke_data[FILLED]
+def becomes_curve(obj: Object, as_curve: bool | None) -> bool:
+    """Unless `as_curve` says, a result stays what it is."""
+    result = result_of(obj)
+    return result is not None and result.type == "CURVE" if as_curve is None else as_curve
+
+
+def member_for(obj: Object, source: Object, transaction: Transaction) -> Member:
+    shown = read_shown(source, transaction)
+    space = Space.of(stand_ins.placed_by(result_of(obj) or obj))
+    return Member(obj, shown, space, CurveLines.of(source, shown.table, space))
+
+
+def _new_plans() -> dict[Object, CurvePlan]:
+    return {}
+
+
+def plans_made(transaction: Transaction) -> dict[Object, CurvePlan]:
+    """For the objects that have been redrawn ahead of their turn, in groups."""
+    return transaction.find_once(_new_plans)
 
 
 def needs_ink(obj: Object) -> bool:

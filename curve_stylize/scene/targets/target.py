@@ -18,7 +18,7 @@ from ..data.drawings import Scope, drawings_shown_at
 from ..data.neighbours import as_neighbours, as_pending, gather
 from ..data.objects import kind_of
 from ..data.records import recipe_of
-from ..data.splines import CURVE_TYPES, read_curves
+from ..data.splines import CURVE_TYPES
 from ..data.stand_ins import placed_by
 from ..data.tables import read_table
 from ..effects import draw_on
@@ -28,6 +28,7 @@ from ..originals.provenance import Provenance
 from ..schema import RESULT, RIG, TEXT, TUBE
 from ..transaction import Change, Steps, Transaction
 from . import curves, grease_pencil, rigs, texts
+from .curve_reading import curve_strokes, read_shown
 from .request import Request, StrokeInfo, material_name
 
 
@@ -58,7 +59,7 @@ class Target(ABC):
                     parts.append(as_pending(as_neighbours(drawing, provenance.lines(units).table)))
         return gather(parts)
 
-    def _choose_for_whole(self, request: Request) -> Recipe | None:
+    def choose_for_whole(self, request: Request) -> Recipe | None:
         """For a kind that has one recipe for all its strokes."""
         named = curves.source_of(self.obj) or self.obj
         return request.choose(StrokeInfo(named, "", material_name(named, 0), self._present_recipe(request)))
@@ -110,7 +111,7 @@ class CurveTarget(Target):
         force = request.scope.force
         if curves.has_own_shape(self.obj, force, self.transaction):
             yield from DrawingTarget(self.obj, self.transaction).stylize(request)
-        elif recipe := self._choose_for_whole(request):
+        elif recipe := self.choose_for_whole(request):
             add_draw_on = self._plan_draw_on(recipe, request)
             curves.redraw(self.obj, recipe, self.transaction, force, request.as_curve, add_draw_on, request.company)
         elif request.updating and kind_of(self.obj) == TUBE and curves.source_of(self.obj):
@@ -122,9 +123,9 @@ class CurveTarget(Target):
         source = curves.source_of(self.obj)
         if source is None:
             return super().as_drawn(frame) if self.obj.type == "GREASEPENCIL" else None
-        if not len(table := read_curves(source)):
+        if not len(table := read_shown(source, self.transaction).table):
             return None
-        strokes, _ = curves.curve_strokes(source, table, Recipe(), Space.of(placed_by(self.obj)))
+        strokes, _ = curve_strokes(source, table, Recipe(), Space.of(placed_by(self.obj)))
         return as_pending(make_usable(strokes))
 
     def revert(self, scope: Scope) -> Steps:
@@ -141,7 +142,7 @@ class _TrajectoryTarget(Target):
     def _plan_strokes(self, recipe: Recipe) -> Change | None: ...
 
     def stylize(self, request: Request) -> Steps:
-        recipe = self._choose_for_whole(request)
+        recipe = self.choose_for_whole(request)
         if recipe is None:
             return
         add_draw_on = self._plan_draw_on(recipe, request)

@@ -17,7 +17,7 @@ from ..data.splines import CURVE_TYPES, read_curves
 from ..data.tables import read_table
 from ..originals.archive import Archive
 from ..originals.provenance import Provenance
-from ..targets.curves import curve_strokes
+from ..targets.curve_reading import curve_strokes
 
 GUIDES = "guide"
 """Layers and objects whose names start so hold guides."""

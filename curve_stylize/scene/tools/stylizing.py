@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from itertools import chain
 
 from bpy.types import Object
 
@@ -13,6 +14,7 @@ from ..data.stand_ins import is_in_place, stand_ins_of
 from ..schema import RESULT, TUBE
 from ..targets import curves, rigs
 from ..targets.company import Company
+from ..targets.curve_groups import plan_groups
 from ..targets.request import Request
 from ..targets.target import target_of
 from ..transaction import Steps, Transaction
@@ -58,7 +60,8 @@ def redraw(objects: Iterable[Object], request: Request, transaction: Transaction
     found = _once_for_each_result(subjects(objects, transaction))
     request = replace(request, company=Company({obj: target_of(obj, transaction).as_drawn for obj in found}))
     lines_first = sorted(found, key=_is_filled_curve)
-    return _plan_each(lines_first, lambda obj: target_of(obj, transaction).stylize(request))
+    each = _plan_each(lines_first, lambda obj: target_of(obj, transaction).stylize(request))
+    return chain(plan_groups(lines_first, request, transaction), each)
 
 
 def _is_filled_curve(obj: Object) -> bool:

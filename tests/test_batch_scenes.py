@@ -71,6 +71,28 @@ def test_an_instanced_curve_gets_its_result_in_the_instance(bpy, ops):
         assert [obj.type for obj in collection.objects if not obj.hide_render] == ["GREASEPENCIL"]
 
 
+def test_a_hidden_drawing_that_particles_scatter_is_stylized(bpy, ops):
+    leaf = add_drawing(bpy, name="Leaf")
+    collect(bpy, "Unplaced", leaf)
+    bpy.ops.mesh.primitive_plane_add()
+    settings = bpy.context.object.modifiers.new("Leaves", "PARTICLE_SYSTEM").particle_system.settings
+    settings.type = "HAIR"
+    settings.count = 3
+    settings.render_type = "OBJECT"
+    settings.instance_object = leaf
+    ops.batch(preset="zigzag")
+    assert is_styled(leaf)
+
+
+def test_a_rig_is_restyled_though_hidden_in_the_viewport(bpy, ops):
+    ops.add_calligraphy()
+    rig = next(obj for obj in bpy.data.objects if obj.type == "GREASEPENCIL")
+    before = contents(first(rig))
+    rig.hide_viewport = True
+    ops.batch(preset="none", rules=f"object:{rig.name}=zigzag")
+    assert rig.curve_stylize.preset == "zigzag" and contents(first(rig)) != before
+
+
 def test_written_text_takes_its_rule_and_shows_that_preset(bpy, ops):
     ops.write_text(text="Hi", preset="copperplate")
     title = bpy.context.object
@@ -99,12 +121,16 @@ def test_line_art_is_baked_once_and_its_set_up_is_kept(bpy, ops, line_art):
     for frame in (1, 2):
         cube.rotation_euler.z = frame / 10
         cube.keyframe_insert("rotation_euler", frame=frame)
-    ops.batch(preset="none", rules="object:Lines=zigzag")
+    beside = add_drawing(bpy, [[(-1.5, -1.2), (0, -1.2), (1.5, -1.2)]])
+    beside.location.y = -1.2
+    ops.batch(preset="curls", rules="object:Lines=zigzag")
     once = baked_positions(bpy)
+    beside_once = get(first(beside), "position")
     assert len(once) == 2 and is_styled(bpy.data.objects["Lines Baked"])
     assert line_art.hide_render and line_art.modifiers[0].type == "LINEART"
-    ops.batch(preset="none", rules="object:Lines=zigzag")
-    assert len(bpy.data.objects) == 4
+    ops.batch(preset="curls", rules="object:Lines=zigzag")
+    assert len(bpy.data.objects) == 5
+    np.testing.assert_allclose(get(first(beside), "position"), beside_once, atol=1e-4)
     for before, after in zip(once, baked_positions(bpy), strict=True):
         np.testing.assert_allclose(before, after, atol=1e-4)
     ops.batch(preset="none", rules="object:Lines=curls")

@@ -17,7 +17,7 @@ from ..scene.effects import draw_on
 from ..scene.schema import RIG, TEXT
 from ..scene.targets import texts
 from ..scene.targets.generated import new_drawing
-from ..scene.tools import blend_files, libraries
+from ..scene.tools import blend_files, libraries, omissions
 from ..scene.tools.batch import Production, batch
 from ..scene.tools.picking import pick_strokes, require_strokes
 from ..scene.tools.staging import Stage
@@ -57,6 +57,7 @@ def stylize_file(task: Task, already_open: bool) -> tuple[int, list[str]]:
             if task.output.render and rules.animation:
                 _stylize_scenes(task, rules, copies)
         _finish(task.output)
+        omissions.name_blocked_drivers(transaction)  # with those that only a render evaluates
     return transaction.done["stroke"] + transaction.unchanged, notes + _describe(transaction)
 
 

@@ -56,11 +56,18 @@ def batch(
     omissions.name_generated([obj for obj in objects if obj in stage and obj not in to_bake], transaction)
     update_places(drawn)
 
-    share = len(drawn) / max(len(drawn) + len(to_bake), 1)
-    for fraction in stylizing.redraw(drawn, request, transaction, hidden_too=True):
+    def plan_line_art(obj: Object) -> Steps:
+        if obj in to_bake:
+            return line_art.bake(obj, request, transaction, production.frames)
+        return stylizing.redraw([obj], request, transaction, hidden_too=True)
+
+    # Line Art is first drawn without regard to other objects. Its bake stays apart too, or a second run would differ.
+    apart = to_bake + [obj for obj in drawn if line_art.is_bake(obj)]
+    together = [obj for obj in drawn if obj not in apart]
+    share = len(together) / max(len(together) + len(apart), 1)
+    for fraction in stylizing.redraw(together, request, transaction, hidden_too=True):
         yield share * fraction
-    bake = partial(line_art.bake, request=request, transaction=transaction, frames=production.frames)
-    for fraction in stylizing.plan_each(to_bake, bake, transaction):
+    for fraction in stylizing.plan_each(apart, plan_line_art, transaction):
         yield share + (1 - share) * fraction
     for obj, preset in chooser.presets.items():
         transaction.changes.append(partial(record, obj, preset=preset))

@@ -7,6 +7,7 @@ from bpy.types import Object
 from ...errors import StylizeError
 from ..compat import Blender, blend, context
 from ..data.objects import grease_pencil_of, why_unwritable
+from ..data.stand_ins import sources_of
 from ..targets.request import Request, StrokeInfo
 from ..transaction import Steps, Transaction
 from . import baking
@@ -19,6 +20,10 @@ def live_modifiers(obj: Object) -> list[Blender]:
     """Those that make lines in a render. One that Blender has baked has left ordinary drawings."""
     found: list[Blender] = [item for item in obj.modifiers if item.type == "LINEART" and item.show_render]
     return [item for item in found if not item.is_baked]
+
+
+def is_bake(obj: Object) -> bool:
+    return any(map(live_modifiers, sources_of(obj)))
 
 
 def is_wanted(obj: Object, request: Request) -> bool:

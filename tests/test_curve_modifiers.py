@@ -214,3 +214,20 @@ def test_one_of_many_results_can_be_sculpted_and_the_rest_reverted(bpy, ops):
     ops.revert()
     assert set(bpy.data.objects) == {*sources, edited}
     assert bounds(get(first(edited), "position")) == pytest.approx(np.array([[0, 0, 1], [4, 0, 1]]), abs=1e-4)
+
+
+def test_curves_of_one_material_share_an_ink_until_one_gets_another_colour(bpy, ops):
+    sources = add_paths(bpy)
+    ops.batch(preset="ink")
+    assert len(bpy.data.materials) == 1
+    red = bpy.data.materials.new("Red")
+    red.diffuse_color = (1, 0, 0, 1)
+    sources[0].data.materials.append(red)
+    select(bpy, sources[0].children[0])
+    ops.update()
+    reds = [source.children[0].data.materials[0].grease_pencil.color[0] == 1 for source in sources]
+    assert reds == [True] + [False] * 7
+    ops.batch(preset="ink", target="SCENE")
+    select(bpy, *(source.children[0] for source in sources))
+    ops.revert()
+    assert list(bpy.data.materials) == [red]

@@ -6,6 +6,7 @@ one call.
 """
 
 import logging
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -26,10 +27,11 @@ class Journal:
 
     undos: list[Callable[[], object]] = field(default_factory=list)
     created: list[ID] = field(default_factory=list)
-    discarded: list[ID] = field(default_factory=list)
+    discarded: set[ID] = field(default_factory=set)
     discarded_if_unused: list[ID] = field(default_factory=list)
     discarded_parts: list[bpy_struct] = field(default_factory=list)
     last_steps: list[Callable[[], object]] = field(default_factory=list)
+    found: dict[object, Any] = field(default_factory=dict)
 
 
 _open: list[Journal] = []
@@ -78,9 +80,11 @@ def _remove_discarded(journal: Journal) -> None:
     for step in journal.last_steps:
         step()
     doomed = set(journal.discarded)
+    uses = Counter(used for user in doomed for used in _references(user))
     for block in journal.discarded_if_unused:
-        if block.users == sum(_references(user).count(block) for user in doomed):
+        if block not in doomed and block.users == uses[block]:
             doomed.add(block)
+            uses.update(_references(block))
     if doomed:
         blend().batch_remove(doomed)
 
@@ -89,6 +93,11 @@ def _references(user: ID) -> list[Blender]:
     """An object's data and action, or that data's materials."""
     animation = getattr(user, "animation_data", None)
     return [getattr(user, "data", None), animation and animation.action, *getattr(user, "materials", ())]
+
+
+def found_so_far() -> dict[object, Any]:
+    """Where to keep what is slow to look up, until the end of the open `atomic()`. Outside one, nothing is kept."""
+    return _open[0].found if _open else {}
 
 
 def on_rollback(undo: Callable[[], object]) -> None:
@@ -108,8 +117,8 @@ def note_created(block: _Block) -> _Block:
 def discard(block: ID) -> None:
     """Remove a data-block when all else has succeeded. Its name is free at once."""
     with atomic():
-        assign(block, name=".discarded")
-        _open[0].discarded.append(block)
+        assign(block, name=f"~discarded {block.session_uid}")  # unique and last in order, which Blender finds at once
+        _open[0].discarded.add(block)
 
 
 def discard_if_unused(block: ID) -> None:
@@ -122,6 +131,14 @@ def assign(owner: bpy_struct, **values: Any) -> None:
     """Set properties of anything that stays in the file until the end, in order."""
     for name, value in values.items():
         _assign(owner, name, value)
+
+
+def change(owner: bpy_struct, **values: Any) -> None:
+    """`assign` those that differ. Even an idle write to some properties has Blender go through the whole scene."""
+    assign(
+        owner,
+        **{name: value for name, value in values.items() if plain_value(getattr(owner, name)) != plain_value(value)},
+    )
 
 
 def _assign(owner: bpy_struct, name: str, value: Any) -> None:

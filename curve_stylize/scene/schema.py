@@ -120,6 +120,8 @@ SHARED_COLOURS = "curve_stylize_shared_colours"
 """On that material too: the colours that both last had, which tell which of the two has been changed."""
 INK_SLOT = "curve_stylize_slot"
 """On a stand-in's material: the source's material slot that it stands for."""
+INK_SHARED = "curve_stylize_shared"
+"""On an ink that was made for all the curves of a drawing that have one material."""
 INK_COLOUR = "curve_stylize_colour"
 """On a stand-in's material: the colour that we gave it, which tells whether the artist has changed that."""
 

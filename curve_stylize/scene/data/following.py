@@ -13,12 +13,12 @@ from bpy.types import ChildOfConstraint, Object
 from mathutils import Matrix
 
 from ...arrays import Floats
-from ..compat import blend
 from ..journal import assign, assign_item, discard_part, is_discarded, on_rollback
 from ..schema import FOLLOW_SOURCE, PATH_SUSPENDED
 from .objects import curve_of, linked_duplicates, why_unwritable
 from .placement import is_path, is_same_matrix, note_placement, seat_on, set_parent
 from .records import read_record, record
+from .relations import children_of, users_of
 
 _FIRST_SEAT = np.eye(4).ravel()  # format 1 set no parent inverse
 
@@ -46,8 +46,8 @@ def _seat_of(stand_in: Object) -> Floats:
 def _is_path_needed(curve: Object) -> bool:
     if why_unwritable(curve) or curve_of(curve).animation_data or (curve.field and curve.field.type == "GUIDE"):
         return True
-    users = blend().user_map(subset=[curve, *linked_duplicates(curve)], value_types={"OBJECT", "CURVE"})
-    return any(read_record(user, "seat") is None for each in users.values() for user in each)
+    users = (user for each in (curve, *linked_duplicates(curve)) for user in users_of(each))
+    return any(read_record(user, "seat") is None for user in users)
 
 
 def _constrain(obj: Object) -> None:
@@ -82,7 +82,7 @@ def resume_path(source: Object) -> None:
     duplicates = linked_duplicates(source)
     if any(read_record(other, "hidden") for other in duplicates):
         return
-    for child in (child for user in (source, *duplicates) for child in user.children):
+    for child in (child for user in (source, *duplicates) for child in children_of(user)):
         if child.parent_type == "OBJECT" and not is_discarded(child):  # it came meanwhile, and would jump
             _constrain(child)
     assign(curve_of(source), use_path=True)

@@ -1,12 +1,14 @@
 """Grease Pencil materials in the colours of a curve's or a Text object's own."""
 
+from typing import cast
+
 import numpy as np
 from bpy.types import Material, Node, Object
 
 from ...arrays import Ints
 from ..compat import HAS_FILL_IDS, Blender, has_item
-from ..journal import assign, assign_item
-from ..schema import INK_COLOUR, INK_SLOT, PLAIN_MATERIAL
+from ..journal import assign, assign_item, discard_if_unused, found_so_far, note_created
+from ..schema import INK_COLOUR, INK_SHARED, INK_SLOT, PLAIN_MATERIAL
 from .materials import INK, Colour, add_slot, new_material
 from .objects import grease_pencil_of
 
@@ -56,11 +58,16 @@ def _value_of(socket: Blender) -> Blender | None:
 
 
 def follow_materials(
-    source: Object, stand_in: Object, filled: bool = False, materials: list[Material | None] | None = None
+    source: Object,
+    stand_in: Object,
+    filled: bool = False,
+    materials: list[Material | None] | None = None,
+    shares: bool = False,
 ) -> Ints:
     """Give the stand-in an ink for each of the source's slots, or of the `materials`, and return the inks' slots.
 
-    An ink follows its material's colour until the artist recolours it.
+    An ink follows its material's colour until the artist recolours it. A stand-in that `shares` takes the ink that
+    another of its job has been given for the same material.
     """
     slots = []
     for index, material in enumerate(materials or [slot.material for slot in source.material_slots] or [None]):
@@ -68,16 +75,44 @@ def follow_materials(
         slot = _slot_for(stand_in, index)
         if slot is None:
             slot = len(stand_in.material_slots)
-            ink = new_material(f"{material.name} Ink" if material else "Ink", colour, colour if filled else None)
-            ink[INK_SLOT] = index
-            ink[INK_COLOUR] = colour
-            add_slot(grease_pencil_of(stand_in), ink)
+            add_slot(grease_pencil_of(stand_in), (_shared_ink if shares else _new_ink)(material, index, filled))
         elif held := stand_in.material_slots[slot].material:
             twins = [own for own in grease_pencil_of(stand_in).materials if own and own.get(PLAIN_MATERIAL) == held]
+            is_shared = held.get(INK_SHARED) and held.users > 1
+            if is_shared and not _is_same(held[INK_COLOUR], colour):
+                held = _part_from_others(stand_in, slot, held, colour)
+                for twin in twins:
+                    assign_item(twin, PLAIN_MATERIAL, held)
             for own in (held, *twins):
                 _recolour(own, index, colour, filled)
         slots.append(slot)
     return np.array(slots, np.int32)
+
+
+def _new_ink(material: Material | None, index: int, filled: bool) -> Material:
+    colour = colour_of(material)
+    ink = new_material(f"{material.name} Ink" if material else "Ink", colour, colour if filled else None)
+    ink[INK_SLOT] = index
+    ink[INK_COLOUR] = colour
+    return ink
+
+
+def _shared_ink(material: Material | None, index: int, filled: bool) -> Material:
+    made, key = found_so_far(), (_shared_ink, material, index, filled)
+    if key not in made:
+        made[key] = _new_ink(material, index, filled)
+        made[key][INK_SHARED] = True
+    return cast(Material, made[key])
+
+
+def _part_from_others(stand_in: Object, slot: int, ink: Material, colour: Colour) -> Material:
+    """Give it a copy of a shared ink that is about to get a new colour, since the others' curves may keep the old."""
+    made, key = found_so_far(), (_part_from_others, ink, colour)
+    if key not in made:
+        made[key] = note_created(ink.copy())
+    assign(stand_in.material_slots[slot], material=made[key])
+    discard_if_unused(ink)
+    return cast(Material, made[key])
 
 
 def _slot_for(stand_in: Object, index: int) -> int | None:

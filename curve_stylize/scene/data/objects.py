@@ -12,6 +12,7 @@ from ..journal import assign, discard, discard_if_unused, is_discarded, note_cre
 from ..schema import OWN_ACTION
 from .placement import hand_over_children, seat_on
 from .records import check_record, read_record, record
+from .relations import collections_of, forget_relations
 
 
 def grease_pencil_of(obj: Object) -> GreasePencilData:
@@ -57,7 +58,7 @@ def link_beside(obj: Object, beside: Object | None) -> None:
 
 
 def _collections_for(beside: Object | None) -> list[Collection]:
-    shared = beside.users_collection if beside else ()
+    shared = collections_of(beside) if beside else ()
     for collections in (shared, [context().collection], [present(context().scene.collection)]):
         if writable := [each for each in collections if each.is_editable and not each.override_library]:
             return writable
@@ -92,6 +93,7 @@ def duplicate(obj: Object, beside: Object) -> Object:
     copy = note_created(obj.copy()).make_local(clear_liboverride=True)
     copy.data = cast(Blender, data)
     link_beside(copy, beside)
+    forget_relations()
     return copy
 
 

@@ -8,6 +8,7 @@ from mathutils import Matrix
 
 from ..compat import Blender
 from ..journal import is_discarded, on_rollback, plain_value
+from .relations import children_of, note_related, parents_of
 
 # In the order in which they must be set: a new parent resets the inverse, and the world matrix sets the channels.
 _PARENTING = ("parent", "parent_type", "parent_bone", "parent_vertices", "matrix_parent_inverse")
@@ -27,7 +28,8 @@ def note_placement(obj: Object) -> None:
 
 
 def is_same_matrix(one: Blender, other: Blender) -> bool:
-    return bool(np.allclose(one, other, rtol=_ROUNDING, atol=_ROUNDING))
+    one, other = np.asarray(one), np.asarray(other)
+    return bool((abs(one - other) <= _ROUNDING * (1 + abs(other))).all())
 
 
 def is_path(obj: Object | None) -> bool:
@@ -39,6 +41,7 @@ def seat_on(child: Object, parent: Object) -> None:
     """Put the child in its parent's space, so that it stays there if the parent is cleared or changed."""
     note_placement(child)
     child.parent = parent
+    note_related(parents_of, child)
     child.parent_type = "OBJECT"
     child.matrix_world = parent.matrix_world
     # An object's own transform has no shear, so the inverse is taken of what it could hold.
@@ -56,6 +59,7 @@ def set_parent(child: Object, parent: Object | None) -> None:
     if child.parent and (child.parent_type != "OBJECT" or is_path(child.parent)):
         outer = world @ child.matrix_basis.inverted_safe()
     child.parent = parent
+    note_related(parents_of, child)
     if parent is None:
         child.matrix_world = world
     else:
@@ -66,7 +70,7 @@ def set_parent(child: Object, parent: Object | None) -> None:
 def hand_over_children(obj: Object, heir: Object | None) -> None:
     while heir is not None and is_path(heir):
         heir = heir.parent
-    for child in obj.children:
+    for child in children_of(obj):
         if not is_discarded(child):
             set_parent(child, None if heir is None or _descends_from(heir, child) else heir)
 
@@ -85,9 +89,10 @@ def take_place_of(obj: Object, other: Object, with_parent: bool) -> None:
     if takes_parent:
         for name in _PARENTING:
             setattr(obj, name, getattr(other, name))
+        note_related(parents_of, obj)
     obj.matrix_world = other.matrix_world
     if takes_parent:  # the parent may be a bone or a path, which setting the world matrix overlooks
         obj.matrix_basis = other.matrix_basis
-    for child in () if is_path(obj) else obj.children:
+    for child in () if is_path(obj) else children_of(obj):
         note_placement(child)
         child.matrix_parent_inverse = shift @ child.matrix_parent_inverse

@@ -9,13 +9,14 @@ import json
 from bpy.types import ID, Object, ViewLayer
 
 from ..compat import blend, has_item, present
-from ..journal import assign, atomic, is_discarded, note_created
+from ..journal import atomic, change, is_discarded, note_created
 from ..schema import RECORD, RESULT, RIG, TEXT, TUBE
 from .following import follow, is_adrift, is_seated, leader_of, resume_path, stop_following
 from .keyframes import copy_curve, fcurves, find_curve
 from .objects import duplicate, kind_of, link_beside, new_object, why_unwritable
 from .placement import take_place_of
 from .records import forget, read_record, record
+from .relations import collections_of, find_pointing, note_related
 from .visibility import (
     VISIBILITY,
     copy_visibility,
@@ -30,6 +31,8 @@ _MOTION = ("location", "rotation_euler", "rotation_quaternion", "rotation_axis_a
 
 
 def sources_of(obj: Object) -> list[Object]:
+    if not has_item(obj, RECORD):
+        return []
     if read_record(obj, "sources") is not None:
         return _recorded_sources(obj)
     # In format 1 a result, a tube or a bake was its source's child, and texts and rigs didn't know theirs.
@@ -49,12 +52,8 @@ def stand_ins_of(source: Object, *kinds: str) -> list[Object]:
     """Of these kinds, or of any. A deleted object may linger in the file, in no collection."""
     return [
         obj
-        for obj in blend().objects
-        if has_item(obj, RECORD)
-        and source in sources_of(obj)
-        and (not kinds or kind_of(obj) in kinds)
-        and not is_discarded(obj)
-        and obj.users_collection
+        for obj in find_pointing(sources_of, source)
+        if (not kinds or kind_of(obj) in kinds) and not is_discarded(obj) and collections_of(obj)
     ]
 
 
@@ -69,7 +68,7 @@ def hide_behind(source: Object, stand_in: Object) -> None:
     """A new object takes over where and when the source shows, and its place in the selection."""
     if not sources_of(stand_in):
         copy_visibility(source, stand_in)
-        stand_in.hide_render = not _was_rendered(source)
+        change(stand_in, hide_render=not _was_rendered(source))
         pass_on_view_layers(source, stand_in)
     hide_source(source, stand_in)
 
@@ -86,13 +85,14 @@ def hide_source(source: Object, stand_in: Object) -> None:
     if read_record(source, "hidden") is None:
         hidden_in = [_name_of(layer) for layer in layers if source.hide_get(view_layer=layer)]
         _mark_hidden(source, not source.hide_render, hidden_in)
-    stop_rendering(source)
     for layer in layers:
         set_hidden(source, True, layer)
+    stop_rendering(source)  # last, since the next question to a view layer has Blender rebuild it
 
 
 def _point_to(stand_in: Object, sources: list[Object]) -> None:
     record(stand_in, sources={str(index): source for index, source in enumerate(sources)}, was_rendered=None)
+    note_related(sources_of, stand_in)
 
 
 def _mark_hidden(source: Object, was_rendered: bool, hidden_in: list[list[str]]) -> None:
@@ -108,10 +108,10 @@ def show_again(source: Object) -> None:
     if (hidden := read_record(source, "hidden")) is None:
         return
     hidden_in = json.loads(hidden["hidden_in"])
-    resume_rendering(source, _was_rendered(source))
     for layer in view_layers_with(source):
         if _name_of(layer) not in hidden_in:
             set_hidden(source, False, layer)
+    resume_rendering(source, _was_rendered(source))
     forget(source, "hidden")
     resume_path(source)
 
@@ -136,12 +136,12 @@ def bring_back(stand_in: Object) -> Object:
     source = sources_of(stand_in)[0]
     if set(stand_ins_of(source, kind_of(stand_in))) - {stand_in}:
         source = duplicate(source, beside=stand_in)
-    elif not source.users_collection:
+    elif not collections_of(source):
         link_beside(source, stand_in)
     if not is_in_place(stand_in):
         take_place_of(source, stand_in, with_parent=not _goes_with_source(stand_in))
     show_again(source)
-    assign(source, **{name: getattr(stand_in, name) for name in VISIBILITY})
+    change(source, **{name: getattr(stand_in, name) for name in VISIBILITY})
     _copy_keys(stand_in, source, (*_MOTION, *VISIBILITY))
     pass_on_view_layers(stand_in, source)
     return source

@@ -7,7 +7,7 @@ from typing import cast
 from bpy.types import FCurve, FModifier, FModifierLimits, Object, ViewLayer
 
 from ..compat import blend, context, present
-from ..journal import assign, discard_part, is_discarded, on_rollback
+from ..journal import assign, change, discard_part, is_discarded, on_rollback
 from ..schema import KEEP_HIDDEN
 from .keyframes import add_driver, copy_curve, fcurves, find_curve, find_driver, remove_driver
 from .objects import leave_mode, set_selected
@@ -20,9 +20,13 @@ def view_layers_with(*objects: Object) -> Iterator[ViewLayer]:
     """Of all scenes, those that hold all these objects."""
     for scene in blend().scenes:
         for layer in scene.view_layers if scene.is_editable else ():
-            objects[0].hide_get(view_layer=layer)  # brings its list of objects up to date, evaluating nothing
-            if all(layer.objects.get(obj.name) == obj for obj in objects):
+            if all(_is_in(obj, layer) for obj in objects):
                 yield layer
+
+
+def _is_in(obj: Object, layer: ViewLayer) -> bool:
+    # Asking brings the layer's list of objects up to date, evaluating nothing. Searching that list is much slower.
+    return obj.hide_get(view_layer=layer) or obj.visible_get(view_layer=layer) or layer.objects.get(obj.name) == obj
 
 
 def set_hidden(obj: Object, hidden: bool, layer: ViewLayer) -> None:
@@ -47,8 +51,7 @@ def pass_on_view_layers(old: Object, new: Object) -> None:
 
 def copy_visibility(old: Object, new: Object) -> None:
     """To a new object, with the keys and drivers."""
-    for name in (*VISIBILITY, *_DISPLAY):
-        setattr(new, name, getattr(old, name))
+    change(new, **{name: getattr(old, name) for name in (*VISIBILITY, *_DISPLAY)})
     for curve in fcurves(old):
         if curve.data_path in (*VISIBILITY, *_DISPLAY):
             copy_curve(curve, new)

@@ -57,7 +57,7 @@ def show_as_strokes(
     make_single_user(result)
     slots = plan.table.curves["material_index"]
     has_fills = is_filled(source) or bool(plan.filled.any())
-    ink_slots = follow_materials(source, result, has_fills, materials)
+    ink_slots = follow_materials(source, result, has_fills, materials, shares=plan.shared_scale is not None)
     table = plan.table.with_curves(material_index=ink_slots[slots])
     if has_fills:
         table = with_fills(table, np.where(plan.filled, slots + 1, 0), np.ones(len(table), bool))

@@ -30,6 +30,7 @@ from ..data.conversion import WORLD
 from ..data.objects import check_writable, kind_of, new_grease_pencil, new_object
 from ..data.placement import set_parent
 from ..data.records import read_record, recipe_of
+from ..data.relations import note_related, parents_of
 from ..journal import assign, assign_item, atomic, is_discarded
 from ..schema import CLOSED, NIB, ORDER, RIG, SPACING, STROKE, WIDTH
 from ..transaction import Change
@@ -201,6 +202,7 @@ def new_keypoint(rig: Object, matrix: Matrix, stroke: int, order: float) -> Obje
     keypoint = new_object("Key-Point", None, rig)
     keypoint.empty_display_type = "SPHERE"
     keypoint.parent = rig
+    note_related(parents_of, keypoint)
     keypoint.matrix_basis = matrix
     enlist(keypoint, stroke, order)
     return keypoint

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from itertools import chain
 
 from bpy.types import Object
 
@@ -10,9 +11,11 @@ from ..data.objects import why_unwritable
 from ..data.records import check_record
 from ..data.splines import CURVE_TYPES, is_filled
 from ..data.stand_ins import is_in_place, stand_ins_of
+from ..journal import atomic
 from ..schema import RESULT, TUBE
 from ..targets import curves, rigs
 from ..targets.company import Company
+from ..targets.curve_groups import plan_groups
 from ..targets.request import Request
 from ..targets.target import target_of
 from ..transaction import Steps, Transaction
@@ -31,7 +34,9 @@ def shown_by(obj: Object) -> list[Object]:
 def subjects(objects: Iterable[Object], transaction: Transaction, hidden_too: bool = False) -> list[Object]:
     """What shows the objects' strokes, each once, and only if it can be changed."""
     found = []
-    for subject in dict.fromkeys(shown for obj in objects for shown in shown_by(obj)):
+    with atomic():  # nothing is written, but the stand-ins are then looked up once for all
+        showing = dict.fromkeys(shown for obj in objects for shown in shown_by(obj))
+    for subject in showing:
         if reason := why_unwritable(subject):
             transaction.skip("object", reason)
         elif not (hidden_too or subject.visible_get()):
@@ -60,7 +65,8 @@ def redraw(objects: Iterable[Object], request: Request, transaction: Transaction
     found = _once_for_each_result(subjects(objects, transaction, hidden_too))
     request = replace(request, company=Company({obj: target_of(obj, transaction).as_drawn for obj in found}))
     lines_first = sorted(found, key=_is_filled_curve)
-    return plan_each(lines_first, lambda obj: target_of(obj, transaction).stylize(request), transaction)
+    each = plan_each(lines_first, lambda obj: target_of(obj, transaction).stylize(request), transaction)
+    return chain(plan_groups(lines_first, request, transaction), each)
 
 
 def _is_filled_curve(obj: Object) -> bool:

@@ -194,4 +194,54 @@ def text(_data: Path) -> None:
     report("2,000 letters over that", best(lambda: setattr(settings, "text", words), 1) / short, "x", at_most=100)
 
 
-SECTIONS = operators, rigs, playback, live, shot, long_shot, edits, text
+def _curve_objects(strokes: cs.Strokes):
+    """A new file with a curve object for each stroke."""
+    bpy = start_blender()
+    bpy.ops.wm.read_homefile(use_empty=True)
+    for line in strokes.runs.split(strokes.positions):
+        curve = bpy.data.curves.new("Path", "CURVE")
+        points = curve.splines.new("POLY").points
+        points.add(len(line) - 1)
+        points.foreach_set("co", np.column_stack([line, np.ones(len(line))]).ravel())
+        bpy.context.scene.collection.objects.link(bpy.data.objects.new("Path", curve))
+    bpy.context.view_layer.update()
+
+
+def _drawing_objects(strokes: cs.Strokes):
+    """A new file with a Grease Pencil object for each stroke."""
+    bpy = start_blender()
+    bpy.ops.wm.read_homefile(use_empty=True)
+    for index in range(len(strokes)):
+        bpy.ops.object.grease_pencil_add(type="EMPTY")
+        _add(bpy.context.object.data.layers[0].frames[0].drawing, strokes.select(np.array([index])))
+
+
+def curve_objects(data: Path) -> None:
+    bpy, ops = _scene()
+    batch = partial(ops.batch, preset="ink", target="SCENE")
+
+    def stylize_and_select(strokes: cs.Strokes) -> None:
+        _curve_objects(strokes)
+        batch()
+        bpy.ops.object.select_all(action="SELECT")
+
+    times = {}
+    for count in (200, 2000):
+        strokes = real_strokes(data, count)
+        times[count] = {
+            "Batch": best(batch, 2, partial(_curve_objects, strokes)),
+            "Revert": best(ops.revert, 2, partial(stylize_and_select, strokes)),
+        }
+    for name, seconds in times[2000].items():
+        report(f"{name}: 2,000 curve objects ({seconds:.1f} s), over 200", seconds / times[200][name], "x", at_most=12)
+
+    strokes = real_strokes(data, 1000)
+    as_curve = best(batch, 2, partial(_curve_objects, strokes)) / len(strokes)
+    in_drawing = best(batch, 2, partial(_scene, strokes)) / len(strokes)
+    as_object = best(batch, 1, partial(_drawing_objects, strokes.select(np.arange(200)))) / 200
+    what = f"a stroke as a curve object ({1e3 * as_curve:.2f} ms), over"
+    report(f"{what} one in a drawing of 1,000", as_curve / in_drawing, "x", at_most=3)
+    report(f"{what} one as a Grease Pencil object", as_curve / as_object, "x", at_most=3)
+
+
+SECTIONS = operators, curve_objects, rigs, playback, live, shot, long_shot, edits, text

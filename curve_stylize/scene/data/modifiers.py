@@ -5,6 +5,7 @@ as curves is read as it is. If a mesh comes out, the modifiers are run again on 
 """
 
 from dataclasses import dataclass, replace
+from typing import cast
 
 import numpy as np
 from bpy.types import Material, Modifier, NodesModifier, NodeTree, Object
@@ -21,8 +22,19 @@ from .tables import read_table
 from .wires import HAS_WIDTH, INSTANCE_SCALE, IS_FILLED, or_one, read_vertices, read_wire, write_wire
 
 _ALWAYS_ON_SPLINES = ("HOOK", "SOFT_BODY", "MESH_DEFORM")
-_DEFORMING = (*_ALWAYS_ON_SPLINES, "ARMATURE", "CAST", "CURVE", "LATTICE", "SHRINKWRAP", "SIMPLE_DEFORM", "SMOOTH")
-_DEFORMING += ("WARP", "WAVE", "MESH_CACHE")
+_WARPING = (
+    "ARMATURE",
+    "CAST",
+    "CURVE",
+    "LATTICE",
+    "MESH_CACHE",
+    "SHRINKWRAP",
+    "SIMPLE_DEFORM",
+    "SMOOTH",
+    "WARP",
+    "WAVE",
+)
+_DEFORMING = (*_ALWAYS_ON_SPLINES, *_WARPING)
 _ONLY_FOR_FACES = ("BEVEL", "DECIMATE", "EDGE_SPLIT", "REMESH", "SOLIDIFY", "TRIANGULATE", "WIREFRAME")
 """These change a tube's skin and not its course, and would double or delete a wire."""
 
@@ -91,15 +103,21 @@ class _Copy:
             self.obj.modifiers.remove(modifier)
             return
         modifier.show_viewport = True
+        modifier.use_pin_to_last = False
         if modifier.type == "SUBSURF":
             modifier.levels = modifier.render_levels
         if tree := tree_of(modifier):
-            _swap_tree(modifier, wire_nodes.as_rendered(tree))
+            modifier.node_group = wire_nodes.as_rendered(tree)  # a copy has the same inputs, so their values are kept
 
     def _evaluate(self) -> Object:
         layer = self.scene.view_layers[0]
         layer.update()
         return self.obj.evaluated_get(present(layer.depsgraph))
+
+    def _evaluate_geometry(self) -> Blender:
+        """Its mesh and curves last only as long as it is held."""
+        evaluated: Blender = self._evaluate()
+        return evaluated.evaluated_geometry()
 
     def read(self) -> ShownCurves:
         later = list(self.obj.modifiers)[self._count_on_splines() :]
@@ -139,9 +157,7 @@ class _Copy:
 
     def _read_curves(self) -> tuple[AttributeTable, bool]:
         """Return what comes out as curves, and whether a mesh does too."""
-        for modifier in self.obj.modifiers:
-            modifier.use_pin_to_last = False
-        geometry: Blender = self._evaluate().evaluated_geometry()
+        geometry = self._evaluate_geometry()
         has_mesh = bool(geometry.mesh and len(geometry.mesh.vertices))
         for material in geometry.mesh.materials if has_mesh else ():
             if material:
@@ -177,8 +193,8 @@ class _Copy:
         for modifier in later:
             modifier.show_viewport = modifier.type not in _ONLY_FOR_FACES
             if tree := tree_of(modifier):
-                _swap_tree(modifier, wire_nodes.as_wires(tree, self.materials))
-        geometry: Blender = self._evaluate().evaluated_geometry()
+                cast(NodesModifier, modifier).node_group = wire_nodes.as_wires(tree, self.materials)
+        geometry = self._evaluate_geometry()
         if not (geometry.mesh and len(geometry.mesh.vertices)):
             return EMPTY, False
         if len(geometry.mesh.polygons):
@@ -191,9 +207,9 @@ class _Copy:
             return None, np.empty(0)
         for modifier in later:
             modifier.show_viewport = False
-        geometry: Blender = self._evaluate().evaluated_geometry()
+        geometry = self._evaluate_geometry()
         bevel = read_vertices(geometry.mesh)
-        if not len(bevel) and all(modifier.type == "NODES" for modifier in later):
+        if not len(bevel) and later[0].type == "NODES":
             return None, np.empty(0)
         table = self._read_splines()
         if not len(table):
@@ -202,9 +218,3 @@ class _Copy:
         mesh = note_created(blend().meshes.new(".scratch"))
         write_wire(mesh, lines, bevel_radius(self.source), is_filled(self.source), bevel)
         return note_created(blend().objects.new(".scratch", mesh)), bevel_radius(self.source) * lines.points["radius"]
-
-
-def _swap_tree(modifier: Blender, tree: NodeTree) -> None:
-    """For a copy of its tree, so the modifier keeps its inputs."""
-    if modifier.node_group != tree:
-        modifier.node_group = tree

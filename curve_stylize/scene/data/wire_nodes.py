@@ -40,10 +40,10 @@ class _Editor(Graph):
         links = [link for link in socket.links if not link.is_muted]
         return links[0].from_socket if links else getattr(socket, "default_value", None)
 
-    def reroute(self, old: NodeSocket, new: NodeSocket) -> None:
-        for socket in [link.to_socket for link in old.links or () if not link.is_muted]:
+    def reroute(self, old: Blender, new: NodeSocket) -> None:
+        for socket in [link.to_socket for link in old.links if not link.is_muted]:
             self.tree.links.new(new, socket)
-        for link in old.links or ():  # an input that takes many links has kept the old one
+        for link in old.links:  # an input that takes many links has kept the old one
             self.tree.links.remove(link)
 
 
@@ -113,8 +113,8 @@ def _mark_material(editor: _Editor, node: Node, geometry: NodeSocket, materials:
             matches = editor("MaterialSelection", {"Material": material})
             number = editor.math("MAXIMUM", number, editor.math("MULTIPLY", matches, index + 1))
     slot = editor("SampleIndex", {0: cube, "Value": number}, domain="FACE")
-    inputs = {0: geometry, "Selection": editor.feed(node.inputs["Selection"]), "Name": SLOT, "Value": slot}
-    return editor("StoreNamedAttribute", inputs)
+    selection = editor.feed(node.inputs["Selection"])
+    return editor("StoreNamedAttribute", {0: geometry, "Selection": selection, "Name": SLOT, "Value": slot})
 
 
 def new_head(wire: Object | None) -> NodeTree:

@@ -57,7 +57,7 @@ def _as_member(obj: Object, request: Request, transaction: Transaction) -> tuple
     member = curves.member_for(obj, source, transaction)
     shared = shared_scale_of(result, member.space)
     recipe = target.choose_for_whole(request) if shared or result is None else None
-    return recipe and ((recipe, shared, curves.becomes_curve(obj, request.as_curve)), member)
+    return None if recipe is None else ((recipe, shared, curves.becomes_curve(obj, request.as_curve)), member)
 
 
 def _measure_drawing(members: Sequence[Member], recipe: Recipe) -> Scale | None:

@@ -231,6 +231,16 @@ def test_animation_that_the_result_lacks_is_named(bpy, ops, capfd):
     assert "animated bevel start or end, Array modifier" in capfd.readouterr().out
 
 
+def test_each_ring_of_a_long_array_gets_the_pattern(bpy, ops):
+    bpy.ops.curve.primitive_bezier_circle_add()
+    array = bpy.context.object.modifiers.new("Array", "ARRAY")
+    array.count, array.relative_offset_displace = 12, (2, 0, 0)
+    ops.stylize(preset="zigzag")
+    rings = strokes(first(bpy.context.object))
+    assert len(rings) == 12
+    assert all(np.ptp(np.linalg.norm(ring - ring.mean(axis=0), axis=1)) > 0.05 for ring in rings)
+
+
 def add_paths(bpy):
     sources = [add_line(bpy, (0, 0, 0), (1 + index, 0, 0)) for index in range(8)]
     for index, source in enumerate(sources):

@@ -48,6 +48,11 @@ class ShownCurves:
     has_surfaces: bool = False
     """Whether it also shows faces that are no line's bevel or fill"""
 
+    @property
+    def may_be_copies(self) -> bool:
+        """Whether the lines came out of modifiers that can do more than move control points."""
+        return HAS_WIDTH in self.table.curves
+
 
 def own_materials(obj: Object) -> list[Material | None]:
     return [slot.material for slot in obj.material_slots] or [None]

@@ -14,7 +14,7 @@ from ...recipe import Recipe
 from ...scale import Scale
 from ..transaction import Steps, Transaction
 from . import curves
-from .curve_plans import Member, join_lines, plan_curves, shared_scale_of
+from .curve_plans import Member, join_lines, measure_pieces, plan_curves, shared_scale_of
 from .curve_reading import flatten_together, read_shown
 from .request import Request
 from .target import CurveTarget, target_of
@@ -69,4 +69,4 @@ def _measure_drawing(members: Sequence[Member], recipe: Recipe) -> Scale | None:
     if len(points) < _FEWEST:
         return None
     thickness, _, spread = np.sqrt(np.abs(np.linalg.eigvalsh(np.cov(points.T))))
-    return Scale.of(strokes) if recipe.size or thickness <= _FLAT * spread else None
+    return measure_pieces(strokes) if recipe.size or thickness <= _FLAT * spread else None

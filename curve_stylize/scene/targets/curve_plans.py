@@ -33,6 +33,7 @@ from .lines import WORD, LabelledLines
 
 SHARED_SCALE = "shared_scale"
 """In a result's record: the `Scale` of the drawing that its curve is part of, and then its own scale at that time."""
+_MOST_EXTENT = 3.0  # extents of a typical stroke; motifs that suit a wider spread of shapes are too large for each one
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,12 @@ def shared_scale_of(result: Object | None, space: Space) -> Scale | None:
     return Scale(*stored[:-1]).times(space.scale / stored[-1]) if stored else None
 
 
+def measure_pieces(strokes: Strokes) -> Scale:
+    """For the curves of many objects or a modifier's copies, which may be spread far wider than any of them is."""
+    scale = Scale.of(strokes)
+    return replace(scale, extent=min(scale.extent, _MOST_EXTENT * scale.stroke_extent or scale.extent))
+
+
 def join_lines(members: Sequence[Member]) -> CurveLines:
     """As the strokes of one drawing, which all face one way."""
     if len(members) == 1:
@@ -83,7 +90,8 @@ def plan_curves(
 ) -> list[CurvePlan]:
     """They go through the pipeline together. Without a `shared` scale, the size is the one that suits them."""
     joined = join_lines(members)
-    recipe = (shared or Scale.of(joined.strokes)).resolve_size(recipe)
+    measure = measure_pieces if members[0].shown.may_be_copies else Scale.of
+    recipe = (shared or measure(joined.strokes)).resolve_size(recipe)
     strokes = joined.with_widths(recipe)
     each = Runs.of([len(member.shown.table) for member in members])
     slots = np.concatenate([_slots_of(member.shown) for member in members])
@@ -98,7 +106,7 @@ def plan_curves(
     archive = Archive(None if as_curve else transaction)
     plain = to_table(_in_own_spaces(lines.strokes, owner, members), WORLD)
     plain = replace(plain, points={name: plain.points[name] for name in ("position", "radius")})
-    scale = shared or Scale.of(strokes)
+    scale = shared or measure(strokes)
     looks = {size: Look(recipe, scale.times(1 / size)) for size in (member.space.scale for member in members)}
     numbers = {size: archive.keep_look(look) for size, look in looks.items()}
     plain = archive_lines(Snapshot.of(plain), looks[members[0].space.scale], archive)

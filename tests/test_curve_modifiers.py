@@ -241,6 +241,15 @@ def test_each_ring_of_a_long_array_gets_the_pattern(bpy, ops):
     assert all(np.ptp(np.linalg.norm(ring - ring.mean(axis=0), axis=1)) > 0.05 for ring in rings)
 
 
+def test_a_bevel_that_draws_itself_keeps_its_copies(bpy, ops):
+    source = add_line(bpy, bevel=0.02)
+    source.modifiers.new("Array", "ARRAY").count = 3
+    select(bpy, source)
+    ops.animate()
+    tube = source.children[0].data
+    assert len(tube.curves) == 3 and get(tube, "radius") == pytest.approx(1, rel=0.01)
+
+
 def add_paths(bpy):
     sources = [add_line(bpy, (0, 0, 0), (1 + index, 0, 0)) for index in range(8)]
     for index, source in enumerate(sources):

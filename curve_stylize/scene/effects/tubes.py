@@ -6,11 +6,13 @@ from bpy.types import Curve, Material, NodesModifier, NodeTree, Object
 from ..compat import Blender, blend
 from ..data.attribute_table import POLY, AttributeTable
 from ..data.evaluation import as_polylines
+from ..data.modifiers import is_modified, read_modified
 from ..data.nodes import add_modifier, modifier_of, modifier_or_remains, remove_modifier, set_group, set_inputs
 from ..data.objects import delete, replace_data
-from ..data.splines import read_curves
+from ..data.splines import bevel_radius, read_curves
 from ..data.stand_ins import bring_back, hide_behind, new_stand_in, settle, source_of
 from ..data.tables import write_table
+from ..data.wires import HAS_WIDTH
 from ..journal import discard_if_unused, note_created
 from ..schema import TUBE, TUBE_SLOT
 from . import node_groups
@@ -53,8 +55,16 @@ def _read_bevel(curve: Curve) -> dict[str, object]:
     }
 
 
+def _read_lines(source: Object) -> AttributeTable:
+    """After its modifiers, if they leave any. The radii are factors on the bevel."""
+    if not (is_modified(source) and len(table := read_modified(source).table)):
+        return read_curves(source)
+    widths = np.where(table.runs.repeat(table.curve(HAS_WIDTH) > 0), bevel_radius(source) or 1.0, 1.0)
+    return table.with_points(radius=(table.points["radius"] / widths).astype(np.float32))
+
+
 def _copy_shape(source: Object, curve: Curve, tube: Object) -> None:
-    table = read_curves(source)
+    table = _read_lines(source)
     lines = as_polylines(table)
     point_columns = {name: lines.points[name] for name in ("position", "radius")}
     curve_columns = {

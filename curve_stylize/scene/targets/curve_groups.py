@@ -14,7 +14,7 @@ from ...recipe import Recipe
 from ...scale import Scale
 from ..transaction import Steps, Transaction
 from . import curves
-from .curve_plans import Member, join_lines, plan_curves, shared_scale_of
+from .curve_plans import Member, join_lines, measure_pieces, plan_curves, shared_scale_of
 from .curve_reading import flatten_together, read_shown
 from .request import Request
 from .target import CurveTarget, target_of
@@ -57,7 +57,7 @@ def _as_member(obj: Object, request: Request, transaction: Transaction) -> tuple
     member = curves.member_for(obj, source, transaction)
     shared = shared_scale_of(result, member.space)
     recipe = target.choose_for_whole(request) if shared or result is None else None
-    return recipe and ((recipe, shared, curves.becomes_curve(obj, request.as_curve)), member)
+    return None if recipe is None else ((recipe, shared, curves.becomes_curve(obj, request.as_curve)), member)
 
 
 def _measure_drawing(members: Sequence[Member], recipe: Recipe) -> Scale | None:
@@ -69,4 +69,4 @@ def _measure_drawing(members: Sequence[Member], recipe: Recipe) -> Scale | None:
     if len(points) < _FEWEST:
         return None
     thickness, _, spread = np.sqrt(np.abs(np.linalg.eigvalsh(np.cov(points.T))))
-    return Scale.of(strokes) if recipe.size or thickness <= _FLAT * spread else None
+    return measure_pieces(strokes) if recipe.size or thickness <= _FLAT * spread else None

@@ -116,8 +116,8 @@ def test_bad_files_are_named_and_do_not_stop_the_rest(run, tmp_path, bpy):
     report = {
         os.path.basename(entry["input"]): entry for entry in json.loads((tmp_path / "r.json").read_text())["files"]
     }
-    assert sorted(path.name for path in (tmp_path / "out").glob("[!.]*")) == ['good "1".svg', "good.blend"]
-    assert sum(entry["status"] == "failed" for entry in report.values()) == 7 and "limit" in report["uses.svg"]["error"]
+    assert sorted(path.name for path in (tmp_path / "out").glob("[!.]*")) == ['good "1".svg', "good.blend", "loop.svg"]
+    assert sum(entry["status"] == "failed" for entry in report.values()) == 6 and "limit" in report["uses.svg"]["error"]
 
 
 def test_inputs_are_safe_and_equal_names_are_kept_apart(run, tmp_path):

@@ -25,7 +25,7 @@ INKSCAPE_GROUP_MODE = f"{{{_INKSCAPE}}}groupmode"
 
 # So that no file can use up the memory, or Python's stack.
 LARGEST = 256 * 2**20  # bytes
-MOST_ELEMENTS = 500_000
+MOST_ELEMENTS = 200_000
 DEEPEST = 200  # levels of nesting
 
 _GZIP_START = b"\x1f\x8b"

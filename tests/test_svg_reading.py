@@ -104,7 +104,14 @@ def test_context_paint_comes_from_the_use(load):
 
 
 def test_a_use_of_itself_shows_nothing(load):
-    assert len(load('<g id="g"><circle r="5"/><use href="#g"/></g>').shapes) == 1
+    document = load('<g id="g"><circle r="5"/><use href="#g"/></g>')
+    assert len(document.shapes) == len(load(redraw(document)).shapes) == 1
+
+
+def test_a_use_sizes_its_symbol(load):
+    symbol = '<symbol id="s" viewBox="0 0 1 1"><rect width="1" height="1"/></symbol>'
+    again = load(redraw(load(f'{symbol}<use href="#s" x="10" width="20" height="20"/>')))
+    assert np.unique(again.strokes.positions[:, 0]).tolist() == [10, 30]
 
 
 @pytest.mark.parametrize("user", ['<text><textPath href="#p"/></text>', '<clipPath><use href="#p"/></clipPath>'])
@@ -157,7 +164,10 @@ def test_a_scene_gets_fills_by_their_rule_and_cut_to_the_page(load, rule, area):
     strokes = prepare_scene(document, document.strokes.with_values(radius=np.zeros(document.strokes.runs.total)))
     assert strokes.flags(FILLED).all() and not strokes.stroke_data[SHAPE].any()
     assert fill_rings(lines_of(strokes), "evenodd").area == pytest.approx(area)
-    assert document.lost == {"shape that is off the page or clipped away": 1}
+    assert document.lost == {
+        "shape that is off the page or clipped away": 1,
+        "the part of a shape that is off the page": 1,
+    }
 
 
 def test_limits_hold_for_elements_points_and_unpacked_size(load, monkeypatch):

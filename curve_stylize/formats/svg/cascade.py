@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element
 
 from . import xml
 from .properties import (
+    CSS_GEOMETRY,
     FONT_SIZES,
     INHERITED,
     INITIAL,
@@ -27,7 +28,6 @@ _NEEDS_PARSER = re.compile(r"""[!\\'"{]|/\*|\([^)]*;""")
 _VARIABLE = re.compile(r"var\(\s*(--[^\s,()]+)\s*(,?)", re.I)
 _LONGEST_VALUE = 10_000  # characters; variables that refer to each other could double one without end
 _DEEPEST_VARIABLE = 16  # steps from one to another, past which they are taken to go round in a circle
-_CSS_GEOMETRY = ("d", "x", "y", "width", "height", "rx", "ry", "cx", "cy", "r")
 
 
 class Cascade:
@@ -53,7 +53,7 @@ class Cascade:
     def compute(self, element: Element, parent: Style) -> Style:
         own = _choose_values(element, self._matches.get(element, []))
         style = {**parent, **NOT_INHERITED, **own}
-        for name in _CSS_GEOMETRY:
+        for name in ("d", *CSS_GEOMETRY):
             if name not in own:
                 style.pop(name, None)
         # Variables first, since the rest may use them.

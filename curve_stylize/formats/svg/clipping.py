@@ -48,8 +48,11 @@ def clip_strokes(document: Document, strokes: Strokes) -> Strokes:
             part = _cut(document, part, area)
         parts.append(part)
     shown = sort_by_shape(parts)
-    if count := len(np.setdiff1d(strokes.stroke_data[SHAPE], shown.stroke_data[SHAPE])):
+    remaining = np.unique(shown.stroke_data[SHAPE])
+    if count := len(np.setdiff1d(strokes.stroke_data[SHAPE], remaining)):
         document.lost["shape that is off the page or clipped away"] = count
+    if count := int(leaves_page[remaining].sum()):
+        document.lost["the part of a shape that is off the page"] = count
     return shown
 
 

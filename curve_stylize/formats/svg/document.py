@@ -22,7 +22,7 @@ from .colours import Colour, parse_colour
 from .paint_servers import average_colour
 from .paths import strip_geometry
 from .shapes import Shape, parse_opacity
-from .tree import Tree
+from .tree import Tree, make_empty_group
 from .walking import Line, Walker
 
 SHAPE = "shape"
@@ -65,7 +65,7 @@ class Document:
         """Make each one's element an empty group, which keeps its id, class and transform."""
         for index in indices:
             element = self.shapes[index].element
-            element.tag = xml.tag("g")
+            make_empty_group(element)
             element.attrib = strip_geometry(element.attrib)
             if index in self.inks:
                 self.shapes[index].paint["stroke"] = self.inks[index]

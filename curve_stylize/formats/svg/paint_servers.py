@@ -92,12 +92,10 @@ def pin_to_box(tree: Tree, server: Element, box: Box) -> str:
     kind = xml.local_name(server)
     given = _gather_attributes(tree, server)
     if kind == "pattern":
-        x, y, width, height = (parse_length(given.get(name), whole=1) for name in Box._fields)
-        tile = Box(box.x + x * box.width, box.y + y * box.height, width * box.width, height * box.height)
-        attributes = {name: f"{value:.9g}" for name, value in tile._asdict().items()}
-        attributes["patternUnits"] = "userSpaceOnUse"
+        tile = Box(*(parse_length(given.get(name), whole=1) for name in Box._fields))
+        attributes = tile.place_in(box).format_attributes() | {"patternUnits": "userSpaceOnUse"}
         if given.get("patternContentUnits") == "objectBoundingBox" and "viewBox" not in given:
-            attributes |= {"viewBox": f"0 0 {width} {height}", "preserveAspectRatio": "none"}
+            attributes |= {"viewBox": f"0 0 {tile.width} {tile.height}", "preserveAspectRatio": "none"}
     else:
         places = {name: given.get(name, default) for name, default in _GRADIENTS[kind].items()}
         attributes = {name: f"{parse_length(value, whole=1):.9g}" for name, value in places.items() if value}

@@ -88,7 +88,10 @@ def _add_pens(document: Document, shapes: list[int]) -> list[int]:
     chosen = []
     for index in shapes:
         shape = document.shapes[index]
-        layer = layer_of[shape.element]
+        placed = shape
+        while placed.context:  # what a `use` shows may be kept elsewhere in the file
+            placed = placed.context
+        layer = layer_of[placed.element]
         colour = parse_colour(shape.paint["stroke"])
         opacity = parse_opacity(shape.paint["stroke-opacity"]) * shape.opacity / (layer.opacity or 1)
         # A gradient or an effect looks right only where the shape stands.

@@ -47,6 +47,8 @@ NOT_INHERITED = {
     "transform-box": "view-box",
 }
 INITIAL = INHERITED | NOT_INHERITED
+CSS_GEOMETRY = ("x", "y", "width", "height", "rx", "ry", "cx", "cy", "r")
+"""The lengths of a shape that CSS can set too."""
 MARKERS = ("marker-start", "marker-mid", "marker-end")
 WIDE_KEYWORDS = ("inherit", "initial", "unset", "revert", "revert-layer")
 """Every property takes these."""

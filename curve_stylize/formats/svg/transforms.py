@@ -22,6 +22,14 @@ class Box(NamedTuple):
     width: float
     height: float
 
+    def place_in(self, outer: "Box") -> "Box":
+        """For a box that is given in fractions of the `outer` one."""
+        x, y = outer.x + self.x * outer.width, outer.y + self.y * outer.height
+        return Box(x, y, self.width * outer.width, self.height * outer.height)
+
+    def format_attributes(self) -> dict[str, str]:
+        return {name: f"{value:.9g}" for name, value in self._asdict().items()}
+
 
 @dataclass(frozen=True, slots=True)
 class Matrix:

@@ -16,7 +16,7 @@ from .colours import parse_link
 from .flattening import Subpath, choose_tolerance, flatten_contours
 from .path_data import Contours
 from .paths import SHAPE_KINDS, read_contours
-from .properties import INITIAL
+from .properties import CSS_GEOMETRY, INITIAL
 from .shapes import Clip, Shape, parse_length, parse_opacity
 from .transforms import Box, Matrix, fit_view_box, move_origin, parse_position, parse_transform, parse_view_box
 from .units import DEFAULT_VIEWPORT, Units, Viewport
@@ -24,6 +24,7 @@ from .uses import Uses
 from .values import NUMBER
 
 GROUPS = ("svg", "g", "a", "switch")
+VIEWPORTS = ("svg", "symbol")
 NOT_LINES = ("text", "image", "foreignObject")
 DRAWN = (*SHAPE_KINDS, *GROUPS, *NOT_LINES, "use")
 MOST_POINTS = 2_000_000
@@ -32,7 +33,6 @@ MOST_POINTS = 2_000_000
 _MOST_NUMBERS_A_POINT = 3  # a point takes two, and an arc takes seven for three points
 _LANGUAGE = "en"  # fixed, so that a file gives the same result on every machine
 _EXTENSIONS = {"http://www.w3.org/1999/xhtml", "http://www.w3.org/1998/Math/MathML"}  # those that browsers have
-_CSS_GEOMETRY = ("x", "y", "width", "height", "rx", "ry", "cx", "cy", "r")
 _CSS_PATH = re.compile(r"""path\(\s*['"](.*)['"]\s*\)""", re.S)
 _EFFECTS = {"mask": "mask", "filter": "filter", "mix-blend-mode": "blend mode"}
 
@@ -106,10 +106,13 @@ class Tree:
         return move_origin(matrix, parse_position(style["transform-origin"], box, shape.font_size))
 
     def open_viewport(self, svg: Shape) -> Shape:
-        """Return a nested `svg` with the coordinates that its children have."""
+        """Return a nested `svg` or a `symbol` with the coordinates that its children have."""
         element = svg.element
+        use = svg.context
+        is_used_directly = use is not None and len(svg.names) == len(use.names) + 1
+        sizes = element.attrib | (use.element.attrib if use and is_used_directly else {})
         width, height = (
-            parse_length(element.get(name), whole, whole, svg.font_size)
+            parse_length(sizes.get(name), whole, whole, svg.font_size)
             for name, whole in zip(("width", "height"), svg.viewport, strict=True)
         )
         port = Box(*read_corner(svg), width, height)
@@ -137,7 +140,7 @@ class Tree:
     def read_contours(self, shape: Shape) -> Contours:
         """Return the curves of one of the `SHAPE_KINDS`, in its own coordinates."""
         style = shape.paint
-        attributes = shape.element.attrib | {name: style[name] for name in _CSS_GEOMETRY if style.get(name)}
+        attributes = shape.element.attrib | {name: style[name] for name in CSS_GEOMETRY if style.get(name)}
         if path := _CSS_PATH.fullmatch(style.get("d", "")):
             attributes["d"] = path[1]
         data = attributes.get("d") or attributes.get("points", "")
@@ -158,7 +161,8 @@ class Tree:
         if kind == "use":
             target = self.uses.find_target(element)
             children = [] if target is None else [target]
-        elif kind in ("svg", "symbol") and element is not self.root:
+            shape = replace(shape, context=shape)
+        elif kind in VIEWPORTS and element is not self.root:
             shape = self.open_viewport(shape)
         for child in children:
             if inner := self.enter(child, shape):
@@ -196,6 +200,13 @@ def choose_children(group: Element) -> list[Element]:
     """Return those that can be drawn. A `switch` shows only the first whose conditions are met."""
     children = [child for child in group if xml.local_name(child) in DRAWN]
     return list(filter(meets_conditions, children))[:1] if xml.local_name(group) == "switch" else children
+
+
+def make_empty_group(element: Element) -> None:
+    """Its title and its animations stay. Shapes inside it go, since they didn't show and now would."""
+    if xml.local_name(element) != "g":
+        element.tag = xml.tag("g")
+        element[:] = [child for child in element if xml.local_name(child) not in DRAWN]
 
 
 def read_corner(shape: Shape) -> tuple[float, float]:

@@ -35,6 +35,11 @@ class Uses:
         """Return what it shows, as that was read. One that would show itself shows nothing."""
         return None if use in self._circular else self._templates.get(xml.linked_id(use))
 
+    def unlink_circle(self, use: Element) -> None:
+        """If it would show itself, take its link away, which would otherwise come to show an unchanged copy."""
+        if use in self._circular:
+            xml.unlink(use)
+
     def clone(self, element: Element) -> Element:
         clone = copy.deepcopy(element)
         for old, new in zip(element.iter(), clone.iter(), strict=True):

@@ -11,16 +11,16 @@ import numpy as np
 
 from ...arrays import Complex2D
 from . import xml
-from .cascade import add_style
 from .colours import CONTEXT_PAINTS, format_colour, parse_colour, parse_link
 from .flattening import choose_tolerance, flatten_contours
 from .paint_servers import find_server, fits_bounding_box, pin_to_box, resolve_paint
 from .path_data import Contours
 from .paths import SHAPE_KINDS, needs_font_metrics
-from .properties import INHERITED, MARKERS
+from .pinning import pin_clip, pin_mask
+from .properties import CSS_GEOMETRY, INHERITED, INITIAL, MARKERS
 from .shapes import Shape, parse_length
 from .transforms import Matrix
-from .tree import DRAWN, NOT_LINES, Tree, check_point_count, choose_children, read_corner
+from .tree import DRAWN, NOT_LINES, VIEWPORTS, Tree, check_point_count, choose_children, make_empty_group, read_corner
 
 _OLD_COLOUR = re.compile(r"[#\w]+|(rgb|hsl)a?\(.*,.*\)", re.I)
 
@@ -77,7 +77,7 @@ class Walker:
             self.kept[kind] += 1
             return
         shape = self._add_clip(shape)
-        self._pin_mask(shape)
+        pin_mask(self._tree, shape)
         if kind in SHAPE_KINDS:
             self._add(shape)
         elif kind == "use":
@@ -85,7 +85,7 @@ class Walker:
         else:
             if element is self._tree.root or (kind == "g" and len(shape.names) == 1):
                 self.layers[element] = shape
-            elif kind == "svg":
+            elif kind in VIEWPORTS:
                 shape = self._tree.open_viewport(shape)
             for child in choose_children(element):
                 self._visit(child, shape)
@@ -97,25 +97,8 @@ class Walker:
         if clip is None:
             is_basic_shape = not parse_link(shape.paint["clip-path"])
             return replace(shape, effects=(*shape.effects, "clip by a CSS shape")) if is_basic_shape else shape
-        # New ink would make the box larger. Viewers disagree on how a transform combines with it, so that is left.
-        if clip.box and isinstance(clip.outline, Element) and "transform" not in clip.outline.attrib:
-            pinned = self._tree.uses.clone(clip.outline)
-            pinned.attrib |= {"clipPathUnits": "userSpaceOnUse", "transform": str(Matrix.onto(clip.box))}
-            add_style(shape.element, "clip-path", f"url(#{self._tree.uses.define(pinned)})")
+        pin_clip(self._tree, clip)
         return replace(shape, clips=(*shape.clips, clip))
-
-    def _pin_mask(self, shape: Shape) -> None:
-        """Keep a mask's content where the present bounding box puts it."""
-        mask = self._tree.find_linked(shape.paint["mask"], "mask")
-        if mask is None or mask.get("maskContentUnits") != "objectBoundingBox":
-            return
-        if box := self._tree.measure(shape):
-            pinned = self._tree.uses.clone(mask)
-            content = Element(xml.tag("g"), transform=str(Matrix.onto(box)))
-            content.extend(pinned)
-            pinned[:] = [content]
-            pinned.set("maskContentUnits", "userSpaceOnUse")
-            add_style(shape.element, "mask", f"url(#{self._tree.uses.define(pinned)})")
 
     def _expand(self, use: Shape) -> None:
         """Give it a copy of what it shows, which can then be redrawn at its own scale."""
@@ -123,14 +106,13 @@ class Walker:
         target = self._tree.uses.find_target(element)
         if target is None or xml.local_name(target) not in (*DRAWN, "symbol"):
             self.kept["link to a missing part"] += 1
+            self._tree.uses.unlink_circle(element)
             return
         clone = self._tree.uses.clone(target)
-        if xml.local_name(clone) in ("symbol", "svg"):
-            clone.tag = xml.tag("svg")
-            clone.attrib |= {name: element.attrib[name] for name in ("width", "height") if name in element.attrib}
-        for name in xml.LINKS:
-            element.attrib.pop(name, None)
-        if self._uses_context_paint(clone, use):  # only a `use` provides that
+        xml.unlink(element)
+        # A group can't size a symbol, provide context paint, or add an offset to a transform that CSS sets.
+        has_css_transform = any(use.paint[name] != INITIAL[name] for name in ("transform", "transform-origin"))
+        if xml.local_name(clone) in VIEWPORTS or has_css_transform or self._uses_context_paint(clone, use):
             element.set(xml.LINKS[1], f"#{self._tree.uses.define(clone)}")
         else:
             self._make_group(use, clone)
@@ -144,11 +126,8 @@ class Walker:
         element = use.element
         x, y = read_corner(use)
         if x or y:
-            matrix = self._tree.read_transform(use) @ Matrix(e=x, f=y)
-            element.set("transform", str(matrix))
-            if use.paint["transform"] != "none" or use.paint["transform-origin"] != "0 0":
-                add_style(element, "transform", f"{matrix};transform-origin:0 0;transform-box:view-box")
-        element.tag = xml.tag("g")
+            element.set("transform", str(self._tree.read_transform(use) @ Matrix(e=x, f=y)))
+        make_empty_group(element)
         for name in ("x", "y", "width", "height"):
             element.attrib.pop(name, None)
         element.append(content)
@@ -163,7 +142,7 @@ class Walker:
             paint["stroke"] = "none"
         ink = self._choose_ink(shape, paint)
         drawn = replace(shape, paint=paint)
-        if reason := self._why_kept(drawn):
+        if reason := self._why_kept(drawn) or _find_dispute(shape):
             self.kept[reason] += 1
             return
         contours = tree.read_contours(shape)
@@ -218,3 +197,12 @@ class Walker:
         if needs_font_metrics(shape.element.attrib):
             return "shape that is measured by its font"
         return None
+
+
+def _find_dispute(shape: Shape) -> str | None:
+    """Browsers let CSS overrule a geometry attribute and editors don't, so no redrawing would be right in both."""
+    attributes = shape.element.attrib
+    for name in attributes.keys() & shape.paint.keys() & set(CSS_GEOMETRY):
+        if parse_length(attributes[name], whole=1) != parse_length(shape.paint[name], whole=1):
+            return "shape whose size differs between its CSS and its attributes"
+    return None

@@ -111,6 +111,11 @@ def linked_id(element: Element) -> str:
     return next(filter(None, links), "").strip().removeprefix("#")
 
 
+def unlink(element: Element) -> None:
+    for attribute in LINKS:
+        element.attrib.pop(attribute, None)
+
+
 def index_by_id(root: Element) -> dict[str | None, Element]:
     """Of two with one id, the first counts."""
     return {element.get("id"): element for element in reversed(list(root.iter())) if element.get("id")}

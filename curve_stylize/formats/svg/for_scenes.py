@@ -19,6 +19,9 @@ def prepare_scene(document: Document, strokes: Strokes) -> Strokes:
         document.lost.update(set(shape.effects))
         if any(shape.paint[part] != "none" and not parse_colour(shape.paint[part]) for part in ("fill", "stroke")):
             document.lost["gradient or pattern, which became one colour"] += 1
+        has_both = "none" not in (shape.paint["fill"], shape.paint["stroke"])
+        if has_both and "stroke" in shape.paint["paint-order"].partition("fill")[0]:
+            document.lost["paint order that puts a fill over its line"] += 1
     return _apply_nonzero_rule(document, strokes)
 
 

@@ -25,7 +25,7 @@ INKSCAPE_GROUP_MODE = f"{{{_INKSCAPE}}}groupmode"
 
 # So that no file can use up the memory, or Python's stack.
 LARGEST = 256 * 2**20  # bytes
-MOST_ELEMENTS = 500_000
+MOST_ELEMENTS = 200_000
 DEEPEST = 200  # levels of nesting
 
 _GZIP_START = b"\x1f\x8b"
@@ -109,6 +109,11 @@ def linked_id(element: Element) -> str:
     """Return the id that it refers to, or "" if it has no link."""
     links = (element.get(attribute) for attribute in LINKS)
     return next(filter(None, links), "").strip().removeprefix("#")
+
+
+def unlink(element: Element) -> None:
+    for attribute in LINKS:
+        element.attrib.pop(attribute, None)
 
 
 def index_by_id(root: Element) -> dict[str | None, Element]:

@@ -1,6 +1,7 @@
 """The cascade and the structure of SVG, as a browser reads them."""
 
 import gzip
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -181,3 +182,77 @@ def test_limits_hold_for_elements_points_and_unpacked_size(load, monkeypatch):
         xml.parse(gzip.compress(b"<svg>" + b" " * 1000 + b"</svg>"))
     with pytest.raises(StylizeError, match="limit of 10 points"):
         load('<path d="M0 0 1 1 2 0 3 1"/>' * 3)
+
+
+def spread(document, factor=1.5):
+    """Stands in for a pattern: every shape grows about the page's middle."""
+    middle = np.array([50, -50, 0])
+    strokes = document.strokes.with_values(radius=np.nan_to_num(document.strokes.radius))
+    return replace(strokes, positions=middle + factor * (strokes.positions - middle), source=np.arange(len(strokes)))
+
+
+@pytest.mark.parametrize("unseen", ['fill="transparent"', 'opacity="0"', 'fill-opacity="0"', 'fill="none"'])
+def test_a_shape_that_cannot_be_seen_is_neither_redrawn_nor_plotted(load, unseen):
+    document = load(f'<rect width="9" height="9" {unseen}/><path {LINE} stroke="red"/>')
+    assert len(document.shapes) == 1
+    redraw(document, is_plot=True)
+    assert "display:none" in document.root.find("{*}rect").get("style")
+
+
+def test_a_filled_shape_with_a_line_is_plotted_once(load):
+    plot = redraw(load('<rect x="5" y="5" width="9" height="9" fill="white" stroke="red"/>'), is_plot=True)
+    assert len(load(plot).strokes) == 1
+
+
+@pytest.mark.parametrize(
+    ("content", "ends", "lost"),
+    [
+        ('<rect x="20" width="30" height="99" fill="white"/>', [20, 50], {}),
+        ('<rect width="50" height="99" fill="white"/><rect width="30" height="99"/>', [30, 50], {}),
+        ('<rect width="50" height="99" fill="grey"/>', [0, 100], {"mask that is not a plain cut-out": 1}),
+    ],
+)
+def test_a_mask_that_is_a_cut_out_cuts_a_plot(load, content, ends, lost):
+    document = load(f'<mask id="m">{content}</mask><g mask="url(#m)"><path d="M0 10L100 20" stroke="red"/></g>')
+    (line,) = lines_of(load(redraw(document, is_plot=True)).strokes)
+    assert line.real == pytest.approx(ends, abs=0.05)
+    assert document.lost == lost
+    assert document.root.find("{*}mask") is None
+
+
+def test_an_inside_stroke_loses_the_mask_that_would_hide_its_pattern(load):
+    outline = 'd="M10 10H60V60Z"'
+    mask = f'<mask id="m" fill="white"><path {outline}/></mask>'
+    document = load(f'{mask}<path {outline} stroke="red" stroke-width="6" mask="url(#m)"/>')
+    assert document.strokes.radius == pytest.approx(1.5)
+    assert load(redraw(document)).shapes[0].effects == ()
+
+
+def test_a_filters_region_grows_with_the_pattern(load):
+    effect = '<filter id="f" x="30" y="30" width="40" height="40" filterUnits="userSpaceOnUse"/>'
+    document = load(f'{effect}<g filter="url(#f)"><rect x="30" y="30" width="40" height="40"/></g>')
+    write_svg_text(document, spread(document), False, None)
+    assert [float(document.root[0].get(name)) for name in ("x", "y", "width", "height")] == [20, 20, 60, 60]
+
+
+def test_a_scene_and_its_svg_get_the_same_grown_frame_and_plain_background(load):
+    frame = '<clipPath id="c"><rect width="100" height="100"/></clipPath>'
+    art = '<rect width="100" height="100" fill="tan"/><path d="M10 50H90" stroke="red"/>'
+    document = load(f'{frame}<g clip-path="url(#c)">{art}</g>')
+    strokes = spread(document)
+    background, line = lines_of(prepare_scene(document, strokes))
+    assert line.real.tolist() == [-10, 110]
+    page = document.root.get("viewBox")
+    write_svg_text(document, strokes, False, None)
+    assert document.root.get("viewBox") == page
+    assert float(page.split()[2]) == pytest.approx(np.ptp(background.real))
+
+
+def test_ink_still_follows_the_colour_of_the_web_page(load):
+    icon = redraw(load('<rect width="9" height="9" fill="currentColor" stroke="currentColor"/>'))
+    assert icon.count("fill:currentColor") == 2
+
+
+def test_a_shape_whose_size_is_animated_is_kept(load):
+    document = load('<circle r="9"><animate attributeName="r" to="20" dur="1s"/></circle>')
+    assert document.kept == {"shape whose size or paint is animated": 1}

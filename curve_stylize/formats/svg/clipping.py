@@ -13,6 +13,7 @@ from ...geometry.vectors import as_complex, as_vectors
 from ...strokes import FILLED, UNLINED, Strokes
 from . import xml
 from .document import SHAPE, Document
+from .masks import trace_mask
 from .paths import SHAPE_KINDS
 from .shapes import Clip, Shape
 from .transforms import Box, Matrix
@@ -33,8 +34,8 @@ def clip_strokes(document: Document, strokes: Strokes) -> Strokes:
     for index in np.unique(strokes.stroke_data[SHAPE]).tolist():
         clips = document.shapes[index].clips + ((page,) if leaves_page[index] else ())
         usable = tuple(clip for clip in clips if areas.find(clip) is not None)
-        if usable != clips:
-            document.lost["clip that depends on text or an image"] += 1
+        document.lost.update({_describe_unusable(clip) for clip in clips if clip not in usable})
+        document.lost.update(set(document.shapes[index].effects) - {"mask"})
         shapes_of_clips.setdefault(usable, []).append(index)
 
     rows_of_shapes = Runs(np.searchsorted(strokes.stroke_data[SHAPE], np.arange(len(document.shapes) + 1)))
@@ -54,6 +55,11 @@ def clip_strokes(document: Document, strokes: Strokes) -> Strokes:
     if count := int(leaves_page[remaining].sum()):
         document.lost["the part of a shape that is off the page"] = count
     return shown
+
+
+def _describe_unusable(clip: Clip) -> str:
+    is_mask = isinstance(clip.outline, Element) and xml.local_name(clip.outline) == "mask"
+    return "mask that is not a plain cut-out" if is_mask else "clip that depends on text or an image"
 
 
 def sort_by_shape(parts: list[Strokes]) -> Strokes:
@@ -147,6 +153,8 @@ class _ClipAreas:
             if isinstance(clip.outline, Box):
                 corners = clip.user.to_page(Matrix.onto(clip.outline).apply(_UNIT_SQUARE))
                 self._found[key] = fill_rings([corners], "nonzero")
+            elif xml.local_name(clip.outline) == "mask":
+                self._found[key] = trace_mask(self._tree, clip, clip.outline)
             else:
                 self._tracing.add(clip.outline)
                 self._found[key] = self._trace(clip, clip.outline)

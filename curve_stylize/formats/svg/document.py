@@ -11,13 +11,14 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
-from ...arrays import Ints
+from ...arrays import Floats, Ints
 from ...errors import StylizeError
 from ...geometry.planes import TOP
 from ...geometry.vectors import as_vectors
 from ...strokes import FILLED, NORMAL, PAINT, UNLINED, Strokes
 from ..files import read_bytes
 from . import xml
+from .cascade import add_style
 from .colours import Colour, parse_colour
 from .paint_servers import average_colour
 from .paths import strip_geometry
@@ -47,6 +48,12 @@ class Document:
     """By a shape's index, the paint for its new lines, where its own stroke's would not do"""
     layers: dict[Element, Shape] = field(default_factory=dict)
     """The root, and the groups directly in it"""
+    inside_strokes: set[Element] = field(default_factory=set)
+    """Shapes that are masked by their own outline, and lose that mask when redrawn"""
+    invisible: list[Element] = field(default_factory=list)
+    """Shapes that have no paint to see"""
+    growth: tuple[Floats, Floats] | None = None
+    """The page as it was read and as it is now, once it has grown"""
 
     @cached_property
     def tree(self) -> Tree:
@@ -67,6 +74,8 @@ class Document:
             element = self.shapes[index].element
             make_empty_group(element)
             element.attrib = strip_geometry(element.attrib)
+            if element in self.inside_strokes:
+                add_style(element, "mask", "none")
             if index in self.inks:
                 self.shapes[index].paint["stroke"] = self.inks[index]
 
@@ -101,7 +110,16 @@ def read(path: Path) -> Document:
         raise StylizeError(f"It has a damaged transform or length: {error}") from error
     strokes = _make_strokes(walker.lines, walker.shapes)
     return Document(
-        root, walker.shapes, strokes, walker.kept, walker.damaged, source=tree, inks=walker.inks, layers=walker.layers
+        root,
+        walker.shapes,
+        strokes,
+        walker.kept,
+        walker.damaged,
+        source=tree,
+        inks=walker.inks,
+        layers=walker.layers,
+        inside_strokes=walker.inside_strokes,
+        invisible=walker.invisible,
     )
 
 

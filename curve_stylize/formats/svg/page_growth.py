@@ -17,6 +17,7 @@ from ...strokes import FILLED, UNLINED, Strokes
 from . import xml
 from .document import SHAPE, Document
 from .path_data import read_numbers
+from .shapes import parse_length
 from .units import ABSOLUTE_UNITS, LENGTH, Units, Viewport
 
 _SLACK = 1e-3  # of the page's longer side; editors round a page that they crop to the art
@@ -28,6 +29,7 @@ _PLACING = ("x", "y", "width", "height", "cx", "cy", "r", "rx", "ry", "fx", "fy"
 _GRADIENT_PLACING = {"linearGradient": ("x2",), "radialGradient": ("cx", "cy", "r")}  # percentages when left out
 _UNITS_OF_BOXES = ("linearGradient", "radialGradient", "pattern", "mask", "filter")
 _CSS_BY_PAGE = re.compile(r"transform-origin|stroke-(width|dash\w+)\s*:[^;}]*%")
+_FILTER_REGION = {"x": "-10%", "y": "-10%", "width": "120%", "height": "120%"}  # SVG's defaults
 _NOT_DRAWN = ("", "title", "desc", "metadata", "style")
 
 
@@ -36,20 +38,42 @@ def grow_page(document: Document, strokes: Strokes) -> Strokes:
 
     Return the strokes, with each background as a plain rectangle that covers the page.
     """
-    page = _read_page(document.root)
+    page = document.growth[0] if document.growth else _read_page(document.root)
     if page is None or strokes is document.strokes:  # a new page was made to suit its strokes
         return strokes
     slack = _SLACK * max(_size_of(page))
     is_background = _find_backgrounds(document.strokes, page, slack)
     grown = _find_room(document.strokes, strokes.select(~is_background[strokes.source]), page, slack)
-    if (grown > page).any():
+    if document.growth:  # for a picture of the same strokes
+        grown = document.growth[1]
+    elif (grown > page).any():
         _resize(document.root, page, grown)
+        document.growth = page, grown
     else:  # one that the rules left alone still covers the page
         is_background &= np.isin(np.arange(len(is_background)), strokes.source)
     if not is_background.any():
         return strokes
     backgrounds = _cover(document.strokes, is_background, grown)
     return Strokes.merge([backgrounds, strokes.select(~is_background[strokes.source])])
+
+
+def widen_filters(document: Document, strokes: Strokes) -> None:
+    """A filter cuts off what leaves its region, so a fixed region grows by as much as the new ink has spread."""
+    if not any(shape.filtered for shape in document.shapes):
+        return
+    drawn = document.strokes
+    before = _measure_boxes(drawn, np.nan_to_num(drawn.radius))[strokes.source]
+    spreads = (_measure_boxes(strokes, strokes.radius) - before).max(axis=1)
+    margins: dict[Element, float] = {}
+    for index, spread in zip(strokes.stroke_data[SHAPE].tolist(), spreads.tolist(), strict=True):
+        for user in document.shapes[index].filtered:
+            effect = document.tree.find_linked(user.paint["filter"], "filter")
+            if effect is not None and effect.get("filterUnits") == "userSpaceOnUse" and spread > 0:
+                margins[effect] = max(margins.get(effect, 0), spread / user.scale)
+    for effect, margin in margins.items():
+        sides = zip(_FILTER_REGION.items(), 2 * tuple(document.tree.outside.viewport), strict=True)
+        region = (parse_length(effect.get(name, default), whole) for (name, default), whole in sides)
+        effect.attrib |= _describe(_make_box(*region) + margin)
 
 
 def _read_page(root: Element) -> Floats | None:

@@ -10,6 +10,7 @@ from ...geometry.travel import plan_travel
 from ...geometry.vectors import as_complex
 from ...strokes import FILLED, UNLINED, Strokes
 from . import xml
+from .cascade import add_style
 from .clipping import clip_strokes, sort_by_shape
 from .colours import parse_colour
 from .document import SHAPE, Document
@@ -24,13 +25,24 @@ _THINNEST_PEN = 1e-4  # of the drawing's size, as the radius for a dot that has 
 def prepare_plot(document: Document, strokes: Strokes, is_animated: bool) -> Strokes:
     """Return them sorted by SHAPE. Unless they are animated, lines move to new shapes, one for each layer and pen."""
     shapes = np.unique(strokes.stroke_data[SHAPE]).tolist()
-    document.lost.update(kind for index in shapes for kind in set(document.shapes[index].effects))
+    _hide_from_plotters(document)
     strokes = clip_strokes(document, strokes)
     document.clear_shapes(shapes)
     if not len(strokes):
         return strokes
     strokes = _lengthen_dots(strokes)
     return strokes if is_animated else _order_lines(document, strokes)
+
+
+def _hide_from_plotters(document: Document) -> None:
+    """Their software traces every shape that is displayed outside `defs`, whatever its paint."""
+    for element in document.invisible:
+        add_style(element, "display", "none")
+    for parent in list(document.root.iter()):
+        masks = parent.findall(xml.tag("mask"))
+        if masks and xml.local_name(parent) != "defs":
+            parent[:] = [child for child in parent if child not in masks]
+            xml.add(parent, "defs").extend(masks)
 
 
 def _lengthen_dots(strokes: Strokes) -> Strokes:
@@ -53,12 +65,12 @@ def _lengthen_dots(strokes: Strokes) -> Strokes:
 
 
 def _order_lines(document: Document, strokes: Strokes) -> Strokes:
-    """Fills stay in their shapes."""
+    """A fill stays in its shape, unless that has a line: the pen would go round it twice."""
     shape_index = strokes.stroke_data[SHAPE]
     is_filled = strokes.flags(FILLED)
     is_lined = np.array([shape.paint["stroke"] != "none" for shape in document.shapes])[shape_index]
     is_lined &= ~is_filled | (strokes.runs.max(strokes.radius) > 0)
-    fills = strokes.select(is_filled)
+    fills = strokes.select(is_filled & ~np.isin(shape_index, shape_index[is_lined]))
     parts = [replace(fills, radius=np.zeros(fills.runs.total))]
 
     lines = strokes.with_stroke_data(**{FILLED: np.zeros(len(strokes), bool)}).select(is_lined)

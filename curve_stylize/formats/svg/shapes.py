@@ -32,6 +32,10 @@ class Shape:
     """The kinds of those on it or its groups that only a viewer of SVG can show, such as a mask"""
     context: "Shape | None" = None
     """The `use` that shows it"""
+    filtered: tuple["Shape", ...] = ()
+    """Those among it and its groups that have a filter"""
+    current_parts: tuple[str, ...] = ()
+    """Those of "fill" and "stroke" that are `currentColor`, which a web page may set"""
 
     @property
     def scale(self) -> float:
@@ -60,7 +64,7 @@ class Clip:
     """Outside it, nothing of a shape shows."""
 
     outline: Element | Box
-    """A `clipPath`, or the edge of a nested viewport"""
+    """A `clipPath`, a `mask`, or the edge of a nested viewport"""
     user: Shape
     """What it is set on, in whose coordinates it is"""
     box: Box | None = None

@@ -132,6 +132,14 @@ class Tree:
         fits_box = outline.get("clipPathUnits") == "objectBoundingBox"
         return Clip(outline, shape, self.measure(shape) if fits_box else None)
 
+    def find_mask(self, shape: Shape) -> Clip | None:
+        """Return the one that is set on this element itself."""
+        mask = self.find_linked(shape.paint["mask"], "mask")
+        if mask is None:
+            return None
+        fits_box = mask.get("maskContentUnits") == "objectBoundingBox"
+        return Clip(mask, shape, self.measure(shape) if fits_box else None)
+
     def flatten(self, shape: Shape) -> list[Subpath]:
         """Return its lines, in its own coordinates."""
         tolerance = choose_tolerance(max(self.outside.viewport), radius=0) / (shape.stretch or 1)

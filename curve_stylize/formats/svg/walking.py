@@ -13,15 +13,19 @@ from ...arrays import Complex2D
 from . import xml
 from .colours import CONTEXT_PAINTS, format_colour, parse_colour, parse_link
 from .flattening import choose_tolerance, flatten_contours
+from .masks import is_own_outline
 from .paint_servers import find_server, fits_bounding_box, pin_to_box, resolve_paint
 from .path_data import Contours
 from .paths import SHAPE_KINDS, needs_font_metrics
 from .pinning import pin_clip, pin_mask
 from .properties import CSS_GEOMETRY, INHERITED, INITIAL, MARKERS
-from .shapes import Shape, parse_length
+from .shapes import Shape, parse_length, parse_opacity
 from .transforms import Matrix
 from .tree import DRAWN, NOT_LINES, VIEWPORTS, Tree, check_point_count, choose_children, make_empty_group, read_corner
 
+_PARTS = ("fill", "stroke")
+_REPLACED = {*CSS_GEOMETRY, "d", "points", "x1", "y1", "x2", "y2", *_PARTS, "stroke-width"}
+"""Attributes whose animation would not reach the new ink."""
 _OLD_COLOUR = re.compile(r"[#\w]+|(rgb|hsl)a?\(.*,.*\)", re.I)
 
 
@@ -58,6 +62,10 @@ class Walker:
         """By a shape's index, the paint for its new lines, where its own stroke's would not do"""
         self.layers: dict[Element, Shape] = {}
         """The root, and the groups directly in it"""
+        self.inside_strokes: set[Element] = set()
+        """Shapes that are masked by their own outline"""
+        self.invisible: list[Element] = []
+        """Shapes that have no paint to see"""
         self._tree = tree
         self._points = 0
         self._unflattened: list[_Found] = []
@@ -76,8 +84,9 @@ class Walker:
         if kind in NOT_LINES:
             self.kept[kind] += 1
             return
-        shape = self._add_clip(shape)
-        pin_mask(self._tree, shape)
+        shape = self._add_mask(self._add_clip(shape))
+        if shape.paint["filter"] != "none":
+            shape = replace(shape, filtered=(*shape.filtered, shape))
         if kind in SHAPE_KINDS:
             self._add(shape)
         elif kind == "use":
@@ -100,6 +109,18 @@ class Walker:
         pin_clip(self._tree, clip)
         return replace(shape, clips=(*shape.clips, clip))
 
+    def _add_mask(self, shape: Shape) -> Shape:
+        mask = self._tree.find_mask(shape) if shape.paint["mask"] != "none" else None
+        if mask is None:
+            return shape
+        if is_own_outline(self._tree, mask):
+            # Figma's inside stroke: twice as wide, with the outer half masked. That mask would hide the pattern.
+            self.inside_strokes.add(shape.element)
+            width = parse_length(shape.paint["stroke-width"], shape.viewport.diagonal)
+            return replace(shape, paint=shape.paint | {"stroke-width": str(width / 2)})
+        pin_mask(self._tree, shape)
+        return replace(shape, clips=(*shape.clips, mask))
+
     def _expand(self, use: Shape) -> None:
         """Give it a copy of what it shows, which can then be redrawn at its own scale."""
         element = use.element
@@ -120,7 +141,7 @@ class Walker:
 
     def _uses_context_paint(self, clone: Element, use: Shape) -> bool:
         styles = (self._tree.cascade.compute(element, use.paint) for element in clone.iter())
-        return any(style[part] in CONTEXT_PAINTS for style in styles for part in ("fill", "stroke"))
+        return any(style[part] in CONTEXT_PAINTS for style in styles for part in _PARTS)
 
     def _make_group(self, use: Shape, content: Element) -> None:
         element = use.element
@@ -135,13 +156,18 @@ class Walker:
     def _add(self, shape: Shape) -> None:
         tree = self._tree
         paint = {name: shape.paint[name] for name in INHERITED}
-        paint |= {part: resolve_paint(tree, shape, part) for part in ("fill", "stroke")}
+        paint |= {part: resolve_paint(tree, shape, part) for part in _PARTS}
         scale = tree.pixel if paint["vector-effect"] == "non-scaling-stroke" else shape.scale
         radius = parse_length(paint["stroke-width"], shape.viewport.diagonal) * scale / 2
         if radius <= 0:
             paint["stroke"] = "none"
         ink = self._choose_ink(shape, paint)
-        drawn = replace(shape, paint=paint)
+        current_parts = tuple(part for part in _PARTS if shape.paint[part] == "currentcolor" and paint[part] != "none")
+        drawn = replace(shape, paint=paint, current_parts=current_parts)
+        if _is_invisible(drawn):
+            self.invisible.append(shape.element)
+            self.kept["hidden part"] += 1
+            return
         if reason := self._why_kept(drawn) or _find_dispute(shape):
             self.kept[reason] += 1
             return
@@ -190,13 +216,29 @@ class Walker:
             return "hidden part"
         if any(marker is not None for marker in markers):
             return "line with arrowheads"
-        if paint["fill"] == paint["stroke"] == "none":
-            return "hidden part"
+        if any(child.get("attributeName") in _REPLACED for child in shape.element):
+            return "shape whose size or paint is animated"
         if paint["stroke"] != "none" and re.search("[1-9]", paint["stroke-dasharray"]):
             return "dashed line"
         if needs_font_metrics(shape.element.attrib):
             return "shape that is measured by its font"
         return None
+
+
+def _is_invisible(shape: Shape) -> bool:
+    """Such as the areas that a chart keeps for the mouse. One that an animation may reveal doesn't count."""
+    if shape.paint["fill"] == shape.paint["stroke"] == "none":
+        return True
+    if any("attributeName" in child.attrib for child in shape.element):
+        return False
+    return shape.opacity == 0 or all(_is_clear(shape, part) for part in _PARTS)
+
+
+def _is_clear(shape: Shape, part: str) -> bool:
+    if shape.paint[part] == "none" or parse_opacity(shape.paint[f"{part}-opacity"]) == 0:
+        return True
+    colour = parse_colour(shape.paint[part])
+    return colour is not None and colour[-1] == 0
 
 
 def _find_dispute(shape: Shape) -> str | None:

@@ -12,7 +12,7 @@ from ...geometry.ink_edges import MITER, SQUARE
 from ...strokes import FILLED, OPACITY, Strokes
 from . import xml
 from .document import SHAPE, Document
-from .page_growth import grow_page
+from .page_growth import grow_page, widen_filters
 from .plotting import prepare_plot
 from .shapes import Shape
 from .smil import Animator, Playback
@@ -32,6 +32,7 @@ def write_svg_text(
     They are filled outlines, or with `centre_lines` lines of even width. `timing` is one for all, or one a shape.
     """
     if len(strokes):
+        widen_filters(document, strokes)
         strokes = grow_page(document, strokes)
         if centre_lines:
             strokes = prepare_plot(document, strokes, is_animated=bool(timing))
@@ -82,7 +83,7 @@ class _Writer:
     def _add_fill(self, shape: Shape, members: Ints) -> None:
         paint = shape.paint
         if data := "".join(self._lines[stroke] for stroke in members[self._is_filled[members]]):
-            style = _fill_style(paint["fill"], paint["fill-opacity"], paint["fill-rule"])
+            style = _fill_style(_spell_paint(shape, "fill"), paint["fill-opacity"], paint["fill-rule"])
             fill = xml.add(shape.element, "path", d=data, style=style)
             if self._animator:
                 self._animator.fade(fill, members)
@@ -92,7 +93,7 @@ class _Writer:
             for stroke in members:
                 self._add_centre_line(shape, stroke)
             return
-        style = _fill_style(shape.paint["stroke"], shape.paint["stroke-opacity"], "nonzero")
+        style = _fill_style(_spell_paint(shape, "stroke"), shape.paint["stroke-opacity"], "nonzero")
         if len(members) > 1 and self._is_one_coat(shape, members):
             self._add_ink(shape, members[0], "".join(self._outlines[stroke] for stroke in members), style)
             return
@@ -144,6 +145,10 @@ def _is_fill_on_top(paint_order: str) -> bool:
         return False
     order = [*named, *_PAINT_ORDER]
     return order.index("stroke") < order.index("fill")
+
+
+def _spell_paint(shape: Shape, part: str) -> str:
+    return "currentColor" if part in shape.current_parts else shape.paint[part]
 
 
 def _fill_style(paint: str, opacity: str, rule: str) -> str:

@@ -82,7 +82,7 @@ def test_the_outline_has_the_strokes_width(run, tmp_path):
     svg(tmp_path / "a.svg", '<path d="M10 50H90" stroke="red" stroke-width="4" fill="none"/>')
     run("apply", "a.svg", "-p", "ink", "--set", "ink=false", "-o", "b.svg")
     edge = read(tmp_path / "b.svg").strokes.positions
-    assert np.allclose([edge.min(axis=0), edge.max(axis=0)], [[8, -52, 0], [92, -48, 0]], atol=0.1)
+    assert np.allclose([edge.min(axis=0), edge.max(axis=0)], [[10, -52, 0], [90, -48, 0]], atol=0.1)
 
 
 def test_an_animated_svg_reveals_each_stroke(run, tmp_path):
@@ -229,7 +229,9 @@ def test_rules_that_name_one_preset_reach_every_shape(run, tmp_path, bpy):
     svg(tmp_path / "a.svg", "".join(lines))
     rules = ["--rule", "object:a=zigzag", "--rule", "object:c=zigzag", "--rule", "object:d=none", "-p", "zigzag"]
     assert "3 strokes" in run("apply", "a.svg", *rules, "-o", "b.svg", "--format", "plot")
-    assert (read(tmp_path / "b.svg").strokes.runs.counts > 10).tolist() == [True, True, True, False]
+    plot = read(tmp_path / "b.svg").strokes
+    from_the_top = np.argsort(-plot.positions[plot.runs.first, 1])
+    assert (plot.runs.counts[from_the_top] > 10).tolist() == [True, True, True, False]
     run("apply", "a.svg", *rules, "-o", "b.blend")
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "b.blend"))
     heights = [np.ptp(line[:, 2]) for line in strokes(first(bpy.data.objects["a"]))]
@@ -246,3 +248,24 @@ def test_a_closed_svg_shape_is_written_closed(run, tmp_path):
     svg(tmp_path / "a.svg", '<circle cx="50" cy="50" r="30" fill="blue" stroke="red"/>')
     run("apply", "a.svg", "-p", "zigzag", "-o", "b.svg")
     assert read(tmp_path / "b.svg").strokes.closed.all()
+
+
+@pytest.mark.parametrize(("name", "written"), [("Sky_lines", "Sky_x5F_lines"), ("Sky lines", "Sky_lines")])
+def test_a_rule_matches_a_layer_by_its_name_in_illustrator(run, tmp_path, name, written):
+    svg(tmp_path / "a.svg", f'<g id="{written}"><path d="M10 50H90" stroke="red"/></g>')
+    assert "1 strokes" in run("apply", "a.svg", "-p", "none", "--rule", f"layer:{name}=zigzag", "-o", "b.svg")
+
+
+def test_the_report_keeps_the_count_of_a_file_that_is_up_to_date(run, tmp_path):
+    svg(tmp_path / "a.svg", '<path d="M10 50H90" stroke="red"/>')
+    for _ in range(2):
+        run("apply", "a.svg", "-p", "zigzag", "-o", "b.svg", "--report", "report.json")
+    (entry,) = json.loads((tmp_path / "report.json").read_text())["files"]
+    assert (entry["status"], entry["strokes"]) == ("up to date", 1)
+
+
+def test_a_batch_leaves_and_names_a_dashed_object(run, tmp_path, bpy):
+    add_drawing(bpy).modifiers.new("Dashes", "GREASE_PENCIL_DASH")
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "a.blend"))
+    said = run("apply", "a.blend", "-p", "zigzag", "-o", "b.blend")
+    assert "0 strokes" in said and "Dot Dash" in said

@@ -61,7 +61,8 @@ def _is_up_to_date(task: Task) -> bool:
 
 def _read_summary(task: Task) -> dict[str, Any]:
     receipt = read_receipt(task.output.path)
-    return {name: receipt.summary.get(name, []) for name in ("presets", "rules", "notes")} if receipt else {}
+    summary = receipt.summary if receipt else {}
+    return {name: summary[name] for name in ("strokes", "presets", "rules", "notes") if name in summary}
 
 
 def _with_origin(task: Task, look: str) -> Task:

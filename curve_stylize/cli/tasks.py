@@ -1,10 +1,11 @@
 """Stylizing one file."""
 
 import importlib.util
+import re
 import sys
 import time
 from types import ModuleType
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -19,6 +20,8 @@ from .work import SVG_SUFFIXES, Outcome, Task
 
 if TYPE_CHECKING:
     from ..formats.svg.document import Document
+
+_ILLUSTRATOR_ESCAPE = re.compile(r"_(?:x([0-9A-F]{2,4})_)?")
 
 
 def import_blender() -> ModuleType:
@@ -46,9 +49,9 @@ def perform(task: Task, already_open: bool = False) -> Outcome:
     except Exception as error:  # one file must not stop the rest
         return task.outcome("failed", error=f"Unexpected {type(error).__name__}: {error}")
     presets, rules = task.instructions.list_used()
-    summary = {"presets": presets, "rules": rules, "notes": notes}
+    summary: dict[str, Any] = {"strokes": count, "presets": presets, "rules": rules, "notes": notes}
     task.output.guard.note_summary(task.output.path, summary)
-    return task.outcome("done", strokes=count, seconds=round(time.perf_counter() - start, 3), **summary)
+    return task.outcome("done", seconds=round(time.perf_counter() - start, 3), **summary)
 
 
 def _stylize_svg(task: Task) -> tuple[int, list[str]]:
@@ -91,15 +94,22 @@ def _group_by_recipe(document: "Document", rules: Rules) -> dict[Recipe | None, 
 
     shapes: dict[Recipe | None, list[int]] = {}
     for index, shape in enumerate(document.shapes):
+        groups = _add_illustrator_names(shape.names[:-1])
         recipe = rules.choose(
-            object=shape.names[-1:],
-            collection=shape.names[:-1],
-            layer=shape.names[:-1],
+            object=_add_illustrator_names(shape.names[-1:]),
+            collection=groups,
+            layer=groups,
             material=[shape.paint["stroke"], shape.paint["fill"]],
         )
         shapes.setdefault(recipe, []).append(index)
     shape_of_stroke = document.strokes.stroke_data[SHAPE]
     return {recipe: np.flatnonzero(np.isin(shape_of_stroke, group)) for recipe, group in shapes.items()}
+
+
+def _add_illustrator_names(ids: tuple[str, ...]) -> list[str]:
+    """Illustrator makes an id of a name by writing a space as `_`, and other signs in hex: `_` is `_x5F_`."""
+    names = (_ILLUSTRATOR_ESCAPE.sub(lambda sign: chr(int(sign[1] or "20", 16)), name) for name in ids if "_" in name)
+    return [*ids, *names]
 
 
 def _merge(parts: list[Strokes], whole: Strokes) -> Strokes:

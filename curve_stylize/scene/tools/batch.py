@@ -121,11 +121,17 @@ def _find_rendered(
             considered.add(subject)
             if obj in tools:
                 transaction.skip("curve", "it shapes or guides another object", name=obj.name)
+            elif subject in stage and _is_dashed(subject):
+                transaction.skip("object", "its Dot Dash modifier counts points, which a look changes", name=obj.name)
             elif subject in stage:
                 found.append(subject)
             else:
                 transaction.skip("object", "hidden in renders", name=obj.name)
     return found
+
+
+def _is_dashed(obj: Object) -> bool:
+    return any(modifier.type == "GREASE_PENCIL_DASH" and modifier.show_render for modifier in obj.modifiers)
 
 
 def _considered() -> set[Object]:

@@ -284,8 +284,9 @@ def test_drawings_that_are_stacked_in_depth_keep_to_their_own_lines():
     assert apart(of(seen, 4), one(circle(0.5, (0.4, 0)), True)) > 2 * WIDTH  # a pattern of its own
 
 
-def test_lines_that_are_thin_fills_do_not_swell_but_a_solid_shape_is_patterned():
-    art = [circle(0.51), circle(0.49), RING, box(1, 1.02)]
+@pytest.mark.parametrize("width", [0.02, 0.06])
+def test_lines_that_are_thin_fills_do_not_swell_but_a_solid_shape_is_patterned(width):
+    art = [circle(0.5 + width / 2), circle(0.5 - width / 2), RING, box(1, 1 + width)]
     result = apply(drawing(fills=[*art, circle(0.5, (3, 0))]), "cloud")
     for source, points in enumerate(art):
         assert np.array_equal(of(result, source).positions[:, :2], points)

@@ -8,7 +8,7 @@ from ...strokes import Strokes
 from ..samples import Samples
 from .contacts import Probes, area_vectors
 
-_WIDEST = 0.25  # sizes; a motif on each side would more than double a narrower fill
+_WIDEST = 0.5  # sizes; a motif on each side would more than double a narrower fill
 _SAME_EDGE = 0.03  # sizes; another fill's edge that is so near is shared, and is not the far side
 _SAMPLES_A_WIDTH = 2
 _CANDIDATES = 12  # nearest samples; each edge that passes has about four among them

@@ -199,6 +199,13 @@ def test_a_shape_that_cannot_be_seen_is_neither_redrawn_nor_plotted(load, unseen
     assert "display:none" in document.root.find("{*}rect").get("style")
 
 
+@pytest.mark.parametrize(
+    "fade", ['<animate attributeName="opacity" to="1" dur="1s"/>', "<style>@keyframes in {to {opacity: 1}}</style>"]
+)
+def test_a_shape_that_fades_in_is_redrawn(load, fade):
+    assert len(load(f'<g opacity="0">{fade}<path {LINE} stroke="red"/></g>').shapes) == 1
+
+
 def test_a_filled_shape_with_a_line_is_plotted_once(load):
     plot = redraw(load('<rect x="5" y="5" width="9" height="9" fill="white" stroke="red"/>'), is_plot=True)
     assert len(load(plot).strokes) == 1

@@ -34,6 +34,7 @@ _MOST_NUMBERS_A_POINT = 3  # a point takes two, and an arc takes seven for three
 _LANGUAGE = "en"  # fixed, so that a file gives the same result on every machine
 _EXTENSIONS = {"http://www.w3.org/1999/xhtml", "http://www.w3.org/1998/Math/MathML"}  # those that browsers have
 _CSS_PATH = re.compile(r"""path\(\s*['"](.*)['"]\s*\)""", re.S)
+_CSS_ANIMATION = re.compile(r"@keyframes|transition[-\w]*\s*:")
 _EFFECTS = {"mask": "mask", "filter": "filter", "mix-blend-mode": "blend mode"}
 
 
@@ -60,6 +61,15 @@ class Tree:
     @cached_property
     def _parents(self) -> dict[Element, Element]:
         return {child: parent for parent in self.root.iter() for child in parent}
+
+    @cached_property
+    def is_animated(self) -> bool:
+        """Whether anything in it changes with time, by SMIL or by CSS."""
+        for element in self.root.iter():
+            css = "".join(element.itertext()) if xml.local_name(element) == "style" else element.get("style", "")
+            if "attributeName" in element.attrib or _CSS_ANIMATION.search(css):
+                return True
+        return False
 
     def find_linked(self, value: str, *kinds: str) -> Element | None:
         """Return the element that a `url()` names, if it is of one of these kinds."""

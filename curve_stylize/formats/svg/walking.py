@@ -164,7 +164,8 @@ class Walker:
         ink = self._choose_ink(shape, paint)
         current_parts = tuple(part for part in _PARTS if shape.paint[part] == "currentcolor" and paint[part] != "none")
         drawn = replace(shape, paint=paint, current_parts=current_parts)
-        if _is_invisible(drawn):
+        is_unpainted = paint["fill"] == paint["stroke"] == "none"
+        if is_unpainted or (_is_transparent(drawn) and not tree.is_animated):  # an animation may fade it in
             self.invisible.append(shape.element)
             self.kept["hidden part"] += 1
             return
@@ -225,12 +226,8 @@ class Walker:
         return None
 
 
-def _is_invisible(shape: Shape) -> bool:
-    """Such as the areas that a chart keeps for the mouse. One that an animation may reveal doesn't count."""
-    if shape.paint["fill"] == shape.paint["stroke"] == "none":
-        return True
-    if any("attributeName" in child.attrib for child in shape.element):
-        return False
+def _is_transparent(shape: Shape) -> bool:
+    """Such as the areas that a chart keeps for the mouse."""
     return shape.opacity == 0 or all(_is_clear(shape, part) for part in _PARTS)
 
 

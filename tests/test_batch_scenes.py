@@ -166,6 +166,7 @@ def test_lines_from_geometry_nodes_and_blocked_drivers_are_named(bpy, ops, capfd
     driven.data.layers[0].driver_add("opacity").driver.expression = "from_a_script(frame)"
     simple.driver_add("location", 0).driver.expression = "frame / 2"
     ops.batch(preset="ink")
+    bpy.app.driver_namespace.clear()  # it holds on to bpy, and 4.5 then hangs at exit
     report = capfd.readouterr().out
     assert "can stylize them): Art" in report and "blocked or failed: Driven" in report
     assert "failed: Simple" not in report

@@ -269,3 +269,18 @@ def test_a_batch_leaves_and_names_a_dashed_object(run, tmp_path, bpy):
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "a.blend"))
     said = run("apply", "a.blend", "-p", "zigzag", "-o", "b.blend")
     assert "0 strokes" in said and "Dot Dash" in said
+
+
+SAVE_DRIVEN_FILE = """
+import bpy, os
+bpy.ops.object.grease_pencil_add(type="STROKE")
+bpy.context.object.driver_add("location", 0).driver.expression = "bpy.context.scene.frame_start"
+bpy.ops.wm.save_as_mainfile(filepath=os.path.abspath("a.blend"))
+os._exit(0)
+"""
+
+
+def test_the_command_ends_after_a_blocked_driver(run, tmp_path):
+    # In a process of its own, since bpy 4.5 would then hang at the end of this one.
+    subprocess.run([sys.executable, "-c", SAVE_DRIVEN_FILE], cwd=tmp_path, check=True)
+    assert "driver was blocked" in run("apply", "a.blend", "-p", "ink", "-o", "b.svg", timeout=120)

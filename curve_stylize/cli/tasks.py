@@ -108,8 +108,13 @@ def _group_by_recipe(document: "Document", rules: Rules) -> dict[Recipe | None, 
 
 def _add_illustrator_names(ids: tuple[str, ...]) -> list[str]:
     """Illustrator makes an id of a name by writing a space as `_`, and other signs in hex: `_` is `_x5F_`."""
-    names = (_ILLUSTRATOR_ESCAPE.sub(lambda sign: chr(int(sign[1] or "20", 16)), name) for name in ids if "_" in name)
+    names = (_ILLUSTRATOR_ESCAPE.sub(_unescape, name) for name in ids if "_" in name)
     return [*ids, *names]
+
+
+def _unescape(escape: re.Match[str]) -> str:
+    hex_code = escape[1]
+    return chr(int(hex_code, 16)) if hex_code else " "
 
 
 def _merge(parts: list[Strokes], whole: Strokes) -> Strokes:

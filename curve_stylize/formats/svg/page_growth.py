@@ -70,9 +70,10 @@ def widen_filters(document: Document, strokes: Strokes) -> None:
             effect = document.tree.find_linked(user.paint["filter"], "filter")
             if effect is not None and effect.get("filterUnits") == "userSpaceOnUse" and spread > 0:
                 margins[effect] = max(margins.get(effect, 0), spread / user.scale)
+    width, height = document.tree.outside.viewport
+    wholes = {"x": width, "y": height, "width": width, "height": height}
     for effect, margin in margins.items():
-        sides = zip(_FILTER_REGION.items(), 2 * tuple(document.tree.outside.viewport), strict=True)
-        region = (parse_length(effect.get(name, default), whole) for (name, default), whole in sides)
+        region = (parse_length(effect.get(name, default), wholes[name]) for name, default in _FILTER_REGION.items())
         effect.attrib |= _describe(_make_box(*region) + margin)
 
 
@@ -176,8 +177,7 @@ def _depends_on_page_size(root: Element) -> bool:
     """Whether something is placed by a percentage of the page."""
     for element in root.iter():
         kind = xml.local_name(element)
-        css = "".join(element.itertext()) if kind == "style" else element.get("style", "")
-        if _CSS_BY_PAGE.search(css) or "transform-origin" in element.attrib:
+        if _CSS_BY_PAGE.search(xml.read_css(element)) or "transform-origin" in element.attrib:
             return True
         if element is root or (kind in _UNITS_OF_BOXES and "userSpaceOnUse" not in element.attrib.values()):
             continue

@@ -65,11 +65,8 @@ class Tree:
     @cached_property
     def is_animated(self) -> bool:
         """Whether anything in it changes with time, by SMIL or by CSS."""
-        for element in self.root.iter():
-            css = "".join(element.itertext()) if xml.local_name(element) == "style" else element.get("style", "")
-            if "attributeName" in element.attrib or _CSS_ANIMATION.search(css):
-                return True
-        return False
+        elements = self.root.iter()
+        return any("attributeName" in each.attrib or _CSS_ANIMATION.search(xml.read_css(each)) for each in elements)
 
     def find_linked(self, value: str, *kinds: str) -> Element | None:
         """Return the element that a `url()` names, if it is of one of these kinds."""

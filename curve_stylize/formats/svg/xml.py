@@ -130,3 +130,8 @@ def serialize(root: Element) -> str:
     for prefix, address in _PREFIXES.items():
         ElementTree.register_namespace(prefix, address)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{ElementTree.tostring(root, encoding="unicode")}\n'
+
+
+def read_css(element: Element) -> str:
+    """Return the text of a style sheet, or any other element's style attribute."""
+    return "".join(element.itertext()) if local_name(element) == "style" else element.get("style", "")

@@ -5,7 +5,7 @@ from bpy.types import UILayout, bpy_struct
 from ..curve_stylize.scene.compat import Blender
 
 MAIN = ("size", "seed", "width")
-PATTERN = ("strength", "flip", "follow", "mix", "magnetism", "variation")
+PATTERN = ("strength", "flip", "own_colour", "follow", "mix", "magnetism", "variation")
 HAND = ("tolerance", "looseness", "order", "hold", "free_end", "wobble", "passes", "tied", "tied_angle", "tied_aspect")
 INK = ("ink_amount", "ink_invert", "taper_start", "taper_end", "nib", "nib_angle", "dry", "bristles")
 DRAW_ON = ("start_frame", "duration", "speed", "sequence", "direction", "overlap", "reveal", "tail", "tip")

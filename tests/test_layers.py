@@ -21,7 +21,7 @@ LAYERS = {
     """,
     "curve_stylize": """
         arrays errors
-        parts randomness settings
+        colouring parts randomness settings
         geometry
         strokes
         pace preparation
@@ -41,7 +41,9 @@ LAYERS = {
         __main__
     """,
     "curve_stylize/style": """
-        __init__ examples
+        __init__ content
+        borders
+        examples
         hmm
         synthesis
         readings

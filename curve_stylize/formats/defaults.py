@@ -68,5 +68,11 @@ _VERSION_3 = Defaults(
     example=_VERSION_1.example,
 )
 
-DEFAULTS = {1: _VERSION_1, 2: _VERSION_1, 3: _VERSION_3}
+_VERSION_4 = Defaults(
+    recipe={**_VERSION_3.recipe, "own_colour": False},
+    style=_VERSION_1.style,
+    example=_VERSION_1.example,
+)
+
+DEFAULTS = {1: _VERSION_1, 2: _VERSION_1, 3: _VERSION_3, 4: _VERSION_4}
 """For each format version."""

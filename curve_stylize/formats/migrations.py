@@ -5,7 +5,7 @@ from typing import Any
 
 from ..errors import StylizeError
 
-VERSION = 3
+VERSION = 4
 """Of presets, styles, and our data in a .blend. They are raised together."""
 
 Stored = dict[str, Any]

@@ -7,14 +7,17 @@ defaults, the result is migrated to the present version, and only then is it che
 import json
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 
 from ..arrays import Complex2D, Floats
+from ..colouring import Colouring
 from ..errors import StylizeError
 from ..recipe import Recipe
 from ..settings.declaration import Settings, unknown_name_error
+from ..style.borders import Border, Mark
 from ..style.examples import Example, Style
 from .defaults import DEFAULTS
 from .migrations import VERSION, Migrations, Stored, check_version, upgrade
@@ -29,8 +32,13 @@ def _preset_from_2(table: Stored) -> Stored:
     return {**table, "settings": {**alone, **table["settings"]}}
 
 
+def _preset_from_3(table: Stored) -> Stored:
+    """No style had colours."""
+    return {**table, "settings": {"own_colour": False, **table["settings"]}}
+
+
 # Version 1 differs from 2 only in leaving its defaults out, which the first step of reading makes up for.
-PRESET_MIGRATIONS: Migrations = {2: _preset_from_2}
+PRESET_MIGRATIONS: Migrations = {2: _preset_from_2, 3: _preset_from_3}
 STYLE_MIGRATIONS: Migrations = {}
 """Also for a style inside a preset."""
 
@@ -64,18 +72,53 @@ def _compact_json(value: object) -> str:
 
 
 def _style_table(style: Style) -> Stored:
-    return {"settings": style.values(), "examples": [_example_table(example) for example in style.examples]}
+    table: Stored = {"settings": style.values(), "examples": [_example_table(example) for example in style.examples]}
+    if style.border:
+        table["border"] = _border_table(style.border)
+    if style.colouring:
+        table["colouring"] = asdict(style.colouring)
+    return table
+
+
+def _list_pairs(points: Complex2D) -> list[list[float]]:
+    return [[point.real, point.imag] for point in points.tolist()]
+
+
+def _list_columns(columns: Mapping[str, Floats]) -> Stored:
+    return {name: values.tolist() for name, values in columns.items()}
+
+
+def _border_table(border: Border) -> Stored:
+    marks = [_mark_table(mark) for mark in border.marks]
+    return {
+        "cuts": border.cuts.tolist(),
+        "radius": float(border.radius),
+        "upright": bool(border.upright),
+        "marks": marks,
+    }
+
+
+def _mark_table(mark: Mark) -> Stored:
+    return {
+        "points": _list_pairs(mark.points),
+        "closed": bool(mark.closed),
+        "motif": int(mark.motif),
+        "splices": None if mark.splices is None else mark.splices.tolist(),
+        "channels": _list_columns(mark.channels),
+        "colouring": mark.colouring and asdict(mark.colouring),
+        "fill_group": int(mark.fill_group),
+    }
 
 
 def _example_table(example: Example) -> Stored:
     return {
         "settings": example.values(),
-        "points": np.column_stack([example.points.real, example.points.imag]).tolist(),
-        "guide": np.column_stack([example.guide.real, example.guide.imag]).tolist(),
+        "points": _list_pairs(example.points),
+        "guide": _list_pairs(example.guide),
         "along": example.along.tolist(),
         "lifts": np.flatnonzero(~example.drawn).tolist(),
-        "channels": {name: values.tolist() for name, values in example.channels.items()},
-        "cues": {name: values.tolist() for name, values in example.cues.items()},
+        "channels": _list_columns(example.channels),
+        "cues": _list_columns(example.cues),
     }
 
 
@@ -148,25 +191,59 @@ def _read_style(table: Stored, version: int) -> Style:
     table = _fill_in(table, defaults.style)
     table["examples"] = [_fill_in(example, defaults.example) for example in table["examples"]]
     table = upgrade(table, version, STYLE_MIGRATIONS)
-    _check_keys(table, ("settings", "examples"))
-    return Style(examples=tuple(map(_read_example, table["examples"])), **_settings_for(Style, table))
+    _check_keys(table, ("settings", "examples", "border", "colouring"))
+    return Style(
+        examples=tuple(map(_read_example, table["examples"])),
+        border=_read_border(table["border"]) if "border" in table else None,
+        colouring=_read_colouring(table.get("colouring")),
+        **_settings_for(Style, table),
+    )
+
+
+def _read_pairs(pairs: list[list[float]]) -> Complex2D:
+    x, y = np.array(pairs, float).reshape(len(pairs), 2).T
+    return x + 1j * y
+
+
+def _read_columns(columns: Stored) -> dict[str, Floats]:
+    return {name: np.array(values, float) for name, values in columns.items()}
+
+
+def _read_colouring(table: Stored | None) -> Colouring | None:
+    return None if table is None else Colouring(**table)
 
 
 def _read_example(table: Stored) -> Example:
-    def points(key: str) -> Complex2D:
-        x, y = np.array(table[key], float).reshape(len(table[key]), 2).T
-        return x + 1j * y
-
-    def columns(key: str) -> dict[str, Floats]:
-        return {name: np.array(values, float) for name, values in table.get(key, {}).items()}
-
     _check_keys(table, ("settings", "points", "guide", "along", "lifts", "channels", "cues"))
     return Example(
-        points=points("points"),
-        guide=points("guide"),
+        points=_read_pairs(table["points"]),
+        guide=_read_pairs(table["guide"]),
         along=np.array(table["along"], float),
         drawn=~np.isin(np.arange(len(table["points"])), table.get("lifts", [])),
-        channels=columns("channels"),
-        cues=columns("cues"),
+        channels=_read_columns(table.get("channels", {})),
+        cues=_read_columns(table.get("cues", {})),
         **_settings_for(Example, table),
+    )
+
+
+def _read_border(table: Stored) -> Border:
+    _check_keys(table, ("cuts", "radius", "upright", "marks"))
+    return Border(
+        marks=tuple(map(_read_mark, table["marks"])),
+        cuts=np.array(table["cuts"], float),
+        radius=float(table["radius"]),
+        upright=bool(table["upright"]),
+    )
+
+
+def _read_mark(table: Stored) -> Mark:
+    _check_keys(table, ("points", "closed", "motif", "splices", "channels", "colouring", "fill_group"))
+    return Mark(
+        points=_read_pairs(table["points"]),
+        closed=bool(table["closed"]),
+        motif=int(np.int32(table["motif"])),
+        splices=None if table["splices"] is None else np.array(table["splices"], np.int32).reshape(-1),
+        channels=_read_columns(table["channels"]),
+        colouring=_read_colouring(table["colouring"]),
+        fill_group=int(np.int32(table["fill_group"])),
     )

@@ -37,6 +37,9 @@ class Pattern(Settings):
     seed: int = setting(0, "Seed", "Another number gives another take of the same style", limits=(0, 2**31 - 1))
     strength: float = setting(1.0, "Strength", "From the line as drawn to the full style", unit="FACTOR")
     flip: bool = setting(False, "Flip Side", "Put a one-sided pattern on the other side of the line")
+    own_colour: bool = setting(
+        False, "Own Colour", "Keep the stroke's own colour, instead of the colours that the style has learned"
+    )
     follow: float = setting(
         0.5, "Follow", "How closely the chosen parts of the examples must match what was drawn", unit="FACTOR"
     )

@@ -12,7 +12,8 @@ from ..parts import POINTS_A_MOTIF, split_into_parts
 from ..randomness import hash_integers
 from ..settings.groups import Pattern
 from ..strokes import FACING, KEEPS_SHAPE, MOTIF, NORMAL, OPACITY, RHYTHM, Strokes
-from ..style.examples import CHANNELS, Style
+from ..style.content import CHANNELS
+from ..style.examples import Style
 from ..style.readings.reading import Lines, Redrawn, StrokeMetrics
 from ..style.readings.registry import reading_of
 from .pen_lifts import split_at_pen_lifts

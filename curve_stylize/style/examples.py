@@ -1,25 +1,24 @@
 """What a style is: example curves, and how to read them."""
 
-import hashlib
-import json
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
 import numpy as np
 
-from ..arrays import Array, Bools, Complex2D, Floats, Ints
+from ..arrays import Bools, Complex2D, Floats, Ints
+from ..colouring import Colouring
 from ..errors import StylizeError
 from ..geometry.polyline import arc_lengths
 from ..settings.declaration import Settings, setting
+from .borders import Border
+from .content import CHANNELS, LARGEST_VALUE, ComparedByContent, copy_read_only, hash_json, hash_numbers
 
 STEPS = 8
 """Steps of the guide in one motif. One step is one state of the model."""
 MOST_MOTIFS = 500
 """In all of a style's examples together. Training compares every state with every other."""
-CHANNELS = {"width": 1.0, "opacity": 1.0, "pace": 1.0, "facing": 0.0}
-"""What an example may hold besides its shape, and the value where it doesn't. Facing is an angle from the way ahead."""
 CUES = ("facing",)
 """What a guide may hold besides its shape."""
 READINGS = {
@@ -27,43 +26,11 @@ READINGS = {
     "outline": "Stretch the examples once from base to tip, and mirror them round a closed line, as for leaves",
     "shape": "Replace a rough shape by the example that it resembles, at any size",
 }
-_LARGEST_VALUE = 1e9  # in motifs, or as a factor; products and squares of larger ones would overflow
 _CURVES = ("points", "guide", "along", "drawn")
 
 
-class _ComparedByContent:
-    """Equal when their digests are, so one that was saved, loaded or sent to another process is still the same."""
-
-    @cached_property
-    def digest(self) -> str:
-        raise NotImplementedError
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, type(self)) and self.digest == other.digest
-
-    def __hash__(self) -> int:
-        return hash(self.digest)
-
-
-def _hash_json(content: object) -> str:
-    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
-
-
-def _hash_numbers(values: Array) -> str:
-    """The same on every machine and for every number type."""
-    as_complex = values + 0j  # adding zero also turns -0.0 into 0.0
-    little_endian = as_complex.astype("<c16")
-    return hashlib.sha256(little_endian.tobytes()).hexdigest()
-
-
-def _copy_read_only(values: Array) -> Array:
-    copy = np.array(values)
-    copy.setflags(write=False)
-    return copy
-
-
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Example(_ComparedByContent, Settings):
+class Example(ComparedByContent, Settings):
     """A refined curve and its guide (the paper's control curve), in units of one motif."""
 
     points: Complex2D
@@ -105,8 +72,8 @@ class Example(_ComparedByContent, Settings):
         arrays = [self.points, self.guide, self.along, self.drawn, *self.channels.values(), *self.cues.values()]
         if not all(np.isfinite(values).all() for values in arrays):
             raise StylizeError("An example holds a value that is not a finite number")
-        if max(np.abs(values).max() for values in arrays) > _LARGEST_VALUE:
-            raise StylizeError(f"An example holds a value past the limit of {_LARGEST_VALUE:,.0f}")
+        if max(np.abs(values).max() for values in arrays) > LARGEST_VALUE:
+            raise StylizeError(f"An example holds a value past the limit of {LARGEST_VALUE:,.0f}")
         goes_back = (np.diff(self.along) < 0).any()
         if goes_back or self.along[-1] <= self.along[0] or self.length <= 0:
             raise StylizeError("An example must move forward along a guide that has some length")
@@ -116,18 +83,18 @@ class Example(_ComparedByContent, Settings):
     def _freeze_arrays(self) -> None:
         """The digest is worked out once, so nothing may change under it."""
         for name in _CURVES:
-            object.__setattr__(self, name, _copy_read_only(getattr(self, name)))
+            object.__setattr__(self, name, copy_read_only(getattr(self, name)))
         for name in ("channels", "cues"):
-            columns = {column: _copy_read_only(values) for column, values in getattr(self, name).items()}
+            columns = {column: copy_read_only(values) for column, values in getattr(self, name).items()}
             object.__setattr__(self, name, columns)
 
     @cached_property
     def digest(self) -> str:
         """A hash of all that it holds."""
-        curves = {name: _hash_numbers(getattr(self, name)) for name in _CURVES}
-        channels = {name: _hash_numbers(values) for name, values in self.channels.items()}
-        cues = {name: _hash_numbers(values) for name, values in self.cues.items()}
-        return _hash_json([self.values(), curves, channels, cues])
+        curves = {name: hash_numbers(getattr(self, name)) for name in _CURVES}
+        channels = {name: hash_numbers(values) for name, values in self.channels.items()}
+        cues = {name: hash_numbers(values) for name, values in self.cues.items()}
+        return hash_json([self.values(), curves, channels, cues])
 
     @cached_property
     def guide_distance(self) -> Floats:
@@ -195,10 +162,14 @@ class Example(_ComparedByContent, Settings):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Style(_ComparedByContent, Settings):
+class Style(ComparedByContent, Settings):
     """Examples, and how to read them. Two styles with the same content are equal, and hash alike."""
 
-    examples: tuple[Example, ...]
+    examples: tuple[Example, ...] = ()
+    border: Border | None = None
+    """A pattern that is a picture of a band has this in place of examples"""
+    colouring: Colouring | None = None
+    """Of its examples. None leaves a stroke its own"""
     reading: str = setting("pattern", "Learn As", "What the examples show", choices=READINGS)
     window: float = setting(
         0.02, "Window", "For an outline: how far from its own place a piece may be used", limits=(0.001, 1)
@@ -211,7 +182,9 @@ class Style(_ComparedByContent, Settings):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if not self.examples:
+        if self.border and (self.examples or self.reading != "pattern"):
+            raise StylizeError("A style with a border must be a pattern, and have no other examples")
+        if not (self.examples or self.border):
             raise StylizeError("A style needs at least one example")
         motifs = sum(example.length for example in self.examples)
         if motifs > MOST_MOTIFS:
@@ -227,4 +200,9 @@ class Style(_ComparedByContent, Settings):
     @cached_property
     def digest(self) -> str:
         """A hash of all that it holds."""
-        return _hash_json([self.values(), [example.digest for example in self.examples]])
+        content: list[object] = [self.values(), [example.digest for example in self.examples]]
+        if self.border:
+            content.append(self.border.digest)
+        if self.colouring:
+            content.append(asdict(self.colouring))
+        return hash_json(content)

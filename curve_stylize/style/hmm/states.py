@@ -9,7 +9,8 @@ import numpy as np
 from ...arrays import Array, Bools, Complex2D, Floats, Ints
 from ...geometry.runs import Runs
 from ...geometry.vectors import unit
-from ..examples import CHANNELS, CUES, STEPS, Example
+from ..content import CHANNELS
+from ..examples import CUES, STEPS, Example
 
 SCALES = (0.25, 1.0, 2.0, 4.0)
 """In steps: how far each way a joint is described. They play the part of the paper's wavelets (section 4.1)."""

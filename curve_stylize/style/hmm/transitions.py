@@ -7,7 +7,8 @@ import numpy as np
 
 from ...arrays import Floats
 from ...geometry.vectors import dot
-from ..examples import CHANNELS, STEPS
+from ..content import CHANNELS
+from ..examples import STEPS
 from .noise import draw_uniform
 from .states import AHEAD, BEHIND, END, SCALES, START, States
 

@@ -9,7 +9,8 @@ from ...arrays import Complex2D, Floats
 from ...errors import StylizeError
 from ...geometry.polyline import arc_lengths, make_monotonic, project
 from ...geometry.vectors import unit
-from ..examples import CHANNELS, STEPS, Example
+from ..content import CHANNELS
+from ..examples import STEPS, Example
 from .edited_lines import Line
 from .grouping import pen_down_flags
 from .simplification import points_to_keep

@@ -83,7 +83,7 @@ class Redrawn:
     closed: Bools
     """(new lines,)"""
     channels: Mapping[str, Floats] = field(default_factory=dict)
-    """(points,) for each of `examples.CHANNELS` that the examples hold"""
+    """(points,) for each of `content.CHANNELS` that the examples hold"""
     drawn: Bools | None = None
     """(points,): whether the pen is down on the way to each, or None if it never lifts"""
 

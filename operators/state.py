@@ -1,6 +1,7 @@
 """The settings that the panel shows: the scene's, or those of the active rig, text or draw-on."""
 
 import functools
+from collections.abc import Callable
 from typing import Any
 
 from bpy.types import ID, Object
@@ -17,6 +18,7 @@ from ..curve_stylize.scene.targets.request import Request, always
 from ..curve_stylize.scene.tools import animating, stylizing
 from ..curve_stylize.scene.transaction import Transaction
 from ..curve_stylize.settings.groups import DrawOn
+from . import gallery
 from .base import rig_or_active
 
 DEFAULT_PRESET = "ink"
@@ -64,6 +66,21 @@ def set_recipe(holder: ID, recipe: Recipe, name: str | None = None, **timing: An
             store_recipe(holder, recipe)
         if name:
             record(holder, preset=name)
+
+
+def shown_look(context: Context) -> tuple[Recipe, str]:
+    """The look that the panel shows, and the name of the preset that it was made from."""
+    holder = owner(context)
+    return recipe_for(holder), preset_name(holder)
+
+
+def choose_look(context: Context, change: Callable[[Recipe], Recipe], name: str | None) -> None:
+    """Change whatever the panel edits, keeping the artist's size and seed. `name` is the new preset's, if any."""
+    before, old_name = shown_look(context)
+    found = gallery.library().find(old_name)
+    brought = found.recipe if found else Recipe()
+    own = {key: getattr(before, key) for key in ("size", "seed") if getattr(before, key) != getattr(brought, key)}
+    set_recipe(owner(context), change(before).changed(**own), name)
 
 
 def animated_object(context: Context) -> Object | None:

@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from .animation.coherence import apply_frames
     from .api import fit_gaussians, learn, trajectory, write
     from .errors import StylizeError
-    from .library import preset, save
+    from .library import preset, save, with_parts
     from .pipeline import apply
     from .recipe import Recipe
     from .strokes import Strokes
@@ -28,6 +28,7 @@ __all__ = [
     "preset",
     "save",
     "trajectory",
+    "with_parts",
     "write",
 ]
 
@@ -35,7 +36,7 @@ _MODULES = {
     ".animation.coherence": ("apply_frames",),
     ".api": ("fit_gaussians", "learn", "trajectory", "write"),
     ".errors": ("StylizeError",),
-    ".library": ("preset", "save"),
+    ".library": ("preset", "save", "with_parts"),
     ".pipeline": ("apply",),
     ".recipe": ("Recipe",),
     ".strokes": ("Strokes",),

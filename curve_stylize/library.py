@@ -1,6 +1,6 @@
 """Presets by name: the bundled ones, and those in the artist's and the team's folders."""
 
-import json
+import os
 import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
@@ -12,6 +12,7 @@ from .errors import StylizeError
 from .formats.files import read_bytes, replacing, write_text
 from .formats.preset_folders import DELETED, preset_files, unused_name
 from .formats.presets import parse_preset, parse_style, preset_text
+from .mixing import NONE, PARTS, Mixer, parts_of, with_part
 from .recipe import Recipe
 from .settings.declaration import unknown_name_error
 from .style.examples import Style
@@ -32,8 +33,19 @@ class Preset:
 
 
 def preset(name: str | Path, /, **settings: Any) -> Recipe:
-    """The recipe of a bundled preset or of a .json file, with any settings changed."""
+    """The recipe of a bundled preset, a .json file or a mixture such as "cloud+brush", with any settings changed."""
     return Library().recipe(str(name)).changed(**settings)
+
+
+def with_parts(recipe: Recipe, /, **parts: Recipe | str | Path | None) -> Recipe:
+    """The recipe with the `pattern`, `hand` or `medium` of another recipe or of a preset, or with None of it."""
+    library = Library()
+    for part, source in parts.items():
+        if isinstance(source, Recipe):
+            recipe = with_part(recipe, part, source)
+        else:
+            recipe = library.mix(recipe, NONE if source is None else str(source), part)
+    return recipe
 
 
 def load(path: Path) -> Preset:
@@ -42,11 +54,6 @@ def load(path: Path) -> Preset:
         return _parsed(text)
     except StylizeError as error:
         raise StylizeError(f"Can't use {path.name}. {error}") from error
-
-
-def description_of(path: Path) -> str:
-    """Quick for a bundled preset, whose style is left unread."""
-    return str(json.loads(path.read_bytes())["description"]) if path.parent == BUNDLED else load(path).description
 
 
 @lru_cache(maxsize=256)
@@ -100,8 +107,10 @@ class Library:
         folders: Sequence[Path] = (),
         ignored: Collection[Path] = (),
         on_rollback: Callable[[Callable[[], object]], None] = lambda _undo: None,
+        team_folders: Sequence[Path] = (),
     ) -> None:
-        self.folders = list(folders)
+        self.folders = [*folders, *team_folders]
+        self.team_folders = list(team_folders)
         self._ignored = ignored
         self._on_rollback = on_rollback
 
@@ -122,7 +131,47 @@ class Library:
         raise unknown_name_error("preset", name, list(paths))
 
     def recipe(self, name: str) -> Recipe:
-        return load(self.path(name)).recipe
+        """Of a preset, or of a mixture: "cloud+brush" takes all of brush's parts, "cloud+hand:brush" only one."""
+        (_, base), *additions = self._split_mixture(name)
+        recipe = load(self.path(base)).recipe
+        for part, source in additions:
+            recipe = self.mix(recipe, source, part)
+        return recipe
+
+    def files(self, name: str) -> list[Path]:
+        """Those that `recipe` takes its settings from."""
+        return [self.path(source) for part, source in self._split_mixture(name) if not (part and source == NONE)]
+
+    def _split_mixture(self, name: str) -> list[tuple[str, str]]:
+        """Return each term's part, which may be empty, and its preset. A name or a path may hold a plus itself."""
+        base, *terms = (term.strip() for term in name.split("+"))
+        if not terms or name in (paths := self.paths()) or os.path.isfile(name):
+            return [("", name)]
+        if name.lower().endswith(".json") and not (base in paths or os.path.isfile(base)):
+            return [("", name)]
+        mixture = [("", base)]
+        for term in terms:
+            part, colon, source = term.partition(":")
+            is_for_part = colon and len(part) > 1 and part.isalpha()  # one letter is a drive on Windows
+            mixture.append((part, source) if is_for_part else ("", term))
+        return mixture
+
+    def mix(self, recipe: Recipe, name: str, part: str = "") -> Recipe:
+        """The recipe with one part of this preset, or else with all that it has. The name NONE takes the part out."""
+        if part and name == NONE:
+            return self._mixer().without_part(recipe, part)
+        source = load(self.path(name)).recipe
+        offered = parts_of(source)
+        if not (part or offered):
+            raise StylizeError(f"{name!r} has no part to add to a look. The parts are {', '.join(PARTS)}")
+        for taken in [part] if part else offered:
+            recipe = with_part(recipe, taken, source, called=repr(name))
+        return recipe
+
+    def _mixer(self) -> Mixer:
+        paths = self.paths()
+        bundled_first = sorted(paths, key=lambda name: paths[name].parent != BUNDLED)
+        return Mixer({name: found.recipe for name in bundled_first if (found := self.find(name))})
 
     def find(self, name: str) -> Preset | None:
         """None if there is no such preset, or if it can't be read."""

@@ -11,7 +11,9 @@ from . import (
     animation,
     baking,
     batch,
+    browsing,
     calligraphy,
+    comparing,
     drawing,
     gallery,
     handlers,
@@ -21,7 +23,7 @@ from . import (
     stylize,
 )
 
-_MODULES = stylize, presets, calligraphy, lettering, animation, baking, batch, drawing
+_MODULES = stylize, presets, calligraphy, lettering, animation, baking, batch, drawing, browsing, comparing
 _CLASSES: list[type[Any]] = [
     *property_groups.CLASSES,
     *(cls for module in _MODULES for name, cls in vars(module).items() if name.startswith("CURVE_STYLIZE_OT_")),
@@ -48,6 +50,7 @@ def register() -> None:
 def unregister() -> None:
     bpy.utils.unregister_cli_command(_commands.pop())
     handlers.unregister()
+    comparing.close_sheet()
     del bpy.types.Scene.curve_stylize, bpy.types.Object.curve_stylize
     for cls in reversed(_CLASSES):
         bpy.utils.unregister_class(cls)

@@ -1,6 +1,7 @@
 """The artist's library of presets, and its pictures."""
 
 import zlib
+from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -10,10 +11,12 @@ import numpy as np
 from bpy.types import ImagePreview, bpy_struct
 
 from ..curve_stylize.arrays import Floats
+from ..curve_stylize.catalogue import Catalogue, Entry
 from ..curve_stylize.errors import StylizeError
 from ..curve_stylize.formats.picture import thumbnail
 from ..curve_stylize.formats.preset_folders import Handover, bring_over
-from ..curve_stylize.library import BUNDLED, Library, description_of, load
+from ..curve_stylize.library import BUNDLED, Library
+from ..curve_stylize.recipe import Recipe
 from ..curve_stylize.scene.compat import Blender, context
 from ..curve_stylize.scene.journal import on_rollback
 from ..curve_stylize.swatches import swatch
@@ -33,9 +36,8 @@ def library() -> Library:
     handover = bring_over_old_presets()
     # Presets that could not be copied are used where they are.
     folders = [_own_folder(), *handover.unfinished]
-    if team:
-        folders.append(Path(bpy.path.abspath(team)))
-    return Library(folders, ignored=handover.copied, on_rollback=on_rollback)
+    team_folders = [Path(bpy.path.abspath(team))] if team else []
+    return Library(folders, ignored=handover.copied, on_rollback=on_rollback, team_folders=team_folders)
 
 
 def _own_folder() -> Path:
@@ -65,39 +67,51 @@ def names(_self: bpy_struct, _context: bpy.types.Context | None, _typed: str) ->
     return list(library().paths())
 
 
-def items(_self: bpy_struct | None = None, _context: bpy.types.Context | None = None) -> Blender:
-    """Blender needs the strings kept alive, which the cache does."""
-    return _items(tuple((folder, folder.stat().st_mtime_ns if folder.is_dir() else 0) for folder in library().folders))
+def catalogue() -> Catalogue:
+    return _catalogue(tuple((path, path.stat().st_mtime_ns if path.is_dir() else 0) for path in library().folders))
 
 
 @lru_cache(maxsize=4)
-def _items(_folder_times: tuple[tuple[Path, int], ...]) -> list[Item]:
+def _catalogue(_folder_times: tuple[tuple[Path, int], ...]) -> Catalogue:
     """The argument is only for the cache: it changes when a file is added, replaced or removed."""
-    return [_item(name, path) for name, path in library().paths().items()]
+    return Catalogue(library())
 
 
-def _item(name: str, path: Path) -> Item:
-    is_bundled = path.parent == BUNDLED
-    label = name.replace("-", " ").title() if is_bundled else name
-    try:
-        icon = _icon(path, is_bundled)
-        return name, label, description_of(path), icon or "ERROR", number_of(name)
-    except StylizeError as error:
-        return name, label, str(error), "ERROR", number_of(name)
+def items(_self: bpy_struct | None = None, _context: bpy.types.Context | None = None) -> Blender:
+    """Blender needs the strings kept alive, which the cache does."""
+    return _items(catalogue())
 
 
-def _icon(path: Path, is_bundled: bool) -> int:
+@lru_cache(maxsize=4)
+def _items(presets: Catalogue) -> list[Item]:
+    return [
+        (name, entry.label, entry.description, icon_of(entry) or "ERROR", number_of(name))
+        for name, entry in presets.entries.items()
+    ]
+
+
+def icon_of(entry: Entry) -> int:
+    """Zero for a preset that can't be read or drawn."""
+    if entry.recipe is None:
+        return 0
     if not _previews:
         _previews.append(bpy.utils.previews.new())
     previews = _previews[0]
-    name = f"{path} {path.stat().st_mtime_ns}"
+    is_bundled = entry.path.parent == BUNDLED
+    name = f"{entry.path} {hash(entry.recipe)}"
     if name not in previews:
         if is_bundled:
-            previews.load(name, str(BUNDLED / "thumbnails" / f"{path.stem}.png"), "IMAGE")
+            previews.load(name, str(BUNDLED / "thumbnails" / f"{entry.name}.png"), "IMAGE")
         else:
-            pixels = thumbnail(swatch(load(path).recipe), _SIDE)
-            _fill_preview(previews.new(name), pixels)
-    return int(previews[name].icon_id)
+            _draw_preview(previews.new(name), entry.recipe)
+    preview = previews[name]
+    return int(preview.icon_id) if is_bundled or preview.image_size[0] else 0
+
+
+def _draw_preview(preview: ImagePreview, recipe: Recipe) -> None:
+    """One that fails stays empty, so that it isn't tried again each time that the panel is drawn."""
+    with suppress(StylizeError):
+        _fill_preview(preview, thumbnail(swatch(recipe), _SIDE))
 
 
 def _fill_preview(preview: ImagePreview, pixels: Floats) -> None:
@@ -113,6 +127,7 @@ def _fill_preview(preview: ImagePreview, pixels: Floats) -> None:
 
 def release() -> None:
     _items.cache_clear()
+    _catalogue.cache_clear()
     bring_over_old_presets.cache_clear()
     while _previews:
         bpy.utils.previews.remove(_previews.pop())

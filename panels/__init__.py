@@ -2,10 +2,11 @@
 
 import bpy
 
-from . import menus, overlay, sidebar
+from . import contact_sheet, gallery, menus, overlay, sidebar
 
 _CLASSES = [
-    cls for module in (menus, sidebar) for name, cls in vars(module).items() if name.startswith("CURVE_STYLIZE_")
+    *gallery.MENUS,
+    *(cls for module in (menus, sidebar) for name, cls in vars(module).items() if name.startswith("CURVE_STYLIZE_")),
 ]
 
 
@@ -15,9 +16,11 @@ def register() -> None:
     for name, entries in menus.ENTRIES.items():
         getattr(bpy.types, name).append(entries)
     overlay.register()
+    contact_sheet.register()
 
 
 def unregister() -> None:
+    contact_sheet.unregister()
     overlay.unregister()
     for name, entries in menus.ENTRIES.items():
         getattr(bpy.types, name).remove(entries)

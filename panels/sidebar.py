@@ -14,6 +14,7 @@ from ..curve_stylize.scene.tools import sketches
 from ..operators import state
 from ..operators.drawing import is_live
 from ..operators.layouts import DRAW_ON, draw_recipe, draw_settings
+from .gallery import draw_gallery
 
 _LETTER_WIDTH = 8  # about, in pixels at an interface scale of 1
 _SHORTEST_LINE = 16  # letters
@@ -44,11 +45,7 @@ class CURVE_STYLIZE_PT_stylize(_Tab, Panel):
         layout = self.layout
         holder = state.owner(context)
         settings = holder.curve_stylize
-        column = layout.column(align=True)
-        column.template_icon_view(settings, "preset", show_labels=True, scale=4.5, scale_popup=3.3)
-        row = column.row(align=True)
-        row.prop(settings, "preset", text="")
-        row.menu("CURVE_STYLIZE_MT_presets", text="", icon="DOWNARROW_HLT")
+        draw_gallery(layout, context)
         _draw_message(layout, context, read_record(holder, "problem"))
         if holder == context.scene:
             self._draw_buttons(context)

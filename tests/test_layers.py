@@ -27,14 +27,14 @@ LAYERS = {
         pace preparation
         calligraphy style
         recipe
-        scale
+        mixing scale
         drawing
         stages
         pipeline
         animation swatches
         formats
         library
-        lettering rules
+        catalogue lettering previews rules
         api
         __init__ scene
         cli

@@ -95,7 +95,7 @@ def write(options: Namespace) -> int:
     check_settings(settings, [output], is_animated=recipe.animate, has_scene=False)
 
     font_files = [] if options.font in FONTS else [Path(options.font)]
-    FilesInUse(font=font_files, preset=[library.path(options.preset)]).check(*output.paths)
+    FilesInUse(font=font_files, preset=library.files(options.preset)).check(*output.paths)
     output.guard.check(*output.paths)
 
     written = fit_text(options.text, load_font(options.font), lettering, recipe)

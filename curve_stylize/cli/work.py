@@ -48,7 +48,7 @@ class Instructions:
     def preset_files(self) -> list[Path]:
         library = Library(self.preset_folders)
         names = [self.preset, *(rule.preset for rule in self.rules)]
-        return [library.path(name) for name in names if name != LEAVE]
+        return [path for name in names if name != LEAVE for path in library.files(name)]
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""The artist's own drawing in other looks, as pictures."""

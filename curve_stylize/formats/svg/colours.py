@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Floats
+from ...colouring import to_linear, to_srgb
 
 Colour = tuple[float, float, float, float]
 """sRGB and alpha, from 0 to 1."""
@@ -124,17 +125,13 @@ def _to_srgb(space: str, coordinates: Floats) -> Floats:
         return coordinates
     if space in _GAMUTS:
         size = np.abs(coordinates)
-        linear = size ** _GAMMAS[space] if space in _GAMMAS else _decode_srgb(size)
+        linear = size ** _GAMMAS[space] if space in _GAMMAS else to_linear(size)
         coordinates = _rgb_to_xyz(space) @ np.copysign(linear, coordinates)
     if space in ("xyz-d50", "prophoto-rgb"):
         gains = (_BRADFORD @ _as_xyz(*_D65)) / (_BRADFORD @ _as_xyz(*_D50))
         coordinates = np.linalg.solve(_BRADFORD, gains * (_BRADFORD @ coordinates))
-    linear = np.linalg.solve(_rgb_to_xyz("srgb-linear"), coordinates).clip(0, 1)
-    return np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
-
-
-def _decode_srgb(encoded: Floats) -> Floats:
-    return np.where(encoded <= 0.04045, encoded / 12.92, ((encoded + 0.055) / 1.055) ** 2.4)
+    linear = np.linalg.solve(_rgb_to_xyz("srgb-linear"), coordinates)
+    return to_srgb(linear)
 
 
 def _as_xyz(x: float, y: float) -> Floats:

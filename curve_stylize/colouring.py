@@ -1,8 +1,11 @@
 """What a stroke is drawn with, in a form that can travel in a preset."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from math import isfinite
+from numbers import Real
+from typing import Any
 
 import numpy as np
 
@@ -13,6 +16,8 @@ Colour = tuple[float, ...]
 """Linear red, green and blue, and alpha."""
 
 _CHOICES = {"tip": ("line", "dots", "squares"), "gradient": ("linear", "radial")}
+_HEX = re.compile(r"#[0-9a-fA-F]{6}([0-9a-fA-F]{2})?")
+_WIDEST_SPACING = 1000  # dot widths; more can only be a slip
 _DECIMALS = 5  # finer than a screen shows, and coarser than what Blender's single floats lose
 
 
@@ -26,6 +31,8 @@ class Colouring:
     """Of the material that it was learned from"""
     tip: str = "line"
     """A "line", or "dots" or "squares" along it"""
+    dot_spacing: float = 0.0
+    """Between those, in their own widths. At 0 there is one on each point, as there always is in Blender 4.5"""
     second_fill: Colour | None = None
     """The colour that the fill shades into, across each mark"""
     gradient: str = "linear"
@@ -45,6 +52,14 @@ class Colouring:
                 raise StylizeError(f"A colouring's {field} must be one of {', '.join(choices)}")
         if not (isinstance(self.line_holdout, bool) and isinstance(self.fill_holdout, bool)):
             raise StylizeError("A colouring's holdouts must be true or false")
+        if not (isinstance(self.dot_spacing, int | float) and 0 <= self.dot_spacing <= _WIDEST_SPACING):
+            raise StylizeError(f"A colouring's dot_spacing must be a number from 0 to {_WIDEST_SPACING}")
+        object.__setattr__(self, "dot_spacing", round(float(self.dot_spacing), _DECIMALS))
+
+    def showing(self, line: bool, fill: bool) -> "Colouring":
+        """Without all that belongs to a part that doesn't show."""
+        shown = self if line else replace(self, line=None, tip="line", dot_spacing=0.0, line_holdout=False)
+        return shown if fill else replace(shown, fill=None, second_fill=None, gradient="linear", fill_holdout=False)
 
     @property
     def mean_fill(self) -> Colour | None:
@@ -62,6 +77,26 @@ def _check_colour(given: Iterable[float]) -> Colour:
     if len(colour) != 4 or not all(isfinite(channel) and channel >= 0 for channel in colour):
         raise StylizeError("A colour needs four numbers, none below 0: red, green, blue and alpha")
     return colour
+
+
+def read_given_colours(given: Any, count: int, name: str) -> Sequence[Colour | None]:
+    """For `count` strokes, from one colour or one each: "#rrggbb", "#rrggbbaa", 3 or 4 linear numbers, or None."""
+    is_many = not (given is None or isinstance(given, str | Real)) and not (len(given) and isinstance(given[0], Real))
+    if not is_many:
+        return [_read_given_colour(given)] * count
+    if len(given) != count:
+        raise StylizeError(f"There are {count} strokes but {name} for {len(given)}")
+    return [_read_given_colour(colour) for colour in given]
+
+
+def _read_given_colour(given: Any) -> Colour | None:
+    if given is None:
+        return None
+    if isinstance(given, str):
+        if not _HEX.fullmatch(given):
+            raise StylizeError(f"A colour in text must be like #ff8800 or #ff880080, not {given!r}")
+        given = to_linear(np.array(list(bytes.fromhex(given[1:]))) / 255)
+    return _check_colour([*given, 1] if np.iterable(given) and len(given) == 3 else given)
 
 
 def as_column(colourings: Iterable[Colouring | None]) -> Array:

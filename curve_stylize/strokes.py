@@ -3,11 +3,13 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .arrays import Array, Bools, Floats, Ints
+from .colouring import Colouring, as_column, read_given_colours
 from .errors import StylizeError
 from .geometry.arc_length import ArcLength, CurveSamples
 from .geometry.runs import Runs
@@ -82,10 +84,16 @@ class Strokes:
         radii: Iterable[ArrayLike | None] | None = None,
         filled: ArrayLike | None = None,
         lined: ArrayLike | None = None,
+        *,
+        colours: Any = None,
+        fills: Any = None,
+        fill_groups: ArrayLike | None = None,
     ) -> "Strokes":
         """Build from arrays of shape (n, 2) or (n, 3). `times` and `radii` hold an array, or None, for each line.
 
         `closed`, `filled` and `lined` are one flag for all, or one for each. A fill that is not lined shows no line.
+        `colours` and `fills` are one colour for all, or one or None for each: "#rrggbb", or linear RGB or RGBA. Strokes
+        with one number above 0 in `fill_groups` make one fill, in which an inner one is a hole.
         """
         points = [_as_points(line, index) for index, line in enumerate(lines)]
         runs = Runs.of([len(line) for line in points])
@@ -97,6 +105,8 @@ class Strokes:
             stroke_data[FILLED] = _per_stroke(filled, runs, "filled")
         if lined is not None:
             stroke_data[UNLINED] = ~_per_stroke(lined, runs, "lined")
+        if not (colours is None and fills is None and fill_groups is None):
+            stroke_data = _with_colours(stroke_data, runs, colours, fills, fill_groups)
         return cls(
             positions=positions,
             offsets=runs.offsets,
@@ -121,6 +131,16 @@ class Strokes:
             point_data=join_columns([(part.point_data, part.runs.total) for part in parts], {OPACITY: 1}),
             stroke_data=join_columns([(part.stroke_data, len(part)) for part in parts], {}),
         )
+
+    @classmethod
+    def join_drawings(cls, parts: Sequence["Strokes"]) -> "Strokes":
+        """`join` for parts that were read apart: each stroke is its own source, and no two parts share a fill."""
+        strokes = cls.join(parts)
+        strokes = replace(strokes, source=np.arange(len(strokes)))
+        if (group := strokes.stroke_data.get(FILL_GROUP)) is None:
+            return strokes
+        part = Runs.of([len(part) for part in parts]).run_index
+        return strokes.with_stroke_data(**{FILL_GROUP: np.where(group > 0, group + part * group.max(initial=0), 0)})
 
     @classmethod
     def merge(cls, parts: Sequence["Strokes"]) -> "Strokes":
@@ -229,6 +249,27 @@ def _per_stroke(given: ArrayLike, runs: Runs, name: str) -> Bools:
     if flags.shape not in ((), (len(runs),)):
         raise StylizeError(f"There are {len(runs)} strokes but {flags.size} {name} flags")
     return np.broadcast_to(flags, len(runs)).copy()
+
+
+def _with_colours(
+    flags: Mapping[str, Array], runs: Runs, colours: Any, fills: Any, groups: ArrayLike | None
+) -> dict[str, Array]:
+    """Return stroke data, with the `flags` that were given. A stroke that has only a fill colour shows no line."""
+    count = len(runs)
+    lines = read_given_colours(colours, count, "colours")
+    fills = read_given_colours(fills, count, "fills")
+    group = np.zeros(count, int) if groups is None else np.asarray(groups)
+    if group.shape != (count,) or (count and (group.dtype.kind not in "iu" or group.min() < 0)):
+        raise StylizeError(f"fill_groups needs a whole number from 0 up for each of the {count} strokes")
+    has_line, has_fill = (np.array([colour is not None for colour in part], bool) for part in (lines, fills))
+    is_filled = flags.get(FILLED, has_fill | (group > 0))
+    is_unlined = is_filled & flags.get(UNLINED, has_fill & ~has_line)
+    colourings = (
+        Colouring(line=line or fill, fill=fill or line).showing(line=not unlined, fill=filled) if line or fill else None
+        for line, fill, unlined, filled in zip(lines, fills, is_unlined, is_filled, strict=True)
+    )
+    group = np.where(group > 0, group, group.max(initial=0) + 1 + np.arange(count)) * is_filled
+    return {COLOURING: as_column(colourings), FILL_GROUP: group, FILLED: is_filled, UNLINED: is_unlined}
 
 
 def _per_point(per_line: Iterable[ArrayLike | None] | None, runs: Runs, name: str) -> Floats:

@@ -129,7 +129,7 @@ def learn(options: Namespace) -> int:
     guard = Guard("preset", options.overwrite)
     guard.check(options.output)
 
-    examples = Strokes.join([_read_strokes(path) for path in options.examples])
+    examples = Strokes.join_drawings([_read_strokes(path) for path in options.examples])
     guides = _read_strokes(options.guides) if options.guides else None
     style = api.learn(examples, guides, absolute=options.absolute, reading=options.reading)
     guard.write_text(options.output, preset_text(learned_recipe(style)))

@@ -19,6 +19,7 @@ from ...strokes import FILLED, NORMAL, PAINT, UNLINED, Strokes
 from ..files import read_bytes
 from . import xml
 from .cascade import add_style
+from .colourings import read_colours
 from .colours import Colour, parse_colour
 from .paint_servers import average_colour
 from .paths import strip_geometry
@@ -109,7 +110,7 @@ def read(path: Path) -> Document:
     except (ValueError, IndexError, TypeError, ArithmeticError) as error:
         raise StylizeError(f"It has a damaged transform or length: {error}") from error
     strokes = _make_strokes(walker.lines, walker.shapes)
-    return Document(
+    document = Document(
         root,
         walker.shapes,
         strokes,
@@ -121,6 +122,9 @@ def read(path: Path) -> Document:
         inside_strokes=walker.inside_strokes,
         invisible=walker.invisible,
     )
+    colours = read_colours(strokes, strokes.stroke_data[SHAPE], walker.shapes, document.colour)
+    document.strokes = strokes.with_stroke_data(**colours)
+    return document
 
 
 def _make_strokes(lines: Sequence[Line], shapes: Sequence[Shape]) -> Strokes:

@@ -17,6 +17,7 @@ from ..compat import DrawingData, Layer, context, present
 from ..journal import on_rollback
 from ..transaction import Transaction
 from .attribute_table import WEIGHT, AttributeTable
+from .colourings import read_colours
 from .conversion import Space, to_strokes
 from .evaluation import with_weights
 from .materials import are_dotted, paints, with_materials
@@ -123,6 +124,10 @@ class Drawing:
             DOTTED: are_dotted(self.obj, table) & ~paint.filled,
         }
         return to_strokes(table, self.space, facing, **flags)
+
+    def coloured_strokes(self, table: AttributeTable) -> Strokes:
+        """With the colours and fills that they show, for learning and for pictures."""
+        return self.strokes(table).with_stroke_data(**read_colours(self.obj, table))
 
     def _positions_nearby(self) -> Iterator[Floats]:
         """Of this key, and of its layer's last and middle ones. They give one straight stroke a plane to lie in."""

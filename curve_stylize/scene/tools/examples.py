@@ -93,10 +93,10 @@ class EditedExamples:
         for drawing in drawings_shown_at(self.obj, context().scene.frame_current):
             is_guide = drawing.layer.name.casefold().startswith(GUIDES)
             if is_guide == guides and len(table := read_table(drawing.data)):
-                parts.append(drawing.strokes(table))
+                parts.append(drawing.coloured_strokes(table))
         if added := pick_strokes(others, guides=guides):
             parts.append(added)
-        return Strokes.join(parts) if parts else None
+        return Strokes.join_drawings(parts) if parts else None
 
 
 def find_edited(obj: Object, library: Library) -> EditedExamples | None:

@@ -13,6 +13,7 @@ from ...geometry.runs import Runs
 from ...geometry.vectors import TINY
 from ...strokes import OPACITY, Strokes
 from ..data.attribute_table import AttributeTable
+from ..data.colourings import find_fill_leaders, tint
 from ..data.conversion import to_strokes
 from ..schema import TIME, TIME_END
 from .svg_scene import Look, ShownLayer
@@ -31,7 +32,7 @@ def paint_layer(layer: ShownLayer, looks: list[Look], blend_colours: bool) -> St
     With `blend_colours`, a line whose colour varies becomes many pieces. Otherwise it takes its mean colour.
     """
     table = layer.table
-    group = _find_fill_leaders(table)
+    group = find_fill_leaders(table)
     slots = table.curve("material_index").clip(0, len(looks) - 1)[group]  # one material paints a whole fill
     strokes = _read_strokes(layer, looks, slots).with_stroke_data(**{SHAPE: group})
     line_colour = strokes.stroke_data[LINE_COLOUR]
@@ -63,13 +64,6 @@ def paint_layer(layer: ShownLayer, looks: list[Look], blend_colours: bool) -> St
     return _sort_into_shapes(Strokes.join(parts))
 
 
-def _find_fill_leaders(table: AttributeTable) -> Ints:
-    """Return (strokes,): the first stroke of each one's fill, or else itself."""
-    fill_id = table.curve("fill_id")
-    _, first, inverse = np.unique(fill_id, return_index=True, return_inverse=True)
-    return np.where(fill_id != 0, first[inverse], np.arange(len(table)))
-
-
 def _read_strokes(layer: ShownLayer, looks: list[Look], slots: Ints) -> Strokes:
     """With linear colours."""
     table = layer.table
@@ -77,8 +71,8 @@ def _read_strokes(layer: ShownLayer, looks: list[Look], slots: Ints) -> Strokes:
     runs = strokes.runs
     line_base = np.array([look.line for look in looks])[slots]
     line_base[:, 3] *= layer.paints.lined
-    colour = _tint(runs.repeat(line_base), strokes.point_data.get("vertex_color"))
-    fill_colour = _tint(np.array([look.fill for look in looks])[slots], table.curves.get("fill_color"))
+    colour = tint(runs.repeat(line_base), strokes.point_data.get("vertex_color"))
+    fill_colour = tint(np.array([look.fill for look in looks])[slots], table.curves.get("fill_color"))
     fill_colour[:, 3] *= table.curve("fill_opacity") * layer.paints.filled
 
     stroke_data = {
@@ -94,14 +88,6 @@ def _read_strokes(layer: ShownLayer, looks: list[Look], slots: Ints) -> Strokes:
 def _find_solid_share(softness: Floats) -> Floats:
     """Return (strokes,): the share of its radius at which a soft line has faded by half, and seems to end."""
     return 1 - 0.5 ** (1 / np.maximum(_SOFTEST_POWER * softness, TINY))
-
-
-def _tint(base: Floats, tint: Floats | None) -> Floats:
-    """Both are (n, 4). A tint's alpha is how much of the base it covers."""
-    if tint is None:
-        return base
-    cover = tint[:, 3:]
-    return np.column_stack([base[:, :3] * (1 - cover) + tint[:, :3] * cover, base[:, 3]])
 
 
 def _read_pen_times(table: AttributeTable) -> Floats:

@@ -13,6 +13,7 @@ from .drawing.fills.merges import fit_fills_to_bundles
 from .drawing.fills.outlines import Outlines
 from .drawing.overdrawn.merging import merge_overdrawn
 from .drawing.survey import Survey
+from .inheritance import copy_stroke_data
 from .parts import POINTS_A_MOTIF, split_into_parts
 from .preparation import make_usable, prepare
 from .recipe import Recipe
@@ -26,7 +27,7 @@ from .stages.stage import Context, Stage
 from .stages.style import StyleStage
 from .stages.subdivision import SubdivisionStage
 from .stages.timing import TimingStage
-from .strokes import FILLED, KEEPS_SHAPE, LANDS, PAINT, SURFACE, UNLINED, Strokes
+from .strokes import KEEPS_SHAPE, LANDS, PAINT, SURFACE, UNLINED, Strokes
 
 STAGES: tuple[type[Stage], ...] = (
     HandStage,
@@ -125,11 +126,3 @@ def run_stages(
 
 def _join(parts: Iterable[Strokes]) -> Strokes:
     return Strokes.join([replace(part) for part in parts])  # without their cached arc lengths, which would pile up
-
-
-def copy_stroke_data(sources: Strokes, result: Strokes) -> Strokes:
-    """Return the result with its sources' stroke data, in place of what the stages passed along."""
-    stroke_data = {name: data[result.source] for name, data in sources.stroke_data.items()}
-    if FILLED in stroke_data:  # the marks round a fill are not filled themselves
-        stroke_data[FILLED] = result.flags(FILLED)
-    return replace(result, stroke_data=stroke_data)

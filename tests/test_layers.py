@@ -24,7 +24,7 @@ LAYERS = {
         colouring parts randomness settings
         geometry
         strokes
-        pace preparation
+        inheritance pace preparation
         calligraphy style
         recipe
         scale
@@ -46,6 +46,7 @@ LAYERS = {
         examples
         hmm
         synthesis
+        tiling
         readings
         learning
     """,

@@ -15,7 +15,8 @@ from ..drawing.mending import slide_ends_to_lines
 from ..drawing.overdrawn.merging import merge_overdrawn
 from ..drawing.survey import Survey
 from ..geometry.planes import TOP, usual_normal
-from ..pipeline import copy_stroke_data, finish_drawing, prepare_drawing, redraw, run_stages
+from ..inheritance import copy_stroke_data
+from ..pipeline import finish_drawing, prepare_drawing, redraw, run_stages
 from ..randomness import hash_integers
 from ..recipe import Recipe
 from ..scale import Scale
@@ -65,7 +66,7 @@ class KeyTracker:
         self.can_hold_still = recipe.hand
         if style:
             self.can_hold_still = reading_of(style).needs_holding_still
-        self._is_upright = bool(style and any(example.absolute for example in style.examples))
+        self._is_upright = bool(style and style.is_upright)
         self._keeps_joints = recipe.whole_drawing and not lifts_pen(recipe)
         self._resumed_batch: Ints | None = None
         self._descriptors: ShapeDescriptors | None = None

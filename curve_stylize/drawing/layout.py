@@ -87,7 +87,7 @@ def lay_out(survey: Survey, footprint: Footprint, width: float, may_stand: bool)
     drawn = survey.drawn
     may_chain = ~drawn.flags(KEEPS_SHAPE) & ~drawn.flags(UNLINED) & (not footprint.reads_gestures)
     contours = chain_contours(drawn, survey.joints, may_chain, size)
-    planes = PatternPlanes(contours.lines, size, may_stand and footprint.grows)
+    planes = PatternPlanes(contours.lines, size, may_stand)
     along = ContourSamples(survey.samples, contours, planes.normals_at_samples(survey.samples, contours))
 
     reach = max(_SEARCH * max(footprint.heights), _LEAST_SEARCH) * size

@@ -54,7 +54,7 @@ def _channels(columns: Mapping[str, Array]) -> list[str]:
     return [name for name in columns if name not in (_POSITION, _DISTANCE, _DRAWN)]
 
 
-def _cut_out(layout: Layout, which: Ints) -> tuple[Runs, CurveSamples, Floats]:
+def cut_out(layout: Layout, which: Ints) -> tuple[Runs, CurveSamples, Floats]:
     """Return the points of some stretches: their runs, their places on the contours, and their distances."""
     stretches = layout.stretches
     arc = layout.contours.lines.arc
@@ -68,42 +68,54 @@ def _cut_out(layout: Layout, which: Ints) -> tuple[Runs, CurveSamples, Floats]:
     return runs, arc.locate(runs.repeat(contour), distance), distance
 
 
-def _draw_pattern(layout: Layout, which: Ints, draw: Callable[[Lines], Redrawn | None], seed: int) -> _Pieces:
-    stretches = layout.stretches
-    contours = layout.contours.lines
-    contour = stretches.contour[which]
-    is_ring = stretches.is_ring[which]
-    runs, places, distance = _cut_out(layout, which)
-    positions = places.read(contours.positions)
-    on_profile = layout.profile.locate(runs.repeat(contour), distance)
-    motif = on_profile.read(layout.motif)
-    motif = np.where(runs.repeat(is_ring), runs.repeat(runs.min(motif)), motif)  # or it wouldn't close
-    flat = layout.planes.unroll(contour, places, ArcLength(positions, runs, is_ring), positions, motif)
+class UnrolledStretches:
+    """Some of a layout's stretches, laid flat for a reading."""
 
-    rank = which - np.searchsorted(stretches.contour, contour)
-    stroke_seeds = hash_integers(seed, contours.pattern[contour])
-    stroke_seeds = np.where(rank > 0, hash_integers(stroke_seeds, rank), stroke_seeds)
-    lines = Lines(
-        local=flat.local,
-        arc=flat.arc,
-        stroke_seeds=stroke_seeds,
-        facing=np.zeros(runs.total),
-        is_mirrored=layout.is_mirrored[contour],
-        headroom=on_profile.read(layout.headroom),
-        folds=None if layout.folds is None else on_profile.read(layout.folds),
-    )
-    new = draw(lines)
+    def __init__(self, layout: Layout, which: Ints, seed: int) -> None:
+        stretches = layout.stretches
+        contours = layout.contours.lines
+        contour = stretches.contour[which]
+        is_ring = stretches.is_ring[which]
+        runs, places, self._distance = cut_out(layout, which)
+        positions = places.read(contours.positions)
+        self.on_profile = layout.profile.locate(runs.repeat(contour), self._distance)
+        motif = self.on_profile.read(layout.motif)
+        motif = np.where(runs.repeat(is_ring), runs.repeat(runs.min(motif)), motif)  # or it wouldn't close
+        self.flat = layout.planes.unroll(contour, places, ArcLength(positions, runs, is_ring), positions, motif)
+
+        rank = which - np.searchsorted(stretches.contour, contour)
+        stroke_seeds = hash_integers(seed, contours.pattern[contour])
+        self.lines = Lines(
+            local=self.flat.local,
+            arc=self.flat.arc,
+            stroke_seeds=np.where(rank > 0, hash_integers(stroke_seeds, rank), stroke_seeds),
+            facing=np.zeros(runs.total),
+            is_mirrored=layout.is_mirrored[contour],
+            headroom=self.on_profile.read(layout.headroom),
+            folds=None if layout.folds is None else self.on_profile.read(layout.folds),
+        )
+
+    def along_contour(self, places: CurveSamples) -> Floats:
+        """Return (n,) distances, for places on the flat lines."""
+        return self._distance[places.before] + places.fraction * self.flat.world_arc.segment[places.before]
+
+
+def _draw_pattern(layout: Layout, which: Ints, draw: Callable[[Lines], Redrawn | None], seed: int) -> _Pieces:
+    unrolled = UnrolledStretches(layout, which, seed)
+    new = draw(unrolled.lines)
     assert new is not None, "a reading with a footprint redraws every line that it is given"
 
+    flat = unrolled.flat
+    is_open = ~flat.arc.closed
     on_flat = flat.arc.locate(new.runs.repeat(new.line), new.distance)
     world = flat.roll_back(new.local, new.runs, new.line, on_flat)
-    world[new.runs.first[~is_ring]] = positions[runs.first[~is_ring]]
-    world[new.runs.last[~is_ring]] = positions[runs.last[~is_ring]]
+    world[new.runs.first[is_open]] = flat.positions[flat.arc.runs.first[is_open]]
+    world[new.runs.last[is_open]] = flat.positions[flat.arc.runs.last[is_open]]
     columns = {
         _POSITION: world,
-        _DISTANCE: distance[on_flat.before] + on_flat.fraction * flat.world_arc.segment[on_flat.before],
+        _DISTANCE: unrolled.along_contour(on_flat),
         **new.channels,
-        _WIDTH: new.channels.get(_WIDTH, 1) * on_profile.read(layout.thinning)[on_flat.before],
+        _WIDTH: new.channels.get(_WIDTH, 1) * unrolled.on_profile.read(layout.thinning)[on_flat.before],
     }
     if new.drawn is not None:
         columns[_DRAWN] = new.drawn
@@ -111,7 +123,7 @@ def _draw_pattern(layout: Layout, which: Ints, draw: Callable[[Lines], Redrawn |
 
 
 def _draw_plain(layout: Layout, which: Ints, channels: Mapping[str, float]) -> _Pieces:
-    runs, places, distance = _cut_out(layout, which)
+    runs, places, distance = cut_out(layout, which)
     on_profile = layout.profile.locate(runs.repeat(layout.stretches.contour[which]), distance)
     columns = {
         _POSITION: places.read(layout.contours.lines.positions),

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from ..arrays import Ints
+from ..drawing.bordering import draw_border
 from ..drawing.layout import Layout
 from ..drawing.mending import slide_ends_to_lines
 from ..drawing.patterning import draw_layout
@@ -19,7 +20,9 @@ from ..strokes import Strokes
 from ..style.examples import Style
 from ..style.readings.reading import Fallback, Footprint
 from ..style.readings.registry import reading_of
-from .restyling import apply_channels, finish_lines, redraw_alone, weaken
+from .channels import apply_channels, weaken
+from .marks import finish_marks, hide_lines
+from .restyling import finish_lines, redraw_alone
 
 _LOOK = ("width", "opacity")  # the channels that a line gets even if it stays plain
 _ROUNDS = 4  # of falling back; each change can make a misfit of a neighbour
@@ -29,21 +32,34 @@ def fit_pattern(
     strokes: Strokes, layout: Layout, footprint: Footprint, style: Style, settings: Pattern
 ) -> Iterator[Strokes]:
     """Yield the results in parts, in order."""
-    draw = partial(reading_of(style).redraw, style, settings=settings)
     contours = layout.contours
     for rows in _split_between_contours(strokes, layout):
         is_in_part = np.isin(layout.stretches.contour, contours.contour[rows])
         results = []
         if is_in_part.any():
             part = replace(layout, stretches=layout.stretches.select(is_in_part))
-            new = draw_layout(part, draw, settings.seed, footprint.plain_channels)
-            places = strokes.arc.locate(new.runs.repeat(new.line), new.distance)
-            lines = strokes.regroup(new.line, new.runs, places, weaken(strokes, places, new.local, settings.strength))
-            results.append(finish_lines(lines, new, layout.largest[contours.contour[new.line]], settings.strength))
-            rows = np.setdiff1d(rows, new.line)
+            results.append(_draw_part(strokes, part, footprint, style, settings))
+            rows = np.setdiff1d(rows, results[0].source)
         if len(rows):
             results.append(give_look(strokes.select(rows), footprint, settings))
         yield Strokes.merge(results)
+
+
+def _draw_part(strokes: Strokes, layout: Layout, footprint: Footprint, style: Style, settings: Pattern) -> Strokes:
+    """Return the results of the strokes whose contours have stretches."""
+    draw = partial(reading_of(style).redraw, style, settings=settings)
+    motif = layout.largest[layout.contours.contour]
+    if style.border:
+        marks = draw_border(layout, draw, settings.seed)
+        # A short stroke of a contour may lie between two motifs. It must still have a result, to be found again.
+        is_bare = np.isin(layout.contours.contour, layout.stretches.contour)
+        is_bare[marks.line] = False
+        bare = hide_lines(strokes.select(is_bare))
+        return Strokes.merge([bare, finish_marks(strokes, marks, motif, style.border, settings)])
+    new = draw_layout(layout, draw, settings.seed, footprint.plain_channels)
+    places = strokes.arc.locate(new.runs.repeat(new.line), new.distance)
+    lines = strokes.regroup(new.line, new.runs, places, weaken(strokes, places, new.local, settings.strength))
+    return finish_lines(lines, new, motif[new.line], settings.strength)
 
 
 def _split_between_contours(strokes: Strokes, layout: Layout) -> Iterator[Ints]:

@@ -1,21 +1,21 @@
 """From strokes to the lines that a reading sees, and from its new lines back to strokes."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
 
 from ..arrays import Floats
-from ..geometry.arc_length import ArcLength, CurveSamples
+from ..geometry.arc_length import ArcLength
 from ..geometry.planes import extents, planes_of
 from ..parts import POINTS_A_MOTIF, split_into_parts
 from ..randomness import hash_integers
 from ..settings.groups import Pattern
-from ..strokes import FACING, KEEPS_SHAPE, MOTIF, NORMAL, OPACITY, RHYTHM, Strokes
-from ..style.content import CHANNELS
+from ..strokes import FACING, KEEPS_SHAPE, MOTIF, NORMAL, UNLINED, Strokes
 from ..style.examples import Style
-from ..style.readings.reading import Lines, Redrawn, StrokeMetrics
+from ..style.readings.reading import Lines, Marks, Redrawn, StrokeMetrics
 from ..style.readings.registry import reading_of
+from .channels import apply_channels, weaken
+from .marks import finish_marks
 from .pen_lifts import split_at_pen_lifts
 
 
@@ -33,6 +33,8 @@ def _redraw_suited(strokes: Strokes, style: Style, settings: Pattern, size: floa
     reading = reading_of(style)
     motif = reading.motif_lengths(_measure_strokes(strokes), size)
     is_suited = (motif > 0) & ~strokes.flags(KEEPS_SHAPE)
+    if style.border:
+        is_suited &= ~strokes.flags(UNLINED)
     if not is_suited.any():
         return None
     strokes = strokes.select(is_suited)
@@ -50,20 +52,19 @@ def _redraw_suited(strokes: Strokes, style: Style, settings: Pattern, size: floa
     if new is None:
         return None
 
-    motif = motif[new.line]
-    positions = planes.select(new.line).to_world(new.local * new.runs.repeat(motif)[:, None], new.runs)
-    return finish_lines(_move_strokes(strokes, lines, new, positions, settings.strength), new, motif, settings.strength)
+    unit = new.runs.repeat(motif[new.line])
+    positions = planes.select(new.line).to_world(new.local * unit[:, None], new.runs)
+    if style.border and isinstance(new, Marks):
+        lengths = {name: getattr(new, name) * unit for name in ("distance", "anchor", "scale")}
+        return finish_marks(strokes, replace(new, local=positions, **lengths), motif, style.border, settings)
+    moved = _move_strokes(strokes, lines, new, positions, settings.strength)
+    return finish_lines(moved, new, motif[new.line], settings.strength)
 
 
 def finish_lines(result: Strokes, new: Redrawn, motif: Floats, strength: float) -> Strokes:
     """Give the new lines their (lines,) `motif` lengths, the examples' channels and their pen lifts."""
     result = apply_channels(result.with_stroke_data(**{MOTIF: motif}), new.channels, strength)
     return result if new.drawn is None else split_at_pen_lifts(result, new.drawn)
-
-
-def weaken(strokes: Strokes, places: CurveSamples, positions: Floats, strength: float) -> Floats:
-    """Move the (points, 3) `positions` back toward their `places` on the strokes, unless at full strength."""
-    return positions + (1 - strength) * (places.read(strokes.positions) - positions) if strength < 1 else positions
 
 
 def _measure_strokes(strokes: Strokes) -> StrokeMetrics:
@@ -83,18 +84,3 @@ def _move_strokes(strokes: Strokes, lines: Lines, new: Redrawn, positions: Float
     positions[new.runs.first[is_open]] = strokes.positions[strokes.runs.first[open_line]]
     positions[new.runs.last[is_open]] = strokes.positions[strokes.runs.last[open_line]]
     return replace(strokes.regroup(new.line, new.runs, places, positions), closed=new.closed)
-
-
-def apply_channels(strokes: Strokes, channels: Mapping[str, Floats], strength: float) -> Strokes:
-    """Give the strokes the width, opacity, pace and facing that the examples held."""
-    learned = {name: CHANNELS[name] + strength * (values - CHANNELS[name]) for name, values in channels.items()}
-    changes: dict[str, Floats] = {}
-    if "width" in learned:
-        changes["radius"] = strokes.radius * learned["width"]
-    if "pace" in learned:
-        changes[RHYTHM] = learned["pace"]
-    if "opacity" in learned:
-        changes[OPACITY] = strokes.point_data.get(OPACITY, 1.0) * learned["opacity"]
-    if "facing" in learned:  # a vehicle goes either forward or backward
-        changes[FACING] = np.where(learned["facing"] > np.pi / 2, np.pi, 0.0)
-    return strokes.with_values(**changes)

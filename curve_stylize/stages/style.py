@@ -12,7 +12,7 @@ from ..errors import StylizeError
 from ..geometry.runs import Runs
 from ..recipe import Recipe
 from ..settings.groups import Pattern
-from ..strokes import KEEPS_SHAPE, Strokes
+from ..strokes import COLOURING, FILL_GROUP, FILLED, IS_MARK, KEEPS_SHAPE, UNLINED, Strokes
 from ..style.examples import Style
 from ..style.readings.registry import reading_of
 from .fitting import fit_pattern, fit_wholes, give_look
@@ -55,9 +55,25 @@ class StyleStage(Stage):
                 )
 
     def run(self, strokes: Strokes, context: Context) -> Strokes:
-        return _keep_sources(strokes, redraw_alone(_renumber(strokes), self.style, self.settings, context.size))
+        results = redraw_alone(_renumber(strokes), self.style, self.settings, context.size)
+        return self._colour(_keep_sources(strokes, results))
 
     def run_on_drawing(self, strokes: Strokes, context: Context) -> Iterator[Strokes]:
+        return map(self._colour, self._fit_passes(strokes, context))
+
+    def _colour(self, results: Strokes) -> Strokes:
+        """A pattern of one line gives its colour to every line. A fill keeps its own."""
+        if self.settings.own_colour or not self.style.colouring:
+            return results
+        paint = {
+            IS_MARK: ~results.flags(UNLINED) & ~results.flags(FILLED),
+            COLOURING: np.full(len(results), self.style.colouring, object),
+            FILL_GROUP: np.zeros(len(results), int),
+            UNLINED: results.flags(UNLINED),
+        }
+        return results.with_stroke_data(**paint)
+
+    def _fit_passes(self, strokes: Strokes, context: Context) -> Iterator[Strokes]:
         assert context.survey
         if not context.is_trajectory:
             yield from self._fit(strokes, context.survey)
@@ -78,7 +94,7 @@ class StyleStage(Stage):
         elif strokes.flags(KEEPS_SHAPE).all():
             yield give_look(strokes, footprint, self.settings)
         else:
-            layout = lay_out(survey, footprint, self.width, self.may_stand)
+            layout = lay_out(survey, footprint, self.width, self.may_stand and self.style.grows)
             yield from fit_pattern(strokes, layout, footprint, self.style, self.settings)
 
 

@@ -197,6 +197,11 @@ class Style(ComparedByContent, Settings):
         """Whether its pattern has an up, as grass and a skyline have."""
         return self.upward or any(example.absolute for example in self.examples)
 
+    @property
+    def is_upright(self) -> bool:
+        """Whether any of it stays upright, instead of turning with the line."""
+        return self.border.upright if self.border else any(example.absolute for example in self.examples)
+
     @cached_property
     def digest(self) -> str:
         """A hash of all that it holds."""

@@ -10,6 +10,7 @@ from ...arrays import Bools, Floats
 from ...geometry.fractions import decode_fractions, encode_fractions
 from ...geometry.projection import refine_distances
 from ...geometry.runs import Runs
+from ...inheritance import copy_stroke_data
 from ...preparation import prepare
 from ...recipe import Recipe
 from ...scale import usual_radius
@@ -75,15 +76,15 @@ def redraw_on_outlines(
     drawn = _label_places(_prepare_fills(drawn, recipe, around, find) if recipe.whole_drawing else drawn)
     results = redraw(drawn.with_stroke_data(**{_IS_SEEN_TO: np.ones(len(drawn), bool)}))
     results = _fit_fills(results, drawn, recipe, around, find)
-    stroke_data = {name: values[results.source] for name, values in strokes.stroke_data.items()}
-    finished = replace(results, stroke_data={**stroke_data, FILLED: results.flags(FILLED)})
+    finished = copy_stroke_data(strokes.with_stroke_data(**{FILLED: strokes.flags(FILLED)}), results)
     return _drop_labels(finished), _outlines_of(results, drawn, recipe)
 
 
 def lifts_pen(recipe: Recipe) -> bool:
     """Whether it makes separate marks of a line."""
-    examples = recipe.style.examples if recipe.style and recipe.strength else ()
-    return not all(example.drawn[1:].all() for example in examples)
+    if not (recipe.style and recipe.strength):
+        return False
+    return bool(recipe.style.border) or not all(example.drawn[1:].all() for example in recipe.style.examples)
 
 
 def _fit_fills(results: Strokes, drawn: Strokes, recipe: Recipe, around: Outlines | None, find: _Finder) -> Strokes:

@@ -4,14 +4,19 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from ...arrays import Bools, Floats, Ints
 from ...geometry.arc_length import ArcLength
 from ...geometry.runs import Runs
 from ...geometry.vectors import JUST_OFF_ROUND
 from ...settings.groups import Pattern
-from ...strokes import Strokes
+from ...strokes import Strokes, join_columns
+from ..content import CHANNELS
 from ..examples import Style
 
+PLAIN_MARK = -1
+"""A stretch of the line as drawn, where there was no room for a border."""
 _TEXTURE = 0.1 + JUST_OFF_ROUND  # motifs high
 
 
@@ -86,6 +91,38 @@ class Redrawn:
     """(points,) for each of `content.CHANNELS` that the examples hold"""
     drawn: Bools | None = None
     """(points,): whether the pen is down on the way to each, or None if it never lifts"""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Marks(Redrawn):
+    """A border's strokes. An old line has many, in their stacking order."""
+
+    mark: Ints
+    """(new lines,): the index of the border's mark that each copies, or PLAIN_MARK"""
+    motif: Ints
+    """(new lines,): a number that the marks of one motif share, or 0 for a strand"""
+    anchor: Floats
+    """(points,): as `distance`, for the place from which it hangs. All of a motif has one"""
+    scale: Floats
+    """(points,): the length there of one of the border's motifs"""
+
+    @classmethod
+    def join(cls, parts: Sequence["Marks"]) -> "Marks":
+        plain = ("line", "local", "distance", "closed", "mark", "motif", "anchor", "scale")
+        return cls(
+            runs=Runs.of(np.concatenate([part.runs.counts for part in parts])),
+            channels=join_columns([(part.channels, part.runs.total) for part in parts], CHANNELS),
+            **{name: np.concatenate([getattr(part, name) for part in parts]) for name in plain},
+        )
+
+    def regroup(self, marks: Ints, runs: Runs, points: Ints) -> "Marks":
+        """New marks, each like one of `marks`, whose points are copies of `points`."""
+        return Marks(
+            runs=runs,
+            channels={name: values[points] for name, values in self.channels.items()},
+            **{name: getattr(self, name)[marks] for name in ("line", "closed", "mark", "motif")},
+            **{name: getattr(self, name)[points] for name in ("local", "distance", "anchor", "scale")},
+        )
 
 
 @dataclass(frozen=True)

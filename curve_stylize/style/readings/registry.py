@@ -1,6 +1,7 @@
 """All the readings, and which one a style has."""
 
 from ..examples import Style
+from .border import BorderReading
 from .outline import OutlineReading
 from .pattern import PatternReading
 from .reading import Reading
@@ -8,6 +9,7 @@ from .shape import ShapeReading
 from .vehicle import VehicleReading
 
 READINGS: tuple[Reading, ...] = (
+    BorderReading(),
     VehicleReading(),
     PatternReading(),
     OutlineReading(),

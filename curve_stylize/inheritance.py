@@ -1,0 +1,36 @@
+"""What a result takes from its source when the stages are done, and what stays its own."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from .arrays import Array, Bools
+from .colouring import Colouring
+from .strokes import COLOURING, FILL_GROUP, FILLED, IS_MARK, UNLINED, Strokes
+
+
+def copy_stroke_data(sources: Strokes, result: Strokes) -> Strokes:
+    """Return the result with its sources' stroke data, in place of what the stages passed along."""
+    stroke_data = {name: data[result.source] for name, data in sources.stroke_data.items()}
+    if FILLED in stroke_data:  # the marks round a fill are not filled themselves
+        stroke_data[FILLED] = result.flags(FILLED)
+    is_mark = result.flags(IS_MARK)
+    if is_mark.any():
+        stroke_data |= _keep_learned_paint(stroke_data, result, is_mark)
+    return replace(result, stroke_data=stroke_data)
+
+
+def _keep_learned_paint(inherited: dict[str, Array], result: Strokes, is_mark: Bools) -> dict[str, Array]:
+    own = result.stroke_data
+    kept = {name: np.where(is_mark, own[name], inherited.get(name, own[name])) for name in (FILL_GROUP, UNLINED)}
+    colouring = np.where(is_mark, own[COLOURING], inherited.get(COLOURING, 0))
+    if COLOURING in inherited:
+        takes_sources = is_mark & ~colouring.astype(bool)
+        pairs = zip(inherited[COLOURING][takes_sources], kept[FILL_GROUP][takes_sources] > 0, strict=True)
+        colouring[takes_sources] = [source and _in_line_colour(source, is_filled) for source, is_filled in pairs]
+    return {**kept, COLOURING: colouring, IS_MARK: is_mark}
+
+
+def _in_line_colour(source: Colouring, is_filled: bool) -> Colouring:
+    colour = source.line or source.fill
+    return replace(source, line=colour, fill=colour if is_filled else None)

@@ -7,18 +7,24 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..geometry.runs import Runs
+from ..geometry.vectors import OFF_ROUND
 from ..style.readings.reading import PLAIN_MARK, Lines, Marks, Redrawn
 from .contours import Contours
 from .layout import Layout
 from .patterning import UnrolledStretches, cut_out
+
+_LONGEST_GAP = 1 + OFF_ROUND  # motifs; a row of them reads as going on across it
 
 
 def draw_border(layout: Layout, draw: Callable[[Lines], Redrawn | None], seed: int) -> Marks:
     """Return marks for the strokes whose contours have any border. Their positions and scales are in the world."""
     stretches = layout.stretches
     parts = [_draw_marks(layout, np.flatnonzero(stretches.is_patterned), draw, seed)]
-    if not stretches.is_patterned.all():
-        parts.insert(0, _draw_plain(layout, np.flatnonzero(~stretches.is_patterned)))
+    is_plain = ~stretches.is_patterned
+    if parts[0].motif.all():  # with no strands, a short scrap of line would be out of place
+        is_plain &= stretches.stop - stretches.start > _LONGEST_GAP * layout.largest[stretches.contour]
+    if is_plain.any():
+        parts.insert(0, _draw_plain(layout, np.flatnonzero(is_plain)))
     return _share_among_strokes(Marks.join(parts), layout.contours)
 
 

@@ -18,7 +18,9 @@ class CrowdingStage(Stage):
     is_patterned: bool
 
     @classmethod
-    def from_recipe(cls, recipe: Recipe) -> Self:
+    def from_recipe(cls, recipe: Recipe) -> Self | None:
+        if recipe.style and recipe.strength and recipe.style.border:
+            return None  # its lines are as bold as its picture has them
         return cls(bool(recipe.style and recipe.strength and reading_of(recipe.style).has_sized_motifs))
 
     def run_on_drawing(self, strokes: Strokes, context: Context) -> Iterator[Strokes]:

@@ -52,14 +52,12 @@ def _fit_widths(strokes: Strokes, new: Marks, border: Border, strength: float) -
         radius = np.clip(own, _THINNEST * border.radius * scale, _BOLDEST * border.radius * scale)
     else:
         radius = np.minimum(own, _BOLDEST_UNKNOWN * scale)
-    return np.asarray(radius / own)
+    return np.where(new.runs.repeat(new.mark == PLAIN_MARK), 1.0, radius / own)
 
 
 def _paint_marks(new: Marks, border: Border, own_colour: bool) -> dict[str, Array]:
-    """Where there is no room for the border, the plain line goes on as its first strand would."""
-    plain = border.strands[0].colouring if border.strands else None
     looks = [_choose_paint(mark, own_colour) for mark in border.marks]
-    looks.append((None if own_colour else plain, 0))
+    looks.append((None if own_colour else border.plain_colouring, 0))
     assert PLAIN_MARK == -1  # and so reads the last
     colouring = np.array([colouring or 0 for colouring, _ in looks], object)
     is_unlined = np.array([bool(colouring and colouring.line is None) for colouring, _ in looks])

@@ -62,13 +62,15 @@ class StyleStage(Stage):
         return map(self._colour, self._fit_passes(strokes, context))
 
     def _colour(self, results: Strokes) -> Strokes:
-        """A pattern of one line gives its colour to every line. A fill keeps its own."""
-        if self.settings.own_colour or not self.style.colouring:
+        """Give the style's colour to every line that has none from a border's picture. A fill keeps its own."""
+        colouring = self.style.border.plain_colouring if self.style.border else self.style.colouring
+        if self.settings.own_colour or not colouring:
             return results
+        is_mark = results.flags(IS_MARK)
         paint = {
-            IS_MARK: ~results.flags(UNLINED) & ~results.flags(FILLED),
-            COLOURING: np.full(len(results), self.style.colouring, object),
-            FILL_GROUP: np.zeros(len(results), int),
+            IS_MARK: is_mark | ~(results.flags(UNLINED) | results.flags(FILLED)),
+            COLOURING: np.where(is_mark, results.stroke_data.get(COLOURING, 0), np.array(colouring, object)),
+            FILL_GROUP: is_mark * results.stroke_data.get(FILL_GROUP, 0),
             UNLINED: results.flags(UNLINED),
         }
         return results.with_stroke_data(**paint)

@@ -5,7 +5,7 @@ puts in a new order. A motif belongs to the tile that its middle is in, and may 
 """
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -110,6 +110,13 @@ class Border(ComparedByContent):
     def widths(self) -> Floats:
         """(tiles,)"""
         return np.diff(self.cuts)
+
+    @cached_property
+    def plain_colouring(self) -> Colouring | None:
+        """For lines that have no room for the border: that of its first strand, or else of its longest mark."""
+        mark = max(self.strands[:1] or self.marks, key=lambda mark: np.abs(np.diff(mark.points)).sum())
+        own = mark.colouring
+        return own and replace(own, line=own.line or own.fill, fill=None)
 
     @cached_property
     def strands(self) -> list[Mark]:

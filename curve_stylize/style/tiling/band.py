@@ -14,11 +14,12 @@ _BEND_REACH = 3  # nodes each way over which curvature is measured
 _USABLE_ROOM = 0.75  # of the way to a bend's centre; strands that went farther would knot
 _RECOVERY = 0.8  # of their height per motif, at which flattened strands rise again
 _BODY = 0.7  # of its height: about where a round motif first meets its neighbour on the inside of a bend
+_TALLEST_BODY = 1.5  # a taller motif is slender, and may reach past its neighbour
 _LEAST_ROOM = 0.45  # per length, however tight the bend
 _LONGEST_MITRE = 1.3  # the tangent of half the turn; a sharper corner is pinched instead, as a spike would be ugly
 _MITRE_REACH = 2.0  # times what the mitre takes from the inner edge, which so keeps half of its length
 _SHORTEST_MITRE = 0.5
-_FARTHEST_FROM_CORNER = 2.5  # that a motif must keep, however sharp the corner
+_FARTHEST_FROM_CORNER = 1.8  # that a motif must keep, however sharp the corner
 
 
 class Band:
@@ -93,7 +94,9 @@ class Band:
         for corner_turn, distance in ((self.start_turn, self._arc.distance), (self.end_turn, self._to_end)):
             # One motif sits on the corner, and the next on each side must clear it and each other.
             wedge = 2 * np.cos(corner_turn / 2) + TINY
-            keep_off = np.where(corner_turn != 0, np.clip((1 + height) * _BODY / wedge, 1, _FARTHEST_FROM_CORNER), 1)
+            keep_off = np.where(
+                corner_turn != 0, np.clip((1 + min(height, _TALLEST_BODY)) * _BODY / wedge, 1, _FARTHEST_FROM_CORNER), 1
+            )
             keep_off = self.nodes.repeat(keep_off)
             rate = np.where(distance < keep_off, np.minimum(rate, 1 / keep_off), rate)
         return np.asarray(rate)

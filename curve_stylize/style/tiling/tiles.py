@@ -1,7 +1,7 @@
 """A border taken apart into what each tile holds: whole motifs, and a piece of each strand. Lengths are in motifs."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
@@ -197,7 +197,7 @@ def _are_linked(outlines: list[Complex2D], border: Border) -> bool:
 
 def _find_holds(outlines: list[Complex2D], border: Border, is_linked: bool) -> list[Hold]:
     if not border.strands:
-        return [_hold_by_middle(outline, is_linked) for outline in outlines]
+        return [replace(_hold_by_middle(outline, border), is_at_both_ends=is_linked) for outline in outlines]
     strands = [_densify(strand) for strand in border.strands]
     strand_of_point = Runs.of([len(strand) for strand in strands]).run_index
     on_strands = np.concatenate(strands)
@@ -206,7 +206,7 @@ def _find_holds(outlines: list[Complex2D], border: Border, is_linked: bool) -> l
         gap, nearest = find_nearest(outline, on_strands)
         touching = outline[gap < _TOUCH + border.radius]
         if not len(touching):
-            holds.append(_hold_by_middle(outline, is_linked=False))
+            holds.append(_hold_by_middle(outline, border))
             continue
         strand = int(strand_of_point[nearest[gap.argmin()]])
         span = float(np.ptp(touching.real))
@@ -218,6 +218,8 @@ def _find_holds(outlines: list[Complex2D], border: Border, is_linked: bool) -> l
     return holds
 
 
-def _hold_by_middle(outline: Complex2D, is_linked: bool) -> Hold:
+def _hold_by_middle(outline: Complex2D, border: Border) -> Hold:
+    """A link of a chain turns about the cuts, where it meets its neighbours, and not about its far ends."""
     middle = (outline.real.min() + outline.real.max()) / 2
-    return Hold(complex(middle), max(float(np.ptp(outline.real)), _LEAST_SPAN), is_linked)
+    width = border.widths[np.searchsorted(border.cuts[1:-1], middle)]
+    return Hold(complex(middle), max(min(float(np.ptp(outline.real)), width), _LEAST_SPAN))

@@ -69,27 +69,29 @@ class Catalogue:
         return names[(names.index(name) + steps) % len(names)]
 
     def is_made_from(self, recipe: Recipe, name: str) -> bool:
-        """Whether the look has this preset's parts and no others, however their settings have been adjusted."""
-        return name in self.recipes and self.mixer.sources(recipe) == self.mixer.sources(self.recipes[name])
+        """Whether the look is this preset's, with no other's parts, however its settings have been adjusted."""
+        if name not in self.recipes:
+            return False
+        original = self.recipes[name]
+        sources, own = (self.mixer.sources(look, name) for look in (recipe, original))
+        is_own_or_custom = all(source in (None, own.get(part)) for part, source in sources.items())
+        return recipe.style == original.style and own.keys() <= sources.keys() and is_own_or_custom
 
     def presets_in(self, recipe: Recipe, name: str) -> list[str]:
         """Those that make up a look that started as the preset `name`."""
         if self.is_made_from(recipe, name):
             return [name]
-        return list(dict.fromkeys(filter(None, self.mixer.sources(recipe).values())))
+        return list(dict.fromkeys(filter(None, self.mixer.sources(recipe, name).values())))
 
     def title(self, recipe: Recipe, name: str) -> str:
         """Such as "Cloud", or "Cloud with Broad Nib in Dry Brush", for a look that started as the preset `name`."""
         if self.is_made_from(recipe, name):
             return self.entries[name].label
         links: dict[str, str] = {}
-        for part, source in self.mixer.sources(recipe).items():
-            links[self.label_of(part, source)] = PARTS[part].link if links else ""
+        for part, source in self.mixer.sources(recipe, name).items():
+            links[self.entries[source].label if source else f"Custom {part.title()}"] = PARTS[part].link
         first, *others = links or [_PLAIN]
         return " ".join([first, *(f"{links[label]} {label}" for label in others)])
-
-    def label_of(self, part: str, source: str | None) -> str:
-        return self.entries[source].label if source else f"Unsaved {part.title()}"
 
 
 def _read_entry(name: str, path: Path, group: str) -> Entry:

@@ -103,15 +103,19 @@ class Mixer:
                 found[name] = recipe
         return list(found)
 
-    def sources(self, recipe: Recipe) -> dict[str, str | None]:
-        """For each part that the look has, the preset most like it; or None for a pattern that no preset has."""
-        return {part: self._find_source(part, recipe) for part in parts_of(recipe)}
+    def sources(self, recipe: Recipe, likely: str = "") -> dict[str, str | None]:
+        """For each part that the look has, the preset most like it, if any is. The `likely` one wins a tie."""
+        return {part: self._find_source(part, recipe, likely) for part in parts_of(recipe)}
 
-    def _find_source(self, part: str, recipe: Recipe) -> str | None:
-        names = self.offers[part]
+    def _find_source(self, part: str, recipe: Recipe, likely: str) -> str | None:
+        names = sorted(self.offers[part], key=lambda name: name != likely)
+        differences = {name: _count_differences(part, recipe, self.presets[name]) for name in names}
         if "style" in PARTS[part].settings:
             names = [name for name in names if self.presets[name].style == recipe.style]
-        return min(names, key=lambda name: _count_differences(part, recipe, self.presets[name]), default=None)
+        else:  # a preset must account for the settings at least as well as the defaults do
+            from_defaults = _count_differences(part, recipe, Recipe())
+            names = [name for name in names if differences[name] <= from_defaults]
+        return min(names, key=differences.__getitem__, default=None)
 
     def without_part(self, recipe: Recipe, part: str) -> Recipe:
         """The settings that it shared go back to the parts that are left: a pattern gets its own pen again."""

@@ -39,7 +39,7 @@ def draw_gallery(layout: UILayout, context: Context) -> None:
         entries = presets.groups[place.group][place.page * PAGE :][:PAGE]
         _draw_tiles(body, entries, presets.presets_in(recipe, name), _count_columns(context))
         _draw_pages(body, place, count_pages(presets, place.group))
-        _draw_parts(body, presets, presets.mixer.sources(recipe))
+        _draw_parts(body, presets, presets.mixer.sources(recipe, name))
 
 
 def _add_button(layout: UILayout, operator: str, properties: dict[str, Any], **looks: Any) -> None:
@@ -121,15 +121,20 @@ def _draw_parts(layout: UILayout, presets: Catalogue, sources: dict[str, str | N
         split = column.split(factor=_LABEL_SHARE)
         split.label(text=part.title())
         choices = [NONE, *names]
+        chosen = sources.get(part, NONE)
         if len(choices) > _MOST_BUTTONS:
-            label = presets.label_of(part, sources[part]) if part in sources else "None"
-            split.menu(_menu_name(part), text=label, translate=False)
+            split.menu(_menu_name(part), text=_label_choice(presets, chosen), translate=False)
             continue
         grid = split.grid_flow(row_major=True, columns=min(len(choices), _BUTTONS_A_ROW), align=True)
         for name in choices:
-            label = "None" if name == NONE else presets.entries[name].label
-            is_chosen = name == sources.get(part, NONE)
-            _add_button(grid, "choose_look", {"preset": name, "part": part}, text=label, depress=is_chosen)
+            label = _label_choice(presets, name)
+            _add_button(grid, "choose_look", {"preset": name, "part": part}, text=label, depress=name == chosen)
+
+
+def _label_choice(presets: Catalogue, name: str | None) -> str:
+    if name is None:
+        return "Custom"
+    return "None" if name == NONE else presets.entries[name].label
 
 
 def _menu_name(part: str) -> str:

@@ -1,5 +1,6 @@
 """A copy of a drawing, which can be pictured in any look."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -11,9 +12,11 @@ from ..formats.picture import PAPER, Window, render
 from ..geometry.planes import axes_facing, drawing_normal
 from ..pipeline import apply
 from ..recipe import Recipe
-from ..scale import Scale, usual_radius
+from ..scale import Scale
 from ..strokes import COLOURING, FILL_GROUP, UNLINED, Strokes
 
+Redraw = Callable[[Strokes, Recipe], Strokes]
+"""Gives some strokes a look. Each result has one of their rows as its source."""
 LEFT_ALONE = -1
 """In place of a subject, for a stroke that a look would not change."""
 _FLAT = 0.1  # depth over breadth, up to which a drawing is seen square on, whatever the view
@@ -40,8 +43,10 @@ class Sample:
     strokes: Strokes
     """In the world, from the bottom up. Every position is finite"""
     subject: Ints
-    """(strokes,): which of the `scales` gives each its automatic size, or LEFT_ALONE"""
-    scales: list[Scale]
+    """(strokes,): which of the `redraws` is for each, or LEFT_ALONE"""
+    redraws: list[Redraw]
+    motif: float
+    """About how far a pattern may reach from its line"""
     axes: Floats
     """(3, 3), whose rows point right, up and at the viewer"""
     crop: Floats | None = None
@@ -64,9 +69,7 @@ class Sample:
             return self.crop
         places = self._places[self._are_meant]
         reach = np.nan_to_num(self.strokes.radius[self._are_meant]).max()
-        # A small selection from a large drawing gets that drawing's large motifs.
-        motif = max(self.scales[index].size(Recipe()) for index in np.unique(self.subject[self.subject != LEFT_ALONE]))
-        margin = max(_MARGIN * np.ptp(places, axis=0).max(), motif) + reach
+        margin = max(_MARGIN * np.ptp(places, axis=0).max(), self.motif) + reach
         return np.array([places.min(axis=0) - margin, places.max(axis=0) + margin])
 
     @property
@@ -100,9 +103,7 @@ class Sample:
             if subject == LEFT_ALONE:
                 parts.append(own)
                 continue
-            sized = self.scales[subject].resolve_size(recipe)
-            radius = np.nan_to_num(own.radius, nan=usual_radius(sized, sized.size or 1.0))
-            result = apply(replace(own, radius=radius, source=np.arange(len(own))), sized)
+            result = self.redraws[subject](replace(own, source=np.arange(len(own))), recipe)
             parts.append(replace(result, source=rows[result.source]))
         return Strokes.merge(parts)
 
@@ -120,9 +121,8 @@ class Sample:
         off_centre = np.linalg.norm((self.strokes.positions - view.eye) @ view.axes[:2].T, axis=1)
         centre = self._places[np.where(self._are_meant, off_centre, np.inf).argmin()]
         distance = self.strokes.runs.min(np.abs(self._places - centre).max(axis=1))
-        motif = max(scale.size(Recipe()) for scale in self.scales)
-        reach = max(np.sort(distance[is_meant])[_DETAIL_STROKES], motif)
-        kept = distance <= reach + motif
+        reach = max(np.sort(distance[is_meant])[_DETAIL_STROKES], self.motif)
+        kept = distance <= reach + self.motif
         if kept.all():
             return None
         return replace(
@@ -132,6 +132,11 @@ class Sample:
             subject=self.subject[kept],
             crop=np.array([centre - reach, centre + reach]),
         )
+
+
+def redraw_at(scale: Scale, strokes: Strokes, recipe: Recipe) -> Strokes:
+    """A `Redraw`, for strokes of a drawing that has this scale."""
+    return apply(strokes, scale.resolve_size(recipe))
 
 
 def choose_axes(positions: Floats, view: View) -> Floats:

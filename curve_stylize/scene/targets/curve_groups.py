@@ -41,7 +41,7 @@ def plan_groups(objects: Sequence[Object], request: Request, transaction: Transa
             groups.setdefault(found[0], []).append(found[1])
         yield 0.0
     for (recipe, shared, as_curve), members in groups.items():
-        if scale := shared or _measure_drawing(members, recipe):
+        if scale := shared or measure_drawing(members, recipe):
             plans = plan_curves(members, recipe, scale, as_curve, request.company, transaction)
             curves.plans_made(transaction).update(zip((member.obj for member in members), plans, strict=True))
             yield 0.0
@@ -60,7 +60,7 @@ def _as_member(obj: Object, request: Request, transaction: Transaction) -> tuple
     return None if recipe is None else ((recipe, shared, curves.becomes_curve(obj, request.as_curve)), member)
 
 
-def _measure_drawing(members: Sequence[Member], recipe: Recipe) -> Scale | None:
+def measure_drawing(members: Sequence[Member], recipe: Recipe) -> Scale | None:
     """None if they aren't one drawing. Curves that are spread through a scene each need a size of their own."""
     if len(members) < _FEWEST:
         return None

@@ -2,9 +2,9 @@
 
 import zlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import bpy
@@ -67,9 +67,13 @@ class Words:
 
     def fit(self, recipe: Recipe, space: Space) -> FittedText:
         """In the object's space."""
+        return self.make_fitter(space)(recipe)
+
+    def make_fitter(self, space: Space) -> Callable[[Recipe], FittedText]:
+        """`fit`, with all that it needs from Blender already read."""
         along = None if self.path is None else path_strokes(self.path)
         along = along and replace(along, positions=space.to_local(along.positions))
-        return fit_text(self.text, self.font(), self.lettering, recipe, along)
+        return partial(fit_text, self.text, self.font(), self.lettering, along=along)
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from ..curve_stylize.scene.tools.samples import read_sample
 from . import gallery, state
 from .activity import check_not_rendering
 from .base import chosen_objects
-from .browsing import open_place
+from .browsing import look_if_chosen, open_place
 from .sheet_grid import Box, Grid
 
 _TICK = 0.04  # seconds between looks for a finished picture
@@ -99,7 +99,7 @@ def _read_view(area: Area) -> View:
 def _make_sheet(context: Context, area: Area) -> Sheet:
     presets = gallery.catalogue()
     entries = [entry for entry in presets.entries.values() if entry.recipe]
-    recipes = [state.look_if_chosen(context, present(entry.recipe)) for entry in entries]
+    recipes = [look_if_chosen(context, present(entry.recipe)) for entry in entries]
     view = _read_view(area)
     whole = read_sample(chosen_objects(context), view)
     detail = whole.find_detail(view)

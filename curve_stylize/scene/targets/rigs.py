@@ -5,6 +5,7 @@ An empty's own properties say which stroke it is in and where, so that renaming,
 
 import zlib
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import groupby
 from typing import cast
@@ -134,6 +135,16 @@ def rig_strokes(rig: Object, recipe: Recipe) -> Strokes:
     strokes = strokes_of(rig)
     gaussians = _make_gaussians(rig, strokes, _read_keypoints(strokes)) if strokes else None
     return _solve(rig, gaussians, recipe) if gaussians and len(gaussians.keypoints) else Strokes.from_polylines([])
+
+
+def make_solver(rig: Object) -> Callable[[Recipe], Strokes] | None:
+    """`rig_strokes`, with all that it needs from Blender already read. None if the rig has no key-points."""
+    strokes = strokes_of(rig)
+    gaussians = _make_gaussians(rig, strokes, _read_keypoints(strokes)) if strokes else None
+    if not (gaussians and len(gaussians.keypoints)):
+        return None
+    usual = max(read_record(rig, "pen"), _THINNEST_PEN) * _SIZE
+    return lambda recipe: _solve(rig, gaussians, recipe.changed(size=recipe.size or usual * relative_size(recipe)))
 
 
 def _plan_table(rig: Object, strokes: list[list[Object]], records: Array, recipe: Recipe) -> AttributeTable:

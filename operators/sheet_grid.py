@@ -8,7 +8,7 @@ _HEADING = 34
 _CAPTION = 24
 _GAP = 8
 _SCROLL_BAR = 12
-_USUAL_SIDE = 300  # of a square as large as a tile; on a smaller one, fine patterns can't be told apart
+_USUAL_SIDE = 240  # of a square as large as a tile; on a smaller one, fine patterns can't be told apart
 _NARROWEST = 120
 
 

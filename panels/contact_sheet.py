@@ -11,7 +11,7 @@ from gpu_extras.batch import batch_for_shader
 
 from ..curve_stylize.arrays import Array
 from ..curve_stylize.previews.darkroom import Print
-from ..curve_stylize.scene.compat import Blender, context
+from ..curve_stylize.scene.compat import SRGB_TEXTURE, Blender, context
 from ..operators.comparing import Sheet, open_sheet
 from ..operators.sheet_grid import Box, Grid
 from .overlay import Colour
@@ -46,7 +46,7 @@ def _make_texture(pixels: Array) -> gpu.types.GPUTexture:
     height, width, _ = pixels.shape
     values = pixels[::-1].astype(np.float32).ravel() / 255
     buffer = gpu.types.Buffer("FLOAT", len(values), values)
-    return gpu.types.GPUTexture((width, height), format="SRGB8_A8", data=buffer)
+    return gpu.types.GPUTexture((width, height), format=SRGB_TEXTURE, data=buffer)
 
 
 def _draw_picture(box: Box, picture: Print, pixels: Array) -> None:

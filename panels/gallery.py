@@ -73,11 +73,16 @@ def _count_columns(context: Context) -> int:
 
 
 def _draw_tiles(layout: UILayout, entries: list[Entry], marked: list[str], columns: int) -> None:
-    grid = layout.grid_flow(row_major=True, columns=columns, even_columns=True, align=True)
-    for entry in entries:
-        _draw_tile(grid.column(align=True), entry, entry.name in marked)
-    for _ in range(columns - len(entries)):  # or a few tiles would share the whole width
-        grid.label()
+    rows = layout.column(align=True)
+    for start in range(0, len(entries), columns):
+        row = rows.row(align=True)
+        for index in range(start, start + columns):
+            cell = row.column(align=True)
+            cell.ui_units_x = 1  # the same for all, so that they share the row evenly
+            if index < len(entries):
+                _draw_tile(cell, entries[index], entries[index].name in marked)
+            else:
+                cell.label()
 
 
 def _draw_tile(layout: UILayout, entry: Entry, is_marked: bool) -> None:

@@ -8,6 +8,7 @@ import numpy as np
 from bpy.types import Object
 
 from ...arrays import Bools
+from ...colouring import Colouring
 from ...geometry.planes import axes_facing, drawing_normal
 from ...geometry.runs import Runs
 from ...preparation import drop_broken_points
@@ -15,14 +16,14 @@ from ...previews.sample import LEFT_ALONE, Redraw, Sample, View, choose_axes, re
 from ...recipe import Recipe
 from ...scale import Scale
 from ...settings.groups import Hand
-from ...strokes import FILLED, OPACITY, PAINT, Strokes
+from ...strokes import COLOURING, FILLED, OPACITY, PAINT, Strokes
 from ...swatches import landscape
 from ..compat import context
 from ..data.attribute_table import AttributeTable
 from ..data.colourings import read_curve_colours
 from ..data.conversion import Space
 from ..data.drawings import Drawing, drawings_shown_at, is_locked
-from ..data.materials import paints
+from ..data.materials import INK, paints
 from ..data.objects import kind_of
 from ..data.records import recipe_of
 from ..data.tables import read_table
@@ -166,6 +167,8 @@ def _colour_curves(members: list[Member]) -> Strokes:
         strokes = member.lines.strokes
         slots = member.shown.table.curve("material_index")
         colours = read_curve_colours(list(member.shown.materials), slots, strokes.flags(FILLED))
+        is_bare_fill = strokes.flags(FILLED) & ~colours[COLOURING].astype(bool)
+        colours[COLOURING][is_bare_fill] = Colouring(line=INK, fill=INK)  # as its result would be
         parts.append(strokes.with_stroke_data(**colours, **{PAINT: slots * len(members) + index}))
     lines = join_lines(members)
     strokes = replace(Strokes.join_drawings(parts), radius=lines.strokes.radius * lines.factor)

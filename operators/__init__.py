@@ -6,7 +6,7 @@ from typing import Any
 import bpy
 from bpy.props import PointerProperty
 
-from ..curve_stylize.scene.compat import Blender, blend
+from ..curve_stylize.scene.compat import Blender, GreasePencilData, blend
 from . import (
     animation,
     baking,
@@ -16,16 +16,20 @@ from . import (
     gallery,
     handlers,
     lettering,
+    look_properties,
+    picking,
     presets,
     property_groups,
     stylize,
 )
 
-_MODULES = stylize, presets, calligraphy, lettering, animation, baking, batch, drawing
+_MODULES = stylize, picking, presets, calligraphy, lettering, animation, baking, batch, drawing
 _CLASSES: list[type[Any]] = [
     *property_groups.CLASSES,
+    look_properties.CURVE_STYLIZE_PG_look,
     *(cls for module in _MODULES for name, cls in vars(module).items() if name.startswith("CURVE_STYLIZE_OT_")),
 ]
+_LOOK_HOLDERS: tuple[Blender, ...] = bpy.types.Scene, GreasePencilData
 _commands: list[Blender] = []
 
 
@@ -40,6 +44,8 @@ def register() -> None:
         bpy.utils.register_class(cls)
     bpy.types.Scene.curve_stylize = PointerProperty(type=property_groups.CURVE_STYLIZE_PG_scene)
     bpy.types.Object.curve_stylize = PointerProperty(type=property_groups.CURVE_STYLIZE_PG_object)
+    for kind in _LOOK_HOLDERS:
+        kind.curve_stylize_look = PointerProperty(type=look_properties.CURVE_STYLIZE_PG_look)
     handlers.register()
     gallery.bring_over_old_presets()  # now, before the artist could uninstall the extension with them
     _commands.append(bpy.utils.register_cli_command("curve_stylize", run_command))
@@ -49,6 +55,8 @@ def unregister() -> None:
     bpy.utils.unregister_cli_command(_commands.pop())
     handlers.unregister()
     del bpy.types.Scene.curve_stylize, bpy.types.Object.curve_stylize
+    for kind in _LOOK_HOLDERS:
+        del kind.curve_stylize_look
     for cls in reversed(_CLASSES):
         bpy.utils.unregister_class(cls)
     gallery.release()

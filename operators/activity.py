@@ -25,6 +25,8 @@ class Activity:
     is_writing: bool = False
     """Whether the updates that Blender reports now are our own"""
     in_render: bool = False
+    new_blocks: set[str] = field(default_factory=set)
+    """The tags of those that were made since the last undo, and may be in no undo step"""
     postponed: dict[tuple[int, str], tuple[Setter, Any]] = field(default_factory=dict)
     """Properties that were set during a render, by their owner's session id, since an undo would spoil a reference"""
 
@@ -78,9 +80,9 @@ def run_postponed() -> float | None:
     return None
 
 
-def push_undo_step() -> None:
+def push_undo_step(name: str = "Catch Up After Render") -> None:
     if not bpy.app.background:
-        bpy.ops.ed.undo_push(message="Catch Up After Render")
+        bpy.ops.ed.undo_push(message=name)
 
 
 def running_tools() -> list[str]:

@@ -56,6 +56,8 @@ class CURVE_STYLIZE_OT_batch(properties_of(Recipe), Job, Operator):
         yield from batch(self._chosen_objects(context), rules, transaction, self.force)
         for sentence in describe_unmatched([rule.written for rule in rules.rules], rules.usage.rules):
             transaction.note(sentence)
+        if transaction.changes:
+            transaction.changes.append(partial(state.forget_touched, context.scene))
 
     def _chosen_rules(self, context: Context) -> Rules:
         given = [parse_rule(line) for line in self.rules.splitlines()]

@@ -4,23 +4,20 @@ wherever their strokes are taken.
 Blender's events only note what is to be done. It is done when no tool is at work and no render is running.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 
 import bpy
 from bpy.app.handlers import persistent
-from bpy.types import ID, Depsgraph, Object, Scene
+from bpy.types import Depsgraph, Object, Scene
 
 from ..curve_stylize.errors import StylizeError
-from ..curve_stylize.scene.compat import blend, brush_type, context, grease_pencils, has_item, present
+from ..curve_stylize.scene.compat import blend, brush_type, context, grease_pencils, present
 from ..curve_stylize.scene.data import blocks
 from ..curve_stylize.scene.data.objects import grease_pencil_of, why_unwritable
-from ..curve_stylize.scene.data.records import read_record, record
 from ..curve_stylize.scene.data.roles import refresh_roles
 from ..curve_stylize.scene.data.stand_ins import restore_abandoned
 from ..curve_stylize.scene.originals import links
-from ..curve_stylize.scene.schema import BLOCK_TAG
 from ..curve_stylize.scene.targets import rigs
 from ..curve_stylize.scene.tools import sketches
 from ..curve_stylize.scene.tools.live import Live, live_layer
@@ -36,10 +33,11 @@ from .activity import (
     push_undo_step,
     run_postponed,
     running_tools,
-    writing,
 )
 from .base import redraw_areas, view_extent
-from .problems import showing_problems
+from .problems import attempt
+from .selection import forget_selection
+from .spreading import spreading
 
 live = Live()
 sketch_preview = SketchPreview()
@@ -57,8 +55,6 @@ class _Seen:
     """Whether a drawing tool has been at work"""
     moved_rigs: set[int] = field(default_factory=set)
     changed_data: set[int] = field(default_factory=set)
-    new_blocks: set[str] = field(default_factory=set)
-    """The tags of those that were made here, and so outside any undo step, since the last undo"""
     waited_for_render: bool = False
     key_counts: dict[int, int] = field(default_factory=dict)
     """For Grease Pencil data, when all its keys were last linked to their originals"""
@@ -70,14 +66,6 @@ _seen = _Seen()
 def warm_up(scene: Scene) -> None:
     """Train the style now, not on the first stroke."""
     swatch(state.recipe_for(scene))
-
-
-def _attempt(holder: ID, change: Callable[[], object]) -> None:
-    """A change that has done something clears the problem that the panel shows."""
-    with writing(), showing_problems(holder) as journal:
-        if change() and read_record(holder, "problem"):
-            record(holder, problem=None)
-        _seen.new_blocks.update(block[BLOCK_TAG] for block in journal.created if has_item(block, BLOCK_TAG))
 
 
 @persistent
@@ -109,7 +97,7 @@ def _on_depsgraph_update(_scene: Scene, depsgraph: Depsgraph) -> None:
 
 def _update_rig(rig: Object) -> None:
     if not why_unwritable(rig):
-        _attempt(rig, partial(rigs.update, rig))
+        attempt(rig, partial(rigs.update, rig))
 
 
 def catch_up_when_idle() -> None:
@@ -121,7 +109,7 @@ def catch_up_when_idle() -> None:
 
 def _catch_up() -> float | None:
     """Returns the seconds after which to try again, if something must wait."""
-    if is_tool_at_work():
+    if is_tool_at_work() or spreading.advance_for_render():
         return _SOON
     scene = context().scene
     obj = context().view_layer.objects.active
@@ -134,14 +122,29 @@ def _catch_up() -> float | None:
         for rig in [rig for rig in blend().objects if rig.session_uid in _seen.moved_rigs]:
             _update_rig(rig)
         _seen.moved_rigs.clear()
-    _attempt(scene, live.redraw_waiting)
+    attempt(scene, partial(_redraw_live, scene))
     if _seen.objects_changed:
-        _attempt(scene, restore_abandoned)
-    _attempt(scene, _follow_strokes)
+        attempt(scene, restore_abandoned)
+    attempt(scene, _follow_strokes)
     if _seen.waited_for_render:  # the steps of the tools themselves have long been pushed
         _seen.waited_for_render = False
         push_undo_step()
-    return _follow_sketch(scene, obj)
+    delays = _spread_looks(obj), _follow_sketch(scene, obj)
+    return min(filter(None, delays), default=None)
+
+
+def _redraw_live(scene: Scene) -> bool:
+    has_drawn = live.redraw_waiting()
+    if has_drawn:
+        state.forget_touched(scene)
+    return has_drawn
+
+
+def _spread_looks(obj: Object | None) -> float | None:
+    delay = spreading.advance()
+    if delay is not None:
+        live.watch(obj)  # or it would not know the redrawn keys when a stroke is added to one
+    return delay
 
 
 def _notice_strokes(scene: Scene, obj: Object | None) -> None:
@@ -163,6 +166,7 @@ def _follow_strokes() -> None:
     objects_changed = _seen.objects_changed
     _seen.changed_data = set()
     _seen.objects_changed = False
+    spreading.notice_changes(changed)
     for data in grease_pencils() if changed else ():
         if data.session_uid not in changed or not links.is_local(data):
             continue
@@ -182,9 +186,9 @@ def _follow_sketch(scene: Scene, obj: Object | None) -> float | None:
         if any(screen.is_animation_playing or screen.is_scrubbing for screen in screens):
             sketch_preview.update(None)
             return LATER
-        _attempt(scene, partial(_show_originals, obj))
+        attempt(scene, partial(_show_originals, obj))
     if not bpy.app.background and (sketches.is_open(obj) or len(sketch_preview.segments)):
-        _attempt(scene, partial(sketch_preview.update, obj))
+        attempt(scene, partial(sketch_preview.update, obj))
         redraw_areas(context())
     return None
 
@@ -206,15 +210,17 @@ def _on_frame_change(_scene: Scene, depsgraph: Depsgraph) -> None:
 def _before_undo_or_load(*_: object) -> None:
     """Afterwards, every reference to Blender's data may be stale."""
     activity.changes += 1
+    forget_selection()
     _seen.key_counts.clear()
-    _seen.changed_data.update(data.session_uid for data in links.unlink(_seen.new_blocks))
-    _seen.new_blocks.clear()
+    _seen.changed_data.update(data.session_uid for data in links.unlink(activity.new_blocks))
+    activity.new_blocks.clear()
 
 
 @persistent
 def _after_undo(*_: object) -> None:
     live.notice_undo(context().view_layer.objects.active)
     _seen.objects_changed = True
+    spreading.notice_undo()
     if _catch_up() is not None and not bpy.app.background:
         catch_up_when_idle()
 
@@ -228,6 +234,7 @@ def _before_load(*_: object) -> None:
 @persistent
 def _after_load(*_: object) -> None:
     _seen.changed_data = {data.session_uid for data in grease_pencils()}
+    spreading.look_in(_seen.changed_data)
     live.forget()
     live.watch(context().view_layer.objects.active)
     catch_up_when_idle()
@@ -236,11 +243,13 @@ def _after_load(*_: object) -> None:
 @persistent
 def _before_save(*_: object) -> None:
     if not is_rendering():
-        _attempt(context().scene, links.link_file)
+        spreading.finish()
+        attempt(context().scene, links.link_file)
 
 
 @persistent
 def _on_render_start(*_: object) -> None:
+    spreading.finish_before_render()
     activity.in_render = True
 
 
@@ -268,8 +277,11 @@ def register() -> None:
 
 
 def unregister() -> None:
+    if spreading.is_behind and not is_rendering():
+        spreading.finish()
     for event, handler in _HANDLERS:
         getattr(bpy.app.handlers, event).remove(handler)
     for timer in filter(bpy.app.timers.is_registered, (_catch_up, run_postponed)):
         bpy.app.timers.unregister(timer)
+    forget_selection()
     blocks.forget_remembered()

@@ -20,18 +20,29 @@ SECTIONS = (
 _NEEDS = {"tied_angle": "tied", "tied_aspect": "tied", "nib_angle": "nib", "reach": "clean_up"}
 
 
-def draw_settings(layout: UILayout, source: Blender, names: tuple[str, ...]) -> None:
-    """`source` is an operator or a property group that has those settings."""
+def draw_settings(layout: UILayout, source: Blender, names: tuple[str, ...], size: float = 0.0) -> None:
+    """`source` is an operator or a property group that has those settings. `size` is the one in use, if known."""
     layout.use_property_split = True
     layout.use_property_decorate = False
     column = layout.column()
     for name in names:
         row = column.row()
         row.active = _has_effect(source, name)
-        if name == "size" and not source.size:
-            row.prop(source, name, text="Size (Auto)")
+        if name == "size":
+            _draw_size(row.row(align=True), source, size)
         else:
             row.prop(source, name)
+
+
+def _draw_size(row: UILayout, source: Blender, size: float) -> None:
+    """The panel's field holds the automatic value. An operator's holds zero, so there the label gives it."""
+    if hasattr(source, "use_automatic_size"):
+        row.prop(source, "size", text="Size (Auto)" if source.use_automatic_size else "Size")
+        row.prop(source, "use_automatic_size", text="", icon="AUTO")
+    elif source.size:
+        row.prop(source, "size")
+    else:
+        row.prop(source, "size", text=f"Size (Auto: {size:.3g})" if size else "Size (Auto)")
 
 
 def _has_effect(source: Blender, name: str) -> bool:
@@ -42,8 +53,8 @@ def _has_effect(source: Blender, name: str) -> bool:
     return name not in _NEEDS or bool(getattr(source, _NEEDS[name]))
 
 
-def draw_recipe(layout: UILayout, source: bpy_struct) -> None:
-    draw_settings(layout, source, MAIN)
+def draw_recipe(layout: UILayout, source: bpy_struct, size: float = 0.0) -> None:
+    draw_settings(layout, source, MAIN, size)
     for title, switch, names in SECTIONS:
         header, body = layout.panel(f"curve_stylize_{title}", default_closed=True)
         header.use_property_split = False
@@ -53,3 +64,8 @@ def draw_recipe(layout: UILayout, source: bpy_struct) -> None:
         if body:
             body.active = not switch or getattr(source, switch)
             draw_settings(body, source, names)
+
+
+def draw_update(layout: UILayout) -> None:
+    button = layout.operator("curve_stylize.update")
+    button.from_panel = button.as_shown = True

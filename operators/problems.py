@@ -1,13 +1,17 @@
 """Errors that no operator is there to report: those of properties and handlers."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from bpy.types import ID
 
 from ..curve_stylize.errors import StylizeError
-from ..curve_stylize.scene.data.records import record
+from ..curve_stylize.scene.compat import has_item
+from ..curve_stylize.scene.data.records import forget, read_record, record
 from ..curve_stylize.scene.journal import Journal, atomic
+from ..curve_stylize.scene.schema import BLOCK_TAG
+from ..curve_stylize.scene.transaction import Transaction
+from .activity import activity, writing
 
 
 @contextmanager
@@ -20,3 +24,29 @@ def showing_problems(holder: ID) -> Iterator[Journal]:
         if holder.is_editable:
             with suppress(StylizeError):  # a record from a newer release can't be written
                 record(holder, problem=str(error))
+
+
+@contextmanager
+def changing(holder: ID) -> Iterator[None]:
+    """For a property. The problem that the panel shows is always that of the last change."""
+    with showing_problems(holder):
+        forget(holder, "problem")
+        yield
+
+
+def attempt(holder: ID, change: Callable[[], object]) -> None:
+    """For a handler. A change that has done something clears the problem that the panel shows."""
+    with writing(), showing_problems(holder) as journal:
+        if change() and read_record(holder, "problem"):
+            record(holder, problem=None)
+        activity.new_blocks |= tags_of_new_blocks(journal)
+
+
+def tags_of_new_blocks(journal: Journal) -> set[str]:
+    return {block[BLOCK_TAG] for block in journal.created if has_item(block, BLOCK_TAG)}
+
+
+def report_skipped(holder: ID, transaction: Transaction) -> None:
+    """Have the panel say so if a whole object stayed as it was. A locked layer is meant to, and needs no word."""
+    if any(noun == "object" for noun, _ in transaction.skipped):
+        record(holder, problem=f"Skipped {'; '.join(transaction.describe_skipped(most_names=1))}")

@@ -1,7 +1,6 @@
-"""The properties of scenes and objects. Most store nothing: they read and write what `state` says the panel shows."""
+"""The properties of scenes and objects, which scripts set. Most store nothing, and read and write a record."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, cast
 
@@ -16,37 +15,29 @@ from ..curve_stylize.recipe import Recipe
 from ..curve_stylize.rules import KINDS
 from ..curve_stylize.scene.compat import Context, context
 from ..curve_stylize.scene.data.objects import kind_of
-from ..curve_stylize.scene.data.records import forget, read_record
+from ..curve_stylize.scene.data.records import read_record
 from ..curve_stylize.scene.schema import TEXT
 from ..curve_stylize.scene.targets import texts
 from ..curve_stylize.scene.tools import animating
 from ..curve_stylize.settings.groups import DrawOn
 from . import gallery
 from .activity import after_render, postponed_value
-from .problems import showing_problems
+from .problems import changing
 from .properties import holder_of, proxy_properties
+from .selection import selected_objects
 from .state import (
     DEFAULT_PRESET,
     EXTRAS,
     animated_object,
+    change_setting,
     preset_name,
     recipe_for,
-    recipe_to_apply,
-    selected_objects,
     set_recipe,
 )
 
 _FONT_NAMES = [*FONTS, "file"]
 _TIMING = DrawOn.declared().keys() - {"animate"}
 """The settings that each object with a draw-on has for itself."""
-
-
-@contextmanager
-def _changing(holder: ID) -> Iterator[None]:
-    """The problem that the panel shows is always that of the last change."""
-    with showing_problems(holder):
-        forget(holder, "problem")
-        yield
 
 
 def _read_setting(holder: ID, name: str) -> Any:
@@ -59,9 +50,9 @@ def _read_setting(holder: ID, name: str) -> Any:
 
 @after_render
 def _write_setting(holder: ID, name: str, value: Any) -> None:
-    with _changing(holder):
+    with changing(holder):
         timing = {name: value} if name in _TIMING else {}
-        set_recipe(holder, recipe_to_apply(holder).changed(**{name: value}), **timing)
+        change_setting(holder, name, value, **timing)
         if timing:
             _note_change(holder, name, value)
 
@@ -81,7 +72,7 @@ def _own_extra(holder: ID, name: str) -> Any:
 @after_render
 def _write_extra(holder: ID, name: str, value: Any) -> None:
     """An object is given by its name."""
-    with _changing(holder):
+    with changing(holder):
         _note_change(holder, name, bpy.data.objects.get(value) if isinstance(value, str) else value)
 
 
@@ -109,7 +100,7 @@ def _choose_preset(self: PropertyGroup, number: int) -> None:
 
 @after_render
 def _write_preset(holder: ID, _property: str, name: str) -> None:
-    with _changing(holder):
+    with changing(holder):
         set_recipe(holder, gallery.library().recipe(name), name)
 
 
@@ -127,7 +118,7 @@ def _reword(obj: ID, name: str, value: Any) -> None:
     """Change written text's words, font, path or one of its lettering settings."""
     if not isinstance(obj, Object) or kind_of(obj) != TEXT:
         return
-    with _changing(obj):
+    with changing(obj):
         words = texts.words_of(obj)
         if name == "text":
             words = replace(words, text=value)

@@ -1,7 +1,11 @@
-"""The settings that the panel shows: the scene's, or those of the active rig, text or draw-on."""
+"""The looks that the panel and the operators go by: the selection's, a rig's or a text's, and the brush.
+
+The brush is the scene's recipe. New strokes get it, and operators start from it.
+"""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from dataclasses import fields
 from typing import Any
 
 from bpy.types import ID, Object
@@ -9,17 +13,22 @@ from bpy.types import ID, Object
 from ..curve_stylize.errors import StylizeError
 from ..curve_stylize.library import preset
 from ..curve_stylize.recipe import Recipe
-from ..curve_stylize.scene.compat import Context
+from ..curve_stylize.scene.compat import Blender, Context
+from ..curve_stylize.scene.data.drawings import Scope
 from ..curve_stylize.scene.data.objects import check_writable, kind_of
-from ..curve_stylize.scene.data.records import read_record, recipe_of, record, store_recipe
+from ..curve_stylize.scene.data.records import forget, read_record, recipe_of, record, store_recipe
 from ..curve_stylize.scene.journal import atomic
 from ..curve_stylize.scene.schema import RIG, TEXT
 from ..curve_stylize.scene.targets.request import Request, always
 from ..curve_stylize.scene.tools import animating, stylizing
+from ..curve_stylize.scene.tools.look_edits import LookEdit
+from ..curve_stylize.scene.tools.shown_looks import without_timing
 from ..curve_stylize.scene.transaction import Transaction
 from ..curve_stylize.settings.groups import DrawOn
 from . import gallery
 from .base import rig_or_active
+from .problems import report_skipped
+from .selection import edit_selection, edited_objects, selected_looks, selected_objects
 
 DEFAULT_PRESET = "ink"
 EXTRAS: dict[str, dict[str, Any]] = {
@@ -28,11 +37,14 @@ EXTRAS: dict[str, dict[str, Any]] = {
     "centre": {"name": "From", "description": "Where the drawing spreads from. Left empty, its middle"},
 }
 """The labels of the draw-on's properties that are no part of a recipe."""
+_PARTS_OF_A_RECIPE = [entry.name for entry in fields(Recipe)]
+_ARTISTS_OWN = ("size", "seed")
+"""The settings that belong to the drawing more than to the look, and so outlast a change of preset."""
 _fallback = functools.cache(lambda: preset(DEFAULT_PRESET))
 
 
 def owner(context: Context) -> ID:
-    """The rig, text or scene whose recipe the panel shows."""
+    """The rig, text or scene whose recipe an operator starts from."""
     obj = rig_or_active(context)
     return obj if obj and kind_of(obj) in (RIG, TEXT) and obj.is_editable else context.scene
 
@@ -66,21 +78,115 @@ def set_recipe(holder: ID, recipe: Recipe, name: str | None = None, **timing: An
             store_recipe(holder, recipe)
         if name:
             record(holder, preset=name)
+        if name and not isinstance(holder, Object):
+            _touch(holder, _PARTS_OF_A_RECIPE)
+
+
+def change_setting(holder: ID, name: str, value: Any, **timing: Any) -> None:
+    set_recipe(holder, recipe_to_apply(holder).changed(**{name: value}), **timing)
+    if not isinstance(holder, Object):
+        _touch(holder, [name])
+
+
+def _touch(scene: ID, names: Iterable[str]) -> None:
+    record(scene, touched=" ".join(sorted({*touched_settings(scene), *names})) or None)
+
+
+def touched_settings(scene: ID) -> dict[str, Any]:
+    """Those of the brush that have been set since strokes were last given it. Choosing a preset sets them all."""
+    recipe = recipe_for(scene)
+    names = read_record(scene, "touched", "").split()
+    return {name: getattr(recipe, name) for name in names if name in _PARTS_OF_A_RECIPE}
+
+
+def forget_touched(scene: ID) -> None:
+    if read_record(scene, "touched"):
+        record(scene, touched=None)
+
+
+def shown_recipe(context: Context) -> Recipe:
+    """The selection's, or if that has no look, the brush."""
+    looks = selected_looks(context)
+    return looks[0].recipe if looks else recipe_for(context.scene)
 
 
 def shown_look(context: Context) -> tuple[Recipe, str]:
-    """The look that the panel shows, and the name of the preset that it was made from."""
+    """The look that the panel shows, and the name of the preset that it was made from, if that is in the gallery."""
+    looks = selected_looks(context)
+    if not looks:
+        return recipe_for(context.scene), preset_name(context.scene)
+    look = looks[0]
+    has_name = kind_of(look.obj) in (RIG, TEXT)
+    return look.recipe, preset_name(look.obj) if has_name else name_of_look(context, look.recipe)
+
+
+def meant_look(operator: Blender, context: Context) -> tuple[Recipe, str]:
+    """An artist's click means the look that the panel shows. A script means the settings that it has made."""
     holder = owner(context)
-    return recipe_for(holder), preset_name(holder)
+    return shown_look(context) if operator.options.is_invoke else (recipe_for(holder), preset_name(holder))
+
+
+def name_of_look(context: Context, recipe: Recipe) -> str:
+    """Strokes keep only their settings, so this is the brush's preset if it fits, and otherwise the most alike."""
+    brush = recipe_for(context.scene)
+    if without_timing(brush).changed(size=recipe.size, seed=recipe.seed) == without_timing(recipe):
+        return preset_name(context.scene)
+    differences = {
+        name: len(_find_differences(entry.recipe, recipe))
+        for name, entry in gallery.catalogue().entries.items()
+        if entry.recipe and entry.recipe.style == recipe.style
+    }
+    return min(differences, key=differences.__getitem__, default="")
+
+
+def _find_differences(one: Recipe, other: Recipe) -> list[str]:
+    return [name for name in _PARTS_OF_A_RECIPE if getattr(one, name) != getattr(other, name)]
+
+
+def keep_artists_own(context: Context, before: Recipe, after: Recipe) -> Recipe:
+    """Return `after` with the size and seed of `before`, unless those came with its preset."""
+    entry = gallery.catalogue().entries.get(name_of_look(context, before))
+    brought = (entry and entry.recipe) or Recipe()
+    own = (name for name in _find_differences(before, brought) if name in _ARTISTS_OWN)
+    return after.changed(**{name: getattr(before, name) for name in own})
 
 
 def choose_look(context: Context, change: Callable[[Recipe], Recipe], name: str | None) -> None:
-    """Change whatever the panel edits, keeping the artist's size and seed. `name` is the new preset's, if any."""
-    before, old_name = shown_look(context)
-    found = gallery.library().find(old_name)
-    brought = found.recipe if found else Recipe()
-    own = {key: getattr(before, key) for key in ("size", "seed") if getattr(before, key) != getattr(brought, key)}
-    set_recipe(owner(context), change(before).changed(**own), name)
+    """Change each selected look and the brush, keeping the artist's size and seed. `name` is the new preset's, if any.
+
+    Plain strokes in the selection take the look that the panel then shows.
+    """
+    _change_looks(context, functools.cache(lambda before: keep_artists_own(context, before, change(before))), name)
+
+
+def take_look(context: Context, recipe: Recipe, name: str) -> None:
+    """Give the selection and the brush all of a look, its size and seed too."""
+    _change_looks(context, lambda before: recipe.changed(**before.values(DrawOn)), name)
+
+
+def _change_looks(context: Context, change: Callable[[Recipe], Recipe], name: str | None) -> None:
+    scene = context.scene
+    objects = edited_objects(context)
+    with atomic():
+        forget(scene, "problem")
+        transaction = edit_selection(objects, LookEdit(change, for_plain=change(shown_recipe(context))), Scope())
+        report_skipped(scene, transaction)
+        own_looks = [obj for obj in stylizing.subjects(objects, Transaction()) if kind_of(obj) in (RIG, TEXT)]
+        for obj in own_looks if name else ():
+            record(obj, preset=name)
+        if not (own_looks and owner(context) in own_looks):
+            _change_brush(scene, change(recipe_for(scene)), name)
+
+
+def _change_brush(scene: ID, recipe: Recipe, name: str | None) -> None:
+    """One part of a preset touches only the settings that it changes."""
+    entry = gallery.catalogue().entries.get(name or "")
+    is_whole = entry and entry.recipe and set(_find_differences(entry.recipe, recipe)) <= set(_ARTISTS_OWN)
+    touched = _PARTS_OF_A_RECIPE if is_whole else _find_differences(recipe_for(scene), recipe)
+    store_recipe(scene, recipe)
+    _touch(scene, touched)
+    if name is not None:
+        record(scene, preset=name)
 
 
 def animated_object(context: Context) -> Object | None:
@@ -89,12 +195,6 @@ def animated_object(context: Context) -> Object | None:
     if active is None or active not in selected_objects(context):
         return None
     return next(iter(animating.find_animated([active])), None)
-
-
-def selected_objects(context: Context) -> list[Object]:
-    layer = context.view_layer
-    active = layer.objects.active
-    return [active] if active and active.mode != "OBJECT" else [obj for obj in layer.objects.selected if obj]
 
 
 def usual_draw_on(context: Context) -> dict[str, Any]:

@@ -1,24 +1,27 @@
 """Stylize, Update and Revert."""
 
-from functools import partial
+from functools import cache, partial
 from typing import Any, cast
 
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 from bpy.types import Operator
 
 from ..curve_stylize.recipe import Recipe
-from ..curve_stylize.scene.compat import Blender, Context
+from ..curve_stylize.scene.compat import Blender, Context, present
 from ..curve_stylize.scene.data.drawings import Scope
 from ..curve_stylize.scene.data.records import record
 from ..curve_stylize.scene.journal import at_the_end
 from ..curve_stylize.scene.targets.request import Request, StrokeInfo, always
 from ..curve_stylize.scene.tools import stylizing
+from ..curve_stylize.scene.tools.shown_looks import find_looks
 from ..curve_stylize.scene.transaction import Steps, Transaction
 from ..curve_stylize.settings.groups import DrawOn
 from . import gallery, handlers, state
 from .base import Job, chosen_objects, has_strokes
 from .layouts import draw_recipe
-from .properties import changed_settings, copy_to_operator, explicit_settings, properties_of
+from .look_properties import shown_size
+from .properties import changed_settings, copy_to_operator, explicit_settings, is_explicit, properties_of
+from .selection import selected_looks
 
 _OUTPUTS = [
     ("AUTO", "As Before", "Grease Pencil, unless the curve already has a curve as its result"),
@@ -29,13 +32,28 @@ _OUTPUTS = [
 
 def preset_property() -> Any:
     return StringProperty(
-        name="Preset", description="A name or a .json file. Left empty, the panel's settings", options={"SKIP_SAVE"}
+        name="Preset",
+        description="A name or a .json file. Left empty, the panel's settings",
+        search=gallery.names,
+        options={"SKIP_SAVE"},
     )
 
 
-def recipe_from(operator: Blender, context: Context) -> Recipe:
-    base = gallery.library().recipe(operator.preset) if operator.preset else state.recipe_to_apply(state.owner(context))
-    return base.changed(**explicit_settings(operator, Recipe))
+def _as_shown_property() -> Any:
+    return BoolProperty(description="Go by the look that the panel shows", options={"HIDDEN", "SKIP_SAVE"})
+
+
+def _given_preset(operator: Blender) -> str:
+    """Empty if the operator only filled it in, for the redo panel to show."""
+    return str(operator.preset) if is_explicit(operator, "preset") else ""
+
+
+def _with_preset(operator: Blender, context: Context, before: Recipe) -> Recipe:
+    """A script's preset is taken whole. One that the artist chooses in the redo panel keeps their size and seed."""
+    if not (name := _given_preset(operator)):
+        return before
+    recipe = gallery.library().recipe(name)
+    return state.keep_artists_own(context, before, recipe) if operator.as_shown else recipe
 
 
 class _OnStrokes(Job):
@@ -43,10 +61,11 @@ class _OnStrokes(Job):
     def poll(cls, context: Context) -> bool:
         return has_strokes(cls, context)
 
-    def draw(self, _context: Context) -> None:
+    def draw(self, context: Context) -> None:
         self.layout.use_property_split = True
         if hasattr(self, "size"):
-            draw_recipe(self.layout, cast(Operator, self))
+            self.layout.prop(cast(Operator, self), "preset")
+            draw_recipe(self.layout, cast(Operator, self), shown_size(context))
         header, body = self.layout.panel("scope", default_closed=hasattr(self, "size"))
         header.label(text="Scope")
         for name in ("scope", "keys", "coherent", "force", "output") if body else ():
@@ -60,6 +79,7 @@ class CURVE_STYLIZE_OT_stylize(properties_of(Recipe, Scope), _OnStrokes, Operato
     bl_idname = "curve_stylize.stylize"
     bl_label = "Stylize"
     preset: preset_property()
+    as_shown: _as_shown_property()
     output: EnumProperty(
         name="Curves Become",
         description="The result's type, for Curve and Text objects",
@@ -68,9 +88,11 @@ class CURVE_STYLIZE_OT_stylize(properties_of(Recipe, Scope), _OnStrokes, Operato
     )
 
     def plan(self, context: Context, transaction: Transaction) -> Steps:
-        recipe = recipe_from(self, context)
         holder = state.owner(context)
-        copy_to_operator(self, recipe.values())
+        before, name = self._starting_look(context)
+        recipe = _with_preset(self, context, before).changed(**changed_settings(self, Recipe))
+        name = _given_preset(self) or name
+        copy_to_operator(self, recipe.values() | {"preset": name})
         request = Request(
             always(recipe),
             Scope(**explicit_settings(self, Scope)),
@@ -79,9 +101,18 @@ class CURVE_STYLIZE_OT_stylize(properties_of(Recipe, Scope), _OnStrokes, Operato
         )
         yield from stylizing.redraw(chosen_objects(context), request, transaction)
         if transaction.changes and holder == context.scene:  # the panel follows what the redo panel did
-            transaction.changes.append(partial(state.set_recipe, holder, recipe, self.preset))
-        elif transaction.changes and self.preset:
-            transaction.changes.append(partial(record, holder, preset=self.preset))
+            transaction.changes.append(partial(state.set_recipe, holder, recipe, name))
+            transaction.changes.append(partial(state.forget_touched, holder))
+        elif transaction.changes and name:
+            transaction.changes.append(partial(record, holder, preset=name))
+
+    def _starting_look(self, context: Context) -> tuple[Recipe, str]:
+        """Repeat Last means the look that was used last, which is the brush, whatever is selected now."""
+        if self.as_shown and not present(self.options).is_repeat_last and selected_looks(context):
+            return state.shown_look(context)
+        holder = state.owner(context)
+        read = state.recipe_for if _given_preset(self) else state.recipe_to_apply
+        return read(holder), state.preset_name(holder)
 
 
 class CURVE_STYLIZE_OT_update(properties_of(Recipe, Scope), _OnStrokes, Operator):
@@ -91,24 +122,41 @@ class CURVE_STYLIZE_OT_update(properties_of(Recipe, Scope), _OnStrokes, Operator
     bl_label = "Update"
     verb = "Updated"
     preset: preset_property()
+    as_shown: _as_shown_property()
     from_panel: BoolProperty(
-        description="Use the panel's settings, not each stroke's own", options={"HIDDEN", "SKIP_SAVE"}
+        description="Use the panel's settings, not each stroke's own. Of several looks, only what was set changes",
+        options={"HIDDEN", "SKIP_SAVE"},
     )
 
+    def _new_settings(self, context: Context, looks: list[Recipe]) -> dict[str, Any]:
+        """Those that all strokes get from the brush. The panel's button needs none if the panel shows the strokes."""
+        holder = state.owner(context)
+        if not self.from_panel or _given_preset(self) or (self.as_shown and selected_looks(context)):
+            return {}
+        brush = state.recipe_to_apply(holder)
+        if len(looks) > 1:
+            return state.touched_settings(holder)
+        return brush.values() | {"style": brush.style}
+
     def plan(self, context: Context, transaction: Transaction) -> Steps:
-        recipe = recipe_from(self, context) if self.preset or self.from_panel else None
-        changes = explicit_settings(self, Recipe)
-        if recipe:
-            copy_to_operator(self, recipe.values())
+        scope = Scope(**explicit_settings(self, Scope))
+        looks = [look.recipe for look in find_looks(chosen_objects(context), scope)]
+        changes = self._new_settings(context, looks) | changed_settings(self, Recipe)
+
+        @cache
+        def change(before: Recipe) -> Recipe:
+            return _with_preset(self, context, before).changed(**changes)
+
+        shown = change(looks[0] if looks else state.recipe_for(context.scene))
+        name = _given_preset(self) or (state.name_of_look(context, shown) if self.as_shown else "")
+        copy_to_operator(self, shown.values() | {"preset": name})
 
         def choose(stroke: StrokeInfo) -> Recipe | None:
-            if stroke.present is None:
-                return None
-            return recipe or stroke.present.changed(**changes)
+            return stroke.present and change(stroke.present)
 
         request = Request(
             choose,
-            Scope(**explicit_settings(self, Scope)),
+            scope,
             updating=True,
             timing=changed_settings(self, DrawOn),
             fallback=state.recipe_for(context.scene),

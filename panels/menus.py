@@ -3,6 +3,7 @@
 from bpy.types import Menu
 
 from ..curve_stylize.scene.compat import Context, present
+from ..operators.layouts import draw_update
 
 
 class CURVE_STYLIZE_MT_presets(Menu):
@@ -28,9 +29,12 @@ class CURVE_STYLIZE_MT_strokes(Menu):
     def draw(self, _context: Context) -> None:
         layout = present(self.layout)
         layout.operator_context = "INVOKE_DEFAULT"
-        layout.operator("curve_stylize.stylize")
-        layout.operator("curve_stylize.update").from_panel = True
+        layout.operator("curve_stylize.stylize").as_shown = True
+        draw_update(layout)
         layout.operator("curve_stylize.revert")
+        layout.separator()
+        layout.operator("curve_stylize.pick_look")
+        layout.operator("curve_stylize.select_same_look")
         layout.separator()
         layout.operator("curve_stylize.learn_style", text="Learn Style...")
         layout.operator("curve_stylize.fit_gaussians")

@@ -13,7 +13,10 @@ from ..curve_stylize.scene.targets import rig_editing, rigs, texts
 from ..curve_stylize.scene.tools import sketches
 from ..operators import state
 from ..operators.drawing import is_live
-from ..operators.layouts import DRAW_ON, draw_recipe, draw_settings
+from ..operators.layouts import DRAW_ON, draw_recipe, draw_settings, draw_update
+from ..operators.look_properties import panel_settings
+from ..operators.selection import selected_looks
+from ..operators.spreading import spreading
 
 _LETTER_WIDTH = 8  # about, in pixels at an interface scale of 1
 _SHORTEST_LINE = 16  # letters
@@ -50,18 +53,36 @@ class CURVE_STYLIZE_PT_stylize(_Tab, Panel):
         row.prop(settings, "preset", text="")
         row.menu("CURVE_STYLIZE_MT_presets", text="", icon="DOWNARROW_HLT")
         _draw_message(layout, context, read_record(holder, "problem"))
+        if holder != context.scene:
+            _draw_message(layout, context, read_record(context.scene, "problem"))
+        self._draw_subject(context)
         if holder == context.scene:
             self._draw_buttons(context)
-        draw_recipe(layout, settings)
+        draw_recipe(layout, panel_settings(context))
+
+    def _draw_subject(self, context: Context) -> None:
+        """What the gallery and the sliders change."""
+        count = len(selected_looks(context))
+        row = self.layout.row(align=True)
+        if spreading.is_behind:
+            row.label(text="Redrawing other keys", icon="TIME")
+        elif count > 1:
+            row.label(text=f"Mixed: {count} looks", icon="INFO")
+        elif count:
+            row.label(text="The selection's look", icon="RESTRICT_SELECT_OFF")
+        else:
+            row.label(text="For new strokes", icon="BRUSH_DATA")
+        row.operator("curve_stylize.pick_look", text="", icon="EYEDROPPER")
+        row.operator("curve_stylize.select_same_look", text="", icon="SELECT_EXTEND")
 
     def _draw_buttons(self, context: Context) -> None:
         editing = sketches.is_open(context.object)
         column = self.layout.column(align=True)
         row = column.row(align=True)
         row.scale_y = 1.4
-        row.operator("curve_stylize.stylize")
+        row.operator("curve_stylize.stylize").as_shown = True
         row = column.row(align=True)
-        row.operator("curve_stylize.update").from_panel = True
+        draw_update(row)
         row.operator("curve_stylize.revert")
         column = self.layout.column(align=True)
         row = column.row(align=True)

@@ -24,7 +24,7 @@ LAYERS = {
         colouring parts randomness settings
         geometry
         strokes
-        pace preparation
+        pace preparation reuse
         calligraphy style
         recipe
         scale

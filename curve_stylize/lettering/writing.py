@@ -64,7 +64,7 @@ def fit_text(text: str, font: Font, lettering: Lettering, recipe: Recipe, along:
     """Set the text, in the XY plane or `along` a stroke, and fit key-points to its lines."""
     layout = lay_out(text, font, lettering, recipe.seed)
     height = lettering.height
-    size = recipe.size or _USUAL_SIZE * height * relative_size(recipe)
+    size = motif_size(height, recipe)
     if recipe.style:
         pen_radius = min(_PEN_RADIUS * height, _BOLDEST_PATTERN * size)
     else:
@@ -110,3 +110,8 @@ def _bend_along(positions: Floats, path: Strokes, align: str) -> tuple[Floats, F
     heading = normalize(read_path(on_path + reach) - read_path(on_path - reach))
     upward = np.cross(normal, heading)
     return read_path(on_path) + overshoot[:, None] * heading + y[:, None] * upward, normal
+
+
+def motif_size(height: float, recipe: Recipe) -> float:
+    """For letters of that height."""
+    return recipe.size or _USUAL_SIZE * height * relative_size(recipe)

@@ -27,6 +27,8 @@ LOOK = "cs_look"
 """The number of the block that holds its recipe. A stroke of an open sketch has this, but no ID."""
 SKETCH = "cs_sketch"
 """Only in the drawings of an open sketch: true on the strokes that were there when it was opened."""
+WAITING = "cs_waiting"
+"""Only while the panel's change spreads through a shot: above zero on strokes that are yet to be drawn in their LOOK."""
 PATTERN = "cs_pattern"
 """With the seed, decides its randomness."""
 MARK = "cs_mark"
@@ -75,7 +77,7 @@ SEAL = "cs_seal"
 
 TRACKING = (ID, MARK, SHAPE, SPAN, REACH, STACKING, UNFILLED, ALONG, OFFSET, TURN, WIDTH_GAIN, OPACITY_GAIN, SEAL)
 """All that ties a result to its original."""
-STYLING = (LOOK, PATTERN, ORIGIN, PHASE, SKETCH)
+STYLING = (LOOK, PATTERN, ORIGIN, PHASE, SKETCH, WAITING)
 """All that an original needs to be redrawn as it was."""
 DERIVED = ("cs_time", "cs_ease", "cs_boil")
 """The starts of the names of attributes that are worked out again after every change."""

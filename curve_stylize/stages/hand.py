@@ -9,6 +9,7 @@ from ..geometry.arc_length import CurveSamples
 from ..geometry.fractions import decode_fractions, encode_fractions
 from ..geometry.projection import refine_distances
 from ..recipe import Recipe
+from ..reuse import run_or_reuse
 from ..settings.groups import Hand
 from ..strokes import KEEPS_SHAPE, OPACITY, Strokes
 from .stage import Context, Stage
@@ -41,7 +42,7 @@ class HandStage(Stage):
         from ..calligraphy.fit.search import fit_keypoints  # so that a look with no hand needn't load the solver
         from ..calligraphy.passes import draw_passes
 
-        gaussians = fit_keypoints(strokes, self.settings.tolerance)
+        gaussians = run_or_reuse(fit_keypoints, strokes, self.settings.tolerance)
         return draw_passes(gaussians, self.settings, seed, _STEPS)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from ...arrays import Bools, Floats, Ints
 from ...preparation import drop_broken_points
 from ...recipe import Recipe
+from ...reuse import run_or_reuse
 from ...scale import usual_radius
 from ...strokes import FILLED, PAINT, UNLINED, Strokes
 from . import crowded
@@ -35,7 +36,11 @@ def merge_overdrawn(strokes: Strokes, recipe: Recipe) -> Bundles:
     if not (len(strokes) and recipe.whole_drawing and (recipe.clean_up or has_pattern)):
         return Bundles.apart(strokes)
     usable = drop_broken_points(strokes)
-    bundles = _clean_up(usable, recipe) if recipe.clean_up else _share_lines(usable, recipe.size or 1.0)
+    size = recipe.size or 1.0
+    if recipe.clean_up:
+        bundles = run_or_reuse(_clean_up, usable, recipe.reach, usual_radius(recipe, size))
+    else:
+        bundles = run_or_reuse(_share_lines, usable, size)
     if not bundles.is_new.any():
         return Bundles.apart(strokes)
     if usable is strokes:
@@ -44,8 +49,9 @@ def merge_overdrawn(strokes: Strokes, recipe: Recipe) -> Bundles:
     return replace(bundles, lines=_substitute(bundles.lines, as_drawn, strokes.select(bundles.leader[as_drawn])))
 
 
-def _clean_up(strokes: Strokes, recipe: Recipe) -> Bundles:
-    leeway = _LEEWAY_RANGE ** (recipe.reach - 0.5)
+def _clean_up(strokes: Strokes, reach: float, pen_radius: float) -> Bundles:
+    """`pen_radius` is for strokes that bring none."""
+    leeway = _LEEWAY_RANGE ** (reach - 0.5)
     figure, span = find_figures(strokes)
     spacing = _MARK_SPACING * span
     marks = Marks.of(strokes, spacing)
@@ -57,7 +63,7 @@ def _clean_up(strokes: Strokes, recipe: Recipe) -> Bundles:
     tracks = Tracks.of(strokes.select(free), span[free], (family * len(strokes) + figure)[free])
     grouping = group_without_loss(tracks, lambda some, _: group_rough_strokes(some, load_network(), leeway))
     # A line can only be made heavier once it has a radius.
-    radius = np.where(np.isfinite(strokes.radius), np.abs(strokes.radius), usual_radius(recipe, recipe.size or 1.0))
+    radius = np.where(np.isfinite(strokes.radius), np.abs(strokes.radius), pen_radius)
     bundles = _bundle(strokes, free, grouping, strokes.with_values(radius=radius), adds_weight=True)
     landing = find_landings(strokes, marks, bundles, span)
     bundles, tidied = _tidy_ends(bundles, span[bundles.leader], is_buried[bundles.leader], leeway)

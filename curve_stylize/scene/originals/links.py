@@ -37,9 +37,12 @@ def tags_in(drawings: Iterable[DrawingData], names: tuple[str, ...] = (ID, LOOK)
     return _tags([column.reshape(len(column), -1)[:, ID_BLOCK] for column in columns])
 
 
+def tags_of_numbers(numbers: Iterable[int]) -> set[str]:
+    return {tag_of(number) for number in numbers if number > 0}
+
+
 def _tags(columns: list[Array]) -> set[str]:
-    numbers = np.unique(np.concatenate([[0], *columns])).astype(int)
-    return set(map(tag_of, numbers[numbers > 0].tolist()))
+    return tags_of_numbers(np.unique(np.concatenate([[0], *columns])).astype(int).tolist())
 
 
 def drawings_of(data: GreasePencilData) -> list[DrawingData]:
@@ -103,6 +106,21 @@ def link_file() -> None:
 
 def _record_owners() -> list[bpy.types.ID]:
     return [owner for owner in (*blend().objects, *blend().scenes) if has_item(owner, RECORD)]
+
+
+def remove_superseded(tags: set[str]) -> None:
+    """Remove those of these blocks that no stroke names any more. Memory keeps them, for an undo in Edit Mode."""
+    superseded = {tag for tag in tags if own_block(tag)}
+    holders = [data for data in grease_pencils() if superseded.intersection(data.get(BLOCKS, ()))]
+    for data in holders:
+        superseded -= tags_in(drawings_of(data), (ID, LOOK, ORIGIN))
+    for data in holders:
+        for tag in superseded.intersection(data[BLOCKS].keys()):
+            assign_item(data[BLOCKS], tag, None)
+    unused = [text for text in filter(None, map(own_block, superseded)) if text.users == text.use_fake_user]
+    remember(unused)
+    for text in unused:
+        discard(text)
 
 
 def remove_unused() -> int:

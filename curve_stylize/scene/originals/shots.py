@@ -9,7 +9,7 @@ from ...animation.coherence import KeyTracker
 from ...arrays import Ints
 from ..data.attribute_table import AttributeTable
 from ..data.drawings import Drawing, keys_at
-from ..schema import ID, ID_BLOCK, ORIGIN, PHASE
+from ..schema import ID, ID_BLOCK, ORIGIN, PHASE, WAITING
 from .archive import Archive, Look
 from .provenance import Provenance
 from .recorder import sized_recipe, stage_input
@@ -42,7 +42,8 @@ class Shots:
         sides = [before, self._kept[self._kept > drawing.frame]] if since is None else [before[before > since]]
         for frames in sides:
             for key in keys_at(drawing.obj, drawing.layer, frames):
-                if ID in key.data.attributes and key.has_strokes:
+                is_next_in_turn = key.frame > drawing.frame and WAITING in key.data.attributes
+                if ID in key.data.attributes and key.has_strokes and not is_next_in_turn:
                     yield key
                     break
 

@@ -18,7 +18,7 @@ from ..originals import links
 from ..originals.archive import Archive, Look
 from ..originals.provenance import Provenance
 from ..originals.scales import Measure
-from ..schema import ID, LOOK, OFFSET, ORIGIN
+from ..schema import ID, LOOK, OFFSET, ORIGIN, WAITING
 from ..transaction import Steps, Transaction
 from .cels import Batch, Cel, as_plain, with_patterns, without_idle_columns
 from .company import Company
@@ -39,6 +39,8 @@ class Restyler:
     """For drawings that aren't the object's own, in place of its measure"""
     named: Object | None = None
     """The object that rules go by, if that is another"""
+    keeps_waiting: bool = False
+    """Whether results are still marked as WAITING, if their strokes were"""
 
     def __post_init__(self) -> None:
         self.archive = Archive(self.transaction)
@@ -58,6 +60,8 @@ class Restyler:
         cel.is_taken |= np.logical_or.reduce(list(members.values()))
         originals = provenance.originals(np.flatnonzero(cel.is_taken), discard_edits=self.request.scope.force)
         originals = with_patterns(originals, drawing.first_pattern)
+        if not self.keeps_waiting:
+            originals = replace(originals, table=originals.table.drop([WAITING]))
         usual = next((look.scale for look in present.values() if look), None)
         for (recipe, look), chosen in members.items():
             own = originals.select(np.flatnonzero(chosen[originals.unit]))

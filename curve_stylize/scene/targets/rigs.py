@@ -124,7 +124,7 @@ def _make_gaussians(rig: Object, strokes: list[list[Object]], records: Array) ->
 
 
 def _solve(rig: Object, gaussians: Gaussians, recipe: Recipe) -> Strokes:
-    size = recipe.size or max(read_record(rig, "pen"), _THINNEST_PEN) * _SIZE * relative_size(recipe)
+    size = motif_size(rig, recipe)
     strokes = run_stages(draw_passes(gaussians, recipe, recipe.seed, STEPS), recipe, size, are_trajectories=True)
     return strokes.with_values(**{NIB_TURN: None})
 
@@ -271,3 +271,7 @@ def adopt(empties: list[Object]) -> Object:
     if any(empty.constraints for empty in empties):  # their places are read from evaluated matrices
         context().view_layer.update()
     return rig
+
+
+def motif_size(rig: Object, recipe: Recipe) -> float:
+    return recipe.size or float(max(read_record(rig, "pen"), _THINNEST_PEN) * _SIZE * relative_size(recipe))

@@ -1,0 +1,87 @@
+"""The strokes that the panel edits in Object and Edit Mode: which looks they have, and changing those."""
+
+from dataclasses import dataclass, field
+
+import bpy
+from bpy.types import Object
+
+from ..curve_stylize.reuse import Results, reusing
+from ..curve_stylize.scene.compat import Context
+from ..curve_stylize.scene.data.drawings import Scope
+from ..curve_stylize.scene.data.objects import kind_of
+from ..curve_stylize.scene.journal import atomic
+from ..curve_stylize.scene.originals.links import remove_superseded
+from ..curve_stylize.scene.schema import RIG, TEXT
+from ..curve_stylize.scene.tools.look_edits import LookEdit, edit_looks
+from ..curve_stylize.scene.tools.shown_looks import ShownLook, find_looks
+from ..curve_stylize.scene.transaction import Transaction
+from .activity import activity, is_tool_at_work, writing
+from .base import rig_or_active
+from .problems import tags_of_new_blocks
+from .spreading import spreading
+
+
+@dataclass
+class _Kept:
+    """From one redraw of the panel, or one step of a drag, to the next."""
+
+    situation: object = None
+    """In which the `looks` were read"""
+    looks: list[ShownLook] = field(default_factory=list)
+    results: Results = field(default_factory=Results)
+    blocks: set[str] = field(default_factory=set)
+    """The tags of those that the last edit made"""
+
+
+_kept = _Kept()
+
+
+def selected_objects(context: Context) -> list[Object]:
+    layer = context.view_layer
+    active = layer.objects.active
+    return [active] if active and active.mode != "OBJECT" else [obj for obj in layer.objects.selected if obj]
+
+
+def edited_objects(context: Context) -> list[Object]:
+    """The active one first. There are none in Draw Mode and the other brush modes, where the panel is the brush."""
+    if not context.mode.startswith(("OBJECT", "EDIT")):
+        return []
+    active = context.view_layer.objects.active
+    if selected := selected_objects(context):
+        return sorted(selected, key=lambda obj: obj != active)
+    obj = rig_or_active(context)
+    return [obj] if obj and kind_of(obj) in (RIG, TEXT) else []
+
+
+def selected_looks(context: Context) -> list[ShownLook]:
+    """Each once, and first the one that the panel shows. Every slider asks, so they are read only after a change."""
+    objects = edited_objects(context)
+    # A tool reports a change at each move of the pointer, but leaves looks as they are.
+    changes = None if is_tool_at_work() else activity.changes
+    situation = changes, context.mode, context.scene.frame_current, [obj.session_uid for obj in objects]
+    if situation != _kept.situation or bpy.app.background:  # where changes are reported only on request
+        _kept.looks = find_looks(objects, Scope())
+        _kept.situation = situation
+    return _kept.looks
+
+
+def edit_selection(objects: list[Object], edit: LookEdit, scope: Scope) -> Transaction:
+    """The keys that show change now, and the others soon. The blocks of the edit before go, if this replaces it."""
+    _kept.situation = None
+    with writing(), atomic() as journal:
+        with reusing(_kept.results):
+            transaction = edit_looks(objects, edit, scope)
+        made = tags_of_new_blocks(journal)
+        remove_superseded(_kept.blocks - made)
+        spreading.notice_edit(objects)
+    _kept.blocks = made
+    activity.new_blocks |= made
+    return transaction
+
+
+def forget_selection() -> None:
+    """Before an undo or a load, which would leave the objects that are kept stale."""
+    _kept.situation = None
+    _kept.looks = []
+    _kept.blocks = set()
+    _kept.results = Results()

@@ -24,7 +24,7 @@ LAYERS = {
         colouring parts randomness settings
         geometry
         strokes
-        inheritance pace preparation
+        inheritance pace preparation reuse
         calligraphy style
         recipe
         mixing scale

@@ -54,11 +54,6 @@ def choose_preset(context: Context, name: str) -> None:
     state.choose_look(context, lambda _before: recipe, name)
 
 
-def look_if_chosen(context: Context, recipe: Recipe) -> Recipe:
-    before, _ = state.shown_look(context)
-    return recipe.changed(size=before.size or recipe.size, seed=before.seed or recipe.seed)
-
-
 def choose_part(context: Context, name: str, part: str = "") -> None:
     """Take one part of the preset, or else all that it has. The look goes by the name of its first part's preset."""
     library = gallery.library()

@@ -16,7 +16,7 @@ from ..curve_stylize.scene.tools.samples import read_sample
 from . import gallery, state
 from .activity import check_not_rendering
 from .base import chosen_objects
-from .browsing import look_if_chosen, open_place
+from .browsing import open_place
 from .sheet_grid import Box, Grid
 
 _TICK = 0.04  # seconds between looks for a finished picture
@@ -99,13 +99,13 @@ def _read_view(area: Area) -> View:
 def _make_sheet(context: Context, area: Area) -> Sheet:
     presets = gallery.catalogue()
     entries = [entry for entry in presets.entries.values() if entry.recipe]
-    recipes = [look_if_chosen(context, present(entry.recipe)) for entry in entries]
+    recipe, name = state.shown_look(context)
+    recipes = [state.keep_artists_own(context, recipe, present(entry.recipe)) for entry in entries]
     view = _read_view(area)
     whole = read_sample(chosen_objects(context), view)
     detail = whole.find_detail(view)
     sample = detail or whole
     grid = Grid(_find_clear_part(area), len(entries), sample.aspect, present(context.preferences.system).ui_scale)
-    recipe, name = state.shown_look(context)
     group = open_place(presets, name).group
     grid.scroll_to(next((index for index, entry in enumerate(entries) if entry.group == group), 0))
     marked = presets.presets_in(recipe, name)

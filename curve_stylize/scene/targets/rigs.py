@@ -143,7 +143,7 @@ def make_solver(rig: Object) -> Callable[[Recipe], Strokes] | None:
     gaussians = _make_gaussians(rig, strokes, _read_keypoints(strokes)) if strokes else None
     if not (gaussians and len(gaussians.keypoints)):
         return None
-    usual = max(read_record(rig, "pen"), _THINNEST_PEN) * _SIZE
+    usual = motif_size(rig, Recipe())  # with a size, solving reads nothing more of the rig
     return lambda recipe: _solve(rig, gaussians, recipe.changed(size=recipe.size or usual * relative_size(recipe)))
 
 

@@ -40,7 +40,7 @@ class Darkroom:
         self._in_hand: tuple[int, Future[Print]] | None = None
 
     def develop(self, order: Iterable[int], size: Size) -> bool:
-        """Collect a finished print, and start the first in `order` that is missing. Return whether one was collected."""
+        """Collect any finished print, and start the first in `order` that is missing. Return whether one is new."""
         has_new = False
         if self._in_hand:
             index, future = self._in_hand

@@ -88,13 +88,17 @@ class Sample:
         """Dark, if most of the lines are light."""
         is_lined = (self.subject != LEFT_ALONE) & ~self.strokes.flags(UNLINED)
         colourings, index = number_colourings(self.strokes.stroke_data.get(COLOURING, np.zeros(len(self.strokes), int)))
-        is_light = [bool(each and each.line and to_srgb(np.array(each.line))[:3].mean() > _LIGHT) for each in colourings]
+        is_light = [
+            bool(each and each.line and to_srgb(np.array(each.line))[:3].mean() > _LIGHT) for each in colourings
+        ]
         length = self.strokes.arc.length * is_lined
         return _DARK_PAPER if length[np.array(is_light)[index]].sum() > length.sum() / 2 else PAPER
 
     def restyle(self, recipe: Recipe) -> Strokes:
         """The strokes in this look, in the world. Each has its row in the sample as its source."""
-        uncoloured = {name: data for name, data in self.strokes.stroke_data.items() if name not in (COLOURING, FILL_GROUP)}
+        uncoloured = {
+            name: data for name, data in self.strokes.stroke_data.items() if name not in (COLOURING, FILL_GROUP)
+        }
         strokes = replace(self.strokes, source=np.arange(len(self.strokes)), stroke_data=uncoloured)
         parts = []
         for subject in np.unique(self.subject):

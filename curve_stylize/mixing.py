@@ -98,7 +98,10 @@ class Mixer:
 
     def _find_offers(self, part: str) -> list[str]:
         found: dict[str, Recipe] = {}
-        for name, recipe in self.presets.items():
+        presets = list(self.presets.items())
+        if "style" in PARTS[part].settings:  # a style was learned alone, before it was saved in any mixture
+            presets.sort(key=lambda entry: len(parts_of(entry[1])))
+        for name, recipe in presets:
             if PARTS[part].is_in(recipe) and all(_count_differences(part, recipe, other) for other in found.values()):
                 found[name] = recipe
         return list(found)

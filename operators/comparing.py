@@ -1,6 +1,6 @@
 """Compare All: a contact sheet of the artist's own drawing in every look, over the viewport."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import cast
 
 import bpy
@@ -43,6 +43,11 @@ class Sheet:
     @property
     def shows_detail(self) -> bool:
         return self.darkroom.sample is self.detail
+
+    @property
+    def appearance(self) -> object:
+        """This changes whenever the sheet needs drawing again, unless that is for a new picture."""
+        return replace(self.grid), self.hovered, self.shows_detail
 
     def switch_detail(self) -> None:
         if self.detail:
@@ -140,12 +145,19 @@ class CURVE_STYLIZE_OT_compare_looks(Operator):
         return {"RUNNING_MODAL"}
 
     def modal(self, context: Blender, event: Event) -> Blender:
+        try:
+            return self._answer(context, event)
+        except Exception:  # Blender then drops the operator without `cancel`, and the sheet would stay for good
+            self.cancel(context)
+            raise
+
+    def _answer(self, context: Blender, event: Event) -> set[str]:
         """All input to the window is held back, so that nothing is drawn or moved unseen beneath the sheet."""
         sheet = self._sheet
         if sheet is not open_sheet() or context.area is None or context.area.type != "VIEW_3D":
             return self._leave(context)
         region = _main_region(context.area)
-        before = sheet.hovered, sheet.grid.first_row, sheet.grid.zoom, sheet.grid.bounds, sheet.shows_detail
+        before = sheet.appearance
         sheet.grid.bounds = _find_clear_part(context.area)
         mouse = event.mouse_x - region.x, event.mouse_y - region.y
         if event.value == "PRESS" and event.type in ("ESC", "RIGHTMOUSE"):
@@ -153,12 +165,11 @@ class CURVE_STYLIZE_OT_compare_looks(Operator):
         if event.value == "PRESS" and event.type == "LEFTMOUSE":
             return self._click(context, mouse)
         self._navigate(event)
-        if event.type != "TIMER":
+        if not event.type.startswith("TIMER"):
             sheet.hovered = sheet.grid.tile_at(*mouse)
-        after = sheet.hovered, sheet.grid.first_row, sheet.grid.zoom, sheet.grid.bounds, sheet.shows_detail
-        if sheet.develop() or after != before:
+        if sheet.develop() or sheet.appearance != before:
             region.tag_redraw()
-        return {"RUNNING_MODAL"}
+        return {"PASS_THROUGH" if event.type.startswith("TIMER") else "RUNNING_MODAL"}
 
     def _navigate(self, event: Event) -> None:
         sheet = self._sheet
@@ -204,7 +215,9 @@ class CURVE_STYLIZE_OT_compare_looks(Operator):
     def cancel(self, context: Blender) -> None:
         if self._sheet is open_sheet():
             close_sheet()
-        context.window_manager.event_timer_remove(self._timer)
+        if self._timer:
+            context.window_manager.event_timer_remove(self._timer)
+            self._timer = None
         if context.window:
             context.window.cursor_modal_restore()
         if context.area:

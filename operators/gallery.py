@@ -36,7 +36,7 @@ def library() -> Library:
     handover = bring_over_old_presets()
     # Presets that could not be copied are used where they are.
     folders = [_own_folder(), *handover.unfinished]
-    team_folders = [Path(bpy.path.abspath(team))] if team else []
+    team_folders: list[Path] = [Path(bpy.path.abspath(team))] if team else []
     return Library(folders, ignored=handover.copied, on_rollback=on_rollback, team_folders=team_folders)
 
 

@@ -41,12 +41,12 @@ def _fill(box: Box, colour: Colour) -> None:
     batch_for_shader(shader, "TRI_STRIP", {"pos": _corners(box)}).draw(shader)
 
 
-def _make_texture(pixels: Array) -> gpu.types.GPUTexture:
+def _make_texture(pixels: Array) -> Blender:
     """`pixels` are (height, width, 4) bytes, top row first. Blender's rows go upward."""
     height, width, _ = pixels.shape
     values = pixels[::-1].astype(np.float32).ravel() / 255
-    buffer = gpu.types.Buffer("FLOAT", len(values), values)
-    return gpu.types.GPUTexture((width, height), format=SRGB_TEXTURE, data=buffer)
+    types: Blender = gpu.types
+    return types.GPUTexture((width, height), format=SRGB_TEXTURE, data=types.Buffer("FLOAT", len(values), values))
 
 
 def _draw_picture(box: Box, picture: Print, pixels: Array) -> None:

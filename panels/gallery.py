@@ -151,18 +151,22 @@ def _draw_choices(layout: UILayout, part: str) -> None:
     presets = gallery.catalogue()
     offered = presets.entries if part == WHOLE else presets.mixer.offers[part]
     row = layout.row()
+    if part != WHOLE:
+        _add_button(_add_column(row, ""), "choose_look", {"preset": NONE, "part": part}, text="None", icon="X")
     for group, entries in presets.groups.items():
         if not (shown := [entry for entry in entries if entry.name in offered]):
             continue
-        column = row.column()
-        column.label(text=group)
-        column.separator()
+        column = _add_column(row, group)
         for entry in shown:
             choice = {"preset": entry.name, "part": part}
             _add_button(column, "choose_look", choice, text=entry.label, icon_value=gallery.icon_of(entry))
-    if part != WHOLE:
-        layout.separator()
-        _add_button(layout, "choose_look", {"preset": NONE, "part": part}, text="None", icon="X")
+
+
+def _add_column(row: UILayout, heading: str) -> UILayout:
+    column = row.column()
+    column.label(text=heading)
+    column.separator()
+    return column
 
 
 def _make_menu(part: str, label: str, description: str) -> type[Menu]:

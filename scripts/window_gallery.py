@@ -27,7 +27,8 @@ class Gallery(Window):
         """Hover over the sidebar, and note a place for each button's Python command."""
         side = self.region("UI")
         self.buttons: dict[str, tuple[float, int]] = {}
-        for y in range(side.y + side.height - 44, side.y, -19):
+        scale = bpy.context.preferences.system.ui_scale
+        for y in range(side.y + side.height - round(44 * scale), side.y, -int(19 * scale)):
             for x in side.x + np.array([0.065, 0.4, 0.7, 0.75]) * side.width:
                 self.move(x, y)
                 yield 0.01
@@ -133,7 +134,9 @@ def ten_looks(ui: Gallery) -> Steps:
     yield from ui.click_on("medium", "dry-brush")
     assert ui.clicks == 2 and title() == "Cloud in Dry Brush", title()
     yield from ui.click_on("open_group", "Pens")
+    ui.window.event_simulate("LEFT_SHIFT", "PRESS", **ui.mouse, shift=True)
     yield from ui.click_on("choose_look", "broad-nib", shift=True)
+    ui.window.event_simulate("LEFT_SHIFT", "RELEASE", **ui.mouse)
     assert title() == "Cloud with Broad Nib in Dry Brush", title()
     yield from ui.click_on("medium", "none")
     assert title() == "Cloud with Broad Nib", title()
@@ -188,10 +191,23 @@ def crowd(ui: Gallery) -> Steps:
     yield from wait_for_pictures()
     yield from ui.screenshot("compare-detail")
     yield from ui.press("TAB")
-    yield from wait_for_pictures()
-    yield from ui.screenshot("compare-crowd")
+    assert not sheet().shows_detail
     yield from ui.click_in_sheet(sheet().grid.close_button)
     assert sheet() is None
+
+
+def full_hd(ui: Gallery) -> Steps:
+    """The 2D Animation workspace, scaled so that the window holds what one of 1080 pixels does."""
+    bpy.ops.wm.read_homefile(app_template="2D_Animation")
+    bpy.context.preferences.view.ui_scale = ui.window.height / 1080
+    ui.area.spaces.active.show_region_ui = True
+    yield 2.0
+    ui.region("UI").active_panel_category = "Stylize"
+    ui.region("UI").tag_redraw()
+    yield 1.0
+    yield from ui.screenshot("full-hd")
+    yield from ui.survey()
+    ui.place_of("curve_stylize.learn_style")
 
 
 def empty_scene(ui: Gallery) -> Steps:
@@ -208,7 +224,7 @@ def empty_scene(ui: Gallery) -> Steps:
 def main() -> Steps:
     folder, *names = sys.argv[sys.argv.index("--") + 1 :]
     ui = Gallery(Path(folder))
-    for job in (ten_looks, compare, crowd, empty_scene):
+    for job in (ten_looks, compare, crowd, empty_scene, full_hd):
         if not names or job.__name__ in names:
             yield from job(ui)
             print("passed", job.__name__)

@@ -21,7 +21,7 @@ LEFT_ALONE = -1
 """In place of a subject, for a stroke that a look would not change."""
 _FLAT = 0.1  # depth over breadth, up to which a drawing is seen square on, whatever the view
 _SQUARE_ON = 0.99  # cosine; a view as near to square on as this also says which way is up, and which side the front
-_MARGIN = 0.09  # of the drawing's longer side, all round, into which patterns can grow
+_MARGIN = 0.11  # of the drawing's longer side, all round, into which patterns can grow
 _ASPECTS = 0.7, 2.2  # of a tile; beyond these, few would fit on a sheet
 _MOST_STROKES = 400  # more are too fine to judge on a tile, and take over a second in most looks
 _DETAIL_STROKES = 150

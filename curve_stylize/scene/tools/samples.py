@@ -11,6 +11,8 @@ from ...arrays import Bools
 from ...colouring import Colouring
 from ...geometry.planes import axes_facing, drawing_normal
 from ...geometry.runs import Runs
+from ...geometry.vectors import are_finite
+from ...lettering.writing import FittedText
 from ...preparation import drop_broken_points
 from ...previews.sample import LEFT_ALONE, Redraw, Sample, View, choose_axes, redraw_at
 from ...recipe import Recipe
@@ -132,7 +134,7 @@ def _read_layer(drawing: Drawing, provenance: Provenance, only_selected: bool) -
     is_meant = shows & provenance.any(drawing.are_editable(table)) & (not is_locked(drawing.layer))
     if only_selected:
         is_meant &= provenance.any(table.selected)
-    has_place = table.runs.max(np.isfinite(table.points["position"]).all(axis=1))
+    has_place = table.runs.max(are_finite(table.points["position"]))
     is_other = provenance.units.repeat(shows & ~is_meant) & has_place
     tables = [table.select(is_other)] if is_other.any() else []
     units = provenance.units.run_index[is_other]
@@ -183,13 +185,16 @@ def _read_trajectories(obj: Object) -> _Subject | None:
     if kind_of(obj) == RIG:
         solve = rigs.make_solver(obj)
     else:
-        fit = texts.words_of(obj).make_fitter(space)
-        solve = lambda recipe: fit(recipe).strokes()  # noqa: E731
+        solve = partial(_write_text, texts.words_of(obj).make_fitter(space))
     if not (shown and solve):
         return None
     strokes = _without_extras(Strokes.join_drawings(shown))
     redraw = partial(_solve_again, solve, (recipe_of(obj) or Recipe()).only(Hand), space)
     return _Subject(strokes, np.ones(len(strokes), bool), redraw, Scale.of(strokes).size(Recipe()))
+
+
+def _write_text(fit: Callable[[Recipe], FittedText], recipe: Recipe) -> Strokes:
+    return fit(recipe).strokes()
 
 
 def _solve_again(

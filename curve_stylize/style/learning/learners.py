@@ -42,7 +42,7 @@ class PatternLearner(Learner):
     can_be_combined = True
 
     def learn(self, samples: list[Sample], guides: list[Complex2D], absolute: bool) -> Style:
-        return learn_pattern(samples, guides, absolute)
+        return learn_pattern(samples, guides, absolute)[0]
 
     def resize_new(self, example: Example, relative_motif: float) -> Example:
         """A new pattern keeps the size that it has beside the others."""

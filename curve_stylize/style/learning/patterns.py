@@ -18,6 +18,8 @@ from .period import choose_irregular_period, find_period
 from .samples import Sample, measure_line
 from .simplification import make_example
 
+LEARNED_PROPORTION = 0.055
+"""Of the drawing: the automatic size of a newly learned line."""
 _MOST_IRREGULAR_MOTIFS = MOST_MOTIFS / 2  # by the rough count, which leaves room for it to be wrong
 _EASED_MOTIF = 1.5  # times the motif before easing, which leaves larger features in the detail
 _LONGEST_LINE = 25  # in lengths of its guide; a longer one has no direction to learn
@@ -37,8 +39,8 @@ class _GuidedSample:
     """The length of guide in one repeat"""
 
 
-def learn_pattern(samples: list[Sample], guides: list[Complex2D], absolute: bool) -> Style:
-    """The samples and any guides are in the scene's units, and so is the style's size."""
+def learn_pattern(samples: list[Sample], guides: list[Complex2D], absolute: bool) -> tuple[Style, list[Complex2D]]:
+    """Return the style, and each example's guide. All are in the scene's units, and so is the style's size."""
     samples = pair_with_guides(samples, guides) if guides else group_without_guides(samples)
     guided = _fit_guides(samples)
     size = float(np.median([entry.motif for entry in guided]))
@@ -50,7 +52,7 @@ def learn_pattern(samples: list[Sample], guides: list[Complex2D], absolute: bool
         examples = _group_by_gesture(examples, drawn_guides, size)
     if not absolute:
         examples = [_put_outside_left(example) for example in examples]
-    return Style(examples=tuple(examples), size=size)
+    return Style(examples=tuple(examples), size=size, proportion=LEARNED_PROPORTION), [entry.guide for entry in guided]
 
 
 def _fit_guides(samples: list[Sample]) -> list[_GuidedSample]:

@@ -121,7 +121,7 @@ def _measure_main_strokes(picture: Picture, samples: list[Sample]) -> list[Cours
     lengths = np.array([sample.length for sample in samples])
     longest_first = np.argsort(-lengths, kind="stable")[:_MOST_MEASURED]
     main = [index for index in longest_first if lengths[index] > _STRAY * lengths.max()]
-    return [measure_course(picture.from_scene(samples[index].points)) for index in main]
+    return [measure_course(picture.from_scene(samples[index].points), samples[index].channels["width"]) for index in main]
 
 
 def _is_line(picture: Picture, courses: list[Course], found: dict[str, Sorted]) -> bool:
@@ -133,23 +133,15 @@ def _is_line(picture: Picture, courses: list[Course], found: dict[str, Sorted]) 
     if not courses or any(mark.fill_group for mark in picture.marks) and not courses[0].is_long_pattern:
         return False
     if len(courses) == 1:
-        return courses[0].is_patterned
-    if np.mean([course.is_long_pattern for course in courses]) >= _MOSTLY:
-        return "row" not in evident or len(evident["row"].bands[0].motifs) < FEWEST_MARKS
-    are_wiggles = all(course.is_patterned for course in courses) and not _are_straight(picture, courses)
-    return are_wiggles and not _is_level_row(evident.get("row"))
+        return courses[0].is_patterned or courses[0].is_flat
+    are_long = np.mean([course.is_long_pattern for course in courses]) >= _MOSTLY
+    are_patterned = are_long or all(course.is_patterned for course in courses)
+    return bool(are_patterned) and not _is_level_row(evident.get("row"), FEWEST_MARKS if are_long else 3)
 
 
-def _are_straight(picture: Picture, courses: list[Course]) -> bool:
-    """Several flat lines are the sides of something, unless their pattern is in their pressure or fine wiggles."""
-    return any(course.is_plain for course in courses) and not all(
-        np.ptp(mark.channel("width")) > 0.5 and course.is_flat for mark, course in zip(picture.marks, courses, strict=False)
-    )
-
-
-def _is_level_row(row: Sorted | None) -> bool:
+def _is_level_row(row: Sorted | None, fewest: int) -> bool:
     """Whether its motifs follow one another, and aren't lines that lie one under another."""
-    if row is None or len(row.bands[0].motifs) < 3:
+    if row is None or len(row.bands[0].motifs) < fewest:
         return False
     return bool(np.median([motif.width / (motif.height or 1) for motif in row.bands[0].motifs]) > 0.5)
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ....arrays import Complex2D
+from ....arrays import Complex2D, Floats
 from ....geometry.polyline import arc_lengths, resample
 from ....geometry.simplify import find_needed_points
 from ....geometry.vectors import TINY, as_vectors
@@ -20,6 +20,9 @@ _PLAIN_DEPTH = 0.1  # the same for a mark, such as a stitch or a hair
 _LEAST_ADVANCE = 0.7  # from end to end, over that length, for a line that travels
 _FLATTEST_MOTIF = 0.09  # height over length; a flatter line is no picture of anything
 _FEWEST_SWINGS = 5  # across its own course, for a pattern: over two repeats
+_FEWEST_CURVED_SWINGS = 10  # for a line that is tall, or goes round a bend
+_LEAST_OPENING = 0.45  # between its ends, over its length, for such a line
+_LEAST_PRESS = 0.15  # of its mean width; a smaller change is no pattern
 _FEWEST_WINDING_SWINGS = 26  # for a line that comes back. A cloud or a flower has fewer
 _FEWEST_RAGGED_BENDS = 45  # a line with so many that never crosses itself was not doodled
 _LEAST_SWING = 0.25  # of the line's usual distance from its course
@@ -32,19 +35,16 @@ _TALLEST_PATTERN = 0.55  # over its length, for a line of only a few swings
 class Course:
     """How one stroke runs."""
 
-    travels: bool
-    """Whether it ends far from where it began"""
     is_patterned: bool
-    """Whether it is a line with a pattern in it, or too flat to be anything else"""
+    """Whether it is a line with a pattern in its shape or its pressure"""
     is_long_pattern: bool
     """Whether it has far more detail than a motif would have"""
     is_flat: bool
-    is_plain: bool
-    """Whether it has too few swings for a pattern"""
+    """Whether it is too nearly straight to be a picture of anything"""
 
 
-def measure_course(points: Complex2D) -> Course:
-    """`points` (n,) has some length."""
+def measure_course(points: Complex2D, width: Floats) -> Course:
+    """Both are (n,), and the line has some length."""
     line = resample(points, _POINTS)
     flat = principal_axis(line).straighten(line)
     length = np.ptp(flat.real) + TINY
@@ -53,9 +53,22 @@ def measure_course(points: Complex2D) -> Course:
     swings = max(_count_swings(line, blur, length) for blur in _COURSE_BLURS)
     is_ragged = count_bends(line, _BEND_DEPTH * length / 2) >= _FEWEST_RAGGED_BENDS and _is_simple(points)
     is_long = is_ragged or swings >= _FEWEST_WINDING_SWINGS
+    is_open = abs(line[-1] - line[0]) > _LEAST_OPENING * length
+    if travels and height < _TALLEST_PATTERN:
+        is_wiggly = swings >= _FEWEST_SWINGS
+    else:
+        is_wiggly = is_open and swings >= _FEWEST_CURVED_SWINGS
+    is_pressed = (travels or not swings) and _count_presses(points, width) >= _FEWEST_SWINGS
     is_flat = travels and height < _FLATTEST_MOTIF
-    fewest = _FEWEST_SWINGS if height < _TALLEST_PATTERN else 2 * _FEWEST_SWINGS
-    return Course(travels, is_long or is_flat or (travels and swings >= fewest), is_long, is_flat, swings < fewest and not is_long)
+    return Course(is_patterned=is_long or is_wiggly or is_pressed, is_long_pattern=is_long, is_flat=is_flat)
+
+
+def _count_presses(points: Complex2D, width: Floats) -> int:
+    """How often the line goes from thin to thick, or back."""
+    distance = arc_lengths(points)
+    change = np.interp(np.linspace(0, distance[-1], _POINTS), distance, width)
+    change = change / (change.mean() + TINY) - 1
+    return int(np.count_nonzero(np.diff(change[np.abs(change) > _LEAST_PRESS] > 0)))
 
 
 def _count_swings(line: Complex2D, blur: int, extent: float) -> int:

@@ -5,6 +5,7 @@ The thresholds were chosen on rows of Quick, Draw! doodles and on borders drawn 
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -23,13 +24,15 @@ LEVEL = Axis.toward(1)
 _LONE_GAP = 0.25  # of a motif's size, between the copies of one that was drawn alone
 _FEWEST_IN_ROW = 3  # unless they are alike
 _FEWEST_ON_CURVE = 4
-_FEWEST_ON_RING = 6  # a flower has five petals
+_FEWEST_ON_RING = 5
+_MANY = 7
+_MOST_RAYS = 18  # of a sun or a clock's face
 
 # A band's length over its height, from which it is plainly a band and not a doodle.
 _LEVEL_ROW = 1.6
 _OTHER_ROW = 2.8  # slanted, upright or touching: a snowman is no row
-_CURVED_ROW = 4.5
-_RING = 11.0
+_CURVED_ROW = 4.0
+_RING = 7.0
 _REPEATING_STRANDS = 2.2
 _PLAIN_STRANDS = 5.0
 
@@ -60,14 +63,6 @@ def _slenderness(strokes: Sequence[Motif]) -> float:
     return whole.width / (whole.height + TINY)
 
 
-def _fits_curve(axis: Axis, strokes: Sequence[Motif], count: int) -> bool:
-    """Any doodle follows some curve, so a curved band needs many repeats, and to be slender."""
-    if axis.is_straight:
-        return True
-    fewest, slenderness = (_FEWEST_ON_RING, _RING) if axis.closed else (_FEWEST_ON_CURVE, _CURVED_ROW)
-    return count >= fewest and _slenderness(strokes) > slenderness
-
-
 def sort_as_motif(picture: Picture, axis: Axis = LEVEL) -> Sorted:
     whole = join_motifs(_straighten(picture, axis))
     gap = _LONE_GAP * (whole.size or 1.0) + 2 * picture.radius
@@ -85,10 +80,7 @@ def sort_as_row(picture: Picture, axis: Axis) -> Sorted | None:
     band = _make_row(picture, axis, row, motifs)
     are_alike = measure_difference([motif.ink for motif in row]) < ALIKE
     if not axis.is_straight:
-        are_shapes = np.mean([not is_plain_mark(motif.ink) for motif in row]) > 0.5
-        are_compact = np.median([motif.width / (motif.height + TINY) for motif in row]) < _OTHER_ROW
-        is_row = (are_alike and len(row) >= 2 * _FEWEST_ON_CURVE) or (are_shapes and (are_alike or are_compact))
-        return Sorted([band], bool(is_row) and _fits_curve(axis, strokes, len(row)))
+        return Sorted([band], _is_curved_row(row, axis, are_alike or _are_alike_as_drawn(picture, row)))
     are_apart = np.median(measure_gaps(row)) > 0
     is_level = axis is LEVEL and are_apart
     is_slender = _slenderness(strokes) > (_LEVEL_ROW if is_level else _OTHER_ROW)
@@ -96,6 +88,19 @@ def sort_as_row(picture: Picture, axis: Axis) -> Sorted | None:
         return Sorted([band], bool(are_alike and are_apart and (is_slender or is_level)))
     are_tall = min(motif.height for motif in row) > _LIKE_HEIGHT * join_motifs(row).height
     return Sorted([band], bool(is_slender or (is_level and are_tall)))
+
+
+def _are_alike_as_drawn(picture: Picture, row: list[Motif]) -> bool:
+    return measure_difference([picture.select(motif.strokes).all_ink for motif in row]) < ALIKE
+
+
+def _is_curved_row(row: list[Motif], axis: Axis, are_alike: bool) -> bool:
+    """The sides of any doodle follow some curve. So its motifs must be many, or else shapes in their own right."""
+    is_slender = _slenderness(row) > (_RING if axis.closed and not are_alike else _CURVED_ROW)
+    is_shape = [not is_plain_mark(motif.ink) and motif.width < _OTHER_ROW * motif.height for motif in row]
+    fewest = _FEWEST_ON_RING if axis.closed else _FEWEST_ON_CURVE
+    are_shapes = np.mean(is_shape) > (0.5 if are_alike else 0.8) and len(row) >= fewest
+    return bool(is_slender and (are_shapes or (are_alike and len(row) >= _MANY)))
 
 
 def _make_row(picture: Picture, axis: Axis, row: list[Motif], motifs: list[Motif]) -> Band:
@@ -152,8 +157,33 @@ def sort_as_strands(picture: Picture, axis: Axis) -> Sorted | None:
     else:
         is_slender = _slenderness(strokes) > (_REPEATING_STRANDS if repeats else _PLAIN_STRANDS)
         is_band = len(lines) > 1 and is_slender and _belong_together([strokes[index] for index in strands], repeats)
-    count = max(len(things), len(cuts) - 1) if things or repeats else _FEWEST_ON_RING
-    return Sorted([band], is_band and _fits_curve(axis, strokes, count))
+    if is_band and not axis.is_straight:
+        is_band = _is_curved_band(band, strokes, repeats)
+    return Sorted([band], is_band)
+
+
+def _is_curved_band(band: Band, strokes: list[Motif], repeats: bool) -> bool:
+    """A sun is not a ring with things on it, nor is a rainbow a bent band of strands."""
+    if _slenderness(strokes) < (_RING if band.axis.closed and not repeats else _CURVED_ROW):
+        return False
+    if band.motifs:
+        are_rays = np.mean([is_plain_mark(thing.ink) for thing in band.motifs]) > 0.5
+        fewest = (_MOST_RAYS if are_rays else _MANY) if band.axis.closed else _MANY if are_rays else _FEWEST_ON_CURVE
+        return len(band.motifs) >= fewest or (repeats and len(band.strands) > 1)
+    return repeats and len(band.cuts) > _FEWEST_IN_ROW or _count_crossings(strokes) >= _FEWEST_ON_CURVE
+
+
+def _measure_apart(one: Motif, other: Motif) -> Floats:
+    """Return (n,): how far one strand is above another, along the span that they share."""
+    along = np.linspace(max(one.left, other.left), min(one.right, other.right))
+    ordered = [strand.ink[np.argsort(strand.ink.real)] for strand in (one, other)]
+    heights = [np.interp(along, ink.real, ink.imag) for ink in ordered]
+    return np.asarray(heights[0] - heights[1])
+
+
+def _count_crossings(strands: list[Motif]) -> int:
+    sides = [_measure_apart(one, other) > 0 for one, other in combinations(strands, 2)]
+    return int(np.count_nonzero(np.diff(sides))) if sides else 0
 
 
 def _find_things(others: list[Motif], strands: list[Motif]) -> list[Motif]:
@@ -186,9 +216,7 @@ def _belong_together(strands: list[Motif], repeats: bool) -> bool:
         return False
     if repeats or len(strands) != 2:
         return True
-    along = np.linspace(max(strand.left for strand in strands), min(strand.right for strand in strands))
-    ordered = [strand.ink[np.argsort(strand.ink.real)] for strand in strands]
-    apart = np.subtract(*(np.interp(along, ink.real, ink.imag) for ink in ordered))
+    apart = _measure_apart(*strands)
     is_lens = np.abs(apart[[0, -1]]).max() < _LENS_END * np.abs(apart).max() and abs(np.sign(apart).mean()) > 0.7
     return not is_lens
 

@@ -42,6 +42,8 @@ def straighten_strand(mark: Mark, ink: Complex2D, axis: Axis, length: float) -> 
         places = np.union1d(places, np.interp(np.linspace(0, distance[-1], _BENT_POINTS), distance, places))
     mark = take_points(mark, places if advance > 0 else places[::-1])
     strand = replace(mark, points=axis.straighten_line(mark.points), closed=False)
+    if strand.points[-1].real - strand.points[0].real < _LEAST_ADVANCE * span:  # it passes through a ring's centre
+        return None
     return _go_round_again(strand, axis.length) if axis.closed else strand
 
 

@@ -78,8 +78,8 @@ def _bundled_names() -> dict[Style, str]:
 
 
 def learned_recipe(style: Style) -> Recipe:
-    """With no more ink than the examples leave room for."""
-    if any("width" in example.channels or not example.drawn.all() for example in style.examples):
+    """With no more ink than the examples leave room for. A border is drawn just as its picture was."""
+    if style.border or any("width" in example.channels or not example.drawn.all() for example in style.examples):
         return Recipe(style=style, ink_amount=0.0, taper_start=0.0, taper_end=0.0)
     return Recipe(style=style, ink=reading_of(style).suits_ink, ink_amount=_LEARNED_INK)
 

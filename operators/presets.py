@@ -117,7 +117,7 @@ class CURVE_STYLIZE_OT_learn_style(_Named, Operator):
                 raise StylizeError(f"Only a pattern can be upright. Switch that off to learn the {self.reading}")
             strokes = require_strokes(pick_strokes(objects, originals=context.mode == "PAINT_GREASE_PENCIL"))
             style = learn(strokes, pick_strokes(objects, guides=True), absolute=self.absolute, reading=self.reading)
-            return self.keep(context, learned_recipe(style.changed(upward=self.upward, proportion=_LEARNED_PROPORTION)))
+            return self.keep(context, learned_recipe(style.changed(upward=self.upward)))
 
         name = self.chosen_name(context)
         options = {"reading": self.reading, "absolute": self.absolute, "upward": self.upward}

@@ -11,7 +11,7 @@ from ...errors import StylizeError
 from ...geometry.polyline import resample
 from ..examples import Style
 from .bands.assembly import Band, make_style
-from .bands.axes import Axis, find_curved_axis
+from .bands.axes import Axis, find_curved_axes
 from .bands.lines import Course, is_plain_mark, measure_course
 from .bands.motifs import Motif, find_motifs
 from .bands.picture import Picture, box_centre, box_size
@@ -25,6 +25,7 @@ from .bands.sorting import (
     straight_axes,
 )
 from .patterns import learn_pattern
+from .period import find_period
 from .samples import FEWEST_MARKS, Sample
 
 SEEN_AS = {
@@ -37,6 +38,9 @@ SEEN_AS = {
 }
 _STRAY = 0.03  # of the ink; so little beside patterned lines is a tap of the pen
 _MOST_MEASURED = 12  # of the longest strokes; enough to tell what the rest are
+_LARGEST_ON_STEM = 0.5  # of the stem's extent
+_LEAST_STEM_TURN = 1.0  # radians
+_FEWEST_REPEATS = 5.5  # round a doodle, such as a cloud, for it to be a pattern too
 _MOSTLY = 0.75  # of a row's strokes or motifs
 _FEWEST_IN_FUR = 10  # plain marks that overlap along their row; fewer may be the sides of a shape
 _LEAST_GUIDED_SPAN = 0.5  # of its guide, for a line that is an example by itself
@@ -78,7 +82,7 @@ def interpret(picture: Picture, samples: list[Sample], guides: list[Complex2D], 
 
     def learn_line() -> tuple[Style, list[Complex2D]]:
         style, own_guides = learn_pattern(samples, guides, upright)
-        if not (is_line or guides):  # a doodle, smoothed, is a guide on which anything would resemble it
+        if not (is_line or guides or _repeats_often(samples)):  # a doodle, smoothed, is a guide on which anything would resemble it
             own_guides = [sort_as_motif(picture, straight_axes(picture)[0]).bands[0].guide]
         return replace(style, colouring=picture.line_colouring), own_guides
 
@@ -89,6 +93,12 @@ def interpret(picture: Picture, samples: list[Sample], guides: list[Complex2D], 
     line = Interpretation("line", is_line, learn_line)
     borders = [as_border(name, own) for name, own in found.items()]
     return sorted([line, *borders], key=lambda interpretation: not interpretation.is_evident)
+
+
+def _repeats_often(samples: list[Sample]) -> bool:
+    longest = max(samples, key=lambda sample: sample.length)
+    period = find_period(longest.points, longest.channels["width"])
+    return period is not None and longest.length > _FEWEST_REPEATS * period
 
 
 def _first_evident(attempts: Iterable[Sorted | None]) -> Sorted | None:
@@ -106,14 +116,23 @@ def _sort_freely(picture: Picture) -> dict[str, Sorted]:
     found: dict[str, Sorted | None] = {}
     if len(picture) > 1:
         straight = straight_axes(picture)
-        curved = find_curved_axis(picture.all_ink)
-        axes = [curved, *straight] if curved else straight
-        found["strands"] = _first_evident(sort_as_strands(picture, axis) for axis in axes)
+        axes = [*find_curved_axes(picture.all_ink), *straight]
+        stem_axes = [*_find_stem_axes(picture), *axes]
+        found["strands"] = _first_evident(sort_as_strands(picture, axis) for axis in stem_axes)
         found["rows"] = _first_evident(sort_as_rows(picture, axis) for axis in straight[::-1])
         found["row"] = _first_evident(sort_as_row(picture, axis) for axis in axes)
     found["repeat"] = sort_as_repeat(picture)
     found["motif"] = sort_as_motif(picture)
     return {name: own for name, own in found.items() if own}
+
+
+def _find_stem_axes(picture: Picture) -> list[Axis]:
+    """The curves of one smooth line that is far longer than the rest, from which the things on it would only distract."""
+    *_, second, longest = sorted(picture.ink, key=box_size)
+    if box_size(second) > _LARGEST_ON_STEM * box_size(longest):
+        return []
+    # A stem that waves along a straight band is to keep its waves.
+    return [axis for axis in find_curved_axes(longest) if axis.closed or (axis.turning > _LEAST_STEM_TURN and axis.degree <= 3)][:1]
 
 
 def _measure_main_strokes(picture: Picture, samples: list[Sample]) -> list[Course]:
@@ -130,12 +149,13 @@ def _is_line(picture: Picture, courses: list[Course], found: dict[str, Sorted]) 
         return False
     if _are_plain_marks(picture, evident.get("row")):
         return True
-    if not courses or any(mark.fill_group for mark in picture.marks) and not courses[0].is_long_pattern:
+    if not courses or (any(mark.fill_group for mark in picture.marks) and not courses[0].is_long_pattern):
         return False
     if len(courses) == 1:
         return courses[0].is_patterned or courses[0].is_flat
-    are_long = np.mean([course.is_long_pattern for course in courses]) >= _MOSTLY
-    are_patterned = are_long or all(course.is_patterned for course in courses)
+    lengths = [course.length for course in courses]
+    are_long = np.average([course.is_long_pattern for course in courses], weights=lengths) >= _MOSTLY
+    are_patterned = np.average([course.is_patterned for course in courses], weights=lengths) >= _MOSTLY
     return bool(are_patterned) and not _is_level_row(evident.get("row"), FEWEST_MARKS if are_long else 3)
 
 
@@ -155,7 +175,7 @@ def _are_plain_marks(picture: Picture, row: Sorted | None) -> bool:
     motifs = row.bands[0].motifs if row else []
     if motifs and len(motifs) >= _MOSTLY * len(picture):
         return True
-    return _is_fur(picture, row.bands[0].axis if row else find_curved_axis(picture.all_ink) or straight_axes(picture)[0])
+    return any(_is_fur(picture, axis) for axis in (*straight_axes(picture), *find_curved_axes(picture.all_ink)))
 
 
 def _is_fur(picture: Picture, axis: Axis) -> bool:

@@ -57,7 +57,7 @@ def make_style(bands: Sequence[Band], upright: bool) -> Style:
     for band in bands:
         band = replace(band, cuts=band.cuts[: MOST_TILES + 2 - len(cuts)])
         stands = _motifs_stand(band)
-        upright |= stands and np.ptp(np.unwrap(np.angle(band.axis.tangents))) > _UPRIGHT_TURN
+        upright |= stands and band.axis.turning > _UPRIGHT_TURN
         shift = cuts[-1] - band.cuts[0] - 1j * band.level
         first_motif = max((mark.motif for mark in marks), default=-1) + 1
         for mark in _straighten_marks(band, keeps_heading=upright or stands):

@@ -1,7 +1,7 @@
 """The guide of a whole band, here called its axis: finding it, and straightening the band along it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -30,6 +30,8 @@ class Axis:
     nodes: Complex2D
     """Evenly spaced. A ring ends on its first"""
     closed: bool = False
+    degree: int = 1
+    """Of the curve that was fitted: the higher, the more freely it could bend"""
 
     @classmethod
     def toward(cls, direction: complex) -> "Axis":
@@ -66,6 +68,11 @@ class Axis:
     @cached_property
     def tangents(self) -> Complex2D:
         return unit(np.gradient(self.nodes))
+
+    @property
+    def turning(self) -> float:
+        """In radians, between its two most different directions."""
+        return float(np.ptp(np.unwrap(np.angle(self.tangents))))
 
     @cached_property
     def _curvature(self) -> Floats:
@@ -117,16 +124,17 @@ def principal_axis(points: Complex2D) -> Axis:
     return Axis.toward(complex(np.sqrt(doubled)) or 1)
 
 
-def find_curved_axis(ink: Complex2D) -> Axis | None:
-    """The curve or ring that the `ink` (n,) follows, if it does so clearly better than it follows a line."""
+def find_curved_axes(ink: Complex2D) -> list[Axis]:
+    """The few curves or rings that the `ink` (n,) follows clearly better than it follows a line, the best first."""
     points = ink[np.linspace(0, len(ink) - 1, min(len(ink), _FIT_POINTS)).astype(int)]
     flat = principal_axis(points).straighten(points)
-    best, least_cost = None, flat.imag.std() / _CURVE_COST
-    for axis, degree in _fit_curves(points, flat):
-        cost = axis.straighten(points).imag.std() * _DEGREE_COST ** (degree - 1)
-        if cost < least_cost:
-            best, least_cost = axis, cost
-    return best
+    costs = {
+        replace(axis, degree=degree): axis.straighten(points).imag.std() * _DEGREE_COST ** (degree - 1)
+        for axis, degree in _fit_curves(points, flat)
+    }
+    better = sorted((axis for axis in costs if costs[axis] < flat.imag.std() / _CURVE_COST), key=costs.__getitem__)
+    # A runner-up is only of use if it is plainer, where the best has followed the motifs themselves.
+    return [axis for rank, axis in enumerate(better) if all(axis.degree < other.degree for other in better[:rank])]
 
 
 def _fit_curves(points: Complex2D, flat: Complex2D) -> Iterator[tuple[Axis, int]]:

@@ -10,25 +10,38 @@ import numpy as np
 from ....arrays import Complex2D, Floats
 from ....geometry.polyline import arc_lengths, resample
 from ....geometry.simplify import find_needed_points
-from ....geometry.vectors import TINY, as_vectors
+from ....geometry.vectors import TINY, as_vectors, turn, unit
 from ..guides import smooth_keeping_ends
-from .axes import principal_axis
+from .axes import Axis, find_curved_axes, principal_axis
 
 _POINTS = 600  # along a line, to measure it by
-_BEND_DEPTH = 0.012  # of a line's length along its principal axis; a shallower bend is the shake of the hand
-_PLAIN_DEPTH = 0.1  # the same for a mark, such as a stitch or a hair
-_LEAST_ADVANCE = 0.7  # from end to end, over that length, for a line that travels
+_LEAST_ADVANCE = 0.7  # from end to end, over its extent, for a line that travels
 _FLATTEST_MOTIF = 0.09  # height over length; a flatter line is no picture of anything
-_FEWEST_SWINGS = 5  # across its own course, for a pattern: over two repeats
-_FEWEST_CURVED_SWINGS = 10  # for a line that is tall, or goes round a bend
-_LEAST_OPENING = 0.45  # between its ends, over its length, for such a line
+_SHAKE = 0.005  # of a line's extent; anything shallower is the shake of the hand
+_LEAST_SWING = 0.5  # of the line's usual distance from its axis
 _LEAST_PRESS = 0.15  # of its mean width; a smaller change is no pattern
-_FEWEST_WINDING_SWINGS = 26  # for a line that comes back. A cloud or a flower has fewer
-_FEWEST_RAGGED_BENDS = 45  # a line with so many that never crosses itself was not doodled
-_LEAST_SWING = 0.25  # of the line's usual distance from its course
-_COURSE_BLURS = (12, 40)  # in points: a course that winds, and one that is nearly straight
+
+# Swings from side to side, of which a repeat has two.
+_FEWEST_SWINGS = 5
+_FEWEST_CURVED_SWINGS = 9  # round a bend
+_FEWEST_RING_SWINGS = 30  # a cloud or a flower has fewer
+_FEWEST_WINDING_SWINGS = 44  # about its own smoothed course, in which a corner counts for several
+
+# Height over length, along its axis.
+_TALLEST_PATTERN = 0.45
+_TALLEST_EVEN_PATTERN = 0.85  # if its swings are all about as wide, as a coil's are and a whirlwind's are not
+_TALLEST_CURVED_PATTERN = 0.25
+_TALLEST_WINDING_PATTERN = 0.07
+_EVEN_SWING = 0.6  # the narrowest over the widest
+
+_FEWEST_RAGGED_BENDS = 60  # a line with so many that hardly crosses itself was not doodled
+_FEWEST_ROUGH_BENDS = 16  # the same for one that travels
+_BENDS_A_CROSSING = 12
+_LEAST_WAVER = 0.2  # radians between neighbouring points; such a line turns this way and that as often
+_COURSE_BLUR = 12  # points
 _LONGEST_COURSE = 4.2  # in the line's extents; a ring is 3.1, and a scribble more
-_TALLEST_PATTERN = 0.55  # over its length, for a line of only a few swings
+_LONGEST_MARK = 1.25  # over its chord, for a plain one
+_DEEPEST_MARK = 0.2  # from its chord, in the same measure
 
 
 @dataclass(frozen=True)
@@ -39,6 +52,7 @@ class Course:
     """Whether it is a line with a pattern in its shape or its pressure"""
     is_long_pattern: bool
     """Whether it has far more detail than a motif would have"""
+    length: float
     is_flat: bool
     """Whether it is too nearly straight to be a picture of anything"""
 
@@ -46,21 +60,49 @@ class Course:
 def measure_course(points: Complex2D, width: Floats) -> Course:
     """Both are (n,), and the line has some length."""
     line = resample(points, _POINTS)
+    length = float(arc_lengths(points)[-1])
     flat = principal_axis(line).straighten(line)
-    length = np.ptp(flat.real) + TINY
-    height = np.ptp(flat.imag) / length
-    travels = bool(abs(flat[-1] - flat[0]) > _LEAST_ADVANCE * length)
-    swings = max(_count_swings(line, blur, length) for blur in _COURSE_BLURS)
-    is_ragged = count_bends(line, _BEND_DEPTH * length / 2) >= _FEWEST_RAGGED_BENDS and _is_simple(points)
-    is_long = is_ragged or swings >= _FEWEST_WINDING_SWINGS
-    is_open = abs(line[-1] - line[0]) > _LEAST_OPENING * length
-    if travels and height < _TALLEST_PATTERN:
-        is_wiggly = swings >= _FEWEST_SWINGS
-    else:
-        is_wiggly = is_open and swings >= _FEWEST_CURVED_SWINGS
-    is_pressed = (travels or not swings) and _count_presses(points, width) >= _FEWEST_SWINGS
-    is_flat = travels and height < _FLATTEST_MOTIF
-    return Course(is_patterned=is_long or is_wiggly or is_pressed, is_long_pattern=is_long, is_flat=is_flat)
+    extent = np.ptp(flat.real) + TINY
+    travels = bool(abs(flat[-1] - flat[0]) > _LEAST_ADVANCE * extent)
+    is_flat = travels and np.ptp(flat.imag) < _FLATTEST_MOTIF * extent
+    if _is_ragged(line, extent, _FEWEST_RAGGED_BENDS) or _winds_with_detail(line, extent):
+        return Course(is_patterned=True, is_long_pattern=True, length=length, is_flat=is_flat)
+    is_rough = np.ptp(flat.imag) < _TALLEST_PATTERN * extent and _is_ragged(line, extent, _FEWEST_ROUGH_BENDS)
+    is_patterned = travels and (is_rough or _swings_along_line(flat, extent))
+    is_pressed = _count_presses(points, width) >= _FEWEST_SWINGS
+    is_patterned |= is_flat and is_pressed
+    if not is_patterned:
+        is_patterned = any(_is_pattern_along(axis, line, extent, is_pressed) for axis in find_curved_axes(line))
+    return Course(is_patterned=bool(is_patterned), is_long_pattern=False, length=length, is_flat=is_flat)
+
+
+def _measure_swings(aside: Floats, extent: float) -> Floats:
+    """Return how far a line goes to each side in turn, given (n,): its distances to the left of its axis."""
+    aside = aside - aside.mean()
+    clear = aside[np.abs(aside) > max(_LEAST_SWING * aside.std(), _SHAKE * extent)]
+    starts = np.flatnonzero(np.diff(np.sign(clear), prepend=0))
+    return np.maximum.reduceat(np.abs(clear), starts) if len(clear) else clear
+
+
+def _swings_along_line(flat: Complex2D, extent: float) -> bool:
+    swings = _measure_swings(flat.imag, extent)
+    if len(swings) <= _FEWEST_SWINGS:
+        return False
+    widths = swings[1:-2] + swings[2:-1]  # the first and the last may be cut short
+    is_even = widths.min() > _EVEN_SWING * widths.max()
+    return bool(np.ptp(flat.imag) < (_TALLEST_EVEN_PATTERN if is_even else _TALLEST_PATTERN) * extent)
+
+
+def _is_pattern_along(axis: Axis, line: Complex2D, extent: float, is_pressed: bool) -> bool:
+    flat = axis.straighten_line(line)
+    height = np.ptp(flat.imag) / axis.length
+    if is_pressed and height < _TALLEST_WINDING_PATTERN / 4:
+        return True
+    is_nearly_ring = abs(line[-1] - line[0]) < extent * _LEAST_ADVANCE and axis.length > 2 * extent
+    fewest = _FEWEST_RING_SWINGS if axis.closed or is_nearly_ring else _FEWEST_CURVED_SWINGS
+    goes_once = _LEAST_ADVANCE < abs(flat[-1].real - flat[0].real) / axis.length < 1 / _LEAST_ADVANCE
+    swings = len(_measure_swings(flat.imag, extent))
+    return bool(goes_once and height < _TALLEST_CURVED_PATTERN and swings >= max(fewest, 2 * axis.degree))
 
 
 def _count_presses(points: Complex2D, width: Floats) -> int:
@@ -71,37 +113,33 @@ def _count_presses(points: Complex2D, width: Floats) -> int:
     return int(np.count_nonzero(np.diff(change[np.abs(change) > _LEAST_PRESS] > 0)))
 
 
-def _count_swings(line: Complex2D, blur: int, extent: float) -> int:
-    """How often an evenly spaced `line` crosses its own smoothed course, or 0 if that course is a scribble."""
-    course = smooth_keeping_ends(line, blur, 4 * blur)
-    if arc_lengths(course)[-1] > _LONGEST_COURSE * extent:
-        return 0
-    broad = smooth_keeping_ends(course, blur, 4 * blur)
-    aside = ((line - course) * np.exp(-1j * np.angle(np.gradient(broad)))).imag
-    aside -= smooth_keeping_ends(aside + 0j, blur, 4 * blur).real
-    least = max(_LEAST_SWING * aside.std(), _BEND_DEPTH * extent / 3)
-    sides = np.sign(aside[np.abs(aside) > least])
-    return int(np.count_nonzero(np.diff(sides)))
+def _winds_with_detail(line: Complex2D, extent: float) -> bool:
+    """Whether an evenly spaced `line` swings finely about a course of any shape, which is no scribble."""
+    course = smooth_keeping_ends(line, _COURSE_BLUR, 4 * _COURSE_BLUR)
+    length = arc_lengths(course)[-1]
+    aside = ((line - course) * unit(np.gradient(course)).conj()).imag
+    is_slender = np.ptp(aside) < _TALLEST_WINDING_PATTERN * length < _TALLEST_WINDING_PATTERN * _LONGEST_COURSE * extent
+    return bool(is_slender and len(_measure_swings(aside, extent)) >= _FEWEST_WINDING_SWINGS)
 
 
-def _is_simple(points: Complex2D) -> bool:
-    """Whether it hardly crosses itself."""
+def _is_ragged(line: Complex2D, extent: float, fewest_bends: int) -> bool:
+    """As a coast is."""
+    is_end = np.zeros(len(line), bool)
+    is_end[[0, -1]] = True
+    bends = np.count_nonzero(find_needed_points(as_vectors(line), is_end, _SHAKE * extent))
+    if bends < fewest_bends:
+        return False
     import shapely
 
-    line = shapely.linestrings(as_vectors(resample(points, _POINTS))[:, :2])
-    crossings = (shapely.get_num_geometries(shapely.node(line)) - 1) / 2
-    return bool(crossings <= count_bends(resample(points, _POINTS), _BEND_DEPTH * np.abs(points - points[0]).max()) / 8)
-
-
-def count_bends(points: Complex2D, depth: float) -> int:
-    is_end = np.zeros(len(points), bool)
-    is_end[[0, -1]] = True
-    return int(np.count_nonzero(find_needed_points(as_vectors(points), is_end, depth) & ~is_end))
+    pieces = shapely.get_num_geometries(shapely.node(shapely.linestrings(line.real, line.imag)))
+    turns = turn(np.diff(line)[:-1], np.diff(line)[1:])
+    wavers = np.count_nonzero(np.diff(turns[np.abs(turns) > _LEAST_WAVER] > 0))
+    return bool(pieces / 2 <= bends / _BENDS_A_CROSSING and wavers >= fewest_bends)
 
 
 def is_plain_mark(ink: Complex2D) -> bool:
     """Whether it is a dot, a dash or a gentle curve."""
     chord = ink[-1] - ink[0]
     aside = np.abs(((ink - ink[0]) * chord.conjugate()).imag).max()
-    is_direct = arc_lengths(ink)[-1] <= 1.25 * abs(chord)
-    return bool(is_direct and aside <= 2 * _PLAIN_DEPTH * abs(chord) ** 2)
+    is_direct = arc_lengths(ink)[-1] <= _LONGEST_MARK * abs(chord)
+    return bool(is_direct and aside <= _DEEPEST_MARK * abs(chord) ** 2)

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from ....arrays import Complex2D
-from ....colouring import Colour, Colouring
+from ....colouring import Colouring
 from ....geometry.polyline import arc_lengths, resample
 from ....geometry.vectors import TINY
 from ....strokes import COLOURING, FILL_GROUP, FILLED, OPACITY, UNLINED, Strokes
@@ -18,6 +18,7 @@ from ..samples import Sample
 _INK_POINTS = 1500  # in a whole picture: enough to show a gap between motifs, and quick to search
 _FEWEST_INK_POINTS = 8  # on one stroke, so that a small one still has a shape
 _BRIGHTEST_INK = 0.035  # linear, about a fifth of white on screen; anything darker is taken for the usual pen
+_PALEST_INK = 0.9  # alpha
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +60,7 @@ class Picture:
         for mark, ink in zip(self.marks, self.ink, strict=True):
             amounts[mark.colouring] += len(ink)
         colouring = amounts.most_common(1)[0][0]
-        return replace(colouring, fill=None) if colouring and colouring.line else None
+        return colouring.showing(line=True, fill=False) if colouring and colouring.line else None
 
 
 def read_picture(strokes: Strokes, samples: list[Sample]) -> Picture:
@@ -71,14 +72,17 @@ def read_picture(strokes: Strokes, samples: list[Sample]) -> Picture:
     opacities = strokes.runs.split(strokes.point_data.get(OPACITY, np.ones(strokes.runs.total)))
     colourings = _read_colourings(strokes)
     fill_groups = _read_fill_groups(strokes)
+    is_unlined = strokes.flags(UNLINED)
     marks = []
     for index, (line, opacity) in enumerate(zip(lines, opacities, strict=True)):
         own = slice(len(opacity))  # a sample repeats the first point of a ring or a dot
+        is_bare_fill = is_unlined[index] and colourings[index] is None  # it has no colouring to say so
+        width = samples[index].channels["width"][own] * (not is_bare_fill)
         marks.append(
             Mark(
                 points=line[own],
                 closed=bool(strokes.closed[index]),
-                channels={"width": samples[index].channels["width"][own], "opacity": np.nan_to_num(opacity, nan=1.0)},
+                channels={"width": width, "opacity": np.nan_to_num(opacity, nan=1.0)},
                 colouring=colourings[index],
                 fill_group=fill_groups[index],
             )
@@ -106,13 +110,14 @@ def _read_colourings(strokes: Strokes) -> list[Colouring | None]:
     """A picture that is all in dark ink has none, and so takes the colour of the stroke that it is put on."""
     given = [colouring or None for colouring in strokes.stroke_data.get(COLOURING, [None] * len(strokes))]
     is_unlined = strokes.flags(UNLINED).tolist()
-    shown = [replace(own, line=None) if own and hides else own for own, hides in zip(given, is_unlined, strict=True)]
-    colours = {colour for own in shown if own for colour in (own.line, own.fill) if colour}
-    return [None] * len(strokes) if all(map(_is_ink, colours)) else shown
+    shown = [own and own.showing(line=not hides, fill=True) for own, hides in zip(given, is_unlined, strict=True)]
+    return [None] * len(strokes) if all(is_ink(own) for own in set(shown) if own) else shown
 
 
-def _is_ink(colour: Colour) -> bool:
-    return max(colour[:3]) <= _BRIGHTEST_INK
+def is_ink(colouring: Colouring) -> bool:
+    colours = [colour for colour in (colouring.line, colouring.fill, colouring.second_fill) if colour]
+    is_solid = colouring.tip == "line" and not (colouring.line_holdout or colouring.fill_holdout)
+    return is_solid and all(max(colour[:3]) <= _BRIGHTEST_INK and colour[3] >= _PALEST_INK for colour in colours)
 
 
 def box_centre(points: Complex2D) -> complex:

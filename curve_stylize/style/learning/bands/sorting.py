@@ -26,6 +26,7 @@ _FEWEST_IN_ROW = 3  # unless they are alike
 _FEWEST_ON_CURVE = 4
 _FEWEST_ON_RING = 5
 _MANY = 7
+_MOST_SIDES = 9  # of a shape that is drawn a side at a time
 _MOST_RAYS = 18  # of a sun or a clock's face
 
 # A band's length over its height, from which it is plainly a band and not a doodle.
@@ -100,7 +101,8 @@ def _is_curved_row(row: list[Motif], axis: Axis, are_alike: bool) -> bool:
     is_shape = [not is_plain_mark(motif.ink) and motif.width < _OTHER_ROW * motif.height for motif in row]
     fewest = _FEWEST_ON_RING if axis.closed else _FEWEST_ON_CURVE
     are_shapes = np.mean(is_shape) > (0.5 if are_alike else 0.8) and len(row) >= fewest
-    return bool(is_slender and (are_shapes or (are_alike and len(row) >= _MANY)))
+    are_enough = len(row) > axis.degree + 1  # or the curve could pass through any such motifs
+    return bool(is_slender and are_enough and (are_shapes or (are_alike and len(row) > _MOST_SIDES)))
 
 
 def _make_row(picture: Picture, axis: Axis, row: list[Motif], motifs: list[Motif]) -> Band:
@@ -164,13 +166,15 @@ def sort_as_strands(picture: Picture, axis: Axis) -> Sorted | None:
 
 def _is_curved_band(band: Band, strokes: list[Motif], repeats: bool) -> bool:
     """A sun is not a ring with things on it, nor is a rainbow a bent band of strands."""
-    if _slenderness(strokes) < (_RING if band.axis.closed and not repeats else _CURVED_ROW):
+    are_alike = len(band.motifs) > 1 and measure_difference([thing.ink for thing in band.motifs]) < ALIKE
+    if _slenderness(strokes) < (_RING if band.axis.closed and not (repeats or are_alike) else _OTHER_ROW):
         return False
     if band.motifs:
         are_rays = np.mean([is_plain_mark(thing.ink) for thing in band.motifs]) > 0.5
         fewest = (_MOST_RAYS if are_rays else _MANY) if band.axis.closed else _MANY if are_rays else _FEWEST_ON_CURVE
         return len(band.motifs) >= fewest or (repeats and len(band.strands) > 1)
-    return repeats and len(band.cuts) > _FEWEST_IN_ROW or _count_crossings(strokes) >= _FEWEST_ON_CURVE
+    fewest = _MANY if band.axis.closed else max(_FEWEST_ON_CURVE, band.axis.degree + 1)
+    return (repeats and len(band.cuts) >= fewest) or _count_crossings(strokes) >= fewest
 
 
 def _measure_apart(one: Motif, other: Motif) -> Floats:

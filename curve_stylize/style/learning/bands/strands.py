@@ -13,6 +13,8 @@ from .axes import Axis
 
 _LEAST_SPAN = 0.62  # of the band's length; a shorter line is a part of a motif
 _LEAST_ADVANCE = 0.8  # from end to end, over its span; a line that comes farther back is an outline
+_FARTHEST_BACK = 0.25  # of its span, in a loop; a line that doubles back farther is a scribble
+_MOST_SPAN = 1.4  # round a ring; a line that goes farther is a spiral
 _BENT_POINTS = 400  # along a band, at least, so that a long edge bends with the axis
 
 _COLUMNS = 360  # of the image in which repeats are sought
@@ -33,6 +35,9 @@ def straighten_strand(mark: Mark, ink: Complex2D, axis: Axis, length: float) -> 
     span = np.ptp(ink.real)
     advance = ink[-1].real - ink[0].real
     if mark.fill_group or span < _LEAST_SPAN * length or abs(advance) < _LEAST_ADVANCE * span:
+        return None
+    forward = ink.real * np.sign(advance)
+    if (np.maximum.accumulate(forward) - forward).max() > _FARTHEST_BACK * span or span > _MOST_SPAN * length:
         return None
     count = len(mark.points)
     mark = take_points(mark, np.arange(count + mark.closed) % count)

@@ -6,7 +6,7 @@ import numpy as np
 
 from .arrays import Array, Bools
 from .colouring import Colouring
-from .strokes import COLOURING, FILL_GROUP, FILLED, IS_MARK, UNLINED, Strokes
+from .strokes import COLOURING, FILL_GROUP, FILLED, IS_MARK, MOTIF_NUMBER, UNLINED, Strokes
 
 
 def copy_stroke_data(sources: Strokes, result: Strokes) -> Strokes:
@@ -28,7 +28,7 @@ def _keep_learned_paint(inherited: dict[str, Array], result: Strokes, is_mark: B
         takes_sources = is_mark & ~colouring.astype(bool)
         pairs = zip(inherited[COLOURING][takes_sources], kept[FILL_GROUP][takes_sources] > 0, strict=True)
         colouring[takes_sources] = [source and _in_line_colour(source, is_filled) for source, is_filled in pairs]
-    return {**kept, COLOURING: colouring, IS_MARK: is_mark}
+    return {**kept, COLOURING: colouring, IS_MARK: is_mark, MOTIF_NUMBER: own.get(MOTIF_NUMBER, 0 * is_mark)}
 
 
 def _in_line_colour(source: Colouring, is_filled: bool) -> Colouring:

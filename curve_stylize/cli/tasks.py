@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..arrays import Ints
+from ..colouring import as_column
 from ..errors import StylizeError
 from ..recipe import Recipe
 from ..rules import Rules
 from ..scale import Scale
-from ..strokes import Strokes
+from ..strokes import COLOURING, Strokes
 from .batches import Batch, apply_batches
 from .work import SVG_SUFFIXES, Outcome, Task
 
@@ -62,7 +63,8 @@ def _stylize_svg(task: Task) -> tuple[int, list[str]]:
 
     document = read(task.source)
     output = task.output
-    strokes = document.strokes
+    # Marks in a shape's own colour take its paint as it is written, which may be a gradient.
+    strokes = document.strokes.with_stroke_data(**{COLOURING: as_column([None] * len(document.strokes))})
     scale = Scale.of(strokes)
     groups = _group_by_recipe(document, task.instructions.load_rules())
     batches = [Batch(rows, scale.resolve_size(recipe)) for recipe, rows in groups.items() if recipe]

@@ -16,6 +16,7 @@ from bpy.types import ID, bpy_struct
 
 from ..errors import StylizeError
 from .compat import Blender, blend
+from .schema import PALETTE, PLAIN_MATERIAL
 
 _Block = TypeVar("_Block", bound=ID)
 _Part = TypeVar("_Part", bound=bpy_struct)
@@ -90,9 +91,10 @@ def _remove_discarded(journal: Journal) -> None:
 
 
 def _references(user: ID) -> list[Blender]:
-    """An object's data and action, or that data's materials."""
+    """An object's data and action, that data's materials, or the plain twin of one with bristles."""
     animation = getattr(user, "animation_data", None)
-    return [getattr(user, "data", None), animation and animation.action, *getattr(user, "materials", ())]
+    materials = [*getattr(user, "materials", ()), *user.get(PALETTE, {}).values(), user.get(PLAIN_MATERIAL)]
+    return [getattr(user, "data", None), animation and animation.action, *materials]
 
 
 def found_so_far() -> dict[object, Any]:

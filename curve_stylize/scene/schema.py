@@ -14,6 +14,8 @@ ROLES = "curve_stylize_roles"
 """On Grease Pencil data: JSON that names its Live and its generated layers."""
 MAY_BE_SKETCHED = "curve_stylize_sketched"
 """On Grease Pencil data: only a hint that a sketch is open on some key, since an undo in Edit Mode skips it."""
+PALETTE = "curve_stylize_palette"
+"""On Grease Pencil data: the materials that its marks name by number. See `data.palettes`."""
 BLOCK_TAG = "curve_stylize_key"
 """On a Text block of ours: what it is found by, whatever it is called."""
 
@@ -45,6 +47,34 @@ STACKING = "cs_stacking"
 """Where lines were merged: its place, from 1, in the order that the strokes would have if none were."""
 UNFILLED = "cs_unfilled"
 """True on a mark that we wrote without its original's fill, since another stroke shows that."""
+
+# Attributes of the marks that a style gives colours and fills of its own. See `data.coats`.
+LEARNED = "cs_learned"
+"""The key of a mark's colouring, or one of the next two. Zero on other strokes."""
+OWN_LINE = 1
+OWN_FILL = 2
+"""For a mark in the colour of its original, without and with a fill."""
+MATERIAL_TOKENS = "cs_materials"
+"""Those of its original's material, and of the one that we gave it."""
+UNDER = "cs_under_"
+"""Followed by the name of one of Blender's attributes: the value that it would have without its coat."""
+HELD_COLUMNS = "cs_held"
+"""Bits that say which of those attributes the drawing had. The others are ours, and go when the coats do."""
+TINT = "cs_tint"
+"""On points: the vertex colour that the artist has painted over a learned colour, and which so stays on top."""
+REPLACES = "cs_replaces"
+"""The key of the colouring in whose place the artist has assigned this stroke's material."""
+
+# Columns of such marks in tables, and never in a drawing.
+COAT = "cs_coat_"
+"""Followed by the name of one of Blender's attributes: the value that shows."""
+ASKED = "cs_asked_"
+"""The start of the names of the next three, which new marks have."""
+ASKED_COLOURING = "cs_asked_colouring"
+ASKED_FILL = "cs_asked_fill"
+ASKED_MOTIF = "cs_asked_motif"
+COATING = (LEARNED, MATERIAL_TOKENS, HELD_COLUMNS, UNDER, COAT, ASKED)
+"""The starts of the names of all that belongs to a mark's coat, and so not to its original."""
 
 # Stroke attributes in a block of merged lines, and never in a drawing.
 MEMBERS = "cs_members"
@@ -118,6 +148,8 @@ PLAIN_MATERIAL = "curve_stylize_plain"
 """On a material with bristles: the one that it is a copy of."""
 SHARED_COLOURS = "curve_stylize_shared_colours"
 """On that material too: the colours that both last had, which tell which of the two has been changed."""
+COLOURING_KEY = "curve_stylize_colouring"
+"""On a material that was made for a learned colouring: its key, which it keeps when the artist recolours it."""
 INK_SLOT = "curve_stylize_slot"
 """On a stand-in's material: the source's material slot that it stands for."""
 INK_SHARED = "curve_stylize_shared"

@@ -8,7 +8,7 @@ from ..arrays import Array, Floats, Ints
 from ..colouring import Colouring
 from ..geometry.vectors import TINY
 from ..settings.groups import Pattern
-from ..strokes import COLOURING, DURATION, FILL_GROUP, FILLED, IS_MARK, LANDS, MOTIF, UNLINED, Strokes
+from ..strokes import COLOURING, DURATION, FILL_GROUP, FILLED, IS_MARK, LANDS, MOTIF, MOTIF_NUMBER, UNLINED, Strokes
 from ..style.borders import Border, Mark
 from ..style.readings.reading import PLAIN_MARK, Marks
 from .channels import apply_channels, weaken
@@ -32,6 +32,7 @@ def finish_marks(strokes: Strokes, new: Marks, motif: Floats, border: Border, se
         DURATION: np.full(len(marks), np.nan),
         LANDS: np.zeros((len(marks), 2), bool),
         FILLED: np.zeros(len(marks), bool),
+        MOTIF_NUMBER: new.motif,
         IS_MARK: np.ones(len(marks), bool),
         **_paint_marks(new, border, settings.own_colour),
     }

@@ -106,6 +106,7 @@ def _find_shapes_leaving_page(document: Document, tree: Tree) -> Bools:
         beyond = np.max([page.x - x, x - page.x - page.width, page.y + y, -y - page.y - page.height], axis=0)
         is_out = beyond > _PAGE_SLACK * max(page.width, page.height) + np.nan_to_num(drawn.radius)
         leaves[drawn.runs.repeat(drawn.stroke_data[SHAPE])[is_out]] = True
+        leaves[list(document.parents)] = leaves[list(document.parents.values())]
     return leaves
 
 

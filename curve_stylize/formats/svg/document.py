@@ -55,6 +55,8 @@ class Document:
     """Shapes that have no paint to see"""
     growth: tuple[Floats, Floats] | None = None
     """The page as it was read and as it is now, once it has grown"""
+    parents: dict[int, int] = field(default_factory=dict)
+    """For the shapes that were added for a border's marks, the shape that each stands in"""
 
     @cached_property
     def tree(self) -> Tree:

@@ -1,7 +1,6 @@
 """Putting redrawn strokes in the place of a document's shapes."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from xml.etree.ElementTree import Element
 
 import numpy as np
@@ -9,9 +8,10 @@ import numpy as np
 from ...animation.schedule import UNSEEN
 from ...arrays import Complex2D, Ints
 from ...geometry.ink_edges import MITER, SQUARE
-from ...strokes import FILLED, OPACITY, Strokes
+from ...strokes import FILLED, IS_MARK, OPACITY, Strokes
 from . import xml
 from .document import SHAPE, Document
+from .marks import separate_marks
 from .page_growth import grow_page, widen_filters
 from .plotting import prepare_plot
 from .shapes import Shape
@@ -33,7 +33,9 @@ def write_svg_text(
     """
     if len(strokes):
         widen_filters(document, strokes)
-        strokes = grow_page(document, strokes)
+        strokes = separate_marks(document, grow_page(document, strokes), with_elements=True)
+        if timing and not isinstance(timing, Playback):
+            timing = [timing[document.parents.get(index, index)] for index in range(len(document.shapes))]
         if centre_lines:
             strokes = prepare_plot(document, strokes, is_animated=bool(timing))
     if len(strokes):
@@ -49,7 +51,8 @@ def write_svg_text(
 
 def _make_animator(shapes: Sequence[Shape], strokes: Strokes, playbacks: Sequence[Playback]) -> Animator:
     is_unseen = np.array([shape.paint["stroke"] == "none" for shape in shapes])[strokes.stroke_data[SHAPE]]
-    return Animator(replace(strokes, stroke_data={**strokes.stroke_data, UNSEEN: is_unseen}), playbacks)
+    is_unseen &= ~strokes.flags(IS_MARK)  # a border's bare fill has no line to come in with, and so takes its own turn
+    return Animator(strokes.with_stroke_data(**{UNSEEN: is_unseen}), playbacks)
 
 
 class _Writer:

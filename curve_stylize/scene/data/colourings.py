@@ -15,7 +15,9 @@ from .materials import INK, paints, plain_slots
 
 _SAME_TO_THE_EYE = 0.02  # in sRGB; tints of one material that differ less are learned as one colour
 _PLAIN = Colouring(line=INK, fill=INK)
-_TIPS = {"LINE": "line", "DOTS": "dots", "BOX": "squares"}
+MODES = {"line": "LINE", "dots": "DOTS", "squares": "BOX"}
+"""Blender's name for each tip."""
+_TIPS = {mode: tip for tip, mode in MODES.items()}
 
 
 def read_colouring(material: Material | None) -> Colouring | None:

@@ -12,6 +12,7 @@ from ...geometry.vectors import are_finite
 from ...strokes import NORMAL, Strokes
 from ..compat import Layer
 from ..schema import PATTERN
+from .asked_colours import ask_for_colours
 from .attribute_table import EMPTY, POLY, AttributeTable
 from .evaluation import as_polylines
 
@@ -98,4 +99,5 @@ def to_table(strokes: Strokes, space: Space, like: AttributeTable | None = None)
     like = EMPTY if like is None else like
     curves = {name: values[strokes.source] for name, values in like.without(*SHAPE_COLUMNS).curves.items()}
     curves |= {"curve_type": np.full(len(strokes), POLY, np.int8), "cyclic": strokes.closed}
+    curves |= ask_for_colours(strokes)
     return AttributeTable(strokes.runs, points, curves, like.types)

@@ -15,13 +15,16 @@ from ...settings.declaration import Settings, setting
 from ...strokes import DOTTED, FILLED, UNLINED, Strokes
 from ..compat import DrawingData, Layer, context, present
 from ..journal import on_rollback
+from ..schema import MATERIAL_TOKENS
 from ..transaction import Transaction
 from .attribute_table import WEIGHT, AttributeTable
+from .coats import make_ready, take_off_coats
 from .colourings import read_colours
 from .conversion import Space, to_strokes
 from .evaluation import with_weights
-from .materials import are_dotted, paints, with_materials
+from .materials import are_dotted, paints
 from .objects import grease_pencil_of
+from .palettes import Palette
 from .tables import read_column, read_table, write_table
 
 _CUSTOM_KNOTS = 4  # Blender's number for that knots mode
@@ -89,7 +92,10 @@ class Drawing:
         return len(self.data.curve_offsets) > 1
 
     def read(self) -> AttributeTable:
-        """All that writing it again needs."""
+        """All that writing it again needs. Marks in learned colours have their coats off."""
+        return take_off_coats(self.obj, self._read_as_shown())
+
+    def _read_as_shown(self) -> AttributeTable:
         table = read_table(self.data)
         if (table.curve("knots_mode") == _CUSTOM_KNOTS).any():
             raise StylizeError(f"A stroke on {self.layer.name} has custom NURBS knots, which can't be kept")
@@ -98,9 +104,10 @@ class Drawing:
     def write(self, table: AttributeTable, before: AttributeTable | None = None) -> None:
         """`before` is what `read` gives now, which a caller that has it can save us from reading again."""
         before = self.read() if before is None else before
-        table = with_materials(self.obj, table)
-        on_rollback(partial(self._put, before))
+        table = make_ready(self.obj, table, before)
+        on_rollback(partial(self._put, self._read_as_shown() if MATERIAL_TOKENS in before.curves else before))
         self._put(table)
+        Palette(self.obj).tidy_later()
 
     def _put(self, table: AttributeTable) -> None:
         groups = self.obj.vertex_groups

@@ -7,6 +7,7 @@ from ...geometry.loops import signed_areas
 from ...geometry.planes import axes_facing, drawing_normal
 from ...geometry.runs import Runs
 from ...geometry.vectors import TINY, as_complex
+from ...strokes import FILL_GROUP, IS_MARK, UNLINED, Strokes
 from ..compat import HAS_FILL_IDS
 from .attribute_table import AttributeTable
 
@@ -34,7 +35,7 @@ def _cut_holes(table: AttributeTable, group: Ints) -> AttributeTable:
         members = np.flatnonzero(group == number)
         for outer, holes in _find_holes([flat[rows[member]] for member in members]).items():
             hole_rows = [rows[members[hole]] for hole in holes]
-            routes[members[outer]] = _bridge_holes(flat, rows[members[outer]], hole_rows)
+            routes[members[outer]] = _detour_round(flat, rows[members[outer]], hole_rows)
             opacity[members[[outer, *holes]]] = 0
     table = table.with_curves(fill_opacity=opacity)
     if not routes:
@@ -43,6 +44,36 @@ def _cut_holes(table: AttributeTable, group: Ints) -> AttributeTable:
     first_of_group = np.array([np.argmax(group == group[outer]) for outer in routes])
     order = np.argsort(np.append(first_of_group, np.arange(len(table))), kind="stable")
     return AttributeTable.join([_fill_strokes(table, routes), table]).select(order)
+
+
+def bridge_holes(strokes: Strokes) -> Strokes:
+    """The same for the marks of a border, before they become a table. With fill ids, they stay as they are."""
+    if HAS_FILL_IDS or not strokes.flags(IS_MARK).any():
+        return strokes
+    group = strokes.stroke_data[FILL_GROUP] * strokes.flags(IS_MARK)
+    rows = strokes.runs.split(np.arange(strokes.runs.total))
+    fills: dict[tuple[int, int], list[int]] = {}
+    for mark in np.flatnonzero(group).tolist():
+        fills.setdefault((strokes.source[mark], group[mark]), []).append(mark)
+    routes, outers, under = [], [], []
+    for members in (members for members in fills.values() if len(members) > 1):
+        points = np.concatenate([rows[member] for member in members])
+        rings = Runs.of(strokes.runs.counts[members]).split(np.arange(len(points)))
+        position = strokes.positions[points]
+        flat = as_complex(position @ axes_facing(drawing_normal(position)).T)
+        for outer, holes in _find_holes([flat[ring] for ring in rings]).items():
+            routes.append(points[_detour_round(flat, rings[outer], [rings[hole] for hole in holes])])
+            outers.append(members[outer])
+            under.append(members[0])
+            group[[members[ring] for ring in (outer, *holes)]] = 0
+    if not routes:
+        return strokes
+    bridged = strokes.regroup(np.array(outers), Runs.of(list(map(len, routes))), np.concatenate(routes))
+    bridged = bridged.with_values(radius=np.zeros(bridged.runs.total))
+    stays = ~(strokes.flags(IS_MARK) & strokes.flags(UNLINED) & (group == 0))
+    outlines = strokes.with_stroke_data(**{FILL_GROUP: group}).select(stays)
+    order = np.argsort(np.append(under, np.flatnonzero(stays)), kind="stable")
+    return Strokes.join([bridged, outlines]).select(order)
 
 
 def _fill_strokes(table: AttributeTable, routes: dict[int, Ints]) -> AttributeTable:
@@ -82,7 +113,7 @@ def _are_inside(rings: list[Complex2D], areas: Floats) -> Bools:
     return is_inside
 
 
-def _bridge_holes(flat: Complex2D, route: Ints, holes: list[Ints]) -> Ints:
+def _detour_round(flat: Complex2D, route: Ints, holes: list[Ints]) -> Ints:
     """Return the `route` with a detour round each hole, from left to right. All are indices into `flat`."""
     for hole in sorted(holes, key=lambda hole: flat[hole].real.min()):
         turns_same_way = signed_areas(flat[hole]) * signed_areas(flat[route]) > 0

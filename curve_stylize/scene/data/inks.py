@@ -6,9 +6,10 @@ import numpy as np
 from bpy.types import Material, Node, Object
 
 from ...arrays import Ints
-from ..compat import HAS_FILL_IDS, Blender, has_item
+from ...colouring import Colouring
+from ..compat import HAS_FILL_IDS, Blender, blend, has_item
 from ..journal import assign, assign_item, discard_if_unused, found_so_far, note_created
-from ..schema import INK_COLOUR, INK_SHARED, INK_SLOT, PLAIN_MATERIAL
+from ..schema import COLOURING_KEY, INK_COLOUR, INK_SHARED, INK_SLOT, PLAIN_MATERIAL
 from .materials import INK, Colour, add_slot, new_material
 from .objects import grease_pencil_of
 
@@ -55,6 +56,21 @@ def _value_of(socket: Blender) -> Blender | None:
     feeder = socket.links[0].from_socket
     is_constant = feeder.node.type in ("RGB", "VALUE") and feeder.type == socket.type
     return feeder.default_value if is_constant else None
+
+
+def ensure_surface(colouring: Colouring) -> Material:
+    """The material of a learned colour for a curve's bevel, which has no fill."""
+    colour = colouring.line or colouring.mean_fill or INK
+    key = " ".join(map(str, colour))
+    surface = next((material for material in blend().materials if material.get(COLOURING_KEY) == key), None)
+    if surface is not None:
+        return surface
+    surface = note_created(blend().materials.new(colouring.name or "Learned Colour"))
+    surface[COLOURING_KEY] = key
+    surface.diffuse_color = colour
+    if shader := _shader_of(surface):
+        cast(Blender, shader.inputs[0]).default_value = colour
+    return surface
 
 
 def follow_materials(
@@ -124,7 +140,8 @@ def _slot_for(stand_in: Object, index: int) -> int | None:
     if index >= len(materials):
         return None
     material = materials[index]
-    return None if material and (has_item(material, INK_SLOT) or has_item(material, PLAIN_MATERIAL)) else index
+    is_ours = material and any(has_item(material, name) for name in (INK_SLOT, PLAIN_MATERIAL, COLOURING_KEY))
+    return None if is_ours else index
 
 
 def _recolour(ink: Material, index: int, colour: Colour, filled: bool) -> None:

@@ -69,6 +69,12 @@ def are_dotted(obj: Object, table: AttributeTable) -> Bools:
     return is_dotted[plain_slots(obj, table.curve("material_index").clip(0, len(styles)))]
 
 
+def are_bristled(obj: Object, table: AttributeTable) -> Bools:
+    """Return (strokes,): whether each has one of our materials with bristles."""
+    slots = table.curve("material_index")
+    return np.asarray(plain_slots(obj, slots) != slots)
+
+
 def new_material(name: str, stroke: Colour | None, fill: Colour | None = None) -> Material:
     material = note_created(blend().materials.new(name))
     blend().materials.create_gpencil_data(material)
@@ -107,12 +113,12 @@ def with_materials(obj: Object, table: AttributeTable) -> AttributeTable:
     asked = table.curve(_ASKED)
     has_asked = asked > 0
     index = table.curve("material_index").astype(np.int32)
-    index[has_asked] = _swap_twins(obj, index[has_asked], asked[has_asked] == _BRISTLED)
+    index[has_asked] = swap_twins(obj, index[has_asked], asked[has_asked] == _BRISTLED)
     table = table.without(_ASKED, "material_index")
     return table.with_curves(material_index=index) if index.any() or "material_index" in table.types else table
 
 
-def _swap_twins(obj: Object, index: Ints, wanted: Bools) -> Ints:
+def swap_twins(obj: Object, index: Ints, wanted: Bools) -> Ints:
     """Each slot changed for its textured twin where that is wanted, and for the plain one where it isn't."""
     if not len(obj.material_slots) and wanted.any():
         add_slot(grease_pencil_of(obj), new_material("Ink", INK))

@@ -22,7 +22,7 @@ from ..data.nodes import ensure_modifier, modifier_of, modifier_or_remains, remo
 from ..data.objects import linked_duplicates
 from ..data.records import forget, read_record, record
 from ..data.tables import read_table, remove_columns, write_column
-from ..schema import BOIL_OFFSET
+from ..schema import BOIL_OFFSET, LEARNED
 from . import node_groups
 from .frames import Changes, Key, keyed_frames
 
@@ -107,7 +107,8 @@ def _read_control_points(drawing: Drawing) -> Strokes | None:
     position = np.nan_to_num(table.points["position"], posinf=0, neginf=0)
     polylines = table.with_curves(curve_type=np.full(len(table), POLY)).with_points(position=position)
     strokes = drawing.strokes(polylines)
-    is_lined = paints(drawing.obj, table).lined & (strokes.runs.max(strokes.radius) > 0)
+    is_mark = table.curve(LEARNED) > 0  # a border's bare fill has no line to follow
+    is_lined = (paints(drawing.obj, table).lined | is_mark) & (strokes.runs.max(strokes.radius) > 0)
     stroke_seeds = strokes.pattern + drawing.first_pattern
     return replace(strokes, pattern=stroke_seeds, stroke_data={**strokes.stroke_data, _LINED: is_lined})
 

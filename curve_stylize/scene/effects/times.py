@@ -23,7 +23,7 @@ from ..data.materials import paints
 from ..data.nodes import modifier_of, set_inputs
 from ..data.objects import child_of_kind, kind_of
 from ..data.tables import read_table, remove_columns
-from ..schema import EASE, FLIP, PEN_PATH, RESULT, TIME
+from ..schema import EASE, FLIP, LEARNED, PEN_PATH, RESULT, TIME
 from . import node_groups, pens
 from .frames import Changes, Key, keyed_frames
 from .timetable import CONTROL, Timetable, make_timetable
@@ -130,11 +130,13 @@ def _read_strokes(drawing: Drawing, table: AttributeTable, drawing_index: int) -
     paint = paints(drawing.obj, table)
     fill_id = table.curve("fill_id").astype(np.int64)
     has_no_width = table.runs.max(table.point("radius")) == 0
+    # A border's bare fill has no line to come in with, so the pen goes round it.
+    is_filled_mark = (table.curve(LEARNED) > 0) & paint.filled & ~paint.lined
     strokes = drawing.strokes(_with_controls(table))
     data = {
         DELIBERATE: has_record(strokes) & (kind_of(drawing.obj) != RESULT),  # a curve's result has times that we made
         FLIPPED: table.curve(FLIP) > 0,
-        UNSEEN: ~paint.lined | paint.hidden | has_no_width,
+        UNSEEN: paint.hidden | ((~paint.lined | has_no_width) & ~is_filled_mark),
         FILL_GROUP: np.where(fill_id == 0, 0, fill_id + drawing_index * _FILL_IDS),
     }
     return replace(strokes, stroke_data={**strokes.stroke_data, **data})

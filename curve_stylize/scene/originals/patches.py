@@ -12,9 +12,9 @@ from ...arrays import Array, Bools, Floats, Ints
 from ...geometry.arc_length import CurveSamples
 from ..data.attribute_table import AttributeTable
 from ..data.conversion import SHAPE_COLUMNS
-from ..schema import ALONG, DERIVED, STYLING, TRACKING
+from ..schema import ALONG, COATING, DERIVED, LEARNED, STYLING, TRACKING
 from .tracking import unwrap_fractions
-from .unfilled import are_unfilled, leading_mark
+from .unfilled import are_telling, are_unfilled, leading_mark
 
 _LONGEST_MARK = 0.25  # of its original; a longer one among several is a pass over the line, and is divided too
 
@@ -31,7 +31,7 @@ class Patches:
 
 def stroke_paint(table: AttributeTable) -> dict[str, Array]:
     """The stroke attributes that are the artist's."""
-    return dict(table.without(".selection", *SHAPE_COLUMNS, *DERIVED).drop((*TRACKING, *STYLING)).curves)
+    return dict(table.without(".selection", *SHAPE_COLUMNS, *DERIVED, *COATING).drop((*TRACKING, *STYLING)).curves)
 
 
 def are_repainted(marks: AttributeTable) -> Bools:
@@ -53,6 +53,7 @@ def find_borders(marks: AttributeTable, middles: Floats) -> tuple[Floats, Ints]:
     if is_unfilled.any() and not is_unfilled.all():
         return middles[:0], np.array([leading_mark(marks, np.arange(len(marks)))])
     order = np.argsort(middles, kind="stable")
+    order = order[are_telling(marks)[order]]
     changes = np.flatnonzero(are_repainted(marks.select(order)))
     return (middles[order[changes - 1]] + middles[order[changes]]) / 2, order[np.append(0, changes)]
 
@@ -89,7 +90,8 @@ def _divide(stroke: AttributeTable, patches: Patches, is_mark: bool) -> list[Att
     closed = bool(stroke.curve("cyclic")[0])
     count = stroke.runs.total
     along = unwrap_fractions(stroke, np.array([closed or (is_mark and count > 2)]))
-    if count == 1 or (is_mark and np.ptp(along) < _LONGEST_MARK):
+    is_motif = closed and is_mark and stroke.curve(LEARNED)[0] > 0
+    if count == 1 or is_motif or (is_mark and np.ptp(along) < _LONGEST_MARK):
         return [paint(stroke, (along.min() + along.max()) / 2)]
     if closed:
         along = np.append(along, along[0] + np.round(along[-1] - along[0]))

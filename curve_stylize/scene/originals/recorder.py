@@ -18,6 +18,7 @@ from ...style.readings.registry import reading_of
 from ..data.attribute_table import AttributeTable
 from ..data.conversion import Space, to_table
 from ..data.drawings import Drawing
+from ..data.fills import bridge_holes
 from ..data.materials import ask_for_material
 from ..data.surfaces import Surfaces
 from ..schema import ALONG, ID, ID_BLOCK, LOOK, ORIGIN, PATTERN, PHASE
@@ -68,7 +69,7 @@ def redraw_originals(
     lines = archive_lines(snapshot, look, archive)
     strokes = _for_stages(strokes, lines)
     surfaces = Surfaces(recipe, archive.transaction)
-    redrawn = surfaces.lay_down(surroundings.redraw(surfaces.mark(strokes), recipe, shot))
+    redrawn = bridge_holes(surfaces.lay_down(surroundings.redraw(surfaces.mark(strokes), recipe, shot)))
 
     table = with_along(to_table(redrawn, drawing.space, lines), redrawn, lines, recipe)
     styling = {PATTERN: redrawn.pattern[Runs.of(np.bincount(redrawn.source)).first]}

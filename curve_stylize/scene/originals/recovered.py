@@ -8,7 +8,7 @@ from ...arrays import Bools, Ints
 from ...geometry.runs import Runs
 from ..data.attribute_table import DEFAULTS, AttributeTable
 from ..data.conversion import SHAPE_COLUMNS
-from ..schema import ALONG, DEPTH, DERIVED, ID, PATTERN, STACKING, STYLING, TRACKING
+from ..schema import ALONG, COATING, DEPTH, DERIVED, ID, PATTERN, STACKING, STYLING, TRACKING
 from .patches import Patches, apply_patches, stroke_paint
 from .snapshots import as_poly_strokes, lines_of
 from .tracking import fractions_of
@@ -95,7 +95,8 @@ class Collector:
 
     def originals(self, places: Ints | None = None) -> Originals:
         """`places` (units,) are those in the stacking order, for a drawing in which lines were merged."""
-        strokes = _without_padding(AttributeTable.join(self._parts).drop(TRACKING).without(".selection", *DERIVED))
+        strokes = AttributeTable.join(self._parts).drop(TRACKING).without(".selection", *DERIVED, *COATING)
+        strokes = _without_padding(strokes)
         mark = np.concatenate(self._mark)
         styling = {name: values for name, values in self._table.curves.items() if name in STYLING}
         curves = {name: values for name, values in strokes.curves.items() if name.startswith(SHAPE_COLUMNS)}

@@ -82,13 +82,11 @@ def find_stretches(spans: Floats, is_ring: bool, are_torn: Callable[[int, int], 
     stretches: list[Stretch] = []
     for mark in np.argsort(spans[:, 0], kind="stable").tolist():
         start, stop = spans[mark].tolist()
-        last = stretches[-1] if stretches else None
-        if (
-            last
-            and start <= last.stop + _TOUCHING
-            and not any(are_torn(other, mark) for other in marks_reaching(last, start))
-        ):
-            stretches[-1] = Stretch(last.start, max(last.stop, stop), np.append(last.marks, mark))
+        for index, earlier in reversed(list(enumerate(stretches))):  # a torn leaf doesn't part its stem from the next
+            is_touching = start <= earlier.stop + _TOUCHING
+            if is_touching and not any(are_torn(other, mark) for other in marks_reaching(earlier, start)):
+                stretches[index] = Stretch(earlier.start, max(earlier.stop, stop), np.append(earlier.marks, mark))
+                break
         else:
             stretches.append(Stretch(start, stop, np.array([mark])))
     first = stretches[0]

@@ -12,7 +12,23 @@ from ...geometry.placement import rounding_error
 from ...geometry.runs import Runs
 from ..data.attribute_table import DEFAULTS, AttributeTable
 from ..data.conversion import SHAPE_COLUMNS
-from ..schema import ALONG, ID, MARK, OFFSET, OPACITY_GAIN, OURS, REACH, SEAL, SHAPE, SPAN, TURN, WIDTH_GAIN
+from ..schema import (
+    ALONG,
+    ASKED_MOTIF,
+    ID,
+    LEARNED,
+    MARK,
+    OFFSET,
+    OPACITY_GAIN,
+    OURS,
+    REACH,
+    SEAL,
+    SHAPE,
+    SPAN,
+    TINT,
+    TURN,
+    WIDTH_GAIN,
+)
 
 GAINS = {"radius": WIDTH_GAIN, "opacity": OPACITY_GAIN}
 """What the stages multiply, and where the logarithm of the factor is kept."""
@@ -23,13 +39,14 @@ _NO_GAIN = 1e-6  # a logarithm so small is rounding
 _NO_SHIFT = 0.1  # rounding errors; a shift that is smaller everywhere isn't stored
 _ROW_MIXER = np.uint32(0x85EBCA6B)  # from MurmurHash3
 _GOLDEN_RATIO = np.uint32(0x9E3779B1)  # of 2**32, for Fibonacci hashing
+_WIDEST_MOTIF = 0.6  # fractions; even a ring of three points reaches over more
 _LANE = 4.0  # fractions; more than any two reaches lie apart
 
 
 def is_paint(name: str) -> bool:
     """Whether a point attribute is the artist's alone, as colours and weights are. The stages never touch those."""
     ours = name in GAINS or name in SHIFTS or name == "delta_time"
-    return not (ours or name.startswith((OURS, ".selection", *SHAPE_COLUMNS)))
+    return name == TINT or not (ours or name.startswith((OURS, ".selection", *SHAPE_COLUMNS)))
 
 
 def column_like(table: AttributeTable, name: str, like: Array) -> Array:
@@ -83,13 +100,20 @@ def _stroke_tracking(results: AttributeTable, source: Ints, lines: AttributeTabl
     wraps = closed | lines.arc.closed[source]
     along = unwrap_fractions(results, wraps)
     reach = reach_of(results, along, wraps)
-    spans = _spans(np.where(closed[:, None], [0, 1], reach), source)
+    covered = np.where(are_rings(results, along)[:, None], [0, 1], reach)
+    spans = _motif_spans(covered, source, results.curve(ASKED_MOTIF), lines.arc.closed[source])
     return {
         MARK: np.column_stack([marks.index_in_run, marks.repeat(marks.counts)]),
         SHAPE: np.column_stack([results.runs.counts, closed]),
         SPAN: np.where(runs_backward(results, along)[:, None], spans[:, ::-1], spans).astype(np.float32),
         REACH: reach.astype(np.float32),
     }
+
+
+def are_rings(results: AttributeTable, along: Floats) -> Bools:
+    """Return (results,): whether each is closed round its whole line, rather than being a closed motif beside it."""
+    is_motif = (results.curve(LEARNED) > 0) & (results.runs.max(along) - results.runs.min(along) < _WIDEST_MOTIF)
+    return (results.curve("cyclic") > 0) & ~is_motif
 
 
 def seals(results: AttributeTable) -> Array:
@@ -128,6 +152,20 @@ def reach_of(results: AttributeTable, along: Floats, wraps: Bools) -> Floats:
     """Return (results, 2): the least and the greatest unwrapped fraction, with their middle on the first lap."""
     reach = np.column_stack([results.runs.min(along), results.runs.max(along)])
     return reach - np.floor(reach.mean(axis=1, keepdims=True)) * wraps[:, None]
+
+
+def _motif_spans(reach: Floats, source: Ints, motif: Ints, is_on_ring: Bools) -> Floats:
+    """Return (results, 2). Each mark of a numbered `motif` stands for all of it, so a lost petal leaves no gap."""
+    if not motif.any():
+        return _spans(reach, source)
+    label = np.column_stack([source, np.where(motif > 0, motif, -np.arange(len(motif)))])
+    _, first, whole = np.unique(label, axis=0, return_index=True, return_inverse=True)
+    whole = whole.ravel()
+    middle = reach.mean(axis=1)
+    laps = (np.round(middle - middle[first][whole]) * is_on_ring)[:, None]
+    low, high = (reach - laps)[np.argsort(whole, kind="stable")].T
+    motifs = Runs.of(np.bincount(whole))
+    return _spans(np.column_stack([motifs.min(low), motifs.max(high)]), source[first])[whole] + laps
 
 
 def _spans(reach: Floats, source: Ints) -> Floats:

@@ -9,7 +9,7 @@ from ...arrays import Bools, Ints
 from ...strokes import FILLED, Strokes
 from ..compat import HAS_FILL_IDS
 from ..data.attribute_table import AttributeTable
-from ..schema import UNFILLED
+from ..schema import LEARNED, REPLACES, UNFILLED
 
 
 def flag_unfilled(results: AttributeTable, redrawn: Strokes, strokes: Strokes) -> AttributeTable:
@@ -30,6 +30,16 @@ def are_unfilled(results: AttributeTable) -> Bools:
     return results.curve(UNFILLED) > 0
 
 
+def are_telling(marks: AttributeTable) -> Bools:
+    """Return (marks,): those that say where the line has which material.
+
+    If the artist has replaced one of a border's colours, only the marks of that colour do.
+    """
+    replaced = marks.curve(REPLACES)
+    is_telling = np.isin(marks.curve(LEARNED), replaced[replaced != 0])
+    return is_telling if is_telling.any() else ~is_telling
+
+
 def leading_mark(result: AttributeTable, marks: Ints) -> int:
     """The one of these strokes of a result whose stroke attributes their original takes: the fill, or the first."""
-    return int(marks[are_unfilled(result)[marks].argmin()])
+    return int(marks[np.lexsort((~are_telling(result)[marks], are_unfilled(result)[marks]))[0]])

@@ -7,7 +7,7 @@ from ...geometry.arc_length import ArcLength
 from ...geometry.runs import Runs
 from ...geometry.vectors import norm
 from ..data.attribute_table import AttributeTable
-from ..schema import ALONG, ID, ID_BLOCK, LOOK, MARK, MARK_COUNT, OFFSET, SHAPE, SHAPE_POINTS
+from ..schema import ALONG, ID, ID_BLOCK, LEARNED, LOOK, MARK, MARK_COUNT, OFFSET, SHAPE, SHAPE_POINTS
 
 _CRUMB = 1.0  # times its own largest offset: how short a crumb's stretch is, and how near the end of a longer one
 _SAME_PLACE = 1e-3  # fractions; two pieces of one mark overlap by less, and a copy by more
@@ -37,7 +37,10 @@ def find_units(table: AttributeTable) -> Runs:
     high = table.runs.max(table.point(ALONG))
     overlap = np.minimum(high[1:], high[:-1]) - np.maximum(low[1:], low[:-1])
     is_cut = are_cut(table)
-    is_next_piece = (np.diff(rank) == 0) & is_cut[1:] & is_cut[:-1] & (overlap < _SAME_PLACE)
+    # A border's strands may loop back, and its motifs are closed, so their pieces overlap too. Only a copy is alike.
+    is_unlike = np.diff([low, high, table.runs.counts]).any(axis=0)
+    is_other_part = (table.curve(LEARNED)[1:] > 0) & is_unlike
+    is_next_piece = (np.diff(rank) == 0) & is_cut[1:] & is_cut[:-1] & ((overlap < _SAME_PLACE) | is_other_part)
     goes_on &= (np.diff(rank) > 0) | is_next_piece
     return Runs(np.flatnonzero(np.concatenate([[True], ~goes_on, [True]])))
 

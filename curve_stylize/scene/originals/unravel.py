@@ -19,7 +19,7 @@ from .patches import find_patches
 from .recovered import Original
 from .snapshots import as_poly_strokes, lines_of
 from .stretches import Stretch, find_stretches, separation, spans_now
-from .tracking import GAINS, fractions_of, is_paint, unwrap_fractions, without_gain
+from .tracking import GAINS, are_rings, fractions_of, is_paint, unwrap_fractions, without_gain
 from .unfilled import leading_mark
 
 _MUCH_SMOOTHER = 0.3  # turned offsets are believed only if they leave so small a fraction of the roughness
@@ -104,7 +104,7 @@ def _join_marks(marks: AttributeTable, along: Floats, spans: Floats, stretch: St
 
     widest_gap = min(_CLOSING_STEPS * line.arc.segment.max(), _CLOSING_FRACTION * line.arc.length[0])
     ends_meet = norm(points["position"][0] - points["position"][-1]) <= widest_gap
-    closed = bool(chosen.curve("cyclic").any() or (stretch.is_whole and ends_meet))
+    closed = bool(are_rings(marks, along)[stretch.marks].any() or (stretch.is_whole and ends_meet))
     line = line.with_curves(cyclic=np.array([closed]))
     taken = Runs.of([len(row) for row in rows])
     middles = np.interp((taken.first + taken.last) / 2, np.arange(len(index)), fractions_of(line))

@@ -16,7 +16,7 @@ from ..data.neighbours import Box, as_neighbours, as_pending
 from ..originals.archive import Archive, Look
 from ..originals.provenance import Provenance
 from ..originals.recovered import Originals
-from ..schema import ID, ID_BLOCK, LOOK, OURS, PATTERN, SKETCH, STYLING
+from ..schema import ID, ID_BLOCK, LOOK, OURS, PATTERN, REPLACES, SKETCH, STYLING, TINT
 from .outlines import read_members, read_outlines
 
 _UNCHANGED = 1e-6  # relative; storing a stroke again may change its last digits
@@ -120,7 +120,7 @@ class Cel:
     def restore(self, originals: Originals) -> int:
         """Put them in the place of their units. Returns how many strokes they are."""
         originals = originals.divide()
-        plain = originals.table.drop(set(STYLING) - {SKETCH})  # or it would pass for a new stroke of a sketch
+        plain = originals.table.drop({*STYLING, TINT, REPLACES} - {SKETCH})  # or it would pass for new in a sketch
         self._restored.append(plain)
         self.add(as_plain(plain), originals.unit)
         return len(plain)

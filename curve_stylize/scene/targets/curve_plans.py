@@ -17,6 +17,7 @@ from ...scale import Scale
 from ...strokes import FILLED, NORMAL, PAINT, Strokes
 from ..data.attribute_table import AttributeTable
 from ..data.conversion import WORLD, Space, to_table
+from ..data.fills import bridge_holes
 from ..data.modifiers import ShownCurves
 from ..data.records import read_record
 from ..data.surfaces import Surfaces
@@ -116,6 +117,7 @@ def plan_curves(
     objects = [member.obj for member in members]
     drawn = surfaces.mark(with_places(lines.strokes, plain))
     redrawn = surfaces.lay_down(company.redraw(objects, owner, drawn, recipe))
+    redrawn = redrawn if as_curve else bridge_holes(redrawn)
 
     like = plain.with_curves(material_index=slots[bundles.leader], **{PATTERN: lines.strokes.pattern})
     local = _in_own_spaces(redrawn, owner[redrawn.source], members)

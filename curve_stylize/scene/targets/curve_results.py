@@ -4,18 +4,20 @@ import numpy as np
 from bpy.types import Curve, Material, Object
 
 from ...arrays import Ints
+from ...colouring import number_colourings
 from ...recipe import Recipe
 from ..compat import blend, grease_pencils
 from ..data import stand_ins
+from ..data.attribute_table import AttributeTable
 from ..data.fills import with_fills
-from ..data.inks import follow_materials
+from ..data.inks import ensure_surface, follow_materials
 from ..data.objects import curve_of, grease_pencil_of, kind_of, make_single_user, replace_data
 from ..data.records import read_record, record, store_recipe
 from ..data.splines import bevel_radius, is_filled, read_curves, write_splines
 from ..effects.upkeep import refresh
-from ..journal import note_created
+from ..journal import discard_if_unused, note_created
 from ..originals import links
-from ..schema import LINE, RESULT
+from ..schema import ASKED_COLOURING, COLOURING_KEY, LINE, RESULT
 from . import generated
 from .curve_plans import SHARED_SCALE, CurvePlan
 from .lines import PART, WORD
@@ -74,18 +76,33 @@ def show_as_curve(
 ) -> None:
     table = plan.table
     lines = table.curves[LINE][:, WORD]
-    given = table.curves["material_index"]
+    given, materials = _add_learned_colours(table, materials if any(materials) or source.material_slots else [])
     table = table.with_curves(material_index=_chosen_slots(result, lines, given))
     curve = note_created(curve_of(result).copy())
-    _follow_slots(materials if any(materials) or source.material_slots else [], result, curve)
+    _follow_slots(materials, result, curve)
     curve.bevel_depth = bevel_radius(source) or float(np.mean(table.points["radius"])) or 1.0
     relative_radius = table.points["radius"] / np.float32(curve.bevel_depth)
     write_splines(curve, table.with_points(radius=relative_radius))
+    learned = [material for material in curve_of(result).materials if material and material.get(COLOURING_KEY)]
     replace_data(result, curve)
+    for material in learned:
+        discard_if_unused(material)
     record(result, digest=generated.digest([read_curves(result)]), lines=lines.tolist(), given_slots=given.tolist())
     record(result, **{SHARED_SCALE: plan.shared_scale})
     store_recipe(result, recipe)
     refresh(result)
+
+
+def _add_learned_colours(table: AttributeTable, materials: list[Material | None]) -> tuple[Ints, list[Material | None]]:
+    """Return (splines,) slots, and the materials of all slots: the source's, and then any that a border asks for."""
+    slots = table.curves["material_index"]
+    colourings, index = number_colourings(table.curve(ASKED_COLOURING))
+    if not any(colourings):
+        return slots, materials
+    surfaces = [colouring and ensure_surface(colouring) for colouring in colourings]
+    materials = [*(materials or [None]), *dict.fromkeys(filter(None, surfaces))]
+    learned = np.array([materials.index(surface) if surface else -1 for surface in surfaces])[index]
+    return np.where(learned < 0, slots, learned), materials
 
 
 def _chosen_slots(result: Object, lines: Ints, given: Ints) -> Ints:
@@ -105,5 +122,7 @@ def _follow_slots(materials: list[Material | None], result: Object, curve: Curve
             curve.materials.append(material)
         elif curve.materials[index] == given.get(str(index)):
             curve.materials[index] = material
+    while len(curve.materials) > len(materials) and (last := curve.materials[-1]) and last.get(COLOURING_KEY):
+        curve.materials.pop()
     now_given = {str(index): material for index, material in enumerate(materials) if material}
     record(result, given_materials=now_given or None)

@@ -9,11 +9,13 @@ import numpy as np
 from bpy.types import Object
 
 from ...recipe import Recipe
-from ...strokes import Strokes
+from ...strokes import COLOURING, FILL_GROUP, IS_MARK, Strokes
 from ..compat import Layer, context, present
 from ..data.attribute_table import AttributeTable
+from ..data.coats import make_ready
 from ..data.conversion import WORLD, to_table
 from ..data.drawings import Drawing, keys_of
+from ..data.fills import bridge_holes
 from ..data.inks import follow_materials
 from ..data.materials import INK, add_slot, ask_for_material, new_material
 from ..data.objects import check_writable, grease_pencil_of, kind_of, make_single_user, new_grease_pencil
@@ -23,8 +25,8 @@ from ..data.splines import CURVE_TYPES
 from ..data.stand_ins import source_of
 from ..data.tables import read_table, write_table
 from ..effects.upkeep import refresh
-from ..journal import assign, on_rollback
-from ..schema import GIVEN_MATERIAL, GIVEN_OPACITY, LINE, TEXT
+from ..journal import assign, assign_item, on_rollback
+from ..schema import COATING, GIVEN_MATERIAL, GIVEN_OPACITY, LINE, PALETTE, TEXT
 from . import moves, paint
 
 _SHAPE_DIGEST = ("position", "radius")
@@ -87,8 +89,18 @@ def new_drawing(name: str, layers: dict[str, Strokes]) -> Object:
         layer = grease_pencil_of(obj).layers.new(label)
         layer.use_lights = False
         drawing = present(layer.frames.new(context().scene.frame_start).drawing)
-        write_table(drawing, to_table(stand_upright(strokes), WORLD).without("delta_time"))
+        table = to_table(bridge_holes(_as_marks(stand_upright(strokes))), WORLD).without("delta_time")
+        write_table(drawing, make_ready(obj, table).without(*COATING))
+    assign_item(obj.data, PALETTE, None)
     return obj
+
+
+def _as_marks(strokes: Strokes) -> Strokes:
+    """So that they are written with their colours and fills, if they have any."""
+    data = {name: strokes.stroke_data.get(name, np.zeros(len(strokes), int)) for name in (COLOURING, FILL_GROUP)}
+    is_mark = data[COLOURING].astype(bool) | (data[FILL_GROUP] > 0)
+    source = np.where(strokes.flags(IS_MARK), strokes.source, -1)  # a drawing's own fills go across its strokes
+    return replace(strokes, source=source).with_stroke_data(**data, **{IS_MARK: is_mark})
 
 
 def fill(obj: Object, table: AttributeTable, recipe: Recipe, overwrite: bool = False, **values: object) -> None:

@@ -18,7 +18,7 @@ from ...geometry.runs import Runs
 from ..data.attribute_table import WEIGHT, AttributeTable
 from ..data.conversion import SHAPE_COLUMNS
 from ..data.materials import plain_slots
-from ..schema import FLIP, GIVEN_MATERIAL, GIVEN_OPACITY, LINE, LINE_PLACE, OURS
+from ..schema import FLIP, GIVEN_MATERIAL, GIVEN_OPACITY, LINE, LINE_PLACE, OURS, REPLACES, TINT
 from .counterparts import find_counterparts, line_numbers
 
 _MATERIAL = "material_index"
@@ -36,8 +36,9 @@ def read_paint(obj: Object, table: AttributeTable, generated: Collection[str]) -
     others = table.without(OURS, ".selection", *SHAPE_COLUMNS).drop({*_SHAPE, *generated})
     points = {name: values for name, values in others.points.items() if not name.startswith(WEIGHT) or values.any()}
     curves = dict(others.curves)
-    if FLIP in table.curves:
-        curves[FLIP] = table.curves[FLIP]
+    curves |= {name: table.curves[name] for name in (FLIP, REPLACES) if name in table.curves}
+    if TINT in table.points:
+        points[TINT] = table.points[TINT]
     if (slots := _read_chosen_slots(obj, table)) is not None:
         curves[_MATERIAL] = slots
     if (factors := _read_opacity_factors(table)) is not None:

@@ -17,10 +17,12 @@ from ...recipe import Recipe
 from ...strokes import NORMAL, OPACITY, Strokes
 from ..compat import context, present
 from ..data.attribute_table import AttributeTable
+from ..data.coats import make_ready
 from ..data.conversion import WORLD, Space, to_table
 from ..data.drawings import every_drawing, keys_of
+from ..data.fills import bridge_holes
 from ..data.following import follow
-from ..data.materials import add_slot, ask_for_material, paints, with_materials
+from ..data.materials import add_slot, ask_for_material, paints
 from ..data.objects import check_writable, grease_pencil_of, new_grease_pencil
 from ..data.placement import seat_on
 from ..data.records import recipe_of, record, store_recipe
@@ -198,7 +200,8 @@ def variations(rig: Object, count: int, amount: float, seed: int, overlaid: bool
         grease_pencil_of(copy).materials.append(slot.material)
     layer = grease_pencil_of(copy).layers.new("Variations")
     layer.use_lights = False
-    table = with_materials(copy, ask_for_material(to_table(Strokes.join(takes), WORLD), recipe))
+    takes = [replace(take, source=take.source * count + number) for number, take in enumerate(takes)]  # own fills
+    table = make_ready(copy, ask_for_material(to_table(bridge_holes(Strokes.join(takes)), WORLD), recipe))
     write_table(present(layer.frames.new(context().scene.frame_start).drawing), table)
     return copy
 

@@ -27,6 +27,7 @@ from ...strokes import NIB_TURN, NORMAL, Strokes
 from ..compat import Blender, blend, context, has_item
 from ..data.attribute_table import EMPTY, AttributeTable
 from ..data.conversion import WORLD
+from ..data.fills import bridge_holes
 from ..data.objects import check_writable, kind_of, new_grease_pencil, new_object
 from ..data.placement import set_parent
 from ..data.records import read_record, recipe_of
@@ -148,7 +149,7 @@ def _plan_table(rig: Object, strokes: list[list[Object]], records: Array, recipe
     sequences = np.array([_sequence_label(strokes[index]) for index in keypoints.source])
     labels = np.column_stack([keypoints.pattern + 1, hash_integers(sequences, keypoints.closed.astype(int))])
     lines = LabelledLines.of(keypoints, labels, places)
-    return lines.table_of(_solve(rig, replace(gaussians, keypoints=lines.strokes), recipe), WORLD)
+    return lines.table_of(bridge_holes(_solve(rig, replace(gaussians, keypoints=lines.strokes), recipe)), WORLD)
 
 
 def _sequence_label(stroke: list[Object]) -> int:

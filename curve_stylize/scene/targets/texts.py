@@ -26,6 +26,7 @@ from ..data.attribute_table import AttributeTable
 from ..data.blocks import ensure_shared_block
 from ..data.conversion import WORLD, Space, to_strokes
 from ..data.drawings import drawings_shown_at
+from ..data.fills import bridge_holes
 from ..data.following import follow
 from ..data.objects import check_writable, new_grease_pencil
 from ..data.records import forget, read_record, recipe_of, record
@@ -87,7 +88,7 @@ def plan_writing(words: Words, recipe: Recipe, space: Space) -> Writing:
     result = words.fit(recipe, space)
     lines = LabelledLines.of(result.gaussians.keypoints, _labels(words, len(result.gaussians.keypoints)))
     strokes = replace(result, gaussians=replace(result.gaussians, keypoints=lines.strokes)).strokes()
-    return Writing(words, recipe, lines.table_of(strokes, WORLD), result.note)
+    return Writing(words, recipe, lines.table_of(bridge_holes(strokes), WORLD), result.note)
 
 
 def _labels(words: Words, total: int) -> Ints:

@@ -6,11 +6,12 @@ from functools import partial
 import numpy as np
 
 from ..data.attribute_table import POLY, AttributeTable
+from ..data.coats import make_ready
 from ..data.drawings import Drawing, drawings_shown_at, frames_of
-from ..data.materials import paints, with_materials
+from ..data.materials import paints
 from ..data.neighbours import NEAR, gather, read_near
 from ..data.objects import grease_pencil_of
-from ..data.tables import read_table, rewrite_last
+from ..data.tables import read_column, read_table, rewrite_last
 from ..originals import links
 from ..originals.archive import Archive, Look
 from ..originals.provenance import Provenance
@@ -18,6 +19,7 @@ from ..originals.recorder import redraw_originals, sized_recipe
 from ..originals.recovered import Originals
 from ..originals.scales import store_scale
 from ..originals.surroundings import ALONE, Surroundings
+from ..schema import COATING
 from ..targets.cels import Batch, with_patterns
 from ..targets.company import Company
 from ..targets.grease_pencil import plan_picture, plan_refresh
@@ -61,16 +63,22 @@ def _plan_last(
 ) -> None:
     """`table` holds only the drawing's last stroke."""
     obj = drawing.obj
-    provenance = Provenance(table, archive)
+    provenance = Provenance(table.without(*COATING), archive)
     if not provenance.finite[0]:
         return
     originals = _take_original(drawing, provenance, 0, styling, transaction)
     surroundings = _look_near(drawing, table, styling) if styling.look.recipe.whole_drawing else ALONE
     results, units = redraw_originals(drawing, originals, styling.look, archive, None, surroundings)
     redrawn = provenance.replace_units(np.ones(1, bool), results, units)
-    transaction.changes.append(lambda: rewrite_last(drawing.data, with_materials(obj, redrawn), table))
+    transaction.changes.append(partial(_write_last, drawing, redrawn, table))
     transaction.changes.append(partial(links.link, grease_pencil_of(obj), links.tags_in_table(redrawn)))
     plan_refresh(obj, [drawing], transaction)
+
+
+def _write_last(drawing: Drawing, results: AttributeTable, last: AttributeTable) -> None:
+    fill_ids = drawing.data.attributes.get("fill_id")
+    last_fill_id = int(read_column(fill_ids).max()) if fill_ids else 0
+    rewrite_last(drawing.data, make_ready(drawing.obj, results, last_fill_id=last_fill_id), last)
 
 
 def _look_near(drawing: Drawing, last: AttributeTable, styling: Styling) -> Surroundings:

@@ -30,7 +30,7 @@ def add_drawing(name: str, document: Document, strokes: Strokes) -> Object:
     if not len(strokes):
         return obj
     shape_index = strokes.stroke_data[SHAPE]
-    slots = _add_materials(obj, document)[shape_index]
+    slots = _add_materials(obj, document, shape_index)
     table = to_table(stand_upright(_fit_to_origin(strokes)), WORLD).with_curves(material_index=slots)
     is_lined = np.array([shape.paint["stroke"] != "none" for shape in document.shapes])[shape_index]
     is_lined &= ~strokes.flags(UNLINED)
@@ -54,11 +54,11 @@ def _fit_to_origin(strokes: Strokes) -> Strokes:
     return replace(strokes, positions=(strokes.positions - middle) * scale, radius=strokes.radius * scale)
 
 
-def _add_materials(obj: Object, document: Document) -> Ints:
-    """Return (shapes,): the slot of each. Shapes that are painted alike share one."""
+def _add_materials(obj: Object, document: Document, shape_index: Ints) -> Ints:
+    """Return (strokes,): the slot of each, from its shape. Shapes that are painted alike share one."""
     slot_of_paint: dict[tuple[str, ...], int] = {}
     slots = []
-    for shape in document.shapes:
+    for shape in (document.shapes[index] for index in shape_index.tolist()):
         stroke = shape.paint["stroke"]
         fill = shape.paint["fill"]
         paint = (stroke, fill, shape.paint["stroke-opacity"], shape.paint["fill-opacity"], str(shape.opacity))

@@ -11,7 +11,9 @@ from . import (
     animation,
     baking,
     batch,
+    browsing,
     calligraphy,
+    comparing,
     drawing,
     gallery,
     handlers,
@@ -23,7 +25,7 @@ from . import (
     stylize,
 )
 
-_MODULES = stylize, picking, presets, calligraphy, lettering, animation, baking, batch, drawing
+_MODULES = stylize, picking, presets, calligraphy, lettering, animation, baking, batch, drawing, browsing, comparing
 _CLASSES: list[type[Any]] = [
     *property_groups.CLASSES,
     look_properties.CURVE_STYLIZE_PG_look,
@@ -54,6 +56,7 @@ def register() -> None:
 def unregister() -> None:
     bpy.utils.unregister_cli_command(_commands.pop())
     handlers.unregister()
+    comparing.close_sheet()
     del bpy.types.Scene.curve_stylize, bpy.types.Object.curve_stylize
     for kind in _LOOK_HOLDERS:
         del kind.curve_stylize_look

@@ -24,17 +24,17 @@ LAYERS = {
         colouring parts randomness settings
         geometry
         strokes
-        pace preparation reuse
+        inheritance pace preparation reuse
         calligraphy style
         recipe
-        scale
+        mixing scale
         drawing
         stages
         pipeline
         animation swatches
         formats
         library
-        lettering rules
+        catalogue lettering previews rules
         api
         __init__ scene
         cli
@@ -46,6 +46,7 @@ LAYERS = {
         examples
         hmm
         synthesis
+        tiling
         readings
         learning
     """,

@@ -95,7 +95,7 @@ def write(options: Namespace) -> int:
     check_settings(settings, [output], is_animated=recipe.animate, has_scene=False)
 
     font_files = [] if options.font in FONTS else [Path(options.font)]
-    FilesInUse(font=font_files, preset=[library.path(options.preset)]).check(*output.paths)
+    FilesInUse(font=font_files, preset=library.files(options.preset)).check(*output.paths)
     output.guard.check(*output.paths)
 
     written = fit_text(options.text, load_font(options.font), lettering, recipe)
@@ -129,7 +129,7 @@ def learn(options: Namespace) -> int:
     guard = Guard("preset", options.overwrite)
     guard.check(options.output)
 
-    examples = Strokes.join([_read_strokes(path) for path in options.examples])
+    examples = Strokes.join_drawings([_read_strokes(path) for path in options.examples])
     guides = _read_strokes(options.guides) if options.guides else None
     style = api.learn(examples, guides, absolute=options.absolute, reading=options.reading)
     guard.write_text(options.output, preset_text(learned_recipe(style)))

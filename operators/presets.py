@@ -28,10 +28,10 @@ from .properties import property_for
 _LEARNED_PROPORTION = 0.055  # of the drawing: the automatic size of a newly learned pattern
 
 
-def _shown_preset(context: Context) -> Preset:
+def _shown_preset(operator: Blender, context: Context) -> Preset:
     """The panel's settings, with the description of the preset that they started from."""
-    holder = state.owner(context)
-    return Preset(state.recipe_for(holder), gallery.library().description(state.preset_name(holder)))
+    recipe, name = state.meant_look(operator, context)
+    return Preset(recipe, gallery.library().description(name))
 
 
 class _Named(Reporting):
@@ -134,7 +134,8 @@ class CURVE_STYLIZE_OT_edit_style(Reporting, Operator):
     bl_label = "Edit Examples"
 
     def run(self, context: Context) -> None:
-        select_only(examples.add_examples(state.preset_name(state.owner(context)), _shown_preset(context)))
+        _, name = state.meant_look(self, context)
+        select_only(examples.add_examples(name or "My Style", _shown_preset(self, context)))
 
 
 class CURVE_STYLIZE_OT_combine_styles(_Named, Operator):
@@ -161,14 +162,19 @@ class CURVE_STYLIZE_OT_save_preset(_Named, Operator):
 
     def run(self, context: Context) -> str:
         description = gallery.library().description(self.chosen_name(context))  # of the one that is replaced
-        return self.keep(context, state.recipe_for(state.owner(context)), description, self.overwrite)
+        return self.keep(context, _shown_preset(self, context).recipe, description, self.overwrite)
 
 
 class _OnOwnPreset:
     @classmethod
     def poll(cls: Blender, context: Context) -> bool:
         cls.poll_message_set("Choose one of your own presets")
-        return gallery.library().is_own(state.preset_name(state.owner(context)))
+        _, shown = state.shown_look(context)
+        return any(map(gallery.library().is_own, (shown, state.preset_name(state.owner(context)))))
+
+    def preset_meant(self, context: Context) -> str:
+        _, name = state.meant_look(self, context)
+        return name
 
 
 class CURVE_STYLIZE_OT_rename_preset(_OnOwnPreset, _Named, Operator):
@@ -178,13 +184,14 @@ class CURVE_STYLIZE_OT_rename_preset(_OnOwnPreset, _Named, Operator):
     bl_label = "Rename Preset"
 
     def suggestion(self, context: Context) -> str:
-        return state.preset_name(state.owner(context))
+        return self.preset_meant(context)
 
     def run(self, context: Context) -> None:
         old_name = self.suggestion(context)
         gallery.library().rename(old_name, self.name)
         examples.follow_rename(old_name, self.name)
-        record(state.owner(context), preset=self.name)
+        if state.preset_name(state.owner(context)) == old_name:
+            record(state.owner(context), preset=self.name)
 
 
 class CURVE_STYLIZE_OT_delete_preset(_OnOwnPreset, Reporting, Operator):
@@ -198,7 +205,7 @@ class CURVE_STYLIZE_OT_delete_preset(_OnOwnPreset, Reporting, Operator):
         return set(context.window_manager.invoke_confirm(self, event))
 
     def run(self, context: Context) -> str:
-        path = gallery.library().delete(state.preset_name(state.owner(context)))
+        path = gallery.library().delete(self.preset_meant(context))
         state.set_recipe(context.scene, gallery.library().recipe(state.DEFAULT_PRESET), state.DEFAULT_PRESET)
         return f"Moved to {path.parent}"
 
@@ -227,11 +234,12 @@ class CURVE_STYLIZE_OT_export_preset(Reporting, ExportHelper, Operator):
     filter_glob: StringProperty(default="*.json", options={"HIDDEN"})
 
     def invoke(self, context: Context, event: Event) -> set[str]:
-        self.filepath = f"{state.preset_name(state.owner(context))}.json"
+        _, name = state.meant_look(self, context)
+        self.filepath = f"{name or 'My Style'}.json"
         ExportHelper.invoke(self, context, event)
         return {"RUNNING_MODAL"}
 
     def run(self, context: Context) -> str:
-        preset = _shown_preset(context)
+        preset = _shown_preset(self, context)
         save(preset.recipe, self.filepath, preset.description)
         return f"Wrote {self.filepath}"

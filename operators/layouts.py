@@ -1,7 +1,11 @@
 """Settings laid out for both the sidebar and the redo panel."""
 
+from collections.abc import Collection
+from dataclasses import dataclass
+
 from bpy.types import UILayout, bpy_struct
 
+from ..curve_stylize.recipe import Recipe
 from ..curve_stylize.scene.compat import Blender
 
 MAIN = ("size", "seed", "width")
@@ -20,8 +24,21 @@ SECTIONS = (
 _NEEDS = {"tied_angle": "tied", "tied_aspect": "tied", "nib_angle": "nib", "reach": "clean_up"}
 
 
-def draw_settings(layout: UILayout, source: Blender, names: tuple[str, ...], size: float = 0.0) -> None:
-    """`source` is an operator or a property group that has those settings. `size` is the one in use, if known."""
+@dataclass(frozen=True)
+class Remarks:
+    """What labels say beside a setting's name."""
+
+    size: float = 0.0
+    """The one in use, if it is known"""
+    mixed: Collection[str] = ()
+    """The settings in which the selected looks differ"""
+
+
+_NO_REMARKS = Remarks()
+
+
+def draw_settings(layout: UILayout, source: Blender, names: tuple[str, ...], remarks: Remarks = _NO_REMARKS) -> None:
+    """`source` is an operator or a property group that has those settings."""
     layout.use_property_split = True
     layout.use_property_decorate = False
     column = layout.column()
@@ -29,20 +46,23 @@ def draw_settings(layout: UILayout, source: Blender, names: tuple[str, ...], siz
         row = column.row()
         row.active = _has_effect(source, name)
         if name == "size":
-            _draw_size(row.row(align=True), source, size)
+            _draw_size(row.row(align=True), source, remarks)
+        elif name in remarks.mixed:
+            row.prop(source, name, text=f"{Recipe.declared()[name].label} (Mixed)")
         else:
             row.prop(source, name)
 
 
-def _draw_size(row: UILayout, source: Blender, size: float) -> None:
+def _draw_size(row: UILayout, source: Blender, remarks: Remarks) -> None:
     """The panel's field holds the automatic value. An operator's holds zero, so there the label gives it."""
     if hasattr(source, "use_automatic_size"):
-        row.prop(source, "size", text="Size (Auto)" if source.use_automatic_size else "Size")
+        label = "Size (Auto)" if source.use_automatic_size else "Size"
+        row.prop(source, "size", text="Size (Mixed)" if "size" in remarks.mixed else label)
         row.prop(source, "use_automatic_size", text="", icon="AUTO")
     elif source.size:
         row.prop(source, "size")
     else:
-        row.prop(source, "size", text=f"Size (Auto: {size:.3g})" if size else "Size (Auto)")
+        row.prop(source, "size", text=f"Size (Auto: {remarks.size:.3g})" if remarks.size else "Size (Auto)")
 
 
 def _has_effect(source: Blender, name: str) -> bool:
@@ -53,8 +73,8 @@ def _has_effect(source: Blender, name: str) -> bool:
     return name not in _NEEDS or bool(getattr(source, _NEEDS[name]))
 
 
-def draw_recipe(layout: UILayout, source: bpy_struct, size: float = 0.0) -> None:
-    draw_settings(layout, source, MAIN, size)
+def draw_recipe(layout: UILayout, source: bpy_struct, remarks: Remarks = _NO_REMARKS) -> None:
+    draw_settings(layout, source, MAIN, remarks)
     for title, switch, names in SECTIONS:
         header, body = layout.panel(f"curve_stylize_{title}", default_closed=True)
         header.use_property_split = False
@@ -63,7 +83,7 @@ def draw_recipe(layout: UILayout, source: bpy_struct, size: float = 0.0) -> None
         header.label(text=title)
         if body:
             body.active = not switch or getattr(source, switch)
-            draw_settings(body, source, names)
+            draw_settings(body, source, names, remarks)
 
 
 def draw_update(layout: UILayout) -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import bpy
 from bpy.types import Object
 
+from ..curve_stylize.recipe import Recipe
 from ..curve_stylize.reuse import Results, reusing
 from ..curve_stylize.scene.compat import Context
 from ..curve_stylize.scene.data.drawings import Scope
@@ -63,6 +64,11 @@ def selected_looks(context: Context) -> list[ShownLook]:
         _kept.looks = find_looks(objects, Scope())
         _kept.situation = situation
     return _kept.looks
+
+
+def mixed_settings(context: Context) -> list[str]:
+    recipes = [look.recipe for look in selected_looks(context)]
+    return [name for name in Recipe.declared() if len({getattr(recipe, name) for recipe in recipes}) > 1]
 
 
 def edit_selection(objects: list[Object], edit: LookEdit, scope: Scope) -> Transaction:

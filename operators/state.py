@@ -159,6 +159,11 @@ def choose_look(context: Context, change: Callable[[Recipe], Recipe], name: str 
     _change_looks(context, functools.cache(lambda before: keep_artists_own(context, before, change(before))), name)
 
 
+def look_if_chosen(context: Context, recipe: Recipe) -> Recipe:
+    """What the panel would show after a click on that look."""
+    return keep_artists_own(context, shown_recipe(context), recipe)
+
+
 def take_look(context: Context, recipe: Recipe, name: str) -> None:
     """Give the selection and the brush all of a look, its size and seed too."""
     _change_looks(context, lambda before: recipe.changed(**before.values(DrawOn)), name)
@@ -167,15 +172,16 @@ def take_look(context: Context, recipe: Recipe, name: str) -> None:
 def _change_looks(context: Context, change: Callable[[Recipe], Recipe], name: str | None) -> None:
     scene = context.scene
     objects = edited_objects(context)
+    chosen = change(shown_recipe(context))
+    brush = change(recipe_for(scene))
     with atomic():
         forget(scene, "problem")
-        transaction = edit_selection(objects, LookEdit(change, for_plain=change(shown_recipe(context))), Scope())
-        report_skipped(scene, transaction)
+        report_skipped(scene, edit_selection(objects, LookEdit(change, for_plain=chosen), Scope()))
         own_looks = [obj for obj in stylizing.subjects(objects, Transaction()) if kind_of(obj) in (RIG, TEXT)]
         for obj in own_looks if name else ():
             record(obj, preset=name)
-        if not (own_looks and owner(context) in own_looks):
-            _change_brush(scene, change(recipe_for(scene)), name)
+        if owner(context) not in own_looks:
+            _change_brush(scene, chosen.changed(size=brush.size, seed=brush.seed), name)
 
 
 def _change_brush(scene: ID, recipe: Recipe, name: str | None) -> None:

@@ -18,7 +18,7 @@ from ..curve_stylize.scene.transaction import Steps, Transaction
 from ..curve_stylize.settings.groups import DrawOn
 from . import gallery, handlers, state
 from .base import Job, chosen_objects, has_strokes
-from .layouts import draw_recipe
+from .layouts import Remarks, draw_recipe
 from .look_properties import shown_size
 from .properties import changed_settings, copy_to_operator, explicit_settings, is_explicit, properties_of
 from .selection import selected_looks
@@ -65,7 +65,7 @@ class _OnStrokes(Job):
         self.layout.use_property_split = True
         if hasattr(self, "size"):
             self.layout.prop(cast(Operator, self), "preset")
-            draw_recipe(self.layout, cast(Operator, self), shown_size(context))
+            draw_recipe(self.layout, cast(Operator, self), Remarks(size=shown_size(context)))
         header, body = self.layout.panel("scope", default_closed=hasattr(self, "size"))
         header.label(text="Scope")
         for name in ("scope", "keys", "coherent", "force", "output") if body else ():

@@ -13,9 +13,9 @@ from ..curve_stylize.scene.targets import rig_editing, rigs, texts
 from ..curve_stylize.scene.tools import sketches
 from ..operators import state
 from ..operators.drawing import is_live
-from ..operators.layouts import DRAW_ON, draw_recipe, draw_settings, draw_update
+from ..operators.layouts import DRAW_ON, Remarks, draw_recipe, draw_settings, draw_update
 from ..operators.look_properties import panel_settings
-from ..operators.selection import selected_looks
+from ..operators.selection import mixed_settings, selected_looks
 from ..operators.spreading import spreading
 from .gallery import draw_gallery
 
@@ -54,7 +54,7 @@ class CURVE_STYLIZE_PT_stylize(_Tab, Panel):
         self._draw_subject(context)
         if holder == context.scene:
             self._draw_buttons(context)
-        draw_recipe(layout, panel_settings(context))
+        draw_recipe(layout, panel_settings(context), Remarks(mixed=mixed_settings(context)))
 
     def _draw_subject(self, context: Context) -> None:
         """What the gallery and the sliders change."""

@@ -116,7 +116,7 @@ class _Labeller:
         look = self._archive.look(number)
         if number and look is None and self._edit.for_plain is None:
             raise StylizeError("Some strokes' settings are gone from the file. Choose a look for them again")
-        recipe = self._edit.apply(look and look.recipe)
+        recipe = self._edit.apply(look.recipe if look else None)
         if recipe is None or (look and recipe == look.recipe):
             return number
         if look:

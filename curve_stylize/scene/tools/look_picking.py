@@ -13,6 +13,7 @@ from ..compat import context
 from ..data.conversion import Space
 from ..data.drawings import Scope, drawings_in_scope, drawings_shown_at
 from ..data.materials import paints
+from ..data.objects import grease_pencil_of
 from ..data.records import recipe_of
 from ..data.splines import read_curves
 from ..data.tables import read_column, write_column
@@ -57,7 +58,7 @@ def select_strokes_with(recipes: Collection[Recipe], obj: Object) -> int:
         if selection and chosen.any():  # without that attribute, all are selected
             added = labels.runs.repeat(chosen) if selection.domain == "POINT" else chosen
             write_column(key.data, ".selection", selection.domain, (read_column(selection) > 0) | added)
-    obj.data.update_tag()
+    grease_pencil_of(obj).update_tag()
     return count
 
 
@@ -74,7 +75,7 @@ def find_look_at(pointer: Floats, to_pixels: Floats, objects: Iterable[Object]) 
 
 def _shown_lines(obj: Object) -> Iterator[tuple[list[Recipe | None], Floats, Runs]]:
     """For each of its drawings: each stroke's recipe, and the points (n, 3) in the world."""
-    if obj.type not in ("GREASEPENCIL", "CURVE") or not all(obj.matrix_world.to_scale()):
+    if obj.type not in ("GREASEPENCIL", "CURVE") or not all(obj.matrix_world.to_scale()[:]):
         return
     whole = recipe_of(curves.result_of(obj) or obj) if is_one_look(obj) else None
     if obj.type == "CURVE":
@@ -87,7 +88,7 @@ def _shown_lines(obj: Object) -> Iterator[tuple[list[Recipe | None], Floats, Run
             labels = read_labels(key)
             looks = map(archive.look, np.where(paints(obj, labels).hidden, 0, look_numbers(labels)).tolist())
             positions = key.space.to_world(read_column(key.data.attributes["position"]))
-            yield [whole or (look and look.recipe) for look in looks], positions, labels.runs
+            yield [whole or (look.recipe if look else None) for look in looks], positions, labels.runs
 
 
 def _measure_distances(pointer: Floats, to_pixels: Floats, positions: Floats, runs: Runs) -> Floats:

@@ -25,7 +25,7 @@ from . import (
     stylize,
 )
 
-_MODULES = stylize, picking, presets, calligraphy, lettering, animation, baking, batch, drawing, browsing, comparing
+_MODULES = stylize, picking, browsing, comparing, presets, calligraphy, lettering, animation, baking, batch, drawing
 _CLASSES: list[type[Any]] = [
     *property_groups.CLASSES,
     look_properties.CURVE_STYLIZE_PG_look,

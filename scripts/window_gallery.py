@@ -199,6 +199,7 @@ def crowd(ui: Gallery) -> Steps:
 def full_hd(ui: Gallery) -> Steps:
     """The 2D Animation workspace, scaled so that the window holds what one of 1080 pixels does."""
     bpy.ops.wm.read_homefile(app_template="2D_Animation")
+    yield 1.0
     bpy.context.preferences.view.ui_scale = ui.window.height / 1080
     ui.area.spaces.active.show_region_ui = True
     yield 2.0

@@ -58,7 +58,7 @@ def _draw_size(row: UILayout, source: Blender, remarks: Remarks) -> None:
     if hasattr(source, "use_automatic_size"):
         label = "Size (Auto)" if source.use_automatic_size else "Size"
         row.prop(source, "size", text="Size (Mixed)" if "size" in remarks.mixed else label)
-        row.prop(source, "use_automatic_size", text="", icon="AUTO")
+        row.prop(source, "use_automatic_size", text="", icon="EVENT_A")
     elif source.size:
         row.prop(source, "size")
     else:

@@ -80,7 +80,7 @@ def edit_selection(objects: list[Object], edit: LookEdit, scope: Scope) -> Trans
         made = tags_of_new_blocks(journal)
         remove_superseded(_kept.blocks - made)
         spreading.notice_edit(objects)
-    _kept.blocks = made
+    _kept.blocks = made or _kept.blocks
     activity.new_blocks |= made
     return transaction
 

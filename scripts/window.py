@@ -75,11 +75,11 @@ class Window:
         self.window.event_simulate("LEFTMOUSE", "RELEASE", **self.mouse)
         yield 0.5
 
-    def click(self, command: str) -> Steps:
+    def click(self, command: str, across: Sequence[float] = (0.25, 0.65)) -> Steps:
         """The sidebar's button whose Python command contains that text, found by hovering over each in turn."""
         side = self.region("UI")
-        for y in range(side.y + side.height - 130, side.y, -17):
-            for x in (0.25, 0.65):
+        for y in range(side.y + side.height - 96, side.y, -17):
+            for x in across:
                 self.move(side.x + x * side.width, y)
                 yield 0.01
                 yield 0.01
@@ -91,6 +91,26 @@ class Window:
                     yield from self.press("LEFTMOUSE")
                     return
         raise AssertionError(f"No button for {command} is in sight")
+
+
+def blank_page(ui: Window, drawing: bool = True) -> Steps:
+    with ui.in_view():
+        if bpy.context.mode != "OBJECT":
+            bpy.ops.object.mode_set(mode="OBJECT")
+        bpy.data.batch_remove(bpy.data.objects)
+        bpy.context.scene.frame_set(1)
+        bpy.ops.view3d.view_axis(type="FRONT")
+        if drawing:
+            bpy.ops.object.grease_pencil_add(type="EMPTY")
+            bpy.ops.object.mode_set(mode="PAINT_GREASE_PENCIL")
+        bpy.ops.ed.undo_push()
+    space = ui.area.spaces.active
+    space.show_region_ui, space.region_3d.view_distance, space.overlay.show_ortho_grid = True, 6, False
+    space.shading.background_type, space.shading.background_color = "VIEWPORT", (0.9, 0.88, 0.84)
+    yield 1.0
+    ui.region("UI").active_panel_category = "Stylize"
+    ui.region("UI").tag_redraw()
+    yield 0.5
 
 
 def run(steps: Steps) -> None:

@@ -13,29 +13,9 @@ import bpy
 import numpy as np
 
 sys.path.append(str(Path(__file__).parent))
-from window import Steps, Window, run
+from window import Steps, Window, blank_page, run
 
 T = np.linspace(0, 1, 26)
-
-
-def blank_page(ui: Window, drawing: bool = True) -> Steps:
-    with ui.in_view():
-        if bpy.context.mode != "OBJECT":
-            bpy.ops.object.mode_set(mode="OBJECT")
-        bpy.data.batch_remove(bpy.data.objects)
-        bpy.context.scene.frame_set(1)
-        bpy.ops.view3d.view_axis(type="FRONT")
-        if drawing:
-            bpy.ops.object.grease_pencil_add(type="EMPTY")
-            bpy.ops.object.mode_set(mode="PAINT_GREASE_PENCIL")
-        bpy.ops.ed.undo_push()
-    space = ui.area.spaces.active
-    space.show_region_ui, space.region_3d.view_distance, space.overlay.show_ortho_grid = True, 6, False
-    space.shading.background_type, space.shading.background_color = "VIEWPORT", (0.9, 0.88, 0.84)
-    yield 1.0
-    ui.region("UI").active_panel_category = "Stylize"
-    ui.region("UI").tag_redraw()
-    yield 0.5
 
 
 def choose(preset: str) -> None:

@@ -10,8 +10,9 @@ import numpy as np
 from gpu_extras.batch import batch_for_shader
 
 from ..curve_stylize.arrays import Array
+from ..curve_stylize.colouring import to_linear
 from ..curve_stylize.previews.darkroom import Print
-from ..curve_stylize.scene.compat import SRGB_TEXTURE, Blender, context
+from ..curve_stylize.scene.compat import IMAGE_SHADER_TAKES_SRGB, Blender, context
 from ..operators.comparing import Sheet, open_sheet
 from ..operators.sheet_grid import Box, Grid
 from .overlay import Colour
@@ -44,9 +45,10 @@ def _fill(box: Box, colour: Colour) -> None:
 def _make_texture(pixels: Array) -> Blender:
     """`pixels` are (height, width, 4) bytes, top row first. Blender's rows go upward."""
     height, width, _ = pixels.shape
-    values = pixels[::-1].astype(np.float32).ravel() / 255
+    colours = pixels[::-1] / 255
+    values = (colours if IMAGE_SHADER_TAKES_SRGB else to_linear(colours)).astype(np.float32).ravel()
     types: Blender = gpu.types
-    return types.GPUTexture((width, height), format=SRGB_TEXTURE, data=types.Buffer("FLOAT", len(values), values))
+    return types.GPUTexture((width, height), format="RGBA16F", data=types.Buffer("FLOAT", len(values), values))
 
 
 def _draw_picture(box: Box, picture: Print, pixels: Array) -> None:

@@ -198,8 +198,10 @@ def crowd(ui: Gallery) -> Steps:
 
 def full_hd(ui: Gallery) -> Steps:
     """The 2D Animation workspace, scaled so that the window holds what one of 1080 pixels does."""
+    extension = module("operators.gallery").EXTENSION
     bpy.ops.wm.read_homefile(app_template="2D_Animation")
     yield 1.0
+    bpy.ops.preferences.addon_enable(module=extension)  # a template brings its own preferences
     bpy.context.preferences.view.ui_scale = ui.window.height / 1080
     ui.area.spaces.active.show_region_ui = True
     yield 2.0
@@ -209,6 +211,9 @@ def full_hd(ui: Gallery) -> Steps:
     yield from ui.screenshot("full-hd")
     yield from ui.survey()
     ui.place_of("curve_stylize.learn_style")
+    yield from ui.click_on("compare_looks")
+    yield from wait_for_pictures()
+    yield from ui.screenshot("compare-full-hd")
 
 
 def empty_scene(ui: Gallery) -> Steps:

@@ -37,8 +37,8 @@ DrawingData = bpy.types.GreasePencilDrawing
 
 HAS_FILL_IDS = bpy.app.version >= (5, 1)
 """Whether strokes, rather than materials, say what is filled."""
-SRGB_TEXTURE: Blender = "RGBA8" if bpy.app.version >= (5, 0) else "SRGB8_A8"
-"""The format in which sRGB pixels show unchanged in a viewport. The IMAGE shader decodes them itself since 5.0."""
+IMAGE_SHADER_TAKES_SRGB = bpy.app.version >= (5, 0)
+"""Whether the built-in shader decodes a picture's colours itself, or must be given linear ones."""
 
 
 _Value = TypeVar("_Value")

@@ -10,10 +10,10 @@ from .mixing import PARTS, Mixer
 from .recipe import Recipe
 
 GROUPS = {
-    "Pens": "ink brush broad-nib copperplate gothic angular marker graffiti loose-sketch dry-brush",
-    "Lines": "pencil-sketch rough-ink curls zigzag saw scallops hatching stitches torn-paper coastline skyline",
+    "Pens": "ink brush broad-nib copperplate gothic angular marker graffiti loose-sketch dry-brush pencil-sketch rough-ink",
+    "Lines": "curls zigzag saw scallops hatching stitches cross-stitch barbed-wire torn-paper coastline skyline",
     "Nature": "cloud smoke flame sun lightning water waves grass foliage bark fur landscape",
-    "Borders": "vine rope barbed-wire cross-stitch",
+    "Borders": "vine rope",
     "Shapes": "clean-up shapes leaves oak holly vehicle",
 }
 """The bundled presets, in the gallery's order."""

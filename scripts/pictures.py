@@ -1,4 +1,4 @@
-"""Remake every picture in the manual, apart from landscape.png, a screenshot that window_test.py takes."""
+"""Remake every picture in the manual, apart from the screenshots that the window scripts take."""
 
 import tempfile
 from dataclasses import replace

@@ -7,6 +7,7 @@ import pytest
 from conftest import MODULE
 from scenes import add_drawing, first, get, put
 from shapes import circle, wave
+from test_border_laying import twist
 
 import curve_stylize as cs
 from curve_stylize.previews.darkroom import Darkroom
@@ -55,6 +56,12 @@ def test_it_is_seen_square_on_in_its_own_colours_and_the_file_is_unchanged(bpy):
     is_skin = pixels[..., 0] - pixels[..., 2] > 0.3
     assert 0.15 < is_skin.mean() < 0.6 and is_skin[:30].sum() > is_skin[30:].sum()
     assert contents() == before
+
+
+def test_a_border_shows_in_its_own_colours(bpy):
+    recipe = cs.Recipe(style=cs.Style(border=twist()), size=0.4)
+    red, _, blue, _ = sample_of(add_drawing(bpy)).draw(recipe, 200, 200).T
+    assert (red - blue > 0.5).any() and (blue - red > 0.5).any()
 
 
 def test_light_lines_get_dark_paper(bpy):

@@ -24,6 +24,8 @@ class Activity:
     """Counts the edits, undos and file loads that aren't ours. A plan holds only while this stays the same"""
     is_writing: bool = False
     """Whether the updates that Blender reports now are our own"""
+    writes: int = 0
+    """Counts the times that we have finished writing"""
     in_render: bool = False
     new_blocks: set[str] = field(default_factory=set)
     """The tags of those that were made since the last undo, and may be in no undo step"""
@@ -102,3 +104,4 @@ def writing() -> Iterator[None]:
         yield
     finally:
         activity.is_writing = before
+        activity.writes += 1

@@ -17,13 +17,12 @@ from ..curve_stylize.recipe import Recipe
 from ..curve_stylize.scene.compat import Context, blend, context
 from ..curve_stylize.scene.data.drawings import Scope
 from ..curve_stylize.scene.tools.look_edits import LookEdit
-from ..curve_stylize.scene.tools.shown_looks import ShownLook, automatic_size, find_looks
-from ..curve_stylize.scene.tools.stylizing import TYPES
+from ..curve_stylize.scene.tools.shown_looks import find_looks
 from . import state
 from .activity import after_render, postponed_value
 from .problems import changing, report_skipped
 from .properties import proxy_properties
-from .selection import edit_selection, edited_objects, selected_looks, selected_objects
+from .selection import edit_selection, edited_objects, selected_looks, selected_size
 
 _SINGLE_PRECISION = 1e-6  # relative
 
@@ -54,12 +53,7 @@ def panel_settings(context: Context) -> PropertyGroup:
 def shown_size(context: Context) -> float:
     """The look's own, or else the automatic one. Zero if there is no drawing to go by."""
     recipe = state.shown_recipe(context)
-    if recipe.size:
-        return recipe.size
-    if looks := selected_looks(context):
-        return automatic_size(looks[0])
-    obj = next((obj for obj in selected_objects(context) if obj.type in TYPES), None)
-    return automatic_size(ShownLook(recipe, obj)) if obj else 0.0
+    return recipe.size or selected_size(context, recipe)
 
 
 def _subject(name: str) -> str:

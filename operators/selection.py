@@ -14,7 +14,7 @@ from ..curve_stylize.scene.journal import atomic
 from ..curve_stylize.scene.originals.links import remove_superseded
 from ..curve_stylize.scene.schema import RIG, TEXT
 from ..curve_stylize.scene.tools.look_edits import LookEdit, edit_looks
-from ..curve_stylize.scene.tools.shown_looks import ShownLook, find_looks
+from ..curve_stylize.scene.tools.shown_looks import ShownLook, automatic_size, find_looks
 from ..curve_stylize.scene.transaction import Transaction
 from .activity import activity, is_tool_at_work, writing
 from .base import rig_or_active
@@ -29,6 +29,8 @@ class _Kept:
     situation: object = None
     """In which the `looks` were read"""
     looks: list[ShownLook] = field(default_factory=list)
+    sizes: dict[Recipe, float] = field(default_factory=dict)
+    """The automatic ones that were asked for in it"""
     results: Results = field(default_factory=Results)
     blocks: set[str] = field(default_factory=set)
     """The tags of those that the last edit made"""
@@ -58,12 +60,24 @@ def selected_looks(context: Context) -> list[ShownLook]:
     """Each once, and first the one that the panel shows. Every slider asks, so they are read only after a change."""
     objects = edited_objects(context)
     # A tool reports a change at each move of the pointer, but leaves looks as they are.
-    changes = None if is_tool_at_work() else activity.changes
-    situation = changes, context.mode, context.scene.frame_current, [obj.session_uid for obj in objects]
+    changes = None if is_tool_at_work() else (activity.changes, activity.writes)
+    session_ids = [obj.session_uid for obj in objects or selected_objects(context)]
+    situation = changes, context.mode, context.scene.frame_current, session_ids
     if situation != _kept.situation or bpy.app.background:  # where changes are reported only on request
         _kept.looks = find_looks(objects, Scope())
+        _kept.sizes = {}
         _kept.situation = situation
     return _kept.looks
+
+
+def selected_size(context: Context, recipe: Recipe) -> float:
+    """The automatic size of the selection's look, or else that which this recipe would get. Zero if it isn't known."""
+    looks = selected_looks(context)
+    if recipe not in _kept.sizes:
+        plain = (ShownLook(recipe, obj) for obj in selected_objects(context) if obj.type == "GREASEPENCIL")
+        look = next(iter(looks or plain), None)
+        _kept.sizes[recipe] = automatic_size(look) if look else 0.0
+    return _kept.sizes[recipe]
 
 
 def mixed_settings(context: Context) -> list[str]:
@@ -73,7 +87,6 @@ def mixed_settings(context: Context) -> list[str]:
 
 def edit_selection(objects: list[Object], edit: LookEdit, scope: Scope) -> Transaction:
     """The keys that show change now, and the others soon. The blocks of the edit before go, if this replaces it."""
-    _kept.situation = None
     with writing(), atomic() as journal:
         with reusing(_kept.results):
             transaction = edit_looks(objects, edit, scope)

@@ -50,6 +50,7 @@ class Spreading:
 
     def notice_undo(self) -> None:
         self._unfinished |= self._ever
+        self._edited_at = time.perf_counter()  # another undo may follow, and no slice may run inside this one
 
     def notice_changes(self, session_ids: Iterable[int]) -> None:
         """Waiting strokes may have been pasted into this data, or it may be a duplicate."""

@@ -99,12 +99,13 @@ def fold_gallery(ui: Window) -> Steps:
 
 def landscape(ui: Window) -> Steps:
     yield from blank_page(ui)
-    yield from ui.screenshot("panel-brush")
     yield from ui.click("curve_stylize.live")
     for preset, line in LANDSCAPE.items():
         bpy.context.scene.curve_stylize.preset = preset
         yield from ui.drag(line)
+    yield 1.0
     drawn = widths(), looks()
+    assert len(set(looks())) == 4 and all(looks())
     yield from drag_slider(ui, "width")
     assert (widths(), looks()) == drawn, "in Draw Mode the panel is the brush"
     yield from ui.click("curve_stylize.update")
@@ -131,7 +132,7 @@ def landscape(ui: Window) -> Steps:
 
 def edit_one_stroke(ui: Window) -> Steps:
     yield from set_mode(ui, "EDIT")
-    yield from ui.drag([0.05 + 0.7j, 0.2 + 0.8j, 0.3 + 0.9j, 0.35 + 0.98j])
+    yield from ui.drag(0.05 + 0.75j + (0.3 + 0.2j) * T[::3])
     assert shown_name(ui) == "cloud"
     before = looks()
     yield from drag_slider(ui, "size")

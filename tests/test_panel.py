@@ -121,8 +121,10 @@ def test_a_script_prepares_the_next_object_while_another_is_selected(bpy, ops, l
 
 def test_a_new_look_keeps_the_artists_size_but_not_a_presets(bpy, ops):
     obj = add_drawing(bpy)
-    ops.choose_look(preset="curls")
+    bpy.context.scene.curve_stylize.preset = "curls"
     automatic = look(bpy).size
+    ops.choose_look(preset="curls")
+    assert look(bpy).size == pytest.approx(automatic, rel=0.01)
     shape = get(first(obj), "position")
     look(bpy).use_automatic_size = False
     assert automatic > 0 and np.allclose(get(first(obj), "position"), shape, atol=1e-4), "it shows the size in use"
@@ -238,3 +240,32 @@ def test_revert_takes_waiting_keys_back_to_their_originals(ops, shot):
     ops.revert()
     assert_shows(first(obj), LINES[:1])
     assert not any(name.startswith("cs_") for key in every_key(obj) for name in key)
+
+
+def test_a_rig_and_a_drawing_change_together(bpy, ops):
+    obj = add_drawing(bpy)
+    ops.stylize(preset="cloud")
+    ops.add_calligraphy()
+    rig = bpy.context.object
+    select(bpy, obj, rig)
+    look(bpy).width = 2
+    assert rig.curve_stylize.width == 2 and recipes(first(obj)) == [preset("cloud", width=2)]
+    assert shown_name(bpy) == "brush" and look(bpy).size > 0
+
+
+def test_an_open_sketch_gets_the_new_look_when_it_is_finished(bpy, ops):
+    obj = add_drawing(bpy)
+    ops.stylize(preset="cloud")
+    ops.edit_sketch()
+    pick(bpy, obj, 0, 1, 2)
+    ops.choose_look(preset="zigzag")
+    assert_shows(first(obj), LINES)
+    ops.edit_sketch()
+    assert recipes(first(obj)) == [preset("zigzag")] and get(first(obj), "cs_id")[:, 0].all()
+
+
+def test_a_refused_size_changes_nothing_and_is_explained(bpy, landscape):
+    before = contents(first(landscape))
+    look(bpy).size = 1e-8
+    assert contents(first(landscape)) == before
+    assert "larger size" in bpy.context.scene["curve_stylize_record"]["problem"]

@@ -35,7 +35,7 @@ class Measure:
         """The first call decides. `present` is the scale at which that drawing's strokes are stylized, if any are."""
         if self._scale is None:
             stored = stored_scale(self._obj)
-            scale = present or (stored if stored and _has_results(self._obj) else None)
+            scale = present or (stored if stored and has_results(self._obj) else None)
             position = originals.points["position"]
             position = position[are_finite(position)]
             if scale is None or np.ptp(position, axis=0).max() > _OUTGROWN * scale.extent:
@@ -61,7 +61,7 @@ class Measure:
         return Strokes.join(parts) if parts else None
 
 
-def _has_results(obj: Object) -> bool:
+def has_results(obj: Object) -> bool:
     keys = (key for layer in grease_pencil_of(obj).layers for key in keys_at(obj, layer, frames_of(layer)))
     return any(key.has_strokes and (ID in key.data.attributes or LOOK in key.data.attributes) for key in keys)
 

@@ -55,6 +55,8 @@ class CurvePlan:
     """(strokes,)"""
     shared_scale: list[float] | None
     """For the record"""
+    size: float
+    """Of a motif, in the member's space, for the panel to show"""
 
 
 def shared_scale_of(result: Object | None, space: Space) -> Scale | None:
@@ -124,7 +126,12 @@ def plan_curves(
     rows = _rows_by_owner(owner[redrawn.source], len(members))
     stored = list(astuple(shared)) if shared else None
     return [
-        CurvePlan(results.select(own), redrawn.stroke_data[FILLED][own], stored and [*stored, member.space.scale])
+        CurvePlan(
+            results.select(own),
+            redrawn.stroke_data[FILLED][own],
+            stored and [*stored, member.space.scale],
+            (recipe.size or 0.0) / member.space.scale,
+        )
         for member, own in zip(members, rows, strict=True)
     ]
 

@@ -65,7 +65,9 @@ def show_as_strokes(
         has_no_width = table.runs.max(table.points["radius"]) == 0
         labels[has_no_width, PART] = _HOLE_PART
         table = table.with_curves(**{LINE: labels})
-    generated.fill(result, table, recipe, overwrite=True, tracked=True, **{SHARED_SCALE: plan.shared_scale})
+    generated.fill(
+        result, table, recipe, overwrite=True, tracked=True, size=plan.size, **{SHARED_SCALE: plan.shared_scale}
+    )
     links.link(grease_pencil_of(result), links.tags_in_table(table))
 
 
@@ -83,7 +85,7 @@ def show_as_curve(
     write_splines(curve, table.with_points(radius=relative_radius))
     replace_data(result, curve)
     record(result, digest=generated.digest([read_curves(result)]), lines=lines.tolist(), given_slots=given.tolist())
-    record(result, **{SHARED_SCALE: plan.shared_scale})
+    record(result, size=plan.size, **{SHARED_SCALE: plan.shared_scale})
     store_recipe(result, recipe)
     refresh(result)
 

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 from bpy.types import Object
@@ -16,21 +15,20 @@ from ...lettering.writing import motif_size
 from ...recipe import Recipe
 from ...scale import Scale
 from ...settings.groups import DrawOn
+from ...strokes import Strokes
 from ..compat import context
 from ..data.attribute_table import AttributeTable
-from ..data.conversion import Space
-from ..data.drawings import Drawing, Scope, drawings_in_scope
+from ..data.conversion import Space, to_strokes
+from ..data.drawings import Drawing, Scope, drawings_in_scope, drawings_shown_at
 from ..data.objects import kind_of
 from ..data.records import read_record, recipe_of
 from ..data.tables import read_column, read_table, runs_of
 from ..originals.archive import Archive
-from ..originals.scales import stored_scale
+from ..originals.scales import has_results, stored_scale
 from ..originals.units import find_units
 from ..schema import ID, ID_BLOCK, LOOK, RESULT, RIG, TEXT
 from ..targets import curves, rigs
-from ..targets.curve_plans import shared_scale_of
 from ..targets.followers import FOLLOWING
-from ..targets.target import target_of
 from ..transaction import Transaction
 from .stylizing import subjects
 
@@ -126,25 +124,37 @@ def find_meant(drawing: Drawing, labels: AttributeTable, scope: Scope) -> Bools:
 
 
 def automatic_size(look: ShownLook) -> float:
-    """The length of a motif when the recipe gives none, in the world. Zero if there is nothing to measure yet."""
+    """The length of a motif when the recipe gives none, in the world. Zero if that isn't known yet.
+
+    The panel asks while it is drawn, when nothing may be evaluated. So a plain curve can't be measured.
+    """
     obj = look.obj
     recipe = look.recipe.changed(size=None)
     try:
         factor = Space.of(obj).scale
+        if look.scale:
+            return look.scale.size(recipe)
         if kind_of(obj) == RIG:
             return rigs.motif_size(obj, recipe)
         if kind_of(obj) == TEXT:
             return motif_size(Lettering(**read_record(obj, "lettering", {})).height, recipe)
-        stored = stored_scale(obj)
-        scale = look.scale or (stored and stored.times(factor)) or shared_scale_of(obj, Space.of(obj))
-        scale = scale or _measure(obj, obj.session_uid, context().scene.frame_current, obj.dimensions[:])
+        if result := curves.result_of(obj):
+            return float(read_record(result, "size", 0.0) * factor)
+        if obj.type != "GREASEPENCIL":
+            return 0.0
+        stored = stored_scale(obj) if has_results(obj) else None
+        scale = stored.times(factor) if stored else _measure_shown(obj)
     except StylizeError:
         return 0.0
     return scale.size(recipe) if scale else 0.0
 
 
-@lru_cache(maxsize=1)
-def _measure(obj: Object, _session_uid: int, frame: int, _dimensions: tuple[float, ...]) -> Scale | None:
-    """The unused arguments are for the cache, which saves reading a large drawing at each redraw of the panel."""
-    strokes = target_of(obj, Transaction()).as_drawn(frame)
-    return Scale.of(strokes) if strokes else None
+def _measure_shown(obj: Object) -> Scale | None:
+    """By the points of the keys that show. A Bézier stroke goes by its control points."""
+    parts = []
+    for key in drawings_shown_at(obj, context().scene.frame_current):
+        if key.has_strokes:
+            attributes = key.data.attributes
+            points = {name: read_column(attributes[name]) for name in ("position", "radius") if name in attributes}
+            parts.append(to_strokes(AttributeTable(runs_of(key.data), points, {}, {}), key.space))
+    return Scale.of(Strokes.join(parts)) if parts else None

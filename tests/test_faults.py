@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 from conftest import MODULE, ROOT
-from scenes import LINES, add_drawing, draw, first, put, select
+from scenes import LINES, add_drawing, draw, first, pick, put, select
 
 SHORT = [line[::8] for line in LINES[:2]]
 FAULT = "injected fault"
@@ -235,6 +235,10 @@ def click(bpy):
     place(operator, bpy.context, lambda _depth: (3, 0, 1))
 
 
+def first_stroke_picked(bpy):
+    pick(bpy, bpy.context.object, 0)
+
+
 def draw_mode(bpy):
     bpy.ops.object.mode_set(mode="PAINT_GREASE_PENCIL")
 
@@ -268,6 +272,9 @@ CASES = {
     "update a drawing": (drawing, call("stylize"), call("boil", loop=2), call("update", seed=1)),
     "revert a drawing": (drawing, call("stylize"), call("revert")),
     "restyle edited strokes": (drawing, call("stylize"), painted, reshaped, call("stylize", preset="stitches")),
+    "give plain keys a look": (drawing, two_keys, call("choose_look", preset="zigzag")),
+    "pick a look": (drawing, call("stylize"), set_on("scene", "seed", 1), call("pick_look")),
+    "select the same look": (drawing, call("stylize"), first_stroke_picked, call("select_same_look")),
     "switch Live on": (drawing, call("live")),
     "Live": (drawing, set_on("scene", "preset", "dry-brush"), draw_mode, call("live"), pen_lifts),
     "Live with weights": (drawing, painted, draw_mode, call("live"), pen_lifts),

@@ -7,7 +7,7 @@ artist's drag can act at once without a script's assignment doing so too.
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from bpy.props import BoolProperty
@@ -103,6 +103,7 @@ def _change_in_drag(drag: _Drag, name: str, value: Any, first_values: dict[Recip
     """The change fills in `first_values`, for the drag's next step."""
     is_taken_back = bool(drag.first_values) and _is_same(value, drag.first_shown)
 
+    @cache  # hundreds of curves may have one look
     def change(recipe: Recipe) -> Recipe:
         first = drag.first_values.get(recipe, getattr(recipe, name))
         changed = recipe.changed(**{name: first if is_taken_back else value})

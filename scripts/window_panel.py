@@ -132,6 +132,9 @@ def landscape(ui: Window) -> Steps:
 
 def edit_one_stroke(ui: Window) -> Steps:
     yield from set_mode(ui, "EDIT")
+    ui.point_at(0.05 + 0.75j)
+    yield 0.1
+    yield from ui.press("B")
     yield from ui.drag(0.05 + 0.75j + (0.3 + 0.2j) * T[::3])
     assert shown_name(ui) == "cloud"
     before = looks()
@@ -214,10 +217,11 @@ def long_shot(ui: Window) -> Steps:
     assert (widths() > 1.05 * wide).all()
     yield from drag_slider(ui, "width")
     yield 0.6
-    ui.point_at(0.5 + 0.5j)
-    yield from ui.press("DEL")
+    with ui.in_view():
+        bpy.ops.object.delete("EXEC_DEFAULT", True)
     yield 0.5
     yield from undo(ui)
+    assert count_waiting()
     yield from wait_for_keys()
     assert np.ptp(widths()) < 0.02 * widths()[0], "it goes on when a deletion is undone"
 

@@ -11,7 +11,7 @@ from ..geometry.projection import refine_distances
 from ..recipe import Recipe
 from ..reuse import run_or_reuse
 from ..settings.groups import Hand
-from ..strokes import KEEPS_SHAPE, OPACITY, Strokes
+from ..strokes import KEEPS_SHAPE, NORMAL, OPACITY, Strokes
 from .stage import Context, Stage
 
 _STEPS = 20  # points in each interval between key-points; chosen by eye as enough to look smooth
@@ -42,8 +42,11 @@ class HandStage(Stage):
         from ..calligraphy.fit.search import fit_keypoints  # so that a look with no hand needn't load the solver
         from ..calligraphy.passes import draw_passes
 
-        gaussians = run_or_reuse(fit_keypoints, strokes, self.settings.tolerance)
-        return draw_passes(gaussians, self.settings, seed, _STEPS)
+        # The fit needs only the planes. Other stroke data changes with the size, and would rule out reusing it.
+        bare = replace(strokes, stroke_data={NORMAL: strokes.stroke_data[NORMAL]})
+        gaussians = run_or_reuse(fit_keypoints, bare, self.settings.tolerance)
+        keypoints = replace(gaussians.keypoints, stroke_data=strokes.stroke_data)
+        return draw_passes(replace(gaussians, keypoints=keypoints), self.settings, seed, _STEPS)
 
 
 def _is_even(strokes: Strokes) -> bool:

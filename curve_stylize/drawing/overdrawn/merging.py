@@ -38,7 +38,8 @@ def merge_overdrawn(strokes: Strokes, recipe: Recipe) -> Bundles:
     usable = drop_broken_points(strokes)
     size = recipe.size or 1.0
     if recipe.clean_up:
-        bundles = run_or_reuse(_clean_up, usable, recipe.reach, usual_radius(recipe, size))
+        pen_radius = 0.0 if np.isfinite(usable.radius).all() else usual_radius(recipe, size)
+        bundles = run_or_reuse(_clean_up, usable, recipe.reach, pen_radius)
     else:
         bundles = run_or_reuse(_share_lines, usable, size)
     if not bundles.is_new.any():

@@ -5,7 +5,7 @@ import struct
 import sys
 import traceback
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from pathlib import Path
 
 import bpy
@@ -77,6 +77,15 @@ class Window:
 
     def click(self, command: str, across: Sequence[float] = (0.25, 0.65)) -> Steps:
         """The sidebar's button whose Python command contains that text, found by hovering over each in turn."""
+        for keys in ((), ("PAGE_DOWN",), ("PAGE_DOWN",), ("PAGE_UP",) * 3):  # the sidebar is longer than the window
+            for key in keys:
+                yield from self.press(key)
+            if (yield from self._hover_over(command, across)):
+                yield from self.press("LEFTMOUSE")
+                return
+        raise AssertionError(f"The sidebar has no button for {command}")
+
+    def _hover_over(self, command: str, across: Sequence[float]) -> Generator[float, None, bool]:
         side = self.region("UI")
         for y in range(side.y + side.height - 96, side.y, -17):
             for x in across:
@@ -88,9 +97,8 @@ class Window:
                         continue
                     bpy.ops.ui.copy_python_command_button()
                 if command in bpy.context.window_manager.clipboard:
-                    yield from self.press("LEFTMOUSE")
-                    return
-        raise AssertionError(f"No button for {command} is in sight")
+                    return True
+        return False
 
 
 def blank_page(ui: Window, drawing: bool = True) -> Steps:

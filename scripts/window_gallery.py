@@ -173,6 +173,16 @@ def compare(ui: Gallery) -> Steps:
     assert title() == "Gothic" and positions() == before[0]
 
 
+def manual(ui: Gallery) -> Steps:
+    """The picture for docs/images/compare.png."""
+    yield from start(ui, "MONKEY")
+    bpy.ops.curve_stylize.choose_look(preset="sun")
+    yield from ui.click_on("compare_looks")
+    yield from wait_for_pictures()
+    yield from ui.screenshot("manual")
+    yield from ui.press("ESC")
+
+
 def crowd(ui: Gallery) -> Steps:
     """3,000 rings, with nothing selected."""
     yield from start(ui, "EMPTY")
@@ -230,7 +240,7 @@ def empty_scene(ui: Gallery) -> Steps:
 def main() -> Steps:
     folder, *names = sys.argv[sys.argv.index("--") + 1 :]
     ui = Gallery(Path(folder))
-    for job in (ten_looks, compare, crowd, empty_scene, full_hd):
+    for job in (ten_looks, compare, manual, crowd, empty_scene, full_hd):
         if not names or job.__name__ in names:
             yield from job(ui)
             print("passed", job.__name__)

@@ -41,13 +41,6 @@ def landscape(ui: Window) -> Steps:
         yield from ui.drag(line)
     assert stylized() == [True] * 4
     yield from ui.screenshot("landscape")
-    side = ui.region("UI")
-    ui.move(side.x + side.width / 2, side.y + side.height - 80)
-    yield 0.2
-    yield from ui.press("LEFTMOUSE")
-    yield 2.0
-    yield from ui.screenshot("gallery")
-    yield from ui.press("ESC")
 
 
 def learn_and_draw(ui: Window) -> Steps:

@@ -19,7 +19,7 @@ from ..curve_stylize.scene.data.drawings import Scope
 from ..curve_stylize.scene.tools.look_edits import LookEdit
 from ..curve_stylize.scene.tools.shown_looks import find_looks
 from . import state
-from .activity import after_render, postponed_value
+from .activity import activity, after_render, postponed_value
 from .problems import changing, report_skipped
 from .properties import proxy_properties
 from .selection import edit_selection, edited_objects, selected_looks, selected_size
@@ -63,7 +63,9 @@ def _subject(name: str) -> str:
 
 
 def _read(_holder: ID, name: str) -> Any:
-    value = postponed_value(context().scene, _subject(name), getattr(state.shown_recipe(context()), name))
+    value = getattr(state.shown_recipe(context()), name)
+    if activity.postponed:
+        value = postponed_value(context().scene, _subject(name), value)
     return shown_size(context()) if value is None else value
 
 

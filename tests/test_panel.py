@@ -269,3 +269,19 @@ def test_a_refused_size_changes_nothing_and_is_explained(bpy, landscape):
     look(bpy).size = 1e-8
     assert contents(first(landscape)) == before
     assert "larger size" in bpy.context.scene["curve_stylize_record"]["problem"]
+
+
+def test_a_change_during_a_render_reaches_what_was_selected_then(bpy, ops, landscape, monkeypatch):
+    other = add_drawing(bpy)
+    ops.stylize(preset="vine")
+    select(bpy, landscape)
+    before = contents(first(landscape))
+    waiting = module("operators.activity")
+    with monkeypatch.context() as patch:
+        patch.setattr(waiting.activity, "in_render", True)
+        look(bpy).width = 2
+        assert look(bpy).width == 2 and contents(first(landscape)) == before
+        select(bpy, other)
+    waiting.run_postponed()
+    assert recipes(first(landscape)) == [preset(name, width=2) for name in LANDSCAPE]
+    assert recipes(first(other)) == [preset("vine")]

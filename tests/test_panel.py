@@ -124,7 +124,7 @@ def test_a_new_look_keeps_the_artists_size_but_not_a_presets(bpy, ops):
     bpy.context.scene.curve_stylize.preset = "curls"
     automatic = look(bpy).size
     ops.choose_look(preset="curls")
-    assert look(bpy).size == pytest.approx(automatic, rel=0.01)
+    assert look(bpy).size == pytest.approx(automatic)
     shape = get(first(obj), "position")
     look(bpy).use_automatic_size = False
     assert automatic > 0 and np.allclose(get(first(obj), "position"), shape, atol=1e-4), "it shows the size in use"
@@ -285,3 +285,10 @@ def test_a_change_during_a_render_reaches_what_was_selected_then(bpy, ops, lands
     waiting.run_postponed()
     assert recipes(first(landscape)) == [preset(name, width=2) for name in LANDSCAPE]
     assert recipes(first(other)) == [preset("vine")]
+
+
+def test_showing_a_size_makes_no_scratch_scene(bpy, monkeypatch):
+    """Blender refuses that while a panel is drawn."""
+    first(add_drawing(bpy)).set_types(type="BEZIER", indices=[0])
+    monkeypatch.delattr(module("curve_stylize.scene.data.evaluation"), "_scratch")
+    assert look(bpy).size > 0

@@ -17,7 +17,7 @@ from ...scale import Scale
 from ...settings.groups import DrawOn
 from ...strokes import Strokes
 from ..compat import context
-from ..data.attribute_table import AttributeTable
+from ..data.attribute_table import POLY, AttributeTable
 from ..data.conversion import Space, to_strokes
 from ..data.drawings import Drawing, Scope, drawings_in_scope, drawings_shown_at
 from ..data.objects import kind_of
@@ -156,5 +156,7 @@ def _measure_shown(obj: Object) -> Scale | None:
         if key.has_strokes:
             attributes = key.data.attributes
             points = {name: read_column(attributes[name]) for name in ("position", "radius") if name in attributes}
-            parts.append(to_strokes(AttributeTable(runs_of(key.data), points, {}, {}), key.space))
+            runs = runs_of(key.data)
+            table = AttributeTable(runs, points, {"curve_type": np.full(len(runs), POLY)}, {})
+            parts.append(to_strokes(table, key.space))
     return Scale.of(Strokes.join(parts)) if parts else None

@@ -215,7 +215,7 @@ def long_shot(ui: Window) -> Steps:
     yield from drag_slider(ui, "width")
     yield from render_meanwhile(ui)
     assert (widths() > 1.05 * wide).all()
-    yield from drag_slider(ui, "width")
+    yield from drag_slider(ui, "seed")
     yield 0.6
     with ui.in_view():
         bpy.ops.object.delete("EXEC_DEFAULT", True)

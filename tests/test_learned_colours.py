@@ -274,7 +274,7 @@ def test_fills_come_in_one_by_one_and_a_bake_keeps_them(bpy, ops, art):
     assert (np.diff(get(first(art), "cs_time_fill")[is_leaf, 1]) > 0).all()
     ops.remove_animation()
     ops.boil()
-    ops.bake(frame_start=1, frame_end=2)
+    ops.bake(start=1, end=2)
     assert looks(bpy.data.objects["Art Baked"]) == looks(art)
 
 

@@ -12,6 +12,7 @@ from ..calligraphy.trajectory import Gaussians
 from ..errors import StylizeError
 from ..geometry.planes import TOP, axes_facing, drawing_normal
 from ..geometry.vectors import as_vectors, normalize
+from ..inheritance import copy_stroke_data
 from ..pipeline import run_stages
 from ..recipe import Recipe
 from ..scale import relative_size
@@ -48,7 +49,7 @@ class FittedText:
         recipe = self.recipe
         trajectories = draw_passes(self.gaussians, recipe, recipe.seed, _TRAJECTORY_STEPS)
         strokes = run_stages(trajectories, recipe, recipe.size or 1, are_trajectories=True)
-        return replace(strokes, stroke_data={})
+        return copy_stroke_data(replace(trajectories, stroke_data={}), strokes)
 
 
 def split_settings(recipe: Recipe, settings: dict[str, Any]) -> tuple[Lettering, Recipe]:

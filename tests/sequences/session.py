@@ -1,9 +1,11 @@
 """One random sequence."""
 
 from contextlib import suppress
+from pathlib import Path
 
 import bpy
 import numpy as np
+from coloured import save_presets
 from scenes import add_drawing, add_material, select
 
 from . import ledger, steps
@@ -16,6 +18,7 @@ class Session:
         self.ledger = ledger.Ledger()
         self.seen = []
         bpy.ops.wm.read_homefile(use_empty=True)
+        save_presets(Path(bpy.utils.user_resource("SCRIPTS", path="presets/curve_stylize")))
         obj = add_drawing(bpy, [])
         for name in ("Blue", "Green"):
             add_material(bpy, obj, name)

@@ -69,7 +69,7 @@ def are_unlined(marks: AttributeTable) -> Bools:
 def place_gradients(marks: AttributeTable) -> dict[str, Array]:
     """Return the columns that lay a gradient across each new mark, from its first point; none if no mark has one.
 
-    Blender measures a fill's texture from the stroke's first point, along its first segment, 2 units to a repeat.
+    Blender measures a fill's texture from the stroke's first point, with x along its first segment.
     """
     if not any(asked and asked.second_fill for asked in marks.curve(ASKED_COLOURING).tolist()):
         return {}
@@ -85,9 +85,5 @@ def place_gradients(marks: AttributeTable) -> dict[str, Array]:
     turned = (x + 1j * y) * runs.repeat(np.exp(-1j * angle))
     turned = np.column_stack([turned.real, turned.imag])
     low, high = runs.min(turned), runs.max(turned)
-    shift = ((-low - 1) / 2) @ [1, 1j] * np.exp(1j * angle)
-    return {
-        "uv_rotation": -angle,
-        "uv_translation": np.column_stack([shift.real, shift.imag]),
-        "uv_scale": (high - low) / 2 + TINY,
-    }
+    size = (high - low)[:, :1] + TINY
+    return {"uv_rotation": -angle, "uv_translation": 0.5 - (low + high) / 2 / size, "uv_scale": np.tile(size, 2)}

@@ -16,6 +16,7 @@ from ..schema import ALONG, COATING, DERIVED, LEARNED, STYLING, TRACKING
 from .tracking import unwrap_fractions
 from .unfilled import are_telling, are_unfilled, leading_mark
 
+_ROUNDING = 1e-9  # fractions; a border so near a stroke's end would cut off a piece with no length
 _LONGEST_MARK = 0.25  # of its original; a longer one among several is a pass over the line, and is divided too
 
 
@@ -98,7 +99,8 @@ def _divide(stroke: AttributeTable, patches: Patches, is_mark: bool) -> list[Att
     way = 1 if along[-1] >= along[0] else -1
     rising = np.maximum.accumulate(way * along)
     borders = np.sort(way * np.add.outer([-1, 0, 1], np.append(0, patches.borders)).ravel())
-    ends = np.concatenate([rising[:1], borders[(borders > rising[0]) & (borders < rising[-1])], rising[-1:]])
+    is_inside = (borders > rising[0] + _ROUNDING) & (borders < rising[-1] - _ROUNDING)
+    ends = np.concatenate([rising[:1], borders[is_inside], rising[-1:]])
     cuts = np.concatenate([[0], np.interp(ends[1:-1], rising, np.arange(len(along))), [len(along) - 1]])
     opened = replace(stroke, curves={**stroke.curves, "cyclic": np.zeros(1, bool)})
     pieces = []

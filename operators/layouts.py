@@ -1,7 +1,11 @@
 """Settings laid out for both the sidebar and the redo panel."""
 
+from collections.abc import Collection
+from dataclasses import dataclass
+
 from bpy.types import UILayout, bpy_struct
 
+from ..curve_stylize.recipe import Recipe
 from ..curve_stylize.scene.compat import Blender
 
 MAIN = ("size", "seed", "width")
@@ -20,7 +24,20 @@ SECTIONS = (
 _NEEDS = {"tied_angle": "tied", "tied_aspect": "tied", "nib_angle": "nib", "reach": "clean_up"}
 
 
-def draw_settings(layout: UILayout, source: Blender, names: tuple[str, ...]) -> None:
+@dataclass(frozen=True)
+class Remarks:
+    """What labels say beside a setting's name."""
+
+    size: float = 0.0
+    """The one in use, if it is known"""
+    mixed: Collection[str] = ()
+    """The settings in which the selected looks differ"""
+
+
+_NO_REMARKS = Remarks()
+
+
+def draw_settings(layout: UILayout, source: Blender, names: tuple[str, ...], remarks: Remarks = _NO_REMARKS) -> None:
     """`source` is an operator or a property group that has those settings."""
     layout.use_property_split = True
     layout.use_property_decorate = False
@@ -28,10 +45,24 @@ def draw_settings(layout: UILayout, source: Blender, names: tuple[str, ...]) -> 
     for name in names:
         row = column.row()
         row.active = _has_effect(source, name)
-        if name == "size" and not source.size:
-            row.prop(source, name, text="Size (Auto)")
+        if name == "size":
+            _draw_size(row.row(align=True), source, remarks)
+        elif name in remarks.mixed:
+            row.prop(source, name, text=f"{Recipe.declared()[name].label} (Mixed)")
         else:
             row.prop(source, name)
+
+
+def _draw_size(row: UILayout, source: Blender, remarks: Remarks) -> None:
+    """The panel's field holds the automatic value. An operator's holds zero, so there the label gives it."""
+    if hasattr(source, "use_automatic_size"):
+        label = "Size (Auto)" if source.use_automatic_size else "Size"
+        row.prop(source, "size", text="Size (Mixed)" if "size" in remarks.mixed else label)
+        row.prop(source, "use_automatic_size", text="", icon="AUTO")
+    elif source.size:
+        row.prop(source, "size")
+    else:
+        row.prop(source, "size", text=f"Size (Auto: {remarks.size:.3g})" if remarks.size else "Size (Auto)")
 
 
 def _has_effect(source: Blender, name: str) -> bool:
@@ -42,8 +73,8 @@ def _has_effect(source: Blender, name: str) -> bool:
     return name not in _NEEDS or bool(getattr(source, _NEEDS[name]))
 
 
-def draw_recipe(layout: UILayout, source: bpy_struct) -> None:
-    draw_settings(layout, source, MAIN)
+def draw_recipe(layout: UILayout, source: bpy_struct, remarks: Remarks = _NO_REMARKS) -> None:
+    draw_settings(layout, source, MAIN, remarks)
     for title, switch, names in SECTIONS:
         header, body = layout.panel(f"curve_stylize_{title}", default_closed=True)
         header.use_property_split = False
@@ -52,4 +83,9 @@ def draw_recipe(layout: UILayout, source: bpy_struct) -> None:
         header.label(text=title)
         if body:
             body.active = not switch or getattr(source, switch)
-            draw_settings(body, source, names)
+            draw_settings(body, source, names, remarks)
+
+
+def draw_update(layout: UILayout) -> None:
+    button = layout.operator("curve_stylize.update")
+    button.from_panel = button.as_shown = True

@@ -24,17 +24,17 @@ LAYERS = {
         colouring parts randomness settings
         geometry
         strokes
-        inheritance pace preparation
+        inheritance pace preparation reuse
         calligraphy style
         recipe
-        scale
+        mixing scale
         drawing
         stages
         pipeline
         animation swatches
         formats
         library
-        lettering rules
+        catalogue lettering previews rules
         api
         __init__ scene
         cli

@@ -5,6 +5,7 @@ An empty's own properties say which stroke it is in and where, so that renaming,
 
 import zlib
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import groupby
 from typing import cast
@@ -125,7 +126,7 @@ def _make_gaussians(rig: Object, strokes: list[list[Object]], records: Array) ->
 
 
 def _solve(rig: Object, gaussians: Gaussians, recipe: Recipe) -> Strokes:
-    size = recipe.size or max(read_record(rig, "pen"), _THINNEST_PEN) * _SIZE * relative_size(recipe)
+    size = motif_size(rig, recipe)
     strokes = run_stages(draw_passes(gaussians, recipe, recipe.seed, STEPS), recipe, size, are_trajectories=True)
     return strokes.with_values(**{NIB_TURN: None})
 
@@ -135,6 +136,16 @@ def rig_strokes(rig: Object, recipe: Recipe) -> Strokes:
     strokes = strokes_of(rig)
     gaussians = _make_gaussians(rig, strokes, _read_keypoints(strokes)) if strokes else None
     return _solve(rig, gaussians, recipe) if gaussians and len(gaussians.keypoints) else Strokes.from_polylines([])
+
+
+def make_solver(rig: Object) -> Callable[[Recipe], Strokes] | None:
+    """`rig_strokes`, with all that it needs from Blender already read. None if the rig has no key-points."""
+    strokes = strokes_of(rig)
+    gaussians = _make_gaussians(rig, strokes, _read_keypoints(strokes)) if strokes else None
+    if not (gaussians and len(gaussians.keypoints)):
+        return None
+    usual = motif_size(rig, Recipe())  # with a size, solving reads nothing more of the rig
+    return lambda recipe: _solve(rig, gaussians, recipe.changed(size=recipe.size or usual * relative_size(recipe)))
 
 
 def _plan_table(rig: Object, strokes: list[list[Object]], records: Array, recipe: Recipe) -> AttributeTable:
@@ -272,3 +283,7 @@ def adopt(empties: list[Object]) -> Object:
     if any(empty.constraints for empty in empties):  # their places are read from evaluated matrices
         context().view_layer.update()
     return rig
+
+
+def motif_size(rig: Object, recipe: Recipe) -> float:
+    return recipe.size or float(max(read_record(rig, "pen"), _THINNEST_PEN) * _SIZE * relative_size(recipe))

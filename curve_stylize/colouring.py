@@ -1,7 +1,7 @@
 """What a stroke is drawn with, in a form that can travel in a preset."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Sized
 from dataclasses import dataclass, replace
 from math import isfinite
 from numbers import Real
@@ -96,7 +96,8 @@ def _read_given_colour(given: Any) -> Colour | None:
         if not _HEX.fullmatch(given):
             raise StylizeError(f"A colour in text must be like #ff8800 or #ff880080, not {given!r}")
         given = to_linear(np.array(list(bytes.fromhex(given[1:]))) / 255)
-    return _check_colour([*given, 1] if np.iterable(given) and len(given) == 3 else given)
+    is_opaque = isinstance(given, Sized) and len(given) == 3
+    return _check_colour([*np.ravel(np.array(given, object)), 1] if is_opaque else given)
 
 
 def as_column(colourings: Iterable[Colouring | None]) -> Array:

@@ -27,6 +27,8 @@ class Activity:
     in_render: bool = False
     new_blocks: set[str] = field(default_factory=set)
     """The tags of those that were made since the last undo, and may be in no undo step"""
+    new_materials: set[int] = field(default_factory=set)
+    """The session ids of such materials"""
     postponed: dict[tuple[int, str], tuple[Setter, Any]] = field(default_factory=dict)
     """Properties that were set during a render, by their owner's session id, since an undo would spoil a reference"""
 

@@ -13,7 +13,7 @@ from bpy.types import Depsgraph, Object, Scene
 
 from ..curve_stylize.errors import StylizeError
 from ..curve_stylize.scene.compat import blend, brush_type, context, grease_pencils, present
-from ..curve_stylize.scene.data import blocks
+from ..curve_stylize.scene.data import blocks, new_materials
 from ..curve_stylize.scene.data.objects import grease_pencil_of, why_unwritable
 from ..curve_stylize.scene.data.roles import refresh_roles
 from ..curve_stylize.scene.data.stand_ins import restore_abandoned
@@ -55,6 +55,7 @@ class _Seen:
     """Whether a drawing tool has been at work"""
     moved_rigs: set[int] = field(default_factory=set)
     changed_data: set[int] = field(default_factory=set)
+    emptied_slots: list[new_materials.EmptiedSlot] = field(default_factory=list)
     waited_for_render: bool = False
     key_counts: dict[int, int] = field(default_factory=dict)
     """For Grease Pencil data, when all its keys were last linked to their originals"""
@@ -214,10 +215,13 @@ def _before_undo_or_load(*_: object) -> None:
     _seen.key_counts.clear()
     _seen.changed_data.update(data.session_uid for data in links.unlink(activity.new_blocks))
     activity.new_blocks.clear()
+    _seen.emptied_slots = new_materials.let_go(activity.new_materials)
+    activity.new_materials.clear()
 
 
 @persistent
 def _after_undo(*_: object) -> None:
+    new_materials.take_back(_seen.emptied_slots)
     live.notice_undo(context().view_layer.objects.active)
     _seen.objects_changed = True
     spreading.notice_undo()

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
-from bpy.types import ID
+from bpy.types import ID, Material
 
 from ..curve_stylize.errors import StylizeError
 from ..curve_stylize.scene.compat import has_item
@@ -40,6 +40,7 @@ def attempt(holder: ID, change: Callable[[], object]) -> None:
         if change() and read_record(holder, "problem"):
             record(holder, problem=None)
         activity.new_blocks |= tags_of_new_blocks(journal)
+        activity.new_materials.update(block.session_uid for block in journal.created if isinstance(block, Material))
 
 
 def tags_of_new_blocks(journal: Journal) -> set[str]:

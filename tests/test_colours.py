@@ -75,7 +75,7 @@ def stylize(folder, *options):
     preset, _ = save_presets(folder)
     run_in(
         folder,
-        "stylize",
+        "apply",
         svg(folder / "in.svg", body),
         "-o",
         "out.svg",

@@ -242,6 +242,11 @@ def test_live_gives_each_stroke_fills_of_its_own(bpy, ops, art):
         draw(first(art), [LINE + np.array([0, height])])
         bpy.ops.ed.undo_push()
         bpy.context.view_layer.update()
+    bpy.ops.ed.undo_push()
+    for step in (bpy.ops.ed.undo,) * 3 + (bpy.ops.ed.redo,) * 3:
+        step()
+        art = bpy.data.objects["Art"]
+        assert all(art.data.materials) and (len(strokes(first(art))) == 1 or "Leaf" in names(art))
     bpy.ops.object.mode_set(mode="OBJECT")
     groups = seen(art).stroke_data["fill group"]
     assert set(names(art)) == {"Pen", "Stem", "Leaf", "Berry"} and np.bincount(groups)[1:].max() <= 2
@@ -265,6 +270,16 @@ def test_generated_strokes_have_the_colours(bpy, ops, kind):
     if kind == "curve":
         ops.revert()
         assert not bpy.data.materials
+
+
+def test_a_curve_that_stays_a_curve_gets_the_colours_and_loses_them_again(bpy, ops):
+    bpy.ops.curve.primitive_bezier_circle_add(radius=2)
+    ops.stylize(preset="berry-vine", size=SIZE, output="CURVE")
+    curve = bpy.context.object.data
+    used = {curve.materials[spline.material_index] for spline in curve.splines}
+    assert np.allclose(sorted(each.diffuse_color[:] for each in used), sorted([STEM.line, LEAF.fill, BERRY.line]))
+    ops.stylize(preset="curls", size=SIZE, output="CURVE")
+    assert not bpy.data.materials
 
 
 def test_fills_come_in_one_by_one_and_a_bake_keeps_them(bpy, ops, art):

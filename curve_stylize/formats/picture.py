@@ -138,7 +138,7 @@ def _cover_lines(
     counts = np.where(is_lined, (arc.length * scale / step).clip(0, _MOST_SEGMENTS), 0).astype(int) + 2
     nodes = Runs.of(counts)
     line = nodes.run_index
-    samples = arc.locate(line, nodes.index_in_run * nodes.repeat(arc.length / (counts - 1)))
+    samples = arc.locate(line, nodes.repeat(arc.length / (counts - 1)) * nodes.index_in_run)
     points = samples.read(points.real) + 1j * samples.read(points.imag)
     radius = samples.read(radius)
     opacity = samples.read(strokes.point_data.get(OPACITY, np.ones(strokes.runs.total))).clip(0, 1)

@@ -205,6 +205,7 @@ def _find_slots_in_use(obj: Object, table: AttributeTable) -> dict[int, int]:
     key = table.curve(LEARNED)
     is_as_given = (key > OWN_FILL) & (table.curve(REPLACES) != key)
     slots = plain_slots(obj, table.curve(COAT + _SLOT))
+    is_as_given &= np.isin(slots, [slot for slot, material in enumerate(Palette(obj).materials) if material])
     return dict(zip(key[is_as_given].tolist(), slots[is_as_given].tolist(), strict=True))
 
 

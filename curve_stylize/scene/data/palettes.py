@@ -109,7 +109,8 @@ class Palette:
 
     def _tidy(self) -> None:
         # Edit Mode's undo brings back strokes but not slots, and an open sketch will want its materials again.
-        users = [user for user in blend().objects if user.data == self._data]
+        candidates = blend().objects if self._data.users > 1 else [self.obj]
+        users = [user for user in candidates if user.data == self._data]
         if self._data.get(MAY_BE_SKETCHED) or any(map(_must_keep_slots, users)) or self.obj not in users:
             return
         slots, numbers = self._find_used()

@@ -99,7 +99,7 @@ def _add_learned_colours(table: AttributeTable, materials: list[Material | None]
     colourings, index = number_colourings(table.curve(ASKED_COLOURING))
     if not any(colourings):
         return slots, materials
-    surfaces = [colouring and ensure_surface(colouring) for colouring in colourings]
+    surfaces = [ensure_surface(colouring) if colouring else None for colouring in colourings]
     materials = [*(materials or [None]), *dict.fromkeys(filter(None, surfaces))]
     learned = np.array([materials.index(surface) if surface else -1 for surface in surfaces])[index]
     return np.where(learned < 0, slots, learned), materials

@@ -164,6 +164,15 @@ def test_a_material_given_to_the_stem_replaces_only_that_colour(bpy, ops, art):
     assert names(art) == ["Gold"]
 
 
+def test_a_material_given_to_the_whole_border_goes_to_the_whole_line(bpy, ops, art):
+    ops.stylize(preset="berry-vine", size=SIZE)
+    assign(bpy, art, slice(None), add_material(bpy, art, "Gold"))
+    ops.stylize(preset="berry-vine", size=SIZE, seed=2)
+    assert set(names(art)) == {"Gold"}
+    ops.revert()
+    assert names(art) == ["Gold"] and len(strokes(first(art))[0]) == len(LINE)
+
+
 def test_a_material_given_to_one_leaf_stays_on_that_leaf(bpy, ops, art):
     ops.stylize(preset="berries", size=SIZE)
     assign(bpy, art, np.flatnonzero(np.array(names(art)) == "Leaf")[3], add_material(bpy, art, "Gold"))

@@ -65,7 +65,7 @@ HELD_COLUMNS = "cs_held"
 TINT = "cs_tint"
 """On points: the vertex colour that the artist has painted over a learned colour, and which so stays on top."""
 REPLACES = "cs_replaces"
-"""The key of the colouring in whose place the artist has assigned this stroke's material."""
+"""The colourings in whose place the artist has assigned this stroke's material. See `data.replacements`."""
 
 # Columns of such marks in tables, and never in a drawing.
 COAT = "cs_coat_"

@@ -240,7 +240,10 @@ def paint(session):
     action = session.pick(["colour", "thicken", "weight", "material"])
     if action == "colour":
         colours = get(drawing, "vertex_color") if "vertex_color" in drawing.attributes else np.zeros((len(own), 4))
-        red = colours[own] = session.chance.uniform(0.2, 1)
+        red = session.chance.uniform(0.2, 1)
+        if "cs_materials" in drawing.attributes:  # on a learned colour, thinner paint mixes with what the line had
+            red = 1.0
+        colours[own] = red
         put(drawing, "vertex_color", "FLOAT_COLOR", "POINT", colours)
         _change(session, drawing, tag, red=red)
     elif action == "thicken":

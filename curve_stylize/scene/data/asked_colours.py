@@ -9,11 +9,12 @@ from ...arrays import Array, Bools, Ints
 from ...colouring import Colouring, number_colourings
 from ...geometry.vectors import TINY, norm
 from ...strokes import COLOURING, FILL_GROUP, IS_MARK, MOTIF_NUMBER, Strokes
-from ..schema import ASKED_COLOURING, ASKED_FILL, ASKED_MOTIF, LEARNED, OWN_FILL, OWN_LINE, REPLACES
+from ..schema import ASKED_COLOURING, ASKED_FILL, ASKED_MOTIF, LEARNED, OWN_FILL, OWN_LINE
 from .attribute_table import AttributeTable
 from .colourings import read_colouring
 from .materials import INK, plain_slots
 from .palettes import Palette, key_of
+from .replacements import are_replaced
 
 _NO_SLOT = -1
 
@@ -40,7 +41,7 @@ def choose_slots(palette: Palette, marks: AttributeTable, in_use: Mapping[int, i
     """Return (marks,), for new ones. `in_use` has the slots of the keys that the drawing shows already."""
     key = marks.curve(LEARNED)
     own_slots = plain_slots(palette.obj, marks.curve("material_index"))
-    is_chosen = marks.curve(REPLACES) == key
+    is_chosen = are_replaced(marks)
     kinds = np.column_stack([key, np.where(is_chosen | (key == OWN_FILL), own_slots, _NO_SLOT), is_chosen])
     _, first, kind = np.unique(kinds, axis=0, return_index=True, return_inverse=True)
     slots = np.zeros(len(first), np.int32)

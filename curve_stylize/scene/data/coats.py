@@ -37,6 +37,7 @@ from .attribute_table import DEFAULTS, AttributeTable
 from .materials import are_bristled, plain_slots, swap_twins, with_materials
 from .objects import kind_of
 from .palettes import NO_MATERIAL, Palette
+from .replacements import are_replaced, note_replaced
 
 _SLOT = "material_index"
 _COLOUR = "vertex_color"
@@ -90,7 +91,7 @@ def take_off_coats(obj: Object, table: AttributeTable) -> AttributeTable:
         curves[name][has_own] = _read(table, UNDER + name, name)[has_own]
     curves[_SLOT], is_reassigned = _find_own_slots(obj, table, is_coated)
     if is_reassigned.any():
-        curves[REPLACES] = np.where(is_reassigned, table.curve(LEARNED), table.curve(REPLACES)).astype(np.int32)
+        curves[REPLACES] = note_replaced(table, is_reassigned)
     points = _find_own_colours(table)
 
     own = {**curves, **points}
@@ -203,7 +204,7 @@ def _make_coats(palette: Palette, marks: AttributeTable, before: AttributeTable 
 def _find_slots_in_use(obj: Object, table: AttributeTable) -> dict[int, int]:
     """By key, for the marks in the material that they were given, or that has since been put in its slot."""
     key = table.curve(LEARNED)
-    is_as_given = (key > OWN_FILL) & (table.curve(REPLACES) != key)
+    is_as_given = (key > OWN_FILL) & ~are_replaced(table)
     slots = plain_slots(obj, table.curve(COAT + _SLOT))
     is_as_given &= np.isin(slots, [slot for slot, material in enumerate(Palette(obj).materials) if material])
     return dict(zip(key[is_as_given].tolist(), slots[is_as_given].tolist(), strict=True))

@@ -9,7 +9,8 @@ from ...arrays import Bools, Ints
 from ...strokes import FILLED, Strokes
 from ..compat import HAS_FILL_IDS
 from ..data.attribute_table import AttributeTable
-from ..schema import LEARNED, REPLACES, UNFILLED
+from ..data.replacements import are_replaced
+from ..schema import REPLACES, UNFILLED
 
 
 def flag_unfilled(results: AttributeTable, redrawn: Strokes, strokes: Strokes) -> AttributeTable:
@@ -33,10 +34,11 @@ def are_unfilled(results: AttributeTable) -> Bools:
 def are_telling(marks: AttributeTable) -> Bools:
     """Return (marks,): those that say where the line has which material.
 
-    If the artist has replaced one of a border's colours, only the marks of that colour do.
+    If the artist has replaced some of a border's colours, only marks of those do: of the commonest such change.
     """
-    replaced = marks.curve(REPLACES)
-    is_telling = np.isin(marks.curve(LEARNED), replaced[replaced != 0])
+    replaces = marks.curve(REPLACES)
+    sets, counts = np.unique(replaces[replaces != 0], return_counts=True)
+    is_telling = are_replaced(marks, sets[np.argsort(counts)[-1:]])
     return is_telling if is_telling.any() else ~is_telling
 
 

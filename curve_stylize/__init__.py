@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .animation.coherence import apply_frames
-    from .api import fit_gaussians, learn, trajectory, write
+    from .api import fit_gaussians, learn, propose, trajectory, write
     from .errors import StylizeError
     from .library import preset, save, with_parts
     from .pipeline import apply
@@ -26,6 +26,7 @@ __all__ = [
     "fit_gaussians",
     "learn",
     "preset",
+    "propose",
     "save",
     "trajectory",
     "with_parts",
@@ -34,7 +35,7 @@ __all__ = [
 
 _MODULES = {
     ".animation.coherence": ("apply_frames",),
-    ".api": ("fit_gaussians", "learn", "trajectory", "write"),
+    ".api": ("fit_gaussians", "learn", "propose", "trajectory", "write"),
     ".errors": ("StylizeError",),
     ".library": ("preset", "save", "with_parts"),
     ".pipeline": ("apply",),

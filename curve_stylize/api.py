@@ -21,6 +21,7 @@ from .lettering.typed import DEFAULT_WRITING_PRESET
 from .lettering.writing import fit_text, split_settings
 from .library import preset
 from .preparation import make_usable
+from .proposals import Proposal, Proposals
 from .recipe import Recipe
 from .settings.groups import DrawOn, Hand
 from .settings.refusal import refuse_settings, require_hand
@@ -157,16 +158,36 @@ def write(
 
 
 def learn(
-    examples: Strokes, guides: Strokes | None = None, *, absolute: bool = False, reading: str = "pattern"
+    examples: Strokes,
+    guides: Strokes | None = None,
+    *,
+    absolute: bool = False,
+    reading: str = "pattern",
+    seen_as: str | None = None,
 ) -> Style:
-    """Learn shape, pressure, opacity, pen speed and pen lifts. A row of short strokes is one example, made of marks.
+    """Learn whatever the strokes show, with its pressure, opacity, colours and fills. Warn if it doesn't look like them.
 
-    `reading` is "pattern", "outline" or "shape". The other two options are for a pattern: each of `guides` stands for
-    the examples nearest to it, and an `absolute` pattern stays upright, where others turn with the line.
+    `reading` is "pattern", "outline" or "shape". The other options are for a pattern. Each of `guides` stands for the
+    examples nearest to it. An `absolute` pattern stays upright, where others turn with the line. It is `seen_as` a
+    "line", "row", "rows", "strands", "repeat" or "motif": by default, whichever is likeliest.
     """
     reading = Style.declared()["reading"].check("reading", reading)
     if not LEARNERS[reading].can_be_upright:
-        options = {"guides": guides, "absolute": absolute}
+        options = {"guides": guides, "absolute": absolute, "seen_as": seen_as}
         given = {name: value for name, value in options.items() if value}
         refuse_settings(given, options, f"that is for the reading 'pattern', not {reading!r}")
-    return learn_style(examples, guides, absolute=absolute, reading=reading)
+        return learn_style(examples, reading=reading)
+    proposal = Proposals(examples, guides, absolute).choose(seen_as)
+    if proposal.warning:
+        warnings.warn(proposal.warning, stacklevel=2)
+    return proposal.style
+
+
+def propose(examples: Strokes, guides: Strokes | None = None, *, absolute: bool = False) -> list[Proposal]:
+    """Every way to see the strokes as a pattern, starting with the one that `learn` takes.
+
+    Each has its `style`, what it is `seen_as`, a `summary`, its `resemblance` from 0 to 1, and any `warning`.
+    """
+    proposals = Proposals(examples, guides, absolute)
+    best = proposals.choose()
+    return [best, *(proposal for proposal in proposals.ranked if proposal is not best)]

@@ -17,6 +17,8 @@ from . import (
     drawing,
     gallery,
     handlers,
+    learning,
+    learning_preview,
     lettering,
     look_properties,
     picking,
@@ -25,7 +27,20 @@ from . import (
     stylize,
 )
 
-_MODULES = stylize, picking, browsing, comparing, presets, calligraphy, lettering, animation, baking, batch, drawing
+_MODULES = (
+    stylize,
+    picking,
+    browsing,
+    comparing,
+    learning,
+    presets,
+    calligraphy,
+    lettering,
+    animation,
+    baking,
+    batch,
+    drawing,
+)
 _CLASSES: list[type[Any]] = [
     *property_groups.CLASSES,
     look_properties.CURVE_STYLIZE_PG_look,
@@ -63,3 +78,4 @@ def unregister() -> None:
     for cls in reversed(_CLASSES):
         bpy.utils.unregister_class(cls)
     gallery.release()
+    learning_preview.forget()

@@ -1,6 +1,5 @@
-"""Learning styles, and keeping presets."""
+"""Editing, combining and keeping presets."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import cast
 
@@ -8,7 +7,6 @@ from bpy.props import BoolProperty, StringProperty
 from bpy.types import Event, Operator
 from bpy_extras.io_utils import ExportHelper, ImportHelper
 
-from ..curve_stylize.errors import StylizeError
 from ..curve_stylize.formats.preset_folders import DELETED
 from ..curve_stylize.library import Preset, learned_recipe, save
 from ..curve_stylize.recipe import Recipe
@@ -16,16 +14,9 @@ from ..curve_stylize.scene.compat import Blender, Context
 from ..curve_stylize.scene.data.objects import select_only
 from ..curve_stylize.scene.data.records import record
 from ..curve_stylize.scene.tools import examples
-from ..curve_stylize.scene.tools.picking import pick_strokes, require_strokes
-from ..curve_stylize.style.examples import Example, Style
 from ..curve_stylize.style.learning.editing import combined
-from ..curve_stylize.style.learning.learn import learn
-from ..curve_stylize.style.learning.learners import LEARNERS
 from . import gallery, state
-from .base import Reporting, chosen_objects, has_strokes
-from .properties import property_for
-
-_LEARNED_PROPORTION = 0.055  # of the drawing: the automatic size of a newly learned pattern
+from .base import Reporting
 
 
 def _shown_preset(operator: Blender, context: Context) -> Preset:
@@ -34,7 +25,7 @@ def _shown_preset(operator: Blender, context: Context) -> Preset:
     return Preset(recipe, gallery.library().description(name))
 
 
-class _Named(Reporting):
+class Named(Reporting):
     """Asks for a name first. Files aren't undone, so there is no redo panel."""
 
     bl_options = {"UNDO"}
@@ -63,70 +54,6 @@ class _Named(Reporting):
         return f"{name} is in the gallery"
 
 
-def _edited_examples(context: Context) -> examples.EditedExamples | None:
-    """If an object from Edit Examples is being worked on."""
-    active_first = sorted(chosen_objects(context), key=lambda obj: obj != context.object)
-    found = (examples.find_edited(obj, gallery.library()) for obj in active_first)
-    edited = next((entry for entry in found if entry), None)
-    holder = state.owner(context)
-    if edited and state.preset_name(holder) == edited.name:  # the panel has its very latest settings
-        return replace(edited, recipe=state.recipe_for(holder))
-    return edited
-
-
-class CURVE_STYLIZE_OT_learn_style(_Named, Operator):
-    """Make a style from the selected strokes, or in Draw Mode the last one, and any on a layer named Guides"""
-
-    bl_idname = "curve_stylize.learn_style"
-    bl_label = "Learn Style"
-    reading: property_for(Style.declared()["reading"], options={"SKIP_SAVE"})
-    absolute: property_for(Example.declared()["absolute"], options={"SKIP_SAVE"})
-    upward: property_for(Style.declared()["upward"], options={"SKIP_SAVE"})
-
-    @classmethod
-    def poll(cls, context: Context) -> bool:
-        return has_strokes(cls, context)
-
-    def suggestion(self, context: Context) -> str:
-        library = gallery.library()
-        edited = _edited_examples(context)
-        if edited is None:
-            return library.free_name("My Style")
-        return edited.name if library.is_own(edited.name) else library.free_name(edited.name)
-
-    def invoke(self, context: Context, event: Event) -> set[str]:
-        try:
-            self._take_options(_edited_examples(context))
-        except StylizeError as error:
-            self.report({"ERROR"}, str(error))
-            return {"CANCELLED"}
-        return _Named.invoke(self, context, event)
-
-    def _take_options(self, edited: examples.EditedExamples | None) -> None:
-        """An option that isn't given is the edited style's own."""
-        for name, value in edited.options.items() if edited else ():
-            if not self.properties.is_property_set(name):
-                setattr(self, name, value)
-
-    def run(self, context: Context) -> str:
-        objects = chosen_objects(context)
-        edited = _edited_examples(context)
-        self._take_options(edited)
-        if edited is None:
-            if self.absolute and not LEARNERS[self.reading].can_be_upright:
-                raise StylizeError(f"Only a pattern can be upright. Switch that off to learn the {self.reading}")
-            strokes = require_strokes(pick_strokes(objects, originals=context.mode == "PAINT_GREASE_PENCIL"))
-            style = learn(strokes, pick_strokes(objects, guides=True), absolute=self.absolute, reading=self.reading)
-            return self.keep(context, learned_recipe(style.changed(upward=self.upward)))
-
-        name = self.chosen_name(context)
-        options = {"reading": self.reading, "absolute": self.absolute, "upward": self.upward}
-        recipe = edited.learn_again(objects, **options)
-        message = self.keep(context, recipe, edited.description, overwrite=name == edited.name)
-        edited.remember(name, options)
-        return message
-
-
 class CURVE_STYLIZE_OT_edit_style(Reporting, Operator):
     """Put the style's examples in the scene. Change them, then use Learn Style again"""
 
@@ -138,7 +65,7 @@ class CURVE_STYLIZE_OT_edit_style(Reporting, Operator):
         select_only(examples.add_examples(name or "My Style", _shown_preset(self, context)))
 
 
-class CURVE_STYLIZE_OT_combine_styles(_Named, Operator):
+class CURVE_STYLIZE_OT_combine_styles(Named, Operator):
     """Make one style of two or three, each called up by a way of drawing"""
 
     bl_idname = "curve_stylize.combine_styles"
@@ -153,7 +80,7 @@ class CURVE_STYLIZE_OT_combine_styles(_Named, Operator):
         return self.keep(context, learned_recipe(combined(*styles)))
 
 
-class CURVE_STYLIZE_OT_save_preset(_Named, Operator):
+class CURVE_STYLIZE_OT_save_preset(Named, Operator):
     """Keep all the panel's settings as a preset of your own"""
 
     bl_idname = "curve_stylize.save_preset"
@@ -177,7 +104,7 @@ class _OnOwnPreset:
         return name
 
 
-class CURVE_STYLIZE_OT_rename_preset(_OnOwnPreset, _Named, Operator):
+class CURVE_STYLIZE_OT_rename_preset(_OnOwnPreset, Named, Operator):
     """Give the chosen preset another name"""
 
     bl_idname = "curve_stylize.rename_preset"

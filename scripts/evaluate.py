@@ -10,6 +10,7 @@ from pathlib import Path
 
 import datasets
 import numpy as np
+from doodles import doodles
 from drawing_sections import clean_up, drawing_sheets, drawings, fills
 from scipy.spatial import KDTree
 from sheets import sheet
@@ -247,6 +248,19 @@ def coherence(data: Path, out: Path) -> None:
 if __name__ == "__main__":
     data_folder, out_folder = map(Path, sys.argv[1:3])
     out_folder.mkdir(parents=True, exist_ok=True)
-    for section in (styles, ink, character, shapes, fit, speed, coherence, drawings, clean_up, fills, drawing_sheets):
+    for section in (
+        styles,
+        ink,
+        character,
+        doodles,
+        shapes,
+        fit,
+        speed,
+        coherence,
+        drawings,
+        clean_up,
+        fills,
+        drawing_sheets,
+    ):
         if section.__name__ in (sys.argv[3:] or [section.__name__]):
             section(data_folder, out_folder)

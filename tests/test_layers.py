@@ -34,7 +34,7 @@ LAYERS = {
         animation swatches
         formats
         library
-        catalogue lettering previews rules
+        catalogue lettering previews proposals rules
         api
         __init__ scene
         cli

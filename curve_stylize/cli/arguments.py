@@ -9,7 +9,7 @@ from typing import Any
 
 from .. import __version__
 from ..lettering.typed import DEFAULT_WRITING_PRESET, read_line_breaks
-from ..style.examples import READINGS
+from ..style.examples import READINGS, SEEN_AS
 
 FORMATS = ("blend", "svg", "plot")
 
@@ -73,6 +73,7 @@ def _define_learn(learn: ArgumentParser) -> None:
     learn.add_argument("--guides", type=Path, help="a file with the lines that the examples stand for")
     learn.add_argument("--absolute", action="store_true", help="keep the pattern upright")
     learn.add_argument("--reading", choices=list(READINGS), default="pattern", help="what the examples show")
+    learn.add_argument("--seen-as", choices=list(SEEN_AS), help="how to see a pattern (default: the likeliest way)")
     _add_overwrite(learn)
 
 

@@ -1,6 +1,7 @@
 """One function for each subcommand. Each returns the exit code."""
 
 import json
+import warnings
 from argparse import Namespace
 from dataclasses import asdict
 from pathlib import Path
@@ -131,7 +132,11 @@ def learn(options: Namespace) -> int:
 
     examples = Strokes.join_drawings([_read_strokes(path) for path in options.examples])
     guides = _read_strokes(options.guides) if options.guides else None
-    style = api.learn(examples, guides, absolute=options.absolute, reading=options.reading)
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", UserWarning)
+        style = api.learn(examples, guides, absolute=options.absolute, reading=options.reading, seen_as=options.seen_as)
+    for warning in caught:
+        complain(str(warning.message))
     guard.write_text(options.output, preset_text(learned_recipe(style)))
     say(f"Wrote {options.output}")
     return 0

@@ -26,6 +26,15 @@ READINGS = {
     "outline": "Stretch the examples once from base to tip, and mirror them round a closed line, as for leaves",
     "shape": "Replace a rough shape by the example that it resembles, at any size",
 }
+SEEN_AS = {
+    "line": "Each line is an example of one wiggly line, or a row of short strokes is one of stitches",
+    "row": "A row of motifs, each kept whole",
+    "rows": "Several rows of motifs, each an example of the same row",
+    "strands": "Lines that run side by side or cross, and any things on them",
+    "repeat": "One repeat of a line, joined end to end",
+    "motif": "One motif, repeated whole",
+}
+"""The ways in which a picture of a pattern can be seen when it is learned."""
 _CURVES = ("points", "guide", "along", "drawn")
 
 

@@ -84,4 +84,4 @@ def shapes(_: Generator) -> cs.Style:
     lines = [*closed, line(0, 1), arc(0, 1, 0.35, 17), arc(0, 1, 1, 25)]
     return cs.learn(
         cs.Strokes.from_polylines(map(as_vectors, lines), np.arange(len(lines)) < len(closed)), reading="shape"
-    )
+    ).changed(proportion=cs.Style.proportion)

@@ -26,8 +26,10 @@ GUIDES = "guide"
 """Layers and objects whose names start so hold guides."""
 
 
-def pick_strokes(objects: Iterable[Object], guides: bool = False, originals: bool = False) -> Strokes | None:
-    """Selected strokes in Edit Mode, the last one drawn in Draw Mode, and otherwise all; or else all their guides."""
+def pick_strokes(
+    objects: Iterable[Object], guides: bool = False, originals: bool = False, last: int = 1
+) -> Strokes | None:
+    """Selected strokes in Edit Mode, the `last` ones drawn in Draw Mode, and otherwise all; or else all their guides."""
     parts = []
     for obj in objects:
         is_guide = obj.name.casefold().startswith(GUIDES)
@@ -38,7 +40,7 @@ def pick_strokes(objects: Iterable[Object], guides: bool = False, originals: boo
             if holds_guides != guides:
                 continue
             table = read_table(drawing.data)
-            chosen = np.ones(len(table), bool) if guides or not len(table) else _find_chosen(drawing, table)
+            chosen = np.ones(len(table), bool) if guides or not len(table) else _find_chosen(drawing, table, last)
             chosen = chosen & ~paints(obj, table).hidden
             if chosen.any():
                 table = _originals(drawing, chosen) if originals else table.select(chosen)
@@ -52,12 +54,12 @@ def _read_curve(obj: Object, table: AttributeTable) -> Strokes:
     return strokes.with_stroke_data(**colours)
 
 
-def _find_chosen(drawing: Drawing, table: AttributeTable) -> Bools:
+def _find_chosen(drawing: Drawing, table: AttributeTable, last: int) -> Bools:
     obj = drawing.obj
     if obj.mode == "EDIT":
         return table.selected
     if obj.mode == "PAINT_GREASE_PENCIL":
-        return (np.arange(len(table)) == len(table) - 1) & (drawing.layer == grease_pencil_of(obj).layers.active)
+        return (np.arange(len(table)) >= len(table) - last) & (drawing.layer == grease_pencil_of(obj).layers.active)
     return np.ones(len(table), bool)
 
 

@@ -6,9 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Floats
+from ...colouring import as_column
 from ...errors import StylizeError
 from ...geometry.vectors import as_vectors
-from ...strokes import OPACITY, Strokes
+from ...strokes import COLOURING, FILL_GROUP, OPACITY, Strokes
+from ..borders import Border
 from ..examples import Example, Style
 from .learners import LEARNERS
 
@@ -34,11 +36,18 @@ class Sources(NamedTuple):
 def combined(straight: Style | None, curved: Style | None = None, wiggly: Style | None = None) -> Style:
     """Several patterns in one. The decoder picks by how each part of a line was drawn, and changes in mid-stroke."""
     styles = {group: style for group, style in enumerate((straight, curved, wiggly)) if style}
+    if any(style.border for style in styles.values()):
+        raise StylizeError(
+            "A border of motifs or strands can't be combined, since it can't change in mid-stroke. "
+            "Give each stroke its own look instead"
+        )
     if len(styles) < 2 or not all(_is_combinable(style) for style in styles.values()):
         raise StylizeError("Choose two or three patterns. Leaves, shapes and vehicle paths can't be combined")
     examples = [replace(example, group=group) for group, style in styles.items() for example in style.examples]
     first = next(iter(styles.values()))
-    return replace(first, examples=tuple(examples), upward=any(style.upward for style in styles.values()))
+    upward = any(style.upward for style in styles.values())
+    is_one_colour = all(style.colouring == first.colouring for style in styles.values())
+    return replace(first, examples=tuple(examples), upward=upward, colouring=first.colouring if is_one_colour else None)
 
 
 def _is_combinable(style: Style) -> bool:
@@ -52,6 +61,8 @@ def style_number(style: Style) -> int:
 
 def draw_examples(style: Style, size: float) -> tuple[Strokes, Strokes]:
     """Return a style's examples and guides, one below another and with motifs of this `size`, to be edited."""
+    if style.border:
+        return _draw_border(style, style.border, size)
     examples = []
     guides = []
     top = 0.0
@@ -62,9 +73,25 @@ def draw_examples(style: Style, size: float) -> tuple[Strokes, Strokes]:
         examples.append(_add_sources(_draw_marks(example, shift, size), style, number))
         guide = Strokes.from_polylines([as_vectors((example.guide + shift) * size)], radii=[_GUIDE_RADIUS * size])
         guides.append(_add_sources(guide, style, number))
-    if not LEARNERS[style.reading].has_guides:
-        return _join(examples), Strokes.from_polylines([])
-    return _join(examples), _join(guides)
+    lines = _join(examples)
+    if style.colouring:
+        lines = lines.with_stroke_data(**{COLOURING: as_column([style.colouring] * len(lines))})
+    return lines, _join(guides) if LEARNERS[style.reading].has_guides else Strokes.from_polylines([])
+
+
+def _draw_border(style: Style, border: Border, size: float) -> tuple[Strokes, Strokes]:
+    """Each mark counts as one example."""
+    parts = []
+    for number, mark in enumerate(border.marks):
+        radius = mark.channel("width") * (border.radius or LINE_RADIUS) * size
+        stroke = Strokes.from_polylines([as_vectors(mark.points * size)], mark.closed, radii=[radius])
+        parts.append(_add_sources(stroke.with_values(**{OPACITY: mark.channel("opacity")}), style, number))
+    fills = [(mark.motif, mark.fill_group) for mark in border.marks]
+    numbers = {fill: number for number, fill in enumerate(dict.fromkeys(fills), 1)}
+    groups = np.array([numbers[fill] if fill[1] else 0 for fill in fills])
+    paint = {COLOURING: as_column(mark.colouring for mark in border.marks), FILL_GROUP: groups}
+    guide = Strokes.from_polylines([as_vectors(border.cuts[[0, -1]] * size + 0j)], radii=[_GUIDE_RADIUS * size])
+    return _join(parts).with_stroke_data(**paint), _add_sources(guide, style, 0)
 
 
 def _draw_marks(example: Example, shift: complex, size: float) -> Strokes:

@@ -28,14 +28,6 @@ from .patterns import learn_pattern
 from .period import find_period
 from .samples import FEWEST_MARKS, Sample
 
-SEEN_AS = {
-    "line": "Each line is an example of one wiggly line, or a row of short strokes is one of stitches",
-    "row": "A row of motifs, each kept whole",
-    "rows": "Several rows of motifs, each an example of the same row",
-    "strands": "Lines that run side by side or cross, and any things on them",
-    "repeat": "One repeat of a line, joined end to end",
-    "motif": "One motif, repeated whole",
-}
 _STRAY = 0.03  # of the ink; so little beside patterned lines is a tap of the pen
 _MOST_MEASURED = 12  # of the longest strokes; enough to tell what the rest are
 _LARGEST_ON_STEM = 0.5  # of the stem's extent
@@ -56,6 +48,7 @@ class Interpretation:
     is_evident: bool
     """Whether the picture speaks for it, and doesn't merely allow it"""
     learn: Callable[[], tuple[Style, list[Complex2D]]]
+    loses_colours: bool = False
 
     @cached_property
     def _learned(self) -> tuple[Style, list[Complex2D]]:
@@ -82,7 +75,9 @@ def interpret(picture: Picture, samples: list[Sample], guides: list[Complex2D], 
 
     def learn_line() -> tuple[Style, list[Complex2D]]:
         style, own_guides = learn_pattern(samples, guides, upright)
-        if not (is_line or guides or _repeats_often(samples)):  # a doodle, smoothed, is a guide on which anything would resemble it
+        if not (
+            is_line or guides or _repeats_often(samples)
+        ):  # a doodle, smoothed, is a guide on which anything would resemble it
             own_guides = [sort_as_motif(picture, straight_axes(picture)[0]).bands[0].guide]
         return replace(style, colouring=picture.line_colouring), own_guides
 
@@ -90,7 +85,7 @@ def interpret(picture: Picture, samples: list[Sample], guides: list[Complex2D], 
         guides = [band.guide for band in own.bands]
         return Interpretation(name, own.is_evident, lambda: (make_style(own.bands, upright), guides))
 
-    line = Interpretation("line", is_line, learn_line)
+    line = Interpretation("line", is_line, learn_line, loses_colours=not picture.is_one_pen)
     borders = [as_border(name, own) for name, own in found.items()]
     return sorted([line, *borders], key=lambda interpretation: not interpretation.is_evident)
 
@@ -132,7 +127,11 @@ def _find_stem_axes(picture: Picture) -> list[Axis]:
     if box_size(second) > _LARGEST_ON_STEM * box_size(longest):
         return []
     # A stem that waves along a straight band is to keep its waves.
-    return [axis for axis in find_curved_axes(longest) if axis.closed or (axis.turning > _LEAST_STEM_TURN and axis.degree <= 3)][:1]
+    return [
+        axis
+        for axis in find_curved_axes(longest)
+        if axis.closed or (axis.turning > _LEAST_STEM_TURN and axis.degree <= 3)
+    ][:1]
 
 
 def _measure_main_strokes(picture: Picture, samples: list[Sample]) -> list[Course]:
@@ -140,7 +139,9 @@ def _measure_main_strokes(picture: Picture, samples: list[Sample]) -> list[Cours
     lengths = np.array([sample.length for sample in samples])
     longest_first = np.argsort(-lengths, kind="stable")[:_MOST_MEASURED]
     main = [index for index in longest_first if lengths[index] > _STRAY * lengths.max()]
-    return [measure_course(picture.from_scene(samples[index].points), samples[index].channels["width"]) for index in main]
+    return [
+        measure_course(picture.from_scene(samples[index].points), samples[index].channels["width"]) for index in main
+    ]
 
 
 def _is_line(picture: Picture, courses: list[Course], found: dict[str, Sorted]) -> bool:

@@ -3,9 +3,9 @@
 from ...errors import StylizeError
 from ...settings.declaration import unknown_name_error
 from ...strokes import Strokes
-from ..examples import Style
+from ..examples import SEEN_AS, Style
 from .bands.picture import read_picture
-from .interpretations import SEEN_AS, Interpretation, interpret
+from .interpretations import Interpretation, interpret
 from .learners import LEARNERS
 from .patterns import LEARNED_PROPORTION
 from .samples import flatten

@@ -5,21 +5,27 @@ belongs. So each point says where it came from (see `editing.as_drawn`), and the
 """
 
 from collections import defaultdict
+from dataclasses import replace
 
 import numpy as np
 
 from ...errors import StylizeError
 from ...strokes import Strokes
 from ..examples import Example, Style
+from .bands.picture import read_picture
+from .edited_borders import keep_colouring, relearn_border
 from .edited_lines import Line, read_lines
 from .learn import learn
 from .learners import LEARNERS
 from .rebuilding import is_unchanged, rebuild_examples
+from .samples import flatten
 
 _NEAR = 1.0  # in motifs, beyond the example's own reach: a line that is farther off doesn't belong to a guide
 
 
 def is_upright(style: Style) -> bool:
+    if style.border:
+        return style.border.upright
     return all(example.absolute for example in style.examples)
 
 
@@ -30,15 +36,34 @@ def relearn(
 
     `reading` and `absolute` are as for `learn`, and by default the style's own.
     """
-    if reading in (None, style.reading):
+    if reading in (None, style.reading) and style.border:
+        learned = relearn_border(style, examples, guides)
+    elif reading in (None, style.reading):
         learned = _apply_edits(style, examples, guides)
+        learned = _recolour(learned, examples)
     else:
         _check_learnable_anew(style, f"Learn As can't be changed to {reading.title()}")
         anew = learn(examples, guides, reading=reading)
-        learned = style.changed(examples=anew.examples, reading=reading, size=anew.size)
+        learned = _take_picture(style, anew)
     if absolute is None or not LEARNERS[learned.reading].can_be_upright:
         return learned
+    if learned.border:
+        return replace(learned, border=replace(learned.border, upright=absolute))
     return learned.changed(examples=tuple(example.changed(absolute=absolute) for example in learned.examples))
+
+
+def _recolour(style: Style, examples: Strokes) -> Style:
+    """A pattern of lines takes the colour that its examples now have."""
+    if style.border or style.reading != "pattern":
+        return style
+    colouring = read_picture(examples, flatten(examples, None)[0]).line_colouring
+    return replace(style, colouring=keep_colouring(style.colouring, colouring))
+
+
+def _take_picture(style: Style, anew: Style) -> Style:
+    """The style's settings, with what was learned anew. A border's automatic size depends on what it shows."""
+    proportion = anew.proportion if style.border or anew.border else style.proportion
+    return replace(anew, window=style.window, upward=style.upward, proportion=proportion)
 
 
 def _check_learnable_anew(style: Style, refusal: str) -> None:
@@ -62,7 +87,7 @@ def _apply_edits(style: Style, examples: Strokes, guides: Strokes | None) -> Sty
     if all(are_new):
         _check_learnable_anew(style, "None of the style's own strokes is left")
         anew = learn(examples, guides, reading=style.reading)
-        return style.changed(examples=tuple(_inherit_settings(style, anew)), size=anew.size)
+        return _take_picture(style, replace(anew, examples=tuple(_inherit_settings(style, anew))))
     if _has_cues(style) and any(are_new):
         raise StylizeError(
             "A newly drawn stroke has no cues for which way the vehicle faces. "
@@ -145,7 +170,7 @@ def _learn_additions(style: Style, strokes: Strokes, guide: Strokes | None, moti
             "A new example belongs to none of the groups for straight, curved and wiggly lines. "
             "Duplicate the guide of the group that it is for, and draw along that"
         )
-    anew = learn(strokes, guide, reading=style.reading)
+    anew = learn(strokes, guide, reading=style.reading, seen_as="line")
     learner = LEARNERS[style.reading]
     return [learner.resize_new(example, anew.size / motif) for example in _inherit_settings(style, anew)]
 

@@ -70,8 +70,8 @@ def read_picture(strokes: Strokes, samples: list[Sample]) -> Picture:
     scale = box_size(points) or 1.0
     lines = [(sample.points - origin) / scale for sample in samples]
     opacities = strokes.runs.split(strokes.point_data.get(OPACITY, np.ones(strokes.runs.total)))
-    colourings = _read_colourings(strokes)
-    fill_groups = _read_fill_groups(strokes)
+    colourings = read_colourings(strokes)
+    fill_groups = read_fill_groups(strokes)
     is_unlined = strokes.flags(UNLINED)
     marks = []
     for index, (line, opacity) in enumerate(zip(lines, opacities, strict=True)):
@@ -97,21 +97,23 @@ def _space_ink(lines: list[Complex2D]) -> list[Complex2D]:
     return [resample(line, count) for line, count in zip(lines, counts, strict=True)]
 
 
-def _read_fill_groups(strokes: Strokes) -> list[int]:
+def read_fill_groups(strokes: Strokes) -> list[int]:
     """Return a number for each stroke, which is 0 if it isn't filled. A fill that has no group gets its own."""
     given = strokes.stroke_data.get(FILL_GROUP, np.zeros(len(strokes), int))
     is_filled = strokes.flags(FILLED) | (given > 0)
     numbers: dict[int, int] = {}
     keys = np.where(given > 0, given, -1 - np.arange(len(strokes))).tolist()
-    return [numbers.setdefault(key, len(numbers) + 1) if fills else 0 for key, fills in zip(keys, is_filled, strict=True)]
+    return [
+        numbers.setdefault(key, len(numbers) + 1) if fills else 0 for key, fills in zip(keys, is_filled, strict=True)
+    ]
 
 
-def _read_colourings(strokes: Strokes) -> list[Colouring | None]:
+def read_colourings(strokes: Strokes, keeps_ink: bool = False) -> list[Colouring | None]:
     """A picture that is all in dark ink has none, and so takes the colour of the stroke that it is put on."""
     given = [colouring or None for colouring in strokes.stroke_data.get(COLOURING, [None] * len(strokes))]
     is_unlined = strokes.flags(UNLINED).tolist()
     shown = [own and own.showing(line=not hides, fill=True) for own, hides in zip(given, is_unlined, strict=True)]
-    return [None] * len(strokes) if all(is_ink(own) for own in set(shown) if own) else shown
+    return [None] * len(strokes) if not keeps_ink and all(is_ink(own) for own in set(shown) if own) else shown
 
 
 def is_ink(colouring: Colouring) -> bool:

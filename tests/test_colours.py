@@ -102,7 +102,9 @@ def test_in_its_own_colour_a_border_fills_with_the_lines_paint(tmp_path):
 
 
 def test_a_plot_has_a_pen_for_each_colour(tmp_path):
-    pens = [stroke for _, stroke, _ in stylize(tmp_path, "--format", "plot") if stroke != "none"]
+    paths = stylize(tmp_path, "--format", "plot")
+    pens = [stroke for _, stroke, _ in paths if stroke != "none"]
+    assert {fill for fill, _, _ in paths} == {"none", LEAF}
     assert set(pens) == {STEM, RIM} and pens == sorted(pens, key=pens.index)
 
 

@@ -10,6 +10,8 @@ from conftest import MODULE
 from scenes import add_drawing, add_material, contents, draw, erase, first, get, pick, put, reopen, sculpt, strokes
 from shapes import circle, wave
 
+import curve_stylize as cs
+
 LINE = wave(3, 0.1)
 SIZE = 0.4
 
@@ -314,6 +316,70 @@ def test_dots_gradients_and_holdouts_are_read_back_as_they_were_made(bpy, art):
     colouring = replace(colouring, second_fill=(0, 0, 1, 1), gradient="radial", line_holdout=True)
     slot = ours("scene.data.palettes").Palette(art).slot_for(colouring)
     assert ours("scene.data.colourings").read_colouring(art.material_slots[slot].material) == colouring
+
+
+def add_fill(bpy, obj, fill_ids, name="Sand"):
+    """Fill those strokes of the first drawing that have an id, in a new material with no line."""
+    slot = add_material(bpy, obj, name)
+    is_filled = np.array(fill_ids) > 0
+    put(first(obj), "material_index", "INT", "CURVE", slot * is_filled)
+    style = obj.material_slots[slot].material.grease_pencil
+    style.fill_color = (1, 1, 0, 1)
+    if bpy.app.version >= (5, 1):
+        put(first(obj), "fill_id", "INT", "CURVE", fill_ids)
+        put(first(obj), "hide_stroke", "BOOLEAN", "CURVE", is_filled)
+    else:
+        style.show_fill, style.show_stroke = True, False
+
+
+def test_a_fill_beside_a_border_follows_no_motif(bpy, ops):
+    obj = add_drawing(bpy, [circle(1), circle(1)])
+    put(first(obj), "cyclic", "BOOLEAN", "CURVE", [True, True])
+    add_fill(bpy, obj, [1, 0])
+    before = state(bpy, obj)
+    for seed in (1, 2):
+        ops.stylize(preset="berries", size=SIZE, seed=seed)
+        assert names(obj)[0] == "Sand" and np.allclose(np.linalg.norm(strokes(first(obj))[0], axis=1), 1, atol=0.01)
+    ops.revert()
+    assert state(bpy, obj) == before
+
+
+def test_a_border_holds_still_over_keys_in_the_same_materials(bpy, ops, art):
+    later = art.data.layers[0].frames.copy(1, 5).drawing
+    sculpt(later, lambda points: points * 1.01)
+    before = contents(later)
+    ops.stylize(preset="berry-vine", size=SIZE)
+    assert get(later, "material_index").tolist() == get(first(art), "material_index").tolist()
+    assert np.allclose(get(later, "position"), get(first(art), "position"), atol=0.05)
+    ops.revert(keys="CURRENT")
+    assert len(art.material_slots) == 5
+    ops.revert()
+    assert contents(later) == before and len(art.material_slots) == 2
+
+
+@pytest.mark.parametrize("preset", ["curls", "berry-vine"])
+def test_a_job_that_fails_leaves_colours_and_materials_as_they_were(bpy, ops, art, monkeypatch, preset):
+    def fail(*_):
+        raise ours("errors").StylizeError("No room")
+
+    ops.stylize(preset="berries", size=SIZE)
+    before = state(bpy, art)
+    monkeypatch.setattr(ours("scene.targets.grease_pencil"), "refresh", fail)
+    with pytest.raises(RuntimeError, match="No room"):
+        ops.stylize(preset=preset, size=SIZE)
+    assert state(bpy, art) == before
+
+
+def test_blender_and_python_learn_the_same_coloured_border(bpy):
+    rings = [circle(0.3, (x, 0)) for x in range(4)]
+    obj = add_drawing(bpy, rings)
+    put(first(obj), "cyclic", "BOOLEAN", "CURVE", [True] * 4)
+    add_fill(bpy, obj, [1, 2, 3, 4])
+    given = cs.Strokes.from_polylines(rings, closed=True, radii=[0.01] * 4, fills="#ffff00")
+    marks = (ours("api").learn(seen(obj)).border.marks, cs.learn(given).border.marks)
+    for one, other in zip(*marks, strict=True):
+        assert (one.colouring.line, one.colouring.fill) == (None, other.colouring.fill) == (None, (1, 1, 0, 1))
+        assert one.fill_group == other.fill_group > 0 and np.allclose(one.points, other.points, atol=1e-3)
 
 
 def test_a_half_tint_is_learned_as_it_shows_and_a_curve_in_its_colour(bpy, art):

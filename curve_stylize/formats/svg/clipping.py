@@ -49,8 +49,8 @@ def clip_strokes(document: Document, strokes: Strokes) -> Strokes:
             part = _cut(document, part, area)
         parts.append(part)
     shown = sort_by_shape(parts)
-    remaining = np.unique(shown.stroke_data[SHAPE])
-    if count := len(np.setdiff1d(strokes.stroke_data[SHAPE], remaining)):
+    remaining = np.unique(document.find_originals(shown.stroke_data[SHAPE]))
+    if count := len(np.setdiff1d(document.find_originals(strokes.stroke_data[SHAPE]), remaining)):
         document.lost["shape that is off the page or clipped away"] = count
     if count := int(leaves_page[remaining].sum()):
         document.lost["the part of a shape that is off the page"] = count

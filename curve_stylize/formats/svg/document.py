@@ -82,6 +82,10 @@ class Document:
             if index in self.inks:
                 self.shapes[index].paint["stroke"] = self.inks[index]
 
+    def find_originals(self, shapes: Ints) -> Ints:
+        """Return the same indices, but for a shape that was added, that of the one it stands in."""
+        return np.array([self.parents.get(index, index) for index in shapes.tolist()], int)
+
     def colour(self, shape: Shape, part: str) -> Colour | None:
         """Return the colour of its "fill" or "stroke". A gradient gives its mean."""
         paint = shape.paint[part]

@@ -8,7 +8,7 @@ import numpy as np
 from ...geometry.runs import Runs
 from ...geometry.travel import plan_travel
 from ...geometry.vectors import as_complex
-from ...strokes import FILLED, UNLINED, Strokes
+from ...strokes import FILLED, IS_MARK, UNLINED, Strokes
 from . import xml
 from .cascade import add_style
 from .clipping import clip_strokes, sort_by_shape
@@ -70,7 +70,10 @@ def _order_lines(document: Document, strokes: Strokes) -> Strokes:
     is_filled = strokes.flags(FILLED)
     is_lined = np.array([shape.paint["stroke"] != "none" for shape in document.shapes])[shape_index]
     is_lined &= ~is_filled | (strokes.runs.max(strokes.radius) > 0)
-    fills = strokes.select(is_filled & ~np.isin(shape_index, shape_index[is_lined]))
+    original = document.find_originals(shape_index)
+    has_line = np.isin(shape_index, shape_index[is_lined])
+    has_line |= ~strokes.flags(IS_MARK) & np.isin(original, original[is_lined])  # a fill under a border
+    fills = strokes.select(is_filled & ~has_line)
     parts = [replace(fills, radius=np.zeros(fills.runs.total))]
 
     lines = strokes.with_stroke_data(**{FILLED: np.zeros(len(strokes), bool)}).select(is_lined)

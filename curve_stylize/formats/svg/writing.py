@@ -35,7 +35,7 @@ def write_svg_text(
         widen_filters(document, strokes)
         strokes = separate_marks(document, grow_page(document, strokes), with_elements=True)
         if timing and not isinstance(timing, Playback):
-            timing = [timing[document.parents.get(index, index)] for index in range(len(document.shapes))]
+            timing = [timing[index] for index in document.find_originals(np.arange(len(document.shapes)))]
         if centre_lines:
             strokes = prepare_plot(document, strokes, is_animated=bool(timing))
     if len(strokes):

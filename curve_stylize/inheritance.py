@@ -16,11 +16,20 @@ def copy_stroke_data(sources: Strokes, result: Strokes) -> Strokes:
         stroke_data[FILLED] = result.flags(FILLED)
     is_mark = result.flags(IS_MARK)
     if is_mark.any():
-        stroke_data |= _keep_learned_paint(stroke_data, result, is_mark)
+        stroke_data |= _merge_paint(stroke_data, result, is_mark)
     return replace(result, stroke_data=stroke_data)
 
 
-def _keep_learned_paint(inherited: dict[str, Array], result: Strokes, is_mark: Bools) -> dict[str, Array]:
+def keep_learned_paint(carried: Strokes, marks: Strokes) -> Strokes:
+    """Return the `carried` copies of some results with the colours and fills of those among them that are `marks`."""
+    is_mark = marks.flags(IS_MARK)
+    if not is_mark.any():
+        return carried
+    paint = _merge_paint(dict(carried.stroke_data), marks, is_mark)
+    return carried.with_stroke_data(**paint, **{FILLED: carried.flags(FILLED) & ~is_mark})
+
+
+def _merge_paint(inherited: dict[str, Array], result: Strokes, is_mark: Bools) -> dict[str, Array]:
     own = result.stroke_data
     kept = {name: np.where(is_mark, own[name], inherited.get(name, own[name])) for name in (FILL_GROUP, UNLINED)}
     colouring = np.where(is_mark, own[COLOURING], inherited.get(COLOURING, 0))

@@ -371,7 +371,9 @@ def test_a_job_that_fails_leaves_colours_and_materials_as_they_were(bpy, ops, ar
 
 
 def test_blender_and_python_learn_the_same_coloured_border(bpy):
-    rings = [circle(0.3, (x, 0)) for x in range(4)]
+    rings = [
+        np.array([[-0.25, -0.25], [0.25, -0.125], [0.125, 0.375], [-0.25, 0.25]]) + np.array([x, 0]) for x in range(4)
+    ]
     obj = add_drawing(bpy, rings)
     put(first(obj), "cyclic", "BOOLEAN", "CURVE", [True] * 4)
     add_fill(bpy, obj, [1, 2, 3, 4])

@@ -12,6 +12,7 @@ from ..geometry.planes import Planes, axes_facing, planes_of
 from ..geometry.runs import Runs
 from ..geometry.smoothing import blur
 from ..geometry.vectors import TINY, as_complex, as_vectors, dot, unit
+from ..inheritance import keep_learned_paint
 from ..strokes import NORMAL, OPACITY, Strokes
 from .matching import stroke_axes
 
@@ -86,7 +87,7 @@ class Warp:
             if OPACITY in self.old.point_data:
                 gain = gain / (on_old.read(self.old.point_data[OPACITY]) + TINY)
             data[OPACITY] = moved.point_data.get(OPACITY, 1.0) * gain
-        moved = replace(moved, closed=results.closed, source=results.source)
+        moved = keep_learned_paint(replace(moved, closed=results.closed, source=results.source), results)
         moved = moved.with_values(radius=radius, time=results.time, **data)
         return _reverse(moved, self.way[results.source] < 0)  # each runs the way that its new source was drawn
 

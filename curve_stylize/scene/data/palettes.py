@@ -103,7 +103,8 @@ class Palette:
     def tidy_later(self) -> None:
         """When the job has succeeded, remove the slots that we added and no stroke uses, and their materials."""
         planned, key = found_so_far(), (Palette, self._data)
-        if has_item(self._data, PALETTE) and key not in planned:
+        is_in_use = has_item(self._data, PALETTE) or any(held and held.get(COLOURING_KEY) for held in self.materials)
+        if is_in_use and key not in planned:
             planned[key] = True
             at_the_end(self._tidy)
 
@@ -124,14 +125,14 @@ class Palette:
         for slot in reversed(range(len(materials))):
             if materials[slot] in idle:
                 self._data.materials.pop(index=slot)
-        if idle and self.materials == [None]:
+        if idle and self._data.materials[:] == [None]:
             self._data.materials.pop()
         for material in sorted(idle, key=lambda material: not material.get(PLAIN_MATERIAL)):
             if has_item(material, COLOURING_KEY) or has_item(material, PLAIN_MATERIAL):
                 discard_if_unused(material)
         kept = {name: held for name, held in entries.items() if name in numbers or name.startswith(_ADDED)}
         kept = {name: held for name, held in kept.items() if name in numbers or held in self.materials}
-        if kept != plain_value(self._data[PALETTE]) or not kept:
+        if (kept or None) != plain_value(self._data.get(PALETTE)):
             assign_item(self._data, PALETTE, kept or None)
 
     def _find_used(self) -> tuple[set[int], set[str]]:

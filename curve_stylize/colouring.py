@@ -1,11 +1,8 @@
 """What a stroke is drawn with, in a form that can travel in a preset."""
 
-import re
-from collections.abc import Iterable, Sequence, Sized
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from math import isfinite
-from numbers import Real
-from typing import Any
 
 import numpy as np
 
@@ -16,7 +13,6 @@ Colour = tuple[float, ...]
 """Linear red, green and blue, and alpha."""
 
 _CHOICES = {"tip": ("line", "dots", "squares"), "gradient": ("linear", "radial")}
-_HEX = re.compile(r"#[0-9a-fA-F]{6}([0-9a-fA-F]{2})?")
 _WIDEST_SPACING = 1000  # dot widths; more can only be a slip
 _DECIMALS = 5  # finer than a screen shows, and coarser than what Blender's single floats lose
 
@@ -44,7 +40,7 @@ class Colouring:
     def __post_init__(self) -> None:
         for part in ("line", "fill", "second_fill"):
             if (given := getattr(self, part)) is not None:
-                object.__setattr__(self, part, _check_colour(given))
+                object.__setattr__(self, part, check_colour(given))
         if not isinstance(self.name, str):
             raise StylizeError("A material's name must be text")
         for field, choices in _CHOICES.items():
@@ -69,7 +65,7 @@ class Colouring:
         return tuple((first + second) / 2 for first, second in zip(self.fill, self.second_fill, strict=True))
 
 
-def _check_colour(given: Iterable[float]) -> Colour:
+def check_colour(given: Iterable[float]) -> Colour:
     try:
         colour = () if isinstance(given, str) else tuple(round(float(channel), _DECIMALS) for channel in given)
     except (TypeError, ValueError, OverflowError):
@@ -77,27 +73,6 @@ def _check_colour(given: Iterable[float]) -> Colour:
     if len(colour) != 4 or not all(isfinite(channel) and channel >= 0 for channel in colour):
         raise StylizeError("A colour needs four numbers, none below 0: red, green, blue and alpha")
     return colour
-
-
-def read_given_colours(given: Any, count: int, name: str) -> Sequence[Colour | None]:
-    """For `count` strokes, from one colour or one each: "#rrggbb", "#rrggbbaa", 3 or 4 linear numbers, or None."""
-    is_many = not (given is None or isinstance(given, str | Real)) and not (len(given) and isinstance(given[0], Real))
-    if not is_many:
-        return [_read_given_colour(given)] * count
-    if len(given) != count:
-        raise StylizeError(f"There are {count} strokes but {name} for {len(given)}")
-    return [_read_given_colour(colour) for colour in given]
-
-
-def _read_given_colour(given: Any) -> Colour | None:
-    if given is None:
-        return None
-    if isinstance(given, str):
-        if not _HEX.fullmatch(given):
-            raise StylizeError(f"A colour in text must be like #ff8800 or #ff880080, not {given!r}")
-        given = to_linear(np.array(list(bytes.fromhex(given[1:]))) / 255)
-    is_opaque = isinstance(given, Sized) and len(given) == 3
-    return _check_colour([*np.ravel(np.array(given, object)), 1] if is_opaque else given)
 
 
 def as_column(colourings: Iterable[Colouring | None]) -> Array:

@@ -9,10 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .arrays import Array, Bools, Floats, Ints
-from .colouring import Colouring, as_column, read_given_colours
-from .errors import StylizeError
 from .geometry.arc_length import ArcLength, CurveSamples
 from .geometry.runs import Runs
+from .given import read_flags, read_paint, read_point_values, read_points
 
 OPACITY = "opacity"
 """Point data, 1 where absent."""
@@ -99,24 +98,25 @@ class Strokes:
         `colours` and `fills` are one colour for all, or one or None for each: "#rrggbb", or linear RGB or RGBA. Strokes
         with one number above 0 in `fill_groups` make one fill, in which an inner one is a hole.
         """
-        points = [_as_points(line, index) for index, line in enumerate(lines)]
+        points = [read_points(line, index) for index, line in enumerate(lines)]
         runs = Runs.of([len(line) for line in points])
         positions = np.zeros((runs.total, 3))
         for start, line in zip(runs.first.tolist(), points, strict=True):
             positions[start : start + len(line), : line.shape[1]] = line
         stroke_data = {}
         if filled is not None:
-            stroke_data[FILLED] = _per_stroke(filled, runs, "filled")
+            stroke_data[FILLED] = read_flags(filled, runs, "filled")
         if lined is not None:
-            stroke_data[UNLINED] = ~_per_stroke(lined, runs, "lined")
+            stroke_data[UNLINED] = ~read_flags(lined, runs, "lined")
         if not (colours is None and fills is None and fill_groups is None):
-            stroke_data = _with_colours(stroke_data, runs, colours, fills, fill_groups)
+            paint = read_paint(runs, colours, fills, fill_groups, stroke_data.get(FILLED), stroke_data.get(UNLINED))
+            stroke_data = dict(zip((COLOURING, FILL_GROUP, FILLED, UNLINED), paint, strict=True))
         return cls(
             positions=positions,
             offsets=runs.offsets,
-            closed=_per_stroke(False if closed is None else closed, runs, "closed"),
-            radius=_per_point(radii, runs, "radii"),
-            time=_per_point(times, runs, "times"),
+            closed=read_flags(False if closed is None else closed, runs, "closed"),
+            radius=read_point_values(radii, runs, "radii"),
+            time=read_point_values(times, runs, "times"),
             pattern=np.arange(len(runs)),
             source=np.arange(len(runs)),
             stroke_data=stroke_data,
@@ -236,56 +236,3 @@ def join_columns(
         return np.full((rows, *like.shape[1:]), defaults.get(name, 0), like.dtype)
 
     return {name: np.concatenate([column_of(table, rows, name) for table, rows in tables]) for name in columns}
-
-
-def _as_points(line: ArrayLike, index: int) -> Floats:
-    try:
-        points = np.asarray(line, float)
-    except (TypeError, ValueError) as error:
-        raise StylizeError(f"Stroke {index} is not an array of numbers") from error
-    if points.ndim != 2 or points.shape[1] not in (2, 3) or not len(points):
-        raise StylizeError(f"Stroke {index} needs shape (n, 2) or (n, 3) and at least one point, not {points.shape}")
-    return points
-
-
-def _per_stroke(given: ArrayLike, runs: Runs, name: str) -> Bools:
-    flags = np.asarray(given, bool)
-    if flags.shape not in ((), (len(runs),)):
-        raise StylizeError(f"There are {len(runs)} strokes but {flags.size} {name} flags")
-    return np.broadcast_to(flags, len(runs)).copy()
-
-
-def _with_colours(
-    flags: Mapping[str, Array], runs: Runs, colours: Any, fills: Any, groups: ArrayLike | None
-) -> dict[str, Array]:
-    """Return stroke data, with the `flags` that were given. A stroke that has only a fill colour shows no line."""
-    count = len(runs)
-    lines = read_given_colours(colours, count, "colours")
-    fills = read_given_colours(fills, count, "fills")
-    group = np.zeros(count, int) if groups is None else np.asarray(groups)
-    if group.shape != (count,) or (count and (group.dtype.kind not in "iu" or group.min() < 0)):
-        raise StylizeError(f"fill_groups needs a whole number from 0 up for each of the {count} strokes")
-    has_line, has_fill = (np.array([colour is not None for colour in part], bool) for part in (lines, fills))
-    is_filled = flags.get(FILLED, has_fill | (group > 0))
-    is_unlined = is_filled & flags.get(UNLINED, has_fill & ~has_line)
-    colourings = (
-        Colouring(line=line or fill, fill=fill or line).showing(line=not unlined, fill=filled) if line or fill else None
-        for line, fill, unlined, filled in zip(lines, fills, is_unlined, is_filled, strict=True)
-    )
-    group = np.where(group > 0, group, group.max(initial=0) + 1 + np.arange(count)) * is_filled
-    return {COLOURING: as_column(colourings), FILL_GROUP: group, FILLED: is_filled, UNLINED: is_unlined}
-
-
-def _per_point(per_line: Iterable[ArrayLike | None] | None, runs: Runs, name: str) -> Floats:
-    flat = np.full(runs.total, np.nan)
-    if per_line is None:
-        return flat
-    given = list(per_line)
-    if len(given) != len(runs):
-        raise StylizeError(f"There are {len(runs)} strokes but {name} for {len(given)}")
-    for index, (values, target) in enumerate(zip(given, runs.split(flat), strict=True)):
-        if values is not None:
-            if np.shape(values) not in ((), target.shape):
-                raise StylizeError(f"Stroke {index} has {len(target)} points but {np.size(values)} {name}")
-            target[:] = values
-    return flat

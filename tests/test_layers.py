@@ -23,6 +23,7 @@ LAYERS = {
         arrays errors
         colouring parts randomness settings
         geometry
+        given
         strokes
         inheritance pace preparation reuse
         calligraphy style

@@ -384,6 +384,15 @@ def test_blender_and_python_learn_the_same_coloured_border(bpy):
         assert one.fill_group == other.fill_group > 0 and np.allclose(one.points, other.points, atol=1e-3)
 
 
+def test_a_border_whose_materials_are_locked_is_skipped(bpy, ops, art):
+    ops.stylize(preset="berries", size=SIZE)
+    for name in ("Leaf", "Berry"):
+        bpy.data.materials[name].grease_pencil.lock = True
+    before = state(bpy, art)
+    ops.stylize(preset="curls")
+    assert state(bpy, art) == before
+
+
 def test_a_half_tint_is_learned_as_it_shows_and_a_curve_in_its_colour(bpy, art):
     put(first(art), "vertex_color", "FLOAT_COLOR", "POINT", np.tile([1.0, 0, 0, 0.5], (len(LINE), 1)))
     assert looks(art) == {((0.5, 0, 0, 1), None)}

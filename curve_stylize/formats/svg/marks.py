@@ -6,7 +6,7 @@ import numpy as np
 
 from ...arrays import Ints
 from ...colouring import Colour, Colouring, to_srgb
-from ...strokes import COLOURING, FILL_GROUP, FILLED, IS_MARK, OPACITY, UNLINED, Strokes
+from ...strokes import COLOURING, FILL_GROUP, FILLED, IS_MARK, UNLINED, Strokes
 from . import xml
 from .colours import format_colour
 from .document import SHAPE, Document
@@ -27,14 +27,13 @@ def separate_marks(document: Document, strokes: Strokes, with_elements: bool) ->
     marked = set(data[SHAPE][is_mark].tolist())
     if with_elements:
         document.clear_shapes(np.unique(data[SHAPE]))
-    opacity = strokes.runs.mean(strokes.point_data.get(OPACITY, np.ones(strokes.runs.total)))
     leaders, part = np.unique(_find_leaders(strokes), return_inverse=True)
     first_new = len(document.shapes)
     for row in leaders.tolist():
         parent = int(data[SHAPE][row])
         shape = document.shapes[parent]
         if is_mark[row]:
-            shape = _paint_mark(shape, data[COLOURING][row] or None, data[FILL_GROUP][row] > 0, opacity[row])
+            shape = _paint_mark(shape, data[COLOURING][row] or None, data[FILL_GROUP][row] > 0)
         if with_elements and parent in marked:
             shape = replace(shape, element=xml.add(shape.element, "g"))
         document.parents[len(document.shapes)] = parent
@@ -67,8 +66,8 @@ def _find_leaders(strokes: Strokes) -> Ints:
     return np.array(leaders)
 
 
-def _paint_mark(shape: Shape, colouring: Colouring | None, is_filled: bool, opacity: float) -> Shape:
-    """With no `colouring`, it is all in the paint of the shape's line. `opacity` is the mark's own."""
+def _paint_mark(shape: Shape, colouring: Colouring | None, is_filled: bool) -> Shape:
+    """With no `colouring`, it is all in the paint of the shape's line."""
     line = fill = (shape.paint["stroke"], parse_opacity(shape.paint["stroke-opacity"]))
     current_parts = ("stroke", "fill") if "stroke" in shape.current_parts and not colouring else ()
     if colouring:
@@ -78,7 +77,7 @@ def _paint_mark(shape: Shape, colouring: Colouring | None, is_filled: bool, opac
         "stroke": line[0],
         "stroke-opacity": f"{line[1]:.3g}",
         "fill": fill[0] if is_filled else "none",
-        "fill-opacity": f"{fill[1] * min(opacity, 1):.3g}",
+        "fill-opacity": f"{fill[1]:.3g}",
     }
     return replace(shape, paint=shape.paint | _MARK_PAINT | paint, current_parts=current_parts)
 

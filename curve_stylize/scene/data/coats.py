@@ -101,6 +101,11 @@ def take_off_coats(obj: Object, table: AttributeTable) -> AttributeTable:
     return replace(bare, types={name: kind for name, kind in table.types.items() if name not in lent})
 
 
+def with_shown_slots(table: AttributeTable) -> AttributeTable:
+    """For a table with its coats off: with the materials that show."""
+    return table.with_curves(**{_SLOT: table.curves.get(COAT + _SLOT, table.curve(_SLOT))})
+
+
 def _find_own_slots(obj: Object, table: AttributeTable, is_coated: Bools) -> tuple[Ints, Bools]:
     """Return (strokes,) twice: the slots under the coats, and whether the artist has put that material on the mark.
 
@@ -191,13 +196,12 @@ def _make_coats(palette: Palette, marks: AttributeTable, before: AttributeTable 
     is_filled = marks.curve(ASKED_FILL) > 0
     if HAS_FILL_IDS:
         coat |= {"fill_id": -marks.curve(ASKED_FILL), "hide_stroke": are_unlined(marks)}
-        is_filled[:] = True
     runs = marks.runs
     is_own = marks.curve(LEARNED) == OWN_FILL
     tint = np.where(runs.repeat(is_own)[:, None], _read(marks, _COLOUR), _read(marks, TINT, _COLOUR))
     cover = runs.mean(tint[:, 3:])
     coat["fill_color"] = np.hstack([runs.mean(tint[:, :3] * tint[:, 3:]) / (cover + TINY), cover])
-    coat["fill_opacity"] = runs.mean(marks.point("opacity")).clip(0, 1) * is_filled
+    coat["fill_opacity"] = is_filled | HAS_FILL_IDS  # without fill ids, a material fills all its strokes
     return coat | place_gradients(marks)
 
 

@@ -18,7 +18,7 @@ from ..journal import on_rollback
 from ..schema import MATERIAL_TOKENS
 from ..transaction import Transaction
 from .attribute_table import WEIGHT, AttributeTable
-from .coats import make_ready, take_off_coats
+from .coats import make_ready, take_off_coats, with_shown_slots
 from .colourings import read_colours
 from .conversion import Space, to_strokes
 from .evaluation import with_weights
@@ -146,8 +146,9 @@ class Drawing:
 
     def are_editable(self, table: AttributeTable) -> Bools:
         """Return (strokes,): whether each one's material lets it be changed."""
-        paint = paints(self.obj, table)
-        return ~(paint.hidden | (paint.locked & (not self.layer.ignore_locked_materials)))
+        own, shown = (paints(self.obj, each) for each in (table, with_shown_slots(table)))
+        is_locked = (own.locked | shown.locked) & (not self.layer.ignore_locked_materials)
+        return ~(own.hidden | shown.hidden | is_locked)
 
 
 def _is_one_line(table: AttributeTable) -> bool:

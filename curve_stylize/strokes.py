@@ -103,7 +103,7 @@ class Strokes:
         positions = np.zeros((runs.total, 3))
         for start, line in zip(runs.first.tolist(), points, strict=True):
             positions[start : start + len(line), : line.shape[1]] = line
-        stroke_data = {}
+        stroke_data: dict[str, Array] = {}
         if filled is not None:
             stroke_data[FILLED] = read_flags(filled, runs, "filled")
         if lined is not None:

@@ -165,7 +165,7 @@ def learn(
     reading: str = "pattern",
     seen_as: str | None = None,
 ) -> Style:
-    """Learn whatever the strokes show, with its pressure, opacity, colours and fills. Warn if it doesn't look like them.
+    """Learn what the strokes show, with its pressure, opacity, colours and fills. Warn if it doesn't look like them.
 
     `reading` is "pattern", "outline" or "shape". The other options are for a pattern. Each of `guides` stands for the
     examples nearest to it. An `absolute` pattern stays upright, where others turn with the line. It is `seen_as` a

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from .arrays import Complex2D, Floats
+from .arrays import Complex2D, Floats, Ints
 from .errors import StylizeError
 from .geometry.polyline import arc_lengths, resample
 from .geometry.vectors import TINY, as_complex, as_vectors, unit
@@ -19,14 +19,14 @@ from .style.learning.samples import flatten
 from .style.readings.registry import reading_of
 from .style.readings.sample_lines import ALONG, draw_oval
 
-LEAST_RESEMBLANCE = 0.6
-"""Styles that look right score 0.7 or more, and a row of hearts that is read as a wiggle under 0.5."""
+LEAST_RESEMBLANCE = 0.55
+"""Styles that look right mostly score over 0.75, and a row of hearts that is read as a wiggle about 0.2."""
 _SHORTEST_GUIDE = 8  # motifs; on a shorter one they would shrink, and be too few to measure
 _MOST_GUIDES = 6  # enough to check a style by
 _INK_POINTS = 3000  # to measure a drawing by
 _GUIDE_POINTS = 1000  # along each guide, to measure distances to
 _UNSEEN_REACH = 0.03  # motifs; two drawings that differ by less in their distance from the guide look alike
-_LIFT_SPACING = 4  # motifs; pen lifts that are rarer than this are the ends of the examples
+_UNSEEN_LIFTS = 0.7  # in one motif; the same for pen lifts, of which a stray tap is one
 
 _PREVIEW_RING = 0.27  # its radius, in a preview that is 1 wide
 _PREVIEW_ZOOM = 2.0  # times the automatic size, since a preview is small
@@ -68,8 +68,11 @@ class Proposal:
         redrawn = apply(plain, learned_recipe(style).changed(size=style.size, whole_drawing=False, ink=False))
         lines = [as_complex(line) for line in redrawn.polylines()]
         lines = [np.append(line, line[0]) if ring else line for line, ring in zip(lines, redrawn.closed, strict=True)]
-        drawn, made = _measure(self.lines, guides, style.size), _measure(lines, longer, style.size)
-        return float((np.minimum(drawn, made) / np.maximum(drawn, made)).min())
+        pair_off = len(self.lines) == len(guides)
+        drawn = _measure(self.lines, guides, np.arange(len(guides)) if pair_off else None, style.size)
+        made = _measure(lines, longer, redrawn.source, style.size)
+        ratios = np.minimum(drawn, made) / np.maximum(drawn, made)
+        return float(ratios[:-1].min() if style.border else ratios.min())  # a border lifts the pen just as was drawn
 
     @property
     def resembles(self) -> bool:
@@ -109,7 +112,7 @@ class Proposals:
         self._proposals = {own: Proposal(own, lines) for own in self._interpretations}
 
     def choose(self, seen_as: str | None = None) -> Proposal:
-        """By default the likeliest. If that doesn't resemble the examples, another that they speak for and that does."""
+        """By default the likeliest. If that doesn't resemble the examples, the next with evidence that does."""
         chosen = self._proposals[choose(self._interpretations, seen_as)]
         if seen_as or chosen.resembles:
             return chosen
@@ -158,8 +161,11 @@ def _lengthen(guide: Complex2D, least: float) -> Complex2D:
     return np.append(guide, guide[-1] + missing * unit(np.diff(resample(guide, 16)))[-1])
 
 
-def _measure(lines: list[Complex2D], guides: list[Complex2D], motif: float) -> Floats:
-    """Return (3,), each above 0: ink and pen lifts for each motif of guide, and the ink's distance from the guide."""
+def _measure(lines: list[Complex2D], guides: list[Complex2D], owners: Ints | None, motif: float) -> Floats:
+    """Return (3,), each above 0: the ink in a length of guide, its distance from that, and the lifts of the pen.
+
+    `owners` (lines,) says which guide each line is on. Without it, each point is on the nearest.
+    """
     from scipy.spatial import KDTree
 
     guide_length = sum(arc_lengths(guide)[-1] for guide in guides)
@@ -167,9 +173,17 @@ def _measure(lines: list[Complex2D], guides: list[Complex2D], motif: float) -> F
     counts = (_INK_POINTS * lengths / (lengths.sum() + TINY)).astype(int) + 1
     ink = np.concatenate([resample(line, count) for line, count in zip(lines, counts, strict=True)])
     nodes = np.concatenate([resample(guide, _GUIDE_POINTS) for guide in guides])
-    reach = np.median(KDTree(as_vectors(nodes)).query(as_vectors(ink))[0]) / motif
-    lifts = len(lines) * motif / guide_length
-    return np.array([lengths.sum() / guide_length, reach, lifts]) + [TINY, _UNSEEN_REACH, 1 + 1 / _LIFT_SPACING]
+    # Guides may overlap, so each is given a depth of its own, with its lines.
+    depth = 0.0 if owners is None else guide_length
+    node_depths = depth * np.repeat(np.arange(len(guides)), _GUIDE_POINTS)
+    ink_depths = 0.0 if owners is None else depth * np.repeat(owners, counts)
+    distances, nearest = KDTree(as_vectors(nodes, node_depths)).query(as_vectors(ink, ink_depths))
+    # What lies past a guide's ends has been trimmed off, and is no part of the style.
+    is_beside = ~np.isin(nearest % _GUIDE_POINTS, (0, _GUIDE_POINTS - 1))
+    reach = distances[is_beside].sum() / max(is_beside.sum(), 1) / motif
+    ink_length = lengths.sum() * is_beside.mean()
+    lifts = max(len(lines) - len(guides), 0) * motif / guide_length
+    return np.array([ink_length / guide_length + TINY, reach + _UNSEEN_REACH, lifts + _UNSEEN_LIFTS])
 
 
 def draw_preview(style: Style) -> Strokes:

@@ -29,7 +29,7 @@ GUIDES = "guide"
 def pick_strokes(
     objects: Iterable[Object], guides: bool = False, originals: bool = False, last: int = 1
 ) -> Strokes | None:
-    """Selected strokes in Edit Mode, the `last` ones drawn in Draw Mode, and otherwise all; or else all their guides."""
+    """Selected strokes in Edit Mode, the `last` ones drawn in Draw Mode, and otherwise all; or all their guides."""
     parts = []
     for obj in objects:
         is_guide = obj.name.casefold().startswith(GUIDES)

@@ -24,7 +24,7 @@ _LEAST_PRESS = 0.15  # of its mean width; a smaller change is no pattern
 # Swings from side to side, of which a repeat has two.
 _FEWEST_SWINGS = 5
 _FEWEST_CURVED_SWINGS = 9  # round a bend
-_FEWEST_RING_SWINGS = 30  # a cloud or a flower has fewer
+_FEWEST_RING_SWINGS = 36  # a cloud or a flower has fewer
 _FEWEST_WINDING_SWINGS = 44  # about its own smoothed course, in which a corner counts for several
 
 # Height over length, along its axis.

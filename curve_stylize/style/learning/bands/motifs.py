@@ -22,6 +22,7 @@ _MOST_COMPARED = 24  # motifs; enough for a median
 _FRAGMENT = 0.55  # of a usual motif's size; anything smaller is a part of its neighbour
 _NARROW_GAP = 0.4  # of the row's wide gaps; a narrower one may lie inside a motif
 _WIDEST_JOINED = 1.25  # times a usual motif's size, for two parts that are joined across a narrow gap
+_HALF = 0.7  # of a usual motif's width; two neighbours that are both narrower may be the halves of one
 _CLEARLY_NEARER = 0.6  # a fragment goes with the motif before it, unless the gap after it is this much smaller
 _SHORTEST_RUN = 1.7  # in its heights; a shorter run of touching strokes is one motif
 _OVERLAPS = (0.12, 0.3, 0.48)  # of the narrower one's width, by which neighbours may overlap: touching, up to chained
@@ -137,7 +138,9 @@ def _join_across_narrow_gaps(row: list[Motif]) -> list[Motif]:
         narrow = _NARROW_GAP * np.quantile(gaps, 0.8, method="higher")
         widest = _WIDEST_JOINED * max(motif.size for motif in row)
         spans = np.array([after.right - before.left for before, after in pairwise(row)])
-        can_join = (gaps < narrow) & (spans < widest) & (narrow > 0)
+        widths = np.array([motif.width for motif in row])
+        are_halves = np.maximum(widths[:-1], widths[1:]) < _HALF * np.median(widths)
+        can_join = ((gaps < narrow) | (are_halves & (gaps <= np.median(gaps)))) & (spans < widest) & (narrow > 0)
         if not can_join.any():
             break
         first = int(np.where(can_join, gaps, np.inf).argmin())
@@ -148,9 +151,7 @@ def _join_across_narrow_gaps(row: list[Motif]) -> list[Motif]:
 def measure_difference(shapes: Sequence[Complex2D]) -> float:
     """How far a typical one of two or more shapes is from the likest of its neighbours, in its size. See ALIKE."""
     shapes = shapes[:_MOST_COMPARED]
-    centred = [
-        shape[np.linspace(0, len(shape) - 1, _SHAPE_POINTS).astype(int)] - box_centre(shape) for shape in shapes
-    ]
+    centred = [shape[np.linspace(0, len(shape) - 1, _SHAPE_POINTS).astype(int)] - box_centre(shape) for shape in shapes]
     nearest = np.full(len(shapes), np.inf)
     for step in (1, 2):  # two things may take turns
         for index, (one, other) in enumerate(zip(centred, centred[step:], strict=False)):

@@ -13,7 +13,7 @@ GROUPS = {
     "Pens": "ink brush broad-nib copperplate gothic angular marker graffiti loose-sketch dry-brush pencil-sketch rough-ink",
     "Lines": "curls zigzag saw scallops hatching stitches cross-stitch barbed-wire torn-paper coastline skyline",
     "Nature": "cloud smoke flame sun lightning water waves grass foliage bark fur landscape",
-    "Borders": "vine rope",
+    "Borders": "hearts stars flowers ivy bunting fairy-lights lace chain braid footprints paw-prints vine rope",
     "Shapes": "clean-up shapes leaves oak holly vehicle",
 }
 """The bundled presets, in the gallery's order."""

@@ -13,7 +13,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
-from authoring import coast, lines, marks, skyline, vehicle, wholes
+from authoring import borders, coast, lines, marks, skyline, vehicle, wholes
 
 import curve_stylize as cs
 from curve_stylize.formats.presets import short_preset_text, style_text
@@ -162,6 +162,10 @@ def main() -> None:
             else cs.Style(examples=(made,) if isinstance(made, Example) else tuple(made))
         )
         write(name, style.changed(**reading), description, settings)
+    for name, (draw, description, proportion) in borders.BORDERS.items():
+        picture = list(draw(np.random.default_rng(zlib.crc32(name.encode()))))
+        style = cs.learn(borders.as_strokes(picture, name.replace("-", " ").title()))
+        write(name, style.changed(proportion=proportion), description, _LEARNED_WIDTH)
     shore = coast.coastline(Path(sys.argv[1])) if sys.argv[1:] else bundled_style("coastline")
     write(
         "coastline",

@@ -186,3 +186,12 @@ def test_a_border_survives_a_preset_file(tmp_path):
 def test_a_damaged_border_is_refused(parts, cause):
     with pytest.raises(cs.StylizeError, match=cause):
         Border(**{"marks": row(FLAG).marks, "cuts": np.arange(2.0), **parts})
+
+
+def test_strands_meet_where_another_line_crosses_them():
+    result = lay(twist(), 9 * U + 0j, 3.7 - 4j + 8j * U)
+    red = [shape for shape, own in zip(shapes_of(result), result.stroke_data[COLOURING], strict=True) if own == RED]
+    ends = np.array([shape[[0, -1]] for shape in red]).ravel()
+    is_line_end = np.abs(ends[:, None] - [0, 9, 3.7 - 4j, 3.7 + 4j]).min(axis=1) < 1e-6
+    gaps = np.sort(np.abs(ends[:, None] - ends), axis=1)[:, 1]
+    assert is_line_end.sum() == 4 and len(red) > 2 and gaps[~is_line_end].max() < 1e-6

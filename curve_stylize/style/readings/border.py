@@ -22,6 +22,8 @@ _MOTIFS_ACROSS = 2.5  # the fewest across a stroke, until the motif is at its sm
 _SMALLEST_MOTIF = 0.45  # sizes
 _SMALLEST_STROKE = 0.9 + JUST_OFF_ROUND  # sizes across; a smaller one is a detail, such as an eye
 _SCRIBBLE_LENGTH = 5 + OFF_ROUND  # extents; a small stroke that is longer is shading, which a border would blot
+_MOST_SIZES_A_DRAWING = 14  # or a shape that is several motifs across would count as a detail, and stay plain
+_LEAST_SCALE = 0.65  # on a stretch that is shorter than a tile; a smaller motif would look like a speck
 _TIGHTEST_ROW = 0.92  # of its length, to which a loose row's gaps may close before its motifs shrink
 
 _SWATCH_RING = 0.34  # its radius
@@ -54,7 +56,7 @@ class BorderReading(Reading):
             grows=True,  # a picture has an upper side
             reads_gestures=False,
             flip=settings.flip,
-            sizes_a_drawing=1 / style.proportion,
+            sizes_a_drawing=min(1 / style.proportion, _MOST_SIZES_A_DRAWING),
             motif_lengths=self.motif_lengths,
             plain_channels={},
         )
@@ -68,7 +70,7 @@ class BorderReading(Reading):
         band = Band(segment_guides(local, arc), arc.closed, model.tiles)
         steps = space_tiles(model, band, lines.stroke_seeds, settings)
 
-        scale = np.minimum(steps.fit / (_TIGHTEST_ROW if model.tiles.is_loose else 1), 1)
+        scale = np.clip(steps.fit / (_TIGHTEST_ROW if model.tiles.is_loose else 1), _LEAST_SCALE, 1)
         splices = Splices(model, band, steps) if model.tiles.strand_count else None
         parts = []
         if splices:

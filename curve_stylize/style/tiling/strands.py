@@ -22,8 +22,8 @@ class Splices:
         self.goes_on_as: Ints = model.link_strands(steps.tile, steps.tile[self._following])
         self.piece: Ints = steps.tile[:, None] * tiles.strand_count + np.arange(tiles.strand_count)
 
-    def ease(self, values: Array, step: Ints, strand: Ints, progress: Floats, advance: Floats | float = 0.0) -> Array:
-        """Return (n,): what to add to the pieces' `values` at (n,) places, so that at each splice both go half way.
+    def _find_corrections(self, values: Array, advance: Floats | float = 0.0) -> tuple[Array, Array]:
+        """Return what to add to the pieces' `values` at their starts and ends, so that at a splice both go half way.
 
         `advance` (steps,) is the change over each tile that is no mismatch.
         """
@@ -34,12 +34,23 @@ class Splices:
         to_end = (at_next_start - at_end) / 2 * self._is_continued[:, None]
         to_start = np.zeros_like(to_end)
         to_start[rows[self._is_continued], self.goes_on_as[self._is_continued]] = -to_end[self._is_continued]
-        weight = progress**2 * (3 - 2 * progress)
-        return (1 - weight) * to_start[step, strand] + weight * to_end[step, strand]
+        return to_start, to_end
+
+    def ease(self, values: Floats, step: Ints, strand: Ints, progress: Floats) -> Array:
+        """Return (n,): what to add to a channel of the pieces at (n,) places, so that it doesn't jump."""
+        return _blend(*self._find_corrections(values), step, strand, progress)
 
     def shift(self, step: Ints, strand: Ints, progress: Floats) -> Array:
-        """`ease`, for positions."""
-        return self.ease(self._tiles.pieces.points, step, strand, progress, self._tiles.widths[self._steps.tile])
+        """The same for positions. At an open end each strand comes to rest, and so meets the next line's."""
+        tiles = self._tiles
+        pieces = tiles.pieces
+        width = tiles.widths[self._steps.tile]
+        to_start, to_end = self._find_corrections(pieces.points, width)
+        last = np.flatnonzero(~self._is_continued)
+        first = self._steps.lines.first[self._steps.lines.run_index[last]]
+        to_start[first] = 1j * tiles.rests - pieces.points[pieces.runs.first[self.piece[first]]]
+        to_end[last] = width[last, None] + 1j * tiles.rests - pieces.points[pieces.runs.last[self.piece[last]]]
+        return _blend(to_start, to_end, step, strand, progress)
 
     def follow(self) -> Ints:
         """Return (steps, strands): the tile's strand that each of the line's has become, by doubling the reach."""
@@ -51,6 +62,12 @@ class Splices:
             became[later] = np.take_along_axis(became[later], became[later - reach], axis=1)
             reach *= 2
         return became
+
+
+def _blend(to_start: Array, to_end: Array, step: Ints, strand: Ints, progress: Floats) -> Array:
+    """Smoothly, so that a strand leaves each splice in the direction that it was drawn."""
+    weight = progress**2 * (3 - 2 * progress)
+    return (1 - weight) * to_start[step, strand] + weight * to_end[step, strand]
 
 
 def lay_strands(model: BorderModel, band: Band, steps: Steps, splices: Splices, scale: Floats) -> Laid:

@@ -20,6 +20,7 @@ _MOST_DIVISIONS = 200  # of one segment, which bounds what a damaged border can 
 _TOUCH = 0.04  # beyond the line's own width; a motif so near a strand grows from it
 _WIDE_HOLD = 0.5  # of its width; a motif that touches a strand over so much of it is held at both ends
 _LEAST_SPAN = 0.3  # of guide, over which a motif's direction is taken
+_STEM_OFFSET = 0.3  # a lone strand so near the guide stands for the line itself
 _PROBES = 24  # enough to tell how much of a motif lies past a line
 _LINKED_SHARE = 0.5  # of the motifs, which must reach into the next for them to be a chain
 
@@ -118,6 +119,15 @@ class Tiles:
         """(pieces' points,): from 0 to 1 along each piece."""
         distances = [arc_lengths(piece) for piece in self.pieces.runs.split(self.pieces.points)]
         return np.concatenate([distance / (distance[-1] + TINY) for distance in distances])
+
+    @cached_property
+    def rests(self) -> Floats:
+        """(strands,): the y at which each starts and ends a line."""
+        at_cuts = np.array([strand.points[strand.splices].imag for strand in self.border.strands])
+        crosses_guide = at_cuts.min(axis=1) * at_cuts.max(axis=1) < 0
+        usual = at_cuts.mean(axis=1)
+        is_stem = (self.strand_count == 1) & (np.abs(usual) < _STEM_OFFSET)
+        return np.where(is_stem | (crosses_guide & (np.ptp(at_cuts, axis=1) > _TOUCH)), 0.0, usual)
 
     @cached_property
     def heights(self) -> tuple[float, float]:

@@ -25,7 +25,7 @@ _UPRIGHT_TURN = 1.5  # radians; motifs that stay as they are while the axis turn
 # The automatic size, in fractions of a drawing. All were chosen by eye.
 _PLAIN_MOTIF = 0.05  # the size of a motif as plain as a heart
 _PLAIN_INK = 3.0  # the length of such a motif's line, in its sizes
-_MOTIF_SIZES = (0.035, 0.11)
+_MOTIF_SIZES = (0.035, 0.075)
 _STRAND_HEIGHT = 0.02  # of a band, times the square root of the lengths of line in one length of it
 _TALLEST_BAND = 0.12
 _LONGEST_TILE = 0.16

@@ -12,7 +12,7 @@ from itertools import pairwise
 import numpy as np
 
 from ....arrays import Complex2D, Floats
-from ....geometry.vectors import TINY
+from ....geometry.vectors import TINY, turn
 from .picture import box_centre, box_size
 
 ALIKE = 0.06
@@ -26,6 +26,10 @@ _HALF = 0.7  # of a usual motif's width; two neighbours that are both narrower m
 _CLEARLY_NEARER = 0.6  # a fragment goes with the motif before it, unless the gap after it is this much smaller
 _SHORTEST_RUN = 1.7  # in its heights; a shorter run of touching strokes is one motif
 _OVERLAPS = (0.12, 0.3, 0.48)  # of the narrower one's width, by which neighbours may overlap: touching, up to chained
+_SHINGLE = 0.7  # of the largest stroke; a smaller one is a detail on a shingle
+_FEWEST_SHINGLES = 4
+_EVEN_STEP = 0.4  # the shortest step from one to the next, over the longest
+_LEAST_STEP = 0.12  # of their size; nearer ones are one line, gone over again
 _LONG_RUN = 3.2  # in its heights; a longer run of things that barely touch is a row, even if they differ
 
 
@@ -107,7 +111,36 @@ def _split_touching(run: list[Motif], may_differ: bool) -> list[Motif]:
         repeats = (len(parts) > 2 or not may_differ) and measure_difference([part.ink for part in parts]) < ALIKE
         if is_plain_row or repeats:
             best = parts
-    return best
+    return best if len(best) > 1 else _split_shingles(run) or best
+
+
+def _split_shingles(run: list[Motif]) -> list[Motif]:
+    """Like shapes that lie mostly over each other, as scales or the locks of a plait do. Empty if they are not."""
+    largest = max(stroke.size for stroke in run)
+    shingles = [stroke for stroke in run if stroke.size > _SHINGLE * largest]
+    shingles.sort(key=lambda stroke: stroke.centre.real)
+    steps = np.diff([stroke.centre.real for stroke in shingles])
+    if len(shingles) < _FEWEST_SHINGLES or steps.min() < _EVEN_STEP * steps.max():
+        return []
+    if steps.min() < _LEAST_STEP * largest or measure_difference([stroke.ink for stroke in shingles]) > ALIKE:
+        return []
+    groups = {shingle: [shingle] for shingle in shingles}
+    for detail in (stroke for stroke in run if stroke not in groups):
+        groups[_find_shingle_under(detail, shingles)].append(detail)
+    return [join_motifs(group) for group in groups.values()]
+
+
+def _find_shingle_under(detail: Motif, shingles: list[Motif]) -> Motif:
+    """The last that was drawn round it before it, or else the nearest."""
+    under = [own for own in shingles if own.strokes < detail.strokes and _surrounds(own.ink, detail.centre)]
+    if under:
+        return max(under, key=lambda own: own.strokes)
+    return min(shingles, key=lambda own: abs(own.centre - detail.centre))
+
+
+def _surrounds(ink: Complex2D, point: complex) -> bool:
+    rays = ink - point
+    return bool(abs(turn(np.roll(rays, 1), rays).sum()) > np.pi)
 
 
 def _usual_size(row: Sequence[Motif]) -> float:

@@ -23,6 +23,7 @@ LAYERS = {
         arrays errors
         colouring parts randomness settings
         geometry
+        given
         strokes
         inheritance pace preparation reuse
         calligraphy style
@@ -34,7 +35,7 @@ LAYERS = {
         animation swatches
         formats
         library
-        catalogue lettering previews rules
+        catalogue lettering previews proposals rules
         api
         __init__ scene
         cli

@@ -12,7 +12,7 @@ from itertools import pairwise
 import numpy as np
 
 from ....arrays import Complex2D, Floats
-from ....geometry.vectors import TINY
+from ....geometry.vectors import TINY, turn
 from .picture import box_centre, box_size
 
 ALIKE = 0.06
@@ -22,9 +22,14 @@ _MOST_COMPARED = 24  # motifs; enough for a median
 _FRAGMENT = 0.55  # of a usual motif's size; anything smaller is a part of its neighbour
 _NARROW_GAP = 0.4  # of the row's wide gaps; a narrower one may lie inside a motif
 _WIDEST_JOINED = 1.25  # times a usual motif's size, for two parts that are joined across a narrow gap
+_HALF = 0.7  # of a usual motif's width; two neighbours that are both narrower may be the halves of one
 _CLEARLY_NEARER = 0.6  # a fragment goes with the motif before it, unless the gap after it is this much smaller
 _SHORTEST_RUN = 1.7  # in its heights; a shorter run of touching strokes is one motif
 _OVERLAPS = (0.12, 0.3, 0.48)  # of the narrower one's width, by which neighbours may overlap: touching, up to chained
+_SHINGLE = 0.7  # of the largest stroke; a smaller one is a detail on a shingle
+_FEWEST_SHINGLES = 4
+_EVEN_STEP = 0.4  # the shortest step from one to the next, over the longest
+_LEAST_STEP = 0.12  # of their size; nearer ones are one line, gone over again
 _LONG_RUN = 3.2  # in its heights; a longer run of things that barely touch is a row, even if they differ
 
 
@@ -106,7 +111,36 @@ def _split_touching(run: list[Motif], may_differ: bool) -> list[Motif]:
         repeats = (len(parts) > 2 or not may_differ) and measure_difference([part.ink for part in parts]) < ALIKE
         if is_plain_row or repeats:
             best = parts
-    return best
+    return best if len(best) > 1 else _split_shingles(run) or best
+
+
+def _split_shingles(run: list[Motif]) -> list[Motif]:
+    """Like shapes that lie mostly over each other, as scales or the locks of a plait do. Empty if they are not."""
+    largest = max(stroke.size for stroke in run)
+    shingles = [stroke for stroke in run if stroke.size > _SHINGLE * largest]
+    shingles.sort(key=lambda stroke: stroke.centre.real)
+    steps = np.diff([stroke.centre.real for stroke in shingles])
+    if len(shingles) < _FEWEST_SHINGLES or steps.min() < _EVEN_STEP * steps.max():
+        return []
+    if steps.min() < _LEAST_STEP * largest or measure_difference([stroke.ink for stroke in shingles]) > ALIKE:
+        return []
+    groups = {shingle: [shingle] for shingle in shingles}
+    for detail in (stroke for stroke in run if stroke not in groups):
+        groups[_find_shingle_under(detail, shingles)].append(detail)
+    return [join_motifs(group) for group in groups.values()]
+
+
+def _find_shingle_under(detail: Motif, shingles: list[Motif]) -> Motif:
+    """The last that was drawn round it before it, or else the nearest."""
+    under = [own for own in shingles if own.strokes < detail.strokes and _surrounds(own.ink, detail.centre)]
+    if under:
+        return max(under, key=lambda own: own.strokes)
+    return min(shingles, key=lambda own: abs(own.centre - detail.centre))
+
+
+def _surrounds(ink: Complex2D, point: complex) -> bool:
+    rays = ink - point
+    return bool(abs(turn(np.roll(rays, 1), rays).sum()) > np.pi)
 
 
 def _usual_size(row: Sequence[Motif]) -> float:
@@ -137,7 +171,9 @@ def _join_across_narrow_gaps(row: list[Motif]) -> list[Motif]:
         narrow = _NARROW_GAP * np.quantile(gaps, 0.8, method="higher")
         widest = _WIDEST_JOINED * max(motif.size for motif in row)
         spans = np.array([after.right - before.left for before, after in pairwise(row)])
-        can_join = (gaps < narrow) & (spans < widest) & (narrow > 0)
+        widths = np.array([motif.width for motif in row])
+        are_halves = np.maximum(widths[:-1], widths[1:]) < _HALF * np.median(widths)
+        can_join = ((gaps < narrow) | (are_halves & (gaps <= np.median(gaps)))) & (spans < widest) & (narrow > 0)
         if not can_join.any():
             break
         first = int(np.where(can_join, gaps, np.inf).argmin())
@@ -148,9 +184,7 @@ def _join_across_narrow_gaps(row: list[Motif]) -> list[Motif]:
 def measure_difference(shapes: Sequence[Complex2D]) -> float:
     """How far a typical one of two or more shapes is from the likest of its neighbours, in its size. See ALIKE."""
     shapes = shapes[:_MOST_COMPARED]
-    centred = [
-        shape[np.linspace(0, len(shape) - 1, _SHAPE_POINTS).astype(int)] - box_centre(shape) for shape in shapes
-    ]
+    centred = [shape[np.linspace(0, len(shape) - 1, _SHAPE_POINTS).astype(int)] - box_centre(shape) for shape in shapes]
     nearest = np.full(len(shapes), np.inf)
     for step in (1, 2):  # two things may take turns
         for index, (one, other) in enumerate(zip(centred, centred[step:], strict=False)):

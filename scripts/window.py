@@ -121,6 +121,15 @@ def blank_page(ui: Window, drawing: bool = True) -> Steps:
     yield 0.5
 
 
+def fold_gallery(ui: Window) -> Steps:
+    """So that the buttons and sliders below it fit in the small window."""
+    yield from blank_page(ui)
+    side = ui.region("UI")
+    ui.move(side.x + 60, side.y + side.height - 73)
+    yield 0.2
+    yield from ui.press("LEFTMOUSE")
+
+
 def run(steps: Steps) -> None:
     """Then leave Blender, with an exit code that says how it went."""
 

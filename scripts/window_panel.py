@@ -9,7 +9,7 @@ import bpy
 import numpy as np
 
 sys.path.append(str(Path(__file__).parent))
-from window import Steps, Window, blank_page, run
+from window import Steps, Window, blank_page, fold_gallery, run
 
 T = np.linspace(0, 1, 26)
 LANDSCAPE = {
@@ -87,14 +87,6 @@ def drag_slider(ui: Window, name: str, end: str = "LEFTMOUSE", meanwhile: Callab
         yield 0.1
     ui.window.event_simulate("LEFTMOUSE", "RELEASE", **ui.mouse)
     yield 0.2
-
-
-def fold_gallery(ui: Window) -> Steps:
-    """So that the sliders fit in the small window."""
-    side = ui.region("UI")
-    ui.move(side.x + 60, side.y + side.height - 73)
-    yield 0.2
-    yield from ui.press("LEFTMOUSE")
 
 
 def landscape(ui: Window) -> Steps:
@@ -247,7 +239,6 @@ def render_meanwhile(ui: Window) -> Steps:
 def main() -> Steps:
     folder, *names = sys.argv[sys.argv.index("--") + 1 :]
     ui = Window(Path(folder))
-    yield from blank_page(ui)
     yield from fold_gallery(ui)
     for job in (landscape, redo_panel, long_shot):
         if not names or job.__name__ in names:

@@ -13,7 +13,7 @@ import bpy
 import numpy as np
 
 sys.path.append(str(Path(__file__).parent))
-from window import Steps, Window, blank_page, run
+from window import Steps, Window, blank_page, fold_gallery, run
 
 T = np.linspace(0, 1, 26)
 
@@ -246,9 +246,11 @@ def drag_while_rendering(ui: Window) -> Steps:
 
 def main() -> Steps:
     folder, *names = sys.argv[sys.argv.index("--") + 1 :]
+    ui = Window(Path(folder))
+    yield from fold_gallery(ui)
     for job in (landscape, learn_and_draw, signature, title, shot, edit_sketch, second_window, drag_while_rendering):
         if not names or job.__name__ in names:
-            yield from job(Window(Path(folder)))
+            yield from job(ui)
             print("passed", job.__name__)
 
 

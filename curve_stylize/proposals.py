@@ -22,6 +22,7 @@ from .style.readings.sample_lines import ALONG, draw_oval
 LEAST_RESEMBLANCE = 0.55
 """Styles that look right mostly score over 0.75, and a row of hearts that is read as a wiggle about 0.2."""
 _SHORTEST_GUIDE = 8  # motifs; on a shorter one they would shrink, and be too few to measure
+_MOST_IN_MOTIF = 80  # strokes; more are likelier a whole drawing that was selected by mistake
 _MOST_GUIDES = 6  # enough to check a style by
 _INK_POINTS = 3000  # to measure a drawing by
 _GUIDE_POINTS = 1000  # along each guide, to measure distances to
@@ -98,6 +99,8 @@ class Proposal:
         """Empty if all is well."""
         if not self.resembles:
             return f"Learned as {self.summary}, it doesn't look like the example. {_ADVICE[self.seen_as]}"
+        if self.seen_as == "motif" and len(self.lines) > _MOST_IN_MOTIF:
+            return f"No row or strand was found, so all {len(self.lines):,} strokes are one motif. {_ADVICE['motif']}"
         if self.interpretation.loses_colours:
             return "Learned as a line, it keeps one colour and no fill. Learn it as a row or a motif to keep them"
         return ""

@@ -121,6 +121,8 @@ class CURVE_STYLIZE_OT_learn_style(Named, Operator):
     def _pick_examples(self, context: Context) -> Strokes:
         objects = chosen_objects(context)
         if not _is_drawing(context):
+            if self.last:
+                raise StylizeError("Last Strokes is for Draw Mode. In other modes, select the strokes")
             return require_strokes(pick_strokes(objects))
         drawn = require_strokes(pick_strokes(objects, originals=True, last=_MOST_RESULTS))
         if self.last or self.reading != "pattern":

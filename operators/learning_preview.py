@@ -17,7 +17,7 @@ from ..curve_stylize.style.examples import Style
 WIDTH = 420
 """Of the dialog, in pixels at the interface's usual scale."""
 _SIDE = 320  # pixels, of a picture
-_LARGE, _SMALL = 12, 5  # the heights of the pictures, in rows
+_LARGE, _MEDIUM, _SMALL = 12, 9, 6  # the heights of the pictures, in rows; with choices, all must still fit a laptop
 _MOST_CHOICES = 4  # that fit side by side
 _LETTERS = 62  # in one line of a message
 
@@ -57,7 +57,7 @@ def forget() -> None:
 
 def draw_lesson(layout: UILayout, operator: Blender, lesson: Lesson) -> None:
     if lesson.style:
-        layout.template_icon(_picture_of(lesson.style), scale=_LARGE)
+        layout.template_icon(_picture_of(lesson.style), scale=_MEDIUM if lesson.choices else _LARGE)
     if lesson.summary:
         row = layout.row()
         row.alignment = "CENTER"

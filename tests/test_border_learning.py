@@ -105,6 +105,12 @@ def test_rows_that_lie_apart_are_more_examples_and_near_ones_are_one_band():
     assert (len(apart.border.widths), len(near.border.widths)) == (8, 4)
 
 
+def test_a_stem_may_be_drawn_in_two_goes():
+    stem, *leaves = drawn.branch(np.random.default_rng(0))
+    halves = [Line(stem.points[:125]), Line(stem.points[:119:-1] + 0.02j)]
+    assert parts_of(learn(as_strokes([*halves, *leaves]))) == (1, 8)
+
+
 def test_wiggles_and_stitches_are_still_lines():
     stitches = [[x, x + 0.3 + 0.5j] for x in range(6)]
     for lines in ([WAVE], [WAVE, WAVE - 2j], stitches):

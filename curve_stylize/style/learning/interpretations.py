@@ -17,6 +17,7 @@ from .bands.sorting import (
     straight_axes,
 )
 from .bands.strand_sorting import sort_as_repeat, sort_as_strands
+from .bands.strands import join_pieces
 from .guided_bands import sort_along_guides
 from .line_evidence import are_lines, measure_main_strokes
 from .patterns import learn_pattern
@@ -24,7 +25,8 @@ from .period import find_period
 from .samples import Sample
 
 _LARGEST_ON_STEM = 0.5  # of the stem's extent
-_LEAST_STEM_TURN = 1.0  # radians
+_LEAST_STEM_TURN = 1.0  # radians; a stem that turns less may only be waving
+_CLOSE_FIT = 0.008  # of its length, from an arc
 _FEWEST_REPEATS = 5.5  # round a doodle, such as a cloud, for it to be a pattern too
 
 
@@ -105,8 +107,11 @@ def _sort_freely(picture: Picture) -> dict[str, Sorted]:
     if len(picture) > 1:
         straight = straight_axes(picture)
         axes = [*find_curved_axes(picture.all_ink), *straight]
-        stem_axes = [*_find_stem_axes(picture), *axes]
-        found["strands"] = _first_evident(sort_as_strands(picture, axis) for axis in stem_axes)
+        found["strands"] = _first_evident(
+            sort_as_strands(own, axis)
+            for own in _with_pieces_joined(picture)
+            for axis in (*_find_stem_axes(own), *axes)
+        )
         found["rows"] = _first_evident(sort_as_rows(picture, axis) for axis in straight[::-1])
         found["row"] = _first_evident(sort_as_row(picture, axis) for axis in axes)
     found["repeat"] = sort_as_repeat(picture)
@@ -119,9 +124,15 @@ def _find_stem_axes(picture: Picture) -> list[Axis]:
     *_, second, longest = sorted(picture.ink, key=box_size)
     if box_size(second) > _LARGEST_ON_STEM * box_size(longest):
         return []
-    # A stem that waves along a straight band is to keep its waves.
-    return [
-        axis
-        for axis in find_curved_axes(longest)
-        if axis.closed or (axis.turning > _LEAST_STEM_TURN and axis.degree <= 3)
-    ][:1]
+    return [axis for axis in find_curved_axes(longest) if axis.closed or _is_bend(axis, longest)][:1]
+
+
+def _is_bend(axis: Axis, stem: Complex2D) -> bool:
+    """A stem that waves along a straight band is to keep its waves, but not its sag."""
+    is_sag = axis.degree == 2 and axis.straighten(stem).imag.std() < _CLOSE_FIT * axis.length
+    return bool(is_sag or (axis.degree <= 3 and axis.turning > _LEAST_STEM_TURN))
+
+
+def _with_pieces_joined(picture: Picture) -> list[Picture]:
+    joined = join_pieces(picture)
+    return [joined, picture] if 1 < len(joined) < len(picture) else [picture]

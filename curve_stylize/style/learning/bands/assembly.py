@@ -14,7 +14,7 @@ from ...examples import Style
 from ..simplification import points_to_keep
 from .axes import Axis
 from .motifs import Motif, measure_difference
-from .picture import Picture, box_centre, box_size
+from .picture import Picture, box_centre
 from .strands import splice_strand, take_points
 
 _FINEST_DETAIL = 0.003  # of a motif's size or a band's height; a border is drawn larger than a pattern
@@ -25,6 +25,7 @@ _UPRIGHT_TURN = 1.5  # radians; motifs that stay as they are while the axis turn
 # The automatic size, in fractions of a drawing. All were chosen by eye.
 _PLAIN_MOTIF = 0.05  # the size of a motif as plain as a heart
 _PLAIN_INK = 3.0  # the length of such a motif's line, in its sizes
+_WIDEST_MOTIF = 1.8  # times its size; a flat motif is drawn longer, or it couldn't be seen
 _MOTIF_SIZES = (0.035, 0.11)
 _STRAND_HEIGHT = 0.02  # of a band, times the square root of the lengths of line in one length of it
 _TALLEST_BAND = 0.12
@@ -43,6 +44,8 @@ class Band:
     """Straightened, by their index in the picture"""
     level: float = 0.0
     """How far to the left of the axis the guide is"""
+    centres_motifs: bool = False
+    """Whether their distances from the axis are only the error of its fit"""
 
     @property
     def guide(self) -> Complex2D:
@@ -99,6 +102,8 @@ def _straighten_marks(band: Band, keeps_heading: bool) -> list[Mark]:
         place = band.axis.straighten(np.array([centre]))[0]
         if band.axis.closed:
             place += np.round((motif.centre.real - place.real) / band.axis.length) * band.axis.length
+        if band.centres_motifs:
+            place = complex(place.real, band.level)
         rotation = 1 if keeps_heading else heading.conjugate()
         for stroke in motif.strokes:
             mark = band.picture.marks[stroke]
@@ -136,7 +141,9 @@ def _choose_proportion(border: Border) -> float:
             by_motif.setdefault(mark.motif, []).append(mark.points)
     wanted = []
     for lines in by_motif.values():
-        size = max(box_size(np.concatenate(lines)), 2 * border.radius) + TINY
+        points = np.concatenate(lines)
+        width, own_height = np.ptp(points.real), np.ptp(points.imag)
+        size = max(own_height, np.sqrt(width * own_height), width / _WIDEST_MOTIF, 2 * border.radius) + TINY
         ink = sum(arc_lengths(line)[-1] for line in lines) / size
         wanted.append(np.clip(_PLAIN_MOTIF * np.sqrt(ink / _PLAIN_INK), *_MOTIF_SIZES) / size)
     proportion = float(np.median(wanted)) if wanted else 0.0

@@ -175,8 +175,8 @@ def cut_between(row: Sequence[Motif], gap: float | None = None) -> Floats:
     return np.concatenate([[start], between, [stop]])
 
 
-def split_lanes(strokes: Sequence[Motif]) -> list[list[Motif]]:
+def split_lanes(strokes: Sequence[Motif], overlap: float = 0.0) -> list[list[Motif]]:
     """Return the strokes in groups that lie one under another, from the top."""
     by_stroke = {stroke.strokes: stroke for stroke in strokes}
     turned = [Motif(stroke.strokes, stroke.ink * 1j) for stroke in strokes]
-    return [[by_stroke[stroke.strokes] for stroke in lane] for lane in _split(turned, overlap=0.0)]
+    return [[by_stroke[stroke.strokes] for stroke in lane] for lane in _split(turned, overlap)]

@@ -4,6 +4,7 @@ The thresholds were chosen on rows of Quick, Draw! doodles and on borders drawn 
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -31,6 +32,7 @@ _CURVED_ROW = 4.0
 RING = 7.0
 
 _FAVOURS = (1.2, 1.2, 1.05, 1.0)  # how much taller a band may be if level, upright, or along its motifs' centres
+_LANE_OVERLAP = 0.3  # of their height, for rows that touch
 _LANE_GAP = 0.75  # of their height; rows that are farther apart are separate examples
 _LIKE_HEIGHT = 0.5  # of the tallest; a lower lane is a trimming of its neighbour
 
@@ -66,6 +68,7 @@ def sort_as_row(picture: Picture, axis: Axis) -> Sorted | None:
     band = _make_row(picture, axis, row, motifs)
     are_alike = measure_difference([motif.ink for motif in row]) < ALIKE
     if not axis.is_straight:
+        band = replace(band, centres_motifs=axis.degree > 1 and row is motifs and not _take_turns(row))
         return Sorted([band], _is_curved_row(row, axis, are_alike or _are_alike_as_drawn(picture, row)))
     are_apart = np.median(measure_gaps(row)) > 0
     is_level = axis is LEVEL and are_apart
@@ -76,6 +79,13 @@ def sort_as_row(picture: Picture, axis: Axis) -> Sorted | None:
         return Sorted([band], bool((are_alike or are_a_pair) and are_apart and is_slender))
     are_tall = min(motif.height for motif in row) > _LIKE_HEIGHT * join_motifs(row).height
     return Sorted([band], bool(is_slender or (is_level and are_tall)))
+
+
+def _take_turns(row: list[Motif]) -> bool:
+    """Whether they step from side to side, as footprints do."""
+    steps = np.diff([motif.centre.imag for motif in row])
+    are_wide = np.median(np.abs(steps)) > np.median([motif.height for motif in row]) / 2
+    return bool(are_wide and (steps[1:] * steps[:-1] < 0).all())
 
 
 def _are_alike_as_drawn(picture: Picture, row: list[Motif]) -> bool:
@@ -101,6 +111,12 @@ def _make_row(picture: Picture, axis: Axis, row: list[Motif], motifs: list[Motif
 def _find_lanes(strokes: list[Motif]) -> list[list[Motif]]:
     """Return the motifs of each of the rows that lie one under another, or nothing if any lane is no row."""
     lanes = [find_motifs(lane) for lane in split_lanes(strokes)]
+    if len(lanes) == 1:  # rows that touch, as a fish's scales do, must be plain repeats, or any doodle would do
+        lanes = [find_motifs(lane) for lane in split_lanes(strokes, _LANE_OVERLAP)]
+        if not all(
+            len(lane) > FEWEST_IN_ROW and measure_difference([own.ink for own in lane]) < ALIKE for lane in lanes
+        ):
+            return []
     return lanes if all(len(lane) >= 2 for lane in lanes) else []
 
 

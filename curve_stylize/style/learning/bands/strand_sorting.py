@@ -59,7 +59,7 @@ def sort_as_strands(picture: Picture, axis: Axis) -> Sorted | None:
     others = [stroke for index, stroke in enumerate(strokes) if index not in strands]
     if len(others) < FEWEST_IN_ROW and all(stroke.size < _LARGEST_STRAY * length for stroke in others):
         others = []
-    if stop - start < length / 4:
+    if stop - start <= length / 4:
         return None
     things = _find_things(others, [strokes[index] for index in strands])
     cuts, repeats = _cut_strands(lines, things, start, stop, whole.height)
@@ -121,7 +121,9 @@ def _find_things(others: list[Motif], strands: list[Motif]) -> list[Motif]:
 def _are_spread(things: list[Motif], length: float) -> bool:
     cover = (things[-1].right - things[0].left) / length
     is_any_wide = max(thing.width for thing in things) > _WIDEST_ON_STEM * length
-    return len(things) >= FEWEST_IN_ROW and cover > _LEAST_COVER and not is_any_wide
+    are_shapes = not any(is_plain_mark(thing.ink) for thing in things)
+    is_pair = len(things) == 2 and are_shapes and measure_difference([thing.ink for thing in things]) < ALIKE / 2
+    return (len(things) >= FEWEST_IN_ROW or is_pair) and cover > _LEAST_COVER and not is_any_wide
 
 
 def _belong_together(strands: list[Motif], repeats: bool) -> bool:

@@ -2,19 +2,24 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import combinations, product
 
 import numpy as np
 
 from ....arrays import Complex2D, Floats
 from ....geometry.polyline import arc_lengths, resample
 from ....geometry.vectors import TINY
-from ...borders import Mark
+from ...borders import MOST_STRANDS, Mark
 from .axes import Axis
+from .picture import Picture, box_size
 
 _LEAST_SPAN = 0.62  # of the band's length; a shorter line is a part of a motif
 _LEAST_ADVANCE = 0.8  # from end to end, over its span; a line that comes farther back is an outline
 _FARTHEST_BACK = 0.25  # of its span, in a loop; a line that doubles back farther is a scribble
 _MOST_SPAN = 1.4  # round a ring; a line that goes farther is a spiral
+_SHORTEST_PIECE = 0.22  # of the picture, for a stroke that may be a piece of a strand
+_WIDEST_LIFT = 0.04  # the same, between two pieces' ends
+_LEAST_ONWARD = 0.85  # from end to end, over the pieces' sizes; two that turn a corner are the sides of a shape
 _BENT_POINTS = 400  # along a band, at least, so that a long edge bends with the axis
 
 _COLUMNS = 360  # of the image in which repeats are sought
@@ -28,6 +33,33 @@ _NEARLY_BEST = 0.15  # a dip that is less deep than the deepest by only this is 
 _PERIOD_SLACK = 0.3  # by which one repeat may differ from the period
 _WASTE_COST = 1.0  # of leaving the whole band out, against splices that are as unlike as any two places
 _WORST_LAST_SPLICE = 0.6  # in the same measure; where the band ends in mid-repeat, the best match is worse
+
+
+def join_pieces(picture: Picture) -> Picture:
+    """The picture with each long line that was drawn in several goes as one stroke."""
+    marks, ink = list(picture.marks), list(picture.ink)
+    is_piece = [not (mark.closed or mark.fill_group) and box_size(mark.points) > _SHORTEST_PIECE for mark in marks]
+    pieces = np.flatnonzero(is_piece)[:MOST_STRANDS].tolist()
+    kept = list(range(len(marks)))
+    while len(pieces) > 1:
+        gap, first, second, ways = min(
+            (abs(ink[one][::way][-1] - ink[other][::other_way][0]), one, other, (way, other_way))
+            for one, other in combinations(pieces, 2)
+            for way, other_way in product((1, -1), repeat=2)
+        )
+        joined = np.append(ink[first][:: ways[0]], ink[second][:: ways[1]])
+        goes_on = abs(joined[-1] - joined[0]) > _LEAST_ONWARD * (box_size(ink[first]) + box_size(ink[second]))
+        if gap > _WIDEST_LIFT or not goes_on or marks[first].colouring != marks[second].colouring:
+            break
+        parts = [(marks[index], way) for index, way in zip((first, second), ways, strict=True)]
+        channels = {
+            name: np.concatenate([mark.channel(name)[::way] for mark, way in parts]) for name in marks[first].channels
+        }
+        points = np.concatenate([mark.points[::way] for mark, way in parts])
+        marks[first], ink[first] = replace(marks[first], points=points, channels=channels), joined
+        pieces.remove(second)
+        kept.remove(second)
+    return replace(picture, marks=marks, ink=ink).select(kept)
 
 
 def straighten_strand(mark: Mark, ink: Complex2D, axis: Axis, length: float) -> Mark | None:

@@ -24,9 +24,13 @@ class Activity:
     """Counts the edits, undos and file loads that aren't ours. A plan holds only while this stays the same"""
     is_writing: bool = False
     """Whether the updates that Blender reports now are our own"""
+    writes: int = 0
+    """Counts the times that we have finished writing"""
     in_render: bool = False
     new_blocks: set[str] = field(default_factory=set)
     """The tags of those that were made since the last undo, and may be in no undo step"""
+    new_materials: set[int] = field(default_factory=set)
+    """The session ids of such materials"""
     postponed: dict[tuple[int, str], tuple[Setter, Any]] = field(default_factory=dict)
     """Properties that were set during a render, by their owner's session id, since an undo would spoil a reference"""
 
@@ -102,3 +106,4 @@ def writing() -> Iterator[None]:
         yield
     finally:
         activity.is_writing = before
+        activity.writes += 1

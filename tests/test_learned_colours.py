@@ -10,6 +10,8 @@ from conftest import MODULE
 from scenes import add_drawing, add_material, contents, draw, erase, first, get, pick, put, reopen, sculpt, strokes
 from shapes import circle, wave
 
+import curve_stylize as cs
+
 LINE = wave(3, 0.1)
 SIZE = 0.4
 
@@ -164,6 +166,15 @@ def test_a_material_given_to_the_stem_replaces_only_that_colour(bpy, ops, art):
     assert names(art) == ["Gold"]
 
 
+def test_a_material_given_to_the_whole_border_goes_to_the_whole_line(bpy, ops, art):
+    ops.stylize(preset="berry-vine", size=SIZE)
+    assign(bpy, art, slice(None), add_material(bpy, art, "Gold"))
+    ops.stylize(preset="berry-vine", size=SIZE, seed=2)
+    assert set(names(art)) == {"Gold"}
+    ops.revert()
+    assert names(art) == ["Gold"] and len(strokes(first(art))[0]) == len(LINE)
+
+
 def test_a_material_given_to_one_leaf_stays_on_that_leaf(bpy, ops, art):
     ops.stylize(preset="berries", size=SIZE)
     assign(bpy, art, np.flatnonzero(np.array(names(art)) == "Leaf")[3], add_material(bpy, art, "Gold"))
@@ -242,6 +253,11 @@ def test_live_gives_each_stroke_fills_of_its_own(bpy, ops, art):
         draw(first(art), [LINE + np.array([0, height])])
         bpy.ops.ed.undo_push()
         bpy.context.view_layer.update()
+    bpy.ops.ed.undo_push()
+    for step in (bpy.ops.ed.undo,) * 3 + (bpy.ops.ed.redo,) * 3:
+        step()
+        art = bpy.data.objects["Art"]
+        assert all(art.data.materials) and (len(strokes(first(art))) == 1 or "Leaf" in names(art))
     bpy.ops.object.mode_set(mode="OBJECT")
     groups = seen(art).stroke_data["fill group"]
     assert set(names(art)) == {"Pen", "Stem", "Leaf", "Berry"} and np.bincount(groups)[1:].max() <= 2
@@ -267,6 +283,16 @@ def test_generated_strokes_have_the_colours(bpy, ops, kind):
         assert not bpy.data.materials
 
 
+def test_a_curve_that_stays_a_curve_gets_the_colours_and_loses_them_again(bpy, ops):
+    bpy.ops.curve.primitive_bezier_circle_add(radius=2)
+    ops.stylize(preset="berry-vine", size=SIZE, output="CURVE")
+    curve = bpy.context.object.data
+    used = {curve.materials[spline.material_index] for spline in curve.splines}
+    assert np.allclose(sorted(each.diffuse_color[:] for each in used), sorted([STEM.line, LEAF.fill, BERRY.line]))
+    ops.stylize(preset="curls", size=SIZE, output="CURVE")
+    assert not bpy.data.materials
+
+
 def test_fills_come_in_one_by_one_and_a_bake_keeps_them(bpy, ops, art):
     ops.stylize(preset="berries", size=SIZE)
     ops.animate(duration=40)
@@ -274,7 +300,7 @@ def test_fills_come_in_one_by_one_and_a_bake_keeps_them(bpy, ops, art):
     assert (np.diff(get(first(art), "cs_time_fill")[is_leaf, 1]) > 0).all()
     ops.remove_animation()
     ops.boil()
-    ops.bake(frame_start=1, frame_end=2)
+    ops.bake(start=1, end=2)
     assert looks(bpy.data.objects["Art Baked"]) == looks(art)
 
 
@@ -290,6 +316,81 @@ def test_dots_gradients_and_holdouts_are_read_back_as_they_were_made(bpy, art):
     colouring = replace(colouring, second_fill=(0, 0, 1, 1), gradient="radial", line_holdout=True)
     slot = ours("scene.data.palettes").Palette(art).slot_for(colouring)
     assert ours("scene.data.colourings").read_colouring(art.material_slots[slot].material) == colouring
+
+
+def add_fill(bpy, obj, fill_ids, name="Sand"):
+    """Fill those strokes of the first drawing that have an id, in a new material with no line."""
+    slot = add_material(bpy, obj, name)
+    is_filled = np.array(fill_ids) > 0
+    put(first(obj), "material_index", "INT", "CURVE", slot * is_filled)
+    style = obj.material_slots[slot].material.grease_pencil
+    style.fill_color = (1, 1, 0, 1)
+    if bpy.app.version >= (5, 1):
+        put(first(obj), "fill_id", "INT", "CURVE", fill_ids)
+        put(first(obj), "hide_stroke", "BOOLEAN", "CURVE", is_filled)
+    else:
+        style.show_fill, style.show_stroke = True, False
+
+
+def test_a_fill_beside_a_border_follows_no_motif(bpy, ops):
+    obj = add_drawing(bpy, [circle(1), circle(1)])
+    put(first(obj), "cyclic", "BOOLEAN", "CURVE", [True, True])
+    add_fill(bpy, obj, [1, 0])
+    before = state(bpy, obj)
+    for seed in (1, 2):
+        ops.stylize(preset="berries", size=SIZE, seed=seed)
+        assert names(obj)[0] == "Sand" and np.allclose(np.linalg.norm(strokes(first(obj))[0], axis=1), 1, atol=0.01)
+    ops.revert()
+    assert state(bpy, obj) == before
+
+
+def test_a_border_holds_still_over_keys_in_the_same_materials(bpy, ops, art):
+    later = art.data.layers[0].frames.copy(1, 5).drawing
+    sculpt(later, lambda points: points * 1.01)
+    before = contents(later)
+    ops.stylize(preset="berry-vine", size=SIZE)
+    assert get(later, "material_index").tolist() == get(first(art), "material_index").tolist()
+    assert np.allclose(get(later, "position"), get(first(art), "position"), atol=0.05)
+    ops.revert(keys="CURRENT")
+    assert len(art.material_slots) == 5
+    ops.revert()
+    assert contents(later) == before and len(art.material_slots) == 2
+
+
+@pytest.mark.parametrize("preset", ["curls", "berry-vine"])
+def test_a_job_that_fails_leaves_colours_and_materials_as_they_were(bpy, ops, art, monkeypatch, preset):
+    def fail(*_):
+        raise ours("errors").StylizeError("No room")
+
+    ops.stylize(preset="berries", size=SIZE)
+    before = state(bpy, art)
+    monkeypatch.setattr(ours("scene.targets.grease_pencil"), "refresh", fail)
+    with pytest.raises(RuntimeError, match="No room"):
+        ops.stylize(preset=preset, size=SIZE)
+    assert state(bpy, art) == before
+
+
+def test_blender_and_python_learn_the_same_coloured_border(bpy):
+    rings = [
+        np.array([[-0.25, -0.25], [0.25, -0.125], [0.125, 0.375], [-0.25, 0.25]]) + np.array([x, 0]) for x in range(4)
+    ]
+    obj = add_drawing(bpy, rings)
+    put(first(obj), "cyclic", "BOOLEAN", "CURVE", [True] * 4)
+    add_fill(bpy, obj, [1, 2, 3, 4])
+    given = cs.Strokes.from_polylines(rings, closed=True, radii=[0.01] * 4, fills="#ffff00")
+    marks = (ours("api").learn(seen(obj)).border.marks, cs.learn(given).border.marks)
+    for one, other in zip(*marks, strict=True):
+        assert (one.colouring.line, one.colouring.fill) == (None, other.colouring.fill) == (None, (1, 1, 0, 1))
+        assert one.fill_group == other.fill_group > 0 and np.allclose(one.points, other.points, atol=1e-3)
+
+
+def test_a_border_whose_materials_are_locked_is_skipped(bpy, ops, art):
+    ops.stylize(preset="berries", size=SIZE)
+    for name in ("Leaf", "Berry"):
+        bpy.data.materials[name].grease_pencil.lock = True
+    before = state(bpy, art)
+    ops.stylize(preset="curls")
+    assert state(bpy, art) == before
 
 
 def test_a_half_tint_is_learned_as_it_shows_and_a_curve_in_its_colour(bpy, art):

@@ -37,6 +37,7 @@ from .attribute_table import DEFAULTS, AttributeTable
 from .materials import are_bristled, plain_slots, swap_twins, with_materials
 from .objects import kind_of
 from .palettes import NO_MATERIAL, Palette
+from .replacements import are_replaced, note_replaced
 
 _SLOT = "material_index"
 _COLOUR = "vertex_color"
@@ -90,7 +91,7 @@ def take_off_coats(obj: Object, table: AttributeTable) -> AttributeTable:
         curves[name][has_own] = _read(table, UNDER + name, name)[has_own]
     curves[_SLOT], is_reassigned = _find_own_slots(obj, table, is_coated)
     if is_reassigned.any():
-        curves[REPLACES] = np.where(is_reassigned, table.curve(LEARNED), table.curve(REPLACES)).astype(np.int32)
+        curves[REPLACES] = note_replaced(table, is_reassigned)
     points = _find_own_colours(table)
 
     own = {**curves, **points}
@@ -98,6 +99,11 @@ def take_off_coats(obj: Object, table: AttributeTable) -> AttributeTable:
     lent = [name for name in _COATED if is_lent[name] and _is_default(name, own.get(name, np.zeros(0)))]
     bare = table.with_curves(**curves).with_points(**points).without(UNDER).drop(lent)
     return replace(bare, types={name: kind for name, kind in table.types.items() if name not in lent})
+
+
+def with_shown_slots(table: AttributeTable) -> AttributeTable:
+    """For a table with its coats off: with the materials that show."""
+    return table.with_curves(**{_SLOT: table.curves.get(COAT + _SLOT, table.curve(_SLOT))})
 
 
 def _find_own_slots(obj: Object, table: AttributeTable, is_coated: Bools) -> tuple[Ints, Bools]:
@@ -190,21 +196,21 @@ def _make_coats(palette: Palette, marks: AttributeTable, before: AttributeTable 
     is_filled = marks.curve(ASKED_FILL) > 0
     if HAS_FILL_IDS:
         coat |= {"fill_id": -marks.curve(ASKED_FILL), "hide_stroke": are_unlined(marks)}
-        is_filled[:] = True
     runs = marks.runs
     is_own = marks.curve(LEARNED) == OWN_FILL
     tint = np.where(runs.repeat(is_own)[:, None], _read(marks, _COLOUR), _read(marks, TINT, _COLOUR))
     cover = runs.mean(tint[:, 3:])
     coat["fill_color"] = np.hstack([runs.mean(tint[:, :3] * tint[:, 3:]) / (cover + TINY), cover])
-    coat["fill_opacity"] = runs.mean(marks.point("opacity")).clip(0, 1) * is_filled
+    coat["fill_opacity"] = is_filled | HAS_FILL_IDS  # without fill ids, a material fills all its strokes
     return coat | place_gradients(marks)
 
 
 def _find_slots_in_use(obj: Object, table: AttributeTable) -> dict[int, int]:
     """By key, for the marks in the material that they were given, or that has since been put in its slot."""
     key = table.curve(LEARNED)
-    is_as_given = (key > OWN_FILL) & (table.curve(REPLACES) != key)
+    is_as_given = (key > OWN_FILL) & ~are_replaced(table)
     slots = plain_slots(obj, table.curve(COAT + _SLOT))
+    is_as_given &= np.isin(slots, [slot for slot, material in enumerate(Palette(obj).materials) if material])
     return dict(zip(key[is_as_given].tolist(), slots[is_as_given].tolist(), strict=True))
 
 

@@ -103,13 +103,15 @@ class Palette:
     def tidy_later(self) -> None:
         """When the job has succeeded, remove the slots that we added and no stroke uses, and their materials."""
         planned, key = found_so_far(), (Palette, self._data)
-        if has_item(self._data, PALETTE) and key not in planned:
+        is_in_use = has_item(self._data, PALETTE) or any(held and held.get(COLOURING_KEY) for held in self.materials)
+        if is_in_use and key not in planned:
             planned[key] = True
             at_the_end(self._tidy)
 
     def _tidy(self) -> None:
         # Edit Mode's undo brings back strokes but not slots, and an open sketch will want its materials again.
-        users = [user for user in blend().objects if user.data == self._data]
+        candidates = blend().objects if self._data.users > 1 else [self.obj]
+        users = [user for user in candidates if user.data == self._data]
         if self._data.get(MAY_BE_SKETCHED) or any(map(_must_keep_slots, users)) or self.obj not in users:
             return
         slots, numbers = self._find_used()
@@ -123,14 +125,14 @@ class Palette:
         for slot in reversed(range(len(materials))):
             if materials[slot] in idle:
                 self._data.materials.pop(index=slot)
-        if idle and self.materials == [None]:
+        if idle and self._data.materials[:] == [None]:
             self._data.materials.pop()
         for material in sorted(idle, key=lambda material: not material.get(PLAIN_MATERIAL)):
             if has_item(material, COLOURING_KEY) or has_item(material, PLAIN_MATERIAL):
                 discard_if_unused(material)
         kept = {name: held for name, held in entries.items() if name in numbers or name.startswith(_ADDED)}
         kept = {name: held for name, held in kept.items() if name in numbers or held in self.materials}
-        if kept != plain_value(self._data[PALETTE]) or not kept:
+        if (kept or None) != plain_value(self._data.get(PALETTE)):
             assign_item(self._data, PALETTE, kept or None)
 
     def _find_used(self) -> tuple[set[int], set[str]]:

@@ -67,7 +67,9 @@ def show_as_strokes(
         has_no_width = table.runs.max(table.points["radius"]) == 0
         labels[has_no_width, PART] = _HOLE_PART
         table = table.with_curves(**{LINE: labels})
-    generated.fill(result, table, recipe, overwrite=True, tracked=True, **{SHARED_SCALE: plan.shared_scale})
+    generated.fill(
+        result, table, recipe, overwrite=True, tracked=True, size=plan.size, **{SHARED_SCALE: plan.shared_scale}
+    )
     links.link(grease_pencil_of(result), links.tags_in_table(table))
 
 
@@ -88,7 +90,7 @@ def show_as_curve(
     for material in learned:
         discard_if_unused(material)
     record(result, digest=generated.digest([read_curves(result)]), lines=lines.tolist(), given_slots=given.tolist())
-    record(result, **{SHARED_SCALE: plan.shared_scale})
+    record(result, size=plan.size, **{SHARED_SCALE: plan.shared_scale})
     store_recipe(result, recipe)
     refresh(result)
 
@@ -99,7 +101,7 @@ def _add_learned_colours(table: AttributeTable, materials: list[Material | None]
     colourings, index = number_colourings(table.curve(ASKED_COLOURING))
     if not any(colourings):
         return slots, materials
-    surfaces = [colouring and ensure_surface(colouring) for colouring in colourings]
+    surfaces = [ensure_surface(colouring) if colouring else None for colouring in colourings]
     materials = [*(materials or [None]), *dict.fromkeys(filter(None, surfaces))]
     learned = np.array([materials.index(surface) if surface else -1 for surface in surfaces])[index]
     return np.where(learned < 0, slots, learned), materials

@@ -183,7 +183,7 @@ def _measure(lines: list[Complex2D], guides: list[Complex2D], owners: Ints | Non
     distances, nearest = KDTree(as_vectors(nodes, node_depths)).query(as_vectors(ink, ink_depths))
     # What lies past a guide's ends has been trimmed off, and is no part of the style.
     is_beside = ~np.isin(nearest % _GUIDE_POINTS, (0, _GUIDE_POINTS - 1))
-    reach = distances[is_beside].sum() / max(is_beside.sum(), 1) / motif
+    reach = np.sum(distances * is_beside) / max(is_beside.sum(), 1) / motif
     ink_length = lengths.sum() * is_beside.mean()
     lifts = max(len(lines) - len(guides), 0) * motif / guide_length
     return np.array([ink_length / guide_length + TINY, reach + _UNSEEN_REACH, lifts + _UNSEEN_LIFTS])

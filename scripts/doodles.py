@@ -12,7 +12,7 @@ from curve_stylize.geometry.vectors import as_complex, as_vectors
 from curve_stylize.library import learned_recipe
 
 TOLERANCE = 0.06  # of a doodle's size
-TRIALS = 4  # of each kind, for each category
+TRIALS = 8  # of each kind, for each category
 _LINE = 24  # in doodles' sizes
 _SPACING = 0.02  # the same, between the points that are compared
 

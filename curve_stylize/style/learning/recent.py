@@ -67,7 +67,8 @@ def _count_until_stray_line(strokes: Strokes, sizes: Floats) -> int:
         spreads = np.sqrt(np.linalg.eigvalsh(np.cov(later.T, bias=True)).clip(0))
         line = take_last(strokes, count + 1).select(np.array([0]))
         spots, distance = line.arc.space_evenly(np.array([_PROBES]))
-        gap = KDTree(later).query(line.arc.locate(spots.run_index, distance).read(line.positions))[0].min()
+        probes = line.arc.locate(spots.run_index, distance).read(line.positions)
+        gap = np.min(KDTree(later).query(probes)[0])
         if gap > max(_BESIDE * spreads[1], _TOUCHING * sizes[count]):
             return count
     return len(lines)

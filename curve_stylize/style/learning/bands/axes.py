@@ -187,6 +187,6 @@ def _measure_along_tree(points: Complex2D) -> Floats:
     """Return (n,): distances from one end of the shortest tree that links the points."""
     from scipy.sparse.csgraph import dijkstra, minimum_spanning_tree
 
-    tree = minimum_spanning_tree(np.abs(points[:, None] - points) + 1e-6)  # a distance of 0 would mean no link
+    tree: Any = minimum_spanning_tree(np.abs(points[:, None] - points) + 1e-6)  # a distance of 0 would mean no link
     end = dijkstra(tree, directed=False, indices=0).argmax()
     return np.asarray(dijkstra(tree, directed=False, indices=end))

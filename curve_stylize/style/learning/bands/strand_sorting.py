@@ -67,6 +67,7 @@ def sort_as_strands(picture: Picture, axis: Axis) -> Sorted | None:
     band = Band(picture, axis, cuts, things, strands, level)
     if things:
         is_band = _are_spread(things, length) and measure_slenderness(strokes) > _REPEATING_STRANDS
+        is_band &= len(things) >= FEWEST_IN_ROW or (len(cuts) > 2 and len(lines) == 1 and axis.turning < 1)
     else:
         is_slender = measure_slenderness(strokes) > (_REPEATING_STRANDS if repeats else _PLAIN_STRANDS)
         is_band = len(lines) > 1 and is_slender and _belong_together([strokes[index] for index in strands], repeats)

@@ -114,7 +114,7 @@ def splice_strand(strand: Mark, cuts: Floats) -> Mark:
 
 
 def cut_at_repeats(marks: Sequence[Mark], start: float, stop: float) -> Floats | None:
-    """Return (tiles + 1,): places between `start` and `stop` at which straightened marks look the same, if they repeat."""
+    """Return (tiles + 1,): places from `start` to `stop` where straightened marks look the same, if they repeat."""
     columns = _draw_columns(marks, start, stop)
     squares = (columns**2).sum(axis=1)
     difference = np.maximum(squares[:, None] + squares - 2 * columns @ columns.T, 0)
@@ -143,7 +143,7 @@ def _draw_columns(marks: Sequence[Mark], start: float, stop: float) -> Floats:
         column, row = pixels.real.round().astype(int), pixels.imag.round().astype(int)
         shown = (column >= 0) & (column < _COLUMNS)
         values = np.column_stack([np.ones(len(slope)), slope])
-        np.add.at(image, (column[shown], row[shown], layers[mark.colouring]), values[shown])
+        np.add.at(image[:, :, layers[mark.colouring]], (column[shown], row[shown]), values[shown])
     image[[0, -1]] *= 2  # the end columns are half as wide
     return np.asarray(gaussian_filter(image, (_BLUR, _BLUR, 0, 0), mode="nearest").reshape(_COLUMNS, -1))
 

@@ -122,7 +122,9 @@ SEEN_AS = {
 def shake(points, chance):
     """A slow drift of the hand, and the tablet's own noise."""
     along = np.linspace(0, 1, len(points))[:, None]
-    drift = np.sin(along * chance.uniform(3, 14, 3) + chance.uniform(0, 6, 3)) @ (chance.normal(0, 0.007, (3, 2)) @ [1, 1j])
+    drift = np.sin(along * chance.uniform(3, 14, 3) + chance.uniform(0, 6, 3)) @ (
+        chance.normal(0, 0.007, (3, 2)) @ [1, 1j]
+    )
     return points + drift + chance.normal(0, 0.002, (len(points), 2)) @ [1, 1j]
 
 

@@ -29,7 +29,7 @@ _WIDEST_MOTIF = 1.8  # times its size; a flat motif is drawn longer, or it could
 _MOTIF_SIZES = (0.035, 0.11)
 _STRAND_HEIGHT = 0.02  # of a band, times the square root of the lengths of line in one length of it
 _TALLEST_BAND = 0.12
-_LONGEST_TILE = 0.16
+_LONGEST_TILE = 0.12
 
 
 @dataclass(frozen=True, eq=False)

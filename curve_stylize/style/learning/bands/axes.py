@@ -22,6 +22,7 @@ _CURVE_COST = 1.15  # how many times thinner a band must be along a curve than a
 _DEGREE_COST = 1.13  # and again for each further degree
 _WIDEST_RING_GAP = 0.9  # radians; ink with a wider gap is an arc
 _STEEP = 0.2  # cosine to the horizontal, below which a line runs upward rather than rightward
+_BOWED, _MOSTLY_ROUND = 0.8, 1.2 * np.pi  # radians of turning
 _LEAST_STRETCH = 0.2  # inside a bend, so that a point near its centre doesn't fly off
 
 
@@ -47,7 +48,8 @@ class Axis:
         edges = np.diff(nodes)
         turning = turn(edges[:-1], edges[1:]).sum()
         chord = nodes[-1] - nodes[0]
-        if closed or abs(turning) > 1.2 * np.pi:
+        is_upright_bow = abs(turning) > _BOWED and abs(chord.real) < abs(chord.imag) / 2  # which has no upper side
+        if closed or is_upright_bow or abs(turning) > _MOSTLY_ROUND:
             is_backward = turning > 0
         else:
             is_backward = (cls.toward(chord or 1).nodes[1] * chord.conjugate()).real < 0
@@ -150,6 +152,7 @@ def _fit_curves(points: Complex2D, flat: Complex2D) -> Iterator[tuple[Axis, int]
         for harmonics in _RING_HARMONICS:
             yield _fit_ring(points, angles, harmonics, gap), harmonics + 1
         return
+    yield _fit_arc(points, angles), 2
     for places in (angles, _measure_along_tree(points)):
         for degree in (_GENTLE_DEGREES[-1], *_WINDING_DEGREES):
             yield _fit_open_curve(points, places, degree, _FIT_ROUNDS), degree
@@ -163,6 +166,12 @@ def _fit_open_curve(points: Complex2D, places: Floats, degree: int, rounds: int)
         axis = Axis.along(np.polynomial.chebyshev.chebval(np.linspace(-1, 1, _NODES), weights))
         places = axis.straighten(points).real
     return axis
+
+
+def _fit_arc(points: Complex2D, angles: Floats) -> Axis:
+    """Of a circle, which keeps its curvature to its ends, as a parabola doesn't."""
+    centre, spoke = np.linalg.lstsq(np.exp(1j * np.outer(angles, [0, 1])), points)[0]
+    return Axis.along(centre + spoke * np.exp(1j * np.linspace(0, angles.max(), _NODES)))
 
 
 def _fit_ring(points: Complex2D, angles: Floats, harmonics: int, gap: float) -> Axis:

@@ -17,6 +17,7 @@ from .axes import Axis, find_curved_axes, principal_axis
 _POINTS = 600  # along a line, to measure it by
 _LEAST_ADVANCE = 0.7  # from end to end, over its extent, for a line that travels
 _FLATTEST_MOTIF = 0.09  # height over length; a flatter line is no picture of anything
+_FINE_WIGGLE = 1.3  # length over extent; a flat line so long has wiggles, even if too many to count
 _SHAKE = 0.005  # of a line's extent; anything shallower is the shake of the hand
 _LEAST_SWING = 0.5  # of the line's usual distance from its axis
 _LEAST_PRESS = 0.15  # of its mean width; a smaller change is no pattern
@@ -70,7 +71,7 @@ def measure_course(points: Complex2D, width: Floats) -> Course:
     is_rough = np.ptp(flat.imag) < _TALLEST_PATTERN * extent and _is_ragged(line, extent, _FEWEST_ROUGH_BENDS)
     is_patterned = travels and (is_rough or _swings_along_line(flat, extent))
     is_pressed = _count_presses(points, width) >= _FEWEST_SWINGS
-    is_patterned |= is_flat and is_pressed
+    is_patterned |= is_flat and (is_pressed or length > _FINE_WIGGLE * extent)
     if not is_patterned:
         is_patterned = any(_is_pattern_along(axis, line, extent, is_pressed) for axis in find_curved_axes(line))
     return Course(is_patterned=bool(is_patterned), is_long_pattern=False, length=length, is_flat=is_flat)

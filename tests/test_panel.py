@@ -124,7 +124,7 @@ def test_a_new_look_keeps_the_artists_size_but_not_a_presets(bpy, ops):
     bpy.context.scene.curve_stylize.preset = "curls"
     automatic = look(bpy).size
     ops.choose_look(preset="curls")
-    assert look(bpy).size == pytest.approx(automatic, rel=0.01)
+    assert look(bpy).size == pytest.approx(automatic)
     shape = get(first(obj), "position")
     look(bpy).use_automatic_size = False
     assert automatic > 0 and np.allclose(get(first(obj), "position"), shape, atol=1e-4), "it shows the size in use"
@@ -269,3 +269,26 @@ def test_a_refused_size_changes_nothing_and_is_explained(bpy, landscape):
     look(bpy).size = 1e-8
     assert contents(first(landscape)) == before
     assert "larger size" in bpy.context.scene["curve_stylize_record"]["problem"]
+
+
+def test_a_change_during_a_render_reaches_what_was_selected_then(bpy, ops, landscape, monkeypatch):
+    other = add_drawing(bpy)
+    ops.stylize(preset="vine")
+    select(bpy, landscape)
+    before = contents(first(landscape))
+    waiting = module("operators.activity")
+    with monkeypatch.context() as patch:
+        patch.setattr(waiting.activity, "in_render", True)
+        look(bpy).width = 2
+        assert look(bpy).width == 2 and contents(first(landscape)) == before
+        select(bpy, other)
+    waiting.run_postponed()
+    assert recipes(first(landscape)) == [preset(name, width=2) for name in LANDSCAPE]
+    assert recipes(first(other)) == [preset("vine")]
+
+
+def test_showing_a_size_makes_no_scratch_scene(bpy, monkeypatch):
+    """Blender refuses that while a panel is drawn."""
+    first(add_drawing(bpy)).set_types(type="BEZIER", indices=[0])
+    monkeypatch.delattr(module("curve_stylize.scene.data.evaluation"), "_scratch")
+    assert look(bpy).size > 0

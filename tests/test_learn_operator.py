@@ -27,10 +27,10 @@ def own(bpy):
 def test_the_operator_the_command_and_python_agree(bpy, ops, own, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     add_drawing(bpy, HEARTS)
-    ops.learn_style(name="Hearts")
+    ops.learn_style(name="Sweet")
     assert main(["learn", write_svg(HEARTS), "-o", "hearts.json"]) == 0
     expected = cs.learn(cs.Strokes.from_polylines(HEARTS))
-    for recipe in (cs.preset(own / "Hearts.json"), cs.preset("hearts.json")):
+    for recipe in (cs.preset(own / "Sweet.json"), cs.preset("hearts.json")):
         assert recipe.changed(style=expected) == learned_recipe(expected)
         assert recipe.style.proportion == pytest.approx(expected.proportion, rel=0.01)
         np.testing.assert_allclose(recipe.style.border.cuts, expected.border.cuts, atol=1e-3)
@@ -47,8 +47,8 @@ def test_draw_mode_takes_the_row_that_was_just_drawn(bpy, ops, own, last, tiles)
     obj = add_drawing(bpy, [np.array([[-2, -2], [9, -2.5]])])
     draw(first(obj), HEARTS)
     bpy.ops.object.mode_set(mode="PAINT_GREASE_PENCIL")
-    ops.learn_style(name="Hearts", last=last)
-    border = cs.preset(own / "Hearts.json").style.border
+    ops.learn_style(name="Sweet", last=last)
+    border = cs.preset(own / "Sweet.json").style.border
     assert len(border.widths) == len(border.marks) == tiles
 
 

@@ -146,7 +146,7 @@ def test_what_would_be_lost_is_refused_by_name(bpy, ops, own, name, cause):
     assert cs.preset(own / "Mine.json") == cs.preset(name) and not (own / "deleted").exists()
 
 
-@pytest.mark.parametrize("name", STYLED)
+@pytest.mark.parametrize("name", [name for name in STYLED if cs.preset(name).style.examples])
 def test_a_small_edit_changes_only_its_own_example_and_only_a_little(name):
     style, examples, guides = drawn(name)
     examples.positions[1, 1] += 0.02 * MOTIF
@@ -242,3 +242,12 @@ def test_edited_examples_do_not_replace_another_preset(bpy, ops, own):
     with pytest.raises(RuntimeError, match="Mine"):
         ops.learn_style(name="Mine")
     assert cs.preset(own / "Mine.json") == cs.preset("curls")
+
+
+@pytest.mark.parametrize("name", [name for name in STYLED if cs.preset(name).style.border])
+def test_a_small_edit_to_a_border_changes_only_its_own_mark(name):
+    style, examples, guides = drawn(name)
+    examples.positions[0, 1] += 0.02 * MOTIF
+    old, new = style.border, relearn(style, examples, guides).border
+    assert new.marks[1:] == old.marks[1:] and np.array_equal(new.cuts, old.cuts)
+    assert new.marks[0].points[0] - old.marks[0].points[0] == pytest.approx(0.02j, abs=0.002)

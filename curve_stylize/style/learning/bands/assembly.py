@@ -26,6 +26,7 @@ _UPRIGHT_TURN = 1.5  # radians; motifs that stay as they are while the axis turn
 _PLAIN_MOTIF = 0.05  # the size of a motif as plain as a heart
 _PLAIN_INK = 3.0  # the length of such a motif's line, in its sizes
 _WIDEST_MOTIF = 1.8  # times its size; a flat motif is drawn longer, or it couldn't be seen
+_TRACK = 0.85  # of a row's height, which a motif counts as at least
 _MOTIF_SIZES = (0.035, 0.075)
 _STRAND_HEIGHT = 0.02  # of a band, times the square root of the lengths of line in one length of it
 _TALLEST_BAND = 0.12
@@ -145,6 +146,8 @@ def _choose_proportion(border: Border) -> float:
         width, own_height = np.ptp(points.real), np.ptp(points.imag)
         size = max(own_height, np.sqrt(width * own_height), width / _WIDEST_MOTIF, 2 * border.radius) + TINY
         ink = sum(arc_lengths(line)[-1] for line in lines) / size
+        if not border.strands:  # footprints are small, but their track is wide
+            size = max(size, _TRACK * height)
         wanted.append(np.clip(_PLAIN_MOTIF * np.sqrt(ink / _PLAIN_INK), *_MOTIF_SIZES) / size)
     proportion = float(np.median(wanted)) if wanted else 0.0
     if border.strands:

@@ -162,7 +162,7 @@ def _fit_open_curve(points: Complex2D, places: Floats, degree: int, rounds: int)
     """A principal curve (Hastie and Stuetzle, 1989), from a first guess at the `places` (n,) of the points along it."""
     for _ in range(rounds):
         spread = 2 * (places - places.min()) / (np.ptp(places) + TINY) - 1
-        weights = np.linalg.lstsq(np.polynomial.chebyshev.chebvander(spread, degree), points)[0]
+        weights = np.linalg.lstsq(np.polynomial.chebyshev.chebvander(spread, degree), points, rcond=None)[0]
         axis = Axis.along(np.polynomial.chebyshev.chebval(np.linspace(-1, 1, _NODES), weights))
         places = axis.straighten(points).real
     return axis
@@ -170,14 +170,14 @@ def _fit_open_curve(points: Complex2D, places: Floats, degree: int, rounds: int)
 
 def _fit_arc(points: Complex2D, angles: Floats) -> Axis:
     """Of a circle, which keeps its curvature to its ends, as a parabola doesn't."""
-    centre, spoke = np.linalg.lstsq(np.exp(1j * np.outer(angles, [0, 1])), points)[0]
+    centre, spoke = np.linalg.lstsq(np.exp(1j * np.outer(angles, [0, 1])), points, rcond=None)[0]
     return Axis.along(centre + spoke * np.exp(1j * np.linspace(0, angles.max(), _NODES)))
 
 
 def _fit_ring(points: Complex2D, angles: Floats, harmonics: int, gap: float) -> Axis:
     """It starts in the middle of the `gap` that follows the last of the `angles` (n,)."""
     orders = np.arange(-harmonics, harmonics + 1)
-    weights = np.linalg.lstsq(np.exp(1j * np.outer(angles, orders)), points)[0]
+    weights = np.linalg.lstsq(np.exp(1j * np.outer(angles, orders)), points, rcond=None)[0]
     around = np.linspace(0, 2 * np.pi, _NODES) - gap / 2
     return Axis.along(np.exp(1j * np.outer(around, orders)) @ weights, closed=True)
 
@@ -185,7 +185,7 @@ def _fit_ring(points: Complex2D, angles: Floats, harmonics: int, gap: float) -> 
 def _measure_angles(points: Complex2D) -> tuple[Floats, float]:
     """Return (n,) angles round the circle that fits best, from the end of their widest gap; and that gap."""
     terms = np.column_stack([2 * points.real, 2 * points.imag, np.ones(len(points))])
-    x, y, _ = np.linalg.lstsq(terms, np.abs(points) ** 2)[0]
+    x, y, _ = np.linalg.lstsq(terms, np.abs(points) ** 2, rcond=None)[0]
     angles = np.angle(points - complex(x, y))
     ordered = np.sort(angles)
     gaps = np.diff(ordered, prepend=ordered[-1] - 2 * np.pi)
@@ -196,6 +196,6 @@ def _measure_along_tree(points: Complex2D) -> Floats:
     """Return (n,): distances from one end of the shortest tree that links the points."""
     from scipy.sparse.csgraph import dijkstra, minimum_spanning_tree
 
-    tree: Any = minimum_spanning_tree(np.abs(points[:, None] - points) + 1e-6)  # a distance of 0 would mean no link
-    end = dijkstra(tree, directed=False, indices=0).argmax()
-    return np.asarray(dijkstra(tree, directed=False, indices=end))
+    tree = minimum_spanning_tree(np.abs(points[:, None] - points) + 1e-6)  # a distance of 0 would mean no link
+    end = dijkstra(tree, directed=False, indices=np.array([0])).argmax()
+    return np.asarray(dijkstra(tree, directed=False, indices=np.array([end]))[0])

@@ -63,6 +63,10 @@ def height(strokes):
     return np.ptp(strokes.positions[:, 1])
 
 
+def learned_colours(strokes):
+    return len(set(strokes.stroke_data.get("colouring", ())) - {0})
+
+
 def point_count(strokes):
     return len(strokes.positions)
 

@@ -274,6 +274,7 @@ CASES = {
     "restyle edited strokes": (drawing, call("stylize"), painted, reshaped, call("stylize", preset="stitches")),
     "give plain keys a look": (drawing, two_keys, call("choose_look", preset="zigzag")),
     "pick a look": (drawing, call("stylize"), set_on("scene", "seed", 1), call("pick_look")),
+    "step to the next look": (drawing, call("stylize"), call("step_look")),
     "select the same look": (drawing, call("stylize"), first_stroke_picked, call("select_same_look")),
     "switch Live on": (drawing, call("live")),
     "Live": (drawing, set_on("scene", "preset", "dry-brush"), draw_mode, call("live"), pen_lifts),
@@ -365,4 +366,4 @@ def test_a_failed_write_changes_nothing(bpy, faults, keep_presets, caplog, name)
 
 def test_every_operator_is_made_to_fail(ops):
     tried = {getattr(steps[-1], "operator", None) for steps in CASES.values()}
-    assert set(dir(ops)) - tried == {"export_preset"}  # which writes nothing to Blender
+    assert set(dir(ops)) - tried == {"export_preset", "open_group", "compare_looks"}  # which write nothing to the file

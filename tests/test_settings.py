@@ -100,6 +100,7 @@ TABLE = {
         "seed": Row(0, 1, another(m.length), preset="teeth.json"),
         "strength": Row(0.3, 1.0, more(m.height)),
         "flip": Row(False, True, less(m.mean_y), preset="cloud"),
+        "own_colour": Row(False, True, less(m.learned_colours), preset="hearts", only=[via.python_apply]),
         # In this style, only the tall teeth were drawn along a curve.
         "follow": Row(0.0, 1.0, more(m.distance_from(WAVE)), preset="gestures.json", lines=[WAVE]),
         "mix": Row(0.0, 1.0, more(m.jumps_in_height), preset="teeth.json", size=0.1, variation=1.0),

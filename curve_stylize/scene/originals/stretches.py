@@ -63,8 +63,9 @@ def separation(marks: AttributeTable, along: Floats, values: Floats, one: int, o
     low = max(fraction.min() for fraction in fractions)
     high = min(fraction.max() for fraction in fractions)
     if high <= low:
-        ends = values[rows[0]][[0, -1], None] - values[rows[1]][[0, -1]]
-        return float(norm(ends).min()), float(low - high)
+        # A motif's mark may begin anywhere, so its ends are taken along the line.
+        ends = [values[row][[own.argmin(), own.argmax()]] for own, row in zip(fractions, rows, strict=True)]
+        return float(norm(ends[0][:, None] - ends[1]).min()), float(low - high)
     common = np.linspace(low, high, _PROBES)
     probed = [
         interpolate(common, np.sort(fraction), values[row][np.argsort(fraction)])

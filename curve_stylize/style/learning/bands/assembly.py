@@ -59,7 +59,7 @@ def make_style(bands: Sequence[Band], upright: bool) -> Style:
     marks: list[Mark] = []
     cuts = np.zeros(1)
     for band in bands:
-        band = replace(band, cuts=band.cuts[: MOST_TILES + 2 - len(cuts)])
+        band = replace(band, cuts=band.cuts[: MOST_TILES + 2 - len(cuts)])  # more would only repeat them
         stands = _motifs_stand(band)
         upright |= stands and band.axis.turning > _UPRIGHT_TURN
         shift = cuts[-1] - band.cuts[0] - 1j * band.level

@@ -228,7 +228,8 @@ def write_svg(lines):
 
 
 def contents_of(strokes):
-    return [values.tolist() for values in (strokes.positions, strokes.radius, *strokes.point_data.values())]
+    columns = (strokes.positions, strokes.radius, *strokes.point_data.values(), *strokes.stroke_data.values())
+    return [values.tolist() for values in columns]
 
 
 def python_trajectory(case, settings):

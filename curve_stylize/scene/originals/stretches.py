@@ -62,7 +62,7 @@ def separation(marks: AttributeTable, along: Floats, values: Floats, one: int, o
     fractions = [along[row] - np.floor(along[row].mean()) for row in rows]
     low = max(fraction.min() for fraction in fractions)
     high = min(fraction.max() for fraction in fractions)
-    if high <= low:
+    if high < low:
         # A motif's mark may begin anywhere, so its ends are taken along the line.
         ends = [values[row][[own.argmin(), own.argmax()]] for own, row in zip(fractions, rows, strict=True)]
         return float(norm(ends[0][:, None] - ends[1]).min()), float(low - high)

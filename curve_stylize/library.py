@@ -236,6 +236,8 @@ class Library:
             raise StylizeError(
                 'A name needs 1 to 60 characters, none of \\ / : * ? " < > |, and no dot or space at an end'
             )
-        if name.casefold() in (taken.casefold() for taken in self.paths() if taken != but):
+        # A bundled name is free, so that a new bundled preset never breaks a script that saves under that name.
+        taken = [own.casefold() for own, path in self.paths().items() if own != but and path.parent != BUNDLED]
+        if name.casefold() in taken:
             raise StylizeError(f"There is already a preset called {name!r}. Choose another name")
         return self.folders[0] / f"{name}.json"

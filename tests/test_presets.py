@@ -52,7 +52,7 @@ def test_the_library_never_overwrites_or_destroys(tmp_path):
     library = Library([tmp_path / "own", tmp_path / "team"])
     cs.save(cs.Recipe(seed=9), tmp_path / "team" / "House.json")
     library.add("Mine", cs.Recipe(seed=1))
-    for name in ("mine", "curls", "House", "../up", ""):
+    for name in ("mine", "House", "../up", ""):
         with pytest.raises(cs.StylizeError):
             library.add(name, cs.Recipe())
     library.rename("Mine", "Ours")
@@ -61,3 +61,12 @@ def test_the_library_never_overwrites_or_destroys(tmp_path):
     assert library.recipe("House").seed == 9
     with pytest.raises(cs.StylizeError, match="not one of your own"):
         library.delete("House")
+
+
+@pytest.mark.parametrize("name", ["hearts", "Hearts"])
+def test_an_own_preset_may_have_a_bundled_name(tmp_path, name):
+    library = Library([tmp_path])
+    library.add(name, cs.Recipe(seed=7))
+    assert library.recipe(name).seed == 7
+    library.delete(name)
+    assert library.recipe("hearts").style.border

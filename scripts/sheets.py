@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from curve_stylize import Strokes
-from curve_stylize.formats.picture import coverage, fit_window
+from curve_stylize.formats.picture import coverage, fit_window, render
 
 Cell = Strokes | tuple[Strokes, Strokes]
 """A result, or a result and the input to show faintly beneath it."""
@@ -20,7 +20,7 @@ def picture(cell: Cell, width: int, height: int) -> Image.Image:
     if beneath is not None:
         thin = beneath.with_values(radius=np.full(beneath.runs.total, np.nan))
         paper -= coverage(thin, width, height, window)[..., None] * [0.05, 0.35, 0.4]
-    paper *= 1 - 0.92 * coverage(result, width, height, window)[..., None]
+    paper *= render(result, width, height, window, paper=(1, 1, 1, 1))[..., :3]
     return Image.fromarray((paper * 255).round().astype(np.uint8))
 
 
@@ -43,4 +43,4 @@ def paste_up(path: Path | str, tiles: Sequence[Image.Image], columns: int, label
         page.paste(tile, (left, top + caption))
         if labels:
             ImageDraw.Draw(page).text((left + 8, top + 3), labels[index], fill=(90, 90, 90), font_size=13)
-    page.quantize(48).save(path, optimize=True)
+    page.quantize(128, Image.Quantize.FASTOCTREE).save(path, optimize=True)

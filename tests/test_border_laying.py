@@ -1,7 +1,10 @@
 """Borders on lines. They are built by hand here, so that learning plays no part."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
+import shapely
 from scipy.spatial import KDTree
 
 import curve_stylize as cs
@@ -195,3 +198,38 @@ def test_strands_meet_where_another_line_crosses_them():
     is_line_end = np.abs(ends[:, None] - [0, 9, 3.7 - 4j, 3.7 + 4j]).min(axis=1) < 1e-6
     gaps = np.sort(np.abs(ends[:, None] - ends), axis=1)[:, 1]
     assert is_line_end.sum() == 4 and len(red) > 2 and gaps[~is_line_end].max() < 1e-6
+
+
+@both_ways
+@pytest.mark.parametrize("turns", [0.98, 1.1])
+def test_a_freehand_ring_has_no_seam(turns, whole_drawing):
+    spiral = (4 + 0.4 * U) * np.exp(2j * np.pi * turns * U)
+    assert lay(twist(), spiral, whole_drawing=whole_drawing).closed.tolist() == [True, True]
+
+
+def test_a_loop_keeps_its_tails():
+    angle = 4.4 * (U - 0.5)
+    fish = 4 * (angle**2 + 1j * angle * (angle**2 - 3) / 2)
+    assert not lay(twist(), fish).closed.any()
+
+
+def test_a_frame_of_four_strokes_faces_outward():
+    corners = np.array([0, 9, 9 + 7j, 7j, 0])
+    sides = [start + (stop - start) * (1.06 * U - 0.03) for start, stop in pairwise(corners)]
+    middles = np.array([shape.mean() for shape in shapes_of(lay(row(0.7 * FLAG + 0.4j), *sides))])
+    assert len(middles) > 20 and not ((abs(middles.real - 4.5) < 4.5) & (abs(middles.imag - 3.5) < 3.5)).any()
+
+
+def test_motifs_do_not_pile_up_where_a_line_goes_back_over_itself():
+    dots = row(np.array([-0.4, 0.4j, 0.4, -0.4j]))
+    assert len(lay(dots, np.array([0, 8, 0.05j]), whole_drawing=False)) <= 9
+
+
+def test_stripes_fill_a_mitre():
+    rails = [Mark(points=np.arange(3) + side * 0.4j, splices=np.arange(3)) for side in (1, -1)]
+    stripe = np.array([-0.2 - 0.4j, 0.8 - 0.4j, 1.2 + 0.4j, 0.2 + 0.4j])
+    stripes = [Mark(points=stripe + x, closed=True, motif=x, fill_group=1) for x in range(2)]
+    result = lay_on("frame", Border(marks=(*stripes, *rails), cuts=np.arange(3.0)))
+    filled = result.select(result.stroke_data[FILL_GROUP] > 0)
+    area = shapely.union_all([shapely.make_valid(shapely.Polygon(points[:, :2])) for points in filled.polylines()]).area
+    assert area == pytest.approx(22 * 0.8, rel=0.02)

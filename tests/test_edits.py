@@ -323,3 +323,15 @@ def test_a_colour_is_kept_with_and_without_bristles(bpy, ops):
         ops.stylize(preset=name)
         assert shown().color[:] == before
         shown().color[0] = colour
+
+
+@pytest.mark.parametrize("name", ["hearts", "ivy"])
+def test_a_freehand_ring_that_a_border_closed_reverts_as_it_was_drawn(bpy, ops, name):
+    turn = np.linspace(0, 6.9, 80)
+    drawn = (1 + 0.01 * turn)[:, None] * np.column_stack([np.cos(turn), np.sin(turn)])
+    obj = add_drawing(bpy, [drawn])
+    ops.stylize(preset=name)
+    ops.update(seed=3)
+    ops.revert()
+    (found,) = strokes(first(obj))
+    assert np.allclose(found[:, [0, 2]], drawn, atol=1e-6) and not first(obj).strokes[0].cyclic

@@ -8,14 +8,14 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 from ..geometry.arc_length import ArcLength, CurveSamples
 from ..geometry.envelopes import limit_slope
-from ..geometry.vectors import JUST_OFF_ROUND, TINY
+from ..geometry.vectors import JUST_OFF_ROUND, OFF_ROUND, TINY
 from ..strokes import KEEPS_SHAPE, UNLINED
 from ..style.readings.reading import Footprint
 from .contour_samples import ContourSamples
 from .contours import Contours, chain_contours
-from .obstacles import find_obstacles
+from .obstacles import Obstacles, find_obstacles
 from .pattern_planes import PatternPlanes
-from .pins import find_pins
+from .pins import Pins, find_pins, pin_crossings, pin_joints
 from .room import choose_sides, share_room, turn_to_free_side
 from .stretches import Stretches, cut_stretches, smooth_motifs
 from .survey import Survey
@@ -24,6 +24,7 @@ from .wants import THINNING, find_wants
 _RECOVERY = 0.12  # of the full width per size, at which a thinned line comes back where it is plain
 _UNFOLDED_FIT = 0.9 + JUST_OFF_ROUND  # of the room that a pattern asks for on both sides
 _LEAST_HEADROOM = 0.3  # of its height, to which a motif may be pressed
+_OVERSHOOT = 2 + OFF_ROUND  # sizes by which the sides of a freehand frame may run past its corners
 _SEARCH = 1.7  # pattern heights; farther lines hardly ever meet each other's patterns
 _LEAST_SEARCH = 0.7  # sizes, so that even a low pattern finds the junctions, and the figure that it is part of
 
@@ -94,6 +95,9 @@ def lay_out(survey: Survey, footprint: Footprint, width: float, may_stand: bool)
     obstacles = find_obstacles(along, reach, size, width, sees_itself=not footprint.reads_gestures)
     wants = find_wants(along, planes, obstacles, footprint, size, width)
 
+    if footprint.is_picture:
+        faces_outward = _find_sides_of_figures(survey, along, obstacles) & ~planes.stands
+        wants = replace(wants, is_side_fixed=wants.is_side_fixed & ~faces_outward)
     is_mirrored = choose_sides(along, obstacles, wants) != footprint.flip
     side = along.spread(is_mirrored)
     if footprint.can_fold:
@@ -122,6 +126,15 @@ def lay_out(survey: Survey, footprint: Footprint, width: float, may_stand: bool)
         headroom=np.clip(room / (motif + TINY), _LEAST_HEADROOM, 1),
         folds=folds,
     )
+
+
+def _find_sides_of_figures(survey: Survey, along: ContourSamples, obstacles: Obstacles) -> Bools:
+    """Return (contours,): whether each meets or crosses a line near both of its ends, as the side of a frame does."""
+    pins = Pins.join([pin_crossings(along, obstacles), pin_joints(survey, along, np.ones(len(survey.drawn), bool))])
+    length = along.contours.lines.arc.length
+    from_ends = (pins.distance, length[pins.contour] - pins.distance)
+    near_start, near_end = (np.bincount(pins.contour, own < _OVERSHOOT * survey.size, len(length)) for own in from_ends)
+    return (near_start > 0) & (near_end > 0)
 
 
 def _thin_line(along: ContourSamples, motif: Floats, is_plain: Bools, size: float) -> Floats:

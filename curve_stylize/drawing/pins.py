@@ -22,19 +22,24 @@ class Pins:
     distance: Floats
     """Along it"""
 
+    @classmethod
+    def join(cls, parts: list["Pins"]) -> "Pins":
+        return cls(np.concatenate([own.contour for own in parts]), np.concatenate([own.distance for own in parts]))
+
 
 def find_pins(survey: Survey, along: ContourSamples, obstacles: Obstacles, wants: Wants) -> Pins:
     contours = along.contours
     is_long = contours.length > _SHORTEST_PINNED * wants.largest[contours.contour]
-    parts = [
-        Pins(along.contour[obstacles.crossing], obstacles.crossing_distance),
-        _pin_joints(survey, along, is_long),
-        _pin_links(contours, is_long),
-    ]
-    return Pins(np.concatenate([part.contour for part in parts]), np.concatenate([part.distance for part in parts]))
+    return Pins.join(
+        [pin_crossings(along, obstacles), pin_joints(survey, along, is_long), _pin_links(contours, is_long)]
+    )
 
 
-def _pin_joints(survey: Survey, along: ContourSamples, is_long: Bools) -> Pins:
+def pin_crossings(along: ContourSamples, obstacles: Obstacles) -> Pins:
+    return Pins(along.contour[obstacles.crossing], obstacles.crossing_distance)
+
+
+def pin_joints(survey: Survey, along: ContourSamples, is_long: Bools) -> Pins:
     """On the stem as well as the bar, since a stem's end may lie midway along a contour."""
     joints = survey.joints
     length = survey.lines.arc.length

@@ -11,7 +11,7 @@ from ..calligraphy.passes import draw_passes
 from ..calligraphy.trajectory import Gaussians
 from ..errors import StylizeError
 from ..geometry.planes import TOP, axes_facing, drawing_normal
-from ..geometry.vectors import as_vectors, normalize
+from ..geometry.vectors import TINY, as_vectors, normalize
 from ..inheritance import copy_stroke_data
 from ..pipeline import run_stages
 from ..recipe import Recipe
@@ -25,6 +25,8 @@ from .layout import ANCHORS, Lettering, lay_out
 # These were chosen by eye on the bundled fonts.
 _PEN_RADIUS = 0.019  # capital heights, for a font of weight 1
 _USUAL_SIZE = 0.12  # capital heights; a motif must be small enough to leave the letter legible
+_WIDEST_BORDER = 0.11  # capital heights; a broader band would fill the bowls of small letters
+_LONGEST_STEP = 0.062  # the same, from one loose motif to the next; sparser ones would not spell a letter
 _BOLDEST_PATTERN = 0.08  # the pen's radius in sizes, so that it doesn't fill a motif in
 _DOT_WEIGHT = 1.35  # times the pen's radius; a dot as thin as the line looks faint
 _LETTER_EXTENT = 1.15  # capital heights; a joined word is fitted as closely as one letter would be
@@ -115,4 +117,7 @@ def _bend_along(positions: Floats, path: Strokes, align: str) -> tuple[Floats, F
 
 def motif_size(height: float, recipe: Recipe) -> float:
     """For letters of that height."""
-    return recipe.size or _USUAL_SIZE * height * relative_size(recipe)
+    size = _USUAL_SIZE * relative_size(recipe)
+    if recipe.style and (border := recipe.style.border):
+        size = min(size, _WIDEST_BORDER / (border.breadth + TINY), size if border.strands else _LONGEST_STEP)
+    return recipe.size or size * height

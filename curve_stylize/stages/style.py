@@ -18,6 +18,7 @@ from ..style.readings.registry import reading_of
 from .fitting import fit_pattern, fit_wholes, give_look
 from .restyling import redraw_alone
 from .stage import Context, Stage
+from .wreaths import close_wreaths
 
 MOST_POINTS = 20_000_000
 """In one job, so that a mistyped Size is refused rather than using up the memory."""
@@ -55,7 +56,8 @@ class StyleStage(Stage):
                 )
 
     def run(self, strokes: Strokes, context: Context) -> Strokes:
-        results = redraw_alone(_renumber(strokes), self.style, self.settings, context.size)
+        lines = close_wreaths(_renumber(strokes), context.size) if self.style.border else _renumber(strokes)
+        results = redraw_alone(lines, self.style, self.settings, context.size)
         return self._colour(_keep_sources(strokes, results))
 
     def run_on_drawing(self, strokes: Strokes, context: Context) -> Iterator[Strokes]:
@@ -96,6 +98,8 @@ class StyleStage(Stage):
         elif strokes.flags(KEEPS_SHAPE).all():
             yield give_look(strokes, footprint, self.settings)
         else:
+            if self.style.border and (closed := close_wreaths(strokes, survey.size)) is not strokes:
+                strokes, survey = closed, replace(survey, drawn=closed)
             layout = lay_out(survey, footprint, self.width, self.may_stand and self.style.grows)
             yield from fit_pattern(strokes, layout, footprint, self.style, self.settings)
 

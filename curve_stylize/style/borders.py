@@ -111,6 +111,11 @@ class Border(ComparedByContent):
         """(tiles,)"""
         return np.diff(self.cuts)
 
+    @property
+    def breadth(self) -> float:
+        """From its lowest point to its highest."""
+        return float(np.ptp(np.concatenate([mark.points.imag for mark in self.marks])))
+
     @cached_property
     def plain_colouring(self) -> Colouring | None:
         """For lines that have no room for the border: that of its first strand, or else of its longest mark."""

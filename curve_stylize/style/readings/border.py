@@ -59,6 +59,7 @@ class BorderReading(Reading):
             sizes_a_drawing=min(1 / style.proportion, _MOST_SIZES_A_DRAWING),
             motif_lengths=self.motif_lengths,
             plain_channels={},
+            is_picture=True,
         )
 
     def redraw(self, style: Style, lines: Lines, settings: Pattern) -> Marks:

@@ -67,6 +67,8 @@ class Footprint:
     motif_lengths: Callable[[StrokeMetrics, float], Floats]
     plain_channels: Mapping[str, float]
     """The examples' usual values, for lines that stay plain"""
+    is_picture: bool = False
+    """Whether, though it has an up, it faces outward on the sides of a closed figure, as on a frame"""
 
     @property
     def is_texture(self) -> bool:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...arrays import Bools, Complex2D, Floats, Ints
-from ...geometry.vectors import unit
+from ...geometry.vectors import as_vectors, unit
 from .band import Band
 from .laid import Laid
 from .spacing import Steps
@@ -12,6 +12,8 @@ from .tiles import NO_STRAND, Tiles
 
 _SIZES = (0.5, 1.6)  # of its tile's scale, between which a motif that is held at both ends may be sized
 _OVERHANG = 0.22  # of its points, which may lie past a corner's mitre; more would bury the motif on the other side
+_BURIED = 0.8  # of their two radii, within which one motif hides another
+_NEIGHBOURS = 2  # steps; motifs so near in the row may overlap by design
 
 
 def lay_motifs(tiles: Tiles, band: Band, steps: Steps, splices: Splices | None, scale: Floats) -> Laid:
@@ -26,6 +28,9 @@ def lay_motifs(tiles: Tiles, band: Band, steps: Steps, splices: Splices | None, 
     origin, factor = _find_frames(tiles, band, stretch, anchor, motif, steps.fit[step], scale[step])
 
     is_kept = _clear_mitres(tiles, band, stretch, motif, origin, factor) if splices else np.ones(len(motif), bool)
+    if not tiles.is_linked:
+        is_kept &= ~_find_buried(tiles, band.line[stretch], step, motif, origin, factor)
+    is_kept |= tiles.bends[motif]
     marks, shape = tiles.marks.select(motif[is_kept])
     of_mark = marks.repeat(np.flatnonzero(is_kept))
     runs, point = tiles.motif_shapes.runs.select(shape)
@@ -34,6 +39,10 @@ def lay_motifs(tiles: Tiles, band: Band, steps: Steps, splices: Splices | None, 
     offset = tiles.motif_shapes.points[point] - tiles.anchor[motif][of_point]
     anchors, _ = band.locate(stretch, anchor.real)
     places, _ = band.locate(stretch[of_point], anchor.real[of_point] + offset.real * np.abs(factor)[of_point])
+    position = origin[of_point] + factor[of_point] * offset
+    bent = np.flatnonzero(tiles.bends[motif][of_point])
+    straight = steps.place(step[of_point[bent]], tiles.motif_shapes.points[point[bent]], scale)
+    position[bent], _ = band.bend_points(stretch[of_point[bent]], straight)
     mark = tiles.motif_mark[shape]
     return Laid(
         runs=runs,
@@ -41,7 +50,7 @@ def lay_motifs(tiles: Tiles, band: Band, steps: Steps, splices: Splices | None, 
         mark=mark,
         motif=of_mark + 1,
         closed=np.array([own.closed for own in tiles.border.marks], bool)[mark],
-        position=origin[of_point] + factor[of_point] * offset,
+        position=position,
         depth=places.read(band.depth),
         distance=places.read(band.drawn_distance),
         anchor=anchors.read(band.drawn_distance)[of_point],
@@ -76,6 +85,22 @@ def _find_frames(
     end, _ = band.bend_points(stretch, ahead)
     size = np.where(is_held, scale * np.clip(np.abs(end - start) / (span * scale), *_SIZES), scale)
     return np.where(is_held, (start + end) / 2, origin), unit(end - start) * size
+
+
+def _find_buried(tiles: Tiles, line: Ints, step: Ints, motif: Ints, origin: Complex2D, factor: Complex2D) -> Bools:
+    """Return (motifs,): whether each lands on an earlier one, where its line crosses or retraces itself."""
+    from scipy.spatial import KDTree
+
+    middle = tiles.probes.mean(axis=1)
+    centre = origin + factor * middle[motif]
+    radius = np.abs(factor) * np.abs(tiles.probes - middle[:, None]).mean(axis=1)[motif]
+    reach = 2 * _BURIED * radius.max(initial=0)
+    apart_by_line = as_vectors(centre, (reach + 1) * line)
+    earlier, later = KDTree(apart_by_line).query_pairs(reach, output_type="ndarray").T
+    is_over = np.abs(centre[earlier] - centre[later]) < _BURIED * (radius[earlier] + radius[later])
+    is_buried = np.zeros(len(motif), bool)
+    is_buried[later[is_over & (step[later] - step[earlier] > _NEIGHBOURS)]] = True
+    return is_buried
 
 
 def _clear_mitres(tiles: Tiles, band: Band, stretch: Ints, motif: Ints, origin: Complex2D, factor: Complex2D) -> Bools:

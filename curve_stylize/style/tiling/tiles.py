@@ -21,6 +21,7 @@ _TOUCH = 0.04  # beyond the line's own width; a motif so near a strand grows fro
 _WIDE_HOLD = 0.5  # of its width; a motif that touches a strand over so much of it is held at both ends
 _LEAST_SPAN = 0.3  # of guide, over which a motif's direction is taken
 _STEM_OFFSET = 0.3  # a lone strand so near the guide stands for the line itself
+_LEAST_HEIGHT = 0.01  # on a bare side, since room is divided by it
 _PROBES = 24  # enough to tell how much of a motif lies past a line
 _LINKED_SHARE = 0.5  # of the motifs, which must reach into the next for them to be a chain
 
@@ -45,6 +46,8 @@ class Hold:
     """Whether it meets its strand, or its neighbours, at each end of that span, and must be sized to go on doing so"""
     strand: int = NO_STRAND
     """The one that it grows from"""
+    bends: bool = False
+    """Whether it reaches from one strand to another, as a stripe does, and so must bend with them"""
 
 
 class Tiles:
@@ -78,20 +81,20 @@ class Tiles:
         self.span: Floats = np.array([hold.span for hold in holds], float)
         self.is_held_at_ends: Bools = np.array([hold.is_at_both_ends for hold in holds], bool)
         self.strand: Ints = np.array([hold.strand for hold in holds], int)
+        self.bends: Bools = np.array([hold.bends for hold in holds], bool)
         self.marks = Runs.of([len(motifs[index]) for index in order])
         """Of each motif"""
         self.motif_mark: Ints = np.array([mark for index in order for mark in motifs[index]], int)
         """(motifs' marks,): its index among the border's"""
         marks = [self.border.marks[index] for index in self.motif_mark]
-        self.motif_shapes = self._gather(
-            marks, [np.arange(len(mark.points)) for mark in marks], self.marks.repeat(origin)
-        )
+        indices = list(map(_index_mark, marks, self.marks.repeat(self.bends)))
+        self.motif_shapes = self._gather(marks, indices, self.marks.repeat(origin))
 
     def _gather(self, marks: Sequence[Mark], indices: Sequence[Array], origins: Floats) -> Shapes:
         """Read each mark at its fractional point `indices`."""
 
         def read(columns: Sequence[Complex2D | Floats]) -> Floats:
-            parts = [np.interp(at, np.arange(len(column)), column) for column, at in zip(columns, indices, strict=True)]
+            parts = [_read_round(column, at) for column, at in zip(columns, indices, strict=True)]
             return np.concatenate([np.zeros(0), *parts])
 
         runs = Runs.of([len(at) for at in indices])
@@ -133,7 +136,8 @@ class Tiles:
     def heights(self) -> tuple[float, float]:
         """How far the ink goes to the right of the guide, and to the left."""
         y = np.concatenate([mark.points.imag for mark in self.border.marks])
-        return max(-float(y.min()), 0) + self.border.radius, max(float(y.max()), 0) + self.border.radius
+        right, left = np.maximum([-y.min(), y.max()], _LEAST_HEIGHT) + self.border.radius
+        return float(right), float(left)
 
     @cached_property
     def centres(self) -> Floats:
@@ -183,9 +187,20 @@ def _index_piece(strand: Mark, tile: int) -> Floats:
     return np.asarray(start + _index_finely(strand.points[start : stop + 1]))
 
 
+def _index_mark(mark: Mark, finely: bool) -> Floats:
+    """Return indices for `_read_round`."""
+    if not finely:
+        return np.arange(len(mark.points), dtype=float)
+    return _index_finely(np.append(mark.points, mark.points[0]))[:-1] if mark.closed else _index_finely(mark.points)
+
+
+def _read_round(values: Array, index: Array) -> Array:
+    """Read `values` (points,) at fractional indices. Past the last they lead back to the first."""
+    return np.asarray(np.interp(index, np.arange(len(values) + 1), np.append(values, values[0])))
+
+
 def _densify(mark: Mark) -> Complex2D:
-    points = np.append(mark.points, mark.points[0]) if mark.closed else mark.points
-    return np.asarray(np.interp(_index_finely(points), np.arange(len(points)), points))
+    return _read_round(mark.points, _index_mark(mark, finely=True))
 
 
 def find_nearest(points: Complex2D, others: Complex2D) -> tuple[Floats, Ints]:
@@ -214,13 +229,16 @@ def _find_holds(outlines: list[Complex2D], border: Border, is_linked: bool) -> l
     holds = []
     for outline in outlines:
         gap, nearest = find_nearest(outline, on_strands)
-        touching = outline[gap < _TOUCH + border.radius]
+        is_touching = gap < _TOUCH + border.radius
+        touching = outline[is_touching]
         if not len(touching):
             holds.append(_hold_by_middle(outline, border))
             continue
         strand = int(strand_of_point[nearest[gap.argmin()]])
         span = float(np.ptp(touching.real))
-        if span > max(_WIDE_HOLD * np.ptp(outline.real), _LEAST_SPAN):
+        if len(np.unique(strand_of_point[nearest[is_touching]])) > 1 and np.ptp(touching.imag) > _LEAST_SPAN:
+            holds.append(replace(_hold_by_middle(outline, border), bends=True))
+        elif span > max(_WIDE_HOLD * np.ptp(outline.real), _LEAST_SPAN):
             middle = (touching.real.min() + touching.real.max()) / 2
             holds.append(Hold(complex(middle, touching.imag.mean()), span, True, strand))
         else:

@@ -6,7 +6,7 @@ import numpy as np
 
 from .arrays import Array, Bools
 from .colouring import Colouring
-from .strokes import COLOURING, FILL_GROUP, FILLED, IS_MARK, MOTIF_NUMBER, UNLINED, Strokes
+from .strokes import COLOURING, FILL_GROUP, FILLED, GROWTH, IS_MARK, MOTIF_NUMBER, UNLINED, Strokes
 
 
 def copy_stroke_data(sources: Strokes, result: Strokes) -> Strokes:
@@ -37,6 +37,8 @@ def _merge_paint(inherited: dict[str, Array], result: Strokes, is_mark: Bools) -
         takes_sources = is_mark & ~colouring.astype(bool)
         pairs = zip(inherited[COLOURING][takes_sources], kept[FILL_GROUP][takes_sources] > 0, strict=True)
         colouring[takes_sources] = [source and _in_line_colour(source, is_filled) for source, is_filled in pairs]
+    if GROWTH in own:
+        kept[GROWTH] = own[GROWTH]
     return {**kept, COLOURING: colouring, IS_MARK: is_mark, MOTIF_NUMBER: own.get(MOTIF_NUMBER, 0 * is_mark)}
 
 

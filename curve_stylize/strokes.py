@@ -35,6 +35,12 @@ IS_MARK = "is mark"
 """Stroke data on results: whether its COLOURING, FILL_GROUP and UNLINED are the style's, and not its source's."""
 MOTIF_NUMBER = "motif number"
 """Stroke data on a border's marks: those of one source and one number above 0 are one motif."""
+GROWTH = "growth"
+"""Stroke data on a border's marks, (strokes, 3): two fractions of the line, and one of the next two. Otherwise 0."""
+GROWS_ALONG = 1
+"""For a strand, whose first and last points are at those fractions."""
+GROWS_AFTER = 2
+"""For a mark of a motif that lies between them."""
 DOTTED = "dotted"
 """Stroke data: whether its material draws a dot at each point, rather than a line."""
 SURFACE = "surface normal"

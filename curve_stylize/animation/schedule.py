@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..geometry.planes import axes_facing, drawing_normal
-from ..geometry.runs import repeat_first_point
+from ..geometry.runs import Runs, repeat_first_point
 from ..geometry.vectors import TINY, as_complex, norm
 from ..pace import has_record, read_recorded_pace
 from ..preparation import prepare
@@ -17,6 +17,7 @@ from ..stages.subdivision import subdivide
 from ..stages.timing import assign_times
 from ..strokes import FILLED, NORMAL, Strokes
 from .ordering import are_drawn_backward, order_strokes
+from .turns import Turns
 
 # Stroke data that a schedule reads, if it is there.
 DELIBERATE = "deliberate"
@@ -69,15 +70,24 @@ def make_schedule(strokes: Strokes, settings: DrawOn, centre: Floats | None = No
     size = Scale.of(strokes).size(Recipe())
     lines, is_recorded = _time_lines(prepare(strokes, usual_radius(Recipe(), size)), size)
     runs = lines.runs
-    order, is_backward = _choose_route(strokes, lines, settings, centre)
-
     is_unseen = _read_flag(strokes, UNSEEN)
-    duration = np.where(is_unseen, _UNSEEN_DURATION, np.maximum(lines.time[runs.last], _SHORTEST_DURATION))
+    turns = Turns.of(strokes, is_unseen)
+    routes, route_points = turns.trace(lines)
+    route_ends = lines.positions[route_points[np.column_stack([routes.first, routes.last])]]
+    order, is_backward = _choose_route(strokes, lines, turns, settings, centre)
+
+    alone = np.where(is_unseen, _UNSEEN_DURATION, np.maximum(lines.time[runs.last], _SHORTEST_DURATION))
+    duration = turns.measure_durations(alone)
     is_passed_over = is_unseen & ~is_unseen.all()
-    order = order[~is_passed_over[order]]
-    pauses = _measure_pauses(lines, order, is_backward, size)
-    start = np.zeros(len(runs))
+    order = order[~turns.max(is_passed_over)[order]]
+    pauses = _measure_pauses(route_ends, order, is_backward, size)
+    start = np.zeros(len(routes))
     start[order[1:]] = np.cumsum(duration[order[:-1]] + pauses) * (1 - settings.overlap)
+
+    fraction = _fractions_of_duration(lines, is_backward[turns.turn])
+    fraction = np.where(runs.repeat(turns.is_mark), turns.time_marks(lines, is_backward), fraction)
+    start, duration, fraction = _split_turns(runs, start[turns.turn], duration[turns.turn], fraction)
+    order = turns.list_visits(order, start)
     if is_passed_over.any():
         start[is_passed_over], duration[is_passed_over] = _follow_nearest_lines(lines, is_passed_over, start, duration)
 
@@ -91,7 +101,7 @@ def make_schedule(strokes: Strokes, settings: DrawOn, centre: Floats | None = No
     begun, finished = _span_fills(start, start + duration, fill_group)
     seconds = float((finished + fade_after).max())
 
-    time = runs.repeat(start) + runs.repeat(duration) * _fractions_of_duration(lines, is_backward)
+    time = runs.repeat(start) + runs.repeat(duration) * fraction
     return Schedule(
         strokes=lines.with_values(time=time / seconds),
         is_recorded=is_recorded,
@@ -106,25 +116,34 @@ def _read_flag(strokes: Strokes, name: str) -> Bools:
     return strokes.stroke_data.get(name, np.zeros(len(strokes), bool))
 
 
-def _choose_route(strokes: Strokes, lines: Strokes, settings: DrawOn, centre: Floats | None) -> tuple[Ints, Bools]:
-    """Return the order (strokes,), and whether each stroke is drawn from its last point (strokes,)."""
-    runs = lines.runs
-    length = lines.arc.length
+def _choose_route(
+    strokes: Strokes, lines: Strokes, turns: Turns, settings: DrawOn, centre: Floats | None
+) -> tuple[Ints, Bools]:
+    """Return the order (turns,), and whether each turn is drawn from its end (turns,)."""
+    runs, index = turns.trace(lines)
     to_view = axes_facing(drawing_normal(lines.positions, lines.stroke_data[NORMAL][0])).T
-    points = as_complex(lines.positions @ to_view)
+    points = as_complex(lines.positions[index] @ to_view)
     chords = points[runs.last] - points[runs.first]
-    is_backward = are_drawn_backward(chords, length, _read_flag(strokes, DELIBERATE), settings.direction)
-    is_backward = is_backward ^ _read_flag(strokes, FLIPPED)
+    length = np.bincount(turns.turn, lines.arc.length)
+    is_deliberate, is_flipped = (turns.max(_read_flag(strokes, name)) for name in (DELIBERATE, FLIPPED))
+    longest = turns.max(lines.arc.length)
+    is_backward = are_drawn_backward(chords, longest, is_deliberate, settings.direction) ^ is_flipped
     middle = points.mean() if centre is None else as_complex(centre @ to_view)
     return order_strokes(points, runs, length, is_backward, settings.sequence, complex(middle)), is_backward
 
 
-def _measure_pauses(lines: Strokes, order: Ints, is_backward: Bools, size: float) -> Floats:
-    """Return (len(order) - 1,): the seconds that the pen is in the air after each stroke."""
-    runs = lines.runs
-    pen_down = lines.positions[np.where(is_backward, runs.last, runs.first)[order]]
-    pen_up = lines.positions[np.where(is_backward, runs.first, runs.last)[order]]
+def _measure_pauses(ends: Floats, order: Ints, is_backward: Bools, size: float) -> Floats:
+    """Return (len(order) - 1,): the seconds that the pen is in the air after each turn. `ends` is (turns, 2, 3)."""
+    pen_down, pen_up = np.where(is_backward[:, None, None], ends[:, ::-1], ends)[order].swapaxes(0, 1)
     return _SHORTEST_PAUSE + _HOP_PAUSE * np.sqrt(norm(pen_down[1:] - pen_up[:-1]) / size)
+
+
+def _split_turns(runs: Runs, start: Floats, duration: Floats, fraction: Floats) -> tuple[Floats, Floats, Floats]:
+    """From the start and duration of each stroke's turn, and each point's `fraction` of it, to the stroke's own."""
+    least = runs.min(fraction)
+    share = runs.max(fraction) - least
+    own_fraction = (fraction - runs.repeat(least)) / runs.repeat(np.maximum(share, TINY))
+    return start + least * duration, share * duration, own_fraction
 
 
 def _fractions_of_duration(lines: Strokes, is_backward: Bools) -> Floats:

@@ -56,6 +56,8 @@ LEARNED = "cs_learned"
 OWN_LINE = 1
 OWN_FILL = 2
 """For a mark in the colour of its original, without and with a fill."""
+LEARNED_GROWTH = "cs_learned_growth"
+"""Where along its line a border's mark lies: its `strokes.GROWTH`. By its name, it goes when LEARNED does."""
 MATERIAL_TOKENS = "cs_materials"
 """Those of its original's material, and of the one that we gave it."""
 UNDER = "cs_under_"

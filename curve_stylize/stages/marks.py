@@ -4,11 +4,23 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Array, Floats, Ints
+from ..arrays import Array, Bools, Floats, Ints
 from ..colouring import Colouring
 from ..geometry.vectors import TINY
 from ..settings.groups import Pattern
-from ..strokes import COLOURING, DURATION, FILL_GROUP, FILLED, IS_MARK, LANDS, MOTIF, MOTIF_NUMBER, UNLINED, Strokes
+from ..strokes import (
+    COLOURING,
+    DOTTED,
+    DURATION,
+    FILL_GROUP,
+    FILLED,
+    IS_MARK,
+    LANDS,
+    MOTIF,
+    MOTIF_NUMBER,
+    UNLINED,
+    Strokes,
+)
 from ..style.borders import Border, Mark
 from ..style.readings.reading import PLAIN_MARK, Marks
 from .channels import apply_channels, weaken
@@ -34,7 +46,7 @@ def finish_marks(strokes: Strokes, new: Marks, motif: Floats, border: Border, se
         FILLED: np.zeros(len(marks), bool),
         MOTIF_NUMBER: new.motif,
         IS_MARK: np.ones(len(marks), bool),
-        **_paint_marks(new, border, settings.own_colour),
+        **_paint_marks(new, border, settings.own_colour, marks.flags(DOTTED)),
     }
     # A fill needs its stroke in one piece, under the marks.
     is_filled = strokes.flags(FILLED) & (np.bincount(new.line, minlength=len(strokes)) > 0)
@@ -56,14 +68,20 @@ def _fit_widths(strokes: Strokes, new: Marks, border: Border, strength: float) -
     return np.where(new.runs.repeat(new.mark == PLAIN_MARK), 1.0, radius / own)
 
 
-def _paint_marks(new: Marks, border: Border, own_colour: bool) -> dict[str, Array]:
+def _paint_marks(new: Marks, border: Border, own_colour: bool, is_dotted: Bools) -> dict[str, Array]:
+    """`is_dotted` (marks,) is of their lines, whose plain stretches then keep their own material."""
     looks = [_choose_paint(mark, own_colour) for mark in border.marks]
     looks.append((None if own_colour else border.plain_colouring, 0))
     assert PLAIN_MARK == -1  # and so reads the last
     colouring = np.array([colouring or 0 for colouring, _ in looks], object)
     is_unlined = np.array([bool(colouring and colouring.line is None) for colouring, _ in looks])
     group = np.array([group for _, group in looks])[new.mark]
-    return {COLOURING: colouring[new.mark], UNLINED: is_unlined[new.mark], FILL_GROUP: _number_fills(new.motif, group)}
+    is_learned = ~(is_dotted & (new.mark == PLAIN_MARK))
+    return {
+        COLOURING: np.where(is_learned, colouring[new.mark], 0),
+        UNLINED: is_unlined[new.mark] & is_learned,
+        FILL_GROUP: _number_fills(new.motif, group),
+    }
 
 
 def _choose_paint(mark: Mark, own_colour: bool) -> tuple[Colouring | None, int]:

@@ -12,10 +12,11 @@ from ..errors import StylizeError
 from ..geometry.runs import Runs
 from ..recipe import Recipe
 from ..settings.groups import Pattern
-from ..strokes import COLOURING, FILL_GROUP, FILLED, IS_MARK, KEEPS_SHAPE, UNLINED, Strokes
+from ..strokes import COLOURING, DOTTED, FILL_GROUP, FILLED, IS_MARK, KEEPS_SHAPE, MOTIF, UNLINED, Strokes
 from ..style.examples import Style
 from ..style.readings.registry import reading_of
 from .fitting import fit_pattern, fit_wholes, give_look
+from .growth import carry_places, note_growth
 from .restyling import redraw_alone
 from .stage import Context, Stage
 
@@ -55,11 +56,15 @@ class StyleStage(Stage):
                 )
 
     def run(self, strokes: Strokes, context: Context) -> Strokes:
-        results = redraw_alone(_renumber(strokes), self.style, self.settings, context.size)
-        return self._colour(_keep_sources(strokes, results))
+        results = redraw_alone(_renumber(self._prepare(strokes)), self.style, self.settings, context.size)
+        return self._colour(note_growth(_keep_sources(strokes, results), strokes))
 
     def run_on_drawing(self, strokes: Strokes, context: Context) -> Iterator[Strokes]:
-        return map(self._colour, self._fit_passes(strokes, context))
+        for results in self._fit_passes(self._prepare(strokes), context):
+            yield self._colour(note_growth(results, strokes))
+
+    def _prepare(self, strokes: Strokes) -> Strokes:
+        return carry_places(strokes) if self.style.border else strokes
 
     def _colour(self, results: Strokes) -> Strokes:
         """Give the style's colour to every line that has none from a border's picture. A fill keeps its own."""
@@ -67,8 +72,10 @@ class StyleStage(Stage):
         if self.settings.own_colour or not colouring:
             return results
         is_mark = results.flags(IS_MARK)
+        # Its dots are in its material, which a learned colour would replace.
+        is_plain_dotted = results.flags(DOTTED) & (bool(self.style.border) | (results.flags(MOTIF) == 0))
         paint = {
-            IS_MARK: is_mark | ~(results.flags(UNLINED) | results.flags(FILLED)),
+            IS_MARK: is_mark | ~(results.flags(UNLINED) | results.flags(FILLED) | is_plain_dotted),
             COLOURING: np.where(is_mark, results.stroke_data.get(COLOURING, 0), np.array(colouring, object)),
             FILL_GROUP: is_mark * results.stroke_data.get(FILL_GROUP, 0),
             UNLINED: results.flags(UNLINED),

@@ -9,12 +9,13 @@ from bpy.types import Curves, Object
 
 from ...animation.reveal import Reveal
 from ...animation.schedule import DELIBERATE, FILL_GROUP, FLIPPED, UNSEEN
+from ...animation.turns import BORDER
 from ...arrays import Floats, Ints
 from ...geometry.planes import TOP, axes_facing
 from ...geometry.runs import Runs
 from ...pace import has_record
 from ...settings.groups import DrawOn
-from ...strokes import NORMAL, Strokes
+from ...strokes import GROWTH, NORMAL, Strokes
 from ..compat import Blender
 from ..data.attribute_table import AttributeTable
 from ..data.conversion import Space, to_strokes
@@ -23,7 +24,7 @@ from ..data.materials import paints
 from ..data.nodes import modifier_of, set_inputs
 from ..data.objects import child_of_kind, kind_of
 from ..data.tables import read_table, remove_columns
-from ..schema import EASE, FLIP, LEARNED, PEN_PATH, RESULT, TIME
+from ..schema import EASE, FLIP, ID, LEARNED, LEARNED_GROWTH, LINE, PEN_PATH, RESULT, TIME
 from . import node_groups, pens
 from .frames import Changes, Key, keyed_frames
 from .timetable import CONTROL, Timetable, make_timetable
@@ -31,7 +32,7 @@ from .timetable import CONTROL, Timetable, make_timetable
 _SAME_TIME = 1e-4  # of the schedule: times this close play alike
 _SHORTEST_FADE = 1e-9  # of the schedule: too short to see
 _FADE_HASTE = 0.999  # a factor on its length, so that rounding leaves no fill short of opaque at the end
-_FILL_IDS = 2**32  # more than one drawing can have, so that the fills of several stay apart
+_FILL_IDS = 2**32  # more than one drawing can have, so that the fills and borders of several stay apart
 
 
 @dataclass(frozen=True)
@@ -139,6 +140,10 @@ def _read_strokes(drawing: Drawing, table: AttributeTable, drawing_index: int) -
         UNSEEN: paint.hidden | ((~paint.lined | has_no_width) & ~is_filled_mark),
         FILL_GROUP: np.where(fill_id == 0, 0, fill_id + drawing_index * _FILL_IDS),
     }
+    if LEARNED_GROWTH in table.curves:
+        lines = np.column_stack([table.pairs(ID), table.pairs(LINE)])
+        data[BORDER] = np.unique(lines, axis=0, return_inverse=True)[1].ravel() + drawing_index * _FILL_IDS
+        data[GROWTH] = table.curves[LEARNED_GROWTH] * lines.any(axis=1, keepdims=True)
     return replace(strokes, stroke_data={**strokes.stroke_data, **data})
 
 

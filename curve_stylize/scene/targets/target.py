@@ -13,6 +13,7 @@ from ...preparation import make_usable
 from ...recipe import Recipe
 from ...settings.groups import Hand
 from ...strokes import Strokes
+from ..data.coats import take_off_coats
 from ..data.conversion import Space
 from ..data.drawings import Scope, drawings_shown_at
 from ..data.neighbours import as_neighbours, as_pending, gather
@@ -54,7 +55,7 @@ class Target(ABC):
         parts = []
         for drawing in drawings_shown_at(self.obj, frame):
             if len(table := read_table(drawing.data)):
-                provenance = Provenance(table, Archive())
+                provenance = Provenance(take_off_coats(self.obj, table), Archive())
                 if len(units := np.flatnonzero(provenance.finite)):
                     parts.append(as_pending(as_neighbours(drawing, provenance.lines(units).table)))
         return gather(parts)

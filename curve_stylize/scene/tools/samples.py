@@ -22,6 +22,7 @@ from ...strokes import COLOURING, FILLED, OPACITY, PAINT, Strokes
 from ...swatches import landscape
 from ..compat import context
 from ..data.attribute_table import AttributeTable
+from ..data.coats import take_off_coats
 from ..data.colourings import read_curve_colours
 from ..data.conversion import Space
 from ..data.drawings import Drawing, drawings_shown_at, is_locked
@@ -113,8 +114,12 @@ def _without_extras(strokes: Strokes) -> Strokes:
 def _read_drawing(obj: Object) -> _Subject | None:
     """In Edit Mode a look is for the selected strokes, if there are any. The others are shown as they are."""
     drawings = drawings_shown_at(obj, context().scene.frame_current)
-    layers = [(drawing, Provenance(table, Archive())) for drawing in drawings if len(table := read_table(drawing.data))]
-    only_selected = obj.mode == "EDIT" and any(provenance.table.selected.any() for _, provenance in layers)
+    layers = [
+        (drawing, table, Provenance(take_off_coats(obj, table), Archive()))
+        for drawing in drawings
+        if len(table := read_table(drawing.data))
+    ]
+    only_selected = obj.mode == "EDIT" and any(provenance.table.selected.any() for *_, provenance in layers)
     found = [part for layer in layers if (part := _read_layer(*layer, only_selected))]
     if not found:
         return None
@@ -122,13 +127,18 @@ def _read_drawing(obj: Object) -> _Subject | None:
     strokes = Strokes.join_drawings(parts)
     layer = Runs.of([len(part) for part in parts]).run_index
     strokes = strokes.with_stroke_data(**{PAINT: strokes.stroke_data[PAINT] * len(parts) + layer})
-    stored = stored_scale(obj) if any(provenance.is_styled.any() for _, provenance in layers) else None
+    stored = stored_scale(obj) if any(provenance.is_styled.any() for *_, provenance in layers) else None
     scale = stored.times(Space.of(obj).scale) if stored else Scale.of(strokes)
     return _at_scale(strokes, scale, np.concatenate(are_meant))
 
 
-def _read_layer(drawing: Drawing, provenance: Provenance, only_selected: bool) -> tuple[Strokes, Bools] | None:
-    """Return the originals of the strokes that are meant, among the others; and (strokes,) which they are."""
+def _read_layer(
+    drawing: Drawing, coated: AttributeTable, provenance: Provenance, only_selected: bool
+) -> tuple[Strokes, Bools] | None:
+    """Return the originals of the strokes that are meant, among the others; and (strokes,) which they are.
+
+    The others come from `coated`, the table as the drawing holds it, and so show their learned colours.
+    """
     table = provenance.table
     shows = provenance.finite & provenance.any(~paints(drawing.obj, table).hidden)
     is_meant = shows & provenance.any(drawing.are_editable(table)) & (not is_locked(drawing.layer))
@@ -136,7 +146,7 @@ def _read_layer(drawing: Drawing, provenance: Provenance, only_selected: bool) -
         is_meant &= provenance.any(table.selected)
     has_place = table.runs.max(are_finite(table.points["position"]))
     is_other = provenance.units.repeat(shows & ~is_meant) & has_place
-    tables = [table.select(is_other)] if is_other.any() else []
+    tables = [coated.select(is_other)] if is_other.any() else []
     units = provenance.units.run_index[is_other]
     if is_meant.any():
         originals = with_patterns(provenance.originals(np.flatnonzero(is_meant)), drawing.first_pattern).divide()

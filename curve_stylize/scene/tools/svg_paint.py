@@ -11,11 +11,11 @@ from ...formats.svg.smil import PEN_TIMES
 from ...formats.svg.stacks import ERASES, FILL_COLOUR, LINE_COLOUR, take_stretches
 from ...geometry.runs import Runs
 from ...geometry.vectors import TINY
-from ...strokes import OPACITY, Strokes
+from ...strokes import GROWTH, OPACITY, Strokes
 from ..data.attribute_table import AttributeTable
 from ..data.colourings import find_fill_leaders, tint
 from ..data.conversion import to_strokes
-from ..schema import TIME, TIME_END
+from ..schema import LEARNED_GROWTH, TIME, TIME_END
 from .svg_scene import Look, ShownLayer
 
 _COLOUR = "colour"  # point data, (points, 4): the line's linear colour and alpha
@@ -80,6 +80,8 @@ def _read_strokes(layer: ShownLayer, looks: list[Look], slots: Ints) -> Strokes:
         LINE_COLOUR: runs.mean(colour).astype(np.float32),  # rounded, so that equal colours have equal means
         FILL_COLOUR: fill_colour,
     }
+    if LEARNED_GROWTH in table.curves:  # so that a strand keeps its even pace, and its motifs don't overtake it
+        stroke_data[GROWTH] = table.curves[LEARNED_GROWTH]
     point_data = {OPACITY: strokes.point_data.get(OPACITY, np.ones(runs.total)).clip(0, 1), _COLOUR: colour}
     radius = strokes.radius.clip(0) * runs.repeat(_find_solid_share(table.curve("softness")))
     return replace(strokes, radius=radius, point_data=point_data, stroke_data=stroke_data)

@@ -1,9 +1,14 @@
 """Coloured borders in previews and draw-ons, and beside dotted lines."""
 
+import re
+import subprocess
+import sys
+from xml.etree import ElementTree
+
 import numpy as np
 import pytest
 from coloured import vine
-from scenes import add_drawing, first, get
+from scenes import add_drawing, first, get, put
 from shapes import circle, wave
 from test_learned_colours import SIZE, art, names, ours, presets  # noqa: F401
 
@@ -58,3 +63,28 @@ def test_a_dotted_line_that_stays_plain_keeps_its_material():
     lines = cs.Strokes.from_polylines([wave(3, 0.1), 0.01 * wave(3, 0.1) + 5, 0.01 * wave(3, 0.1) + 7])
     result = cs.apply(lines.with_stroke_data(**{DOTTED: np.array([False, True, False])}), vine().changed(size=SIZE))
     assert result.flags(IS_MARK)[result.source > 0].tolist() == [False, True]
+
+
+def test_paint_on_one_fill_stays_through_updates(bpy, ops, art):  # noqa: F811
+    ops.stylize(preset="berry-vine", size=SIZE)
+    colours = np.zeros((len(names(art)), 4))
+    colours[names(art).index("Leaf")] = [1, 0, 1, 1]
+    put(first(art), "fill_color", "FLOAT_COLOR", "CURVE", colours)
+    for _ in range(2):
+        ops.update()
+        np.testing.assert_allclose(get(first(art), "fill_color"), colours)
+
+
+def test_an_svg_border_grows_along_each_line_in_turn(tmp_path):
+    source, preset, result = (tmp_path / name for name in ("in.svg", "vine.json", "out.svg"))
+    paths = "".join(f'<path d="M{x} 50h200" stroke="black" fill="none"/>' for x in (10, 300))
+    source.write_text(f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 520 100">{paths}</svg>')
+    cs.save(vine(), preset)
+    command = [sys.executable, "-m", "curve_stylize", source, "-o", result, "--preset", preset, "--animate"]
+    subprocess.run(command, check=True)
+    fills = []
+    for path in ElementTree.parse(result).iterfind(".//{*}path"):
+        if (fade := path.find("{*}animate[@attributeName='opacity']")) is not None:
+            whole = fade.get("values").split(";").index("1.000")
+            fills.append((float(re.search(r"[\d.]+", path.get("d"))[0]), float(fade.get("keyTimes").split(";")[whole])))
+    assert len(fills) > 8 and np.corrcoef(np.transpose(fills))[0, 1] > 0.97

@@ -81,7 +81,7 @@ def make_schedule(strokes: Strokes, settings: DrawOn, centre: Floats | None = No
     is_passed_over = is_unseen & ~is_unseen.all()
     order = order[~turns.max(is_passed_over)[order]]
     pauses = _measure_pauses(route_ends, order, is_backward, size)
-    start = np.zeros(len(routes))
+    start: Floats = np.zeros(len(routes))
     start[order[1:]] = np.cumsum(duration[order[:-1]] + pauses) * (1 - settings.overlap)
 
     fraction = _fractions_of_duration(lines, is_backward[turns.turn])
@@ -124,7 +124,7 @@ def _choose_route(
     to_view = axes_facing(drawing_normal(lines.positions, lines.stroke_data[NORMAL][0])).T
     points = as_complex(lines.positions[index] @ to_view)
     chords = points[runs.last] - points[runs.first]
-    length = np.bincount(turns.turn, lines.arc.length)
+    length = np.bincount(turns.turn, lines.arc.length).astype(float)
     is_deliberate, is_flipped = (turns.max(_read_flag(strokes, name)) for name in (DELIBERATE, FLIPPED))
     longest = turns.max(lines.arc.length)
     is_backward = are_drawn_backward(chords, longest, is_deliberate, settings.direction) ^ is_flipped

@@ -34,6 +34,7 @@ from ..schema import (
 )
 from .asked_colours import are_unlined, choose_slots, place_gradients
 from .attribute_table import DEFAULTS, AttributeTable
+from .fill_paint import carry_fill_paint, follow_line_paint
 from .materials import are_bristled, plain_slots, swap_twins, with_materials
 from .objects import kind_of
 from .palettes import NO_MATERIAL, Palette
@@ -170,10 +171,21 @@ def make_ready(
     if is_new.any():
         for name, values in _make_coats(palette, table.select(is_new), before).items():
             coat[name][is_new] = values
+        if before and COAT + "fill_color" in before.curves:
+            is_replaced = _are_coated(before) & ~np.isin(_number_originals(before), _number_originals(table)[~is_new])
+            if is_replaced.any():
+                old, new = before.select(is_replaced), table.select(is_new)
+                coat["fill_color"][is_new] = carry_fill_paint(old, new, coat["fill_color"][is_new])
     if HAS_FILL_IDS:
         first_free = max(last_fill_id, table.curve("fill_id").max()) + 1
         coat["fill_id"] = _number_fills(table, coat["fill_id"] * is_coated, first_free)
     return _put_on_coats(palette, table, coat, is_coated)
+
+
+def _number_originals(table: AttributeTable) -> Ints:
+    """Return (strokes,): each one's ID as a single number."""
+    block, index = table.pairs(ID).astype(np.int64).T
+    return (block << 32) + index
 
 
 def _with_slots_back(palette: Palette, table: AttributeTable) -> AttributeTable:
@@ -196,11 +208,7 @@ def _make_coats(palette: Palette, marks: AttributeTable, before: AttributeTable 
     is_filled = marks.curve(ASKED_FILL) > 0
     if HAS_FILL_IDS:
         coat |= {"fill_id": -marks.curve(ASKED_FILL), "hide_stroke": are_unlined(marks)}
-    runs = marks.runs
-    is_own = marks.curve(LEARNED) == OWN_FILL
-    tint = np.where(runs.repeat(is_own)[:, None], _read(marks, _COLOUR), _read(marks, TINT, _COLOUR))
-    cover = runs.mean(tint[:, 3:])
-    coat["fill_color"] = np.hstack([runs.mean(tint[:, :3] * tint[:, 3:]) / (cover + TINY), cover])
+    coat["fill_color"] = follow_line_paint(marks)
     coat["fill_opacity"] = is_filled | HAS_FILL_IDS  # without fill ids, a material fills all its strokes
     return coat | place_gradients(marks)
 

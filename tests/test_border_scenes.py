@@ -80,7 +80,7 @@ def test_an_svg_border_grows_along_each_line_in_turn(tmp_path):
     paths = "".join(f'<path d="M{x} 50h200" stroke="black" fill="none"/>' for x in (10, 300))
     source.write_text(f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 520 100">{paths}</svg>')
     cs.save(vine(), preset)
-    command = [sys.executable, "-m", "curve_stylize", source, "-o", result, "--preset", preset, "--animate"]
+    command = [sys.executable, "-m", "curve_stylize", "apply", source, "-o", result, "--preset", preset, "--animate"]
     subprocess.run(command, check=True)
     fills = []
     for path in ElementTree.parse(result).iterfind(".//{*}path"):

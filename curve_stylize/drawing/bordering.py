@@ -12,11 +12,12 @@ from ..style.readings.reading import PLAIN_MARK, Lines, Marks, Redrawn
 from .contours import Contours
 from .layout import Layout
 from .patterning import UnrolledStretches, cut_out
+from .ribbons import Ribbons, close_ribbons, match_members
 
 _LONGEST_GAP = 1 + OFF_ROUND  # motifs; a row of them reads as going on across it
 
 
-def draw_border(layout: Layout, draw: Callable[[Lines], Redrawn | None], seed: int) -> Marks:
+def draw_border(layout: Layout, draw: Callable[[Lines], Redrawn | None], seed: int, ribbons: Ribbons) -> Marks:
     """Return marks for the strokes whose contours have any border. Their positions and scales are in the world."""
     stretches = layout.stretches
     parts = [_draw_marks(layout, np.flatnonzero(stretches.is_patterned), draw, seed)]
@@ -25,7 +26,7 @@ def draw_border(layout: Layout, draw: Callable[[Lines], Redrawn | None], seed: i
         is_plain &= stretches.stop - stretches.start > _LONGEST_GAP * layout.largest[stretches.contour]
     if is_plain.any():
         parts.insert(0, _draw_plain(layout, np.flatnonzero(is_plain)))
-    return _share_among_strokes(Marks.join(parts), layout.contours)
+    return _share_among_strokes(Marks.join(parts), layout.contours, ribbons)
 
 
 def _draw_marks(layout: Layout, which: Ints, draw: Callable[[Lines], Redrawn | None], seed: int) -> Marks:
@@ -62,12 +63,12 @@ def _draw_plain(layout: Layout, which: Ints) -> Marks:
     )
 
 
-def _share_among_strokes(marks: Marks, contours: Contours) -> Marks:
+def _share_among_strokes(marks: Marks, contours: Contours, ribbons: Ribbons) -> Marks:
     """A motif goes to the stroke that it hangs from. A strand is cut where it passes from one to the next."""
     member = _find_members(contours, marks.runs.repeat(marks.line), marks.anchor)
     # A loop may lean back over a joint, and must not be cut there again.
     climb = marks.runs.run_index * len(contours.stroke)
-    member = np.maximum.accumulate(member + climb) - climb
+    member = match_members(marks, np.maximum.accumulate(member + climb) - climb, ribbons)
     starts_piece = np.diff(member + climb, prepend=-1) != 0
     first = np.flatnonzero(starts_piece)
     mark = marks.runs.run_index[first]
@@ -84,9 +85,11 @@ def _share_among_strokes(marks: Marks, contours: Contours) -> Marks:
         distance = distance - contours.start[own_stroke]
         return np.where(contours.is_reversed[own_stroke], contours.length[own_stroke] - distance, distance)
 
-    return replace(
+    pieces = replace(
         pieces, line=stroke[order], distance=along_stroke(pieces.distance), anchor=along_stroke(pieces.anchor)
     )
+    is_cut = np.column_stack([np.roll(is_continued, 1), is_continued])
+    return close_ribbons(pieces, is_cut[order], ribbons)
 
 
 def _find_members(contours: Contours, contour: Ints, distance: Floats) -> Ints:

@@ -50,7 +50,7 @@ def _draw_part(strokes: Strokes, layout: Layout, footprint: Footprint, style: St
     draw = partial(reading_of(style).redraw, style, settings=settings)
     motif = layout.largest[layout.contours.contour]
     if style.border:
-        marks = draw_border(layout, draw, settings.seed)
+        marks = draw_border(layout, draw, settings.seed, list(style.border.ribbons.values()))
         # A short stroke of a contour may lie between two motifs. It must still have a result, to be found again.
         is_bare = np.isin(layout.contours.contour, layout.stretches.contour)
         is_bare[marks.line] = False

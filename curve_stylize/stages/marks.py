@@ -63,7 +63,9 @@ def _paint_marks(new: Marks, border: Border, own_colour: bool) -> dict[str, Arra
     colouring = np.array([colouring or 0 for colouring, _ in looks], object)
     is_unlined = np.array([bool(colouring and colouring.line is None) for colouring, _ in looks])
     group = np.array([group for _, group in looks])[new.mark]
-    return {COLOURING: colouring[new.mark], UNLINED: is_unlined[new.mark], FILL_GROUP: _number_fills(new.motif, group)}
+    # A ribbon and its holes are one fill on each stroke. Negative numbers keep those apart from the motifs'.
+    owner = np.where(np.isin(group, list(border.ribbons)), -1 - new.line, new.motif)
+    return {COLOURING: colouring[new.mark], UNLINED: is_unlined[new.mark], FILL_GROUP: _number_fills(owner, group)}
 
 
 def _choose_paint(mark: Mark, own_colour: bool) -> tuple[Colouring | None, int]:
@@ -75,7 +77,7 @@ def _choose_paint(mark: Mark, own_colour: bool) -> tuple[Colouring | None, int]:
     return None, 0 if is_outlined else mark.fill_group
 
 
-def _number_fills(motif: Ints, group: Ints) -> Ints:
-    """Return (marks,): a number for each group of each motif, or 0."""
-    _, number = np.unique(motif * (group.max() + 1) + group, return_inverse=True)
+def _number_fills(owner: Ints, group: Ints) -> Ints:
+    """Return (marks,): a number for each group of each owner, or 0."""
+    _, number = np.unique(owner * (group.max() + 1) + group, return_inverse=True)
     return np.where(group > 0, number + 1, 0)

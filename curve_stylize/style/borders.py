@@ -37,7 +37,8 @@ class Mark(ComparedByContent):
     colouring: Colouring | None = None
     """None takes the colour of the stroke that the border is put on"""
     fill_group: int = 0
-    """Above 0 it is filled. Marks of one motif with one number make one fill, in which an inner one is a hole"""
+    """Above 0 it is filled. Marks of one motif with one number make one fill, in which an inner one is a hole.
+    Two strands with one number are the edges of a ribbon, and any motif's mark with that number is a hole in it"""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "points", copy_read_only(self.points))
@@ -53,8 +54,8 @@ class Mark(ComparedByContent):
             raise StylizeError(f"A mark holds a value that is not a number below {LARGEST_VALUE:,.0f}")
 
     def _check_strand(self, splices: Ints) -> None:
-        if self.closed or self.fill_group:
-            raise StylizeError("A strand can't be closed or filled")
+        if self.closed:
+            raise StylizeError("A strand can't be closed")
         if len(splices) < 2 or (np.diff(splices) <= 0).any() or splices[0] < 0 or splices[-1] >= len(self.points):
             raise StylizeError("A strand's splices must be rising indices of its points")
 
@@ -98,6 +99,9 @@ class Border(ComparedByContent):
                 raise StylizeError(f"The border has {count:,} {noun}, and the limit is {limit}. Use less of it")
         if any(np.shape(strand.splices) != self.cuts.shape for strand in self.strands):  # type: ignore[arg-type]
             raise StylizeError("A strand needs a splice at each of the border's cuts")
+        fills = [strand.fill_group for strand in self.strands if strand.fill_group]
+        if any(fills.count(group) != 2 for group in fills):
+            raise StylizeError("A filled strand needs exactly one other in its fill group, as the fill's other edge")
         if not 0 <= self.radius <= LARGEST_VALUE:
             raise StylizeError("A border's radius must be a number, and not below 0")
 
@@ -117,6 +121,15 @@ class Border(ComparedByContent):
         mark = max(self.strands[:1] or self.marks, key=lambda mark: np.abs(np.diff(mark.points)).sum())
         own = mark.colouring
         return own and replace(own, line=own.line or own.fill, fill=None)
+
+    @cached_property
+    def ribbons(self) -> dict[int, tuple[int, int]]:
+        """For each fill group that lies between two strands, their indices among the marks."""
+        edges: dict[int, list[int]] = {}
+        for index, mark in enumerate(self.marks):
+            if mark.fill_group and mark.splices is not None:
+                edges.setdefault(mark.fill_group, []).append(index)
+        return {group: (one, other) for group, (one, other) in edges.items()}
 
     @cached_property
     def strands(self) -> list[Mark]:

@@ -7,6 +7,7 @@ import numpy as np
 from ...arrays import Complex2D
 from ...colouring import Colouring
 from ...geometry.planes import axes_facing, drawing_normal
+from ...geometry.runs import Runs
 from ...geometry.vectors import TINY, as_complex
 from ...strokes import OPACITY, Strokes
 from ..borders import Border, Mark
@@ -40,6 +41,7 @@ def relearn_border(style: Style, examples: Strokes, guides: Strokes | None) -> S
 def _touch_up(style: Style, old: Border, strokes: Strokes, guides: Strokes | None) -> Border | None:
     if SOURCE not in strokes.point_data:
         return None
+    strokes = _open_ribbons(style, old, strokes)
     sources = Sources(*strokes.point_data[SOURCE].T)
     is_own = strokes.runs.min(sources.style.round() == style_number(style))
     numbers = np.where(is_own, sources.example[strokes.runs.first].round(), -1).astype(int)
@@ -62,7 +64,25 @@ def _touch_up(style: Style, old: Border, strokes: Strokes, guides: Strokes | Non
     kept = [mark for mark in marks if mark]
     if len(kept) < len(marks) or _list_parts(kept) != _list_parts(list(old.marks), kept):
         return None
-    return replace(old, marks=tuple(kept))
+    fills = [mark.fill_group for mark in kept if mark.fill_group and mark.splices is not None]
+    return replace(old, marks=tuple(kept)) if all(fills.count(group) == 2 for group in fills) else None
+
+
+def _open_ribbons(style: Style, old: Border, strokes: Strokes) -> Strokes:
+    """A ribbon was drawn as one stroke. Return the strokes with each as its two edges again."""
+    sources = Sources(*strokes.point_data[SOURCE].T)
+    number = np.where(sources.style.round() == style_number(style), sources.example.round(), -1)
+    parts = []
+    for stroke, points in enumerate(strokes.runs.split(np.arange(strokes.runs.total))):
+        routes = [points]
+        for one, other in old.ribbons.values():
+            edges = [points[number[points] == one], points[number[points] == other][::-1]]
+            if min(map(len, edges)) > 1:
+                routes = edges
+        parts += [(stroke, route, strokes.closed[stroke] and len(routes) == 1) for route in routes]
+    owners, indices, closed = zip(*parts, strict=True)
+    opened = strokes.regroup(np.array(owners), Runs.of([len(own) for own in indices]), np.concatenate(indices))
+    return replace(opened, closed=np.array(closed))
 
 
 def _list_parts(marks: list[Mark], additions: list[Mark] | None = None) -> tuple[int, set[int]]:
@@ -121,7 +141,7 @@ def _update_mark(old: Border, origin: Mark, mark: Mark) -> Mark | None:
     if origin.splices is None:
         has_stayed = abs((box_centre(mark.points) - box_centre(origin.points)).real) < _FARTHEST_MOVE
         return simplify_marks([mark])[0] if has_stayed else None
-    if mark.closed or mark.fill_group:
+    if mark.closed or (mark.fill_group and not origin.fill_group):
         return None
     if len(mark.points) == len(origin.points):
         slips = (mark.points - origin.points)[origin.splices].real

@@ -8,6 +8,7 @@ import numpy as np
 from ...arrays import Floats
 from ...colouring import as_column
 from ...errors import StylizeError
+from ...geometry.runs import Runs
 from ...geometry.vectors import as_vectors
 from ...strokes import COLOURING, FILL_GROUP, OPACITY, Strokes
 from ..borders import Border
@@ -86,12 +87,24 @@ def _draw_border(style: Style, border: Border, size: float) -> tuple[Strokes, St
         radius = mark.channel("width") * (border.radius or LINE_RADIUS) * size
         stroke = Strokes.from_polylines([as_vectors(mark.points * size)], mark.closed, radii=[radius])
         parts.append(_add_sources(stroke.with_values(**{OPACITY: mark.channel("opacity")}), style, number))
-    fills = [(mark.motif, mark.fill_group) for mark in border.marks]
+    fills = [(0 if mark.fill_group in border.ribbons else mark.motif, mark.fill_group) for mark in border.marks]
     numbers = {fill: number for number, fill in enumerate(dict.fromkeys(fills), 1)}
     groups = np.array([numbers[fill] if fill[1] else 0 for fill in fills])
     paint = {COLOURING: as_column(mark.colouring for mark in border.marks), FILL_GROUP: groups}
     guide = Strokes.from_polylines([as_vectors(border.cuts[[0, -1]] * size + 0j)], radii=[_GUIDE_RADIUS * size])
-    return _join(parts).with_stroke_data(**paint), _add_sources(guide, style, 0)
+    return _close_ribbons(_join(parts).with_stroke_data(**paint), border), _add_sources(guide, style, 0)
+
+
+def _close_ribbons(marks: Strokes, border: Border) -> Strokes:
+    """Each is one closed stroke, out along one edge and back along the other, so that its fill shows."""
+    routes = dict(enumerate(marks.runs.split(np.arange(marks.runs.total))))
+    closed = marks.closed.copy()
+    for one, other in border.ribbons.values():
+        routes[one] = np.append(routes[one], routes.pop(other)[::-1])
+        closed[one] = True
+    runs = Runs.of([len(route) for route in routes.values()])
+    whole = marks.regroup(np.array(list(routes)), runs, np.concatenate(list(routes.values())))
+    return replace(whole, closed=closed[list(routes)])
 
 
 def _draw_marks(example: Example, shift: complex, size: float) -> Strokes:

@@ -3,11 +3,13 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 
 from ...arrays import Complex2D
 from ..examples import Style
 from .bands.assembly import make_style
 from .bands.axes import Axis, find_curved_axes
+from .bands.corners import find_cornered_axes
 from .bands.picture import Picture, box_size
 from .bands.sorting import (
     Sorted,
@@ -107,13 +109,19 @@ def _sort_freely(picture: Picture) -> dict[str, Sorted]:
     if len(picture) > 1:
         straight = straight_axes(picture)
         axes = [*find_curved_axes(picture.all_ink), *straight]
-        found["strands"] = _first_evident(
+        cornered = find_cornered_axes(picture)
+        round_corners = (sort_as_strands(join_pieces(picture, round_corners=True), axis) for axis in cornered)
+        along_curves = (
             sort_as_strands(own, axis)
             for own in _with_pieces_joined(picture)
             for axis in (*_find_stem_axes(own), *axes)
         )
+        found["strands"] = _first_evident(chain(round_corners, along_curves))
         found["rows"] = _first_evident(sort_as_rows(picture, axis) for axis in straight[::-1])
-        found["row"] = _first_evident(sort_as_row(picture, axis) for axis in axes)
+        found["row"] = _first_evident(sort_as_row(picture, axis) for axis in (*cornered, *axes))
+    elif picture.marks[0].fill_group:  # it may be a ribbon
+        axes = [*find_curved_axes(picture.all_ink), *straight_axes(picture)]
+        found["strands"] = _first_evident(sort_as_strands(picture, axis) for axis in axes)
     found["repeat"] = sort_as_repeat(picture)
     found["motif"] = sort_as_motif(picture)
     return {name: own for name, own in found.items() if own}

@@ -60,10 +60,12 @@ def match_strands(tiles: Tiles) -> tuple[Floats, Ints]:
         return cost, goes_on_as
     strands = tiles.border.strands
     features = np.stack([_describe_splices(strand, tiles.border.cuts) for strand in strands], axis=1)
-    is_other_colour = np.array([[one.colouring != other.colouring for other in strands] for one in strands])
+    # A ribbon's edge can only go on as itself, or the fill would twist.
+    kinds = [(strand.colouring, index if strand.fill_group else None) for index, strand in enumerate(strands)]
+    is_other_kind = np.array([[one != other for other in kinds] for one in kinds])
     for cut in range(cuts):
         differences = features[cut][None, :, None] - features[:, None]
-        costs = (np.abs(differences) ** 2).sum(axis=3) + _OTHER_COLOUR_COST * is_other_colour
+        costs = (np.abs(differences) ** 2).sum(axis=3) + _OTHER_COLOUR_COST * is_other_kind
         for other, pairs in enumerate(costs):
             rows, goes_on_as[cut, other] = linear_sum_assignment(pairs)
             cost[cut, other] = pairs[rows, goes_on_as[cut, other]].mean()

@@ -125,6 +125,7 @@ class Tiles:
         """(strands,): the y at which each starts and ends a line."""
         at_cuts = np.array([strand.points[strand.splices].imag for strand in self.border.strands])
         crosses_guide = at_cuts.min(axis=1) * at_cuts.max(axis=1) < 0
+        crosses_guide &= [not strand.fill_group for strand in self.border.strands]  # a ribbon keeps its thickness
         usual = at_cuts.mean(axis=1)
         is_stem = (self.strand_count == 1) & (np.abs(usual) < _STEM_OFFSET)
         return np.where(is_stem | (crosses_guide & (np.ptp(at_cuts, axis=1) > _TOUCH)), 0.0, usual)

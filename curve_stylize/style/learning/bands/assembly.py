@@ -82,11 +82,22 @@ def _ink_as_drawn(band: Band, motif: Motif) -> Complex2D:
 
 def _motifs_stand(band: Band) -> bool:
     """Whether the artist kept them the same way up along a curve, instead of turning them with it."""
-    if band.axis.is_straight or band.strands or len(band.motifs) < 2:
+    if band.axis.is_straight or (band.strands and not band.axis.has_corners) or len(band.motifs) < 2:
         return False
     drawn = [_ink_as_drawn(band, motif) for motif in band.motifs]
     turned = [ink * band.axis.heading_at(box_centre(ink)).conjugate() for ink in drawn]
-    return measure_difference(drawn) < _CLEARLY_ALIKER * measure_difference(turned)
+    measure = _measure_across_sides if band.axis.has_corners else measure_difference
+    return measure(drawn) < _CLEARLY_ALIKER * measure(turned)
+
+
+def _measure_across_sides(shapes: Sequence[Complex2D]) -> float:
+    """Neighbours on one straight side are alike either way, so each is compared with those half the row on."""
+    half = len(shapes) // 2
+    nearest = [
+        min(measure_difference([shape, other]) for other in shapes[half + index :][:2])  # two things may take turns
+        for index, shape in enumerate(shapes[:half])
+    ]
+    return float(np.median(nearest))
 
 
 def _straighten_marks(band: Band, keeps_heading: bool) -> list[Mark]:

@@ -33,6 +33,7 @@ class Axis:
     closed: bool = False
     degree: int = 1
     """Of the curve that was fitted: the higher, the more freely it could bend"""
+    has_corners: bool = False
 
     @classmethod
     def toward(cls, direction: complex) -> "Axis":
@@ -126,14 +127,22 @@ def principal_axis(points: Complex2D) -> Axis:
     return Axis.toward(complex(np.sqrt(doubled)) or 1)
 
 
+def thin_out(ink: Complex2D) -> Complex2D:
+    """Return enough of the `ink` (n,) to fit an axis to."""
+    return ink[np.linspace(0, len(ink) - 1, min(len(ink), _FIT_POINTS)).astype(int)]
+
+
+def measure_cost(axis: Axis, points: Complex2D) -> float:
+    """The spread of the points (n,) about it, raised for its freedom to bend."""
+    return float(axis.straighten(points).imag.std() * _DEGREE_COST ** (axis.degree - 1))
+
+
 def find_curved_axes(ink: Complex2D) -> list[Axis]:
     """The few curves or rings that the `ink` (n,) follows clearly better than it follows a line, the best first."""
-    points = ink[np.linspace(0, len(ink) - 1, min(len(ink), _FIT_POINTS)).astype(int)]
+    points = thin_out(ink)
     flat = principal_axis(points).straighten(points)
-    costs = {
-        replace(axis, degree=degree): axis.straighten(points).imag.std() * _DEGREE_COST ** (degree - 1)
-        for axis, degree in _fit_curves(points, flat)
-    }
+    fitted = [replace(axis, degree=degree) for axis, degree in _fit_curves(points, flat)]
+    costs = {axis: measure_cost(axis, points) for axis in fitted}
     better = sorted((axis for axis in costs if costs[axis] < flat.imag.std() / _CURVE_COST), key=costs.__getitem__)
     # A runner-up is only of use if it is plainer, where the best has followed the motifs themselves.
     return [axis for rank, axis in enumerate(better) if all(axis.degree < other.degree for other in better[:rank])]

@@ -1,5 +1,6 @@
 """Sorting a picture into strands and the things on them, or into one repeat of a line."""
 
+from collections import Counter
 from dataclasses import replace
 from itertools import combinations
 
@@ -12,6 +13,7 @@ from .axes import Axis
 from .lines import is_plain_mark
 from .motifs import ALIKE, Motif, cut_between, find_motifs, join_motifs, measure_difference, measure_gaps, split_lanes
 from .picture import Picture
+from .ribbons import split_ribbons
 from .sorting import (
     FEWEST_IN_ROW,
     FEWEST_ON_CURVE,
@@ -47,11 +49,14 @@ _LEVEL_CHORD = 0.25  # radians
 
 def sort_as_strands(picture: Picture, axis: Axis) -> Sorted | None:
     """Lines that run the length of the band, with any things on them."""
+    picture = split_ribbons(picture, axis)
     strokes = straighten_strokes(picture, axis)
     whole = join_motifs(strokes)
     length = axis.length if axis.closed else whole.width
     found = (straighten_strand(mark, own.ink, axis, length) for mark, own in zip(picture.marks, strokes, strict=True))
     strands = {index: strand for index, strand in enumerate(found) if strand}
+    edges = Counter(strand.fill_group for strand in strands.values())
+    strands = {index: own for index, own in strands.items() if not own.fill_group or edges[own.fill_group] == 2}
     if not 0 < len(strands) <= MOST_STRANDS:
         return None
     lines = list(strands.values())
@@ -70,7 +75,9 @@ def sort_as_strands(picture: Picture, axis: Axis) -> Sorted | None:
         is_band &= len(things) >= FEWEST_IN_ROW or (len(cuts) > 2 and len(lines) == 1 and axis.turning < 1)
     else:
         is_slender = measure_slenderness(strokes) > (_REPEATING_STRANDS if repeats else _PLAIN_STRANDS)
-        is_band = len(lines) > 1 and is_slender and _belong_together([strokes[index] for index in strands], repeats)
+        is_ribbon = any(line.fill_group for line in lines)
+        is_band = len(lines) > 1 and is_slender
+        is_band = is_band and (is_ribbon or _belong_together([strokes[index] for index in strands], repeats))
     if is_band and not axis.is_straight:
         is_band = _is_curved_band(band, strokes, repeats)
     return Sorted([band], is_band)

@@ -13,12 +13,13 @@ from ...borders import MOST_STRANDS, Mark
 from .axes import Axis
 from .picture import Picture, box_size
 
-_LEAST_SPAN = 0.62  # of the band's length; a shorter line is a part of a motif
+LEAST_SPAN = 0.62  # of the band's length; a shorter line is a part of a motif
 _LEAST_ADVANCE = 0.8  # from end to end, over its span; a line that comes farther back is an outline
 _FARTHEST_BACK = 0.25  # of its span, in a loop; a line that doubles back farther is a scribble
 _MOST_SPAN = 1.4  # round a ring; a line that goes farther is a spiral
 _SHORTEST_PIECE = 0.22  # of the picture, for a stroke that may be a piece of a strand
 _WIDEST_LIFT = 0.04  # the same, between two pieces' ends
+_WIDEST_CORNER_LIFT = 0.12  # the same at a corner, where sides often cross or stop short
 _LEAST_ONWARD = 0.85  # from end to end, over the pieces' sizes; two that turn a corner are the sides of a shape
 _BENT_POINTS = 400  # along a band, at least, so that a long edge bends with the axis
 
@@ -35,7 +36,7 @@ _WASTE_COST = 1.0  # of leaving the whole band out, against splices that are as 
 _WORST_LAST_SPLICE = 0.6  # in the same measure; where the band ends in mid-repeat, the best match is worse
 
 
-def join_pieces(picture: Picture) -> Picture:
+def join_pieces(picture: Picture, round_corners: bool = False) -> Picture:
     """The picture with each long line that was drawn in several goes as one stroke."""
     marks, ink = list(picture.marks), list(picture.ink)
     is_piece = [not (mark.closed or mark.fill_group) and box_size(mark.points) > _SHORTEST_PIECE for mark in marks]
@@ -49,7 +50,8 @@ def join_pieces(picture: Picture) -> Picture:
         )
         joined = np.append(ink[first][:: ways[0]], ink[second][:: ways[1]])
         goes_on = abs(joined[-1] - joined[0]) > _LEAST_ONWARD * (box_size(ink[first]) + box_size(ink[second]))
-        if gap > _WIDEST_LIFT or not goes_on or marks[first].colouring != marks[second].colouring:
+        meets = gap <= _WIDEST_CORNER_LIFT if round_corners else gap <= _WIDEST_LIFT and goes_on
+        if not meets or marks[first].colouring != marks[second].colouring:
             break
         parts = [(marks[index], way) for index, way in zip((first, second), ways, strict=True)]
         channels = {
@@ -66,7 +68,7 @@ def straighten_strand(mark: Mark, ink: Complex2D, axis: Axis, length: float) -> 
     """The mark running rightward along the axis, if it is a strand. Its `ink` is straightened, in a band this long."""
     span = np.ptp(ink.real)
     advance = ink[-1].real - ink[0].real
-    if mark.fill_group or span < _LEAST_SPAN * length or abs(advance) < _LEAST_ADVANCE * span:
+    if span < LEAST_SPAN * length or abs(advance) < _LEAST_ADVANCE * span:
         return None
     forward = ink.real * np.sign(advance)
     if (np.maximum.accumulate(forward) - forward).max() > _FARTHEST_BACK * span or span > _MOST_SPAN * length:

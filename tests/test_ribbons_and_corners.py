@@ -1,6 +1,7 @@
 """Filled ribbons, and borders that were drawn round corners."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -93,7 +94,7 @@ def test_a_filled_strand_needs_its_other_edge():
 @pytest.mark.parametrize("shape", CORNERED)
 def test_a_border_drawn_round_corners_is_straightened(shape, stem, tilt):
     corners = CORNERED[shape]
-    sides = [np.linspace(a, b, int(abs(b - a) / 2) + 1) for a, b in zip(corners, corners[1:], strict=False)]
+    sides = [np.linspace(a, b, int(abs(b - a) / 2) + 1) for a, b in pairwise(corners)]
     places = np.unique(np.concatenate(sides))
     stems = {"none": [], "whole": [corners], "by sides": sides}[stem]
     lines = [*(Line(own * tilt) for own in stems), *(Line(place * tilt + HEART, LEAF) for place in places)]

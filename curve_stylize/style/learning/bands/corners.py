@@ -17,7 +17,7 @@ _FIT_ROUNDS = 4  # of giving each point to its nearest side, and moving each sid
 _SHORTEST_STEM = 0.4  # of the picture; the axis is fitted to such strokes alone, since things on them would distract
 _SHORTEST_SIDE = 7  # times the ink's spread about it, or about twice the band's height
 _WIDEST_GAP = 0.6  # of a side, with no ink; such a side wasn't drawn
-_DEGREE = 2  # its sides are straight, so it can follow the motifs no more than an arch can
+_DEGREE = 3  # above a ring's, since a few motifs round a ring lie near a square too
 _STARTS = 60  # places on a frame's side, of which the emptiest is its start
 
 

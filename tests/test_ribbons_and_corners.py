@@ -67,6 +67,16 @@ def test_a_ribbon_passes_from_stroke_to_stroke_with_no_gap_and_no_line_across_it
     assert np.abs(unlined[:, 0] - 14).max() < 0.5
 
 
+@pytest.mark.parametrize("way", [1, -1])
+def test_a_ribbon_goes_round_a_ring_of_several_strokes(way):
+    ring = 9 * np.append(TURN, 1)[::way]
+    band = blue_of(lay(cs.learn(as_strokes([STRIP])), ring[:31], ring[30:61], ring[60:]))
+    assert band.source.tolist() == [0, 1, 2]
+    filled = shapely.union_all(polygons(band)).buffer(1e-6)
+    assert filled.area == pytest.approx(2 * np.pi * 9 * 1.2, rel=0.05)
+    assert filled.contains(shapely.LineString(as_vectors(ring)[:, :2]))
+
+
 def test_a_ribbon_is_edited_as_one_shape():
     style = cs.learn(as_strokes(RIBBONS["hearts"]))
     examples, guides = draw_examples(style, 1.0)

@@ -113,7 +113,7 @@ def lay_out(survey: Survey, footprint: Footprint, width: float, may_stand: bool)
         unfolded = share_room(along, obstacles, replace(wants, heights=footprint.heights), side)
         toward = np.where(side == along.spread(is_mirrored), 1.0, -1.0)
         folds = toward[along.order] * (unfolded[along.order] < _UNFOLDED_FIT * motif)
-    pins = find_pins(survey, along, obstacles, wants)
+    pins = Pins(np.zeros(0, int), np.zeros(0)) if footprint.is_unbroken else find_pins(survey, along, obstacles, wants)
     return Layout(
         contours=contours,
         planes=planes,

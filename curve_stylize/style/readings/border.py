@@ -55,6 +55,7 @@ class BorderReading(Reading):
             can_fold=False,
             grows=True,  # a picture has an upper side
             reads_gestures=False,
+            is_unbroken=bool(style.border and style.border.ribbons),
             flip=settings.flip,
             sizes_a_drawing=min(1 / style.proportion, _MOST_SIZES_A_DRAWING),
             motif_lengths=self.motif_lengths,

@@ -69,6 +69,8 @@ class Footprint:
     """The examples' usual values, for lines that stay plain"""
     is_picture: bool = False
     """Whether, though it has an up, it faces outward on the sides of a closed figure, as on a frame"""
+    is_unbroken: bool = False
+    """Whether it must run on through junctions, as a filled ribbon does, instead of coming to rest at each"""
 
     @property
     def is_texture(self) -> bool:

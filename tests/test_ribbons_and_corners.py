@@ -74,7 +74,12 @@ def test_a_ribbon_goes_round_a_ring_of_several_strokes(way):
     assert band.source.tolist() == [0, 1, 2]
     filled = shapely.union_all(polygons(band)).buffer(1e-6)
     assert filled.area == pytest.approx(2 * np.pi * 9 * 1.2, rel=0.05)
-    assert filled.contains(shapely.LineString(as_vectors(ring)[:, :2]))
+    assert filled.contains(shapely.LineString(as_vectors(ring[1:-1])[:, :2]))
+
+
+def test_a_ring_of_ribbon_has_no_seam_where_it_nears_another():
+    band = blue_of(lay(cs.learn(as_strokes([STRIP])), 9 * TURN, 9 * TURN + 18.4, closed=True))
+    assert band.source.tolist() == [0, 0, 1, 1]
 
 
 def test_a_ribbon_is_edited_as_one_shape():

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
+from ..arrays import Floats, Ints
 from ..geometry.runs import Runs
 from ..geometry.vectors import OFF_ROUND
 from ..style.readings.reading import PLAIN_MARK, Lines, Marks, Redrawn
@@ -65,7 +65,6 @@ def _draw_plain(layout: Layout, which: Ints) -> Marks:
 
 def _share_among_strokes(marks: Marks, contours: Contours, ribbons: Ribbons) -> Marks:
     """A motif goes to the stroke that it hangs from. A strand is cut where it passes from one to the next."""
-    marks, is_opened = _open_shared_rings(marks, contours)
     member = _find_members(contours, marks.runs.repeat(marks.line), marks.anchor)
     # A loop may lean back over a joint, and must not be cut there again.
     climb = marks.runs.run_index * len(contours.stroke)
@@ -89,25 +88,8 @@ def _share_among_strokes(marks: Marks, contours: Contours, ribbons: Ribbons) -> 
     pieces = replace(
         pieces, line=stroke[order], distance=along_stroke(pieces.distance), anchor=along_stroke(pieces.anchor)
     )
-    is_cut = np.column_stack([np.roll(is_continued, 1), is_continued]) | is_opened[mark, None]
+    is_cut = np.column_stack([np.roll(is_continued, 1), is_continued])
     return close_ribbons(pieces, is_cut[order], ribbons)
-
-
-def _open_shared_rings(marks: Marks, contours: Contours) -> tuple[Marks, Bools]:
-    """A strand round a ring of several strokes must be open to be cut. Return the marks, and which were opened."""
-    is_opened = marks.closed & (marks.motif == 0) & (contours.members.counts[marks.line] > 1)
-    if not is_opened.any():
-        return marks, is_opened
-    lap = contours.lines.arc.length[marks.line]
-    distance = np.where(marks.runs.repeat(is_opened), marks.distance % marks.runs.repeat(lap), marks.distance)
-    runs = Runs.of(marks.runs.counts + is_opened)
-    start = (marks.runs.argmax(-distance) - marks.runs.first) * is_opened
-    points = runs.repeat(marks.runs.first) + (runs.index_in_run + runs.repeat(start)) % runs.repeat(marks.runs.counts)
-    opened = replace(marks, closed=marks.closed & ~is_opened).regroup(np.arange(len(lap)), runs, points)
-    distance = distance[points]
-    distance[runs.last[is_opened]] = lap[is_opened]
-    anchor = np.where(runs.repeat(is_opened), distance, opened.anchor)
-    return replace(opened, distance=distance, anchor=anchor), is_opened
 
 
 def _find_members(contours: Contours, contour: Ints, distance: Floats) -> Ints:

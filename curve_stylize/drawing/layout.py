@@ -106,6 +106,9 @@ def lay_out(survey: Survey, footprint: Footprint, width: float, may_stand: bool)
         room = along.runs.repeat(wants.largest)
     else:
         room = share_room(along, obstacles, wants, side)[along.order]
+    if footprint.is_unbroken:  # a ring has one size all round, or it would be opened at its tightest place
+        even = along.runs.mean(np.minimum(room, along.runs.repeat(wants.largest)))
+        room = np.where(along.runs.repeat(contours.lines.closed), along.runs.repeat(even), room)
     motif = smooth_motifs(along, wants, room)
 
     folds = None

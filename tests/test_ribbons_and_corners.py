@@ -30,9 +30,9 @@ FRAME = np.array([0, 8, 8 + 6j, 6j, 0])
 CORNERED = {"frame": FRAME, "U": FRAME[:4], "L": FRAME[:3]}
 
 
-def lay(style, *lines, closed=False):
+def lay(style, *lines, closed=False, **settings):
     strokes = cs.Strokes.from_polylines(map(as_vectors, lines), closed)
-    return cs.apply(strokes, learned_recipe(style).changed(size=style.size))
+    return cs.apply(strokes, learned_recipe(style).changed(size=style.size, **settings))
 
 
 def blue_of(result):
@@ -43,15 +43,16 @@ def polygons(strokes):
     return [shapely.make_valid(shapely.Polygon(points[:, :2])) for points in strokes.polylines()]
 
 
+@pytest.mark.parametrize("whole_drawing", [True, False])
 @pytest.mark.parametrize("name", RIBBONS)
-def test_a_ribbon_is_one_fill_on_a_line_and_on_a_ring(name):
+def test_a_ribbon_is_one_fill_on_a_line_and_on_a_ring(name, whole_drawing):
     style = cs.learn(as_strokes(RIBBONS[name]))
-    band = blue_of(lay(style, np.array([0, 30 + 0j])))
+    band = blue_of(lay(style, np.array([0, 30 + 0j]), whole_drawing=whole_drawing))
     assert band.closed.tolist() == [True]
     assert band.stroke_data[FILL_GROUP][0] > 0
     assert polygons(band)[0].contains(shapely.LineString([(0.1, 0), (29.9, 0)]))
 
-    rings = blue_of(lay(style, 9 * TURN, closed=True))
+    rings = blue_of(lay(style, 9 * TURN, closed=True, whole_drawing=whole_drawing))
     assert rings.closed.tolist() == [True, True]
     assert len(set(rings.stroke_data[FILL_GROUP])) == 1
     assert shapely.symmetric_difference(*polygons(rings)).contains(shapely.LinearRing(as_vectors(9 * TURN)[:, :2]))

@@ -24,7 +24,7 @@ def match_members(marks: Marks, member: Ints, ribbons: Ribbons) -> Ints:
     member = member.copy()
     for pair in _pair_edges(marks, ribbons):
         edges = [member[marks.runs.first[edge] : marks.runs.last[edge] + 1] for edge in pair]
-        shared = np.intersect1d(*edges)
+        shared = np.intersect1d(edges[0], edges[1])
         shared = shared if len(shared) else edges[0][:1].copy()
         for edge in edges:
             edge[:] = shared[(np.searchsorted(shared, edge, side="right") - 1).clip(0)]
@@ -45,8 +45,10 @@ def close_ribbons(marks: Marks, is_cut: Bools, ribbons: Ribbons) -> Marks:
     for one, other in pairs:
         out, back = routes[one], routes[other][::-1]
         starts_cut, ends_cut = is_cut[one].tolist()
-        parts = [out, [out[-1], back[0]] * ends_cut, back, [back[-1], out[0]] * starts_cut]
-        routes[one] = np.concatenate(parts).astype(int)
+        across_end = np.array([out[-1], back[0]] if ends_cut else [], int)
+        across_start = np.array([back[-1], out[0]] if starts_cut else [], int)
+        parts = [out, across_end, back, across_start]
+        routes[one] = np.concatenate(parts)
         is_lined[one] = np.repeat([True, False, True, False], [len(part) for part in parts])
         closed[one] = True
     kept = np.setdiff1d(np.arange(len(routes)), [other for _, other in pairs])

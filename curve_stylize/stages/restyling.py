@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Floats
+from ..drawing.ribbons import close_ribbons
 from ..geometry.arc_length import ArcLength
 from ..geometry.planes import extents, planes_of
 from ..parts import POINTS_A_MOTIF, split_into_parts
@@ -56,7 +57,9 @@ def _redraw_suited(strokes: Strokes, style: Style, settings: Pattern, size: floa
     positions = planes.select(new.line).to_world(new.local * unit[:, None], new.runs)
     if style.border and isinstance(new, Marks):
         lengths = {name: getattr(new, name) * unit for name in ("distance", "anchor", "scale")}
-        return finish_marks(strokes, replace(new, local=positions, **lengths), motif, style.border, settings)
+        is_cut = np.zeros((len(new.line), 2), bool)
+        marks = close_ribbons(replace(new, local=positions, **lengths), is_cut, list(style.border.ribbons.values()))
+        return finish_marks(strokes, marks, motif, style.border, settings)
     moved = _move_strokes(strokes, lines, new, positions, settings.strength)
     return finish_lines(moved, new, motif[new.line], settings.strength)
 

@@ -77,10 +77,12 @@ def _paint_marks(new: Marks, border: Border, own_colour: bool, is_dotted: Bools)
     is_unlined = np.array([bool(colouring and colouring.line is None) for colouring, _ in looks])
     group = np.array([group for _, group in looks])[new.mark]
     is_learned = ~(is_dotted & (new.mark == PLAIN_MARK))
+    # A ribbon and its holes are one fill on each stroke. Negative numbers keep those apart from the motifs'.
+    owner = np.where(np.isin(group, list(border.ribbons)), -1 - new.line, new.motif)
     return {
         COLOURING: np.where(is_learned, colouring[new.mark], 0),
         UNLINED: is_unlined[new.mark] & is_learned,
-        FILL_GROUP: _number_fills(new.motif, group),
+        FILL_GROUP: _number_fills(owner, group),
     }
 
 
@@ -93,7 +95,7 @@ def _choose_paint(mark: Mark, own_colour: bool) -> tuple[Colouring | None, int]:
     return None, 0 if is_outlined else mark.fill_group
 
 
-def _number_fills(motif: Ints, group: Ints) -> Ints:
-    """Return (marks,): a number for each group of each motif, or 0."""
-    _, number = np.unique(motif * (group.max() + 1) + group, return_inverse=True)
+def _number_fills(owner: Ints, group: Ints) -> Ints:
+    """Return (marks,): a number for each group of each owner, or 0."""
+    _, number = np.unique(owner * (group.max() + 1) + group, return_inverse=True)
     return np.where(group > 0, number + 1, 0)

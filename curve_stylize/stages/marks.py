@@ -24,6 +24,7 @@ from ..strokes import (
 from ..style.borders import Border, Mark
 from ..style.readings.reading import PLAIN_MARK, Marks
 from .channels import apply_channels, weaken
+from .wreaths import keep_motifs_to_one_end
 
 # The stroke's own radius is used between these, in radii of the picture's line. Beyond them it wouldn't look the same.
 _THINNEST = 0.85
@@ -35,7 +36,9 @@ def finish_marks(strokes: Strokes, new: Marks, motif: Floats, border: Border, se
     """`new` is in the world, and `motif` is (strokes,). The strokes that it names are replaced."""
     line = new.runs.repeat(new.line)
     positions = weaken(strokes, strokes.arc.locate(line, new.anchor), new.local, settings.strength)
-    marks = strokes.regroup(new.line, new.runs, strokes.arc.locate(line, new.distance), positions)
+    marks = strokes.regroup(
+        new.line, new.runs, strokes.arc.locate(line, keep_motifs_to_one_end(strokes, new)), positions
+    )
     marks = replace(marks, closed=new.closed)
     marks = marks.with_values(radius=marks.radius * _fit_widths(strokes, new, border, settings.strength))
     marks = apply_channels(marks, new.channels, settings.strength)

@@ -10,11 +10,15 @@ from ..geometry.loops import find_loop_spans
 from ..geometry.planes import planes_of
 from ..geometry.vectors import JUST_OFF_ROUND, OFF_ROUND, norm
 from ..strokes import FILLED, KEEPS_SHAPE, NORMAL, Strokes
+from ..style.readings.reading import Marks
+
+_WAS_OPEN = "was open"  # stroke data
 
 # In sizes.
 _SHORTEST_RING = 5 + OFF_ROUND
 _WIDEST_GAP = 0.8 + JUST_OFF_ROUND  # between its ends; a wider one would show between the motifs, and may be meant
 _FARTHEST_OVERSHOOT = 2 + JUST_OFF_ROUND  # from the ring; an end that strays farther is a tail, as on a fish
+_BEFORE_SEAM = 1 - 1e-9  # of its length, since the very end would be taken for the start
 _EASED = 0.25  # of the ring at each end, which is bent to meet the other
 
 
@@ -52,4 +56,16 @@ def _close(lines: Strokes, start: Floats, stop: Floats, size: float) -> Strokes:
     pull = np.clip(1 - fraction / _EASED, 0, 1) ** 2 - np.clip(1 - (1 - fraction) / _EASED, 0, 1) ** 2
     gap = rings.positions[runs.last] - rings.positions[runs.first]
     positions = rings.positions + runs.repeat(gap) * pull[:, None] / 2
-    return replace(rings, positions=positions, closed=np.ones(len(rings), bool))
+    everywhere = np.ones(len(rings), bool)
+    return replace(rings, positions=positions, closed=everywhere).with_stroke_data(**{_WAS_OPEN: everywhere})
+
+
+def keep_motifs_to_one_end(strokes: Strokes, new: Marks) -> Floats:
+    """Return the marks' distances. A motif across the seam stands for one end of the drawn line, not both."""
+    is_on_wreath = strokes.flags(_WAS_OPEN)[new.line] & (new.motif > 0)
+    if not is_on_wreath.any():
+        return new.distance
+    length = new.runs.repeat(strokes.arc.length[new.line])
+    from_anchor = (new.distance - new.anchor + length / 2) % length - length / 2
+    kept = np.clip(new.anchor % length + from_anchor, 0, _BEFORE_SEAM * length)
+    return np.where(new.runs.repeat(is_on_wreath), kept, new.distance)

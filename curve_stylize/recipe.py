@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 from .errors import StylizeError
-from .settings.groups import DrawOn, Hand, Ink, Pattern, WholeDrawing
+from .settings.groups import DrawOn, Hand, Ink, Pattern, Shading, WholeDrawing
 from .style.examples import Style
 
 
 @dataclass(frozen=True, kw_only=True)
-class Recipe(DrawOn, Ink, Hand, Pattern, WholeDrawing):
+class Recipe(DrawOn, Ink, Shading, Hand, Pattern, WholeDrawing):
     """What `apply` does, and how the result draws itself. Without a hand or a style, only time and width change."""
 
     style: Style | None = None

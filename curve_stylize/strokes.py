@@ -41,6 +41,8 @@ GROWS_ALONG = 1
 """For a strand, whose first and last points are at those fractions."""
 GROWS_AFTER = 2
 """For a mark of a motif that lies between them."""
+SHADES = "shades"
+"""Stroke data on results: whether it stands for its source's inside, and so for no part of its line."""
 DOTTED = "dotted"
 """Stroke data: whether its material draws a dot at each point, rather than a line."""
 SURFACE = "surface normal"

@@ -13,12 +13,14 @@ PATTERN = ("strength", "flip", "own_colour", "follow", "mix", "magnetism", "vari
 HAND = ("tolerance", "looseness", "order", "hold", "free_end", "wobble", "passes", "tied", "tied_angle", "tied_aspect")
 INK = ("ink_amount", "ink_invert", "taper_start", "taper_end", "nib", "nib_angle", "dry", "bristles")
 DRAW_ON = ("start_frame", "duration", "speed", "sequence", "direction", "overlap", "reveal", "tail", "tip")
+SHADING = ("fill", "fill_angle", "fill_spacing", "fill_looseness")
 WHOLE_DRAWING = ("clean_up", "reach", "plane")
 SECTIONS = (
     ("Whole Drawing", "whole_drawing", WHOLE_DRAWING),
     ("Ink", "ink", INK),
     ("Pattern", None, PATTERN),
     ("Hand", "hand", HAND),
+    ("Shading", None, SHADING),
 )
 """Each subpanel's title, the setting that switches it on, if any, and its other settings."""
 _NEEDS = {"tied_angle": "tied", "tied_aspect": "tied", "nib_angle": "nib", "reach": "clean_up"}

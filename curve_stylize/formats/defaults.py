@@ -69,7 +69,14 @@ _VERSION_3 = Defaults(
 )
 
 _VERSION_4 = Defaults(
-    recipe={**_VERSION_3.recipe, "own_colour": False},
+    recipe={
+        **_VERSION_3.recipe,
+        "own_colour": False,
+        "fill": "solid",
+        "fill_angle": 0.8726646259971648,
+        "fill_spacing": 1.0,
+        "fill_looseness": 0.4,
+    },
     style=_VERSION_1.style,
     example=_VERSION_1.example,
 )

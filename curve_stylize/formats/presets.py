@@ -33,8 +33,8 @@ def _preset_from_2(table: Stored) -> Stored:
 
 
 def _preset_from_3(table: Stored) -> Stored:
-    """No style had colours."""
-    return {**table, "settings": {"own_colour": False, **table["settings"]}}
+    """Version 4's table gives its new settings the values at which they change nothing."""
+    return {**table, "settings": {**DEFAULTS[4].recipe, **table["settings"]}}
 
 
 # Version 1 differs from 2 only in leaving its defaults out, which the first step of reading makes up for.

@@ -99,6 +99,31 @@ class Ink(Settings):
     width: float = setting(1.0, "Width", "Multiply the width of the line", limits=(0.01, 100), soft_max=4)
 
 
+FILLS = {
+    "solid": "Leave fills as they are",
+    "hatch": "Parallel lines",
+    "cross-hatch": "Two sets of lines that cross, and a third where the fill is dark",
+    "scribble": "One line that goes to and fro",
+    "stipple": "Dots",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Shading(Settings):
+    fill: str = setting("solid", "Fill", "How the inside of filled or closed shapes is drawn", choices=FILLS)
+    fill_angle: float = setting(
+        radians(50), "Angle", "Direction of the shading", limits=(-2 * pi, 2 * pi), unit="ANGLE"
+    )
+    fill_spacing: float = setting(
+        1.0,
+        "Spacing",
+        "Multiply the distance between marks, which follows Size and the fill's tone",
+        limits=(0.1, 20),
+        soft_max=4,
+    )
+    fill_looseness: float = setting(0.4, "Looseness", "From ruled shading to a quick hand's", unit="FACTOR")
+
+
 SEQUENCES = {
     "drawn": "In the order of the layers and their strokes",
     "reading": "Left to right, and line by line",

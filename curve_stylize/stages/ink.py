@@ -12,6 +12,7 @@ from ..geometry.vectors import JUST_OFF_ROUND, TINY, dot, norm, normalize
 from ..recipe import Recipe
 from ..settings.groups import Ink
 from ..strokes import LANDS, NIB_TURN, NORMAL, OPACITY, PACE, Strokes
+from .dabs import resample_as_dabs
 from .stage import Context, Stage
 
 _CONTRAST = 0.9  # at full amount, width stays within this fraction of the drawn width either way
@@ -21,10 +22,6 @@ _STEEPEST = 0.07  # change of radius over length; a trajectory stops dead at eac
 _DRIEST = 0.85  # of the opacity; the fastest part of a dry stroke still shows
 _DRY_WHEN_TYPICAL = 0.35  # how dry the ink is at the stroke's typical speed
 _DRYING = 1.3  # per unit of swell, so that it is fully dry well below the top speed
-
-_DAB_SPACING = 0.3  # line radii; wider dabs show as beads
-_FEWEST_DABS = 6
-_MOST_DABS = 20_000  # on one stroke, so that a hairline doesn't cost millions of points
 
 _FLATTEST_NIB = 0.88  # of the width that a flat nib loses along its edge; the rest is its hairline
 _HEADING_REACH = 0.5  # line radii each way, over which the direction of travel is measured
@@ -83,7 +80,7 @@ def _apply_ink(strokes: Strokes, ink: Ink, is_trajectory: bool) -> Strokes:
     if ink.nib:
         strokes = _sweep_nib(strokes, mean_radius, ink)
     if ink.bristles:
-        strokes = _resample_as_dabs(strokes, mean_radius)
+        strokes = resample_as_dabs(strokes, mean_radius)
     return strokes
 
 
@@ -155,14 +152,3 @@ def _nib_edges(strokes: Strokes, nib_angle: float) -> Floats:
     right, up, _normal = axes.transpose(1, 0, 2)
     angle = np.asarray(nib_angle + strokes.point_data.get(NIB_TURN, 0.0))[..., None]
     return np.cos(angle) * strokes.runs.repeat(right) + np.sin(angle) * strokes.runs.repeat(up)
-
-
-def _resample_as_dabs(strokes: Strokes, mean_radius: Floats) -> Strokes:
-    """A textured line is stamped at each point, so they must be close and even."""
-    arc = strokes.arc
-    counts = np.clip(arc.length / (_DAB_SPACING * mean_radius), _FEWEST_DABS, _MOST_DABS).astype(int)
-    runs, distance = arc.space_evenly(counts)
-    dabs = strokes.regroup(np.arange(len(strokes)), runs, arc.locate(runs.run_index, distance))
-    # On a ring's closing segment, time would otherwise run back to the start.
-    is_closing = distance > runs.repeat(arc.distance[strokes.runs.last])
-    return dabs.with_values(time=np.where(is_closing, runs.repeat(strokes.time[strokes.runs.last]), dabs.time))

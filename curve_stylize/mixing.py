@@ -8,7 +8,7 @@ from typing import Any
 from .errors import StylizeError
 from .recipe import Recipe
 from .settings.declaration import unknown_name_error
-from .settings.groups import Hand, Ink, Pattern
+from .settings.groups import Hand, Ink, Pattern, Shading
 
 NONE = "none"
 """In place of a preset: do without the part."""
@@ -40,6 +40,12 @@ PARTS = {
         (*Hand.declared(), *_PEN),
         lambda recipe: recipe.hand or (recipe.ink and recipe.nib > 0),
         link="with",
+    ),
+    "fill": Part(
+        "How shapes are shaded",
+        (*Shading.declared(), "fill_style"),
+        lambda recipe: recipe.fill != "solid",
+        link="and",
     ),
     "medium": Part(
         "What the line is made of",

@@ -18,6 +18,9 @@ from .parts import POINTS_A_MOTIF, split_into_parts
 from .preparation import make_usable, prepare
 from .recipe import Recipe
 from .scale import Scale, usual_radius
+from .shading.assembly import put_in
+from .shading.marks import Shader
+from .shading.shapes import find_shapes
 from .stages.crowding import CrowdingStage
 from .stages.hand import HandStage
 from .stages.ink import InkStage
@@ -28,6 +31,10 @@ from .stages.style import StyleStage
 from .stages.subdivision import SubdivisionStage
 from .stages.timing import TimingStage
 from .strokes import KEEPS_SHAPE, LANDS, PAINT, SURFACE, UNLINED, Strokes
+from .style.readings.registry import reading_of
+
+_SHADING_TOLERANCE = 0.004  # a scribble is one long stroke, whose turns a looser hand would cut
+_SHADING_WIDTH_POWER = 0.4  # shading swells less than the lines do, or a bold pen would make it solid again
 
 STAGES: tuple[type[Stage], ...] = (
     HandStage,
@@ -51,7 +58,30 @@ def apply(strokes: Strokes, recipe: Recipe, beside: Strokes | None = None) -> St
     recipe = recipe if recipe.size else Scale.of(strokes).resolve_size(recipe)
     bundles = merge_overdrawn(strokes, recipe)
     result = _redraw_with_accents(fit_fills_to_bundles(strokes, bundles, recipe.size or 1.0), recipe, beside)
-    return replace(result, source=bundles.leader[result.source])
+    return shade(replace(result, source=bundles.leader[result.source]), recipe, beside)
+
+
+def shade(results: Strokes, recipe: Recipe, beside: Strokes | None = None) -> Strokes:
+    """Redraw the insides of finished results, which have their sources' stroke data. The recipe has a size."""
+    size = recipe.size or 1.0
+    shapes = find_shapes(results, beside, size) if recipe.fill != "solid" else None
+    if shapes is None:
+        return results
+    shader = Shader(shapes, recipe)
+    if marks := shader.draw(results.pattern[shapes.first]):
+        drawn = run_stages(replace(marks, source=np.arange(len(marks))), _recipe_for_marks(recipe), size)
+        marks = replace(drawn, source=marks.source[drawn.source])
+    return put_in(results, shapes, shader.is_shaded, marks, beside)
+
+
+def _recipe_for_marks(recipe: Recipe) -> Recipe:
+    """They take a pattern that stays within its line, such as rough ink. A taller one would run them together."""
+    style = recipe.style
+    footprint = style and reading_of(style).measure_footprint(style, recipe)
+    is_texture = footprint and footprint.is_texture
+    tolerance = min(recipe.tolerance, _SHADING_TOLERANCE)
+    width = recipe.width**_SHADING_WIDTH_POWER
+    return recipe.changed(style=style if is_texture else None, passes=1, tolerance=tolerance, width=width)
 
 
 def _redraw_with_accents(strokes: Strokes, recipe: Recipe, beside: Strokes | None) -> Strokes:

@@ -36,7 +36,12 @@ def swatch(recipe: Recipe) -> Strokes:
     """A recipe shown on a line that suits it, about 1 wide."""
     if recipe.clean_up and recipe.style is None and not recipe.hand:
         return _show_before_and_after(recipe)
-    if recipe.style is None:
+    if recipe.fill != "solid" and recipe.style is None:
+        plain = Swatch(
+            make_strokes(draw_oval(0, 0.42, 0.42), draw_oval(0.1 + 0.08j, 0.13, 0.13), closed=True), size=0.24
+        )
+        radius = _STYLE_RADIUS
+    elif recipe.style is None:
         plain = _draw_loops()
         radius = _PLAIN_RADIUS
     else:

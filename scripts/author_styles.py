@@ -130,6 +130,12 @@ HANDS = {
         },
     ),
 }
+FILLS = {
+    "hatch": "Shades shapes with parallel lines",
+    "cross-hatch": "Shades shapes with lines that cross",
+    "scribble": "Colours shapes in with one quick line",
+    "stipple": "Shades shapes with dots",
+}
 
 
 def write_preset(name: str, description: str, settings: dict, style: str | None = None) -> None:
@@ -151,6 +157,8 @@ def main() -> None:
         "Single, confident lines from a rough sketch",
         {"clean_up": True, "ink_amount": 0.2, "taper_start": 0.2, "taper_end": 0.3},
     )
+    for fill, description in FILLS.items():
+        write_preset(f"fill-{fill}", description, {"fill": fill, "ink_amount": 0.3, "taper_start": 0.3})
     for name, (description, settings) in HANDS.items():
         write_preset(name, description, {"hand": True, **settings})
     for author, (description, reading, settings) in STYLES.items():

@@ -6,13 +6,14 @@ from pathlib import Path
 from curve_stylize.animation.boil import Boil
 from curve_stylize.lettering.layout import Lettering
 from curve_stylize.settings.declaration import Setting
-from curve_stylize.settings.groups import DrawOn, Hand, Ink, Pattern, WholeDrawing
+from curve_stylize.settings.groups import DrawOn, Hand, Ink, Pattern, Shading, WholeDrawing
 
 PAGE = Path(__file__).parents[1] / "docs" / "settings.md"
 GROUPS = {
     "Whole drawing": WholeDrawing,
     "Pattern": Pattern,
     "Hand": Hand,
+    "Shading": Shading,
     "Ink": Ink,
     "Draw-on": DrawOn,
     "Lettering": Lettering,

@@ -29,7 +29,7 @@ LAYERS = {
         calligraphy style
         recipe
         mixing scale
-        drawing
+        drawing shading
         stages
         pipeline
         animation swatches
@@ -44,6 +44,7 @@ LAYERS = {
     "curve_stylize/style": """
         __init__ content
         borders
+        patches
         examples
         hmm
         synthesis

@@ -14,6 +14,7 @@ from ..geometry.polyline import arc_lengths
 from ..settings.declaration import Settings, setting
 from .borders import Border
 from .content import CHANNELS, LARGEST_VALUE, ComparedByContent, copy_read_only, hash_json, hash_numbers
+from .patches import Patch
 
 STEPS = 8
 """Steps of the guide in one motif. One step is one state of the model."""
@@ -25,6 +26,7 @@ READINGS = {
     "pattern": "Repeat the examples' detail along any line, at a chosen size",
     "outline": "Stretch the examples once from base to tip, and mirror them round a closed line, as for leaves",
     "shape": "Replace a rough shape by the example that it resembles, at any size",
+    "fill": "Shade the inside of shapes as the example's patch is shaded",
 }
 SEEN_AS = {
     "line": "Each line is an example of one wiggly line, or a row of short strokes is one of stitches",
@@ -177,6 +179,8 @@ class Style(ComparedByContent, Settings):
     examples: tuple[Example, ...] = ()
     border: Border | None = None
     """A pattern that is a picture of a band has this in place of examples"""
+    patch: Patch | None = None
+    """And a fill has this"""
     colouring: Colouring | None = None
     """Of its examples. None leaves a stroke its own"""
     reading: str = setting("pattern", "Learn As", "What the examples show", choices=READINGS)
@@ -193,7 +197,9 @@ class Style(ComparedByContent, Settings):
         super().__post_init__()
         if self.border and (self.examples or self.reading != "pattern"):
             raise StylizeError("A style with a border must be a pattern, and have no other examples")
-        if not (self.examples or self.border):
+        if bool(self.patch) != (self.reading == "fill") or (self.patch and self.examples):
+            raise StylizeError("A fill must have a patch and no other examples, and only a fill can have a patch")
+        if not (self.examples or self.border or self.patch):
             raise StylizeError("A style needs at least one example")
         motifs = sum(example.length for example in self.examples)
         if motifs > MOST_MOTIFS:
@@ -217,6 +223,8 @@ class Style(ComparedByContent, Settings):
         content: list[object] = [self.values(), [example.digest for example in self.examples]]
         if self.border:
             content.append(self.border.digest)
+        if self.patch:
+            content.append(self.patch.digest)
         if self.colouring:
             content.append(asdict(self.colouring))
         return hash_json(content)

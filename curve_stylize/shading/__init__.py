@@ -1,0 +1,1 @@
+"""Redrawing the inside of shapes as marks: hatching, scribble, stipple, or a patch that was learned."""

@@ -1,0 +1,65 @@
+"""Putting finished shading into a drawing, in place of its solid fills."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..arrays import Bools, Ints
+from ..colouring import Colouring, as_column
+from ..strokes import COLOURING, FILL_GROUP, FILLED, IS_MARK, MOTIF_NUMBER, SHADES, UNLINED, Strokes
+from .shapes import Shapes, find_covering
+
+_PAPER = Colouring(line=None, fill=(0.0, 0.0, 0.0, 1.0), name="Under Shading", fill_holdout=True)
+
+
+def put_in(
+    strokes: Strokes, shapes: Shapes, is_shaded: Bools, marks: Strokes | None, beside: Strokes | None
+) -> Strokes:
+    """Each mark's source is its shape. `is_shaded` is (shapes,)."""
+    was_filled = np.append(is_shaded, False)[shapes.strokes] & strokes.flags(FILLED)
+    is_bare = was_filled & (strokes.flags(UNLINED) | (strokes.runs.max(strokes.radius) == 0))
+    hides = is_shaded & shapes.is_opaque & find_covering(shapes, strokes, ~is_bare, beside)
+    under = np.flatnonzero(was_filled & hides[shapes.strokes])
+
+    parts = [(_make_backing(strokes.select(under), shapes.strokes[under]), shapes.strokes[under])]
+    if marks:
+        parts.append((_paint_marks(marks, shapes), marks.source))
+    added = [_adopt(part, strokes, shapes.first[shape]) for part, shape in parts if len(part)]
+    place = np.concatenate([*(shapes.first[shape] for _, shape in parts), np.arange(len(strokes))])
+    return Strokes.join([*added, _unfill(strokes, was_filled)]).select(np.argsort(place, kind="stable"))
+
+
+def _make_backing(outlines: Strokes, shape: Ints) -> Strokes:
+    """Holdouts, so that what a solid fill hid stays hidden."""
+    everywhere = np.ones(len(outlines), bool)
+    paint = {COLOURING: as_column([_PAPER] * len(outlines)), FILL_GROUP: 1 + shape, UNLINED: everywhere}
+    return replace(outlines, radius=0 * outlines.radius, closed=everywhere, point_data={}, stroke_data=paint)
+
+
+def _paint_marks(marks: Strokes, shapes: Shapes) -> Strokes:
+    """A closed line that has no fill is shaded in its own colour."""
+    colourings = as_column(own and Colouring(line=own.mean_fill or own.line, name=own.name) for own in shapes.colouring)
+    paint = {
+        COLOURING: colourings[marks.source],
+        FILL_GROUP: np.zeros(len(marks), int),
+        UNLINED: np.zeros(len(marks), bool),
+    }
+    return replace(marks, stroke_data=paint)
+
+
+def _adopt(added: Strokes, strokes: Strokes, first: Ints) -> Strokes:
+    """Give them the source and the stroke data of the strokes `first` (added,), but for their paint."""
+    everywhere = np.ones(len(added), bool)
+    inherited = {name: values[first] for name, values in strokes.stroke_data.items()}
+    own = {SHADES: everywhere, IS_MARK: everywhere, FILLED: ~everywhere, MOTIF_NUMBER: np.zeros(len(added), int)}
+    return replace(added, source=strokes.source[first], stroke_data={**inherited, **own, **added.stroke_data})
+
+
+def _unfill(strokes: Strokes, was_filled: Bools) -> Strokes:
+    if not was_filled.any():
+        return strokes
+    changed = {FILLED: strokes.flags(FILLED) & ~was_filled}
+    if FILL_GROUP in strokes.stroke_data:
+        changed[FILL_GROUP] = strokes.stroke_data[FILL_GROUP] * ~was_filled
+    is_hidden = strokes.runs.repeat(was_filled & strokes.flags(UNLINED))
+    return strokes.with_stroke_data(**changed).with_values(radius=strokes.radius * ~is_hidden)

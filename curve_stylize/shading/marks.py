@@ -1,0 +1,145 @@
+"""The plain marks that shade a drawing's shapes, before any hand or ink. The numbers were chosen by eye."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Array, Bools, Floats, Ints
+from ..errors import StylizeError
+from ..geometry.planes import rotate_by_run
+from ..geometry.vectors import TINY, as_complex, as_vectors
+from ..randomness import hash_integers
+from ..recipe import Recipe
+from ..strokes import NORMAL, OPACITY, Strokes
+from ..style.examples import Style
+from ..style.patches import Course, Patch
+from .lines import draw_lines
+from .scanning import Frames, scan
+from .shapes import Shapes, cut_hidden_parts
+from .sketched import Sketched
+from .stamps import draw_stamps
+
+_CROSSING = -np.radians(80)  # lines that cross squarely look like cloth
+_PATCHES = {
+    "hatch": Patch(courses=(Course(),), radius=0.19),
+    "cross-hatch": Patch(courses=(Course(spacing=1.2), Course(spacing=1.2, angle=_CROSSING)), radius=0.135),
+    "scribble": Patch(courses=(Course(spacing=1.35, scatter=0.3, is_joined=True),), radius=0.2),
+    "stipple": Patch(courses=(Course(spacing=0.72, pitch=0.83, scatter=0.3),), radius=0.21),
+}
+_THIRD_COURSE = Course(spacing=1.2, angle=_CROSSING / 2)
+_DARK = 0.7  # a cross-hatched fill that is darker gets that too
+
+_GAP = 0.28  # sizes between hatch lines, in a plain look
+_GAP_ON_WHITE = 1.3  # times that, falling evenly with the tone
+_GAP_ON_BLACK = 0.62
+_ROWS_ACROSS = 3.0  # the fewest across a shape's thickness, until its marks are at their finest
+_FINEST = 0.4  # of the usual gap
+_THINNEST = 0.55  # of the usual gap; a thinner fill is a line or a speck, and stays solid
+MOST_MARKS = 2_000_000
+"""In one drawing, so that a mistyped Spacing is refused rather than using up the memory."""
+_LENGTH_A_MARK = 10  # rows, about, for counting lines against that
+
+
+@dataclass(frozen=True)
+class Shader:
+    shapes: Shapes
+    recipe: Recipe
+    """It has a size"""
+
+    @cached_property
+    def _usual_gap(self) -> float:
+        """A pattern's or a hand's size is larger than a plain look's, and the shading should not grow with it."""
+        recipe = self.recipe
+        proportion = recipe.style.proportion if recipe.style else Style.proportion * (2 if recipe.hand else 1)
+        return _GAP * (recipe.size or 1.0) * Style.proportion / proportion
+
+    @cached_property
+    def _thickness(self) -> Floats:
+        """(shapes,): the width of a strip with its area and its length of edge."""
+        import shapely
+
+        return np.asarray(2 * shapely.area(self.shapes.area) / (shapely.length(self.shapes.area) + TINY))
+
+    @cached_property
+    def is_shaded(self) -> Bools:
+        """(shapes,)"""
+        return self._thickness > _THINNEST * self._usual_gap
+
+    def draw(self, seeds: Ints) -> Strokes | None:
+        """Return marks whose source is their shape. `seeds` is (shapes,)."""
+        import shapely
+
+        shapes = self.shapes
+        area = cut_hidden_parts(shapes)
+        shapely.prepare(area)
+        origin = np.zeros(len(area), complex)
+        origin[self.is_shaded] = as_complex(shapely.get_coordinates(shapely.centroid(shapes.area[self.is_shaded])))
+        unit = np.clip(2 * self._thickness / _ROWS_ACROSS, _FINEST * self._usual_gap, self._usual_gap)
+        gap = unit * self.recipe.fill_spacing * np.interp(shapes.darkness, [0, 1], [_GAP_ON_WHITE, _GAP_ON_BLACK])
+
+        parts = []
+        for number, (course, applies) in enumerate(self._list_courses()):
+            step = gap * course.spacing * np.exp(1j * (self.recipe.fill_angle + course.angle))
+            frames = Frames(
+                np.where(applies, area, np.array(None)), origin, step, hash_integers(self.recipe.seed, seeds, number)
+            )
+            _check_count(frames.area, step, course)
+            if sketched := self._sketch(frames, course):
+                parts.append(self._as_strokes(sketched, frames, self._patch.radius * unit))
+        return Strokes.merge(parts) if parts else None
+
+    @property
+    def _patch(self) -> Patch:
+        learned = self.recipe.fill_style and self.recipe.fill_style.patch
+        return _PATCHES.get(self.recipe.fill) or learned or _PATCHES["hatch"]
+
+    def _list_courses(self) -> Iterator[tuple[Course, Bools]]:
+        """Yield each with (shapes,): whether it goes on them."""
+        for course in self._patch.courses:
+            yield course, self.is_shaded
+        if self.recipe.fill == "cross-hatch":
+            yield _THIRD_COURSE, self.is_shaded & (self.shapes.darkness > _DARK)
+
+    def _sketch(self, frames: Frames, course: Course) -> Sketched | None:
+        looseness = self.recipe.fill_looseness
+        scatter = min(course.scatter + looseness, 1) if course.pitch else min(course.scatter + looseness / 2, 1)
+        spans = scan(frames, 0.0 if course.pitch else scatter)
+        if not len(spans):
+            return None
+        if course.pitch:
+            sketched = draw_stamps(frames, spans, course, looseness, scatter)
+        else:
+            sketched = draw_lines(frames, spans, course, looseness)
+        return sketched if len(sketched.shape) else None
+
+    def _as_strokes(self, sketched: Sketched, frames: Frames, radius: Floats) -> Strokes:
+        """`radius` is (shapes,)."""
+        runs = sketched.runs
+        shape = runs.repeat(sketched.shape)
+        axes = self.shapes.axes[sketched.shape]
+        local = as_vectors(frames.to_plane(shape, sketched.points), self.shapes.depth[shape])
+        return Strokes(
+            positions=rotate_by_run(local, axes.transpose(0, 2, 1), runs),
+            offsets=runs.offsets,
+            closed=sketched.closed,
+            radius=radius[shape] * sketched.width,
+            time=np.full(runs.total, np.nan),
+            pattern=sketched.seed,
+            source=sketched.shape,
+            point_data={} if (sketched.opacity == 1).all() else {OPACITY: sketched.opacity},
+            stroke_data={NORMAL: axes[:, 2]},
+        )
+
+
+def _check_count(area: Array, step: Array, course: Course) -> None:
+    import shapely
+
+    square_rows = np.nansum(shapely.area(area) / np.abs(step) ** 2)
+    marks = square_rows * course.spacing / course.pitch if course.pitch else square_rows / _LENGTH_A_MARK
+    if marks > MOST_MARKS:
+        raise StylizeError(
+            f"This shading would take about {marks:,.0f} marks, and the limit is {MOST_MARKS:,}. "
+            "Use a larger Spacing or Size"
+        )

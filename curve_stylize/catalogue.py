@@ -10,8 +10,8 @@ from .mixing import PARTS, Mixer
 from .recipe import Recipe
 
 GROUPS = {
-    "Pens": "ink brush broad-nib copperplate gothic angular marker graffiti loose-sketch dry-brush "
-    "pencil-sketch rough-ink",
+    "Pens": "ink brush broad-nib copperplate gothic angular marker graffiti loose-sketch rough-ink",
+    "Media": "pencil charcoal crayon watercolor dry-brush pencil-sketch",
     "Lines": "curls zigzag saw scallops hatching stitches cross-stitch barbed-wire torn-paper coastline skyline",
     "Nature": "cloud smoke flame sun lightning water waves grass foliage bark fur landscape",
     "Borders": "hearts stars flowers ivy bunting fairy-lights lace chain braid footprints paw-prints vine rope",

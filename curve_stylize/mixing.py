@@ -13,7 +13,7 @@ from .settings.groups import Hand, Ink, Pattern, Shading
 NONE = "none"
 """In place of a preset: do without the part."""
 _ARTISTS_OWN = ("size", "seed")  # they suit the drawing, whatever its look
-_TEXTURE = ("bristles",)
+_TEXTURE = ("medium", "stamp", "bristles")
 _PEN = tuple(name for name in Ink.declared() if name not in _TEXTURE)
 
 
@@ -50,7 +50,7 @@ PARTS = {
     "medium": Part(
         "What the line is made of",
         (*_TEXTURE, "ink", "dry", "width"),  # a texture needs Ink to be on, and a line wide enough to show it
-        lambda recipe: recipe.ink and recipe.bristles,
+        lambda recipe: recipe.is_textured,
         link="in",
     ),
 }

@@ -25,6 +25,7 @@ from .stages.crowding import CrowdingStage
 from .stages.hand import HandStage
 from .stages.ink import InkStage
 from .stages.joints import JointsStage
+from .stages.medium import MediumStage
 from .stages.recorded_pace import RecordedPaceStage
 from .stages.stage import Context, Stage
 from .stages.style import StyleStage
@@ -43,6 +44,7 @@ STAGES: tuple[type[Stage], ...] = (
     StyleStage,
     SubdivisionStage,
     TimingStage,
+    MediumStage,
     InkStage,
     CrowdingStage,
 )
@@ -127,8 +129,7 @@ def finish_drawing(results: Strokes, drawn: Strokes, recipe: Recipe) -> Strokes:
     if not recipe.whole_drawing:
         return results
     results = finish_fills(results, drawn, recipe)
-    has_own_dabs = recipe.ink and recipe.bristles
-    return results if has_own_dabs else respace_dots(results, drawn)
+    return results if recipe.is_textured else respace_dots(results, drawn)
 
 
 def run_stages(

@@ -43,6 +43,8 @@ GROWS_AFTER = 2
 """For a mark of a motif that lies between them."""
 SHADES = "shades"
 """Stroke data on results: whether it stands for its source's inside, and so for no part of its line."""
+MEDIUM = "medium"
+"""Stroke data on results: its medium's place in `MEDIA`, from 1, or 0 for none."""
 DOTTED = "dotted"
 """Stroke data: whether its material draws a dot at each point, rather than a line."""
 SURFACE = "surface normal"

@@ -11,7 +11,7 @@ from ..curve_stylize.scene.compat import Blender
 MAIN = ("size", "seed", "width")
 PATTERN = ("strength", "flip", "own_colour", "follow", "mix", "magnetism", "variation")
 HAND = ("tolerance", "looseness", "order", "hold", "free_end", "wobble", "passes", "tied", "tied_angle", "tied_aspect")
-INK = ("ink_amount", "ink_invert", "taper_start", "taper_end", "nib", "nib_angle", "dry", "bristles")
+INK = ("ink_amount", "ink_invert", "taper_start", "taper_end", "nib", "nib_angle", "dry", "medium", "stamp", "bristles")
 DRAW_ON = ("start_frame", "duration", "speed", "sequence", "direction", "overlap", "reveal", "tail", "tip")
 SHADING = ("fill", "fill_angle", "fill_spacing", "fill_looseness")
 WHOLE_DRAWING = ("clean_up", "reach", "plane")

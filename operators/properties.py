@@ -16,6 +16,8 @@ def property_for(declared: Setting, **extra: Any) -> Any:
     if declared.choices:
         items = [(value, value.title(), tooltip) for value, tooltip in declared.choices.items()]
         return EnumProperty(items=items, default=declared.default, **details)
+    if isinstance(declared.default, str):
+        return StringProperty(default=declared.default, subtype="FILE_PATH", **details)
     if isinstance(declared.default, bool):
         return BoolProperty(default=declared.default, **details)
     low, high = declared.limits

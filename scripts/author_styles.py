@@ -56,7 +56,11 @@ STYLES: dict[Callable, tuple[str, dict, dict]] = {
     marks.cross_stitch: ("A row of embroidered crosses", {}, {**_LEARNED_WIDTH, "width": 1.2}),
     marks.fur: ("Tufts of separate hairs", {"proportion": 0.055}, _LEARNED_WIDTH),
     marks.hatching: ("Short slanted pen marks", {"proportion": 0.05}, _LEARNED_WIDTH),
-    marks.pencil_sketch: ("Light, overlapping sweeps", {"proportion": 0.11}, {**_LEARNED_WIDTH, "width": 0.9}),
+    marks.pencil_sketch: (
+        "Light, overlapping sweeps",
+        {"proportion": 0.11},
+        {**_LEARNED_WIDTH, "width": 1.2, "medium": "pencil"},
+    ),
     marks.rope: ("Twisted strands", {"proportion": 0.035}, _LEARNED_WIDTH),
     marks.bark: ("Rough plates, cracks and knots", {"proportion": 0.09}, _LEARNED_WIDTH),
     skyline.skyline: ("Upright buildings", {"proportion": 0.08}, {**_RULED, "width": 0.8}),
@@ -77,6 +81,12 @@ STYLES: dict[Callable, tuple[str, dict, dict]] = {
 }
 
 _UNTAPERED = {"taper_start": 0.0, "taper_end": 0.0}
+MEDIA = {
+    "pencil": ("Graphite, paler where quick or light", {"width": 1.2, "ink_amount": 0.2, "taper_start": 0.15}),
+    "charcoal": ("A crumbling black stick", {"width": 3.2, "ink_amount": 0.35, "taper_start": 0.15, "taper_end": 0.4}),
+    "crayon": ("Blunt wax on rough paper", {"width": 2.6, "ink_amount": 0.1, "taper_start": 0.05, "taper_end": 0.1}),
+    "watercolor": ("A clear wash with a dark rim", {"width": 3.8, "ink_amount": 0.3, "taper_start": 0.15}),
+}
 HANDS = {
     "brush": (
         "A pointed brush, full in the turns",
@@ -111,7 +121,7 @@ HANDS = {
     ),
     "dry-brush": (
         "Bristles that run dry at speed",
-        {"width": 4.0, "dry": 0.7, "bristles": True, "ink_amount": 0.4, "taper_start": 0.1, "taper_end": 0.3},
+        {"width": 4.0, "medium": "brush", "ink_amount": 0.4, "taper_start": 0.1, "taper_end": 0.3},
     ),
     "angular": (
         "Straight cuts from point to point",
@@ -159,6 +169,8 @@ def main() -> None:
     )
     for fill, description in FILLS.items():
         write_preset(f"fill-{fill}", description, {"fill": fill, "ink_amount": 0.3, "taper_start": 0.3})
+    for name, (description, settings) in MEDIA.items():
+        write_preset(name, description, {"medium": name, **settings})
     for name, (description, settings) in HANDS.items():
         write_preset(name, description, {"hand": True, **settings})
     for author, (description, reading, settings) in STYLES.items():

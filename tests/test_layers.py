@@ -22,8 +22,8 @@ LAYERS = {
     "curve_stylize": """
         arrays errors
         colouring parts randomness settings
-        geometry
-        given
+        geometry stamps
+        given media
         strokes
         inheritance pace preparation reuse
         calligraphy style

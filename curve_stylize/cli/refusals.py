@@ -7,7 +7,7 @@ from ..settings.groups import DrawOn
 from ..settings.refusal import refuse_settings
 from .work import Output
 
-_ONLY_IN_BLENDER = ("bristles", "tip")
+_ONLY_IN_BLENDER = ("bristles", "stamp", "tip")
 
 
 def check_settings(

@@ -12,11 +12,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from bpy.types import ID, bpy_struct
+from bpy.types import ID, Material, bpy_struct
 
 from ..errors import StylizeError
 from .compat import Blender, blend
-from .schema import PALETTE, PLAIN_MATERIAL
+from .schema import PALETTE, PLAIN_MATERIAL, STAMP
 
 _Block = TypeVar("_Block", bound=ID)
 _Part = TypeVar("_Part", bound=bpy_struct)
@@ -86,8 +86,17 @@ def _remove_discarded(journal: Journal) -> None:
         if block not in doomed and block.users == uses[block]:
             doomed.add(block)
             uses.update(_references(block))
+    stamps = Counter(image for block in doomed for image in _stamps_of(block))
+    doomed.update(image for image, count in stamps.items() if image.users <= count)
     if doomed:
         blend().batch_remove(doomed)
+
+
+def _stamps_of(block: Blender) -> list[ID]:
+    """The images that we packed for a material."""
+    style = block.grease_pencil if isinstance(block, Material) else None
+    images = (style.stroke_image, style.fill_image) if style else ()
+    return [image for image in images if image and image.get(STAMP)]
 
 
 def _references(user: ID) -> list[Blender]:

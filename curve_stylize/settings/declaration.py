@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, fields, replace
 from difflib import get_close_matches
 from functools import cache
 from numbers import Integral, Real
+from pathlib import PurePath
 from typing import Any, Literal, Self, TypeVar, cast
 
 import numpy as np
@@ -26,7 +27,7 @@ class Setting:
     soft_max: float | None = None
     unit: Literal["NONE", "FACTOR", "DISTANCE", "ANGLE"] = "NONE"
     choices: Mapping[str, str] = field(default_factory=dict)
-    """For a text setting: each allowed value, and its tooltip"""
+    """For a text setting: each allowed value, and its tooltip. With none, it is the path of a file"""
 
     def check(self, name: str, value: object) -> Any:
         """The value as its plain Python type, or an error that names the setting."""
@@ -34,6 +35,10 @@ class Setting:
             if isinstance(value, str) and value in self.choices:
                 return value
             raise StylizeError(f"{name} must be one of {', '.join(self.choices)}, not {value!r}")
+        if isinstance(self.default, str):
+            if isinstance(value, str | PurePath):
+                return str(value)
+            raise StylizeError(f"{name} must be the path of a file, not {value!r}")
         if isinstance(self.default, bool):
             if isinstance(value, bool | np.bool_):
                 return bool(value)

@@ -81,6 +81,16 @@ class Hand(Settings):
     )
 
 
+MEDIUM_CHOICES = {
+    "ink": "A solid line",
+    "pencil": "Graphite, with a fine grain",
+    "charcoal": "A black core that crumbles into dust",
+    "crayon": "Wax that skips the pits of the paper",
+    "watercolor": "A clear wash that dries with a dark rim",
+    "brush": "A brush that breaks up into streaks as it runs dry",
+}
+
+
 @dataclass(frozen=True, kw_only=True)
 class Ink(Settings):
     ink: bool = setting(True, "Ink", "Vary the width with the pen's speed, on top of the drawn pressure")
@@ -95,8 +105,19 @@ class Ink(Settings):
         radians(35), "Nib Angle", "Direction of the nib's flat edge", limits=(-2 * pi, 2 * pi), unit="ANGLE"
     )
     dry: float = setting(0.0, "Dry", "How much the ink fades where the pen is fast", unit="FACTOR")
-    bristles: bool = setting(False, "Bristles", "In Blender, sweep a brush texture along the line")
+    medium: str = setting("ink", "Medium", "What lines and fills are made of", choices=MEDIUM_CHOICES)
+    stamp: str = setting("", "Stamp", "In Blender, an image of your own to repeat along the line. It is packed")
+    bristles: bool = setting(False, "Bristles", "In Blender, sweep soft stripes along a line that has no other medium")
     width: float = setting(1.0, "Width", "Multiply the width of the line", limits=(0.01, 100), soft_max=4)
+
+    @property
+    def is_textured(self) -> bool:
+        return self.ink and (self.bristles or self.medium != "ink" or bool(self.stamp))
+
+    @property
+    def has_dabs(self) -> bool:
+        """Whether its texture is stamped on each point, as only that of `bristles` is."""
+        return self.ink and self.bristles and self.medium == "ink" and not self.stamp
 
 
 FILLS = {

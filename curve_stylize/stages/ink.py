@@ -67,7 +67,7 @@ class InkStage(Stage):
 
 
 def _apply_ink(strokes: Strokes, ink: Ink, is_trajectory: bool) -> Strokes:
-    swell = _measure_swell(strokes)
+    swell = measure_swell(strokes)
     mean_radius = np.maximum(strokes.runs.mean(strokes.radius), TINY)
     factor = 1 + _CONTRAST * ink.ink_amount * (-swell if ink.ink_invert else swell)
     if is_trajectory:
@@ -79,12 +79,12 @@ def _apply_ink(strokes: Strokes, ink: Ink, is_trajectory: bool) -> Strokes:
         strokes = strokes.with_values(**{OPACITY: opacity})
     if ink.nib:
         strokes = _sweep_nib(strokes, mean_radius, ink)
-    if ink.bristles:
+    if ink.has_dabs:
         strokes = resample_as_dabs(strokes, mean_radius)
     return strokes
 
 
-def _measure_swell(strokes: Strokes) -> Floats:
+def measure_swell(strokes: Strokes) -> Floats:
     """Return (points,): 0 at the typical speed. It levels off at 1 and -1, so a stop leaves no blob, a flick no gap."""
     arc = strokes.arc
     slowness = np.log(strokes.point_data[PACE])

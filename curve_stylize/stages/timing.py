@@ -48,11 +48,15 @@ def assign_times(strokes: Strokes, size: float) -> Strokes:
     if is_unrecorded.any():
         pace = pace * np.where(runs.repeat(is_unrecorded & ~strokes.closed), _pace_near_ends(strokes, size), 1.0)
 
-    # People speed up for a longer stroke, so its duration grows only with the root of its length.
-    duration = np.where(is_unrecorded, _SECONDS_A_SIZE * np.sqrt(arc.length / size), recorded)
+    duration = np.where(is_unrecorded, estimate_durations(arc.length, size), recorded)
     elapsed = arc.at_segments(pace) * arc.segment
     time = runs.sum_before(elapsed) * runs.repeat(duration / np.maximum(runs.sum(elapsed), TINY))
     return strokes.with_values(time=time, **{PACE: pace, RHYTHM: None})
+
+
+def estimate_durations(length: Floats, size: float) -> Floats:
+    """Return seconds. People speed up for a longer stroke, so its duration grows only with the root of its length."""
+    return _SECONDS_A_SIZE * np.sqrt(length / size)
 
 
 def _pace_from_shape(strokes: Strokes, motif: Floats, size: float) -> Floats:

@@ -35,7 +35,8 @@ from ..schema import (
 from .asked_colours import are_unlined, choose_slots, place_gradients
 from .attribute_table import DEFAULTS, AttributeTable
 from .fill_paint import carry_fill_paint, follow_line_paint
-from .materials import are_bristled, plain_slots, swap_twins, with_materials
+from .grain import lay_grain, take_off_grain
+from .materials import list_textures, plain_slots, swap_twins, with_materials
 from .objects import kind_of
 from .palettes import NO_MATERIAL, Palette
 from .replacements import are_replaced, note_replaced
@@ -78,6 +79,7 @@ def _is_default(name: str, values: Array) -> bool:
 
 def take_off_coats(obj: Object, table: AttributeTable) -> AttributeTable:
     """For a table as a drawing holds it. What the artist has painted on a coat goes through to what is under it."""
+    table = take_off_grain(table)
     if MATERIAL_TOKENS not in table.curves:
         return table
     if kind_of(obj) not in (RIG, TEXT):  # marks with no original, such as a rig's, are now the artist's own strokes
@@ -165,7 +167,7 @@ def make_ready(
     table = with_materials(obj, _with_slots_back(palette, table))
     is_coated = _are_coated(table)
     if not is_coated.any():
-        return table.without(ASKED, COAT).drop([MATERIAL_TOKENS, HELD_COLUMNS])
+        return lay_grain(obj, table.without(ASKED, COAT).drop([MATERIAL_TOKENS, HELD_COLUMNS]))
     is_new = is_coated & (table.curve(ASKED_COLOURING).astype(bool) | (table.curve(ASKED_FILL) > 0))
     coat = {name: _read(table, COAT + name, name) for name in (*_STROKE_COLUMNS, _SLOT)}
     if is_new.any():
@@ -179,7 +181,7 @@ def make_ready(
     if HAS_FILL_IDS:
         first_free = max(last_fill_id, table.curve("fill_id").max()) + 1
         coat["fill_id"] = _number_fills(table, coat["fill_id"] * is_coated, first_free)
-    return _put_on_coats(palette, table, coat, is_coated)
+    return lay_grain(obj, _put_on_coats(palette, table, coat, is_coated))
 
 
 def _number_originals(table: AttributeTable) -> Ints:
@@ -204,7 +206,7 @@ def _make_coats(palette: Palette, marks: AttributeTable, before: AttributeTable 
     for name, values in coat.items():
         values[:] = DEFAULTS.get(name, 0)
     slots = choose_slots(palette, marks, _find_slots_in_use(palette.obj, before) if before else {})
-    coat[_SLOT] = swap_twins(palette.obj, slots, are_bristled(palette.obj, marks))
+    coat[_SLOT] = swap_twins(palette.obj, slots, list_textures(palette.obj, marks))
     is_filled = marks.curve(ASKED_FILL) > 0
     if HAS_FILL_IDS:
         coat |= {"fill_id": -marks.curve(ASKED_FILL), "hide_stroke": are_unlined(marks)}

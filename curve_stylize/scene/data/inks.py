@@ -12,6 +12,7 @@ from ..journal import assign, assign_item, discard_if_unused, found_so_far, note
 from ..schema import COLOURING_KEY, INK_COLOUR, INK_SHARED, INK_SLOT, PLAIN_MATERIAL
 from .materials import INK, Colour, add_slot, new_material
 from .objects import grease_pencil_of
+from .twins import make_twin_of
 
 _SHADERS = ("BSDF_PRINCIPLED", "BSDF_DIFFUSE", "EMISSION")
 _UNSET_GREY = 0.8  # a new material's colour, both in the viewport and in its shader
@@ -98,7 +99,7 @@ def follow_materials(
             if is_shared and not _is_same(held[INK_COLOUR], colour):
                 held = _part_from_others(stand_in, slot, held, colour)
                 for twin in twins:
-                    assign_item(twin, PLAIN_MATERIAL, held)
+                    make_twin_of(twin, held)
             for own in (held, *twins):
                 _recolour(own, index, colour, filled)
         slots.append(slot)

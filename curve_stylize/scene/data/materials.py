@@ -1,37 +1,28 @@
 """Grease Pencil materials: what they show, and the few that we make."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import cast
 
 import numpy as np
-from bpy.types import Image, Material, Object
+from bpy.types import Material, Object
 
 from ...arrays import Bools, Ints
-from ...randomness import hash_integers
+from ...media import FIRM, MEDIA, choose_touches
 from ...recipe import Recipe
-from ..compat import HAS_FILL_IDS, Blender, GreasePencilData, blend, dab_on_each_point, present
-from ..journal import assign, assign_item, note_created, on_rollback, plain_value
-from ..schema import BRISTLES_IMAGE, PLAIN_MATERIAL, SHARED_COLOURS
+from ..compat import HAS_FILL_IDS, GreasePencilData, blend, present
+from ..journal import note_created, on_rollback
+from ..schema import PLAIN_MATERIAL
 from .attribute_table import AttributeTable
 from .objects import grease_pencil_of
+from .twins import Texture, ensure_twin, share_colours, texture_of
 
 Colour = tuple[float, ...]
 """Linear red, green and blue, and alpha."""
 INK: Colour = (0.005, 0.005, 0.007, 1.0)
-_ASKED = "cs_material"  # only in planned tables: the kind of material that a stroke needs, or zero for any
-_PLAIN = 1
-_BRISTLED = 2
-
-# The dab of a brush with bristles. These were chosen by eye.
-_DAB_PIXELS = 128  # along each side
-_HAIRS = 27  # across it
-_HAIR_SEED = 5
-_HAIR_CONTRAST = 2.5  # the power of each hair's random density, which leaves most of them faint
-_HAIR_GAIN = 1.5  # so that the densest are opaque
-_LEAST_ALPHA = 0.03  # between the hairs
-_EDGE_SHARPNESS = 5  # the dab fades over the outer fifth of its radius
-
-_COLOURS = ("color", "fill_color", "mix_color")
+_ASKED = "cs_material"  # only in planned tables: the Texture that a stroke needs, _PLAIN, or zero for any
+_PLAIN = "plain"
+_SHEET_SIZES = 8.0  # motifs, after which a fill's grain repeats
 
 
 @dataclass(frozen=True)
@@ -69,10 +60,10 @@ def are_dotted(obj: Object, table: AttributeTable) -> Bools:
     return is_dotted[plain_slots(obj, table.curve("material_index").clip(0, len(styles)))]
 
 
-def are_bristled(obj: Object, table: AttributeTable) -> Bools:
-    """Return (strokes,): whether each has one of our materials with bristles."""
-    slots = table.curve("material_index")
-    return np.asarray(plain_slots(obj, slots) != slots)
+def list_textures(obj: Object, table: AttributeTable) -> list[Texture | None]:
+    """For each stroke: that of its material, if that is a twin."""
+    textures = dict(enumerate(texture_of(slot.material) for slot in obj.material_slots))
+    return [textures.get(slot) for slot in table.curve("material_index").tolist()]
 
 
 def new_material(name: str, stroke: Colour | None, fill: Colour | None = None) -> Material:
@@ -93,7 +84,7 @@ def add_slot(data: GreasePencilData, material: Material | None) -> None:
 
 
 def plain_slots(obj: Object, index: Ints) -> Ints:
-    """Each slot of a material with bristles changed for that of its plain one."""
+    """Each slot of a twin changed for that of its plain material."""
     materials = [slot.material for slot in obj.material_slots]
     plain = index.astype(np.int32)
     for slot, material in enumerate(materials):
@@ -103,83 +94,62 @@ def plain_slots(obj: Object, index: Ints) -> Ints:
 
 
 def ask_for_material(table: AttributeTable, recipe: Recipe) -> AttributeTable:
-    """Marked as needing the recipe's kind of material, which `with_materials` makes when the strokes are written."""
-    kind = _BRISTLED if recipe.bristles and recipe.ink else _PLAIN
-    return table.with_curves(**{_ASKED: np.full(len(table), kind)})
+    """Marked as needing the recipe's kind of material, which `with_materials` makes when the strokes are written.
+
+    The recipe's size is in the table's units.
+    """
+    asked = np.full(len(table), _PLAIN, object)
+    if not recipe.ink:
+        return table.with_curves(**{_ASKED: asked})
+    medium = recipe.medium if recipe.medium in MEDIA else ""
+    # In whole doublings, so that drawings of about one size share their materials.
+    sheet_side = 2.0 ** round(math.log2(_SHEET_SIZES * recipe.size)) if recipe.size and medium else 1.0
+    if recipe.stamp:
+        asked[:] = Texture(medium, FIRM, recipe.stamp, sheet_side)
+    elif medium:
+        touches = choose_touches(MEDIA[medium], table.runs, table.point("opacity"))
+        for touch in np.unique(touches).tolist():
+            asked[touches == touch] = Texture(medium, touch, "", sheet_side)
+    elif recipe.bristles:
+        asked[:] = Texture()
+    return table.with_curves(**{_ASKED: asked})
 
 
 def with_materials(obj: Object, table: AttributeTable) -> AttributeTable:
     """With the slots of the materials that it asks for, which are made if need be."""
     asked = table.curve(_ASKED)
-    has_asked = asked > 0
+    has_asked = asked.astype(bool)
     index = table.curve("material_index").astype(np.int32)
-    index[has_asked] = swap_twins(obj, index[has_asked], asked[has_asked] == _BRISTLED)
+    wanted = [None if kind == _PLAIN else kind for kind in asked[has_asked]]
+    index[has_asked] = swap_twins(obj, index[has_asked], wanted)
     table = table.without(_ASKED, "material_index")
     return table.with_curves(material_index=index) if index.any() or "material_index" in table.types else table
 
 
-def swap_twins(obj: Object, index: Ints, wanted: Bools) -> Ints:
-    """Each slot changed for its textured twin where that is wanted, and for the plain one where it isn't."""
-    if not len(obj.material_slots) and wanted.any():
+def swap_twins(obj: Object, index: Ints, wanted: Sequence[Texture | None]) -> Ints:
+    """Each slot changed for that of its twin with the wanted texture, or of the plain material where none is."""
+    if not len(obj.material_slots) and any(wanted):
         add_slot(grease_pencil_of(obj), new_material("Ink", INK))
-    index = index.copy()
-    for slot, textured in set(zip(index.tolist(), wanted.tolist(), strict=True)):
-        material = obj.material_slots[slot].material if 0 <= slot < len(obj.material_slots) else None
-        if material and material.grease_pencil and bool(material.get(PLAIN_MATERIAL)) != textured:
-            twin = _ensure_twin(material) if textured else material[PLAIN_MATERIAL]
-            _share_colours(twin if textured else material, twin_was_shown=not textured)
-            if twin not in [own.material for own in obj.material_slots]:
-                add_slot(grease_pencil_of(obj), twin)
-            twin_slot = [own.material for own in obj.material_slots].index(twin)
-            index[(index == slot) & (wanted == textured)] = twin_slot
-        elif material and textured and material.get(PLAIN_MATERIAL):
-            _share_colours(material, twin_was_shown=True)
-    return index
+    pairs = list(zip(index.tolist(), wanted, strict=True))
+    swapped = {pair: _swap_twin(obj, *pair) for pair in dict.fromkeys(pairs)}
+    return np.array([swapped[pair] for pair in pairs], index.dtype)
 
 
-def _share_colours(twin: Material, twin_was_shown: bool) -> None:
-    """A colour that the artist has changed, on a material or on its textured twin, goes to the other."""
-    plain = twin[PLAIN_MATERIAL]
-    shown, other = (twin, plain) if twin_was_shown else (plain, twin)
-    shared = plain_value(twin.get(SHARED_COLOURS, {}))
-    for name in _COLOURS:
-        is_unchanged = name in shared and np.allclose(getattr(shown.grease_pencil, name), shared[name])
-        colour = getattr((other if is_unchanged else shown).grease_pencil, name)[:]
-        for material in (plain, twin):
-            if material.is_editable and getattr(material.grease_pencil, name)[:] != colour:
-                assign(present(material.grease_pencil), **{name: colour})
-        shared[name] = list(colour)
-    if twin.is_editable and shared != plain_value(twin.get(SHARED_COLOURS)):
-        assign_item(twin, SHARED_COLOURS, shared)
-
-
-def _ensure_twin(plain: Material) -> Material:
-    twin = next((material for material in blend().materials if material.get(PLAIN_MATERIAL) == plain), None)
-    if twin is not None:
-        return twin
-    twin = note_created(plain.copy())
-    twin.name = f"{plain.name} Bristles"
-    twin[PLAIN_MATERIAL] = plain
-    style = present(twin.grease_pencil)
-    style.mode = "DOTS"
-    style.stroke_style = "TEXTURE"
-    style.alignment_mode = "PATH"
-    style.mix_stroke_factor = 1.0
-    dab_on_each_point(style)
-    style.stroke_image = blend().images.get(BRISTLES_IMAGE) or _new_dab_image()
-    return twin
-
-
-def _new_dab_image() -> Image:
-    """Rows of uneven density, which line up into streaks as the dab is swept along."""
-    across = np.linspace(-1, 1, _DAB_PIXELS)
-    density = (hash_integers(np.arange(_HAIRS), _HAIR_SEED) / 2**31) ** _HAIR_CONTRAST
-    hairs = np.interp(across, np.linspace(-1, 1, _HAIRS), density)
-    rows = np.clip(_LEAST_ALPHA + _HAIR_GAIN * hairs, 0, 1)
-    disc = np.clip(_EDGE_SHARPNESS * (1 - np.hypot(across[:, None], across)), 0, 1)
-    white = np.ones((_DAB_PIXELS, _DAB_PIXELS, 3))
-    pixels = np.dstack([white, rows[:, None] * disc])
-    image = note_created(blend().images.new(BRISTLES_IMAGE, _DAB_PIXELS, _DAB_PIXELS, alpha=True))
-    cast(Blender, image.pixels).foreach_set(pixels.astype(np.float32).ravel())
-    image.pack()
-    return image
+def _swap_twin(obj: Object, slot: int, texture: Texture | None) -> int:
+    materials = [own.material for own in obj.material_slots]
+    shown = materials[slot] if 0 <= slot < len(materials) else None
+    if not (shown and shown.grease_pencil):
+        return slot
+    plain = shown.get(PLAIN_MATERIAL) or shown
+    if plain != shown:
+        share_colours(shown, twin_was_shown=True)
+    wanted = ensure_twin(plain, texture) if texture else plain
+    if wanted == shown:
+        return slot
+    if texture:
+        share_colours(wanted, twin_was_shown=False)
+    for material in (plain, wanted):
+        if material not in materials:
+            add_slot(grease_pencil_of(obj), material)
+            materials.append(material)
+    return materials.index(wanted)

@@ -103,7 +103,7 @@ class Palette:
     def tidy_later(self) -> None:
         """When the job has succeeded, remove the slots that we added and no stroke uses, and their materials."""
         planned, key = found_so_far(), (Palette, self._data)
-        is_in_use = has_item(self._data, PALETTE) or any(held and held.get(COLOURING_KEY) for held in self.materials)
+        is_in_use = has_item(self._data, PALETTE) or any(held and _is_ours(held, []) for held in self.materials)
         if is_in_use and key not in planned:
             planned[key] = True
             at_the_end(self._tidy)
@@ -151,7 +151,7 @@ def _must_keep_slots(user: Object) -> bool:
 
 
 def _is_ours(material: Material, added: list[Material]) -> bool:
-    return has_item(material, COLOURING_KEY) or material in added or material.get(PLAIN_MATERIAL) in added
+    return has_item(material, COLOURING_KEY) or material in added or bool(material.get(PLAIN_MATERIAL))
 
 
 def _is_usable(material: Material) -> bool:

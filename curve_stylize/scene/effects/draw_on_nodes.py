@@ -134,9 +134,17 @@ def _trim(graph: MathGraph, geometry: NodeSocket) -> NodeSocket:
     end = graph.maximum(head, tail)
     is_moving = graph.attribute(_MOVING)
     geometry = graph.stored(geometry, _LENGTH, graph("SplineLength", out="Length"), "CURVE")
+    geometry = _hold_grain(graph, geometry, cut_from_start=graph.multiply(start, is_moving))
     geometry = graph("TrimCurve", {"Curve": geometry, "Selection": is_moving, _TRIM_START: start, _TRIM_END: end})
     radius = _narrow_tips(graph, cut_from_start=start, cut_from_end=graph.subtract(1, end))
     return graph("SetCurveRadius", {"Curve": geometry, "Selection": is_moving, "Radius": radius})
+
+
+def _hold_grain(graph: MathGraph, geometry: NodeSocket, cut_from_start: NodeSocket) -> NodeSocket:
+    """A line's texture begins at its first point, so it would slide along with a start that is trimmed."""
+    cut_length = graph.multiply(cut_from_start, graph.attribute(_LENGTH))
+    shift = graph.multiply_add(cut_length, graph.attribute("u_scale", default=1.0), graph.attribute("u_translation"))
+    return graph.stored(geometry, "u_translation", shift, "CURVE")
 
 
 def _narrow_tips(graph: MathGraph, cut_from_start: NodeSocket, cut_from_end: NodeSocket) -> NodeSocket:

@@ -16,7 +16,7 @@ from ...recipe import Recipe
 from ...strokes import PAINT, Strokes
 from ...style.readings.registry import reading_of
 from ..data.attribute_table import AttributeTable
-from ..data.conversion import Space, to_table
+from ..data.conversion import WORLD, Space, to_table
 from ..data.drawings import Drawing
 from ..data.fills import bridge_holes
 from ..data.materials import ask_for_material
@@ -78,7 +78,7 @@ def redraw_originals(
         styling[PHASE] = np.column_stack([shot.warp.way, shot.warp.shift]).astype(np.float32)
     table = table.with_curves(**{name: values[redrawn.source] for name, values in styling.items()})
     table, source = apply_patches(flag_unfilled(table, redrawn, strokes), redrawn.source, originals.patches)
-    return ask_for_material(track(hide_fills(table), source, lines), look.recipe), originals.unit[source]
+    return ask_for_material(track(hide_fills(table), source, lines), sized_recipe(look, WORLD)), originals.unit[source]
 
 
 def archive_lines(snapshot: Snapshot, look: Look, archive: Archive) -> AttributeTable:

@@ -16,6 +16,7 @@ from ..data.coats import make_ready
 from ..data.conversion import WORLD, to_table
 from ..data.drawings import Drawing, keys_of
 from ..data.fills import bridge_holes
+from ..data.grain import take_off_grain
 from ..data.inks import follow_materials
 from ..data.materials import INK, add_slot, ask_for_material, new_material
 from ..data.objects import check_writable, grease_pencil_of, kind_of, make_single_user, new_grease_pencil
@@ -41,7 +42,7 @@ def digest(tables: Sequence[AttributeTable], columns: Sequence[str] = _SHAPE_DIG
 
 
 def _read_tables(obj: Object, layer: Layer) -> list[AttributeTable]:
-    return [read_table(key.data) for key in keys_of(obj, layer)]
+    return [take_off_grain(read_table(key.data)) for key in keys_of(obj, layer)]
 
 
 def _is_reshaped(obj: Object, tables: list[AttributeTable]) -> bool:

@@ -1,0 +1,87 @@
+"""What each medium is, and where its strip lies on a stroke. Blender's materials and our own pictures both go by this.
+
+A medium is a strip that is laid along the line, rather than a row of dabs. So it needs no points of its own, can't
+bead, and is drawn alike by every Blender.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from . import stamps
+from .arrays import Floats, Ints
+from .geometry.runs import Runs
+from .geometry.vectors import TINY
+from .randomness import hash_integers
+
+FIRM, LIGHT, DOT = range(3)
+"""A stroke's *touch*, which chooses among its medium's stamps."""
+_LIGHT_PRESSURE = 0.5  # of a firm touch
+_LIGHT_BELOW = 0.72  # a stroke's mean opacity, under which only the top of the paper's tooth takes colour
+_WIDTH_STEPS = 2  # to a doubling. The grain's length goes in steps, so that it holds when a width changes a little
+_BRUSH_LOAD = 11.0  # line widths, in which a brush spends about two thirds of its ink
+_DRIEST_START = 0.45  # of a sweep, for the quickest and lightest stroke
+_SWEEP_MARGIN = 0.02  # of a sweep, kept clear at each end so that its neighbour doesn't bleed in
+
+
+@dataclass(frozen=True)
+class Medium:
+    label: str
+    draw_strip: Callable[[float], Floats]
+    draw_sheet: Callable[[], Floats]
+    fade: float
+    """The opacity that it loses where the hand is quickest and lightest"""
+    weight: float
+    """The opacity of a plain line that looks as dark"""
+    runs_dry: bool = False
+    """Whether one sweep of its strip is stretched over a stroke, rather than the strip repeated"""
+
+
+MEDIA = {
+    "pencil": Medium("Pencil", stamps.draw_pencil, stamps.draw_rubbed_sheet, fade=0.35, weight=0.6),
+    "charcoal": Medium("Charcoal", stamps.draw_charcoal, stamps.draw_rubbed_sheet, fade=0.3, weight=0.7),
+    "crayon": Medium("Crayon", stamps.draw_crayon, stamps.draw_rubbed_sheet, fade=0.25, weight=0.8),
+    "watercolor": Medium("Watercolor", stamps.draw_wash, stamps.draw_washed_sheet, fade=0.35, weight=0.55),
+    "brush": Medium("Bristles", stamps.draw_bristles, stamps.draw_brushed_sheet, fade=0.06, weight=0.85, runs_dry=True),
+}
+"""By the values of the setting `medium`."""
+
+
+@cache
+def draw_stamp(medium: Medium, touch: int) -> Floats:
+    """Return (rows, columns) cover."""
+    if touch == DOT:
+        return stamps.bend_into_dot(draw_stamp(medium, FIRM))
+    return medium.draw_strip(_LIGHT_PRESSURE if touch == LIGHT else 1.0)
+
+
+def choose_touches(medium: Medium, runs: Runs, opacity: Floats) -> Ints:
+    """Return (strokes,), for an `opacity` (points,). A brush has no light stamp: it starts drier instead."""
+    is_light = (runs.mean(opacity) < _LIGHT_BELOW) & (not medium.runs_dry)
+    return np.where(runs.counts == 1, DOT, np.where(is_light, LIGHT, FIRM))
+
+
+def draw_chances(pattern: Ints) -> Floats:
+    """Return (strokes,) from 0 to 1. The marks of one stroke share its `pattern`, so their rank counts too."""
+    is_first = np.append(True, pattern[1:] != pattern[:-1])
+    marks = Runs(np.append(np.flatnonzero(is_first), len(pattern)))
+    return hash_integers(pattern, marks.index_in_run) / 2**31
+
+
+def repeat_strip(aspect: float, width: Floats, chance: Floats) -> tuple[Floats, Floats]:
+    """Return (strokes,) twice: strips to a unit of length, and how far into the strip each stroke starts."""
+    stepped = 2 ** (np.round(_WIDTH_STEPS * np.log2(np.maximum(width, TINY))) / _WIDTH_STEPS)
+    return 1 / (aspect * stepped), chance
+
+
+def stretch_sweep(
+    medium: Medium, width: Floats, chance: Floats, length: Floats, opacity: Floats
+) -> tuple[Floats, Floats]:
+    """`repeat_strip` for a brush, which starts drier on a quick or light stroke, and ends drier on a long one."""
+    haste = np.clip((1 - opacity) / medium.fade, 0, 1)
+    start = _SWEEP_MARGIN + _DRIEST_START * haste**2
+    spent = (1 - _SWEEP_MARGIN - start) * -np.expm1(-length / np.maximum(_BRUSH_LOAD * width, TINY))
+    sweep = np.floor(chance * stamps.SWEEPS)
+    return spent / np.maximum(length, TINY) / stamps.SWEEPS, (sweep + start) / stamps.SWEEPS

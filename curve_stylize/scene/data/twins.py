@@ -1,0 +1,146 @@
+"""A material's *twins*: copies of it that draw in a medium, and keep its colours."""
+
+import json
+from dataclasses import astuple, dataclass
+from functools import partial
+
+import numpy as np
+from bpy.types import Image, Material
+
+from ...media import DOT, FIRM, LIGHT, MEDIA, draw_stamp
+from ...stamps import draw_dab
+from ..compat import Blender, blend, dab_on_each_point, present
+from ..journal import assign, assign_item, note_created, plain_value
+from ..schema import BRISTLES_IMAGE, PLAIN_MATERIAL, SHARED_COLOURS, TEXTURE
+from .stamp_images import ensure_drawn, ensure_own
+
+_COLOURS = ("color", "fill_color", "mix_color")
+_TOUCH_NAMES = {FIRM: "", LIGHT: " Light", DOT: " Dot"}
+_UNSCALED = 500  # the `pixel_size` at which Blender repeats a line's image once in each unit of `u_scale`
+_SHEET_ANGLE = 0.7  # radians; an area is coloured in on a slant
+
+
+@dataclass(frozen=True)
+class Texture:
+    """What tells the twins of one material apart. The default is the dabs of the setting `bristles`."""
+
+    medium: str = ""
+    touch: int = FIRM
+    stamp: str = ""
+    """The artist's image, in place of the medium's strip"""
+    sheet_side: float = 1.0
+    """The length after which a fill's grain repeats"""
+
+    @property
+    def runs_dry(self) -> bool:
+        return self.medium in MEDIA and MEDIA[self.medium].runs_dry and not self.stamp
+
+    @property
+    def is_dabs(self) -> bool:
+        return not (self.medium or self.stamp)
+
+
+def texture_of(material: Material | None) -> Texture | None:
+    """None for a material that is no twin."""
+    if not (material and material.get(PLAIN_MATERIAL)):
+        return None
+    return Texture(*json.loads(material.get(TEXTURE, "[]")))
+
+
+def ensure_twin(plain: Material, texture: Texture) -> Material:
+    own = ensure_own(texture.stamp) if texture.stamp else None
+    for twin in blend().materials:
+        is_twin = twin.get(PLAIN_MATERIAL) == plain and texture_of(twin) == texture
+        if is_twin and own in (None, present(twin.grease_pencil).stroke_image):
+            return twin
+    twin = note_created(plain.copy())
+    twin.use_fake_user = False
+    twin[PLAIN_MATERIAL] = plain
+    twin[TEXTURE] = json.dumps(astuple(texture))
+    style: Blender = twin.grease_pencil
+    style.stroke_style = "TEXTURE"
+    style.mix_stroke_factor = 1.0
+    if texture.is_dabs:
+        twin.name = f"{plain.name} Bristles"
+        _set_dabs(style)
+        return twin
+    label = "Stamp" if own else MEDIA[texture.medium].label + _TOUCH_NAMES[texture.touch]
+    twin.name = f"{plain.name} {label}"
+    _set_strip(style, own or _ensure_strip(texture, label))
+    if texture.medium and style.fill_style == "SOLID" and not style.use_fill_holdout:
+        _set_sheet(style, texture)
+    if not texture.runs_dry:  # programs recolour a Dry Brush through its twin, which a driver would forbid
+        _drive_colours(twin, plain)
+    return twin
+
+
+def _set_dabs(style: Blender) -> None:
+    style.mode = "DOTS"
+    style.alignment_mode = "PATH"
+    dab_on_each_point(style)
+    style.stroke_image = blend().images.get(BRISTLES_IMAGE) or ensure_drawn(BRISTLES_IMAGE, draw_dab, is_smooth=True)
+
+
+def _ensure_strip(texture: Texture, label: str) -> Image:
+    draw = partial(draw_stamp, MEDIA[texture.medium], texture.touch)
+    return ensure_drawn(f"{label} Stroke", draw, is_smooth=texture.medium == "watercolor")
+
+
+def _set_strip(style: Blender, image: Image) -> None:
+    style.mode = "LINE"
+    style.pixel_size = _UNSCALED
+    style.stroke_image = image
+
+
+def _set_sheet(style: Blender, texture: Texture) -> None:
+    medium = MEDIA[texture.medium]
+    style.fill_style = "TEXTURE"
+    style.fill_image = ensure_drawn(f"{medium.label} Fill", medium.draw_sheet, texture.medium == "watercolor")
+    style.mix_factor = 1.0
+    style.texture_clamp = False
+    style.texture_angle = _SHEET_ANGLE
+    style.texture_scale = (texture.sheet_side, texture.sheet_side)
+
+
+def _drive_colours(twin: Material, plain: Material) -> None:
+    """Drivers that only copy a value need no Python, so they work where scripts may not run."""
+    twin.animation_data_clear()
+    for path in ("grease_pencil.color", "grease_pencil.fill_color"):
+        curves: Blender = twin.driver_add(path)
+        for curve in curves:
+            curve.driver.type = "AVERAGE"
+            target = curve.driver.variables.new().targets[0]
+            target.id_type = "MATERIAL"
+            target.id = plain
+            target.data_path = f"{path}[{curve.array_index}]"
+
+
+def _list_driver_targets(twin: Material) -> list[Blender]:
+    curves: Blender = twin.animation_data.drivers if twin.animation_data else ()
+    return [variable.targets[0] for curve in curves for variable in curve.driver.variables]
+
+
+def make_twin_of(twin: Material, plain: Material) -> None:
+    """Have it follow another material."""
+    for target in _list_driver_targets(twin):
+        if target.id == twin[PLAIN_MATERIAL]:
+            assign(target, id=plain)
+    assign_item(twin, PLAIN_MATERIAL, plain)
+
+
+def share_colours(twin: Material, twin_was_shown: bool) -> None:
+    """A colour that the artist has changed, on a material or on its twin, goes to the other."""
+    plain = twin[PLAIN_MATERIAL]
+    is_driven = any(target.id == plain for target in _list_driver_targets(twin))
+    shown, other = (twin, plain) if twin_was_shown else (plain, twin)
+    shared = plain_value(twin.get(SHARED_COLOURS, {}))
+    for name in _COLOURS:
+        is_unchanged = name in shared and np.allclose(getattr(shown.grease_pencil, name), shared[name])
+        leader = plain if is_driven else other if is_unchanged else shown
+        colour = getattr(leader.grease_pencil, name)[:]
+        for material in (plain, twin):
+            if material.is_editable and getattr(material.grease_pencil, name)[:] != colour:
+                assign(present(material.grease_pencil), **{name: colour})
+        shared[name] = list(colour)
+    if twin.is_editable and shared != plain_value(twin.get(SHARED_COLOURS)):
+        assign_item(twin, SHARED_COLOURS, shared)

@@ -18,6 +18,8 @@ from .randomness import hash_integers
 
 FIRM, LIGHT, DOT = range(3)
 """A stroke's *touch*, which chooses among its medium's stamps."""
+SHEET_ANGLE = 0.7
+"""Radians. An area is coloured in on a slant."""
 _LIGHT_PRESSURE = 0.5  # of a firm touch
 _LIGHT_BELOW = 0.72  # a stroke's mean opacity, under which only the top of the paper's tooth takes colour
 _WIDTH_STEPS = 2  # to a doubling. The grain's length goes in steps, so that it holds when a width changes a little
@@ -29,38 +31,64 @@ _SWEEP_MARGIN = 0.02  # of a sweep, kept clear at each end so that its neighbour
 @dataclass(frozen=True)
 class Medium:
     label: str
-    draw_strip: Callable[[float], Floats]
+    draw_strip: Callable[[float, float], Floats]
     draw_sheet: Callable[[], Floats]
     fade: float
     """The opacity that it loses where the hand is quickest and lightest"""
     weight: float
     """The opacity of a plain line that looks as dark"""
+    usual_radius: float
+    """Of the drawing's extent: the line for which its grain was drawn"""
     runs_dry: bool = False
     """Whether one sweep of its strip is stretched over a stroke, rather than the strip repeated"""
 
 
 MEDIA = {
-    "pencil": Medium("Pencil", stamps.draw_pencil, stamps.draw_rubbed_sheet, fade=0.35, weight=0.6),
-    "charcoal": Medium("Charcoal", stamps.draw_charcoal, stamps.draw_rubbed_sheet, fade=0.3, weight=0.7),
-    "crayon": Medium("Crayon", stamps.draw_crayon, stamps.draw_rubbed_sheet, fade=0.25, weight=0.8),
-    "watercolor": Medium("Watercolor", stamps.draw_wash, stamps.draw_washed_sheet, fade=0.35, weight=0.55),
-    "brush": Medium("Bristles", stamps.draw_bristles, stamps.draw_brushed_sheet, fade=0.06, weight=0.85, runs_dry=True),
+    "pencil": Medium("Pencil", stamps.draw_pencil, stamps.draw_rubbed_sheet, fade=0.35, weight=0.6, usual_radius=0.004),
+    "charcoal": Medium(
+        "Charcoal", stamps.draw_charcoal, stamps.draw_rubbed_sheet, fade=0.3, weight=0.7, usual_radius=0.009
+    ),
+    "crayon": Medium("Crayon", stamps.draw_crayon, stamps.draw_rubbed_sheet, fade=0.25, weight=0.8, usual_radius=0.007),
+    "watercolor": Medium(
+        "Watercolor", stamps.draw_wash, stamps.draw_washed_sheet, fade=0.35, weight=0.55, usual_radius=0.01
+    ),
+    "brush": Medium(
+        "Bristles",
+        stamps.draw_bristles,
+        stamps.draw_brushed_sheet,
+        fade=0.06,
+        weight=0.85,
+        usual_radius=0.01,
+        runs_dry=True,
+    ),
 }
 """By the values of the setting `medium`."""
 
 
 @cache
-def draw_stamp(medium: Medium, touch: int) -> Floats:
+def draw_stamp(medium: Medium, touch: int, coarseness: float = 1.0) -> Floats:
     """Return (rows, columns) cover."""
     if touch == DOT:
-        return stamps.bend_into_dot(draw_stamp(medium, FIRM))
-    return medium.draw_strip(_LIGHT_PRESSURE if touch == LIGHT else 1.0)
+        return stamps.bend_into_dot(draw_stamp(medium, FIRM, coarseness))
+    return medium.draw_strip(_LIGHT_PRESSURE if touch == LIGHT else 1.0, coarseness)
 
 
 def choose_touches(medium: Medium, runs: Runs, opacity: Floats) -> Ints:
     """Return (strokes,), for an `opacity` (points,). A brush has no light stamp: it starts drier instead."""
     is_light = (runs.mean(opacity) < _LIGHT_BELOW) & (not medium.runs_dry)
     return np.where(runs.counts == 1, DOT, np.where(is_light, LIGHT, FIRM))
+
+
+def choose_coarseness(medium: Medium, radius: float, extent: float) -> float:
+    """A half, 1 or 2. A strip is scaled to its line, but the paper's tooth is the same under thin lines and bold."""
+    if not (radius > 0 and extent > 0):
+        return 1.0
+    return float(2 ** np.clip(np.round(np.log2(medium.usual_radius * extent / radius)), -1, 1))
+
+
+def weigh_plain_lines(numbers: Ints) -> Floats:
+    """Return the opacities of plain lines that stand in for these values of the stroke data MEDIUM."""
+    return np.array([1.0, *(medium.weight for medium in MEDIA.values())])[numbers]
 
 
 def draw_chances(pattern: Ints) -> Floats:

@@ -1,7 +1,8 @@
 """The pictures that media are drawn with, as cover from 0 to 1. Their numbers were chosen by eye.
 
 A *strip* is what a straight stroke leaves: its rows run along the stroke, and it repeats. A *sheet* is a square that
-repeats both ways, for fills. Blender mixes cover in linear light, where 0.9 of black on white is still a mid grey.
+repeats both ways, for fills. `pressure` is from 0 to 1, and `coarseness` multiplies the size of the paper's tooth.
+Blender mixes cover in linear light, where 0.9 of black on white is still a mid grey.
 """
 
 import numpy as np
@@ -58,49 +59,49 @@ def _fade_edges(off_middle: Floats) -> Floats:
     return np.clip(12 * (1 - off_middle), 0, 1)
 
 
-def draw_pencil(pressure: float) -> Floats:
-    """Graphite greys the whole line, and is darkest on the tooth. Here and below, `pressure` is from 0 to 1."""
-    shape = (32, 4096)
+def draw_pencil(pressure: float, coarseness: float) -> Floats:
+    """Graphite greys the whole line, and is darkest on the tooth."""
+    shape = (48, 4096)
     off_middle = _measure_from_middle(shape)
-    bite = 1.9 * pressure - 0.75 - 2.6 * off_middle**2.5 + 0.25 * _make_noise(shape, 10, 30, 70)
-    tooth = _make_tooth(shape, 11, 2.6, drag=1.5)
-    return 0.97 * _step(tooth + bite + 0.45, 0.85) * _fade_edges(off_middle)
+    bite = 1.5 * pressure - 0.4 - 2.6 * off_middle**2.5 + 0.18 * _make_noise(shape, 10, 30, 90)
+    tooth = _make_tooth(shape, 11, 2.0 * coarseness, drag=1.5)
+    return 0.97 * _step(tooth + bite + 0.45, 0.7) * _fade_edges(off_middle)
 
 
-def draw_charcoal(pressure: float) -> Floats:
+def draw_charcoal(pressure: float, coarseness: float) -> Floats:
     """A black core that crumbles toward its edges, in a smudge of dust."""
     shape = (96, 3072)
     off_middle = _measure_from_middle(shape)
     ragged = off_middle * (1.05 + 0.12 * _make_noise(shape, 20, 25, 45))
     streaks = 0.4 * _make_noise(shape, 21, 3, 110) + 0.35 * _make_noise(shape, 22, 35, 110)
-    tooth = _make_tooth(shape, 23, 2.0)
+    tooth = _make_tooth(shape, 23, 1.7 * coarseness)
     crumbs = _step(tooth + streaks + 2.1 * pressure - 0.45 - 4.0 * ragged**2.4, 0.4)
     dust = 0.55 * pressure * np.clip(1 - ragged**2, 0, 1) * _step(tooth + 0.6, 1.5)
     return (1 - (1 - crumbs) * (1 - dust)) * _fade_edges(off_middle)
 
 
-def draw_crayon(pressure: float) -> Floats:
+def draw_crayon(pressure: float, coarseness: float) -> Floats:
     """Wax is all or nothing: it has a blunt edge, and skips the paper's pits."""
     shape = (64, 3072)
     off_middle = _measure_from_middle(shape)
     ragged = off_middle * (1.02 + 0.07 * _make_noise(shape, 30, 14, 18))
     streaks = 0.35 * _make_noise(shape, 31, 2.5, 60) + 0.25 * _make_noise(shape, 32, 30, 60)
-    bite = 1.4 * pressure - 0.35 - 0.6 * ragged**2 - 4.0 * ragged**7
-    return _step(_make_tooth(shape, 33, 2.1, drag=1.15) + streaks + bite, 0.22) * _fade_edges(off_middle)
+    bite = 1.4 * pressure - 0.2 - 0.6 * ragged**2 - 4.0 * ragged**7
+    return _step(_make_tooth(shape, 33, 1.5 * coarseness, drag=1.15) + streaks + bite, 0.22) * _fade_edges(off_middle)
 
 
-def draw_wash(pressure: float) -> Floats:
+def draw_wash(pressure: float, coarseness: float) -> Floats:
     """Water carries pigment to the wash's wavering edge, where it dries as a dark rim."""
     shape = (96, 4096)
     waver = 0.05 * _make_noise(shape, 40, 30, 70) + 0.016 * _make_noise(shape, 41, 6)
     inside = 0.86 + waver - _measure_from_middle(shape)
     rim = np.exp(-inside.clip(0) / 0.085) * (1.15 + 0.4 * _make_noise(shape, 42, 30, 110)).clip(0.2)
     pools = np.exp(0.3 * _make_noise(shape, 43, 35, 130) + 0.12 * _make_noise(shape, 44, 11, 20))
-    density = (0.45 + 0.65 * pressure) * (pools + 1.3 * rim) * (1 + 0.09 * _make_tooth(shape, 45, 1.8))
+    density = (0.45 + 0.75 * pressure) * (pools + 1.6 * rim) * (1 + 0.09 * _make_tooth(shape, 45, 1.8 * coarseness))
     return (1 - np.exp(-density)) * _step(inside, 0.018) * _fade_edges(_measure_from_middle(shape))
 
 
-def draw_bristles(_pressure: float) -> Floats:
+def draw_bristles(_pressure: float, coarseness: float) -> Floats:
     """Each hair has its own load of ink, and skips over the tooth before it runs out. The outer ones go first."""
     shape = (128, 1024)
     off_middle = _measure_from_middle(shape)
@@ -108,8 +109,8 @@ def draw_bristles(_pressure: float) -> Floats:
     sweeps = []
     for seed in range(50, 50 + 10 * SWEEPS, 10):
         hairs = 0.62 * _make_noise(shape, seed, 0.9, 130) + 0.7 * _make_noise(shape, seed + 1, 3.6, 170)
-        skips = (0.2 + 0.3 * spent) * _make_noise(shape, seed + 2, 1.1, 3.5)
-        load = 2.5 - 3.2 * spent**0.8 - 0.7 * off_middle**2 - 4.5 * off_middle**9
+        skips = (0.2 + 0.3 * spent) * _make_noise(shape, seed + 2, 1.1 * coarseness, 3.5)
+        load = 2.5 - 2.35 * spent**0.7 - 0.7 * off_middle**2 - 4.5 * off_middle**9
         sweeps.append(_step(hairs + skips + load, 0.17) * _fade_edges(off_middle))
     return np.hstack(sweeps)
 
@@ -125,14 +126,14 @@ def draw_washed_sheet() -> Floats:
     wetness = _make_noise(_SHEET, 110, 26) + 0.25 * _make_noise(_SHEET, 111, 6) + 0.06 * _make_noise(_SHEET, 112, 1.5)
     beyond = wetness - 0.8
     blooms = 0.25 * np.exp(-np.abs(beyond) / 0.2) - 0.3 * _step(beyond, 0.06)
-    density = 1.7 * np.exp(0.24 * _make_noise(_SHEET, 113, 30) - 0.1 * wetness + blooms)
+    density = 2.1 * np.exp(0.24 * _make_noise(_SHEET, 113, 30) - 0.1 * wetness + blooms)
     return 1 - np.exp(-density * (1 + 0.07 * _make_tooth(_SHEET, 114, 0.8)))
 
 
 def draw_brushed_sheet() -> Floats:
     """An area that was brushed in, with a few dry streaks."""
     hairs = 0.7 * _make_noise(_SHEET, 120, 0.7, 22) + 0.6 * _make_noise(_SHEET, 121, 7, 45)
-    return _step(hairs + 0.3 * _make_noise(_SHEET, 122, 0.7, 1.5) + 1.6, 0.3)
+    return _step(hairs + 0.3 * _make_noise(_SHEET, 122, 0.7, 1.5) + 1.8, 0.3)
 
 
 def bend_into_dot(strip: Floats) -> Floats:

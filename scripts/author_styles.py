@@ -84,8 +84,8 @@ _UNTAPERED = {"taper_start": 0.0, "taper_end": 0.0}
 MEDIA = {
     "pencil": ("Graphite, paler where quick or light", {"width": 1.2, "ink_amount": 0.2, "taper_start": 0.15}),
     "charcoal": ("A crumbling black stick", {"width": 3.2, "ink_amount": 0.35, "taper_start": 0.15, "taper_end": 0.4}),
-    "crayon": ("Blunt wax on rough paper", {"width": 2.6, "ink_amount": 0.1, "taper_start": 0.05, "taper_end": 0.1}),
-    "watercolor": ("A clear wash with a dark rim", {"width": 3.8, "ink_amount": 0.3, "taper_start": 0.15}),
+    "crayon": ("Blunt wax on rough paper", {"width": 2.3, "ink_amount": 0.1, "taper_start": 0.05, "taper_end": 0.1}),
+    "watercolor": ("A clear wash with a dark rim", {"width": 3.0, "ink_amount": 0.3, "taper_start": 0.15}),
 }
 HANDS = {
     "brush": (

@@ -130,6 +130,7 @@ TABLE = {
         "nib": Row(0.2, 1.0, less(m.rising_over_falling)),
         "nib_angle": Row(0.8, 2.4, more(m.rising_over_falling), nib=1.0),
         "dry": Row(0.2, 1.0, less(m.mean_opacity)),
+        "medium": Row("ink", "charcoal", less(m.mean_opacity)),
         "bristles": Row(False, True, more(m.point_count)),
         "width": Row(1.0, 2.0, more(m.mean_radius)),
     }),

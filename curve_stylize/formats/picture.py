@@ -8,6 +8,7 @@ from ..geometry.raster import Fragments, cover_rings, cover_segments
 from ..geometry.runs import Runs
 from ..geometry.vectors import are_finite, as_complex
 from ..strokes import COLOURING, FILL_GROUP, FILLED, OPACITY, UNLINED, Strokes
+from .picture_grain import Segments, grain_fills, grain_lines
 
 Window = tuple[float, float, float]
 """The x and y at a picture's centre, and the width that it shows, in the strokes' units."""
@@ -81,6 +82,7 @@ def _paint(
     is_filled, is_lined = colours[:, :, 3].T > 0
     rings, index = strokes.runs.select(is_filled)
     fills = cover_rings(points[index], rings, 2 * _find_fill_leaders(strokes, sources, is_filled), size)
+    fills = fills._replace(cover=grain_fills(fills, fills.shape // 2, strokes, width))
     lines = _cover_lines(strokes, points, radius, is_lined, scale, size)
     return _composite(Fragments.join([fills, lines]), colours.reshape(-1, 4), width * height)
 
@@ -138,7 +140,8 @@ def _cover_lines(
     counts = np.where(is_lined, (arc.length * scale / step).clip(0, _MOST_SEGMENTS), 0).astype(int) + 2
     nodes = Runs.of(counts)
     line = nodes.run_index
-    samples = arc.locate(line, nodes.repeat(arc.length / (counts - 1)) * nodes.index_in_run)
+    distance = nodes.repeat(arc.length / (counts - 1)) * nodes.index_in_run
+    samples = arc.locate(line, distance)
     points = samples.read(points.real) + 1j * samples.read(points.imag)
     radius = samples.read(radius)
     opacity = samples.read(strokes.point_data.get(OPACITY, np.ones(strokes.runs.total))).clip(0, 1)
@@ -149,7 +152,10 @@ def _cover_lines(
     is_near &= np.abs(points.imag - height / 2) < height / 2 + reach
     start = np.flatnonzero(is_near & is_lined[line] & (nodes.index_in_run < nodes.repeat(counts - 1)))
     radius, opacity = ((values[start] + values[start + 1]) / 2 for values in (radius, opacity))
-    return cover_segments(points[start], points[start + 1], radius, opacity, 2 * line[start] + 1, size)
+    segments = Segments(line[start], points[start], points[start + 1], radius, distance[start] * scale)
+    fragments = cover_segments(segments.start, segments.stop, radius, opacity, np.arange(len(start)), size)
+    cover = grain_lines(fragments, segments, strokes, scale, width)
+    return Fragments(2 * segments.stroke[fragments.shape] + 1, fragments.pixel, cover)
 
 
 def _composite(fragments: Fragments, colours: Floats, pixels: int) -> tuple[Floats, Floats]:

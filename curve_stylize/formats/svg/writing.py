@@ -8,7 +8,8 @@ import numpy as np
 from ...animation.schedule import UNSEEN
 from ...arrays import Complex2D, Ints
 from ...geometry.ink_edges import MITER, SQUARE
-from ...strokes import FILLED, IS_MARK, OPACITY, Strokes
+from ...media import weigh_plain_lines
+from ...strokes import FILLED, IS_MARK, MEDIUM, OPACITY, Strokes
 from . import xml
 from .document import SHAPE, Document
 from .marks import separate_marks
@@ -69,6 +70,8 @@ class _Writer:
         self._lines = self._stroking.format_lines(self._is_filled | centre_lines | (animator is not None))
         self._outlines = [] if centre_lines else self._stroking.format_outlines()
         self._opacity = runs.mean(strokes.point_data.get(OPACITY, np.ones(runs.total)))
+        if MEDIUM in strokes.stroke_data and not centre_lines:
+            self._opacity = self._opacity * weigh_plain_lines(strokes.stroke_data[MEDIUM])
         self._mean_radius = runs.mean(strokes.radius)
         self._largest_radius = runs.max(strokes.radius)
         self._is_bare_fill = self._is_filled & (self._largest_radius == 0)

@@ -8,8 +8,9 @@ import numpy as np
 from bpy.types import Material, Object
 
 from ...arrays import Bools, Ints
-from ...media import FIRM, MEDIA, choose_touches
+from ...media import FIRM, MEDIA, choose_coarseness, choose_touches
 from ...recipe import Recipe
+from ...scale import Scale
 from ..compat import HAS_FILL_IDS, GreasePencilData, blend, present
 from ..journal import note_created, on_rollback
 from ..schema import PLAIN_MATERIAL
@@ -93,10 +94,10 @@ def plain_slots(obj: Object, index: Ints) -> Ints:
     return plain
 
 
-def ask_for_material(table: AttributeTable, recipe: Recipe) -> AttributeTable:
+def ask_for_material(table: AttributeTable, recipe: Recipe, scale: Scale | None = None) -> AttributeTable:
     """Marked as needing the recipe's kind of material, which `with_materials` makes when the strokes are written.
 
-    The recipe's size is in the table's units.
+    The recipe's size is in the table's units, and so is the `scale` of the drawing, which a grain is then fitted to.
     """
     asked = np.full(len(table), _PLAIN, object)
     if not recipe.ink:
@@ -107,9 +108,11 @@ def ask_for_material(table: AttributeTable, recipe: Recipe) -> AttributeTable:
     if recipe.stamp:
         asked[:] = Texture(medium, FIRM, recipe.stamp, sheet_side)
     elif medium:
+        radius, extent = (scale.line_radius * recipe.width, scale.extent) if scale else (0, 0)
+        coarseness = choose_coarseness(MEDIA[medium], radius, extent)
         touches = choose_touches(MEDIA[medium], table.runs, table.point("opacity"))
         for touch in np.unique(touches).tolist():
-            asked[touches == touch] = Texture(medium, touch, "", sheet_side)
+            asked[touches == touch] = Texture(medium, touch, "", sheet_side, coarseness)
     elif recipe.bristles:
         asked[:] = Texture()
     return table.with_curves(**{_ASKED: asked})

@@ -9,7 +9,7 @@ from bpy.types import ID, Camera, Collection, Curve, Object, ViewLayer
 from ...errors import StylizeError
 from ..compat import Blender, GreasePencilData, Layer, blend, context, grease_pencils, present
 from ..journal import assign, discard, discard_if_unused, is_discarded, note_created, on_rollback
-from ..schema import OWN_ACTION
+from ..schema import OWN_ACTION, PLAIN_MATERIAL
 from .placement import hand_over_children, seat_on
 from .records import check_record, read_record, record
 from .relations import collections_of, forget_relations
@@ -171,5 +171,6 @@ def delete(obj: Object, heir: Object | None = None) -> None:
         discard_if_unused(action)
     if obj.data is not None:
         discard_if_unused(obj.data)
-        for material in set(getattr(obj.data, "materials", ())) - {None}:
+        materials = set(getattr(obj.data, "materials", ())) - {None}
+        for material in sorted(materials, key=lambda own: not own.get(PLAIN_MATERIAL)):  # a twin uses its plain one
             discard_if_unused(material)

@@ -7,9 +7,9 @@ from functools import partial
 import numpy as np
 from bpy.types import Image, Material
 
-from ...media import DOT, FIRM, LIGHT, MEDIA, draw_stamp
+from ...media import DOT, FIRM, LIGHT, MEDIA, SHEET_ANGLE, draw_stamp
 from ...stamps import draw_dab
-from ..compat import Blender, blend, dab_on_each_point, present
+from ..compat import HAS_FILL_IDS, Blender, blend, dab_on_each_point, present
 from ..journal import assign, assign_item, note_created, plain_value
 from ..schema import BRISTLES_IMAGE, PLAIN_MATERIAL, SHARED_COLOURS, TEXTURE
 from .stamp_images import ensure_drawn, ensure_own
@@ -17,7 +17,6 @@ from .stamp_images import ensure_drawn, ensure_own
 _COLOURS = ("color", "fill_color", "mix_color")
 _TOUCH_NAMES = {FIRM: "", LIGHT: " Light", DOT: " Dot"}
 _UNSCALED = 500  # the `pixel_size` at which Blender repeats a line's image once in each unit of `u_scale`
-_SHEET_ANGLE = 0.7  # radians; an area is coloured in on a slant
 
 
 @dataclass(frozen=True)
@@ -30,6 +29,7 @@ class Texture:
     """The artist's image, in place of the medium's strip"""
     sheet_side: float = 1.0
     """The length after which a fill's grain repeats"""
+    coarseness: float = 1.0
 
     @property
     def runs_dry(self) -> bool:
@@ -67,7 +67,8 @@ def ensure_twin(plain: Material, texture: Texture) -> Material:
     label = "Stamp" if own else MEDIA[texture.medium].label + _TOUCH_NAMES[texture.touch]
     twin.name = f"{plain.name} {label}"
     _set_strip(style, own or _ensure_strip(texture, label))
-    if texture.medium and style.fill_style == "SOLID" and not style.use_fill_holdout:
+    has_fill = HAS_FILL_IDS or style.show_fill
+    if has_fill and texture.medium and style.fill_style == "SOLID" and not style.use_fill_holdout:
         _set_sheet(style, texture)
     if not texture.runs_dry:  # programs recolour a Dry Brush through its twin, which a driver would forbid
         _drive_colours(twin, plain)
@@ -82,12 +83,13 @@ def _set_dabs(style: Blender) -> None:
 
 
 def _ensure_strip(texture: Texture, label: str) -> Image:
-    draw = partial(draw_stamp, MEDIA[texture.medium], texture.touch)
-    return ensure_drawn(f"{label} Stroke", draw, is_smooth=texture.medium == "watercolor")
+    draw = partial(draw_stamp, MEDIA[texture.medium], texture.touch, texture.coarseness)
+    return ensure_drawn(f"{label} Stroke {texture.coarseness:g}x", draw, is_smooth=texture.medium == "watercolor")
 
 
 def _set_strip(style: Blender, image: Image) -> None:
     style.mode = "LINE"
+    style.use_overlap_strokes = True  # or a stroke's faint edge would cut a gap in it where it crosses itself
     style.pixel_size = _UNSCALED
     style.stroke_image = image
 
@@ -98,7 +100,7 @@ def _set_sheet(style: Blender, texture: Texture) -> None:
     style.fill_image = ensure_drawn(f"{medium.label} Fill", medium.draw_sheet, texture.medium == "watercolor")
     style.mix_factor = 1.0
     style.texture_clamp = False
-    style.texture_angle = _SHEET_ANGLE
+    style.texture_angle = SHEET_ANGLE
     style.texture_scale = (texture.sheet_side, texture.sheet_side)
 
 

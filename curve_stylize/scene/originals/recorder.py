@@ -78,7 +78,8 @@ def redraw_originals(
         styling[PHASE] = np.column_stack([shot.warp.way, shot.warp.shift]).astype(np.float32)
     table = table.with_curves(**{name: values[redrawn.source] for name, values in styling.items()})
     table, source = apply_patches(flag_unfilled(table, redrawn, strokes), redrawn.source, originals.patches)
-    return ask_for_material(track(hide_fills(table), source, lines), sized_recipe(look, WORLD)), originals.unit[source]
+    table = track(hide_fills(table), source, lines)
+    return ask_for_material(table, sized_recipe(look, WORLD), look.scale), originals.unit[source]
 
 
 def archive_lines(snapshot: Snapshot, look: Look, archive: Archive) -> AttributeTable:

@@ -7,6 +7,7 @@ import numpy as np
 from bpy.types import Depsgraph, DepsgraphObjectInstance, Material, Object
 
 from ...arrays import Floats
+from ...media import MEDIA
 from ..compat import Blender, Layer, context, present
 from ..data.attribute_table import EMPTY, AttributeTable
 from ..data.conversion import Space, radius_scale
@@ -14,6 +15,7 @@ from ..data.materials import INK, Colour, Paints, paints
 from ..data.objects import grease_pencil_of
 from ..data.render_state import find_shown_view_layers, read_as_rendered
 from ..data.tables import read_table
+from ..data.twins import texture_of
 from ..schema import PLAIN_MATERIAL
 
 _SOLID_TYPES = ("MESH", "CURVE", "SURFACE", "META", "FONT", "CURVES", "POINTCLOUD", "VOLUME")
@@ -204,8 +206,11 @@ def _read_look(material: Material | None) -> Look:
     fill = np.array(style.fill_color)
     if style.fill_style == "GRADIENT":
         fill = (fill + np.array(style.mix_color)) / 2
+    line = np.array(style.color)
+    if (texture := texture_of(material)) and texture.medium in MEDIA:
+        line[3] *= MEDIA[texture.medium].weight
     return Look(
-        tuple(style.color),
+        tuple(line.tolist()),
         tuple(fill),
         style.use_stroke_holdout,
         style.use_fill_holdout,

@@ -1,0 +1,82 @@
+"""The grain of media in our own pictures, laid as Blender lays it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Complex2D, Floats, Ints
+from ..geometry.raster import Fragments
+from ..geometry.vectors import TINY
+from ..media import DOT, MEDIA, SHEET_ANGLE, choose_touches, draw_chances, draw_stamp, repeat_strip, stretch_sweep
+from ..strokes import MEDIUM, OPACITY, Strokes
+
+_SHEETS_A_PICTURE = 1.5  # across its width
+_GAMMA = 1.6  # pictures mix colours in sRGB, where the same cover looks darker than in Blender; matched by eye
+
+
+class Segments(NamedTuple):
+    """Short pieces of the strokes' lines. All are (segments,), and in pixels."""
+
+    stroke: Ints
+    start: Complex2D
+    stop: Complex2D
+    radius: Floats
+    distance: Floats
+    """Of the start, along its stroke"""
+
+
+def grain_lines(fragments: Fragments, segments: Segments, strokes: Strokes, scale: float, width: int) -> Floats:
+    """Return (fragments,) cover. Their shapes are the `segments`, in a picture with `scale` pixels to a unit."""
+    if MEDIUM not in strokes.stroke_data:
+        return fragments.cover
+    stroke, start, stop, radius, distance = (values[fragments.shape] for values in segments)
+    row, column = np.divmod(fragments.pixel, width)
+    offset = (column + 0.5 + 1j * (row + 0.5) - start) * np.exp(-1j * np.angle(stop - start))
+    along = (distance + offset.real).clip(0, strokes.arc.length[stroke] * scale)
+    across = (0.5 + offset.imag / (2 * radius + 1)).clip(0, 1)
+
+    runs = strokes.runs
+    opacity = strokes.point_data.get(OPACITY, np.ones(runs.total))
+    line_width = np.nan_to_num(2 * runs.mean(strokes.radius) * scale) + TINY
+    chance = draw_chances(strokes.pattern)
+    cover = fragments.cover.copy()
+    for number, medium in enumerate(MEDIA.values(), 1):
+        touches = np.where(strokes.stroke_data[MEDIUM] == number, choose_touches(medium, runs, opacity), DOT)
+        for touch in np.unique(touches[touches != DOT]).tolist():
+            strip = draw_stamp(medium, touch)
+            if medium.runs_dry:
+                rate, first = stretch_sweep(medium, line_width, chance, strokes.arc.length * scale, runs.mean(opacity))
+            else:
+                rate, first = repeat_strip(strip.shape[1] / len(strip), line_width, chance)
+            own = touches[stroke] == touch
+            place = first[stroke[own]] + rate[stroke[own]] * along[own]
+            cover[own] *= _look_up(_reduce(strip, np.median(line_width[touches == touch])), across[own], place)
+    return cover
+
+
+def grain_fills(fragments: Fragments, stroke: Ints, strokes: Strokes, width: int) -> Floats:
+    """Return (fragments,) cover, for fills that are each of a `stroke` (fragments,)."""
+    if MEDIUM not in strokes.stroke_data:
+        return fragments.cover
+    row, column = np.divmod(fragments.pixel, width)
+    place = (column + 1j * row) * np.exp(1j * SHEET_ANGLE) * _SHEETS_A_PICTURE / width
+    cover = fragments.cover.copy()
+    for number, medium in enumerate(MEDIA.values(), 1):
+        if (own := strokes.stroke_data[MEDIUM][stroke] == number).any():
+            sheet = _reduce(medium.draw_sheet(), width / _SHEETS_A_PICTURE)
+            cover[own] *= _look_up(sheet, place[own].imag % 1, place[own].real)
+    return cover
+
+
+def _reduce(stamp: Floats, height: float) -> Floats:
+    """Halve it until it has about as many rows as the pixels that it will be high."""
+    while len(stamp) > 2 * max(height, 2):
+        stamp = (stamp[::2, ::2] + stamp[1::2, ::2] + stamp[::2, 1::2] + stamp[1::2, 1::2]) / 4
+    return stamp
+
+
+def _look_up(stamp: Floats, across: Floats, along: Floats) -> Floats:
+    """Both are fractions of the stamp, which repeats along."""
+    rows, columns = stamp.shape
+    cover = stamp[np.minimum(across * rows, rows - 1).astype(int), (along * columns).astype(int) % columns]
+    return np.asarray(1 - (1 - cover) ** (1 / _GAMMA))

@@ -167,9 +167,9 @@ def learn(
 ) -> Style:
     """Learn what the strokes show, with its pressure, opacity, colours and fills. Warn if it doesn't look like them.
 
-    `reading` is "pattern", "outline" or "shape". The other options are for a pattern. Each of `guides` stands for the
-    examples nearest to it. An `absolute` pattern stays upright, where others turn with the line. It is `seen_as` a
-    "line", "row", "rows", "strands", "repeat" or "motif": by default, whichever is likeliest.
+    `reading` is "pattern", "outline", "shape" or "fill". The other options are for a pattern. Each of `guides` stands
+    for the examples nearest to it. An `absolute` pattern stays upright, where others turn with the line. It is
+    `seen_as` a "line", "row", "rows", "strands", "repeat", "motif" or "fill": by default, whichever is likeliest.
     """
     reading = Style.declared()["reading"].check("reading", reading)
     if not LEARNERS[reading].can_be_upright:

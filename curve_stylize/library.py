@@ -19,6 +19,7 @@ from .style.examples import Style
 from .style.readings.registry import reading_of
 
 _PACKAGE = Path(__file__).parent
+_LEARNED_LOOSENESS = 0.2  # the patch has a hand of its own already
 _LEARNED_INK = 0.4  # less than usual, since the example's own pressure already varies the width
 
 BUNDLED = _PACKAGE / "presets" if (_PACKAGE / "presets").is_dir() else _PACKAGE.parent / "presets"
@@ -86,6 +87,8 @@ def _bundled_names() -> dict[Style, str]:
 
 def learned_recipe(style: Style) -> Recipe:
     """With no more ink than the examples leave room for. A border is drawn just as its picture was."""
+    if style.patch:
+        return Recipe(style=style, ink_amount=0.0, taper_start=0.0, taper_end=0.0, fill_looseness=_LEARNED_LOOSENESS)
     if style.border or any("width" in example.channels or not example.drawn.all() for example in style.examples):
         return Recipe(style=style, ink_amount=0.0, taper_start=0.0, taper_end=0.0)
     return Recipe(style=style, ink=reading_of(style).suits_ink, ink_amount=_LEARNED_INK)

@@ -21,6 +21,7 @@ from .style.readings.sample_lines import ALONG, draw_oval
 
 LEAST_RESEMBLANCE = 0.55
 """Styles that look right mostly score over 0.75, and a row of hearts that is read as a wiggle about 0.2."""
+_DOUBTFUL_FILL = 0.5
 _SHORTEST_GUIDE = 8  # motifs; on a shorter one they would shrink, and be too few to measure
 _MOST_IN_MOTIF = 80  # strokes; more are likelier a whole drawing that was selected by mistake
 _MOST_GUIDES = 6  # enough to check a style by
@@ -32,6 +33,7 @@ _UNSEEN_LIFTS = 0.7  # in one motif; the same for pen lifts, of which a stray ta
 _PREVIEW_RING = 0.27  # its radius, in a preview that is 1 wide
 _PREVIEW_ZOOM = 2.0  # times the automatic size, since a preview is small
 _PREVIEW_SIZES = (0.07, 0.3)
+_PREVIEW_FILL_SIZE = 0.09
 _PREVIEW_PEN = 0.005
 
 _ADVICE = {
@@ -41,6 +43,7 @@ _ADVICE = {
     "strands": "Draw each long line in one stroke from end to end, with three or more repeats",
     "repeat": "Start and end the line at the same height, or draw a few repeats in one stroke",
     "motif": "Select only the strokes of the motif, or draw a few of it in a row",
+    "fill": "Cover a squarish patch evenly, with six or more lines, or twenty or more small marks",
 }
 
 
@@ -64,6 +67,8 @@ class Proposal:
     def resemblance(self) -> float:
         """From 0 to 1: the least of the ratios of ink, reach and pen lifts, between the style and the examples."""
         style, guides = self.style, self.interpretation.guides
+        if style.patch:  # it has no guide to be redrawn on
+            return 1.0 if self.interpretation.is_evident else _DOUBTFUL_FILL
         longer = [_lengthen(guide, _SHORTEST_GUIDE * style.size) for guide in guides[:_MOST_GUIDES]]
         plain = Strokes.from_polylines(map(as_vectors, longer))
         redrawn = apply(plain, learned_recipe(style).changed(size=style.size, whole_drawing=False, ink=False))
@@ -82,6 +87,8 @@ class Proposal:
     @property
     def summary(self) -> str:
         """What it was seen as, to follow "learned as"."""
+        if self.style.patch:
+            return "a fill"
         border = self.style.border
         if border is None:
             return "a line" if all(example.drawn[1:].all() for example in self.style.examples) else "a row of marks"
@@ -195,7 +202,9 @@ def draw_preview(style: Style) -> Strokes:
     ring = as_vectors(draw_oval(-0.1j, _PREVIEW_RING, _PREVIEW_RING))
     plain = Strokes.from_polylines([line, ring], closed=[False, True], radii=[_PREVIEW_PEN] * 2)
     size = float(np.clip(_PREVIEW_ZOOM * style.proportion, *_PREVIEW_SIZES))
-    if style.border:
+    if style.patch:
+        size = _PREVIEW_FILL_SIZE
+    elif style.border:
         size = min(size, 0.7 * (reading_of(style).draw_swatch(style).size or size))
     elif style.reading != "pattern":  # an outline or a shape needs a line that it can be fitted to
         swatch = reading_of(style).draw_swatch(style)

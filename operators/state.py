@@ -134,7 +134,7 @@ def name_of_look(context: Context, recipe: Recipe) -> str:
     differences = {
         name: len(_find_differences(entry.recipe, recipe))
         for name, entry in gallery.catalogue().entries.items()
-        if entry.recipe and entry.recipe.style == recipe.style
+        if entry.recipe and (entry.recipe.style, entry.recipe.fill_style) == (recipe.style, recipe.fill_style)
     }
     return min(differences, key=differences.__getitem__, default="")
 

@@ -136,7 +136,7 @@ class CURVE_STYLIZE_OT_update(properties_of(Recipe, Scope), _OnStrokes, Operator
         brush = state.recipe_to_apply(holder)
         if len(looks) > 1:
             return state.touched_settings(holder)
-        return brush.values() | {"style": brush.style}
+        return brush.values() | {"style": brush.style, "fill_style": brush.fill_style}
 
     def plan(self, context: Context, transaction: Transaction) -> Steps:
         scope = Scope(**explicit_settings(self, Scope))

@@ -19,6 +19,7 @@ SECTIONS = (
     core.fitting,
     core.learning,
     core.analysis,
+    core.shading,
     core.scaling,
     command.svg,
     command.jobs,

@@ -27,6 +27,8 @@ _ROUND = np.linspace(0, 2 * np.pi, 800)
 _TOOTHING = 1 + 0.12 * np.sin(30 * _ROUND) * (np.cos(_ROUND) > 0)
 HALF_TOOTHED = np.column_stack([2 * np.cos(_ROUND), np.sin(_ROUND)]) * _TOOTHING[:, None]
 
+SHADED = np.array([(0, 0), (3, 0), (3, 2), (0, 2), (0, 0)], float)
+
 
 def teeth(heights):
     """One tooth to a unit of length."""
@@ -61,6 +63,16 @@ def breadth(strokes):
 
 def height(strokes):
     return np.ptp(strokes.positions[:, 1])
+
+
+def steepness(strokes):
+    edges = np.concatenate([np.diff(line, axis=0) for line in strokes.polylines()])
+    return np.abs(edges[:, 1]).sum() / np.abs(edges[:, 0]).sum()
+
+
+def unevenness_of_headings(strokes):
+    chords = [line[-1] - line[0] for line in strokes.polylines()[:-1]]
+    return np.std([np.arctan2(y, x) for x, y, _ in chords])
 
 
 def learned_colours(strokes):

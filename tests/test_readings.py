@@ -11,7 +11,9 @@ from curve_stylize.style.readings.vehicle import VehicleReading
 
 
 def test_every_stored_name_has_a_reading_and_every_reading_can_be_stored():
-    assert {reading.name for reading in READINGS} == set(Style.declared()["reading"].choices)
+    assert {reading.name for reading in READINGS} == set(Style.declared()["reading"].choices) - {
+        "fill"
+    }  # shading/ reads that
 
 
 @pytest.mark.parametrize(

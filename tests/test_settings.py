@@ -108,6 +108,12 @@ TABLE = {
         "variation": Row(0.0, 1.0, more(m.gap_between_takes), preset="teeth.json", lines=[STRAIGHT] * 2,
                          whole_drawing=False),
     }),
+    "Shading": Group(EVERYWHERE, {"lines": [m.SHADED], "preset": "fill-hatch", "size": 0.5}, {
+        "fill": Row("solid", "hatch", more(len), preset="plain.json"),
+        "fill_angle": Row(0.2, 1.4, more(m.steepness)),
+        "fill_spacing": Row(1.0, 2.0, less(len)),
+        "fill_looseness": Row(0.0, 1.0, more(m.unevenness_of_headings)),
+    }),
     "Hand": Group(EVERYWHERE, {"lines": [ZIGZAG], "preset": "plain.json", "hand": True}, {
         "hand": Row(False, True, more(m.distance_from(WAVE)), lines=[WAVE]),
         "tolerance": Row(0.005, 0.2, more(m.distance_from(ZIGZAG))),

@@ -19,11 +19,13 @@ from ..recipe import Recipe
 from ..settings.declaration import Settings, unknown_name_error
 from ..style.borders import Border, Mark
 from ..style.examples import Example, Style
+from ..style.patches import Course, Patch
 from .defaults import DEFAULTS
 from .migrations import VERSION, Migrations, Stored, check_version, upgrade
 
 PRESET = "curve-stylize-preset"
 STYLE = "curve-stylize-style"
+_COURSE_NUMBERS = ("angle", "spacing", "pitch", "scatter")
 
 
 def _preset_from_2(table: Stored) -> Stored:
@@ -46,7 +48,8 @@ STYLE_MIGRATIONS: Migrations = {}
 def preset_text(recipe: Recipe, description: str = "", style_name: str | None = None) -> str:
     """With the style inside, unless it is a bundled one that `style_name` names."""
     style = style_name or (_style_table(recipe.style) if recipe.style else None)
-    return _preset_text(recipe.values(), description, style)
+    fill = _style_table(recipe.fill_style) if recipe.fill_style else None
+    return _preset_text(recipe.values(), description, style, fill)
 
 
 def short_preset_text(recipe: Recipe, description: str, style_name: str | None) -> str:
@@ -56,10 +59,12 @@ def short_preset_text(recipe: Recipe, description: str, style_name: str | None) 
     return _preset_text(settings, description, style_name)
 
 
-def _preset_text(settings: Stored, description: str, style: Stored | str | None) -> str:
+def _preset_text(settings: Stored, description: str, style: Stored | str | None, fill: Stored | None = None) -> str:
     """One setting to a line, and the style's thousands of numbers on a single one."""
     head = {"format": PRESET, "version": VERSION, "description": description, "settings": settings}
     lines = json.dumps(head, indent=2, ensure_ascii=False).removesuffix("\n}")
+    if fill:
+        lines += f',\n  "fill_style": {_compact_json(fill)}'
     return f'{lines},\n  "style": {_compact_json(style)}\n}}\n'
 
 
@@ -75,6 +80,8 @@ def _style_table(style: Style) -> Stored:
     table: Stored = {"settings": style.values(), "examples": [_example_table(example) for example in style.examples]}
     if style.border:
         table["border"] = _border_table(style.border)
+    if style.patch:
+        table["patch"] = {"radius": float(style.patch.radius), "courses": list(map(_course_table, style.patch.courses))}
     if style.colouring:
         table["colouring"] = asdict(style.colouring)
     return table
@@ -96,6 +103,11 @@ def _border_table(border: Border) -> Stored:
         "upright": bool(border.upright),
         "marks": marks,
     }
+
+
+def _course_table(course: Course) -> Stored:
+    numbers = {name: float(getattr(course, name)) for name in _COURSE_NUMBERS}
+    return {**numbers, "is_joined": bool(course.is_joined), "marks": [_mark_table(mark) for mark in course.marks]}
 
 
 def _mark_table(mark: Mark) -> Stored:
@@ -127,13 +139,16 @@ def parse_preset(text: str | bytes, named_style: Callable[[str], Style]) -> tupl
     table, version = _read_table(text, PRESET)
     with _reporting_damage():
         table = upgrade(_fill_in(table, DEFAULTS[version].recipe), version, PRESET_MIGRATIONS)
-        _check_keys(table, ("description", "settings", "style"))
+        _check_keys(table, ("description", "settings", "style", "fill_style"))
         style = table.get("style")
         if isinstance(style, str):
             style = named_style(style)
         elif style is not None:
             style = _read_style(style, version)
-        return Recipe(style=style, **_settings_for(Recipe, table)), str(table.get("description", ""))
+        fill_style = _read_style(table["fill_style"], version) if "fill_style" in table else None
+        return Recipe(style=style, fill_style=fill_style, **_settings_for(Recipe, table)), str(
+            table.get("description", "")
+        )
 
 
 def parse_style(text: str | bytes) -> Style:
@@ -191,10 +206,11 @@ def _read_style(table: Stored, version: int) -> Style:
     table = _fill_in(table, defaults.style)
     table["examples"] = [_fill_in(example, defaults.example) for example in table["examples"]]
     table = upgrade(table, version, STYLE_MIGRATIONS)
-    _check_keys(table, ("settings", "examples", "border", "colouring"))
+    _check_keys(table, ("settings", "examples", "border", "patch", "colouring"))
     return Style(
         examples=tuple(map(_read_example, table["examples"])),
         border=_read_border(table["border"]) if "border" in table else None,
+        patch=_read_patch(table["patch"]) if "patch" in table else None,
         colouring=_read_colouring(table.get("colouring")),
         **_settings_for(Style, table),
     )
@@ -234,6 +250,17 @@ def _read_border(table: Stored) -> Border:
         radius=float(table["radius"]),
         upright=bool(table["upright"]),
     )
+
+
+def _read_patch(table: Stored) -> Patch:
+    _check_keys(table, ("radius", "courses"))
+    return Patch(courses=tuple(map(_read_course, table["courses"])), radius=float(table["radius"]))
+
+
+def _read_course(table: Stored) -> Course:
+    _check_keys(table, (*_COURSE_NUMBERS, "is_joined", "marks"))
+    numbers = {name: float(table[name]) for name in _COURSE_NUMBERS}
+    return Course(**numbers, is_joined=bool(table["is_joined"]), marks=tuple(map(_read_mark, table["marks"])))
 
 
 def _read_mark(table: Stored) -> Mark:

@@ -13,6 +13,8 @@ from .scanning import Frames, Spans, draw_signed
 from .sketched import Sketched
 
 _STEP = 2.5  # between the points of a plain line
+_TAPER_STEP = 0.8  # the same on a short line, until it has
+_TAPER_SEGMENTS = 5  # so many more than two. The ink would divide a line of fewer into dozens
 _FINEST_STEP = 0.2  # between those of a learned one
 _SHORTEST = 0.25  # a shorter span only grazes a corner
 _INSET = 0.18  # from the edge to a line's end, which keeps its ink inside
@@ -28,8 +30,8 @@ _REACH = 22.0  # the length of one stroke of the wrist; a longer line is drawn i
 _LAP = 1.2  # by which those may overlap
 
 _FARTHEST_TURN = 3.0  # between the ends of two rows that a scribble joins; it would leave a longer one bare
-_PINCH = 0.43  # by which the two rows at a turn lean toward each other
-_SWEEP = 2.2  # the bow that all of a scribble's lines share, as they swing from the wrist
+_PINCH = 0.39  # by which the two rows at a turn lean toward each other
+_SWEEP = 1.1  # the bow that all of a scribble's lines share, as they swing from the wrist
 
 _LEFT_END, _RIGHT_END, _TILTING, _BOWING, _PRESSING, _BREAKING, _CHOOSING = range(7)  # what a random number is for
 
@@ -77,7 +79,8 @@ def _draw(
 ) -> Sketched:
     """A line for each span, from the left, whose ends are raised by `at_left` and `at_right` (spans,)."""
     length = spans.right - spans.left
-    runs = Runs.of((length / _choose_step(course)).astype(int) + 3)
+    for_tapers = np.minimum(length / _TAPER_STEP, _TAPER_SEGMENTS)
+    runs = Runs.of(np.maximum(length / _choose_step(course), for_tapers).astype(int) + 3)
     fraction = runs.index_in_run / runs.repeat(runs.counts - 1)
     along = fraction * runs.repeat(length)
     bow = looseness * (shared_bow + _BOW * draw_signed(spans.seed, _BOWING)) * _fullness(spans)

@@ -35,6 +35,7 @@ SEEN_AS = {
     "strands": "Lines that run side by side or cross, and any things on them",
     "repeat": "One repeat of a line, joined end to end",
     "motif": "One motif, repeated whole",
+    "fill": "A patch of shading, for the inside of shapes",
 }
 """The ways in which a picture of a pattern can be seen when it is learned."""
 _CURVES = ("points", "guide", "along", "drawn")

@@ -116,6 +116,20 @@ def analysis(data: Path) -> None:
         report(f"{name}: 4,000 strokes in one place", best(partial(cs.apply, scribble(data, 4000), whole), 1), "s")
 
 
+def shading(_data: Path) -> None:
+    """On a page of generated shapes with two to five lobes, each about seven sizes across."""
+    turn = np.linspace(0, 2 * np.pi, 120, endpoint=False)
+    radii = [0.4 + 0.1 * np.sin((2 + index % 4) * turn + index) for index in range(1000)]
+    rings = [
+        np.column_stack([own * np.cos(turn), own * np.sin(turn)]) + divmod(index, 32) for index, own in enumerate(radii)
+    ]
+    outlines, fills = (cs.Strokes.from_polylines(rings, closed=True, filled=is_filled) for is_filled in (False, True))
+    curls = best(partial(cs.apply, outlines, cs.preset("curls", size=0.12)))
+    for name in ("fill-hatch", "fill-cross-hatch", "fill-scribble", "fill-stipple"):
+        ours = best(partial(cs.apply, fills, cs.preset(name, size=0.12)))
+        report(f"{name}: 1,000 shapes in {ours:.2f} s, over curls on their outlines", ours / curls, "x", at_most=3)
+
+
 def scaling(data: Path) -> None:
     for name in ("ink", "zigzag", "stitches", "leaves", "shapes", "brush"):
         recipe, times, peaks = cs.preset(name, size=0.04), [], []

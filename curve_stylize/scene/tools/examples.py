@@ -28,6 +28,8 @@ _GUIDE_OPACITY = 0.3  # chosen by eye: faint enough to tell a guide from its exa
 
 def add_examples(name: str, preset: Preset) -> Object:
     style = preset.recipe.style
+    if style is None and preset.recipe.fill_style:
+        raise StylizeError("A learned fill keeps no picture of its patch. Change your patch, and learn it again")
     if style is None:
         raise StylizeError("This preset has no pattern, and so no examples")
     examples, guides = draw_examples(style, DRAWN_MOTIF)

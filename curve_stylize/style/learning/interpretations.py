@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import chain
 
 from ...arrays import Complex2D
+from ...errors import StylizeError
 from ..examples import Style
 from .bands.assembly import make_style
 from .bands.axes import Axis, find_curved_axes
@@ -20,6 +21,7 @@ from .bands.sorting import (
 )
 from .bands.strand_sorting import sort_as_repeat, sort_as_strands
 from .bands.strands import join_pieces
+from .fills import learn_fill
 from .guided_bands import sort_along_guides
 from .line_evidence import are_lines, measure_main_strokes
 from .patterns import learn_pattern
@@ -84,7 +86,15 @@ def interpret(picture: Picture, samples: list[Sample], guides: list[Complex2D], 
 
     line = Interpretation("line", is_line, learn_line, loses_colours=not picture.is_one_pen)
     borders = [as_border(name, own) for name, own in found.items()]
-    return sorted([line, *borders], key=lambda interpretation: not interpretation.is_evident)
+    ranked = sorted([line, *borders], key=lambda interpretation: not interpretation.is_evident)
+    if guides or upright:
+        return ranked
+    try:
+        fill = learn_fill(picture)
+    except StylizeError:
+        return ranked
+    as_fill = Interpretation("fill", fill.is_evident, lambda: (fill.style, []))
+    return [as_fill, *ranked] if fill.is_evident else [*ranked, as_fill]
 
 
 def _repeats_often(samples: list[Sample]) -> bool:

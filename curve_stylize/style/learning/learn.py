@@ -5,6 +5,7 @@ from ...settings.declaration import unknown_name_error
 from ...strokes import Strokes
 from ..examples import SEEN_AS, Style
 from .bands.picture import read_picture
+from .fills import learn_fill
 from .interpretations import Interpretation, interpret
 from .learners import LEARNERS
 from .patterns import LEARNED_PROPORTION
@@ -21,14 +22,16 @@ def learn(
 ) -> Style:
     """Learn shape, pressure, opacity, pen speed, pen lifts, colours and fills.
 
-    Each of `guides` stands for the examples nearest to it. An `absolute` pattern stays upright, where others turn
-    with the line. `reading` is "pattern", "outline" or "shape". A pattern is `seen_as` one of SEEN_AS, by default the
-    likeliest.
+    Each of `guides` stands for the examples nearest to it. An `absolute` pattern stays upright, where others turn with
+    the line. `reading` is "pattern", "outline", "shape" or "fill". A pattern is `seen_as` one of SEEN_AS, by default
+    the likeliest.
     """
     reading = Style.declared()["reading"].check("reading", reading)
     if reading == "pattern":
         return choose(rank_interpretations(examples, guides, absolute), seen_as).style
     samples, guide_lines = flatten(examples, guides)
+    if reading == "fill":
+        return learn_fill(read_picture(examples, samples)).style
     style = LEARNERS[reading].learn(samples, guide_lines, absolute)
     return style.changed(proportion=LEARNED_PROPORTION)
 

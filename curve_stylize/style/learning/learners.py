@@ -75,10 +75,23 @@ class ShapeLearner(Learner):
         return Style(examples=tuple(shapes), reading="shape")
 
 
+class FillLearner(Learner):
+    """A new fill is learned from its whole picture, in `fills.py`. This serves only edited examples."""
+
+    has_guides = False
+    adopts_new_lines = False
+    can_be_upright = False
+    can_be_combined = False
+
+    def learn(self, samples: list[Sample], guides: list[Complex2D], absolute: bool) -> Style:
+        raise StylizeError("A pattern's examples can't become a fill. Shade a patch in another drawing, and learn that")
+
+
 LEARNERS: dict[str, Learner] = {
     "pattern": PatternLearner(),
     "outline": OutlineLearner(),
     "shape": ShapeLearner(),
+    "fill": FillLearner(),
 }
 
 

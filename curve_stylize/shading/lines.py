@@ -29,9 +29,9 @@ _PRESSURE = 0.4  # of the width, from line to line
 _REACH = 22.0  # the length of one stroke of the wrist; a longer line is drawn in several
 _LAP = 1.2  # by which those may overlap
 
-_FARTHEST_TURN = 3.0  # between the ends of two rows that a scribble joins; it would leave a longer one bare
-_PINCH = 0.39  # by which the two rows at a turn lean toward each other
-_SWEEP = 1.1  # the bow that all of a scribble's lines share, as they swing from the wrist
+_FARTHEST_TURN = 2.0  # between the ends of two rows that a scribble joins; it would leave a longer one bare
+_PINCH = 0.33  # by which the two rows at a turn lean toward each other
+_SWEEP = 0.8  # the bow that all of a scribble's lines share, as they swing from the wrist
 
 _LEFT_END, _RIGHT_END, _TILTING, _BOWING, _PRESSING, _BREAKING, _CHOOSING = range(7)  # what a random number is for
 

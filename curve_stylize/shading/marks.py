@@ -25,7 +25,7 @@ _CROSSING = -np.radians(80)  # lines that cross squarely look like cloth
 _PATCHES = {
     "hatch": Patch(courses=(Course(),), radius=0.19),
     "cross-hatch": Patch(courses=(Course(spacing=1.2), Course(spacing=1.2, angle=_CROSSING)), radius=0.135),
-    "scribble": Patch(courses=(Course(spacing=0.95, scatter=0.15, is_joined=True),), radius=0.15),
+    "scribble": Patch(courses=(Course(spacing=0.95, scatter=0.15, is_joined=True),), radius=0.14),
     "stipple": Patch(courses=(Course(spacing=0.85, pitch=0.98, scatter=0.3),), radius=0.25),
 }
 _THIRD_COURSE = Course(spacing=1.2, angle=_CROSSING / 2)

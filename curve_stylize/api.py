@@ -150,6 +150,7 @@ def write(
     """
     lettering, recipe = split_settings(recipe or preset(DEFAULT_WRITING_PRESET), settings)
     refuse_settings(settings, DrawOn.declared(), "only Blender and the command can make text draw itself")
+    refuse_settings(settings, ["stamp"], "only Blender can draw with an image")
     require_hand(settings)
     written = fit_text(text, load_font(font), lettering, recipe, along)
     if written.note:

@@ -6,7 +6,7 @@ import numpy as np
 
 from .arrays import Array, Bools
 from .colouring import Colouring
-from .strokes import COLOURING, FILL_GROUP, FILLED, GROWTH, IS_MARK, MOTIF_NUMBER, UNLINED, Strokes
+from .strokes import COLOURING, FILL_GROUP, FILLED, GROWTH, IS_MARK, MEDIUM, MOTIF_NUMBER, UNLINED, Strokes
 
 
 def copy_stroke_data(sources: Strokes, result: Strokes) -> Strokes:
@@ -14,6 +14,8 @@ def copy_stroke_data(sources: Strokes, result: Strokes) -> Strokes:
     stroke_data = {name: data[result.source] for name, data in sources.stroke_data.items()}
     if FILLED in stroke_data:  # the marks round a fill are not filled themselves
         stroke_data[FILLED] = result.flags(FILLED)
+    if MEDIUM in result.stroke_data:
+        stroke_data[MEDIUM] = result.stroke_data[MEDIUM]
     is_mark = result.flags(IS_MARK)
     if is_mark.any():
         stroke_data |= _merge_paint(stroke_data, result, is_mark)

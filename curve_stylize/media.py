@@ -44,11 +44,13 @@ class Medium:
 
 
 MEDIA = {
-    "pencil": Medium("Pencil", stamps.draw_pencil, stamps.draw_rubbed_sheet, fade=0.35, weight=0.6, usual_radius=0.004),
-    "charcoal": Medium(
-        "Charcoal", stamps.draw_charcoal, stamps.draw_rubbed_sheet, fade=0.3, weight=0.7, usual_radius=0.009
+    "pencil": Medium(
+        "Pencil", stamps.draw_pencil, stamps.draw_pencilled_sheet, fade=0.35, weight=0.6, usual_radius=0.004
     ),
-    "crayon": Medium("Crayon", stamps.draw_crayon, stamps.draw_rubbed_sheet, fade=0.25, weight=0.8, usual_radius=0.007),
+    "charcoal": Medium(
+        "Charcoal", stamps.draw_charcoal, stamps.draw_smudged_sheet, fade=0.36, weight=0.7, usual_radius=0.009
+    ),
+    "crayon": Medium("Crayon", stamps.draw_crayon, stamps.draw_rubbed_sheet, fade=0.33, weight=0.8, usual_radius=0.007),
     "watercolor": Medium(
         "Watercolor", stamps.draw_wash, stamps.draw_washed_sheet, fade=0.35, weight=0.55, usual_radius=0.01
     ),

@@ -63,7 +63,7 @@ def draw_pencil(pressure: float, coarseness: float) -> Floats:
     """Graphite greys the whole line, and is darkest on the tooth."""
     shape = (48, 4096)
     off_middle = _measure_from_middle(shape)
-    bite = 1.5 * pressure - 0.4 - 2.6 * off_middle**2.5 + 0.18 * _make_noise(shape, 10, 30, 90)
+    bite = 0.9 * pressure + 0.25 - 2.6 * off_middle**2.5 + 0.18 * _make_noise(shape, 10, 30, 90)
     tooth = _make_tooth(shape, 11, 2.0 * coarseness, drag=1.5)
     return 0.97 * _step(tooth + bite + 0.45, 0.7) * _fade_edges(off_middle)
 
@@ -115,8 +115,20 @@ def draw_bristles(_pressure: float, coarseness: float) -> Floats:
     return np.hstack(sweeps)
 
 
+def draw_pencilled_sheet() -> Floats:
+    """An area that was coloured in with a fine point, in close strokes."""
+    passes = 0.9 * _make_noise(_SHEET, 80, 0.6, 16) + 0.25 * _make_noise(_SHEET, 81, 7, 24)
+    return 0.4 + 0.6 * _step(0.7 * _make_tooth(_SHEET, 82, 0.5) + passes + 0.9, 1.0)
+
+
+def draw_smudged_sheet() -> Floats:
+    """An area that was rubbed in with the side of a stick."""
+    smudges = 0.4 * _make_noise(_SHEET, 90, 12, 36) + 0.2 * _make_noise(_SHEET, 91, 2, 30)
+    return 0.35 + 0.65 * _step(_make_tooth(_SHEET, 92, 0.6) + smudges + 1.2, 1.0)
+
+
 def draw_rubbed_sheet() -> Floats:
-    """An area that was coloured in with a dry stick, to and fro."""
+    """An area that was coloured in with wax, to and fro."""
     passes = 0.45 * _make_noise(_SHEET, 100, 1.6, 26) + 0.2 * _make_noise(_SHEET, 101, 9, 40)
     return 0.3 + 0.7 * _step(_make_tooth(_SHEET, 102, 0.9) + passes + 1.25, 0.55)
 
@@ -141,7 +153,8 @@ def bend_into_dot(strip: Floats) -> Floats:
     side = len(strip)
     y, x = np.mgrid[-1 : 1 : side * 1j, -1 : 1 : side * 1j]  # type: ignore[misc]
     row = (np.copysign(np.hypot(x, y), y).clip(-1, 1) + 1) / 2 * (side - 1)
-    return np.asarray(strip[row.round().astype(int), np.arange(side)])
+    dot = strip[row.round().astype(int), np.arange(side)]
+    return np.asarray(np.maximum(dot, dot.T))  # crossed with itself, so that streaks leave no arcs
 
 
 def draw_dab() -> Floats:

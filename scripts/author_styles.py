@@ -82,10 +82,10 @@ STYLES: dict[Callable, tuple[str, dict, dict]] = {
 
 _UNTAPERED = {"taper_start": 0.0, "taper_end": 0.0}
 MEDIA = {
-    "pencil": ("Graphite, paler where quick or light", {"width": 1.2, "ink_amount": 0.2, "taper_start": 0.15}),
-    "charcoal": ("A crumbling black stick", {"width": 3.2, "ink_amount": 0.35, "taper_start": 0.15, "taper_end": 0.4}),
-    "crayon": ("Blunt wax on rough paper", {"width": 2.3, "ink_amount": 0.1, "taper_start": 0.05, "taper_end": 0.1}),
-    "watercolor": ("A clear wash with a dark rim", {"width": 3.0, "ink_amount": 0.3, "taper_start": 0.15}),
+    "pencil": ("Graphite, paler where quick or light", {"width": 1.2, "ink_amount": 0.2, "taper_start": 0.3}),
+    "charcoal": ("A crumbling black stick", {"width": 3.2, "ink_amount": 0.35, "taper_start": 0.3, "taper_end": 0.4}),
+    "crayon": ("Blunt wax on rough paper", {"width": 2.3, "ink_amount": 0.1, **_UNTAPERED}),
+    "watercolor": ("A clear wash with a dark rim", {"width": 3.0, "ink_amount": 0.3, "taper_start": 0.3}),
 }
 HANDS = {
     "brush": (
@@ -121,7 +121,7 @@ HANDS = {
     ),
     "dry-brush": (
         "Bristles that run dry at speed",
-        {"width": 4.0, "medium": "brush", "ink_amount": 0.4, "taper_start": 0.1, "taper_end": 0.3},
+        {"width": 4.0, "medium": "brush", "ink_amount": 0.4, "taper_start": 0.25, "taper_end": 0.3},
     ),
     "angular": (
         "Straight cuts from point to point",

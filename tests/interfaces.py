@@ -51,6 +51,8 @@ def read_drawing(drawing):
         return cs.Strokes.from_polylines([])
     flat = cs.Strokes.from_polylines([line[:, [0, 2]] if np.ptp(line[:, 2]) else line[:, :2] for line in lines])
     opacity = get(drawing, "opacity") if "opacity" in drawing.attributes else np.ones(len(flat.positions))
+    if "u_scale" in drawing.attributes:
+        flat = flat.with_stroke_data(u_scale=get(drawing, "u_scale"))
     return flat.with_values(radius=get(drawing, "radius"), opacity=opacity)
 
 

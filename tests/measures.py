@@ -146,6 +146,14 @@ def mean_opacity(strokes):
     return np.mean(strokes.point_data.get("opacity", 1.0))
 
 
+def least_opacity(strokes):
+    return np.min(strokes.point_data.get("opacity", 1.0))
+
+
+def texture_repeats(strokes):
+    return np.mean(strokes.stroke_data.get("u_scale", 1.0))
+
+
 def lean(strokes):
     """How far right the upper part of the first letter is of its lower part."""
     x, y, _ = dense(one(strokes.polylines()[0])).T

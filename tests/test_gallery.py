@@ -4,7 +4,7 @@ from importlib import import_module
 
 import pytest
 from conftest import MODULE
-from scenes import add_drawing, first, get
+from scenes import add_drawing, contents, first
 from test_command import svg
 
 import curve_stylize as cs
@@ -125,7 +125,7 @@ def test_clicks_change_the_drawing_and_keep_size_and_seed(bpy, ops):
         assert click() == {"FINISHED"}
         recipe, shown_title = shown(bpy)
         assert (shown_title, recipe.size, recipe.seed) == (title, 0.25, 7)
-        seen.add(get(first(obj), "position").tobytes())
+        seen.add(str(contents(first(obj))))
     assert len(seen) == 6
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from PIL import Image
-from scenes import add_drawing, contents, first, get, put, reopen, shown, strokes
+from scenes import add_drawing, contents, draw, first, get, put, reopen, shown, strokes
 
 import curve_stylize as cs
 from curve_stylize.formats.picture import coverage
@@ -85,6 +85,15 @@ def test_the_grain_holds_still_when_a_stroke_is_drawn_from_its_end(bpy, ops):
         starts.append(line[0, 0])
         places.append(get(drawing, "u_translation")[0] + get(drawing, "u_scale")[0] * (1 - line[0, 0]))
     assert np.ptp(starts) > 0.3 and np.ptp(places) < 1e-4
+
+
+def test_the_grain_stays_put_over_held_keys(bpy, ops):
+    obj = add_drawing(bpy, [LINE, LINE + 1])
+    later = obj.data.layers[0].frames.new(5).drawing
+    draw(later, [LINE + 1.01, 1.02 * LINE])
+    ops.stylize(preset="charcoal")
+    for name in ("u_scale", "u_translation"):
+        assert np.array_equal(get(first(obj), name), get(later, name)[::-1])
 
 
 def test_an_image_of_ones_own_travels_in_the_file(bpy, ops, tmp_path):

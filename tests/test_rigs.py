@@ -88,7 +88,9 @@ def test_panel_settings_width_and_presets_apply_to_the_rig(bpy, ops, rig):
     bpy.context.view_layer.update()
     assert get(first(rig), "radius")[96] == 0
     ops.stylize(preset="dry-brush")
-    assert rig.material_slots[int(get(first(rig), "material_index")[0])].material.grease_pencil.mode == "DOTS"
+    assert (
+        rig.material_slots[int(get(first(rig), "material_index")[0])].material.grease_pencil.stroke_style == "TEXTURE"
+    )
 
 
 def test_strokes_changed_by_hand_are_set_aside(bpy, rig):

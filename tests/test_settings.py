@@ -21,6 +21,7 @@ from measures import ARCHES, BATTLEMENTS, BOWL, LEAF, ROUGH_RING, ROW, SLOPE, ST
 from shapes import circle, one
 
 import curve_stylize as cs
+from curve_stylize.library import BUNDLED
 
 MARGIN = 0.03  # of the larger measure; a smaller change may be an accident
 
@@ -136,7 +137,8 @@ TABLE = {
         "nib": Row(0.2, 1.0, less(m.rising_over_falling)),
         "nib_angle": Row(0.8, 2.4, more(m.rising_over_falling), nib=1.0),
         "dry": Row(0.2, 1.0, less(m.mean_opacity)),
-        "medium": Row("ink", "charcoal", less(m.mean_opacity)),
+        "medium": Row("ink", "watercolor", less(m.least_opacity)),
+        "stamp": Row("", str(BUNDLED / "thumbnails" / "ink.png"), more(m.texture_repeats), only=IN_BLENDER),
         "bristles": Row(False, True, more(m.point_count)),
         "width": Row(1.0, 2.0, more(m.mean_radius)),
     }),

@@ -110,6 +110,7 @@ def _drive_colours(twin: Material, plain: Material) -> None:
     for path in ("grease_pencil.color", "grease_pencil.fill_color"):
         curves: Blender = twin.driver_add(path)
         for curve in curves:
+            curve.keyframe_points.clear()  # they would round the value
             curve.driver.type = "AVERAGE"
             target = curve.driver.variables.new().targets[0]
             target.id_type = "MATERIAL"

@@ -11,6 +11,7 @@ from PIL import Image, ImageDraw
 from sheets import sheet
 
 import curve_stylize as cs
+from curve_stylize.catalogue import GROUPS
 from curve_stylize.cli.blender import demo
 from curve_stylize.library import Library
 from curve_stylize.scene.targets import texts
@@ -108,4 +109,5 @@ if __name__ == "__main__":
     pangram = "Sphinx of black quartz, judge my vow"
     lettering("hands.png", [(name, "script") for name in HANDS], pangram)
     lettering("fonts.png", [("brush", "script"), ("marker", "print"), ("broad-nib", "blackletter")], pangram)
+    lettering("media.png", [(name, "script") for name in GROUPS["Media"].split()], "Sphinx of quartz")
     animation()

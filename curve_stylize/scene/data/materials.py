@@ -134,6 +134,10 @@ def swap_twins(obj: Object, index: Ints, wanted: Sequence[Texture | None]) -> In
     if not len(obj.material_slots) and any(wanted):
         add_slot(grease_pencil_of(obj), new_material("Ink", INK))
     pairs = list(zip(index.tolist(), wanted, strict=True))
+    shown = set(index.tolist())
+    for slot, own in enumerate(obj.material_slots):  # first, so that a colour from one twin reaches all the others
+        if slot in shown and texture_of(own.material):
+            share_colours(present(own.material), twin_was_shown=True)
     swapped = {pair: _swap_twin(obj, *pair) for pair in dict.fromkeys(pairs)}
     return np.array([swapped[pair] for pair in pairs], index.dtype)
 
@@ -144,13 +148,11 @@ def _swap_twin(obj: Object, slot: int, texture: Texture | None) -> int:
     if not (shown and shown.grease_pencil):
         return slot
     plain = shown.get(PLAIN_MATERIAL) or shown
-    if plain != shown:
-        share_colours(shown, twin_was_shown=True)
     wanted = ensure_twin(plain, texture) if texture else plain
-    if wanted == shown:
-        return slot
     if texture:
         share_colours(wanted, twin_was_shown=False)
+    if wanted == shown:
+        return slot
     for material in (plain, wanted):
         if material not in materials:
             add_slot(grease_pencil_of(obj), material)

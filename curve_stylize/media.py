@@ -7,11 +7,12 @@ bead, and is drawn alike by every Blender.
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
 from . import stamps
-from .arrays import Floats, Ints
+from .arrays import Bools, Floats, Ints
 from .geometry.runs import Runs
 from .geometry.vectors import TINY
 from .randomness import hash_integers
@@ -25,7 +26,7 @@ _LIGHT_BELOW = 0.72  # a stroke's mean opacity, under which only the top of the 
 _WIDTH_STEPS = 2  # to a doubling. The grain's length goes in steps, so that it holds when a width changes a little
 _BRUSH_LOAD = 11.0  # line widths, in which a brush spends about two thirds of its ink
 _DRIEST_START = 0.45  # of a sweep, for the quickest and lightest stroke
-_SWEEP_MARGIN = 0.02  # of a sweep, kept clear at each end so that its neighbour doesn't bleed in
+_SWEEP_MARGIN = 0.02  # of a sweep, kept clear at its end so that its neighbour doesn't bleed in
 
 
 @dataclass(frozen=True)
@@ -100,18 +101,34 @@ def draw_chances(pattern: Ints) -> Floats:
     return hash_integers(pattern, marks.index_in_run) / 2**31
 
 
-def repeat_strip(aspect: float, width: Floats, chance: Floats) -> tuple[Floats, Floats]:
+class Lines(NamedTuple):
+    """What decides where a strip lies on some strokes. All are (strokes,)."""
+
+    length: Floats
+    closed: Bools
+    width: Floats
+    """The mean, as is the opacity"""
+    opacity: Floats
+    chance: Floats
+    """From 0 to 1"""
+
+
+def repeat_strip(aspect: float, lines: Lines) -> tuple[Floats, Floats]:
     """Return (strokes,) twice: strips to a unit of length, and how far into the strip each stroke starts."""
-    stepped = 2 ** (np.round(_WIDTH_STEPS * np.log2(np.maximum(width, TINY))) / _WIDTH_STEPS)
-    return 1 / (aspect * stepped), chance
+    stepped = 2 ** (np.round(_WIDTH_STEPS * np.log2(np.maximum(lines.width, TINY))) / _WIDTH_STEPS)
+    rate = 1 / (aspect * stepped)
+    repeats = np.round(rate * lines.length)  # a ring that holds a whole number of strips has no seam
+    return np.where(lines.closed & (repeats > 0), repeats / np.maximum(lines.length, TINY), rate), lines.chance
 
 
-def stretch_sweep(
-    medium: Medium, width: Floats, chance: Floats, length: Floats, opacity: Floats
-) -> tuple[Floats, Floats]:
-    """`repeat_strip` for a brush, which starts drier on a quick or light stroke, and ends drier on a long one."""
-    haste = np.clip((1 - opacity) / medium.fade, 0, 1)
-    start = _SWEEP_MARGIN + _DRIEST_START * haste**2
-    spent = (1 - _SWEEP_MARGIN - start) * -np.expm1(-length / np.maximum(_BRUSH_LOAD * width, TINY))
-    sweep = np.floor(chance * stamps.SWEEPS)
-    return spent / np.maximum(length, TINY) / stamps.SWEEPS, (sweep + start) / stamps.SWEEPS
+def stretch_sweep(medium: Medium, lines: Lines) -> tuple[Floats, Floats]:
+    """`repeat_strip` for a brush, which starts drier on a quick or light stroke, and ends drier on a long one.
+
+    A ring takes a whole sweep, so that its dry end runs into the hairs' first touch.
+    """
+    haste = np.clip((1 - lines.opacity) / medium.fade, 0, 1)
+    start = stamps.LANDING + _DRIEST_START * haste**2
+    spent = (1 - _SWEEP_MARGIN - start) * -np.expm1(-lines.length / np.maximum(_BRUSH_LOAD * lines.width, TINY))
+    start, spent = np.where(lines.closed, 0, start), np.where(lines.closed, 1, spent)
+    sweep = np.floor(lines.chance * stamps.SWEEPS)
+    return spent / np.maximum(lines.length, TINY) / stamps.SWEEPS, (sweep + start) / stamps.SWEEPS

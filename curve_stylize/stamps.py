@@ -12,6 +12,8 @@ from .randomness import draw_normal, hash_integers
 
 SWEEPS = 4
 """A brush's strip holds so many strokes, one after another, each from loaded to dry."""
+LANDING = 0.04
+"""The part of a sweep in which the hairs come down, one after another."""
 _SHEET = (384, 384)
 
 # The dab of a brush with bristles.
@@ -106,6 +108,7 @@ def draw_bristles(_pressure: float, coarseness: float) -> Floats:
     shape = (128, 1024)
     off_middle = _measure_from_middle(shape)
     spent = np.linspace(0, 1, shape[1])
+    spent = np.maximum(spent, 1 - spent / LANDING)
     sweeps = []
     for seed in range(50, 50 + 10 * SWEEPS, 10):
         hairs = 0.62 * _make_noise(shape, seed, 0.9, 130) + 0.7 * _make_noise(shape, seed + 1, 3.6, 170)
@@ -149,11 +152,11 @@ def draw_brushed_sheet() -> Floats:
 
 
 def bend_into_dot(strip: Floats) -> Floats:
-    """Return a square picture of one touch: the start of the strip, with its edge bent into a ring."""
+    """Return a square picture of one touch: a piece of the strip, with its edge bent into a ring."""
     side = len(strip)
     y, x = np.mgrid[-1 : 1 : side * 1j, -1 : 1 : side * 1j]  # type: ignore[misc]
     row = (np.copysign(np.hypot(x, y), y).clip(-1, 1) + 1) / 2 * (side - 1)
-    dot = strip[row.round().astype(int), np.arange(side)]
+    dot = strip[row.round().astype(int), side + np.arange(side)]
     return np.asarray(np.maximum(dot, dot.T))  # crossed with itself, so that streaks leave no arcs
 
 

@@ -7,7 +7,17 @@ import numpy as np
 from ..arrays import Complex2D, Floats, Ints
 from ..geometry.raster import Fragments
 from ..geometry.vectors import TINY
-from ..media import DOT, MEDIA, SHEET_ANGLE, choose_touches, draw_chances, draw_stamp, repeat_strip, stretch_sweep
+from ..media import (
+    DOT,
+    MEDIA,
+    SHEET_ANGLE,
+    Lines,
+    choose_touches,
+    draw_chances,
+    draw_stamp,
+    repeat_strip,
+    stretch_sweep,
+)
 from ..strokes import MEDIUM, OPACITY, Strokes
 
 _SHEETS_A_PICTURE = 1.5  # across its width
@@ -38,16 +48,18 @@ def grain_lines(fragments: Fragments, segments: Segments, strokes: Strokes, scal
     runs = strokes.runs
     opacity = strokes.point_data.get(OPACITY, np.ones(runs.total))
     line_width = np.nan_to_num(2 * runs.mean(strokes.radius) * scale) + TINY
-    chance = draw_chances(strokes.pattern)
+    lines = Lines(
+        strokes.arc.length * scale, strokes.closed, line_width, runs.mean(opacity), draw_chances(strokes.pattern)
+    )
     cover = fragments.cover.copy()
     for number, medium in enumerate(MEDIA.values(), 1):
         touches = np.where(strokes.stroke_data[MEDIUM] == number, choose_touches(medium, runs, opacity), DOT)
         for touch in np.unique(touches[touches != DOT]).tolist():
             strip = draw_stamp(medium, touch)
             if medium.runs_dry:
-                rate, first = stretch_sweep(medium, line_width, chance, strokes.arc.length * scale, runs.mean(opacity))
+                rate, first = stretch_sweep(medium, lines)
             else:
-                rate, first = repeat_strip(strip.shape[1] / len(strip), line_width, chance)
+                rate, first = repeat_strip(strip.shape[1] / len(strip), lines)
             own = touches[stroke] == touch
             place = first[stroke[own]] + rate[stroke[own]] * along[own]
             cover[own] *= _look_up(_reduce(strip, np.median(line_width[touches == touch])), across[own], place)

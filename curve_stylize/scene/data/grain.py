@@ -8,8 +8,7 @@ from dataclasses import replace
 import numpy as np
 from bpy.types import Object
 
-from ...geometry.vectors import TINY
-from ...media import MEDIA, draw_chances, repeat_strip, stretch_sweep
+from ...media import MEDIA, Lines, draw_chances, repeat_strip, stretch_sweep
 from ..compat import Blender
 from ..schema import PATTERN, UNDER_GRAIN
 from .attribute_table import DEFAULTS, AttributeTable
@@ -33,16 +32,16 @@ def lay_grain(obj: Object, table: AttributeTable) -> AttributeTable:
         return table
     under = np.column_stack([*map(table.curve, _COLUMNS), np.zeros(len(table))]).astype(np.float32)
     laid = under[:, :2].copy()
-    width = np.maximum(np.nan_to_num(2 * table.runs.mean(table.point("radius"))), TINY)
+    width = np.nan_to_num(2 * table.runs.mean(table.point("radius")))
     chance = draw_chances(table.curves.get(PATTERN, np.arange(len(table))))
+    lines = Lines(table.arc.length, table.arc.closed, width, table.runs.mean(table.point("opacity")), chance)
     for slot, (material, texture) in twins.items():
         style: Blender = material and material.grease_pencil
         if texture.runs_dry:
-            opacity = table.runs.mean(table.point("opacity"))
-            place = stretch_sweep(MEDIA[texture.medium], width, chance, table.arc.length, opacity)
+            place = stretch_sweep(MEDIA[texture.medium], lines)
         else:
             columns, rows = style.stroke_image.size if style.stroke_image else (1, 1)
-            place = repeat_strip(max(columns, 1) / max(rows, 1), width, chance * (not texture.stamp))
+            place = repeat_strip(max(columns, 1) / max(rows, 1), lines._replace(chance=chance * (not texture.stamp)))
         laid[slots == slot] = np.nan_to_num(np.column_stack(place))[slots == slot]
     had = sum(bit for name, bit in zip(_COLUMNS, _HAD, strict=True) if name in table.curves)
     under[np.isin(slots, list(twins)), 2] = _LAID + had

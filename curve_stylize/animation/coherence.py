@@ -16,7 +16,7 @@ from ..drawing.overdrawn.merging import merge_overdrawn
 from ..drawing.survey import Survey
 from ..geometry.planes import TOP, usual_normal
 from ..inheritance import copy_stroke_data
-from ..pipeline import finish_drawing, prepare_drawing, redraw, run_stages
+from ..pipeline import finish_drawing, prepare_drawing, redraw, run_stages, shade
 from ..randomness import hash_integers
 from ..recipe import Recipe
 from ..scale import Scale
@@ -42,7 +42,7 @@ def apply_frames(frames: Sequence[Strokes], recipe: Recipe) -> list[Strokes]:
     for strokes in frames:
         bundles = merge_overdrawn(strokes, recipe)
         result = copy_stroke_data(bundles.lines, tracker.redraw(_with_normals(bundles.lines, normal)))
-        results.append(replace(result, source=bundles.leader[result.source]))
+        results.append(shade(replace(result, source=bundles.leader[result.source]), recipe))
     return results
 
 
@@ -66,6 +66,7 @@ class KeyTracker:
         self.can_hold_still = recipe.hand
         if style:
             self.can_hold_still = reading_of(style).needs_holding_still
+        self.follows_strokes = self.can_hold_still or recipe.fill != "solid"
         self._is_upright = bool(style and style.is_upright)
         self._keeps_joints = recipe.whole_drawing and not lifts_pen(recipe)
         self._resumed_batch: Ints | None = None
@@ -87,8 +88,10 @@ class KeyTracker:
 
     def redraw(self, strokes: Strokes, beside: Strokes | None = None) -> Strokes:
         """Return the result for the next key. New strokes make room for those that hold still."""
-        if not (len(strokes) and self.can_hold_still):
-            return redraw(strokes, self._recipe, beside) if len(strokes) else strokes
+        if not len(strokes):
+            return strokes
+        if not self.can_hold_still:
+            return redraw(self._carry_seeds(strokes), self._recipe, beside)
         self._redraw_resumed_origins(beside)
         is_origin = self._advance(prepare_drawing(strokes, self._recipe))
         drawn = self.warp.new
@@ -111,6 +114,13 @@ class KeyTracker:
         if self._keeps_joints and not is_fresh.all():
             result = slide_ends_to_lines(result, Survey(drawn, None, self._size))
         return copy_stroke_data(strokes, finish_drawing(result, drawn, self._recipe))
+
+    def _carry_seeds(self, strokes: Strokes) -> Strokes:
+        """Shading has chance in it though its outline has none, so a shape keeps the random numbers that it had."""
+        if not self.follows_strokes:
+            return strokes
+        self._advance(prepare_drawing(strokes, self._recipe))
+        return replace(strokes, pattern=self.warp.new.pattern)
 
     def _redraw_resumed_origins(self, beside: Strokes | None) -> None:
         """Batch by batch, as they were first drawn, so that each finds the room that it had then."""

@@ -15,7 +15,7 @@ from ..scale import Scale, usual_radius
 from ..settings.groups import DrawOn
 from ..stages.subdivision import subdivide
 from ..stages.timing import assign_times
-from ..strokes import FILLED, NORMAL, Strokes
+from ..strokes import FILLED, NORMAL, SHADES, Strokes
 from .ordering import are_drawn_backward, order_strokes
 from .turns import Turns
 
@@ -35,6 +35,9 @@ _UNSEEN_DURATION = 0.04  # for each fill of a drawing that has no lines at all
 _SHORTEST_DURATION = 0.01  # for a dot
 _SHORTEST_PAUSE = 0.01  # between two strokes
 _HOP_PAUSE = 0.055  # more for a hop of one size. It grows as the root of the distance, since a long hop is faster
+_LEAST_SHADING_TIME = 3.0  # that shading may take, however few the lines are
+
+_SHADING_SHARE = 0.7  # of the time of the lines; at its natural pace, shading would take nearly all of a draw-on
 
 
 @dataclass(frozen=True)
@@ -80,7 +83,12 @@ def make_schedule(strokes: Strokes, settings: DrawOn, centre: Floats | None = No
     duration = turns.measure_durations(alone)
     is_passed_over = is_unseen & ~is_unseen.all()
     order = order[~turns.max(is_passed_over)[order]]
+    is_shading = turns.max(strokes.flags(SHADES))
+    order = order[np.argsort(is_shading[order], kind="stable")]
     pauses = _measure_pauses(route_ends, order, is_backward, size)
+    haste = _hurry_shading(duration[order] + np.append(0, pauses), is_shading[order])
+    duration = np.where(is_shading, haste * duration, duration)
+    pauses = np.where(is_shading[order[1:]], haste * pauses, pauses)
     start: Floats = np.zeros(len(routes))
     start[order[1:]] = np.cumsum(duration[order[:-1]] + pauses) * (1 - settings.overlap)
 
@@ -112,6 +120,12 @@ def make_schedule(strokes: Strokes, settings: DrawOn, centre: Floats | None = No
     )
 
 
+def _hurry_shading(seconds: Floats, is_shading: Bools) -> float:
+    """Return the factor on the time of shading. Both are (turns,), with the pause before each."""
+    allowed = max(_SHADING_SHARE * seconds[~is_shading].sum(), _LEAST_SHADING_TIME)
+    return float(min(allowed / (seconds[is_shading].sum() + TINY), 1))
+
+
 def _read_flag(strokes: Strokes, name: str) -> Bools:
     return strokes.stroke_data.get(name, np.zeros(len(strokes), bool))
 
@@ -126,6 +140,7 @@ def _choose_route(
     chords = points[runs.last] - points[runs.first]
     length = np.bincount(turns.turn, lines.arc.length).astype(float)
     is_deliberate, is_flipped = (turns.max(_read_flag(strokes, name)) for name in (DELIBERATE, FLIPPED))
+    is_deliberate = is_deliberate | turns.max(strokes.flags(SHADES))
     longest = turns.max(lines.arc.length)
     is_backward = are_drawn_backward(chords, longest, is_deliberate, settings.direction) ^ is_flipped
     middle = points.mean() if centre is None else as_complex(centre @ to_view)
@@ -204,9 +219,11 @@ def _follow_nearest_lines(lines: Strokes, is_unseen: Bools, start: Floats, durat
     from scipy.spatial import KDTree
 
     fills = lines.select(is_unseen)
-    drawn = lines.select(~is_unseen)
+    is_line = ~is_unseen & ~lines.flags(SHADES)
+    is_line = is_line if is_line.any() else ~is_unseen
+    drawn = lines.select(is_line)
     _, nearest_point = KDTree(drawn.positions).query(fills.positions)
-    nearest_line = np.flatnonzero(~is_unseen)[drawn.runs.run_index[nearest_point]]
+    nearest_line = np.flatnonzero(is_line)[drawn.runs.run_index[nearest_point]]
     first_start = fills.runs.min(start[nearest_line])
     last_stop = fills.runs.max((start + duration)[nearest_line])
     return first_start, last_stop - first_start

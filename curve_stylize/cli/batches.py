@@ -12,7 +12,7 @@ from ..drawing.fills.merges import move_fills, outline_bundles
 from ..drawing.fills.outlines import Outlines
 from ..drawing.overdrawn.merging import merge_overdrawn
 from ..errors import StylizeError
-from ..pipeline import apply, redraw
+from ..pipeline import apply, redraw, shade
 from ..preparation import prepare
 from ..recipe import Recipe
 from ..scale import usual_radius
@@ -29,13 +29,15 @@ class Batch:
 
 def apply_batches(strokes: Strokes, batches: Sequence[Batch]) -> list[Strokes]:
     """Return results whose sources are rows of `strokes`. Each batch sees the others, and the strokes in none."""
-    if not any(batch.recipe.whole_drawing for batch in batches) or len(batches[0].rows) == len(strokes):
+    are_alone = not any(batch.recipe.whole_drawing or batch.recipe.fill != "solid" for batch in batches)
+    if are_alone or len(batches[0].rows) == len(strokes):
         return [_with_rows(apply(strokes.select(batch.rows), batch.recipe), batch) for batch in batches]
 
     drawn = prepare(strokes, usual_radius(batches[0].recipe, batches[0].recipe.size or 1.0))
     is_pending = np.isin(drawn.source, np.concatenate([batch.rows for batch in batches]))
     is_as_drawn = np.ones(len(drawn), bool)
     results: list[Strokes] = []
+    recipes: list[Recipe] = []
     outlines: list[Outlines] = []
     members: list[Outlines] = []
     for batch in _put_lines_first(strokes, batches):
@@ -55,7 +57,19 @@ def apply_batches(strokes: Strokes, batches: Sequence[Batch]) -> list[Strokes]:
         members += filter(None, [outline_bundles(own, bundles, size)])
         results.append(_with_rows(replace(result, source=bundles.leader[result.source]), batch))
         outlines.append(outline)
-    return results
+        recipes.append(batch.recipe)
+    return _shade_each(results, recipes, drawn.select(is_as_drawn))
+
+
+def _shade_each(results: list[Strokes], recipes: list[Recipe], left_alone: Strokes) -> list[Strokes]:
+    """All the `results` of one recipe together, now that every line has its shape."""
+    shaded = []
+    for recipe in dict.fromkeys(recipes):
+        own = [part for part, its in zip(results, recipes, strict=True) if its == recipe]
+        others = [part for part, its in zip(results, recipes, strict=True) if its != recipe]
+        beside = [part for part in (*others, left_alone) if len(part)]
+        shaded.append(shade(Strokes.merge(own), recipe, Strokes.join(beside) if beside else None))
+    return shaded
 
 
 def _put_lines_first(strokes: Strokes, batches: Sequence[Batch]) -> list[Batch]:

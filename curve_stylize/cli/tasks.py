@@ -63,11 +63,13 @@ def _stylize_svg(task: Task) -> tuple[int, list[str]]:
 
     document = read(task.source)
     output = task.output
-    # Marks in a shape's own colour take its paint as it is written, which may be a gradient.
-    strokes = document.strokes.with_stroke_data(**{COLOURING: as_column([None] * len(document.strokes))})
+    strokes = document.strokes
     scale = Scale.of(strokes)
     groups = _group_by_recipe(document, task.instructions.load_rules())
     batches = [Batch(rows, scale.resolve_size(recipe)) for recipe, rows in groups.items() if recipe]
+    # Marks in a shape's own colour take its paint as it is written, which may be a gradient. Only shading needs a tone.
+    if all(batch.recipe.fill == "solid" for batch in batches):
+        strokes = strokes.with_stroke_data(**{COLOURING: as_column([None] * len(strokes))})
     parts = apply_batches(strokes, batches)
     animation = next((recipe for recipe in groups if recipe and recipe.animate), None)
 

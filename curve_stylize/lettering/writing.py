@@ -16,7 +16,7 @@ from ..inheritance import copy_stroke_data
 from ..pipeline import run_stages
 from ..recipe import Recipe
 from ..scale import relative_size
-from ..settings.groups import WholeDrawing
+from ..settings.groups import Shading, WholeDrawing
 from ..settings.refusal import refuse_settings
 from ..strokes import NORMAL, Strokes
 from .fonts import Font
@@ -58,6 +58,9 @@ def split_settings(recipe: Recipe, settings: dict[str, Any]) -> tuple[Lettering,
     """Return a Lettering from those of the `settings` that are its own, and the recipe changed by the rest."""
     switched_on = {name: value for name, value in settings.items() if value is not False}
     refuse_settings(switched_on, WholeDrawing.declared(), "a font has already placed and joined its strokes")
+    if settings.get("fill", recipe.fill) != "solid" or "fill" not in settings:
+        given = settings if recipe.fill == "solid" else {"fill": recipe.fill, **settings}
+        refuse_settings(given, Shading.declared(), "written letters are lines, with no inside. Shade a Text object")
     own = {name: value for name, value in settings.items() if name in Lettering.declared()}
     rest = {name: value for name, value in settings.items() if name not in own}
     return Lettering(**own), recipe.changed(**rest)

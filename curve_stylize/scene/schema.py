@@ -50,6 +50,17 @@ STACKING = "cs_stacking"
 UNFILLED = "cs_unfilled"
 """True on a mark that we wrote without its original's fill, since another stroke shows that."""
 
+# Attributes of shading. See `data.shading`.
+SHADING = "cs_shading"
+"""On a mark that shades its original's inside, or a holdout under those: how many such strokes we wrote for it."""
+SHADING_GAP = "cs_shading_gap"
+"""About how far apart those marks were."""
+SHADED_FILL = "cs_shaded_fill"
+"""On the outline of a shaded shape: the opacity of its fill, which we have made clear."""
+WRITTEN_AT = "cs_written_at"
+WRITTEN_INK = "cs_written_ink"
+"""On the points of both: the position that we wrote, and the radius and opacity."""
+
 # Attributes of the marks that a style gives colours and fills of its own. See `data.coats`.
 LEARNED = "cs_learned"
 """The key of a mark's colouring, or one of the next two. Zero on other strokes."""
@@ -107,7 +118,10 @@ OPACITY_GAIN = "cs_opacity_gain"
 SEAL = "cs_seal"
 """A checksum of the above, which tells the points that we wrote from those that Blender has blended or joined on."""
 
-TRACKING = (ID, MARK, SHAPE, SPAN, REACH, STACKING, UNFILLED, ALONG, OFFSET, TURN, WIDTH_GAIN, OPACITY_GAIN, SEAL)
+TRACKING = (
+    *(ID, MARK, SHAPE, SPAN, REACH, STACKING, UNFILLED, ALONG, OFFSET, TURN, WIDTH_GAIN, OPACITY_GAIN, SEAL),
+    *(SHADING, SHADING_GAP, SHADED_FILL, WRITTEN_AT, WRITTEN_INK),
+)
 """All that ties a result to its original."""
 STYLING = (LOOK, PATTERN, ORIGIN, PHASE, SKETCH, WAITING)
 """All that an original needs to be redrawn as it was."""

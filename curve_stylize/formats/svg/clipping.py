@@ -46,7 +46,7 @@ def clip_strokes(document: Document, strokes: Strokes) -> Strokes:
             area = areas.find(clips[0])
             for clip in clips[1:]:
                 area = intersect(area, areas.find(clip))
-            part = _cut(document, part, area)
+            part = cut_to_area(document, part, area)
         parts.append(part)
     shown = sort_by_shape(parts)
     remaining = np.unique(document.find_originals(shown.stroke_data[SHAPE]))
@@ -110,7 +110,7 @@ def _find_shapes_leaving_page(document: Document, tree: Tree) -> Bools:
     return leaves
 
 
-def _cut(document: Document, strokes: Strokes, area: Area) -> Strokes:
+def cut_to_area(document: Document, strokes: Strokes, area: Area) -> Strokes:
     fills = []
     for rows in group_fills(strokes):
         rule = document.shapes[strokes.stroke_data[SHAPE][rows[0]]].paint["fill-rule"]

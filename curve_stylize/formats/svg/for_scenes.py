@@ -7,6 +7,7 @@ from ...strokes import Strokes
 from .clipping import clip_strokes, group_fills, read_rings, replace_fills
 from .colours import parse_colour
 from .document import SHAPE, Document
+from .hiding import cut_hidden
 from .marks import separate_marks
 from .page_growth import grow_page
 
@@ -15,7 +16,8 @@ _SAME_AREA = 1e-3  # of a fill; where the two rules differ by less, it doesn't s
 
 def prepare_scene(document: Document, strokes: Strokes) -> Strokes:
     """Return them sorted by SHAPE. What can't be carried over is counted in `document.lost`."""
-    strokes = clip_strokes(document, separate_marks(document, grow_page(document, strokes), with_elements=False))
+    strokes = separate_marks(document, grow_page(document, strokes), with_elements=False)
+    strokes = clip_strokes(document, cut_hidden(document, strokes))
     for index in np.unique(strokes.stroke_data[SHAPE]).tolist():
         shape = document.shapes[index]
         if any(shape.paint[part] != "none" and not parse_colour(shape.paint[part]) for part in ("fill", "stroke")):

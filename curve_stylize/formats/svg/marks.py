@@ -6,7 +6,7 @@ import numpy as np
 
 from ...arrays import Ints
 from ...colouring import Colour, Colouring, to_srgb
-from ...strokes import COLOURING, FILL_GROUP, FILLED, IS_MARK, UNLINED, Strokes
+from ...strokes import COLOURING, FILL_GROUP, FILLED, IS_MARK, SHADES, UNLINED, Strokes
 from . import xml
 from .colours import format_colour
 from .document import SHAPE, Document
@@ -24,6 +24,7 @@ def separate_marks(document: Document, strokes: Strokes, with_elements: bool) ->
     if not is_mark.any():
         return strokes
     data = strokes.stroke_data
+    is_shading = strokes.flags(SHADES)
     marked = set(data[SHAPE][is_mark].tolist())
     if with_elements:
         document.clear_shapes(np.unique(data[SHAPE]))
@@ -32,13 +33,15 @@ def separate_marks(document: Document, strokes: Strokes, with_elements: bool) ->
     for row in leaders.tolist():
         parent = int(data[SHAPE][row])
         shape = document.shapes[parent]
-        if is_mark[row]:
+        if is_shading[row]:
+            shape = _paint_shading(shape)
+        elif is_mark[row]:
             shape = _paint_mark(shape, data[COLOURING][row] or None, data[FILL_GROUP][row] > 0)
         if with_elements and parent in marked:
             shape = replace(shape, element=xml.add(shape.element, "g"))
         document.parents[len(document.shapes)] = parent
         document.shapes.append(shape)
-    for colouring in set(data[COLOURING][is_mark].tolist()) - {0}:
+    for colouring in set(data[COLOURING][is_mark & ~is_shading].tolist()) - {0}:
         document.lost.update(_list_losses(colouring))
     is_filled = np.where(is_mark, data[FILL_GROUP] > 0, strokes.flags(FILLED))
     separate = strokes.with_stroke_data(**{SHAPE: first_new + part, FILLED: is_filled, UNLINED: strokes.flags(UNLINED)})
@@ -50,16 +53,17 @@ def _find_leaders(strokes: Strokes) -> Ints:
 
     That is a shape's strokes that are no marks, the marks of one fill, or unfilled marks of one colour in a row.
     """
-    columns = (strokes.stroke_data[name].tolist() for name in (SHAPE, IS_MARK, COLOURING, FILL_GROUP))
+    columns = [strokes.stroke_data[name].tolist() for name in (SHAPE, IS_MARK, COLOURING, FILL_GROUP)]
+    columns.append(strokes.flags(SHADES).tolist())
     first: dict[tuple[int, ...], int] = {}
     leaders: list[int] = []
     before = None
     for row, paint in enumerate(zip(*columns, strict=True)):
-        shape, is_mark, _, group = paint
+        shape, is_mark, _, group, is_shading = paint
         if not is_mark:
             leaders.append(first.setdefault((shape,), row))
         elif group:
-            leaders.append(first.setdefault((shape, strokes.source[row], group), row))
+            leaders.append(first.setdefault((shape, strokes.source[row], group, is_shading), row))
         else:
             leaders.append(leaders[-1] if paint == before else row)
         before = paint
@@ -79,6 +83,14 @@ def _paint_mark(shape: Shape, colouring: Colouring | None, is_filled: bool) -> S
         "fill": fill[0] if is_filled else "none",
         "fill-opacity": f"{fill[1]:.3g}",
     }
+    return replace(shape, paint=shape.paint | _MARK_PAINT | paint, current_parts=current_parts)
+
+
+def _paint_shading(shape: Shape) -> Shape:
+    """Lines in the paint of the shape's fill as it is written, which may be a gradient; or else in that of its line."""
+    part = "stroke" if shape.paint["fill"] == "none" else "fill"
+    paint = {"stroke": shape.paint[part], "stroke-opacity": shape.paint[f"{part}-opacity"], "fill": "none"}
+    current_parts = ("stroke",) if part in shape.current_parts else ()
     return replace(shape, paint=shape.paint | _MARK_PAINT | paint, current_parts=current_parts)
 
 

@@ -8,9 +8,10 @@ import numpy as np
 from ...animation.schedule import UNSEEN
 from ...arrays import Complex2D, Ints
 from ...geometry.ink_edges import MITER, SQUARE
-from ...strokes import FILLED, IS_MARK, OPACITY, Strokes
+from ...strokes import FILLED, IS_MARK, OPACITY, SHADES, Strokes
 from . import xml
 from .document import SHAPE, Document
+from .hiding import cut_hidden
 from .marks import separate_marks
 from .page_growth import grow_page, widen_filters
 from .plotting import prepare_plot
@@ -34,6 +35,7 @@ def write_svg_text(
     if len(strokes):
         widen_filters(document, strokes)
         strokes = separate_marks(document, grow_page(document, strokes), with_elements=True)
+        strokes = cut_hidden(document, strokes)
         if timing and not isinstance(timing, Playback):
             timing = [timing[index] for index in document.find_originals(np.arange(len(document.shapes)))]
         if centre_lines:
@@ -51,6 +53,7 @@ def write_svg_text(
 
 def _make_animator(shapes: Sequence[Shape], strokes: Strokes, playbacks: Sequence[Playback]) -> Animator:
     is_unseen = np.array([shape.paint["stroke"] == "none" for shape in shapes])[strokes.stroke_data[SHAPE]]
+    is_unseen |= strokes.flags(SHADES) & strokes.flags(FILLED)  # a holdout
     is_unseen &= ~strokes.flags(IS_MARK)  # a border's bare fill has no line to come in with, and so takes its own turn
     return Animator(strokes.with_stroke_data(**{UNSEEN: is_unseen}), playbacks)
 

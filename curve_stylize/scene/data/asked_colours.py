@@ -8,8 +8,8 @@ import numpy as np
 from ...arrays import Array, Bools, Ints
 from ...colouring import Colouring, number_colourings
 from ...geometry.vectors import TINY, norm
-from ...strokes import COLOURING, FILL_GROUP, GROWTH, IS_MARK, MOTIF_NUMBER, Strokes
-from ..schema import ASKED_COLOURING, ASKED_FILL, ASKED_MOTIF, LEARNED, LEARNED_GROWTH, OWN_FILL, OWN_LINE
+from ...strokes import COLOURING, FILL_GROUP, GROWTH, IS_MARK, MOTIF_NUMBER, SHADES, Strokes
+from ..schema import ASKED_COLOURING, ASKED_FILL, ASKED_MOTIF, LEARNED, LEARNED_GROWTH, OWN_FILL, OWN_LINE, SHADING
 from .attribute_table import AttributeTable
 from .colourings import read_colouring
 from .materials import INK, plain_slots
@@ -30,8 +30,10 @@ def ask_for_colours(marks: Strokes) -> dict[str, Array]:
     key = np.array([key_of(colouring) if colouring else 0 for colouring in colourings])[index]
     _, fill = np.unique(marks.source * (group.max() + 1) + group, return_inverse=True)
     growth = {LEARNED_GROWTH: marks.stroke_data[GROWTH].astype(np.float32)} if GROWTH in marks.stroke_data else {}
+    shading = {SHADING: marks.flags(SHADES).astype(np.int32)} if SHADES in marks.stroke_data else {}
     return {
         **growth,
+        **shading,
         LEARNED: np.where(key > 0, key, np.where(group > 0, OWN_FILL, OWN_LINE) * is_mark).astype(np.int32),
         ASKED_COLOURING: column,
         ASKED_FILL: np.where(group > 0, fill + 1, 0),

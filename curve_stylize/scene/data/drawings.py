@@ -15,7 +15,7 @@ from ...settings.declaration import Settings, setting
 from ...strokes import DOTTED, FILLED, UNLINED, Strokes
 from ..compat import DrawingData, Layer, context, present
 from ..journal import on_rollback
-from ..schema import MATERIAL_TOKENS
+from ..schema import MATERIAL_TOKENS, SHADED_FILL, SHADING
 from ..transaction import Transaction
 from .attribute_table import WEIGHT, AttributeTable
 from .coats import make_ready, take_off_coats, with_shown_slots
@@ -105,7 +105,8 @@ class Drawing:
         """`before` is what `read` gives now, which a caller that has it can save us from reading again."""
         before = self.read() if before is None else before
         table = make_ready(self.obj, table, before)
-        on_rollback(partial(self._put, self._read_as_shown() if MATERIAL_TOKENS in before.curves else before))
+        shows_otherwise = before.curves.keys() & {MATERIAL_TOKENS, SHADING, SHADED_FILL}
+        on_rollback(partial(self._put, self._read_as_shown() if shows_otherwise else before))
         self._put(table)
         Palette(self.obj).tidy_later()
 

@@ -9,10 +9,12 @@ from ...arrays import Bools, Floats, Ints
 from ...geometry.runs import Runs
 from ...geometry.vectors import are_finite
 from ...strokes import FILLED, PENDING, UNLINED, Strokes
+from ..schema import SHADING
 from .attribute_table import POLY, AttributeTable
 from .drawings import Drawing
 from .evaluation import as_polylines
 from .materials import paints
+from .shading import are_shading
 from .tables import read_column, runs_of
 
 NEAR = 4.0
@@ -51,7 +53,10 @@ class Box:
 
 
 def as_neighbours(drawing: Drawing, table: AttributeTable, with_hidden: Bools | bool = False) -> Strokes:
-    """Those of the strokes that show or are flagged `with_hidden`, in the world, each with its row as its source."""
+    """Those of the strokes that show or are flagged `with_hidden`, in the world, each with its row as its source.
+
+    Shading is left out, since its marks are no lines of the drawing.
+    """
     lines = as_polylines(table)
     paint = paints(drawing.obj, lines)
     strokes = Strokes(
@@ -65,7 +70,8 @@ def as_neighbours(drawing: Drawing, table: AttributeTable, with_hidden: Bools | 
         stroke_data={FILLED: paint.filled, UNLINED: paint.are_only_fills(lines)},
     )
     is_finite = strokes.runs.min(are_finite(strokes.positions))
-    return strokes.select(is_finite & (~paint.hidden | with_hidden) & (paint.filled | paint.lined))
+    shows = (~paint.hidden | with_hidden) & (paint.filled | paint.lined)
+    return strokes.select(is_finite & shows & ~are_shading(table))
 
 
 def as_pending(strokes: Strokes) -> Strokes:
@@ -84,6 +90,8 @@ def read_near(drawing: Drawing, line: Floats, reach: float, skip_last: bool = Fa
     position = read_column(attributes["position"])
     is_near = Box.of_each(position, runs).meets(Box.around(drawing.space.to_local(Box.around(line, reach).corners)))
     is_near[-1] &= not skip_last
+    if SHADING in attributes:
+        is_near &= read_column(attributes[SHADING]) == 0
     if not is_near.any():
         return None
     if is_near.sum() > _MOST_NEAR:

@@ -65,7 +65,7 @@ class Surfaces:
     def mark(self, strokes: Strokes) -> Strokes:
         """Return the strokes with their SURFACE, if any has one."""
         recipe = self._recipe
-        changes_shape = recipe.hand or (recipe.style and recipe.strength)
+        changes_shape = recipe.hand or (recipe.style and recipe.strength) or recipe.fill != "solid"
         if not (recipe.whole_drawing and changes_shape) or recipe.plane == "stroke":
             return strokes
         if recipe.plane == "camera":
@@ -98,6 +98,13 @@ class Surfaces:
                 lift[lift * np.copysign(1, height) < 0] = 0
             positions[points] += lift[:, None] * normals
         return replace(results, positions=positions).with_values(**{_HEIGHT: None})
+
+    def lay_inside(self, marks: Strokes, outlines: Strokes) -> Strokes:
+        """For shading, which is drawn flat. It goes as high as its source among the `outlines`, which are marked."""
+        if _HEIGHT not in outlines.point_data:
+            return marks
+        height = outlines.runs.mean(outlines.point_data[_HEIGHT])[marks.source]
+        return self.lay_down(marks.with_values(**{_HEIGHT: marks.runs.repeat(height)}))
 
     def _find_meshes_under(self, strokes: Strokes) -> Ints:
         """Return (strokes,): the nearest mesh that each stays near from end to end."""

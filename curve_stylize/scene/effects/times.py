@@ -15,7 +15,7 @@ from ...geometry.planes import TOP, axes_facing
 from ...geometry.runs import Runs
 from ...pace import has_record
 from ...settings.groups import DrawOn
-from ...strokes import GROWTH, NORMAL, Strokes
+from ...strokes import GROWTH, NORMAL, SHADES, Strokes
 from ..compat import Blender
 from ..data.attribute_table import AttributeTable
 from ..data.conversion import Space, to_strokes
@@ -23,6 +23,7 @@ from ..data.drawings import Drawing, drawings_shown_at, every_drawing
 from ..data.materials import paints
 from ..data.nodes import modifier_of, set_inputs
 from ..data.objects import child_of_kind, kind_of
+from ..data.shading import are_shading
 from ..data.tables import read_table, remove_columns
 from ..schema import EASE, FLIP, ID, LEARNED, LEARNED_GROWTH, LINE, PEN_PATH, RESULT, TIME
 from . import node_groups, pens
@@ -132,10 +133,11 @@ def _read_strokes(drawing: Drawing, table: AttributeTable, drawing_index: int) -
     fill_id = table.curve("fill_id").astype(np.int64)
     has_no_width = table.runs.max(table.point("radius")) == 0
     # A border's bare fill has no line to come in with, so the pen goes round it.
-    is_filled_mark = (table.curve(LEARNED) > 0) & paint.filled & ~paint.lined
+    is_filled_mark = (table.curve(LEARNED) > 0) & paint.filled & ~paint.lined & ~are_shading(table)
     strokes = drawing.strokes(_with_controls(table))
     data = {
         DELIBERATE: has_record(strokes) & (kind_of(drawing.obj) != RESULT),  # a curve's result has times that we made
+        SHADES: are_shading(table),
         FLIPPED: table.curve(FLIP) > 0,
         UNSEEN: paint.hidden | ((~paint.lined | has_no_width) & ~is_filled_mark),
         FILL_GROUP: np.where(fill_id == 0, 0, fill_id + drawing_index * _FILL_IDS),

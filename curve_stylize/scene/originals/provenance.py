@@ -10,6 +10,7 @@ from ...geometry.placement import UNMOVED
 from ...geometry.runs import Runs
 from ...geometry.vectors import are_finite
 from ..data.attribute_table import POLY, AttributeTable
+from ..data.shading import are_attached
 from ..schema import (
     ID,
     ID_BLOCK,
@@ -40,31 +41,41 @@ class Provenance:
     def __init__(self, table: AttributeTable, archive: Archive) -> None:
         self.table = table
         self._archive = archive
-        self._labelled = format_1.relabel(table, archive)
-        self.units = find_units(self._labelled)
-        self.look: Ints = self._labelled.curve(LOOK)[self.units.first]
+        # Shading belongs to the unit that it lies under, but has no say in what that one's original is.
+        rows = np.flatnonzero(~are_attached(table))
+        lines = table.select(rows)
+        self._labelled = format_1.relabel(lines, archive)
+        self._units = find_units(self._labelled)
+        self.units = Runs(np.append(0, rows[self._units.last] + 1))
+        self.leading: Ints = rows[self._units.first]
+        """For each unit, its first stroke that is not shading"""
+        self.look: Ints = self._labelled.curve(LOOK)[self._units.first]
         """For each unit, the number of its look, if that is above zero"""
-        has_id = table.pairs(ID)[:, ID_BLOCK] != 0
+        has_id = lines.pairs(ID)[:, ID_BLOCK] != 0
         # Joining a result to a plain stroke may leave only its points to tell.
-        self.is_result = self.any(has_id) if has_id.all() else self.any(has_id | have_offsets(table))
+        self.is_result = self._any(has_id if has_id.all() else has_id | have_offsets(lines))
         self.is_styled = self.is_result | (self.look > 0)
         """For each unit: whether it is a result, or a stroke of an open sketch"""
 
     def any(self, per_stroke: Array) -> Bools:
         return self.units.max(per_stroke) > 0
 
+    def _any(self, per_line: Array) -> Bools:
+        """The same, for values of the strokes that are not shading."""
+        return self._units.max(per_line) > 0
+
     @cached_property
     def _are_points_finite(self) -> Bools:
-        position = self.table.points["position"]
+        position = self._labelled.points["position"]
         return np.ones(len(position), bool) if np.isfinite(position.sum()) else are_finite(position)
 
     @property
     def finite(self) -> Bools:
         """Whether each unit has a point whose position is a number."""
-        return self.any(self.table.runs.max(self._are_points_finite))
+        return self._any(self._labelled.runs.max(self._are_points_finite))
 
     def strokes_of(self, units: Ints) -> AttributeTable:
-        return self._labelled.select(self.units.select(units)[1])
+        return self._labelled.select(self._units.select(units)[1])
 
     @cached_property
     def _tied(self) -> Ints:
@@ -81,13 +92,13 @@ class Provenance:
         loose |= table.runs.counts > written_count
         # A result that was made a curve is known by its control points. With no pattern, the curve is the line.
         loose |= (table.curve("curve_type") != POLY) & ~have_offsets(table)
-        return np.flatnonzero(~self.any(loose) & self._archive.holds(table.pairs(ID)[self.units.first]))
+        return np.flatnonzero(~self._any(loose) & self._archive.holds(table.pairs(ID)[self._units.first]))
 
     @cached_property
     def _comparison(self) -> Comparison:
-        ids = self._labelled.pairs(ID)[self.units.first[self._tied]]
+        ids = self._labelled.pairs(ID)[self._units.first[self._tied]]
         return Comparison(
-            self.strokes_of(self._tied), Runs.of(self.units.counts[self._tied]), self._archive.gather(ids)
+            self.strokes_of(self._tied), Runs.of(self._units.counts[self._tied]), self._archive.gather(ids)
         )
 
     @cached_property
@@ -95,18 +106,18 @@ class Provenance:
         """Of each tied unit, or None if no line is a merged one."""
         if not (len(self._tied) and self._comparison.stored.originals.pairs(MEMBERS).any()):
             return None
-        ids = self._labelled.pairs(ID)[self.units.first[self._tied]]
+        ids = self._labelled.pairs(ID)[self._units.first[self._tied]]
         members = Members.read(self._comparison.stored.originals, ids, self._archive)
         return replace(members, stored=self._comparison.with_present_groups(members.stored))
 
     @cached_property
     def _places(self) -> Ints | None:
         """For each unit, its place in the stacking order; or None if that is simply the order of the units."""
-        if STACKING not in self.table.curves:
+        if STACKING not in self._labelled.curves:
             return None
-        first = self.units.first
+        first = self._units.first
         recorded = np.full(len(first), -1)
-        recorded[self._tied] = self.table.curves[STACKING][first[self._tied]] - 1
+        recorded[self._tied] = self._labelled.curves[STACKING][first[self._tied]] - 1
         ids = self._labelled.pairs(ID)[first]
         is_copy = (ids == np.roll(ids, 1, axis=0)).all(axis=1) & ~are_cut(self._labelled)[first]
         is_piece = (self.look == np.roll(self.look, 1)) & ~is_copy
@@ -119,7 +130,7 @@ class Provenance:
     @property
     def are_merged(self) -> Bools:
         """For each unit: whether it is a line that stands for other strokes."""
-        are_merged = np.zeros(len(self.units), bool)
+        are_merged = np.zeros(len(self._units), bool)
         if self._members:
             are_merged[self._tied] = self._members.runs.counts > 0
         return are_merged
@@ -142,14 +153,14 @@ class Provenance:
 
     def _recover(self, units: Ints, discard_edits: bool, members: Members | None) -> Collector:
         plain = units[~self.is_result[units]]
-        collected = Collector(self._labelled, self.units)
+        collected = Collector(self._labelled, self._units)
         collected.add_plain(plain)
         results = units[self.is_result[units]]
         if discard_edits:
             results = results[~self._are_further_pieces(results)]
         else:
             results = np.setdiff1d(
-                results, find_crumbs(self._labelled, self.units, np.intersect1d(results, self._tied))
+                results, find_crumbs(self._labelled, self._units, np.intersect1d(results, self._tied))
             )
         tied = np.intersect1d(results, self._tied)
         rows = np.searchsorted(self._tied, tied)
@@ -159,7 +170,7 @@ class Provenance:
         if not is_merged.all():
             self._collect_tied(tied[~is_merged], discard_edits, collected)
         loose = np.setdiff1d(results, tied)
-        is_old = format_1.are_of_format_1(self._labelled)[self.units.first[loose]]
+        is_old = format_1.are_of_format_1(self._labelled)[self._units.first[loose]]
         for unit in loose[~is_old].tolist():
             collected.add(unit, unravel(self.strokes_of(np.array([unit]))))
         for unit in loose[is_old].tolist():
@@ -169,8 +180,8 @@ class Provenance:
     def _are_further_pieces(self, units: Ints) -> Bools:
         """Whether each is only another piece of the same result as the unit before it."""
         table = self._labelled
-        first = self.units.first[units]
-        whole = self.units.count(~are_cut(table)) >= table.pairs(MARK)[self.units.first, MARK_COUNT]
+        first = self._units.first[units]
+        whole = self._units.count(~are_cut(table)) >= table.pairs(MARK)[self._units.first, MARK_COUNT]
         is_piece = ~whole[units] & (np.isin(units, self._tied) | format_1.are_of_format_1(table)[first])
         same = (table.pairs(ID)[first[1:]] == table.pairs(ID)[first[:-1]]).all(axis=1) & (np.diff(units) == 1)
         return np.append(False, same & is_piece[1:] & is_piece[:-1])[: len(units)]
@@ -183,7 +194,7 @@ class Provenance:
             stored = comparison.move_and_thicken(comparison.stored.originals.select(rows[simple]), rows[simple])
             thickening = comparison.thickening[rows[simple]]
             is_stored = (thickening == 1) & (comparison.placement is UNMOVED) & ~comparison.regrouped[rows[simple]]
-            collected.add_table(stored, units[simple], self.units.first[units[simple]], is_stored)
+            collected.add_table(stored, units[simple], self._units.first[units[simple]], is_stored)
         for unit, row in zip(units[~simple].tolist(), rows[~simple].tolist(), strict=True):
             result = self.strokes_of(np.array([unit]))
             stored_one = comparison.stored.select(np.array([row]))
@@ -215,7 +226,7 @@ class Provenance:
         tables, lines, ranks = zip(*parts, strict=True)
         line_of = np.concatenate(lines)
         units = self._tied[line_of]
-        marks = self.units.first[units] + np.concatenate(ranks)
+        marks = self._units.first[units] + np.concatenate(ranks)
         stored = comparison.stored.originals
         strokes = with_edited_paint(AttributeTable.join(tables), self._labelled, marks, stored, line_of)
         collected.add_members(strokes, units, marks)

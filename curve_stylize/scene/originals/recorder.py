@@ -16,6 +16,7 @@ from ...recipe import Recipe
 from ...strokes import PAINT, Strokes
 from ...style.readings.registry import reading_of
 from ..data.attribute_table import AttributeTable
+from ..data.colourings import read_colours
 from ..data.conversion import Space, to_table
 from ..data.drawings import Drawing
 from ..data.fills import bridge_holes
@@ -26,6 +27,7 @@ from .archive import Archive, Look, as_stored
 from .merged import number_paints, store_merged
 from .patches import apply_patches
 from .recovered import Originals
+from .shading import Shaded
 from .snapshots import Snapshot, as_poly_strokes
 from .surroundings import ALONE, Surroundings
 from .tracking import GAINS, SHIFTS, fractions_of, places_on, track
@@ -69,7 +71,8 @@ def redraw_originals(
     lines = archive_lines(snapshot, look, archive)
     strokes = _for_stages(strokes, lines)
     surfaces = Surfaces(recipe, archive.transaction)
-    redrawn = bridge_holes(surfaces.lay_down(surroundings.redraw(surfaces.mark(strokes), recipe, shot)))
+    strokes = surfaces.mark(strokes)
+    redrawn = bridge_holes(surfaces.lay_down(surroundings.redraw(strokes, recipe, shot)))
 
     table = with_along(to_table(redrawn, drawing.space, lines), redrawn, lines, recipe)
     styling = {PATTERN: redrawn.pattern[Runs.of(np.bincount(redrawn.source)).first]}
@@ -78,7 +81,13 @@ def redraw_originals(
         styling[PHASE] = np.column_stack([shot.warp.way, shot.warp.shift]).astype(np.float32)
     table = table.with_curves(**{name: values[redrawn.source] for name, values in styling.items()})
     table, source = apply_patches(flag_unfilled(table, redrawn, strokes), redrawn.source, originals.patches)
-    return ask_for_material(track(hide_fills(table), source, lines), look.recipe), originals.unit[source]
+    table = track(hide_fills(table), source, lines)
+    is_shaded = recipe.fill != "solid" and not surroundings.is_for_accents
+    if is_shaded and (shaded := Shaded.draw(redrawn, read_colours(drawing.obj, lines), recipe, surroundings.beside)):
+        marks = without_places(bridge_holes(surfaces.lay_inside(shaded.marks, strokes)))
+        mark_table = to_table(marks, drawing.space, lines.with_curves(**styling))
+        table, source = shaded.put_under(table, source, mark_table, marks.source, lines)
+    return ask_for_material(table, look.recipe), originals.unit[source]
 
 
 def archive_lines(snapshot: Snapshot, look: Look, archive: Archive) -> AttributeTable:
@@ -104,6 +113,11 @@ def _for_stages(strokes: Strokes, lines: AttributeTable) -> Strokes:
 def with_places(strokes: Strokes, lines: AttributeTable) -> Strokes:
     """`strokes` are the `lines` in the world. Whatever the stages make of them can then go to `with_along`."""
     return strokes.with_values(**{_PLACE: encode_fractions(lines.arc)})
+
+
+def without_places(marks: Strokes) -> Strokes:
+    """For shading, which has no place on a line."""
+    return marks.with_values(**{_PLACE: None})
 
 
 def with_along(table: AttributeTable, redrawn: Strokes, lines: AttributeTable, recipe: Recipe) -> AttributeTable:

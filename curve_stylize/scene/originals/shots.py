@@ -31,7 +31,7 @@ class Shots:
             return None
         shot, since = self._shots.get(look, (None, None))
         fresh = KeyTracker(sized_recipe(look, drawing.space))
-        if fresh.can_hold_still and any(self._resume(fresh, key, look) for key in self._neighbours(drawing, since)):
+        if fresh.follows_strokes and any(self._resume(fresh, key, look) for key in self._neighbours(drawing, since)):
             shot = fresh
         self._shots[look] = shot or fresh, drawing.frame
         return shot or fresh

@@ -46,7 +46,7 @@ def _has_several_paints(cel: Cel) -> bool:
 def _read_lines(cel: Cel) -> tuple[Strokes, Ints] | None:
     """Return, as drawn, its lines that show or are results, each with its unit as its source; and their paints."""
     provenance = cel.provenance
-    has_hidden_material = paints(cel.drawing.obj, provenance.table).hidden[provenance.units.first]
+    has_hidden_material = paints(cel.drawing.obj, provenance.table).hidden[provenance.leading]
     is_hidden_now = has_hidden_material | is_hidden(cel.drawing.layer)
     if not len(units := np.flatnonzero((~is_hidden_now | provenance.is_result) & provenance.finite)):
         return None

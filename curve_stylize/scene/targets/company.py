@@ -64,6 +64,11 @@ class Company:
         """The lines of the other objects that reach into the `box`."""
         return self._lines_of(self._find_near([obj], box), frame, box)
 
+    def shown_beside(self, objects: Sequence[Object], strokes: Strokes) -> Strokes | None:
+        """The lines of the objects other than these, where they reach in among their `strokes`."""
+        box = Box.around(strokes.positions)
+        return self._lines_of(self._find_near(objects, box), context().scene.frame_current, box)
+
     def _lines_of(self, objects: list[Object], frame: int, box: Box) -> Strokes | None:
         lines = gather(self._shows[obj](frame) for obj in objects)
         return lines and lines.select(Box.of_each(lines.positions, lines.runs).meets(box))

@@ -6,7 +6,7 @@ from dataclasses import astuple, dataclass, replace
 import numpy as np
 from bpy.types import Object
 
-from ...arrays import Bools, Floats, Ints
+from ...arrays import Array, Bools, Floats, Ints
 from ...drawing.overdrawn.merging import merge_overdrawn
 from ...geometry.planes import drawing_normal
 from ...geometry.runs import Runs
@@ -14,15 +14,18 @@ from ...geometry.vectors import are_finite
 from ...preparation import make_usable
 from ...recipe import Recipe
 from ...scale import Scale
-from ...strokes import FILLED, NORMAL, PAINT, Strokes
+from ...strokes import COLOURING, FILL_GROUP, FILLED, NORMAL, PAINT, Strokes
 from ..data.attribute_table import AttributeTable
+from ..data.colourings import read_curve_colours
 from ..data.conversion import WORLD, Space, to_table
 from ..data.fills import bridge_holes
 from ..data.modifiers import ShownCurves
 from ..data.records import read_record
+from ..data.shading import are_shading
 from ..data.surfaces import Surfaces
 from ..originals.archive import Archive, Look
-from ..originals.recorder import archive_lines, with_along, with_places
+from ..originals.recorder import archive_lines, with_along, with_places, without_places
+from ..originals.shading import Shaded
 from ..originals.snapshots import Snapshot
 from ..originals.tracking import track
 from ..originals.unfilled import flag_unfilled
@@ -125,17 +128,38 @@ def plan_curves(
     local = _in_own_spaces(redrawn, owner[redrawn.source], members)
     results = with_along(lines.table_of(local, WORLD, like), redrawn, plain, recipe)
     results = track(flag_unfilled(results, redrawn, lines.strokes), redrawn.source, plain)
-    rows = _rows_by_owner(owner[redrawn.source], len(members))
+    source, is_filled = redrawn.source, redrawn.stroke_data[FILLED]
+    if recipe.fill != "solid":
+        colours = {name: values[bundles.leader] for name, values in _read_fills(members).items()}
+        if shaded := Shaded.draw(redrawn, colours, recipe, company.shown_beside(objects, drawn)):
+            marks = surfaces.lay_inside(shaded.marks, drawn)
+            marks = marks.select(marks.stroke_data[FILL_GROUP] == 0) if as_curve else bridge_holes(marks)
+            local = _in_own_spaces(without_places(marks), owner[marks.source], members)
+            results, source = shaded.put_under(results, source, lines.table_of(local, WORLD, like), marks.source, plain)
+            is_filled = ~are_shading(results)
+            is_filled[is_filled] = redrawn.stroke_data[FILLED]
+    rows = _rows_by_owner(owner[source], len(members))
     stored = list(astuple(shared)) if shared else None
     return [
         CurvePlan(
             results.select(own),
-            redrawn.stroke_data[FILLED][own],
+            is_filled[own],
             stored and [*stored, member.space.scale],
             (recipe.size or 0.0) / member.space.scale,
         )
         for member, own in zip(members, rows, strict=True)
     ]
+
+
+def _read_fills(members: Sequence[Member]) -> dict[str, Array]:
+    """Return the COLOURING, FILL_GROUP and FILLED of all their lines."""
+    parts = []
+    for member in members:
+        strokes = member.lines.strokes
+        colours = read_curve_colours(list(member.shown.materials), _slots_of(member.shown), strokes.flags(FILLED))
+        parts.append(strokes.with_stroke_data(**colours))
+    joined = Strokes.join_drawings(parts)
+    return {name: joined.stroke_data[name] for name in (COLOURING, FILL_GROUP, FILLED)}
 
 
 def _slots_of(shown: ShownCurves) -> Ints:

@@ -61,7 +61,7 @@ def enlist_fills(picture: Picture, leaders: Iterable[Cel], scale: Scale, transac
 def _are_fills(cel: Cel) -> Bools:
     """Return (units,): those that show only a fill. Strokes of an open sketch are left out, being meant as drawn."""
     provenance = cel.provenance
-    return cel.are_only_fills(provenance.table)[provenance.units.first] & provenance.finite & ~_are_sketched(cel)
+    return cel.are_only_fills(provenance.table)[provenance.leading] & provenance.finite & ~_are_sketched(cel)
 
 
 def _are_sketched(cel: Cel) -> Bools:

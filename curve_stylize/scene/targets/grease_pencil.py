@@ -57,6 +57,7 @@ class Restyler:
         if not members:
             return
 
+        cel.keeps_edits = not self.request.scope.force
         cel.is_taken |= np.logical_or.reduce(list(members.values()))
         originals = provenance.originals(np.flatnonzero(cel.is_taken), discard_edits=self.request.scope.force)
         originals = with_patterns(originals, drawing.first_pattern)
@@ -75,7 +76,7 @@ class Restyler:
     ) -> dict[tuple[Recipe, Look | None], Bools]:
         """The units that get each new recipe. It comes with a look if they keep their measure of the drawing."""
         named = self.named or self.obj
-        slots = provenance.table.curve("material_index")[provenance.units.first]
+        slots = provenance.table.curve("material_index")[provenance.leading]
         kinds = np.column_stack([slots, provenance.look, provenance.is_styled])
         members: dict[tuple[Recipe, Look | None], Bools] = {}
         for kind in np.unique(kinds[wanted], axis=0):

@@ -36,7 +36,7 @@ def read_outlines(drawing: Drawing, provenance: Provenance, units: Ints, archive
     if not is_reshaped.any() or ALONG not in provenance.table.points:
         return Outlines.plain(drawn)
 
-    shown = drawing.strokes(provenance.table.select(provenance.units.first[unit[is_reshaped]]))
+    shown = drawing.strokes(provenance.table.select(provenance.leading[unit[is_reshaped]]))
     reshaped = drawn.select(is_reshaped).with_stroke_data(**{STAYS: np.zeros(len(shown), bool)})
     place = _find_places(shown, reshaped, lines.select(is_reshaped), drawing)
     for number in np.unique(provenance.look[reshaped.source]).tolist():

@@ -20,7 +20,7 @@ from ...calligraphy.trajectory import SPREAD, STEPS, Gaussians, mean_spacing
 from ...geometry.planes import FRONT, axes_facing, drawing_normal
 from ...geometry.runs import Runs
 from ...geometry.vectors import are_finite, norm
-from ...pipeline import run_stages
+from ...pipeline import run_stages, shade
 from ...randomness import hash_integers
 from ...recipe import Recipe
 from ...scale import relative_size
@@ -128,7 +128,7 @@ def _make_gaussians(rig: Object, strokes: list[list[Object]], records: Array) ->
 def _solve(rig: Object, gaussians: Gaussians, recipe: Recipe) -> Strokes:
     size = motif_size(rig, recipe)
     strokes = run_stages(draw_passes(gaussians, recipe, recipe.seed, STEPS), recipe, size, are_trajectories=True)
-    return strokes.with_values(**{NIB_TURN: None})
+    return shade(strokes.with_values(**{NIB_TURN: None}), recipe.changed(size=size))
 
 
 def rig_strokes(rig: Object, recipe: Recipe) -> Strokes:

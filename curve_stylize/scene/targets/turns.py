@@ -10,6 +10,7 @@ from ..data.drawings import Drawing
 from ..data.materials import paints
 from ..data.neighbours import gather
 from ..originals.recorder import redraw_originals
+from ..originals.shading_edits import carry_shading_edits
 from ..originals.shots import Shots
 from ..originals.surroundings import ALONE, Surroundings
 from ..transaction import Steps, Transaction
@@ -80,7 +81,7 @@ def _redraw(
     cel: Cel, batch: Batch, picture: Picture, shots: Shots | None, company: Company, transaction: Transaction
 ) -> None:
     is_whole = batch.look.recipe.whole_drawing
-    surroundings = _look_around(cel, batch, picture, company) if is_whole else ALONE
+    surroundings = _look_around(cel, batch, picture, company) if is_whole else _look_under(cel, batch, picture)
     if cel.is_of_accents(batch):
         shots = None  # they hold still with their lines
         if batch.look.recipe == FOLLOWING and not batch.is_asked_for:
@@ -96,11 +97,18 @@ def _redraw(
                 return
     shot = shots.shot_for(cel.drawing, batch.look) if shots else None
     table, units = redraw_originals(cel.drawing, batch.originals, batch.look, picture.archive, shot, surroundings)
+    if cel.keeps_edits:
+        table, units = carry_shading_edits(cel.provenance, table, units)
     cel.add(table, units)
     unit = batch.originals.unit
     is_changed = cel.find_changed(table, units)[unit] if is_whole else np.ones(len(unit), bool)
     transaction.done["stroke"] += int(is_changed.sum())
     transaction.unchanged += int((~is_changed).sum())
+
+
+def _look_under(cel: Cel, batch: Batch, picture: Picture) -> Surroundings:
+    """Strokes that are redrawn alone make no room, but their shading must still hide what their fills did."""
+    return ALONE if batch.look.recipe.fill == "solid" else Surroundings(picture.shown_at(cel.drawing.frame))
 
 
 def _look_around(cel: Cel, batch: Batch, picture: Picture, company: Company) -> Surroundings:

@@ -11,10 +11,11 @@ from ...formats.svg.smil import PEN_TIMES
 from ...formats.svg.stacks import ERASES, FILL_COLOUR, LINE_COLOUR, take_stretches
 from ...geometry.runs import Runs
 from ...geometry.vectors import TINY
-from ...strokes import GROWTH, OPACITY, Strokes
+from ...strokes import GROWTH, OPACITY, SHADES, Strokes
 from ..data.attribute_table import AttributeTable
 from ..data.colourings import find_fill_leaders, tint
 from ..data.conversion import to_strokes
+from ..data.shading import are_shading
 from ..schema import LEARNED_GROWTH, TIME, TIME_END
 from .svg_scene import Look, ShownLayer
 
@@ -79,6 +80,7 @@ def _read_strokes(layer: ShownLayer, looks: list[Look], slots: Ints) -> Strokes:
         PEN_TIMES: _read_pen_times(table),
         LINE_COLOUR: runs.mean(colour).astype(np.float32),  # rounded, so that equal colours have equal means
         FILL_COLOUR: fill_colour,
+        SHADES: are_shading(table),
     }
     if LEARNED_GROWTH in table.curves:  # so that a strand keeps its even pace, and its motifs don't overtake it
         stroke_data[GROWTH] = table.curves[LEARNED_GROWTH]

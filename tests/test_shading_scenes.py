@@ -1,0 +1,186 @@
+"""Shading in Blender: writing it, working on it, and getting the fill back."""
+
+import numpy as np
+import pytest
+from scenes import add_drawing, add_material, contents, draw, erase, first, get, pick, put, sculpt, strokes, weights
+from shapes import circle
+
+SIZE = 0.3
+RED = (0.8, 0.1, 0.05, 1.0)
+
+
+def fill(bpy, obj, drawing, groups, lined=True):
+    """Fill every stroke in red. Before fill ids, there are no groups."""
+    slot = obj.data.materials.find("Red")
+    slot = add_material(bpy, obj, "Red") if slot < 0 else slot
+    style = obj.data.materials[slot].grease_pencil
+    style.fill_color = RED
+    put(drawing, "material_index", "INT", "CURVE", [slot] * len(groups))
+    if bpy.app.version >= (5, 1):
+        put(drawing, "fill_id", "INT", "CURVE", groups)
+        put(drawing, "hide_stroke", "BOOLEAN", "CURVE", [not lined] * len(groups))
+    else:
+        style.show_fill, style.show_stroke = True, lined
+
+
+def disc(bpy, lined=True, lines=None):
+    lines = lines or [circle(1)]
+    obj = add_drawing(bpy, lines)
+    put(first(obj), "cyclic", "BOOLEAN", "CURVE", [True] * len(lines))
+    fill(bpy, obj, first(obj), list(range(1, len(lines) + 1)), lined)
+    return obj
+
+
+def are_marks(drawing):
+    return get(drawing, "cs_shading") > 0
+
+
+def on_marks(drawing):
+    return np.repeat(are_marks(drawing), [len(line) for line in strokes(drawing)])
+
+
+def shading(drawing):
+    """The points of the marks that show."""
+    return get(drawing, "position")[on_marks(drawing) & (get(drawing, "radius") > 0)]
+
+
+def mark_colours(obj):
+    slots = get(first(obj), "material_index")[are_marks(first(obj))].astype(int)
+    return {tuple(np.round(obj.data.materials[slot].grease_pencil.color, 3)) for slot in slots}
+
+
+def state(bpy, obj):
+    return contents(first(obj)), obj.data.materials.keys(), bpy.data.materials.keys()
+
+
+@pytest.mark.parametrize("lined", [True, False])
+def test_a_fill_becomes_marks_in_its_colour_and_comes_back_exactly(bpy, ops, lined):
+    obj = disc(bpy, lined)
+    before = state(bpy, obj)
+    ops.stylize(preset="fill-hatch", size=SIZE)
+    hatched = contents(first(obj))
+    assert are_marks(first(obj)).sum() > 10
+    assert mark_colours(obj) == {RED}
+    assert get(first(obj), "fill_opacity")[-1] == 0
+    ops.stylize(preset="fill-stipple", size=SIZE)
+    ops.stylize(preset="curls", size=SIZE)
+    assert get(first(obj), "fill_opacity").max() == 1
+    ops.stylize(preset="fill-hatch", size=SIZE)
+    assert contents(first(obj))["position"] == hatched["position"]
+    ops.revert()
+    assert state(bpy, obj) == before
+
+
+def test_edits_to_shading_outlive_another_look_and_leave_the_outline_alone(bpy, ops):
+    obj = disc(bpy)
+    before = state(bpy, obj)
+    ops.stylize(preset="fill-hatch", size=SIZE)
+    erase(bpy, obj, lambda points: np.linalg.norm(points, axis=1) < 0.5)
+    is_pushed = on_marks(first(obj)) & (get(first(obj), "position")[:, 0] > 0.6)
+    sculpt(first(obj), lambda points: points + np.outer(is_pushed, [0, 0.2, 0]))
+    edited = shading(first(obj))
+    ops.update()
+    assert np.allclose(shading(first(obj)), edited, atol=1e-5)
+    ops.stylize(preset="fill-stipple", size=SIZE)
+    x, y, z = shading(first(obj)).T
+    assert 0.4 < np.hypot(x, z).min() < 0.6
+    assert np.allclose(y[x > 0.75], 0.2) and np.allclose(y[x < 0.45], 0)
+    ops.stylize(preset="fill-stipple", size=SIZE, force=True)
+    assert np.linalg.norm(shading(first(obj)), axis=1).min() < 0.1
+    ops.revert()
+    assert state(bpy, obj) == before
+
+
+def test_a_material_given_to_shading_stays(bpy, ops):
+    obj = disc(bpy)
+    ops.stylize(preset="fill-hatch", size=SIZE)
+    slot = add_material(bpy, obj, "Blue")
+    obj.data.materials[slot].grease_pencil.color = (0, 0, 1, 1)
+    slots = np.where(are_marks(first(obj)), slot, get(first(obj), "material_index"))
+    put(first(obj), "material_index", "INT", "CURVE", slots.astype(int))
+    ops.stylize(preset="fill-scribble", size=SIZE)
+    assert mark_colours(obj) == {(0, 0, 1, 1)}
+    ops.revert()
+    assert obj.data.materials[first(obj).strokes[0].material_index].name == "Red"
+
+
+def test_a_bare_fill_is_found_and_moved_by_its_shading(bpy, ops):
+    obj = disc(bpy, lined=False)
+    drawn = strokes(first(obj))[0]
+    ops.stylize(preset="fill-hatch", size=SIZE)
+    sculpt(first(obj), lambda points: points + np.outer(on_marks(first(obj)), [3, 0, 0]))
+    pick(bpy, obj, 2)
+    ops.revert()
+    (found,) = strokes(first(obj))
+    assert np.allclose(found, drawn + np.array([3, 0, 0]), atol=1e-4)
+
+
+def test_shading_without_its_outline_is_kept(bpy, ops):
+    obj = disc(bpy)
+    ops.stylize(preset="fill-hatch", size=SIZE)
+    marks = shading(first(obj))
+    erase(bpy, obj, lambda points: ~on_marks(first(obj)))
+    draw(first(obj), [circle(0.3, (4, 0))])
+    pick(bpy, obj, len(strokes(first(obj))) - 1)
+    ops.stylize(preset="curls", size=SIZE)
+    bpy.ops.object.mode_set(mode="OBJECT")
+    ops.revert()
+    assert np.array_equal(shading(first(obj)), marks)
+
+
+def test_shading_follows_the_weights_of_its_outline(bpy, ops):
+    obj = disc(bpy)
+    group = obj.vertex_groups.new(name="Arm")
+    bpy.ops.object.mode_set(mode="EDIT")
+    put(first(obj), ".selection", "BOOLEAN", "POINT", get(first(obj), "position")[:, 0] > 0)
+    bpy.ops.object.vertex_group_assign()
+    bpy.ops.object.mode_set(mode="OBJECT")
+    ops.stylize(preset="fill-hatch", size=SIZE)
+    is_mark = on_marks(first(obj))
+    x = get(first(obj), "position")[is_mark, 0]
+    weight = weights(bpy, obj, group.name)[is_mark]
+    assert weight[x > 0.7].min() > 0.8 and weight[x < -0.7].max() < 0.2
+    assert np.allclose(weight[np.abs(x) < 0.01], 0.5, atol=0.15)
+
+
+def test_a_bare_fill_hides_the_shading_of_the_shape_that_it_lies_in(bpy, ops):
+    obj = disc(bpy)
+    top = obj.data.layers.new("Top").frames.new(1).drawing
+    draw(top, [circle(0.4)])
+    fill(bpy, obj, top, [1])
+    ops.stylize(preset="fill-hatch", size=SIZE)
+    assert obj.data.materials[top.strokes[0].material_index].grease_pencil.use_fill_holdout
+
+
+def test_shading_holds_still_over_shuffled_keys(bpy, ops):
+    lines = [circle(1), circle(0.7, (3, 0))]
+    obj = disc(bpy, lines=lines)
+    later = obj.data.layers[0].frames.new(2).drawing
+    draw(later, [line + np.array([0.1, 0]) for line in lines[::-1]])
+    put(later, "cyclic", "BOOLEAN", "CURVE", [True, True])
+    fill(bpy, obj, later, [1, 2])
+    ops.stylize(preset="fill-stipple", size=SIZE)
+    before, after = shading(first(obj)), shading(obj.data.layers[0].frames[1].drawing) - [0.1, 0, 0]
+    assert np.allclose(np.sort(before, axis=0), np.sort(after, axis=0), atol=1e-3)
+
+
+def test_shading_is_drawn_on_after_the_lines(bpy, ops):
+    obj = disc(bpy, lines=[circle(1, (3 * place, 0)) for place in range(6)])
+    ops.stylize(preset="fill-cross-hatch", size=SIZE)
+    ops.animate()
+    time = get(first(obj), "cs_time")
+    is_mark = on_marks(first(obj))
+    assert 0.3 < time[~is_mark].max() <= time[is_mark].min()
+
+
+def test_a_filled_curve_is_shaded_round_its_hole(bpy, ops):
+    bpy.ops.object.text_add(radius=4)
+    bpy.context.object.data.body = "O"
+    ops.stylize(preset="fill-hatch", size=0.1)
+    result = next(obj for obj in bpy.data.objects if obj.type == "GREASEPENCIL")
+    points = shading(first(result))
+    assert np.linalg.norm(points - (points.min(axis=0) + points.max(axis=0)) / 2, axis=1).min() > 0.7
+    assert not get(first(result), "fill_opacity")[~are_marks(first(result))].any()
+    hatched = contents(first(result))
+    ops.update()
+    assert contents(first(result))["position"] == hatched["position"]

@@ -68,7 +68,11 @@ def shade(results: Strokes, recipe: Recipe, beside: Strokes | None = None) -> St
     if shapes is None:
         return results
     shader = Shader(shapes, recipe)
-    if marks := shader.draw(results.pattern[shapes.first]):
+    # The least of its rings' numbers, so that it doesn't matter whether a hole comes before its outline on some key.
+    seeds = results.pattern[shapes.first]
+    is_ring = shapes.strokes >= 0
+    np.minimum.at(seeds, shapes.strokes[is_ring], results.pattern[is_ring])
+    if marks := shader.draw(seeds):
         drawn = run_stages(replace(marks, source=np.arange(len(marks))), _recipe_for_marks(recipe), size)
         marks = replace(drawn, source=marks.source[drawn.source])
     return put_in(results, shapes, shader.is_shaded, marks, beside)

@@ -156,15 +156,21 @@ def find_covering(shapes: Shapes, strokes: Strokes, shows: Bools, beside: Stroke
     stacking = np.where(np.arange(len(lines)) < len(strokes), np.arange(len(lines)), -1)
     is_line = np.append(shows, np.ones(len(lines) - len(strokes), bool)) & np.isfinite(lines.arc.length)
     is_line &= (lines.runs.counts > 1) & (stacking < shapes.first.max())
+    is_fill = np.zeros(len(lines), bool)
+    if beside is not None:  # a shape may lie wholly inside one of their fills, and cross no line
+        is_fill[len(strokes) :] = beside.flags(FILLED) & (beside.runs.counts > _FEWEST_CORNERS)
     covers = np.zeros(len(shapes.first), bool)
     if not is_line.any():
         return covers
-    lines, stacking = lines.select(is_line), stacking[is_line]
+    lines, stacking, is_fill = lines.select(is_line), stacking[is_line], is_fill[is_line]
     for facing in np.unique(np.round(shapes.axes[:, 2], 6), axis=0):
         own = np.flatnonzero(norm(shapes.axes[:, 2] - facing) < _SAME_PLANE)
         seen = lines.positions @ axes_facing(facing / (norm(facing) + TINY))[:2].T
-        tree = shapely.STRtree(shapely.linestrings(seen, indices=lines.runs.run_index))
-        shape, line = tree.query(shapes.area[own], predicate="intersects")
+        under = np.asarray(shapely.linestrings(seen, indices=lines.runs.run_index))
+        if is_fill.any():
+            fills, points = lines.runs.select(is_fill)
+            under[is_fill] = shapely.polygons(shapely.linearrings(seen[points], indices=fills.run_index))
+        shape, line = shapely.STRtree(under).query(shapes.area[own], predicate="intersects")
         covers[own[shape[stacking[line] < shapes.first[own[shape]]]]] = True
     return covers
 

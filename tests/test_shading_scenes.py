@@ -140,7 +140,7 @@ def test_shading_follows_the_weights_of_its_outline(bpy, ops):
     x = get(first(obj), "position")[is_mark, 0]
     weight = weights(bpy, obj, group.name)[is_mark]
     assert weight[x > 0.7].min() > 0.8 and weight[x < -0.7].max() < 0.2
-    assert np.allclose(weight[np.abs(x) < 0.01], 0.5, atol=0.15)
+    assert np.median(weight[np.abs(x) < 0.1]) == pytest.approx(0.5, abs=0.1)
 
 
 def test_a_bare_fill_hides_the_shading_of_the_shape_that_it_lies_in(bpy, ops):

@@ -11,6 +11,7 @@ from . import ledger
 from .ledger import SIZE, Expected, dense, points_with, tags_of
 
 PRESETS = ["curls", "zigzag", "stitches", "ink", "brush", "dry-brush", "loose-sketch", "cloud", "clean-up"]
+PRESETS += ["fill-hatch", "fill-scribble"]
 PRESETS += ["berry-vine", "berries"]  # coloured borders, which the session saves
 BLOCKS = "bl_ext.user_default.curve_stylize.curve_stylize.scene.data.blocks"
 NEAR = 1.5 * SIZE  # a motif, and the height of a curl

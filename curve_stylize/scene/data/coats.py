@@ -39,7 +39,7 @@ from .materials import are_bristled, plain_slots, swap_twins, with_materials
 from .objects import kind_of
 from .palettes import NO_MATERIAL, Palette
 from .replacements import are_replaced, note_replaced
-from .shading import clear_shaded_fills, gather_shading, restore_shaded_fills
+from .shading import clear_shaded_fills, follow_moved_shading, gather_shading, restore_shaded_fills
 
 _SLOT = "material_index"
 _COLOUR = "vertex_color"
@@ -79,7 +79,7 @@ def _is_default(name: str, values: Array) -> bool:
 
 def take_off_coats(obj: Object, table: AttributeTable) -> AttributeTable:
     """For a table as a drawing holds it. What the artist has painted on a coat goes through to what is under it."""
-    table = restore_shaded_fills(gather_shading(table))
+    table = restore_shaded_fills(follow_moved_shading(obj, gather_shading(table)))
     if MATERIAL_TOKENS not in table.curves:
         return table
     if kind_of(obj) not in (RIG, TEXT):  # marks with no original, such as a rig's, are now the artist's own strokes

@@ -4,10 +4,13 @@ As with a coat, a table that `Drawing.read` gives has the fill as it was, so edi
 """
 
 import numpy as np
+from bpy.types import Object
 
 from ...arrays import Bools, Ints
-from ..schema import ID, ID_BLOCK, LOOK, MARK, SHADED_FILL, SHADING, SHAPE
+from ...geometry.placement import UNMOVED, find_exact_placement
+from ..schema import ID, ID_BLOCK, LOOK, MARK, SHADED_FILL, SHADING, SHAPE, WRITTEN_AT
 from .attribute_table import AttributeTable
+from .materials import paints
 
 _OPACITY = "fill_opacity"
 _NO_OUTLINE = -1
@@ -54,6 +57,32 @@ def gather_shading(table: AttributeTable) -> AttributeTable:
             values[is_loose] = 0
         table = table.with_curves(**ties)
     return table.select(np.lexsort((~is_mark, np.where(is_loose, np.arange(len(table)), outline))))
+
+
+def follow_moved_shading(obj: Object, table: AttributeTable) -> AttributeTable:
+    """A fill with no line shows only as its shading. If that was moved as a whole, the unseen outline goes after it.
+
+    The table's shading has been gathered.
+    """
+    if not (SHADED_FILL in table.curves and WRITTEN_AT in table.points):
+        return table
+    runs = table.runs
+    position, written = table.points["position"].copy(), table.points[WRITTEN_AT]
+    is_moved = runs.max((position != written).any(axis=1))
+    is_mark = are_attached(table)
+    is_left = (table.curves[SHADED_FILL] > 0) & ~is_moved & paints(obj, table).are_only_fills(table)
+    outline = np.flatnonzero(~is_mark)[np.cumsum(~is_mark) - ~is_mark]
+    is_ink = is_mark & (runs.max(table.point("radius")) > 0)
+    fill_id = table.curve("fill_id")
+    for row in np.setdiff1d(outline[is_ink & is_left[outline]], outline[is_ink & ~is_moved]):
+        marks = runs.repeat(is_ink & (outline == row))
+        before, now = written[marks].astype(float), position[marks].astype(float)
+        placement = find_exact_placement(before, now, UNMOVED) if np.isfinite(now).all() else None
+        if placement:
+            is_hole = is_left & (fill_id == fill_id[row]) & (fill_id != 0)
+            unseen = runs.repeat(((outline == row) & ~is_moved) | is_hole)
+            position[unseen] = placement.move(written[unseen])
+    return table.with_points(position=position)
 
 
 def _find_outlines(table: AttributeTable, is_mark: Bools) -> Ints:

@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from .colouring import Colouring
 from .drawing.dots import keep_sparse_dots, respace_dots
 from .drawing.fills.accents import NO_GUIDE, find_accents, lay_along_lines
 from .drawing.fills.fitting import finish_fills, prepare_fills, redraw_on_outlines
@@ -61,8 +62,11 @@ def apply(strokes: Strokes, recipe: Recipe, beside: Strokes | None = None) -> St
     return shade(replace(result, source=bundles.leader[result.source]), recipe, beside)
 
 
-def shade(results: Strokes, recipe: Recipe, beside: Strokes | None = None) -> Strokes:
-    """Redraw the insides of finished results, which have their sources' stroke data. The recipe has a size."""
+def shade(results: Strokes, recipe: Recipe, beside: Strokes | None = None, paper: Colouring | None = None) -> Strokes:
+    """Redraw the insides of finished results, which have their sources' stroke data. The recipe has a size.
+
+    Given `paper`, every opaque shape gets a fill of that under its marks, in place of a holdout.
+    """
     size = recipe.size or 1.0
     shapes = find_shapes(results, beside, size) if recipe.fill != "solid" else None
     if shapes is None:
@@ -75,7 +79,7 @@ def shade(results: Strokes, recipe: Recipe, beside: Strokes | None = None) -> St
     if marks := shader.draw(seeds):
         drawn = run_stages(replace(marks, source=np.arange(len(marks))), _recipe_for_marks(recipe), size)
         marks = replace(drawn, source=marks.source[drawn.source])
-    return put_in(results, shapes, shader.is_shaded, marks, beside)
+    return put_in(results, shapes, shader.is_shaded, marks, beside, paper)
 
 
 def _recipe_for_marks(recipe: Recipe) -> Recipe:

@@ -13,15 +13,20 @@ _PAPER = Colouring(line=None, fill=(0.0, 0.0, 0.0, 1.0), name="Under Shading", f
 
 
 def put_in(
-    strokes: Strokes, shapes: Shapes, is_shaded: Bools, marks: Strokes | None, beside: Strokes | None
+    strokes: Strokes,
+    shapes: Shapes,
+    is_shaded: Bools,
+    marks: Strokes | None,
+    beside: Strokes | None,
+    paper: Colouring | None,
 ) -> Strokes:
     """Each mark's source is its shape. `is_shaded` is (shapes,)."""
     was_filled = np.append(is_shaded, False)[shapes.strokes] & strokes.flags(FILLED)
     is_bare = was_filled & (strokes.flags(UNLINED) | (strokes.runs.max(strokes.radius) == 0))
-    hides = is_shaded & shapes.is_opaque & find_covering(shapes, strokes, ~is_bare, beside)
+    hides = is_shaded & shapes.is_opaque & (paper is not None or find_covering(shapes, strokes, ~is_bare, beside))
     under = np.flatnonzero(was_filled & hides[shapes.strokes])
 
-    parts = [(_make_backing(strokes.select(under), shapes.strokes[under]), shapes.strokes[under])]
+    parts = [(_make_backing(strokes.select(under), shapes.strokes[under], paper or _PAPER), shapes.strokes[under])]
     if marks:
         parts.append((_paint_marks(marks, shapes), marks.source))
     added = [_adopt(part, strokes, shapes.first[shape]) for part, shape in parts if len(part)]
@@ -29,10 +34,10 @@ def put_in(
     return Strokes.join([*added, _unfill(strokes, was_filled)]).select(np.argsort(place, kind="stable"))
 
 
-def _make_backing(outlines: Strokes, shape: Ints) -> Strokes:
-    """Holdouts, so that what a solid fill hid stays hidden."""
+def _make_backing(outlines: Strokes, shape: Ints, colouring: Colouring) -> Strokes:
+    """Holdouts or paper, so that what a solid fill hid stays hidden."""
     everywhere = np.ones(len(outlines), bool)
-    paint = {COLOURING: as_column([_PAPER] * len(outlines)), FILL_GROUP: 1 + shape, UNLINED: everywhere}
+    paint = {COLOURING: as_column([colouring] * len(outlines)), FILL_GROUP: 1 + shape, UNLINED: everywhere}
     return replace(outlines, radius=0 * outlines.radius, closed=everywhere, point_data={}, stroke_data=paint)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...arrays import Bools, Floats, Ints
 from ...geometry.runs import Runs
-from ...strokes import OPACITY, Strokes
+from ...strokes import OPACITY, SHADES, Strokes
 from .document import SHAPE
 from .stacks import (
     ERASES,
@@ -30,13 +30,25 @@ _ARC_SEGMENTS = 6  # to a quarter circle, which strays under 1% of a line's radi
 _HAIR = 1e-9  # of a line's length: a shorter gap or piece is rounding
 
 
-def cut_stack(stack: Stack, size: tuple[float, float] | None) -> Stack:
+def cut_stacks(stacks: list[Stack], size: tuple[float, float] | None) -> list[Stack]:
+    """`cut_stack` for each, from back to front. What lies under shading hides the stacks behind it too."""
+    cut = []
+    in_front: list[Holdout] = []
+    for stack in reversed(stacks):
+        cut.append(cut_stack(stack, size, in_front))
+        for strokes in (sheet.strokes for sheet in stack if sheet.opacity and sheet.is_plain):
+            backing = strokes.select(strokes.flags(SHADES) & strokes.flags(ERASES))
+            in_front += [Holdout(measure_box(fill), _find_ink(fill)) for fill in split_runs(backing, SHAPE)]
+    return cut[::-1]
+
+
+def cut_stack(stack: Stack, size: tuple[float, float] | None, in_front: list[Holdout]) -> Stack:
     """Return the sheets that show, with no masks or holdouts, and only what those left of their strokes.
 
     They are also cut to a page of that `size`, which lies right of and below the origin.
     """
     cut = []
-    holdouts_above: list[Holdout] = []
+    holdouts_above = in_front
     covered = {index: _find_covered(stack[index]) for index in {index for sheet in stack for index, _ in sheet.masks}}
     for sheet in reversed(stack):
         if not sheet.opacity:

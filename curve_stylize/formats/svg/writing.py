@@ -53,7 +53,7 @@ def write_svg_text(
 
 def _make_animator(shapes: Sequence[Shape], strokes: Strokes, playbacks: Sequence[Playback]) -> Animator:
     is_unseen = np.array([shape.paint["stroke"] == "none" for shape in shapes])[strokes.stroke_data[SHAPE]]
-    is_unseen |= strokes.flags(SHADES) & strokes.flags(FILLED)  # a holdout
+    is_unseen |= strokes.flags(SHADES) & strokes.flags(FILLED)  # what lies under shading
     is_unseen &= ~strokes.flags(IS_MARK)  # a border's bare fill has no line to come in with, and so takes its own turn
     return Animator(strokes.with_stroke_data(**{UNSEEN: is_unseen}), playbacks)
 

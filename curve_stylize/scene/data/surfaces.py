@@ -149,6 +149,11 @@ class Surfaces:
         return normalize(values[:, :3]), values[:, 3]
 
 
+def is_on_mesh(strokes: Strokes) -> bool:
+    """Whether any of them is, once they are marked."""
+    return _MESH in strokes.stroke_data
+
+
 def _find_visible_meshes() -> tuple[list[_Mesh], Box]:
     """And the box round each, in the world."""
     meshes = []

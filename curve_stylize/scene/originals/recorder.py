@@ -16,12 +16,13 @@ from ...recipe import Recipe
 from ...strokes import PAINT, Strokes
 from ...style.readings.registry import reading_of
 from ..data.attribute_table import AttributeTable
+from ..data.backdrops import overlaps_others
 from ..data.colourings import read_colours
 from ..data.conversion import Space, to_table
 from ..data.drawings import Drawing
 from ..data.fills import bridge_holes
 from ..data.materials import ask_for_material
-from ..data.surfaces import Surfaces
+from ..data.surfaces import Surfaces, is_on_mesh
 from ..schema import ALONG, ID, ID_BLOCK, LOOK, ORIGIN, PATTERN, PHASE
 from .archive import Archive, Look, as_stored
 from .merged import number_paints, store_merged
@@ -82,8 +83,11 @@ def redraw_originals(
     table = table.with_curves(**{name: values[redrawn.source] for name, values in styling.items()})
     table, source = apply_patches(flag_unfilled(table, redrawn, strokes), redrawn.source, originals.patches)
     table = track(hide_fills(table), source, lines)
-    is_shaded = recipe.fill != "solid" and not surroundings.is_for_accents
-    if is_shaded and (shaded := Shaded.draw(redrawn, read_colours(drawing.obj, lines), recipe, surroundings.beside)):
+    shaded = None
+    if recipe.fill != "solid" and not surroundings.is_for_accents:
+        needs_paper = not is_on_mesh(strokes) and overlaps_others(strokes, [drawing.obj], archive.transaction)
+        shaded = Shaded.draw(redrawn, read_colours(drawing.obj, lines), recipe, surroundings.beside, needs_paper)
+    if shaded:
         marks = without_places(bridge_holes(surfaces.lay_inside(shaded.marks, strokes)))
         mark_table = to_table(marks, drawing.space, lines.with_curves(**styling))
         table, source = shaded.put_under(table, source, mark_table, marks.source, lines)

@@ -16,13 +16,15 @@ from ...recipe import Recipe
 from ...scale import Scale
 from ...strokes import COLOURING, FILL_GROUP, FILLED, NORMAL, PAINT, Strokes
 from ..data.attribute_table import AttributeTable
+from ..data.backdrops import overlaps_others
 from ..data.colourings import read_curve_colours
 from ..data.conversion import WORLD, Space, to_table
 from ..data.fills import bridge_holes
 from ..data.modifiers import ShownCurves
 from ..data.records import read_record
 from ..data.shading import are_shading
-from ..data.surfaces import Surfaces
+from ..data.stand_ins import source_of
+from ..data.surfaces import Surfaces, is_on_mesh
 from ..originals.archive import Archive, Look
 from ..originals.recorder import archive_lines, with_along, with_places, without_places
 from ..originals.shading import Shaded
@@ -131,7 +133,10 @@ def plan_curves(
     source, is_filled = redrawn.source, redrawn.stroke_data[FILLED]
     if recipe.fill != "solid":
         colours = {name: values[bundles.leader] for name, values in _read_fills(members).items()}
-        if shaded := Shaded.draw(redrawn, colours, recipe, company.shown_beside(objects, drawn)):
+        own = [members[0].obj, source_of(members[0].obj)]
+        needs_paper = len(members) > 1 or overlaps_others(drawn, own, transaction)
+        beside = company.shown_beside(objects, drawn)
+        if shaded := Shaded.draw(redrawn, colours, recipe, beside, needs_paper and not is_on_mesh(drawn)):
             marks = surfaces.lay_inside(shaded.marks, drawn)
             marks = marks.select(marks.stroke_data[FILL_GROUP] == 0) if as_curve else bridge_holes(marks)
             local = _in_own_spaces(without_places(marks), owner[marks.source], members)

@@ -10,7 +10,7 @@ import numpy as np
 from ...arrays import Floats
 from ...errors import StylizeError
 from ...formats.svg.compositing import compose_page
-from ...formats.svg.cutouts import cut_stack
+from ...formats.svg.cutouts import cut_stacks
 from ...formats.svg.document import SHAPE, Document
 from ...formats.svg.smil import Playback
 from ...formats.svg.stacks import ERASES, Sheet, Stack
@@ -55,13 +55,16 @@ def export_page(is_plot: bool, animation: DrawOn | None, explicit: Mapping[str, 
     to_viewer = axes[2]
 
     flat_stacks = []
-    owners = []
+    objects = []
     for placed, stack in _sort_objects(stacks, to_viewer):
         if placed.is_ordered_in_3d and not is_plot:
             stack = _order_in_depth(stack, to_viewer, placed, scene)
         stack = [replace(sheet, strokes=_flatten(sheet.strokes, axes, size, placed, scene)) for sheet in stack]
-        flat_stacks.append(cut_stack(stack, size) if is_plot else stack)
-        owners += [placed.original] * sum(sheet.starts_shape.sum() for sheet in flat_stacks[-1])
+        flat_stacks.append(stack)
+        objects.append(placed.original)
+    flat_stacks = cut_stacks(flat_stacks, size) if is_plot else flat_stacks
+    counts = [sum(sheet.starts_shape.sum() for sheet in stack) for stack in flat_stacks]
+    owners = [obj for obj, count in zip(objects, counts, strict=True) for _ in range(count)]
     _require_strokes(flat_stacks)
     timings = read_timings(owners, animation, explicit) if animation else None
     notes = [f"The SVG doesn't show {what}: {', '.join(sorted(names))}" for what, names in sorted(scene.lost.items())]
@@ -84,7 +87,7 @@ def _make_stack(placed: ShownObject, scene: ShownScene, is_plot: bool) -> Stack:
     layers = [layer for layer in placed.layers if layer.opacity or layer.name in masking]
     stack = []
     for layer in layers:
-        strokes = paint_layer(layer, placed.looks, blend_colours=not is_plot)
+        strokes = paint_layer(layer, placed.looks, is_plot)
         strokes = strokes.select(strokes.runs.count(~are_finite(strokes.positions)) == 0)
         masks = tuple((index, layer.masks[mask.name]) for index, mask in enumerate(layers) if mask.name in layer.masks)
         blend_mode = (_BLEND_MODES | _NEAREST_BLEND_MODES)[layer.blend_mode]

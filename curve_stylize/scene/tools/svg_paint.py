@@ -27,10 +27,10 @@ _SOFTEST_POWER = 10  # Blender fades a line by a power of the distance from its 
 _MERGED_DOTS = 1.0  # radii apart; closer dots look like a line, and are written as one
 
 
-def paint_layer(layer: ShownLayer, looks: list[Look], blend_colours: bool) -> Strokes:
+def paint_layer(layer: ShownLayer, looks: list[Look], is_plot: bool) -> Strokes:
     """Return its strokes in the world, in the order of painting, with the data that a `Sheet` needs.
 
-    With `blend_colours`, a line whose colour varies becomes many pieces. Otherwise it takes its mean colour.
+    A line whose colour varies becomes many pieces, or in a plot takes its mean colour.
     """
     table = layer.table
     group = find_fill_leaders(table)
@@ -41,9 +41,10 @@ def paint_layer(layer: ShownLayer, looks: list[Look], blend_colours: bool) -> St
     is_lined = (line_colour[:, 3] > 0) & (strokes.runs.max(strokes.radius) > 0)
     line_erases = np.array([look.line_erases for look in looks])[slots]
     fill_erases = np.array([look.fill_erases for look in looks])[slots]
+    fill_erases |= is_plot & are_shading(table)  # a pen can't draw the paper under shading
     dot_spacing = _find_dot_spacing(strokes, looks, slots)
     is_dotted = dot_spacing > _MERGED_DOTS * strokes.runs.mean(strokes.radius)
-    is_blended = _vary_in_colour(strokes) & ~is_dotted & ~line_erases & blend_colours
+    is_blended = _vary_in_colour(strokes) & ~is_dotted & ~line_erases & (not is_plot)
 
     # A fill and its outlines are one shape if one paint serves them all.
     differs = (line_colour != line_colour[group]).any(axis=1) | (line_erases != fill_erases)

@@ -127,7 +127,7 @@ def stretch_sweep(medium: Medium, lines: Lines) -> tuple[Floats, Floats]:
     A ring takes a whole sweep, so that its dry end runs into the hairs' first touch.
     """
     haste = np.clip((1 - lines.opacity) / medium.fade, 0, 1)
-    start = stamps.LANDING + _DRIEST_START * haste**2
+    start = stamps.LANDING + _DRIEST_START * haste
     spent = (1 - _SWEEP_MARGIN - start) * -np.expm1(-lines.length / np.maximum(_BRUSH_LOAD * lines.width, TINY))
     start, spent = np.where(lines.closed, 0, start), np.where(lines.closed, 1, spent)
     sweep = np.floor(lines.chance * stamps.SWEEPS)

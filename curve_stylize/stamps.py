@@ -113,7 +113,7 @@ def draw_bristles(_pressure: float, coarseness: float) -> Floats:
     for seed in range(50, 50 + 10 * SWEEPS, 10):
         hairs = 0.62 * _make_noise(shape, seed, 0.9, 130) + 0.7 * _make_noise(shape, seed + 1, 3.6, 170)
         skips = (0.2 + 0.3 * spent) * _make_noise(shape, seed + 2, 1.1 * coarseness, 3.5)
-        load = 2.5 - 2.35 * spent**0.7 - 0.7 * off_middle**2 - 4.5 * off_middle**9
+        load = 2.5 - 2.5 * spent**0.7 - 0.7 * off_middle**2 - 4.5 * off_middle**9
         sweeps.append(_step(hairs + skips + load, 0.17) * _fade_edges(off_middle))
     return np.hstack(sweeps)
 
@@ -154,7 +154,7 @@ def draw_brushed_sheet() -> Floats:
 def bend_into_dot(strip: Floats) -> Floats:
     """Return a square picture of one touch: a piece of the strip, with its edge bent into a ring."""
     side = len(strip)
-    y, x = np.mgrid[-1 : 1 : side * 1j, -1 : 1 : side * 1j]  # type: ignore[misc]
+    y, x = np.mgrid[-1 : 1 : side * 1j, -1 : 1 : side * 1j]
     row = (np.copysign(np.hypot(x, y), y).clip(-1, 1) + 1) / 2 * (side - 1)
     dot = strip[row.round().astype(int), side + np.arange(side)]
     return np.asarray(np.maximum(dot, dot.T))  # crossed with itself, so that streaks leave no arcs

@@ -40,7 +40,7 @@ def test_a_medium_has_grain_and_is_thinner_where_the_hand_is_quick_or_light(pres
 
 def test_a_brush_runs_dry():
     cover = picture("dry-brush")
-    assert cover[:, :60].mean() > 0.8 and 0.1 < cover[:, -100:].mean() < 0.7
+    assert cover[:, :60].mean() > 0.8 and 0.1 < cover[:, -100:].mean() < 0.75
 
 
 def test_media_add_no_points_and_leave_nothing_behind(bpy, ops):
@@ -65,6 +65,18 @@ def test_the_artists_own_texture_placement_comes_back(bpy, ops):
     ops.update(seed=1)
     ops.revert()
     assert contents(first(obj)) == before
+
+
+@pytest.mark.parametrize("preset", ["pencil-sketch", "fill-stipple+medium:crayon"])
+def test_light_marks_and_dots_are_not_taken_for_the_artists_paint(bpy, ops, preset):
+    obj = add_drawing(bpy)
+    put(first(obj), "cyclic", "BOOLEAN", "CURVE", [False, True, False])
+    before = inventory(bpy, obj)
+    ops.stylize(preset=preset, size=0.2)
+    assert len(set(get(first(obj), "material_index"))) > 1
+    ops.update(seed=1)
+    ops.revert()
+    assert inventory(bpy, obj) == before
 
 
 def test_a_medium_follows_its_recoloured_material_at_once(bpy, ops):

@@ -66,7 +66,7 @@ class KeyTracker:
         self.can_hold_still = recipe.hand
         if style:
             self.can_hold_still = reading_of(style).needs_holding_still
-        self.follows_strokes = self.can_hold_still or recipe.fill != "solid"
+        self.follows_strokes = self.can_hold_still or recipe.fill != "solid" or recipe.medium != "ink"
         self._is_upright = bool(style and style.is_upright)
         self._keeps_joints = recipe.whole_drawing and not lifts_pen(recipe)
         self._resumed_batch: Ints | None = None

@@ -140,7 +140,7 @@ def _cover_lines(
     counts = np.where(is_lined, (arc.length * scale / step).clip(0, _MOST_SEGMENTS), 0).astype(int) + 2
     nodes = Runs.of(counts)
     line = nodes.run_index
-    distance = nodes.repeat(arc.length / (counts - 1)) * nodes.index_in_run
+    distance = np.asarray(nodes.repeat(arc.length / (counts - 1)) * nodes.index_in_run, float)
     samples = arc.locate(line, distance)
     points = samples.read(points.real) + 1j * samples.read(points.imag)
     radius = samples.read(radius)

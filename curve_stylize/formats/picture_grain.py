@@ -39,7 +39,8 @@ def grain_lines(fragments: Fragments, segments: Segments, strokes: Strokes, scal
     """Return (fragments,) cover. Their shapes are the `segments`, in a picture with `scale` pixels to a unit."""
     if MEDIUM not in strokes.stroke_data:
         return fragments.cover
-    stroke, start, stop, radius, distance = (values[fragments.shape] for values in segments)
+    stroke = segments.stroke[fragments.shape]
+    start, stop, radius, distance = (values[fragments.shape] for values in segments[1:])
     row, column = np.divmod(fragments.pixel, width)
     offset = (column + 0.5 + 1j * (row + 0.5) - start) * np.exp(-1j * np.angle(stop - start))
     along = (distance + offset.real).clip(0, strokes.arc.length[stroke] * scale)

@@ -80,7 +80,7 @@ def _is_default(name: str, values: Array) -> bool:
 
 def take_off_coats(obj: Object, table: AttributeTable) -> AttributeTable:
     """For a table as a drawing holds it. What the artist has painted on a coat goes through to what is under it."""
-    table = restore_shaded_fills(follow_moved_shading(obj, gather_shading(take_off_grain(table))))
+    table = restore_shaded_fills(follow_moved_shading(obj, gather_shading(take_off_grain(obj, table))))
     if MATERIAL_TOKENS not in table.curves:
         return table
     if kind_of(obj) not in (RIG, TEXT):  # marks with no original, such as a rig's, are now the artist's own strokes

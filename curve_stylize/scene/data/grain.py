@@ -1,4 +1,4 @@
-"""Where a medium's strip lies on each stroke, in Blender's `u_scale` and `u_translation`.
+"""Which of a medium's strips each stroke has, and where that lies on it, in Blender's `u_scale` and `u_translation`.
 
 They are set as a drawing is written, and put back as it is read, so nothing else takes them for the artist's paint.
 """
@@ -8,12 +8,14 @@ from dataclasses import replace
 import numpy as np
 from bpy.types import Object
 
-from ...media import MEDIA, Lines, draw_chances, repeat_strip, stretch_sweep
-from ..compat import Blender
-from ..schema import PATTERN, UNDER_GRAIN
+from ...media import FIRM, MEDIA, Lines, choose_touches, draw_chances, repeat_strip, stretch_sweep
+from ..compat import Blender, present
+from ..schema import PATTERN, PLAIN_MATERIAL, UNDER_GRAIN
 from .attribute_table import DEFAULTS, AttributeTable
+from .materials import swap_twins
 from .twins import texture_of
 
+_SLOT = "material_index"
 _COLUMNS = ("u_scale", "u_translation")
 _LAID = 1  # in the last column of UNDER_GRAIN. To this is added a bit for each of _COLUMNS that the table had
 _HAD = (2, 4)
@@ -21,8 +23,8 @@ _HAD = (2, 4)
 
 def lay_grain(obj: Object, table: AttributeTable) -> AttributeTable:
     """For a table with the materials that will show."""
-    table = take_off_grain(table)
-    slots = table.curve("material_index")
+    table = _with_touches(obj, take_off_grain(obj, table))
+    slots = table.curve(_SLOT)
     twins = {
         slot: (own.material, texture)
         for slot, own in enumerate(obj.material_slots)
@@ -48,10 +50,37 @@ def lay_grain(obj: Object, table: AttributeTable) -> AttributeTable:
     return table.with_curves(**dict(zip(_COLUMNS, laid.T, strict=True)), **{UNDER_GRAIN: under})
 
 
-def take_off_grain(table: AttributeTable) -> AttributeTable:
+def _with_touches(obj: Object, table: AttributeTable) -> AttributeTable:
+    """Each stroke in a medium gets the twin for its touch."""
+    slots = table.curve(_SLOT).astype(np.int32)
+    swapped = slots.copy()
+    for slot, texture in enumerate([texture_of(own.material) for own in obj.material_slots]):
+        if texture and texture.medium and not texture.stamp and (slots == slot).any():
+            touches = choose_touches(MEDIA[texture.medium], table.runs, table.point("opacity"))
+            for touch in set(touches[slots == slot].tolist()) - {texture.touch}:
+                twin_slot = swap_twins(obj, np.array([slot]), [replace(texture, touch=touch)])
+                swapped[(slots == slot) & (touches == touch)] = twin_slot
+    return table if np.array_equal(slots, swapped) else table.with_curves(**{_SLOT: swapped})
+
+
+def _without_touches(obj: Object, table: AttributeTable) -> AttributeTable:
+    """Twins that differ only in touch count as the first of them, or one line's marks would seem repainted."""
+    if _SLOT not in table.curves:
+        return table
+    slots = table.curves[_SLOT].copy()
+    first: dict[object, int] = {}
+    for slot, own in enumerate(obj.material_slots):
+        if texture := texture_of(own.material):
+            family = present(own.material)[PLAIN_MATERIAL], replace(texture, touch=FIRM)
+            slots[slots == slot] = first.setdefault(family, slot)
+    return table.with_curves(**{_SLOT: slots})
+
+
+def take_off_grain(obj: Object, table: AttributeTable) -> AttributeTable:
     """With the strokes' own values again, and without the columns that only the grain needed."""
     if UNDER_GRAIN not in table.curves:
         return table
+    table = _without_touches(obj, table)
     under = table.curves[UNDER_GRAIN]
     flags = under[:, 2].astype(int)
     gone = [UNDER_GRAIN]

@@ -8,7 +8,7 @@ import numpy as np
 from bpy.types import Material, Object
 
 from ...arrays import Bools, Ints
-from ...media import FIRM, MEDIA, choose_coarseness, choose_touches
+from ...media import FIRM, MEDIA, choose_coarseness
 from ...recipe import Recipe
 from ...scale import Scale
 from ..compat import HAS_FILL_IDS, GreasePencilData, blend, present
@@ -110,9 +110,7 @@ def ask_for_material(table: AttributeTable, recipe: Recipe, scale: Scale | None 
     elif medium:
         radius, extent = (scale.line_radius * recipe.width, scale.extent) if scale else (0, 0)
         coarseness = choose_coarseness(MEDIA[medium], radius, extent)
-        touches = choose_touches(MEDIA[medium], table.runs, table.point("opacity"))
-        for touch in np.unique(touches).tolist():
-            asked[touches == touch] = Texture(medium, touch, "", sheet_side, coarseness)
+        asked[:] = Texture(medium, FIRM, "", sheet_side, coarseness)
     elif recipe.bristles:
         asked[:] = Texture()
     return table.with_curves(**{_ASKED: asked})

@@ -16,6 +16,7 @@ from .stamp_images import ensure_drawn, ensure_own
 
 _COLOURS = ("color", "fill_color", "mix_color")
 _TOUCH_NAMES = {FIRM: "", LIGHT: " Light", DOT: " Dot"}
+_WHITE = 0.99  # in every channel
 _UNSCALED = 500  # the `pixel_size` at which Blender repeats a line's image once in each unit of `u_scale`
 
 
@@ -67,12 +68,17 @@ def ensure_twin(plain: Material, texture: Texture) -> Material:
     label = "Stamp" if own else MEDIA[texture.medium].label + _TOUCH_NAMES[texture.touch]
     twin.name = f"{plain.name} {label}"
     _set_strip(style, own or _ensure_strip(texture, label))
-    has_fill = HAS_FILL_IDS or style.show_fill
-    if has_fill and texture.medium and style.fill_style == "SOLID" and not style.use_fill_holdout:
+    if texture.medium and _has_flat_fill(style):
         _set_sheet(style, texture)
     if not texture.runs_dry:  # programs recolour a Dry Brush through its twin, which a driver would forbid
         _drive_colours(twin, plain)
     return twin
+
+
+def _has_flat_fill(style: Blender) -> bool:
+    """A holdout or a pure white stands for bare paper, which has no grain and must hide what is behind it."""
+    is_paper = style.use_fill_holdout or min(style.fill_color) >= _WHITE
+    return (HAS_FILL_IDS or style.show_fill) and style.fill_style == "SOLID" and not is_paper
 
 
 def _set_dabs(style: Blender) -> None:

@@ -42,7 +42,7 @@ def digest(tables: Sequence[AttributeTable], columns: Sequence[str] = _SHAPE_DIG
 
 
 def _read_tables(obj: Object, layer: Layer) -> list[AttributeTable]:
-    return [take_off_grain(read_table(key.data)) for key in keys_of(obj, layer)]
+    return [take_off_grain(obj, read_table(key.data)) for key in keys_of(obj, layer)]
 
 
 def _is_reshaped(obj: Object, tables: list[AttributeTable]) -> bool:

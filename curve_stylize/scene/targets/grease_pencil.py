@@ -12,6 +12,7 @@ from ...recipe import Recipe
 from ...scale import Scale
 from ..data.attribute_table import AttributeTable
 from ..data.drawings import Drawing, Scope, drawings_in_scope, frames_of
+from ..data.materials import plain_slots
 from ..data.objects import grease_pencil_of
 from ..effects.upkeep import refresh
 from ..originals import links
@@ -76,7 +77,7 @@ class Restyler:
     ) -> dict[tuple[Recipe, Look | None], Bools]:
         """The units that get each new recipe. It comes with a look if they keep their measure of the drawing."""
         named = self.named or self.obj
-        slots = provenance.table.curve("material_index")[provenance.leading]
+        slots = plain_slots(drawing.obj, provenance.table.curve("material_index")[provenance.leading])
         kinds = np.column_stack([slots, provenance.look, provenance.is_styled])
         members: dict[tuple[Recipe, Look | None], Bools] = {}
         for kind in np.unique(kinds[wanted], axis=0):

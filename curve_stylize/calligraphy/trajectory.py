@@ -13,6 +13,7 @@ from ..randomness import draw_normal, hash_integers
 from ..settings.groups import Hand
 from ..strokes import NORMAL, Strokes
 from .batches import LQTBatch, batch_strokes
+from .fairing import fair
 from .hermite import interval_of
 from .lqt import Ends, LQTSolver
 from .precisions import DEPTH, IN_PLANE, LOOSENESS_PER_DEVIATION, compute_precisions
@@ -23,6 +24,8 @@ STEPS = 32
 """Points in each interval."""
 _INTERVAL_SECONDS = 0.13  # as in brisk handwriting; all take as long, which is the paper's local isochrony
 _FLAT = 1e-4  # of the spacing for a mean, and of the total variance for a covariance; less depth is rounding error
+_ROUND_ORDER = 4  # a hand of a lower order is angular by design
+_TIGHT_TO_ROUND = (0.4, 0.8)  # the hand's looseness, over which it goes from hitting each key-point to sweeping
 
 
 @dataclass(frozen=True)
@@ -35,11 +38,15 @@ class Gaussians:
     """(key-points, 3, 3)"""
     spacing: Floats
     """(strokes,): the unit of length. It is kept, so that dragging one key-point doesn't change the rest"""
+    smoothness: Floats | None = None
+    """(key-points, n), if they were fitted: at even times in the interval that each starts, the length over which the
+    drawn line is smooth. It is 0 at a corner"""
 
     def select(self, which: Array) -> "Gaussians":
         """The strokes picked by a mask or by indices."""
         _, index = self.keypoints.runs.select(which)
-        return Gaussians(self.keypoints.select(which), self.covariances[index], self.spacing[which])
+        smoothness = None if self.smoothness is None else self.smoothness[index]
+        return Gaussians(self.keypoints.select(which), self.covariances[index], self.spacing[which], smoothness)
 
     @cached_property
     def planes(self) -> Planes:
@@ -68,7 +75,8 @@ def solve_trajectories(gaussians: Gaussians, hand: Hand, seed: int, steps: int =
     moving = gaussians.select(is_moving)
     local = _LocalGaussians.of(moving, hand.looseness)
     for batch in batch_strokes(local.has_depth(), moving.keypoints.closed):
-        parts.append(_solve_batch(moving, local, batch, hand, seed, steps))
+        trajectories = _solve_batch(moving, local, batch, hand, seed, steps)
+        parts.append(_fair_as_drawn(trajectories, moving, batch, hand, steps))
         indices.append(np.flatnonzero(is_moving)[batch.strokes])
     return Strokes.join(parts).select(np.argsort(np.concatenate(indices)))
 
@@ -128,6 +136,21 @@ def _solve_batch(
     to_world = planes.axes[:, : batch.dimensions] * gaussians.spacing[batch.strokes, None, None]
     offsets = samples.transpose(0, 2, 1) @ chains.repeat(to_world)
     return _make_strokes(keypoints, chains, index, offsets, planes.origin)
+
+
+def _fair_as_drawn(trajectories: Strokes, gaussians: Gaussians, batch: LQTBatch, hand: Hand, steps: int) -> Strokes:
+    """A round hand is as smooth as the line that it was fitted to. A tight or angular one is meant to show vertices."""
+    roundness = np.interp(hand.looseness, _TIGHT_TO_ROUND, [0, 1]) * (hand.order >= _ROUND_ORDER)
+    if gaussians.smoothness is None or not roundness:
+        return trajectories
+    runs = trajectories.runs
+    per_interval = gaussians.smoothness.shape[1]
+    keypoints = gaussians.keypoints.runs
+    start = runs.repeat(keypoints.first[batch.strokes]) * per_interval
+    before, fraction = np.divmod(runs.index_in_run * per_interval, steps)
+    after = (before + 1) % runs.repeat(keypoints.counts[batch.strokes] * per_interval)
+    reach = CurveSamples(start + before, start + after, fraction / steps).read(gaussians.smoothness.ravel())
+    return fair(trajectories, roundness * reach)
 
 
 def _ends_of(hand: Hand, closed: bool) -> Ends:

@@ -5,9 +5,9 @@ import numpy as np
 from ...arrays import Bools, Floats, Ints
 from ...geometry.runs import Runs
 from ...geometry.simplify import find_needed_points
-from ...geometry.vectors import JUST_OFF_ROUND, OFF_ROUND, TINY, dot, norm, normalize
-from .open_lines import OpenLines
-from .parameters import TIGHTEST, TYPICAL, FitParameters
+from ...geometry.vectors import JUST_OFF_ROUND, OFF_ROUND, TINY, norm
+from .open_lines import TURN_ARM, OpenLines
+from .parameters import TIGHTEST, TYPICAL, FitParameters, find_tightest
 
 FEWEST_ON_RING = 4
 """Key-points: a triangle's three, and the first again."""
@@ -15,16 +15,18 @@ FEWEST_ON_RING = 4
 _DENSITY = 0.8 + JUST_OFF_ROUND  # points per tolerance, so that little can hide between two
 _FEWEST_POINTS = 8  # so that a short line keeps its shape
 _MOST_JITTER = 0.15  # tolerances; smoothing moves no point further, so that corners stay
+_TURN_SPREAD = np.arange(-2, 3)  # points; a trajectory may make a turn so much earlier or later than its line
 
 _ROUGH_MISS = 6 + OFF_ROUND  # tolerances from polygon to line; the trajectory's curves make up most of that
 _POLYGON_MISS = 1.3  # tolerances; a line that keeps so near to its polygon was meant as one
 _CORNER_REACH = 3  # points each way, over which a corner's angle is measured
-_CORNER_COSINE = -0.5  # of the angle between its sides: a turn of more than 60 degrees is a corner
+_CORNER_TURN = np.radians(60)  # within that reach, at which the pen starts out slowed
+_ABRUPT = 0.68  # of a polygon's turn at a vertex; a line that makes less of it within that reach is a curve
 _CORNER_LOOSENESS = 0.08  # well below the typical, so that the pen slows into the corner
 
 
-def tidy_lines(drawn: OpenLines) -> OpenLines:
-    """Return the lines evenly spaced, and without jitter that is far below the tolerance."""
+def tidy_lines(drawn: OpenLines, closed: bool) -> OpenLines:
+    """Return the lines evenly spaced, without jitter that is far below the tolerance, and with their turns."""
     counts = np.maximum(drawn.arc.length * _DENSITY, _FEWEST_POINTS).astype(int)
     runs, distance = drawn.arc.space_evenly(counts)
     points = drawn.points_at(runs.run_index, distance)
@@ -34,22 +36,30 @@ def tidy_lines(drawn: OpenLines) -> OpenLines:
     shift[runs.first] = 0
     shift[runs.last] = 0
     allowed_fraction = np.minimum(_MOST_JITTER / (norm(shift) + TINY), 1)
-    return OpenLines(points + shift * allowed_fraction[:, None], runs)
+    lines = OpenLines(points + shift * allowed_fraction[:, None], runs)
+
+    every_point = np.arange(runs.total)
+    turns = lines.measure_turns(every_point, round(TURN_ARM * _DENSITY), closed)
+    near = runs.shift(every_point[:, None], _TURN_SPREAD, np.full(len(runs), closed))
+    return OpenLines(lines.points, runs, turns[near].max(axis=1))
 
 
 def guess_parameters(lines: OpenLines, closed: bool) -> FitParameters:
     is_vertex = _find_vertices(lines, closed)
     vertices = np.flatnonzero(is_vertex)
     keypoints = Runs.of(lines.runs.count(is_vertex))
-    is_polygon = lines.runs.count(find_needed_points(lines.points, is_vertex, _POLYGON_MISS)) == keypoints.counts
+    is_polygon = _are_polygons(lines, is_vertex, closed)
 
-    looseness: Floats = np.where(_are_corners(lines, vertices, closed), _CORNER_LOOSENESS, TYPICAL)
+    anchors = lines.arc.distance[vertices]
+    is_corner = lines.measure_turns(vertices, _CORNER_REACH, closed) > _CORNER_TURN
+    looseness: Floats = np.where(is_corner, _CORNER_LOOSENESS, TYPICAL)
+    looseness = np.maximum(looseness, find_tightest(lines.turns_at(keypoints.run_index, anchors)))
     if not closed:
         looseness[keypoints.first] = TYPICAL
     looseness[keypoints.last] = looseness[keypoints.first]
     # A polygon's sides are straight only if the pen all but stops at each corner.
     looseness[keypoints.repeat(is_polygon)] = TIGHTEST
-    return FitParameters(keypoints, lines.points[vertices], looseness, lines.arc.distance[vertices])
+    return FitParameters(keypoints, lines.points[vertices], looseness, anchors)
 
 
 def _find_vertices(lines: OpenLines, closed: bool) -> Bools:
@@ -67,10 +77,12 @@ def _find_vertices(lines: OpenLines, closed: bool) -> Bools:
     return is_vertex
 
 
-def _are_corners(lines: OpenLines, vertices: Ints, closed: bool) -> Bools:
-    """Return (vertices,): whether the line turns sharply at each of these points."""
-    is_ring = np.full(len(lines.runs), closed)
-    here = lines.points[vertices]
-    behind = lines.points[lines.runs.shift(vertices, -_CORNER_REACH, is_ring)]
-    ahead = lines.points[lines.runs.shift(vertices, _CORNER_REACH, is_ring)]
-    return dot(normalize(behind - here), normalize(ahead - here)) > _CORNER_COSINE
+def _are_polygons(lines: OpenLines, is_vertex: Bools, closed: bool) -> Bools:
+    """Return (lines,): whether each has straight sides. A circle keeps near to its octagon too, but turns all along."""
+    runs = lines.runs
+    is_near = runs.count(find_needed_points(lines.points, is_vertex, _POLYGON_MISS)) == runs.count(is_vertex)
+    vertices = np.flatnonzero(is_vertex)
+    keypoints = Runs.of(runs.count(is_vertex))
+    polygon_turns = OpenLines(lines.points[vertices], keypoints).measure_turns(np.arange(len(vertices)), 1, False)
+    is_rounded = lines.measure_turns(vertices, _CORNER_REACH, closed) < _ABRUPT * polygon_turns
+    return is_near & ~keypoints.max(is_rounded)

@@ -6,10 +6,10 @@ import numpy as np
 
 from ...arrays import Floats
 from ...geometry.runs import Runs
-from .jacobian import LOG_LOOSENESS, MEAN, Jacobian, compute_jacobian
+from .jacobian import LOG_LOOSENESS, MEAN, ROWS, Jacobian, compute_jacobian
 from .open_lines import OpenLines
-from .parameters import LOOSEST, TIGHTEST, FitParameters
-from .residuals import SAMPLES, Residuals, measure_residuals
+from .parameters import LOOSEST, FitParameters, find_tightest
+from .residuals import Residuals, measure_residuals
 
 GOOD_ERROR = 0.93
 """In tolerances. The rest is left for what resampling the line has hidden."""
@@ -19,6 +19,7 @@ _STEPS = 3  # a line that is still off after so many is taken to need another ke
 # A squared gap is weighted by its own length, since it is the longest that decides whether a fit is good.
 _BASE_WEIGHT = 0.5  # tolerances added to that length, so that samples on the line still count
 _HEAVIEST_GAP = 3.0  # tolerances; a longer gap weighs no more, so that it doesn't drown the others
+_KINK_WEIGHT = 1.5  # tolerances of gap that weigh as much as 1 in log curvature
 
 _LOOSENESS_REACH = 0.12  # key-point spacings; moving a mean so far has about the effect of 1 in log looseness
 _LONGEST_LOG_STEP = 0.9  # of log looseness, in which the trajectory is far from linear
@@ -58,7 +59,7 @@ def refine(parameters: FitParameters, lines: OpenLines, closed: bool) -> Refinem
         best = best.replace_lines(improved, parameters.select(is_better))
         errors[improved] = residuals.errors[is_better]
         _, intervals = best.keypoints.select(improved)
-        interval_errors[intervals] = residuals.gap_lengths.max(axis=1)[parameters.keypoints.repeat(is_better)]
+        interval_errors[intervals] = residuals.interval_errors[parameters.keypoints.repeat(is_better)]
 
         is_off = residuals.errors > GOOD_ERROR
         if step == _STEPS or not is_off.any():
@@ -77,18 +78,21 @@ def _take_step(parameters: FitParameters, residuals: Residuals, lines: OpenLines
     # Log looseness is solved for as a length, so that one damping suits all the parameters.
     reach = _LOOSENESS_REACH * keypoints.repeat(np.maximum(parameters.spacing, 1))
     jacobian.values[..., LOG_LOOSENESS] /= reach[:, None, None]
-    weights = np.sqrt(_BASE_WEIGHT + np.minimum(residuals.gap_lengths, _HEAVIEST_GAP)).astype(np.float32)
+    gap_weights = np.sqrt(_BASE_WEIGHT + np.minimum(residuals.gap_lengths, _HEAVIEST_GAP))
+    weights = np.column_stack([gap_weights, np.full(keypoints.total, _KINK_WEIGHT)]).astype(np.float32)
+    gaps = np.column_stack([residuals.gap_lengths, residuals.kinks.excess])
     jacobian.values[...] *= weights[..., None, None]
 
     freedom = _freedom(parameters, closed)
     to_prior = np.zeros(freedom.shape)
     to_prior[:, MEAN] = lines.points_at(keypoints.run_index, parameters.anchors) - parameters.means
-    step = _NormalEquations(jacobian, freedom, keypoints).solve(weights * residuals.gap_lengths, to_prior)
+    step = _NormalEquations(jacobian, freedom, keypoints).solve(weights * gaps, to_prior)
     if closed:
         step[keypoints.last] = step[keypoints.first]
 
     log_step = np.clip(step[:, LOG_LOOSENESS] / reach, -_LONGEST_LOG_STEP, _LONGEST_LOG_STEP)
-    looseness = np.clip(parameters.looseness * np.exp(log_step), TIGHTEST, LOOSEST)
+    tightest = find_tightest(lines.turns_at(keypoints.run_index, parameters.anchors))
+    looseness = np.clip(parameters.looseness * np.exp(log_step), tightest, LOOSEST)
     return replace(parameters, means=parameters.means + step[:, MEAN], looseness=looseness)
 
 
@@ -110,13 +114,13 @@ def _freedom(parameters: FitParameters, closed: bool) -> Floats:
 class _NormalEquations:
     """The least squares of |J step - gaps|^2 + damping |step|^2 + prior |step - to_prior|^2.
 
-    Steps are (key-points, d + 1), and gaps are (intervals, SAMPLES).
+    Steps are (key-points, d + 1), and gaps are (intervals, ROWS).
     """
 
     def __init__(self, jacobian: Jacobian, freedom: Floats, keypoints: Runs) -> None:
         self._freedom = freedom
         self._keypoints = keypoints
-        self._blocks = jacobian.values.reshape(keypoints.total, SAMPLES, -1)
+        self._blocks = jacobian.values.reshape(keypoints.total, ROWS, -1)
         per_keypoint = freedom.shape[1]
         self._parameter = (jacobian.near[..., None] * per_keypoint + np.arange(per_keypoint)).ravel()
         """For each column of each interval's block, its flat index in a step"""

@@ -10,6 +10,7 @@ import numpy as np
 
 from ...arrays import Bools, Floats, Ints
 from ...geometry.runs import Runs
+from .kinks import Kinks
 from .parameters import FitParameters
 from .residuals import SAMPLES, Residuals
 
@@ -17,6 +18,8 @@ MEAN = slice(None, -1)
 """Of a key-point's d + 1 parameters, the coordinates of its mean."""
 LOG_LOOSENESS = -1
 """The remaining one."""
+ROWS = SAMPLES + 1
+"""Residuals in each interval: its gaps, and then its kink."""
 
 _NEAR = np.arange(-2, 4)  # the key-points that move an interval noticeably, counted from the one that starts it
 _NO_GAP = 1e-9  # tolerances; a shorter gap has no direction
@@ -27,7 +30,8 @@ class Jacobian:
     near: Ints
     """(intervals, near): the key-points near each interval"""
     values: Floats
-    """(intervals, SAMPLES, near, d + 1): how far each of their parameters moves each sample along its gap"""
+    """(intervals, ROWS, near, d + 1): how far each of their parameters moves each sample along its gap, and in the
+    last row, how much it eases the interval's kink"""
 
 
 def compute_jacobian(parameters: FitParameters, residuals: Residuals, closed: bool) -> Jacobian:
@@ -42,15 +46,29 @@ def compute_jacobian(parameters: FitParameters, residuals: Residuals, closed: bo
         """Turn (colours, intervals, SAMPLES) into (intervals, SAMPLES, near)."""
         return by_colour[colour[near], np.arange(keypoints.total)[:, None]].transpose(0, 2, 1)
 
-    values = np.empty((keypoints.total, SAMPLES, len(_NEAR), dimensions + 1), np.float32)
-    by_mean = for_near(_differentiate_by_mean(residuals, probes))
+    values = np.empty((keypoints.total, ROWS, len(_NEAR), dimensions + 1), np.float32)
+    by_mean = _differentiate_by_mean(residuals, probes)
+    near_by_mean = for_near(by_mean)
     for axis in range(dimensions):
-        values[..., axis] = by_mean * directions[..., axis, None]
+        values[:, :SAMPLES, :, axis] = near_by_mean * directions[..., axis, None]
     by_looseness = _differentiate_by_looseness(parameters, residuals, probes)
-    values[..., LOG_LOOSENESS] = for_near(np.einsum("cdks,ksd->cks", by_looseness, directions))
+    values[:, :SAMPLES, :, LOG_LOOSENESS] = for_near(np.einsum("cdks,ksd->cks", by_looseness, directions))
+    values[:, SAMPLES] = _differentiate_kinks(residuals.kinks, colour[near], by_mean, by_looseness)
     values *= is_counted[:, None, :, None]
     values[keypoints.last] = 0
     return Jacobian(near, values)
+
+
+def _differentiate_kinks(kinks: Kinks, near_colours: Ints, by_mean: Floats, by_looseness: Floats) -> Floats:
+    """Return (intervals, near, d + 1), from the derivatives of the positions, for the colours (intervals, near)."""
+    kinked = np.flatnonzero(kinks.excess)
+    colour = near_colours[kinked, :, None]
+    interval, sample = np.divmod(kinks.samples[kinked, None], SAMPLES)
+    easing = kinks.easing[kinked]
+    values = np.zeros((*near_colours.shape, easing.shape[-1] + 1))
+    values[kinked, :, MEAN] = by_mean[colour, interval, sample] @ easing
+    values[kinked, :, LOG_LOOSENESS] = np.einsum("knsd,ksd->kn", by_looseness[colour, :, interval, sample], easing)
+    return values
 
 
 def _find_near(keypoints: Runs, closed: bool) -> tuple[Ints, Bools]:

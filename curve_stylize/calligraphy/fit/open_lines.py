@@ -8,7 +8,12 @@ import numpy as np
 from ...arrays import Array, Floats, Ints
 from ...geometry.arc_length import ArcLength
 from ...geometry.runs import Runs
-from ...geometry.vectors import TINY, dot
+from ...geometry.vectors import TINY, dot, normalize
+
+TURN_ARM = 2.5
+"""Tolerances each way, over which a line's turn is measured. A smaller wiggle is not followed."""
+CORNER_TURN = np.radians(55)
+"""A line that turns so much within those arms has a corner, as far as the fit can tell."""
 
 
 @dataclass(frozen=True)
@@ -28,6 +33,8 @@ class OpenLines:
     points: Floats
     """(points, d)"""
     runs: Runs
+    turns: Floats | None = None
+    """(points,): for a drawn line, the sharpest turn near each point, in radians"""
 
     @cached_property
     def arc(self) -> ArcLength:
@@ -35,11 +42,25 @@ class OpenLines:
 
     def select(self, which: Array) -> "OpenLines":
         runs, index = self.runs.select(which)
-        return OpenLines(self.points.take(index, axis=0), runs)
+        return OpenLines(self.points.take(index, axis=0), runs, None if self.turns is None else self.turns[index])
 
     def points_at(self, line: Ints, distance: Floats) -> Floats:
         """Return (n, d): the point at each `distance` (n,) along its `line` (n,)."""
         return self.arc.locate(line, distance).read(self.points)
+
+    def turns_at(self, line: Ints, distance: Floats) -> Floats:
+        """Return (n,): the sharpest turn near each `distance` (n,) along its `line` (n,)."""
+        assert self.turns is not None
+        return self.arc.locate(line, distance).read(self.turns)
+
+    def measure_turns(self, points: Ints, reach: int, closed: bool) -> Floats:
+        """Return (n,): the angle by which the line turns within `reach` points each way of these `points` (n,)."""
+        is_ring = np.full(len(self.runs), closed)
+        here = self.points[points]
+        incoming = normalize(here - self.points[self.runs.shift(points, -reach, is_ring)])
+        outgoing = normalize(self.points[self.runs.shift(points, reach, is_ring)] - here)
+        has_both_arms = incoming.any(axis=1) & outgoing.any(axis=1)
+        return np.arccos(dot(incoming, outgoing).clip(-1, 1)) * has_both_arms
 
     def find_feet(self, others: "OpenLines", guess: Floats) -> Feet:
         """Project each point of `others` on the matching line, near a `guess` (points,) of the distance along it.

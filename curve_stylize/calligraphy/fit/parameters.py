@@ -9,7 +9,7 @@ from ...arrays import Array, Floats, Ints
 from ...geometry.runs import Runs
 from ..precisions import LEAST_LOOSENESS, LOOSENESS_PER_DEVIATION
 from ..trajectory import SPREAD, mean_spacing
-from .open_lines import OpenLines
+from .open_lines import CORNER_TURN, OpenLines
 
 TIGHTEST = LEAST_LOOSENESS
 """The pen all but stops on the key-point."""
@@ -17,6 +17,13 @@ TYPICAL = LOOSENESS_PER_DEVIATION * SPREAD
 """The looseness of a new Gaussian."""
 LOOSEST = 2 * TYPICAL
 """A looser Gaussian's mean would have to lie far off the line to have any effect."""
+_TIGHTEST_ON_CURVE = 0.22  # on a tighter Gaussian the pen slows so much that a curve shows a vertex
+_CURVE_TURN = np.radians(30)  # a line that turns less than this, within the arms of its measure, is plainly a curve
+
+
+def find_tightest(turns: Floats) -> Floats:
+    """Return (n,): the least looseness that a key-point may have where its line has these `turns` (n,)."""
+    return np.interp(turns, [_CURVE_TURN, CORNER_TURN], [_TIGHTEST_ON_CURVE, TIGHTEST])
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from ...arrays import Floats
 from ...geometry.runs import Runs
 from ...geometry.vectors import TINY, norm
 from ..lqt import LQTSolver
+from .kinks import Kinks, find_kinks
 from .open_lines import OpenLines
 from .parameters import FitParameters
 
@@ -26,8 +27,13 @@ class Residuals:
     """(key-points, SAMPLES, d): the longest way by which each sample should move"""
     gap_lengths: Floats
     """(key-points, SAMPLES)"""
+    turns: Floats
+    """(key-points, SAMPLES): the sharpest turn of the line near each sample"""
+    kinks: Kinks
+    interval_errors: Floats
+    """(key-points,): the longest gap in the interval that each starts, or its kink's error if that is more"""
     errors: Floats
-    """(lines,): the longest gap"""
+    """(lines,): the greatest of those"""
     anchors: Floats
     """(key-points,): the distance along its line at which the trajectory now passes each"""
 
@@ -46,12 +52,18 @@ def measure_residuals(parameters: FitParameters, lines: OpenLines, closed: bool)
 
     anchors = progress[::SAMPLES].copy()
     anchors[keypoints.last] = lines.arc.length
+    turns = lines.turns_at(paths.runs.run_index, progress)
+    kinks = find_kinks(paths, turns, SAMPLES, closed)
+    interval_errors = np.maximum(gap_lengths.reshape(-1, SAMPLES).max(axis=1), kinks.errors)
     return Residuals(
         solver=solver,
         states=states,
         gaps=gaps.reshape(keypoints.total, SAMPLES, -1),
         gap_lengths=gap_lengths.reshape(keypoints.total, SAMPLES),
-        errors=paths.runs.max(gap_lengths),
+        turns=turns.reshape(keypoints.total, SAMPLES),
+        kinks=kinks,
+        interval_errors=interval_errors,
+        errors=keypoints.max(interval_errors),
         anchors=anchors,
     )
 

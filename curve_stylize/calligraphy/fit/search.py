@@ -15,7 +15,8 @@ from ..trajectory import Gaussians, mean_spacing
 from .first_guess import FEWEST_ON_RING, guess_parameters, tidy_lines
 from .gauss_newton import GOOD_ERROR, refine
 from .open_lines import OpenLines
-from .parameters import TIGHTEST, TYPICAL, FitParameters
+from .parameters import TIGHTEST, TYPICAL, FitParameters, find_tightest
+from .residuals import SAMPLES, measure_residuals
 
 _DECIMALS = 6  # of a tolerance, to which points are rounded so that float error breaks no ties
 _FLAT = 0.01  # tolerances; a stroke with less depth is fitted in its plane
@@ -31,6 +32,10 @@ _DROPPING_ROUNDS = 3  # each drops at most one key-point from a line, and costs 
 _NEARLY_STRAIGHT = 2.5  # tolerances; a key-point that lies further aside from its neighbours isn't worth trying
 _FEWEST_ON_LINE = 2  # key-points: its ends
 
+# For a line's turn, the tolerances over which it is smooth: about a third of its radius, and none at a corner.
+_TURNS = np.radians([8, 15, 30, 70, 110])
+_SMOOTHNESS = np.array([4.5, 3.2, 1.9, 1.1, 0])
+
 
 def fit_keypoints(strokes: Strokes, tolerance: float, largest: float = np.inf) -> Gaussians:
     """`tolerance` is a fraction of each stroke's size, its box's diagonal, or of `largest` if that is less."""
@@ -42,11 +47,18 @@ def fit_keypoints(strokes: Strokes, tolerance: float, largest: float = np.inf) -
     local = (local / runs.repeat(unit)[:, None]).round(_DECIMALS)
 
     found = _make_dots(len(strokes))
+    smoothness_by_batch = []
     has_depth = box[:, DEPTH] > _FLAT * unit
     for batch in batch_strokes(has_depth, strokes.closed, among=strokes.arc.length > 0):
-        found = found.replace_lines(batch.strokes, _fit_batch(strokes, local, batch))
+        fitted, smoothness = _fit_batch(strokes, local, batch)
+        found = found.replace_lines(batch.strokes, fitted)
+        smoothness_by_batch.append((batch.strokes, smoothness))
     means = planes.to_world(found.means * found.keypoints.repeat(unit)[:, None], found.keypoints)
-    return _make_gaussians(strokes, replace(found, means=means))
+    smoothness = np.zeros((found.keypoints.total, SAMPLES))
+    for which, values in smoothness_by_batch:
+        smoothness[found.keypoints.select(which)[1]] = values
+    smoothness *= found.keypoints.repeat(unit)[:, None]
+    return replace(_make_gaussians(strokes, replace(found, means=means)), smoothness=smoothness)
 
 
 def _make_dots(count: int) -> FitParameters:
@@ -64,22 +76,26 @@ def _make_gaussians(strokes: Strokes, found: FitParameters) -> Gaussians:
     return Gaussians(keypoints, deviation[:, None, None] ** 2 * np.eye(3), spacing)
 
 
-def _fit_batch(strokes: Strokes, local: Floats, batch: LQTBatch) -> FitParameters:
+def _fit_batch(strokes: Strokes, local: Floats, batch: LQTBatch) -> tuple[FitParameters, Floats]:
     """Fit to the points `local` (points, 3), which are in tolerances and in the axes of each stroke's plane.
 
-    The result has means like those, anchors in the strokes' own units, and no repeated key-point on a ring.
+    The result has means like those, anchors in the strokes' own units, and no repeated key-point on a ring. With it
+    comes `Gaussians.smoothness`, in tolerances.
     """
     runs, index = strokes.runs.select(batch.strokes)
     chains, index_in_batch = repeat_first_point(runs, batch.closed)
-    lines = tidy_lines(OpenLines(local[index[index_in_batch], : batch.dimensions], chains))
+    lines = tidy_lines(OpenLines(local[index[index_in_batch], : batch.dimensions], chains), batch.closed)
 
     found, errors = _add_keypoints(guess_parameters(lines, batch.closed), lines, batch.closed)
     found = _drop_keypoints(found, errors, lines, batch.closed)
+    smoothness = np.interp(measure_residuals(found, lines, batch.closed).turns, _TURNS, _SMOOTHNESS)
 
     means = np.pad(found.means, ((0, 0), (0, 3 - batch.dimensions)))
     anchors = found.anchors * found.keypoints.repeat(strokes.arc.length[batch.strokes] / lines.arc.length)
     found = replace(found, means=means, anchors=anchors)
-    return found.drop_keypoints(found.keypoints.last) if batch.closed else found
+    if batch.closed:
+        return found.drop_keypoints(found.keypoints.last), np.delete(smoothness, found.keypoints.last, axis=0)
+    return found, smoothness
 
 
 def _add_keypoints(parameters: FitParameters, lines: OpenLines, closed: bool) -> tuple[FitParameters, Floats]:
@@ -127,7 +143,9 @@ def _halve_intervals(parameters: FitParameters, intervals: Ints, lines: OpenLine
     start = parameters.anchors[intervals]
     middle = start + (parameters.anchors[intervals + 1] - start) / 2
     anchors = np.insert(parameters.anchors, intervals + 1, middle)
-    looseness = np.insert(parameters.looseness, intervals + 1, TYPICAL)
+    looseness = np.insert(
+        parameters.looseness, intervals + 1, np.maximum(find_tightest(lines.turns_at(line, middle)), TYPICAL)
+    )
     means = np.insert(parameters.means, intervals + 1, lines.points_at(line, middle), axis=0)
     # Means that had strayed to make up for the missing key-point come halfway back.
     means = (means + lines.points_at(keypoints.run_index, anchors)) / 2

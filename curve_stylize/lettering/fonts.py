@@ -1,4 +1,4 @@
-"""Single-stroke fonts: Hershey's, and any in the SVG font format."""
+"""Single-stroke fonts: Hershey's with our own glyphs among them, and any in the SVG font format."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -11,8 +11,11 @@ from ..errors import StylizeError
 from ..formats.files import read_bytes
 from ..geometry.polyline import resample
 from ..settings.declaration import unknown_name_error
+from .blackletter import BLACKLETTER
 from .glyphs import Glyph, Kerning
 from .hershey import load_hershey_glyphs
+from .mended import SCRIPT, SIGNS
+from .skeletons import read_skeletons
 
 
 @dataclass(frozen=True)
@@ -21,13 +24,17 @@ class _BundledFont:
     hershey_name: str
     weight: float
     """See `Font.weight`. These were chosen by eye"""
-    is_shaded: bool = False
+    own_glyphs: Mapping[str, str]
+    """Skeletons that take the place of Hershey's"""
+    is_angular: bool = False
 
 
 _BUNDLED = {
-    "script": _BundledFont("Joined handwriting", "scripts", weight=0.85),
-    "print": _BundledFont("Plain, separate letters", "futural", weight=1.2),
-    "blackletter": _BundledFont("Old English, best with a broad nib", "gothiceng", weight=1.15, is_shaded=True),
+    "script": _BundledFont("Joined handwriting", "scripts", weight=0.85, own_glyphs=SCRIPT),
+    "print": _BundledFont("Plain, separate letters", "futural", weight=1.2, own_glyphs={}),
+    "blackletter": _BundledFont(
+        "Old English, best with a broad nib", "gothiceng", weight=1.15, own_glyphs=BLACKLETTER, is_angular=True
+    ),
 }
 FONTS = {name: bundled.description for name, bundled in _BUNDLED.items()}
 MOST_FONT_BYTES = 16 * 2**20
@@ -45,6 +52,8 @@ class Font:
     kerning: Kerning = field(default_factory=dict)
     weight: float = 0.8
     """How thick a pen suits it, as a factor on the usual one"""
+    is_angular: bool = False
+    """Whether every vertex of its lines is meant as a corner"""
 
     @cached_property
     def x_height(self) -> float:
@@ -80,7 +89,8 @@ def load_font(name: str | Path) -> Font:
 @cache
 def _load_bundled(name: str) -> Font:
     bundled = _BUNDLED[name]
-    return Font(load_hershey_glyphs(bundled.hershey_name, bundled.is_shaded), weight=bundled.weight)
+    glyphs = load_hershey_glyphs(bundled.hershey_name) | read_skeletons({**SIGNS, **bundled.own_glyphs})
+    return Font(glyphs, weight=bundled.weight, is_angular=bundled.is_angular)
 
 
 @lru_cache(maxsize=4)

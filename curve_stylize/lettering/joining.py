@@ -16,6 +16,10 @@ _LEAD_IN_MISS = 0.3  # how near to the pen the line must pass,
 _LONGEST_LEAD_IN = 2.2  # and how far from its start: enough for the bowl of an a
 _LONGEST_BRIDGE = 0.8  # a straight line over a gap, where nothing can be retraced
 _MOST_BACKWARD = 0.1  # that such a line may go to the left
+_HIGH_EXIT = 0.68  # most letters leave off lower than this
+_UPSTROKE_ENTRY = 0.12  # how far above such an exit the pen meets the next upstroke
+_LOOP_START_BELOW = 0.4  # an upstroke that starts farther below it is the bar of an e,
+_LOOP_ENTRY = 0.5  # which the pen meets at this height
 
 
 def join_line(pen: Complex2D, line: Complex2D, x_height: float) -> Complex2D | None:
@@ -23,6 +27,8 @@ def join_line(pen: Complex2D, line: Complex2D, x_height: float) -> Complex2D | N
     if len(line) < 2 or len(pen) < 2:
         return None
     gap = (line[0] - pen[-1]) / x_height
+    if _leaves_high(pen, x_height) and (joined := _join_from_above(pen, line, x_height)) is not None:
+        return joined
     if abs(gap) < _TOUCHING:
         return np.append(pen, line[1:])
     if 0 < gap.real < _LOW_START_AHEAD and -_LOW_START_BELOW < gap.imag < 0:
@@ -33,6 +39,30 @@ def join_line(pen: Complex2D, line: Complex2D, x_height: float) -> Complex2D | N
     if abs(gap) < _LONGEST_BRIDGE and gap.real > -_MOST_BACKWARD:
         return np.append(pen, line)
     return None
+
+
+def _leaves_high(pen: Complex2D, x_height: float) -> bool:
+    """Whether the pen goes on about level, near the top of the small letters, as after an o or a v."""
+    heading = pen[-1] - pen[-2]
+    return bool(_HIGH_EXIT < pen[-1].imag / x_height < 1 and abs(heading.imag) < heading.real)
+
+
+def _join_from_above(pen: Complex2D, line: Complex2D, x_height: float) -> Complex2D | None:
+    """Leave out the part of the line's first upstroke that is below the pen. None if it starts in another way."""
+    gap = (line[0] - pen[-1]) / x_height
+    step = np.diff(line)
+    upstroke = line[: np.append((step.imag > 0) & (step.real >= 0), False).argmin() + 1]
+    if len(upstroke) < 2 or gap.imag >= 0 or not -_MOST_BACKWARD < gap.real < _LOW_START_AHEAD:
+        return None
+    is_loop = gap.imag < -_LOOP_START_BELOW
+    if is_loop:  # the pen dips into an e, to leave room for its eye
+        while len(pen) > 2 and pen[-1].imag > pen[-2].imag:
+            pen = pen[:-1]
+    height = _LOOP_ENTRY * x_height if is_loop else pen[-1].imag + _UPSTROKE_ENTRY * x_height
+    if upstroke[-1].imag <= height:
+        return None
+    entry = np.interp(height, upstroke.imag, upstroke)
+    return np.concatenate([pen, [entry], line[np.count_nonzero(upstroke.imag <= height) :]])
 
 
 def _join_low_start(pen: Complex2D, line: Complex2D) -> Complex2D:

@@ -8,6 +8,7 @@ import numpy as np
 from ..arrays import Complex2D
 from ..errors import StylizeError
 from ..formats.svg import paths, xml
+from .doubles import cut_way_back, drop_doubles
 from .glyphs import Glyph, Kerning
 
 _OUTLINE_SIGNATURES = (b"\0\1\0\0", b"OTTO", b"true", b"ttcf", b"wOFF", b"wOF2")  # TrueType, OpenType and WOFF
@@ -35,7 +36,7 @@ def read_svg_font(data: bytes) -> tuple[dict[str, Glyph], Kerning]:
         if not reach <= _LARGEST_GLYPH * height:
             raise StylizeError(f"Its {character!r} reaches past the limit of {_LARGEST_GLYPH} capital heights")
     glyphs = {
-        character: Glyph([line / height for line in lines[character]], advances[character] / height)
+        character: Glyph(drop_doubles([line / height for line in lines[character]]), advances[character] / height)
         for character in characters
     }
     by_name = {glyph.get("glyph-name"): text for text, glyph in elements.items()}
@@ -54,7 +55,7 @@ def _find_font_element(data: bytes) -> Element:
 def _read_lines(glyph: Element) -> list[Complex2D]:
     """In the font's units. A closed one ends on its first point."""
     subpaths = paths.flatten_shape("path", glyph.attrib)
-    return [np.append(points, points[0]) if is_closed else points for points, is_closed in subpaths]
+    return [cut_way_back(np.append(points, points[0]) if is_closed else points) for points, is_closed in subpaths]
 
 
 def _measure_capital_height(glyph_lines: dict[str, list[Complex2D]]) -> float:

@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Complex2D, Floats
+from ..arrays import Floats
 from ..calligraphy.fit.search import fit_keypoints
 from ..calligraphy.passes import draw_passes
 from ..calligraphy.trajectory import Gaussians
 from ..errors import StylizeError
 from ..geometry.planes import TOP, axes_facing, drawing_normal
-from ..geometry.vectors import TINY, as_vectors, normalize
+from ..geometry.vectors import TINY, normalize
 from ..inheritance import copy_stroke_data
 from ..pipeline import run_stages
 from ..recipe import Recipe
@@ -21,6 +21,7 @@ from ..settings.refusal import refuse_settings
 from ..strokes import NORMAL, Strokes
 from .fonts import Font
 from .layout import ANCHORS, Lettering, lay_out
+from .rounding import make_strokes, round_lines
 
 # These were chosen by eye on the bundled fonts.
 _PEN_RADIUS = 0.019  # capital heights, for a font of weight 1
@@ -73,7 +74,9 @@ def fit_text(text: str, font: Font, lettering: Lettering, recipe: Recipe, along:
     else:
         pen_radius = _PEN_RADIUS * font.weight * height
 
-    strokes = _make_strokes([line * height for line in layout.lines], pen_radius)
+    strokes = make_strokes(layout.lines if font.is_angular else round_lines(layout.lines))
+    radii = np.where(strokes.runs.counts == 1, _DOT_WEIGHT * pen_radius, pen_radius)
+    strokes = replace(strokes, positions=strokes.positions * height, radius=strokes.runs.repeat(radii))
     normal = TOP
     if along is not None:
         positions, normal = _bend_along(strokes.positions, along, lettering.align)
@@ -84,11 +87,6 @@ def fit_text(text: str, font: Font, lettering: Lettering, recipe: Recipe, along:
     wobble = float(np.hypot(recipe.wobble, _WOBBLE_A_VARIETY * lettering.variety))  # as independent noises add
     recipe = recipe.changed(hand=True, size=size, wobble=min(wobble, _MOST_WOBBLE))
     return FittedText(gaussians, recipe, layout.note)
-
-
-def _make_strokes(lines: list[Complex2D], pen_radius: float) -> Strokes:
-    radii = [_DOT_WEIGHT * pen_radius if len(line) == 1 else pen_radius for line in lines]
-    return Strokes.from_polylines([as_vectors(line) for line in lines], radii=radii)
 
 
 def _bend_along(positions: Floats, path: Strokes, align: str) -> tuple[Floats, Floats]:

@@ -14,6 +14,7 @@ from .glyphs import Glyph, Kerning
 _OUTLINE_SIGNATURES = (b"\0\1\0\0", b"OTTO", b"true", b"ttcf", b"wOFF", b"wOF2")  # TrueType, OpenType and WOFF
 _IS_OUTLINE_FONT = "It is an outline font, and writing needs a single-stroke SVG font"
 _MOST_CLOSED = 0.8  # of the letters; in a single-stroke font only a few, such as O, are all closed lines
+_MOST_RINGS = 0.3  # of the letters, which may still be closed once the lines that only come back have been cut
 _LARGEST_GLYPH = 50  # capital heights; the longest flourish is a few
 _MOST_KERNING_PAIRS = 2_000_000
 _FLAT_CAPITALS = "HEITLN"  # round ones overshoot the capital height
@@ -26,6 +27,10 @@ def read_svg_font(data: bytes) -> tuple[dict[str, Glyph], Kerning]:
     elements = {glyph.get("unicode", ""): glyph for glyph in reversed(font.findall(xml.tag("glyph")))}
     characters = [text for text in elements if len(text) == 1]  # and so no ligatures
     lines = {character: _read_lines(elements[character]) for character in characters}
+    is_all_closed = _share_closed(lines) > _MOST_CLOSED
+    lines = {character: [cut_way_back(line) for line in lines[character]] for character in characters}
+    if is_all_closed and _share_closed(lines) > _MOST_RINGS:
+        raise StylizeError(_IS_OUTLINE_FONT)
     height = _measure_capital_height(lines)
     usual_advance = font.get("horiz-adv-x", "0")
     advances = {character: float(elements[character].get("horiz-adv-x", usual_advance)) for character in characters}
@@ -55,19 +60,25 @@ def _find_font_element(data: bytes) -> Element:
 def _read_lines(glyph: Element) -> list[Complex2D]:
     """In the font's units. A closed one ends on its first point."""
     subpaths = paths.flatten_shape("path", glyph.attrib)
-    return [cut_way_back(np.append(points, points[0]) if is_closed else points) for points, is_closed in subpaths]
+    return [np.append(points, points[0]) if is_closed else points for points, is_closed in subpaths]
 
 
-def _measure_capital_height(glyph_lines: dict[str, list[Complex2D]]) -> float:
-    """In the font's units. It refuses a font that has no single-stroke letters to measure."""
+def _list_letters(glyph_lines: dict[str, list[Complex2D]]) -> list[list[Complex2D]]:
     letters = [lines for character, lines in glyph_lines.items() if character.isalnum() and lines]
     if not letters:
         raise StylizeError("It has no letters")
-    closed_letters = [lines for lines in letters if all(line[0] == line[-1] for line in lines)]
-    if len(closed_letters) / len(letters) > _MOST_CLOSED:
-        raise StylizeError(_IS_OUTLINE_FONT)
+    return letters
+
+
+def _share_closed(glyph_lines: dict[str, list[Complex2D]]) -> float:
+    """The share of the letters whose lines are all closed."""
+    return float(np.mean([all(line[0] == line[-1] for line in lines) for lines in _list_letters(glyph_lines)]))
+
+
+def _measure_capital_height(glyph_lines: dict[str, list[Complex2D]]) -> float:
+    """In the font's units."""
     capitals = [glyph_lines[character] for character in _FLAT_CAPITALS if glyph_lines.get(character)]
-    tops = [max(line.imag.max() for line in lines) for lines in capitals or letters]
+    tops = [max(line.imag.max() for line in lines) for lines in capitals or _list_letters(glyph_lines)]
     return float(np.median(tops))
 
 

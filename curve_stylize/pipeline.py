@@ -25,6 +25,7 @@ from .stages.crowding import CrowdingStage
 from .stages.hand import HandStage
 from .stages.ink import InkStage
 from .stages.joints import JointsStage
+from .stages.pen_size import PenSizeStage
 from .stages.recorded_pace import RecordedPaceStage
 from .stages.stage import Context, Stage
 from .stages.style import StyleStage
@@ -39,6 +40,7 @@ _SHADING_WIDTH_POWER = 0.4  # shading swells less than the lines do, or a bold p
 STAGES: tuple[type[Stage], ...] = (
     HandStage,
     JointsStage,
+    PenSizeStage,
     RecordedPaceStage,
     StyleStage,
     SubdivisionStage,

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..geometry.projection import project_on_lines, refine_distances
+from ..geometry.runs import Runs
 from ..geometry.smoothing import blur
 from ..geometry.vectors import TINY, norm
 from ..strokes import Strokes
@@ -37,8 +38,21 @@ def rein_in(results: Strokes, survey: Survey, leash: float) -> Strokes:
     shift = way_back * np.maximum(1 - leash / (norm(way_back) + TINY), 0)[:, None]
     ends = np.append(probes.first[~results.closed], probes.last[~results.closed])
     shift = blur(shift, probes, results.closed, ends, _BLUR_PASSES)
-    is_astray = probes.repeat(probes.max(norm(shift)) > 0)
-    return _displace(results, probes.run_index[is_astray], distance[is_astray], shift[is_astray], is_eased=False)
+    is_astray = probes.max(norm(shift)) > 0
+    if not is_astray.any():
+        return results
+    shift = _spread_smoothly(shift, probes, results) * results.runs.repeat(is_astray)[:, None]
+    return replace(results, positions=results.positions + shift)
+
+
+def _spread_smoothly(shift: Floats, probes: Runs, results: Strokes) -> Floats:
+    """Return (points, 3), from the `shift` at even probes. Straight interpolation would leave a kink at each probe."""
+    runs = results.runs
+    place = results.arc.distance / runs.repeat(results.arc.even_spacing(probes.counts) + TINY)
+    before, t = np.divmod(place, 1)
+    near = probes.shift(runs.repeat(probes.first), before.astype(int) + np.arange(-1, 3)[:, None], results.closed)
+    catmull_rom = [-t * (1 - t) ** 2, 2 - 5 * t**2 + 3 * t**3, t + 4 * t**2 - 3 * t**3, -(t**2) * (1 - t)]
+    return np.einsum("kp,kpd->pd", catmull_rom, shift[near]) / 2
 
 
 def bend_through_joints(results: Strokes, survey: Survey) -> Strokes:

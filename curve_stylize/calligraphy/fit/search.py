@@ -7,6 +7,7 @@ import numpy as np
 from ...arrays import Bools, Floats, Ints
 from ...geometry.planes import planes_of
 from ...geometry.runs import Runs, repeat_first_point
+from ...geometry.turning import count_half_turns
 from ...geometry.vectors import TINY, norm
 from ...strokes import NORMAL, Strokes
 from ..batches import LQTBatch, batch_strokes
@@ -20,6 +21,8 @@ from .residuals import SAMPLES, measure_residuals
 
 _DECIMALS = 6  # of a tolerance, to which points are rounded so that float error breaks no ties
 _FLAT = 0.01  # tolerances; a stroke with less depth is fitted in its plane
+_HALF_TURNS_A_LETTER = 2.2  # so much of a written line is as long as a tall letter is large
+_SMALLEST_LETTER = 0.25  # of the stroke; finer turns are a rough edge, which a hand is meant to sweep past
 
 _ADDING_ROUNDS = 7  # each halves the intervals beside all the peaks, so few lines need as many
 _WORTHWHILE = 0.95  # of the best error so far; more key-points must do better than that to be kept
@@ -37,13 +40,17 @@ _TURNS = np.radians([8, 15, 30, 70, 110])
 _SMOOTHNESS = np.array([4.5, 3.2, 1.9, 1.1, 0])
 
 
-def fit_keypoints(strokes: Strokes, tolerance: float, largest: float = np.inf) -> Gaussians:
-    """`tolerance` is a fraction of each stroke's size, its box's diagonal, or of `largest` if that is less."""
+def fit_keypoints(strokes: Strokes, tolerance: float, largest: float | None = None) -> Gaussians:
+    """`tolerance` is a fraction of each stroke's size, its box's diagonal, or of `largest` if that is less.
+
+    Without that, a stroke that turns often, as a written word does, is fitted as closely as its letters would be.
+    """
     runs = strokes.runs
     planes = planes_of(strokes.positions, strokes.arc, strokes.stroke_data[NORMAL])
     local = planes.to_local(strokes.positions, runs)
     box = runs.max(local) - runs.min(local)
-    unit = np.maximum(tolerance * np.minimum(norm(box), largest), TINY)
+    size = np.minimum(norm(box), largest) if largest else _measure_letters(strokes, norm(box))
+    unit = np.maximum(tolerance * size, TINY)
     local = (local / runs.repeat(unit)[:, None]).round(_DECIMALS)
 
     found = _make_dots(len(strokes))
@@ -59,6 +66,13 @@ def fit_keypoints(strokes: Strokes, tolerance: float, largest: float = np.inf) -
         smoothness[found.keypoints.select(which)[1]] = values
     smoothness *= found.keypoints.repeat(unit)[:, None]
     return replace(_make_gaussians(strokes, replace(found, means=means)), smoothness=smoothness)
+
+
+def _measure_letters(strokes: Strokes, diagonal: Floats) -> Floats:
+    """Return (strokes,): the size of each, or of its letters if it is a word."""
+    half_turns = count_half_turns(strokes.positions, strokes.arc)
+    letter = _HALF_TURNS_A_LETTER * strokes.arc.length / np.maximum(half_turns, 1)
+    return np.clip(letter, _SMALLEST_LETTER * diagonal, diagonal)
 
 
 def _make_dots(count: int) -> FitParameters:

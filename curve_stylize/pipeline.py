@@ -8,9 +8,10 @@ import numpy as np
 
 from .drawing.dots import keep_sparse_dots, respace_dots
 from .drawing.fills.accents import NO_GUIDE, find_accents, lay_along_lines
-from .drawing.fills.fitting import finish_fills, prepare_fills, redraw_on_outlines
+from .drawing.fills.fitting import are_fills_seen_to, finish_fills, prepare_fills, redraw_on_outlines
 from .drawing.fills.merges import fit_fills_to_bundles
 from .drawing.fills.outlines import Outlines
+from .drawing.nibs import sweep_nibs
 from .drawing.overdrawn.merging import merge_overdrawn
 from .drawing.survey import Survey
 from .inheritance import copy_stroke_data
@@ -94,8 +95,12 @@ def prepare_drawing(strokes: Strokes, recipe: Recipe) -> Strokes:
 def finish_drawing(results: Strokes, drawn: Strokes, recipe: Recipe) -> Strokes:
     """What can be done only when all lines have their final shape."""
     results = results.with_values(**{SURFACE: None})
-    if not recipe.whole_drawing:
-        return results
+    if recipe.whole_drawing:
+        results = _fit_fills_and_dots(results, drawn, recipe)
+    return results if are_fills_seen_to(drawn) else sweep_nibs(results, recipe)
+
+
+def _fit_fills_and_dots(results: Strokes, drawn: Strokes, recipe: Recipe) -> Strokes:
     results = finish_fills(results, drawn, recipe)
     has_own_dabs = recipe.ink and recipe.bristles
     return results if has_own_dabs else respace_dots(results, drawn)

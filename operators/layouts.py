@@ -11,7 +11,18 @@ from ..curve_stylize.scene.compat import Blender
 MAIN = ("size", "seed", "width")
 PATTERN = ("strength", "flip", "own_colour", "follow", "mix", "magnetism", "variation")
 HAND = ("tolerance", "looseness", "order", "hold", "free_end", "wobble", "passes", "tied", "tied_angle", "tied_aspect")
-INK = ("ink_amount", "ink_invert", "taper_start", "taper_end", "nib", "nib_angle", "dry", "bristles")
+INK = (
+    "ink_amount",
+    "ink_invert",
+    "taper_start",
+    "taper_end",
+    "nib",
+    "nib_shape",
+    "nib_angle",
+    "sharp_corners",
+    "dry",
+    "bristles",
+)
 DRAW_ON = ("start_frame", "duration", "speed", "sequence", "direction", "overlap", "reveal", "tail", "tip")
 SHADING = ("fill", "fill_angle", "fill_spacing", "fill_looseness")
 WHOLE_DRAWING = ("clean_up", "reach", "plane")
@@ -23,7 +34,7 @@ SECTIONS = (
     ("Shading", None, SHADING),
 )
 """Each subpanel's title, the setting that switches it on, if any, and its other settings."""
-_NEEDS = {"tied_angle": "tied", "tied_aspect": "tied", "nib_angle": "nib", "reach": "clean_up"}
+_NEEDS = {"tied_angle": "tied", "tied_aspect": "tied", "nib_shape": "nib", "nib_angle": "nib", "reach": "clean_up"}
 
 
 @dataclass(frozen=True)

@@ -59,7 +59,7 @@ STYLES: dict[Callable, tuple[str, dict, dict]] = {
     marks.pencil_sketch: ("Light, overlapping sweeps", {"proportion": 0.11}, {**_LEARNED_WIDTH, "width": 0.9}),
     marks.rope: ("Twisted strands", {"proportion": 0.035}, _LEARNED_WIDTH),
     marks.bark: ("Rough plates, cracks and knots", {"proportion": 0.09}, _LEARNED_WIDTH),
-    skyline.skyline: ("Upright buildings", {"proportion": 0.08}, {**_RULED, "width": 0.8}),
+    skyline.skyline: ("Upright buildings", {"proportion": 0.08}, {**_RULED, "width": 0.8, "sharp_corners": True}),
     vehicle.vehicle: (
         "A path that a car could drive, facing as the points' rotation says",
         {"proportion": 0.08},
@@ -77,12 +77,13 @@ STYLES: dict[Callable, tuple[str, dict, dict]] = {
 }
 
 _UNTAPERED = {"taper_start": 0.0, "taper_end": 0.0}
+_FLAT_NIB = {"nib": 1.0, "nib_shape": "flat", **_UNTAPERED}
 HANDS = {
     "brush": (
         "A pointed brush, full in the turns",
         {"width": 2.2, "ink_amount": 0.7, "taper_start": 0.35, "taper_end": 0.6},
     ),
-    "broad-nib": ("An italic pen with a flat edge", {"width": 2.8, "nib": 1.0, "ink_amount": 0.12, **_UNTAPERED}),
+    "broad-nib": ("An italic pen with a flat edge", {"width": 2.8, "ink_amount": 0.0, **_FLAT_NIB}),
     "gothic": (
         "Broken curves from a broad pen",
         {
@@ -90,10 +91,9 @@ HANDS = {
             "looseness": 0.35,
             "order": 3,
             "width": 3.2,
-            "nib": 1.0,
             "nib_angle": 0.75,
-            "ink_amount": 0.2,
-            **_UNTAPERED,
+            "ink_amount": 0.0,
+            **_FLAT_NIB,
         },
     ),
     "graffiti": (
@@ -106,8 +106,8 @@ HANDS = {
         {"tolerance": 0.02, "wobble": 0.16, "passes": 3, "width": 0.8, "dry": 0.3},
     ),
     "marker": (
-        "An even felt tip",
-        {"tolerance": 0.02, "width": 2.2, "ink_amount": 0.05, "nib": 0.3, "dry": 0.15, **_UNTAPERED},
+        "A felt chisel tip",
+        {"tolerance": 0.02, "width": 2.2, "ink_amount": 0.0, "dry": 0.05, **_FLAT_NIB, "nib": 0.5},
     ),
     "dry-brush": (
         "Bristles that run dry at speed",
@@ -115,18 +115,21 @@ HANDS = {
     ),
     "angular": (
         "Straight cuts from point to point",
-        {"tolerance": 0.009, "order": 2, "looseness": 0.3, "width": 1.5, "ink_amount": 0.5, "taper_start": 0.2},
+        {"tolerance": 0.009, "order": 2, "looseness": 0.3, "width": 1.5, "ink_amount": 0.3, "taper_start": 0.2}
+        | {"sharp_corners": True},
     ),
     "copperplate": (
         "Hairlines and swelling downstrokes",
         {
-            "width": 1.9,
-            "nib": 0.8,
-            "nib_angle": 0.3,
-            "ink_amount": 0.55,
+            "width": 2.1,
+            "nib": 1.0,
+            "nib_shape": "pointed",
+            "nib_angle": -0.3,
+            "ink_amount": 0.1,
             "ink_invert": True,
             "order": 5,
-            "taper_end": 0.8,
+            "taper_start": 0.3,
+            "taper_end": 0.3,
         },
     ),
 }

@@ -72,6 +72,8 @@ _VERSION_4 = Defaults(
     recipe={
         **_VERSION_3.recipe,
         "own_colour": False,
+        "nib_shape": "oval",
+        "sharp_corners": False,
         "fill": "solid",
         "fill_angle": 0.8726646259971648,
         "fill_spacing": 1.0,

@@ -9,6 +9,7 @@ from ..arrays import Complex2D, Floats
 from ..calligraphy.fit.search import fit_keypoints
 from ..calligraphy.passes import draw_passes
 from ..calligraphy.trajectory import Gaussians
+from ..drawing.nibs import sweep_nibs
 from ..errors import StylizeError
 from ..geometry.planes import TOP, axes_facing, drawing_normal
 from ..geometry.vectors import TINY, as_vectors, normalize
@@ -50,7 +51,7 @@ class FittedText:
     def strokes(self) -> Strokes:
         recipe = self.recipe
         trajectories = draw_passes(self.gaussians, recipe, recipe.seed, _TRAJECTORY_STEPS)
-        strokes = run_stages(trajectories, recipe, recipe.size or 1, are_trajectories=True)
+        strokes = sweep_nibs(run_stages(trajectories, recipe, recipe.size or 1, are_trajectories=True), recipe)
         return copy_stroke_data(replace(trajectories, stroke_data={}), strokes)
 
 

@@ -81,6 +81,13 @@ class Hand(Settings):
     )
 
 
+NIB_SHAPES = {
+    "oval": "A worn edge, with soft ends and corners. The stroke keeps to the pen's line",
+    "flat": "A broad edge, which leaves just the area that it sweeps, with chisel ends and diamond dots",
+    "pointed": "A flexible point, which swells only when it is pulled down",
+}
+
+
 @dataclass(frozen=True, kw_only=True)
 class Ink(Settings):
     ink: bool = setting(True, "Ink", "Vary the width with the pen's speed, on top of the drawn pressure")
@@ -89,10 +96,18 @@ class Ink(Settings):
     taper_start: float = setting(0.5, "Taper Start", "How gradually a stroke swells from its start", unit="FACTOR")
     taper_end: float = setting(0.5, "Taper End", "How gradually a stroke thins to its end", unit="FACTOR")
     nib: float = setting(
-        0.0, "Nib", "From a round point to a flat edge, whose width depends on direction", unit="FACTOR"
+        0.0, "Nib", "How much the width depends on direction, as the nib's shape has it", unit="FACTOR"
     )
+    nib_shape: str = setting("oval", "Nib Shape", "The kind of pen", choices=NIB_SHAPES)
     nib_angle: float = setting(
-        radians(35), "Nib Angle", "Direction of the nib's flat edge", limits=(-2 * pi, 2 * pi), unit="ANGLE"
+        radians(35),
+        "Nib Angle",
+        "Direction of the nib's edge, or in which a pointed one spreads",
+        limits=(-2 * pi, 2 * pi),
+        unit="ANGLE",
+    )
+    sharp_corners: bool = setting(
+        False, "Sharp Corners", "Bring corners to a point, in SVG and in Blender 5. Blender 4.5 rounds them"
     )
     dry: float = setting(0.0, "Dry", "How much the ink fades where the pen is fast", unit="FACTOR")
     bristles: bool = setting(False, "Bristles", "In Blender, sweep a brush texture along the line")

@@ -1,18 +1,18 @@
 """The stage that gives width from speed: thick where the pen is slow, thin where it is fast."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
 from ..arrays import Floats
 from ..geometry.envelopes import limit_slope
-from ..geometry.planes import planes_of
-from ..geometry.vectors import JUST_OFF_ROUND, TINY, dot, norm, normalize
+from ..geometry.vectors import JUST_OFF_ROUND, TINY, norm
 from ..recipe import Recipe
 from ..settings.groups import Ink
-from ..strokes import LANDS, NIB_TURN, NORMAL, OPACITY, PACE, Strokes
+from ..strokes import LANDS, MITER_ANGLE, OPACITY, PACE, Strokes
 from .dabs import resample_as_dabs
+from .pens import shape_by_nib
 from .stage import Context, Stage
 
 _CONTRAST = 0.9  # at full amount, width stays within this fraction of the drawn width either way
@@ -23,12 +23,7 @@ _DRIEST = 0.85  # of the opacity; the fastest part of a dry stroke still shows
 _DRY_WHEN_TYPICAL = 0.35  # how dry the ink is at the stroke's typical speed
 _DRYING = 1.3  # per unit of swell, so that it is fully dry well below the top speed
 
-_FLATTEST_NIB = 0.88  # of the width that a flat nib loses along its edge; the rest is its hairline
-_HEADING_REACH = 0.5  # line radii each way, over which the direction of travel is measured
-_STEEPEST_NIB = 0.45  # change of radius over length; a faster change shows as a notch
-_NIB_DOT = 0.75  # of the full width, for a dot, which has no direction
-_CUT_LENGTH = 1.6  # line radii over which an end narrows into its corner
-_CORNER_CHOICE = 6.0  # how decidedly an end takes one corner as it turns from square to the nib
+_SHARPEST_CORNER = np.radians(35)  # a sharper one is cut flat, since its point would be a long spike
 
 _SHORTEST_TAPERED = 4.0  # line radii; a dot or a tick is all ends, and tapering would erase it
 _TAPER_FADE = 8.0  # line radii of further length, over which tapers come to their full depth
@@ -63,6 +58,8 @@ class InkStage(Stage):
         strokes = strokes.with_values(radius=strokes.radius * self.settings.width)
         if self.settings.ink:
             strokes = _apply_ink(strokes, self.settings, context.is_trajectory)
+        if self.settings.sharp_corners:
+            strokes = strokes.with_values(**{MITER_ANGLE: np.full(strokes.runs.total, _SHARPEST_CORNER)})
         return strokes.with_values(**{PACE: None})
 
 
@@ -78,7 +75,7 @@ def _apply_ink(strokes: Strokes, ink: Ink, is_trajectory: bool) -> Strokes:
         opacity = strokes.point_data.get(OPACITY, 1.0) * (1 - _DRIEST * ink.dry * dryness)
         strokes = strokes.with_values(**{OPACITY: opacity})
     if ink.nib:
-        strokes = _sweep_nib(strokes, mean_radius, ink)
+        strokes = shape_by_nib(strokes, mean_radius, ink)
     if ink.bristles:
         strokes = resample_as_dabs(strokes, mean_radius)
     return strokes
@@ -120,35 +117,3 @@ def _taper_ends(strokes: Strokes, mean_radius: Floats, ink: Ink) -> Floats:
             remaining[runs.repeat(lands)] = 0
             factor *= 1 - depth * (1 - taper.tip) * remaining**2
     return factor
-
-
-def _sweep_nib(strokes: Strokes, mean_radius: Floats, ink: Ink) -> Strokes:
-    """Give the width that a swept ellipse leaves, and its slanted cut at each end."""
-    arc = strokes.arc
-    runs = strokes.runs
-    edge = _nib_edges(strokes, ink.nib_angle)
-    reach = _HEADING_REACH * runs.repeat(mean_radius)
-    behind = arc.locate(runs.run_index, arc.distance - reach).read(strokes.positions)
-    ahead = arc.locate(runs.run_index, arc.distance + reach).read(strokes.positions)
-    along_edge = dot(normalize(ahead - behind), edge)
-    hairline = 1 - _FLATTEST_NIB * ink.nib
-    breadth = np.sqrt(1 - (1 - hairline**2) * along_edge**2)
-    is_dot = runs.repeat(arc.length < 2 * mean_radius)
-    radius = strokes.radius * np.where(is_dot, _NIB_DOT, _limit_slope(strokes, breadth, _STEEPEST_NIB / mean_radius))
-
-    # The line narrows into the sharp corner of each cut.
-    to_end = runs.repeat(arc.length) - arc.distance
-    into_line = np.minimum(arc.distance, to_end) / np.maximum(_CUT_LENGTH * strokes.radius, TINY)
-    narrowing = radius * np.clip(1 - into_line, 0, 1) * (1 - hairline / breadth)
-    narrowing[is_dot | runs.repeat(strokes.closed)] = 0
-    corner = np.where(to_end < arc.distance, 1, -1) * np.tanh(_CORNER_CHOICE * along_edge)
-    shift = (narrowing * corner / breadth)[:, None] * edge
-    return replace(strokes, positions=strokes.positions + shift, radius=radius - narrowing)
-
-
-def _nib_edges(strokes: Strokes, nib_angle: float) -> Floats:
-    """Return (points, 3): the direction of the nib's flat edge, in each stroke's plane."""
-    axes = planes_of(strokes.positions, strokes.arc, strokes.stroke_data[NORMAL]).axes
-    right, up, _normal = axes.transpose(1, 0, 2)
-    angle = np.asarray(nib_angle + strokes.point_data.get(NIB_TURN, 0.0))[..., None]
-    return np.cos(angle) * strokes.runs.repeat(right) + np.sin(angle) * strokes.runs.repeat(up)

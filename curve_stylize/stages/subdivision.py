@@ -5,6 +5,7 @@ from typing import Self
 
 import numpy as np
 
+from ..arrays import Ints
 from ..geometry.arc_length import CurveSamples
 from ..geometry.runs import Runs
 from ..geometry.vectors import OFF_ROUND, TINY
@@ -35,7 +36,12 @@ def subdivide(strokes: Strokes) -> Strokes:
     is_sparse = runs.repeat(runs.max(relative_length) > 1)
     if not is_sparse.any():
         return strokes
-    pieces = Runs.of(np.where(is_sparse, _PIECES * relative_length, 0).astype(int) + 1)
+    return cut_segments(strokes, np.where(is_sparse, _PIECES * relative_length, 0).astype(int) + 1)
+
+
+def cut_segments(strokes: Strokes, counts: Ints) -> Strokes:
+    """Cut each segment into `counts` (points,) equal pieces."""
+    pieces = Runs.of(counts)
     fraction = pieces.index_in_run / pieces.repeat(pieces.counts)
-    samples = CurveSamples(pieces.run_index, pieces.repeat(arc.following), fraction)
-    return strokes.regroup(np.arange(len(strokes)), Runs(pieces.offsets[runs.offsets]), samples)
+    samples = CurveSamples(pieces.run_index, pieces.repeat(strokes.arc.following), fraction)
+    return strokes.regroup(np.arange(len(strokes)), Runs(pieces.offsets[strokes.runs.offsets]), samples)

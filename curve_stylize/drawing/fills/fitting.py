@@ -15,6 +15,7 @@ from ...preparation import prepare
 from ...recipe import Recipe
 from ...scale import usual_radius
 from ...strokes import FILLED, KEEPS_SHAPE, UNLINED, Strokes
+from ..nibs import sweep_nibs
 from .enclosure import are_enclosed
 from .following import find_guides, follow
 from .outlines import PLACE, STAYS, Outlines, are_unchanged, close_fills, mend_places
@@ -59,9 +60,14 @@ def _prepare_fills(drawn: Strokes, recipe: Recipe, around: Outlines | None, find
 
 def finish_fills(results: Strokes, drawn: Strokes, recipe: Recipe) -> Strokes:
     """`drawn` is from `prepare_fills`, and the `results` are in the order of their sources there."""
-    if drawn.flags(_IS_SEEN_TO).any():
+    if are_fills_seen_to(drawn):
         return results
     return _drop_labels(_fit_fills(results, drawn, recipe, None, partial(_find_stretches, drawn, recipe, None)))
+
+
+def are_fills_seen_to(drawn: Strokes) -> bool:
+    """Whether `redraw_on_outlines` is at work, and will finish the results itself."""
+    return bool(drawn.flags(_IS_SEEN_TO).any())
 
 
 def redraw_on_outlines(
@@ -76,7 +82,9 @@ def redraw_on_outlines(
     drawn = _label_places(_prepare_fills(drawn, recipe, around, find) if recipe.whole_drawing else drawn)
     results = redraw(drawn.with_stroke_data(**{_IS_SEEN_TO: np.ones(len(drawn), bool)}))
     results = _fit_fills(results, drawn, recipe, around, find)
-    finished = copy_stroke_data(strokes.with_stroke_data(**{FILLED: strokes.flags(FILLED)}), results)
+    finished = copy_stroke_data(
+        strokes.with_stroke_data(**{FILLED: strokes.flags(FILLED)}), sweep_nibs(results, recipe)
+    )
     return _drop_labels(finished), _outlines_of(results, drawn, recipe)
 
 

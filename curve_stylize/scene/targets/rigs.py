@@ -17,6 +17,7 @@ from mathutils import Matrix
 from ...arrays import Array, Floats
 from ...calligraphy.passes import draw_passes
 from ...calligraphy.trajectory import SPREAD, STEPS, Gaussians, mean_spacing
+from ...drawing.nibs import sweep_nibs
 from ...geometry.planes import FRONT, axes_facing, drawing_normal
 from ...geometry.runs import Runs
 from ...geometry.vectors import are_finite, norm
@@ -128,7 +129,7 @@ def _make_gaussians(rig: Object, strokes: list[list[Object]], records: Array) ->
 def _solve(rig: Object, gaussians: Gaussians, recipe: Recipe) -> Strokes:
     size = motif_size(rig, recipe)
     strokes = run_stages(draw_passes(gaussians, recipe, recipe.seed, STEPS), recipe, size, are_trajectories=True)
-    return strokes.with_values(**{NIB_TURN: None})
+    return sweep_nibs(strokes.with_values(**{NIB_TURN: None}), recipe)
 
 
 def rig_strokes(rig: Object, recipe: Recipe) -> Strokes:

@@ -98,7 +98,7 @@ HANDS = {
     ),
     "graffiti": (
         "A fast, leaning tag with a flick",
-        {"tolerance": 0.03, "tied": True, "tied_angle": 1.0, "tied_aspect": 3.5, "wobble": 0.08, "free_end": True}
+        {"tolerance": 0.018, "tied": True, "tied_angle": 1.0, "tied_aspect": 2.0, "wobble": 0.08, "free_end": True}
         | {"width": 2.8, "ink_amount": 0.45, "ink_invert": True, "taper_start": 0.0, "taper_end": 0.8},
     ),
     "loose-sketch": (

@@ -28,6 +28,7 @@ from .stages.ink import InkStage
 from .stages.joints import JointsStage
 from .stages.pen_size import PenSizeStage
 from .stages.recorded_pace import RecordedPaceStage
+from .stages.small_marks import SmallMarksStage
 from .stages.stage import Context, Stage
 from .stages.style import StyleStage
 from .stages.subdivision import SubdivisionStage
@@ -42,6 +43,7 @@ STAGES: tuple[type[Stage], ...] = (
     HandStage,
     JointsStage,
     PenSizeStage,
+    SmallMarksStage,
     RecordedPaceStage,
     StyleStage,
     SubdivisionStage,

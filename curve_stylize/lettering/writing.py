@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Floats
-from ..calligraphy.fit.search import fit_keypoints
+from ..calligraphy.fit.search import fit_for_hand
 from ..calligraphy.passes import draw_passes
 from ..calligraphy.trajectory import Gaussians
 from ..drawing.nibs import sweep_nibs
@@ -83,9 +83,11 @@ def fit_text(text: str, font: Font, lettering: Lettering, recipe: Recipe, along:
         positions, normal = _bend_along(strokes.positions, along, lettering.align)
         strokes = replace(strokes, positions=positions)
     strokes = replace(strokes, stroke_data={NORMAL: np.tile(normal, (len(strokes), 1))})
-    gaussians = fit_keypoints(strokes, recipe.tolerance, _LETTER_EXTENT * height)
+    gaussians = fit_for_hand(strokes, recipe, _LETTER_EXTENT * height)
 
-    wobble = float(np.hypot(recipe.wobble, _WOBBLE_A_VARIETY * lettering.variety))  # as independent noises add
+    # Between its key-points a tight hand wobbles the more, which would bend its straight cuts.
+    variety = _WOBBLE_A_VARIETY * lettering.variety * min(recipe.looseness, 1)
+    wobble = float(np.hypot(recipe.wobble, variety))  # as independent noises add
     recipe = recipe.changed(hand=True, size=size, wobble=min(wobble, _MOST_WOBBLE))
     return FittedText(gaussians, recipe, layout.note)
 

@@ -9,7 +9,6 @@ from ..geometry.arc_length import CurveSamples
 from ..geometry.fractions import decode_fractions, encode_fractions
 from ..geometry.projection import refine_distances
 from ..recipe import Recipe
-from ..reuse import run_or_reuse
 from ..settings.groups import Hand
 from ..strokes import KEEPS_SHAPE, NORMAL, OPACITY, Strokes
 from .stage import Context, Stage
@@ -39,12 +38,12 @@ class HandStage(Stage):
         return _restore_width_and_opacity(trajectories, strokes)
 
     def _redraw(self, strokes: Strokes, seed: int) -> Strokes:
-        from ..calligraphy.fit.search import fit_keypoints  # so that a look with no hand needn't load the solver
+        from ..calligraphy.fit.search import fit_for_hand  # so that a look with no hand needn't load the solver
         from ..calligraphy.passes import draw_passes
 
         # The fit needs only the planes. Other stroke data changes with the size, and would rule out reusing it.
         bare = replace(strokes, stroke_data={NORMAL: strokes.stroke_data[NORMAL]})
-        gaussians = run_or_reuse(fit_keypoints, bare, self.settings.tolerance)
+        gaussians = fit_for_hand(bare, self.settings)
         keypoints = replace(gaussians.keypoints, stroke_data=strokes.stroke_data)
         return draw_passes(replace(gaussians, keypoints=keypoints), self.settings, seed, _STEPS)
 

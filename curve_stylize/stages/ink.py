@@ -10,7 +10,7 @@ from ..geometry.envelopes import limit_slope
 from ..geometry.vectors import JUST_OFF_ROUND, TINY, norm
 from ..recipe import Recipe
 from ..settings.groups import Ink
-from ..strokes import LANDS, MITER_ANGLE, OPACITY, PACE, Strokes
+from ..strokes import LANDS, MITER_ANGLE, NIB_TURN, OPACITY, PACE, Strokes
 from .dabs import resample_as_dabs
 from .pens import shape_by_nib
 from .stage import Context, Stage
@@ -60,7 +60,7 @@ class InkStage(Stage):
             strokes = _apply_ink(strokes, self.settings, context.is_trajectory)
         if self.settings.sharp_corners:
             strokes = strokes.with_values(**{MITER_ANGLE: np.full(strokes.runs.total, _SHARPEST_CORNER)})
-        return strokes.with_values(**{PACE: None})
+        return strokes.with_values(**{PACE: None, NIB_TURN: None})
 
 
 def _apply_ink(strokes: Strokes, ink: Ink, is_trajectory: bool) -> Strokes:

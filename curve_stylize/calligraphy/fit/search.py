@@ -9,6 +9,8 @@ from ...geometry.planes import planes_of
 from ...geometry.runs import Runs, repeat_first_point
 from ...geometry.turning import count_half_turns
 from ...geometry.vectors import TINY, norm
+from ...reuse import run_or_reuse
+from ...settings.groups import Hand
 from ...strokes import NORMAL, Strokes
 from ..batches import LQTBatch, batch_strokes
 from ..precisions import DEPTH, LOOSENESS_PER_DEVIATION
@@ -23,6 +25,8 @@ _DECIMALS = 6  # of a tolerance, to which points are rounded so that float error
 _FLAT = 0.01  # tolerances; a stroke with less depth is fitted in its plane
 _HALF_TURNS_A_LETTER = 2.2  # so much of a written line is as long as a tall letter is large
 _SMALLEST_LETTER = 0.25  # of the stroke; finer turns are a rough edge, which a hand is meant to sweep past
+_TIGHT_TO_SWEEPING = (0.4, 0.9)  # a hand's looseness, over which it comes to cut inside as the fit expects
+_LEAST_SWEEP = 0.3  # so that a polygon's sides lie as much outside a bowl as inside it
 
 _ADDING_ROUNDS = 7  # each halves the intervals beside all the peaks, so few lines need as many
 _WORTHWHILE = 0.95  # of the best error so far; more key-points must do better than that to be kept
@@ -40,10 +44,11 @@ _TURNS = np.radians([8, 15, 30, 70, 110])
 _SMOOTHNESS = np.array([4.5, 3.2, 1.9, 1.1, 0])
 
 
-def fit_keypoints(strokes: Strokes, tolerance: float, largest: float | None = None) -> Gaussians:
+def fit_keypoints(strokes: Strokes, tolerance: float, largest: float | None = None, sweep: float = 1.0) -> Gaussians:
     """`tolerance` is a fraction of each stroke's size, its box's diagonal, or of `largest` if that is less.
 
     Without that, a stroke that turns often, as a written word does, is fitted as closely as its letters would be.
+    `sweep` is the share of their distance from the line that the means keep.
     """
     runs = strokes.runs
     planes = planes_of(strokes.positions, strokes.arc, strokes.stroke_data[NORMAL])
@@ -65,7 +70,17 @@ def fit_keypoints(strokes: Strokes, tolerance: float, largest: float | None = No
     for which, values in smoothness_by_batch:
         smoothness[found.keypoints.select(which)[1]] = values
     smoothness *= found.keypoints.repeat(unit)[:, None]
-    return replace(_make_gaussians(strokes, replace(found, means=means)), smoothness=smoothness)
+    return replace(_make_gaussians(strokes, replace(found, means=means), sweep), smoothness=smoothness)
+
+
+def fit_for_hand(strokes: Strokes, hand: Hand, largest: float | None = None) -> Gaussians:
+    """`fit_keypoints` at the hand's tolerance."""
+    return run_or_reuse(fit_keypoints, strokes, hand.tolerance, largest, _find_sweep(hand))
+
+
+def _find_sweep(hand: Hand) -> float:
+    """A round hand cuts inside its key-points, so they lie outside the line. A tight one would spike out to them."""
+    return float(np.interp(hand.looseness, _TIGHT_TO_SWEEPING, [_LEAST_SWEEP, 1]))
 
 
 def _measure_letters(strokes: Strokes, diagonal: Floats) -> Floats:
@@ -80,11 +95,12 @@ def _make_dots(count: int) -> FitParameters:
     return FitParameters(Runs.of(np.ones(count, int)), np.zeros((count, 3)), np.full(count, TYPICAL), np.zeros(count))
 
 
-def _make_gaussians(strokes: Strokes, found: FitParameters) -> Gaussians:
+def _make_gaussians(strokes: Strokes, found: FitParameters, sweep: float) -> Gaussians:
     """From means and anchors in the strokes' own space. Each key-point takes the point data at its anchor."""
     runs = found.keypoints
     anchors = strokes.arc.locate(runs.run_index, found.anchors)
-    keypoints = strokes.regroup(np.arange(len(strokes)), runs, anchors, found.means)
+    means = found.means + (1 - sweep) * (anchors.read(strokes.positions) - found.means)
+    keypoints = strokes.regroup(np.arange(len(strokes)), runs, anchors, means)
     spacing = mean_spacing(keypoints.arc)
     deviation = found.looseness * runs.repeat(spacing) / LOOSENESS_PER_DEVIATION
     return Gaussians(keypoints, deviation[:, None, None] ** 2 * np.eye(3), spacing)

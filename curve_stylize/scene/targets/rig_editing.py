@@ -7,7 +7,7 @@ from bpy.types import Material, Object
 from mathutils import Matrix
 
 from ...arrays import Floats
-from ...calligraphy.fit.search import fit_keypoints
+from ...calligraphy.fit.search import fit_for_hand
 from ...calligraphy.trajectory import SPREAD, Gaussians
 from ...errors import StylizeError
 from ...geometry.planes import axes_facing
@@ -138,7 +138,7 @@ def extend(rig: Object, number: int, place: Floats, usual_spacing: float) -> Non
 
 def fit_rig(sources: list[Object], strokes: Strokes, recipe: Recipe) -> tuple[Object, list[Object]]:
     """For strokes in the world. It takes their line's material, and stands in for sources that it shows whole."""
-    gaussians = fit_keypoints(make_usable(strokes), recipe.tolerance)
+    gaussians = fit_for_hand(make_usable(strokes), recipe)
     _check_count(gaussians)
     replaced = list(filter(_is_shown_whole, sources))
     rig = rigs.new_rig(f"{sources[0].name} Calligraphy", 1.0, next(iter(replaced), None))

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .animation.coherence import apply_frames
     from .api import fit_gaussians, learn, propose, trajectory, write
+    from .drawing.nibs import centre_lines
     from .errors import StylizeError
     from .library import preset, save, with_parts
     from .pipeline import apply
@@ -22,6 +23,7 @@ __all__ = [
     "StylizeError",
     "apply",
     "apply_frames",
+    "centre_lines",
     "combined",
     "fit_gaussians",
     "learn",
@@ -36,6 +38,7 @@ __all__ = [
 _MODULES = {
     ".animation.coherence": ("apply_frames",),
     ".api": ("fit_gaussians", "learn", "propose", "trajectory", "write"),
+    ".drawing.nibs": ("centre_lines",),
     ".errors": ("StylizeError",),
     ".library": ("preset", "save", "with_parts"),
     ".pipeline": ("apply",),

@@ -8,7 +8,7 @@ from bpy.types import UILayout, bpy_struct
 from ..curve_stylize.recipe import Recipe
 from ..curve_stylize.scene.compat import Blender
 
-MAIN = ("size", "seed", "width")
+MAIN = ("size", "seed", "width", "sharp_corners")
 PATTERN = ("strength", "flip", "own_colour", "follow", "mix", "magnetism", "variation")
 HAND = ("tolerance", "looseness", "order", "hold", "free_end", "wobble", "passes", "tied", "tied_angle", "tied_aspect")
 INK = (
@@ -19,7 +19,6 @@ INK = (
     "nib",
     "nib_shape",
     "nib_angle",
-    "sharp_corners",
     "dry",
     "bristles",
 )

@@ -13,9 +13,10 @@ UNSEEN = 0.015
 """A corner that stands out from the discs by less needs no branch."""
 
 _SPACING = 0.3 + JUST_OFF_ROUND  # of the spine's discs; with more, they would round the inner corners off
+_FINE_SPACING = 0.1 + JUST_OFF_ROUND  # the same on a pull with a sharp turn, where the spine has a corner to hit
 _FEWEST_DISCS = 5  # on a pull, so that even a short one shows where its ends take over from its sides
-_BRANCH_STEPS = np.array([1, 2 / 3, 1 / 3])  # of the way from a corner to the spine; enough to follow a curve
-_SHARP_TURN = 0.4  # radians; the branch of a pull's end follows a gentler one by itself
+_BRANCH_STEPS = np.array([1, 0.75, 0.5, 0.25])  # of the way from a corner to the spine; enough to follow a curve
+_SHARP_TURN = 0.3  # radians; the branch of a pull's end follows a gentler one by itself
 _STEEPEST = 0.999  # change of radius over length; at 1, one disc holds the other
 
 
@@ -31,7 +32,7 @@ class Branches(NamedTuple):
     root: Ints
     """(branches,): the disc of a spine that each leaves from"""
     centre: Complex2D
-    """(branches, 3): its discs, from the spine outward"""
+    """(branches, 4): its discs, from the spine outward"""
     radius: Floats
     corner: Complex2D
     """(branches,)"""
@@ -39,7 +40,8 @@ class Branches(NamedTuple):
 
 def find_spines(pulls: Pulls) -> Spines:
     """Each runs between the two discs that touch both sides and an end. A very short pull's lies along the edge."""
-    samples = Runs.of(np.maximum(pulls.length / _SPACING + 2, _FEWEST_DISCS).astype(int))
+    spacing = np.where(pulls.runs.max(_are_sharp(pulls.middle, pulls.runs)), _FINE_SPACING, _SPACING)
+    samples = Runs.of(np.maximum(pulls.length / spacing + 2, _FEWEST_DISCS).astype(int))
     pull = samples.run_index
     place = pulls.start[pull] + samples.index_in_run * samples.repeat(pulls.length / (samples.counts - 1))
     edges = Edges(pulls, pull, place)
@@ -117,12 +119,16 @@ def _branch_to_bends(pulls: Pulls, spines: Spines, side: int, hairline: float) -
 def _are_bends(pulls: Pulls, spines: Spines, path: Complex2D) -> Bools:
     """Return (points,): whether each point of a side's `path` may need a branch of its own."""
     runs = pulls.runs
-    is_past_start = pulls.place > runs.repeat(spines.place[spines.runs.first])
-    is_before_end = pulls.place < runs.repeat(spines.place[spines.runs.last])
+    is_past_start = pulls.place > runs.repeat(spines.place[spines.runs.first]) + UNSEEN
+    is_before_end = pulls.place < runs.repeat(spines.place[spines.runs.last]) - UNSEEN
+    return (is_past_start & is_before_end) | _are_sharp(path, runs)
+
+
+def _are_sharp(path: Complex2D, runs: Runs) -> Bools:
+    """Return (points,): whether the `path` (points,) turns sharply there. An end doesn't."""
     is_sharp = np.abs(turn(path - np.roll(path, 1), np.roll(path, -1) - path)) > _SHARP_TURN
-    is_bend = (is_past_start & is_before_end) | is_sharp
-    is_bend[runs.first] = is_bend[runs.last] = False
-    return is_bend
+    is_sharp[runs.first] = is_sharp[runs.last] = False
+    return is_sharp
 
 
 def _measure_gaps(points: Complex2D, discs: Discs, first: Ints) -> tuple[Floats, Floats]:

@@ -3,7 +3,8 @@
 It follows each pull's spine, and on its way goes out into each corner and back.
 
 Blender mitres a turn of less than 120 degrees, which distorts a line whose width changes fast, and draws a sharper
-turn round. So wherever the line changes between wide and fine, it doubles back by a tiny step.
+turn round. So wherever the line changes between wide and fine, it doubles back by a tiny step. It never goes
+back exactly the way that it came, since Blender 4.5 draws a spike there.
 """
 
 from typing import NamedTuple
@@ -22,6 +23,7 @@ HAIRLINE = 0.07
 _TIP = 0.025  # the radius in a corner
 _WIDE = 1.6 * HAIRLINE  # a narrower disc is not visibly distorted
 _TINY_STEP = UNSEEN / 2
+_VEER = np.exp(0.35j)  # turns a tiny step aside, by much less than would make its corner a mitre
 _FLANK = 0.3  # of a branch's radius: that of the lines along its flanks, which a renderer leaves bare as it tapers
 _LEAD_STEPS = np.array([0, 1 / 3, 2 / 3])  # of the way from a pull's end to its spine
 _LEAD_IN, _ARRIVAL, _BRANCH, _DEPARTURE, _LEAD_OUT = range(5)  # what the line does at a disc of the spine, in order
@@ -109,13 +111,13 @@ def _follow_spines(spines: Spines, branches: Branches) -> list[_Steps]:
     arrival = list_phase(
         _ARRIVAL,
         (arrives | ~is_wide_stop, centre, radius),
-        (arrives & is_wide_stop, centre + back, radius),
-        (is_wide_stop, centre, fine),
+        (arrives & is_wide_stop, centre + _VEER * back, radius),
+        (is_wide_stop, centre - arrives * back, fine),
     )
     departure = list_phase(
         _DEPARTURE,
         (is_wide_stop, centre - departs * ahead, fine),
-        (departs & is_wide_stop, centre + ahead, radius),
+        (departs & is_wide_stop, centre + _VEER * ahead, radius),
         (is_stop & (departs | ~is_wide_stop), centre, radius),
     )
     return [arrival, departure]
@@ -139,11 +141,13 @@ def _visit_corners(spines: Spines, branches: Branches) -> _Steps:
 
     everywhere = np.ones(centre.shape, bool)
     at_root = everywhere & (np.arange(centre.shape[1]) == 0)
+    centres = order_steps(left, tip, centre, right)
+    centres[:, centres.shape[1] // 2 + 1 :] += 0.5j * _TINY_STEP * unit(chord[:, :1])  # the way back
     return _list_steps(
         order_steps(everywhere, np.array(True), everywhere & is_wide, everywhere),
         branches.root,
         _BRANCH,
-        order_steps(left, tip, centre, right),
+        centres,
         order_steps(flank_radius, np.array(_TIP), np.maximum(radius, _TIP), flank_radius),
         spines.place[branches.root, None],
         order_steps(at_root, np.array(True), at_root, at_root),

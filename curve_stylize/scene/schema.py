@@ -4,6 +4,7 @@ A stored name never changes without a new format version, and a migration here.
 """
 
 from ..formats.migrations import Migrations, Stored
+from ..strokes import INK_AS_SWEPT, TO_PEN
 
 # Custom properties.
 RECORD = "curve_stylize_record"
@@ -100,6 +101,8 @@ OFFSET = "cs_offset"
 """Its position less that place's."""
 TURN = "cs_turn"
 """Its rotation less that place's."""
+MITER_SHIFT = "cs_miter_shift"
+"""The same for its miter angle."""
 WIDTH_GAIN = "cs_width_gain"
 """The logarithm of its radius over that place's."""
 OPACITY_GAIN = "cs_opacity_gain"
@@ -107,7 +110,8 @@ OPACITY_GAIN = "cs_opacity_gain"
 SEAL = "cs_seal"
 """A checksum of the above, which tells the points that we wrote from those that Blender has blended or joined on."""
 
-TRACKING = (ID, MARK, SHAPE, SPAN, REACH, STACKING, UNFILLED, ALONG, OFFSET, TURN, WIDTH_GAIN, OPACITY_GAIN, SEAL)
+_POINT_TRACKING = (ALONG, OFFSET, TURN, MITER_SHIFT, WIDTH_GAIN, OPACITY_GAIN, SEAL, TO_PEN, INK_AS_SWEPT)
+TRACKING = (ID, MARK, SHAPE, SPAN, REACH, STACKING, UNFILLED, *_POINT_TRACKING)
 """All that ties a result to its original."""
 STYLING = (LOOK, PATTERN, ORIGIN, PHASE, SKETCH, WAITING)
 """All that an original needs to be redrawn as it was."""

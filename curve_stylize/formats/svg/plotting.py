@@ -5,6 +5,7 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
+from ...drawing.nibs import centre_lines
 from ...geometry.runs import Runs
 from ...geometry.travel import plan_travel
 from ...geometry.vectors import as_complex
@@ -26,7 +27,7 @@ def prepare_plot(document: Document, strokes: Strokes, is_animated: bool) -> Str
     """Return them sorted by SHAPE. Unless they are animated, lines move to new shapes, one for each layer and pen."""
     shapes = np.unique(strokes.stroke_data[SHAPE]).tolist()
     _hide_from_plotters(document)
-    strokes = clip_strokes(document, strokes)
+    strokes = clip_strokes(document, centre_lines(strokes))
     document.clear_shapes(shapes)
     if not len(strokes):
         return strokes

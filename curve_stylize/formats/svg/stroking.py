@@ -6,10 +6,11 @@ from functools import cached_property
 import numpy as np
 
 from ...arrays import Bools, Complex2D, Floats, Ints
+from ...drawing.nibs import are_swept
 from ...geometry.ink_edges import FLAT, MITER, ROUND, SQUARE, Pens, trace_edges
 from ...geometry.runs import Runs
 from ...geometry.vectors import as_complex
-from ...strokes import Strokes
+from ...strokes import MITER_ANGLE, Strokes
 from .document import SHAPE
 from .flattening import Subpath, choose_tolerance
 from .path_text import format_subpaths
@@ -84,17 +85,27 @@ class Stroking:
         source, radius, runs = self._strokes.source, self._strokes.radius, self._strokes.runs
         is_mark = np.bincount(source)[source] > 1
         is_tapered = np.minimum(radius[runs.first], radius[runs.last]) < _TAPERED * runs.mean(radius)
-        return np.where(is_mark | is_tapered, ROUND, self._read_choice("stroke-linecap", _CAPS, FLAT))
+        return np.where(
+            is_mark | is_tapered | are_swept(self._strokes), ROUND, self._read_choice("stroke-linecap", _CAPS, FLAT)
+        )
 
     @cached_property
     def joins(self) -> Ints:
         """(strokes,)"""
-        return self._read_choice("stroke-linejoin", _JOINS, MITER)
+        own = self._read_choice("stroke-linejoin", _JOINS, MITER)
+        return np.select([are_swept(self._strokes), self._miter_angles > 0], [ROUND, MITER], own)
 
     @cached_property
     def miter_limits(self) -> Floats:
         """(strokes,)"""
-        return np.array([_read_miter_limit(shape.paint) for shape in self._shapes])[self._shape_index]
+        limits = np.array([_read_miter_limit(shape.paint) for shape in self._shapes])[self._shape_index]
+        return np.divide(1, np.sin(self._miter_angles / 2), out=limits, where=self._miter_angles > 0)
+
+    @cached_property
+    def _miter_angles(self) -> Floats:
+        """(strokes,): 0 unless the stroke asks for sharp corners."""
+        runs = self._strokes.runs
+        return runs.max(self._strokes.point_data.get(MITER_ANGLE, np.zeros(runs.total))).clip(0, np.pi)
 
     def _read_choice(self, name: str, choices: Mapping[str, int], default: int) -> Ints:
         return np.array([choices.get(shape.paint[name].lower(), default) for shape in self._shapes])[self._shape_index]

@@ -7,7 +7,9 @@ import numpy as np
 
 from ...animation.schedule import UNSEEN
 from ...arrays import Complex2D, Ints
+from ...drawing import nibs
 from ...geometry.ink_edges import MITER, SQUARE
+from ...geometry.vectors import norm
 from ...strokes import FILLED, IS_MARK, OPACITY, Strokes
 from . import xml
 from .document import SHAPE, Document
@@ -52,7 +54,7 @@ def write_svg_text(
 def _make_animator(shapes: Sequence[Shape], strokes: Strokes, playbacks: Sequence[Playback]) -> Animator:
     is_unseen = np.array([shape.paint["stroke"] == "none" for shape in shapes])[strokes.stroke_data[SHAPE]]
     is_unseen &= ~strokes.flags(IS_MARK)  # a border's bare fill has no line to come in with, and so takes its own turn
-    return Animator(strokes.with_stroke_data(**{UNSEEN: is_unseen}), playbacks)
+    return Animator(nibs.centre_lines(strokes).with_stroke_data(**{UNSEEN: is_unseen}), playbacks)
 
 
 class _Writer:
@@ -66,11 +68,13 @@ class _Writer:
         self._animator = animator
         self._is_filled = strokes.stroke_data[FILLED]
         self._stroking = Stroking(strokes, shapes)
-        self._lines = self._stroking.format_lines(self._is_filled | centre_lines | (animator is not None))
+        self._pen_stroking = Stroking(nibs.centre_lines(strokes), shapes)
+        self._lines = self._pen_stroking.format_lines(self._is_filled | centre_lines | (animator is not None))
         self._outlines = [] if centre_lines else self._stroking.format_outlines()
         self._opacity = runs.mean(strokes.point_data.get(OPACITY, np.ones(runs.total)))
         self._mean_radius = runs.mean(strokes.radius)
         self._largest_radius = runs.max(strokes.radius)
+        self._reach = runs.max(strokes.radius + norm(nibs.find_pen_positions(strokes) - strokes.positions))
         self._is_bare_fill = self._is_filled & (self._largest_radius == 0)
 
     def add_strokes(self, shape: Shape, members: Ints) -> None:
@@ -119,8 +123,8 @@ class _Writer:
 
     def _add_reveal(self, animator: Animator, shape: Shape, stroke: int, ink: Element) -> None:
         """Only a stroked line can be dashed, so one in a mask uncovers the outline."""
-        line = self._stroking.line(stroke)
-        radius = _MASK_WIDTH * self._largest_radius[stroke] / shape.scale
+        line = self._pen_stroking.line(stroke)
+        radius = _MASK_WIDTH * self._reach[stroke] / shape.scale
         cap = "square" if self._stroking.caps[stroke] == SQUARE else "round"
         join = "miter" if self._stroking.joins[stroke] == MITER else "round"
         style = _line_style("white", "1", radius, cap, join)

@@ -7,8 +7,9 @@ from ...geometry.arc_length import CurveSamples
 from ...geometry.placement import UNMOVED, Placement, find_exact_placement, fit_similarity
 from ...geometry.vectors import TINY, norm
 from ..data.attribute_table import AttributeTable
-from ..schema import ALONG, TURN
+from ..schema import ALONG
 from .tracking import (
+    ANGLE_SHIFTS,
     as_written,
     column_like,
     is_paint,
@@ -54,11 +55,11 @@ def paint_columns(
     """For each attribute that is read back as it is: its values now, and as we wrote them."""
     found = {}
     for name, like in {**lines.points, **results.points}.items():
-        if is_paint(name) or name == "rotation":
+        if is_paint(name) or name in ANGLE_SHIFTS:
             found[name] = column_like(results, name, like), places.read(column_like(lines, name, like))
-    if "rotation" in found:
-        now, written = found["rotation"]
-        found["rotation"] = now - results.point(TURN), written
+    for name in ANGLE_SHIFTS.keys() & found.keys():
+        now, written = found[name]
+        found[name] = now - results.point(ANGLE_SHIFTS[name]), written
     return found
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...animation.coherence import KeyTracker
 from ...arrays import Floats, Ints
+from ...drawing.nibs import find_pen_positions
 from ...drawing.overdrawn.merging import merge_overdrawn
 from ...geometry.fractions import decode_fractions, encode_fractions
 from ...geometry.projection import nearest_distances, refine_distances
@@ -121,7 +122,7 @@ def _fractions(redrawn: Strokes, table: AttributeTable, lines: AttributeTable, r
     if on_ring.any():
         fraction[on_ring] = _ring_fractions(place[on_ring], fraction[on_ring], line[on_ring], lines)
     positions = lines.points["position"].astype(float)
-    points = table.points["position"].astype(float)
+    points = find_pen_positions(replace(redrawn, positions=table.points["position"].astype(float)))
     length = lines.arc.length[line] + TINY
     style = recipe.style if recipe.strength else None
     # Whole shapes and hands have points far apart to carry a place on, so what lies between is only a guess.

@@ -10,6 +10,7 @@ from ...geometry.arc_length import CurveSamples
 from ...geometry.fractions import fractions_along
 from ...geometry.placement import rounding_error
 from ...geometry.runs import Runs
+from ...strokes import MITER_ANGLE
 from ..data.attribute_table import DEFAULTS, AttributeTable
 from ..data.conversion import SHAPE_COLUMNS
 from ..schema import (
@@ -18,6 +19,7 @@ from ..schema import (
     ID,
     LEARNED,
     MARK,
+    MITER_SHIFT,
     OFFSET,
     OPACITY_GAIN,
     OURS,
@@ -32,7 +34,9 @@ from ..schema import (
 
 GAINS = {"radius": WIDTH_GAIN, "opacity": OPACITY_GAIN}
 """What the stages multiply, and where the logarithm of the factor is kept."""
-SHIFTS = {"position": OFFSET, "rotation": TURN}
+ANGLE_SHIFTS = {"rotation": TURN, MITER_ANGLE: MITER_SHIFT}
+"""The SHIFTS whose edits are read back as they are, like paint."""
+SHIFTS = {"position": OFFSET, **ANGLE_SHIFTS}
 """What the stages add to, and where the difference is kept."""
 _FLOOR = 1e-7  # added to both sides of a gain, so that a radius of zero has one too
 _NO_GAIN = 1e-6  # a logarithm so small is rounding

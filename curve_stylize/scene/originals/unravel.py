@@ -13,13 +13,13 @@ from ...geometry.simplify import find_needed_points
 from ...geometry.smoothing import smooth_along
 from ...geometry.vectors import norm
 from ..data.attribute_table import AttributeTable
-from ..schema import ALONG, MARK, MARK_COUNT, OFFSET, TRACKING, TURN
+from ..schema import ALONG, MARK, MARK_COUNT, OFFSET, TRACKING
 from .differences import visible_values
 from .patches import find_patches
 from .recovered import Original
 from .snapshots import as_poly_strokes, lines_of
 from .stretches import Stretch, find_stretches, separation, spans_now
-from .tracking import GAINS, are_rings, fractions_of, is_paint, unwrap_fractions, without_gain
+from .tracking import ANGLE_SHIFTS, GAINS, are_rings, fractions_of, is_paint, unwrap_fractions, without_gain
 from .unfilled import leading_mark
 
 _MUCH_SMOOTHER = 0.3  # turned offsets are believed only if they leave so small a fraction of the roughness
@@ -58,8 +58,9 @@ def _line_length(marks: AttributeTable, along: Floats) -> float:
 
 def _without_style(marks: AttributeTable) -> AttributeTable:
     columns = {name: without_gain(marks, name) for name in GAINS if name in marks.points}
-    if TURN in marks.points:
-        columns["rotation"] = marks.point("rotation") - marks.points[TURN]
+    for name, kept_in in ANGLE_SHIFTS.items():
+        if kept_in in marks.points:
+            columns[name] = marks.point(name) - marks.points[kept_in]
     if OFFSET in marks.points and marks.points[OFFSET].any():
         columns["position"] = marks.points["position"] - _turned_offsets(marks)
         marks = marks.without("delta_time")  # the times are those of drawing the pattern

@@ -8,6 +8,7 @@ from ...arrays import Bools, Floats, Ints
 from ...drawing.fills.fitting import lifts_pen
 from ...drawing.fills.merges import outline_members
 from ...drawing.fills.outlines import PLACE, STAYS, Outlines, mend_places
+from ...drawing.nibs import centre_lines
 from ...geometry.projection import nearest_distances
 from ...geometry.vectors import norm
 from ...strokes import Strokes
@@ -36,7 +37,7 @@ def read_outlines(drawing: Drawing, provenance: Provenance, units: Ints, archive
     if not is_reshaped.any() or ALONG not in provenance.table.points:
         return Outlines.plain(drawn)
 
-    shown = drawing.strokes(provenance.table.select(provenance.units.first[unit[is_reshaped]]))
+    shown = centre_lines(drawing.strokes(provenance.table.select(provenance.units.first[unit[is_reshaped]])))
     reshaped = drawn.select(is_reshaped).with_stroke_data(**{STAYS: np.zeros(len(shown), bool)})
     place = _find_places(shown, reshaped, lines.select(is_reshaped), drawing)
     for number in np.unique(provenance.look[reshaped.source]).tolist():

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats
+from ...drawing.nibs import centre_lines
 from ...errors import StylizeError
 from ...formats.svg.compositing import compose_page
 from ...formats.svg.cutouts import cut_stack
@@ -86,6 +87,7 @@ def _make_stack(placed: ShownObject, scene: ShownScene, is_plot: bool) -> Stack:
     for layer in layers:
         strokes = paint_layer(layer, placed.looks, blend_colours=not is_plot)
         strokes = strokes.select(strokes.runs.count(~are_finite(strokes.positions)) == 0)
+        strokes = centre_lines(strokes) if is_plot else strokes
         masks = tuple((index, layer.masks[mask.name]) for index, mask in enumerate(layers) if mask.name in layer.masks)
         blend_mode = (_BLEND_MODES | _NEAREST_BLEND_MODES)[layer.blend_mode]
         if layer.blend_mode in _NEAREST_BLEND_MODES:

@@ -11,13 +11,14 @@ from ...formats.svg.smil import PEN_TIMES
 from ...formats.svg.stacks import ERASES, FILL_COLOUR, LINE_COLOUR, take_stretches
 from ...geometry.runs import Runs
 from ...geometry.vectors import TINY
-from ...strokes import GROWTH, OPACITY, Strokes
+from ...strokes import GROWTH, INK_AS_SWEPT, MITER_ANGLE, OPACITY, TO_PEN, Strokes
 from ..data.attribute_table import AttributeTable
 from ..data.colourings import find_fill_leaders, tint
 from ..data.conversion import to_strokes
 from ..schema import LEARNED_GROWTH, TIME, TIME_END
 from .svg_scene import Look, ShownLayer
 
+_PEN_DATA = (MITER_ANGLE, TO_PEN, INK_AS_SWEPT)
 _COLOUR = "colour"  # point data, (points, 4): the line's linear colour and alpha
 _COLOUR_STEPS = 24  # from black to white; a line whose colour varies is cut into pieces this alike
 _GAMMA = 2.2  # makes those steps about even to the eye
@@ -83,6 +84,7 @@ def _read_strokes(layer: ShownLayer, looks: list[Look], slots: Ints) -> Strokes:
     if LEARNED_GROWTH in table.curves:  # so that a strand keeps its even pace, and its motifs don't overtake it
         stroke_data[GROWTH] = table.curves[LEARNED_GROWTH]
     point_data = {OPACITY: strokes.point_data.get(OPACITY, np.ones(runs.total)).clip(0, 1), _COLOUR: colour}
+    point_data |= {name: values for name, values in strokes.point_data.items() if name in _PEN_DATA}
     radius = strokes.radius.clip(0) * runs.repeat(_find_solid_share(table.curve("softness")))
     return replace(strokes, radius=radius, point_data=point_data, stroke_data=stroke_data)
 

@@ -107,7 +107,7 @@ HANDS = {
     ),
     "marker": (
         "A felt chisel tip",
-        {"tolerance": 0.02, "width": 2.2, "ink_amount": 0.0, "dry": 0.05, **_FLAT_NIB, "nib": 0.5},
+        {"tolerance": 0.02, "width": 2.2, "ink_amount": 0.0, **_FLAT_NIB, "nib": 0.5},
     ),
     "dry-brush": (
         "Bristles that run dry at speed",
@@ -115,13 +115,13 @@ HANDS = {
     ),
     "angular": (
         "Straight cuts from point to point",
-        {"tolerance": 0.009, "order": 2, "looseness": 0.3, "width": 1.5, "ink_amount": 0.3, "taper_start": 0.2}
+        {"tolerance": 0.009, "order": 2, "looseness": 0.1, "width": 1.5, "ink_amount": 0.0, "taper_start": 0.2}
         | {"sharp_corners": True},
     ),
     "copperplate": (
         "Hairlines and swelling downstrokes",
         {
-            "width": 2.1,
+            "width": 2.3,
             "nib": 1.0,
             "nib_shape": "pointed",
             "nib_angle": -0.3,

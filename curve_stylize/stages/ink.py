@@ -10,7 +10,8 @@ from ..geometry.envelopes import limit_slope
 from ..geometry.vectors import JUST_OFF_ROUND, TINY, norm
 from ..recipe import Recipe
 from ..settings.groups import Ink
-from ..strokes import LANDS, MITER_ANGLE, NIB_TURN, OPACITY, PACE, Strokes
+from ..strokes import LANDS, NIB_TURN, OPACITY, PACE, Strokes
+from .corners import clear_corners, sharpen_corners
 from .dabs import resample_as_dabs
 from .pens import shape_by_nib
 from .stage import Context, Stage
@@ -22,8 +23,6 @@ _STEEPEST = 0.07  # change of radius over length; a trajectory stops dead at eac
 _DRIEST = 0.85  # of the opacity; the fastest part of a dry stroke still shows
 _DRY_WHEN_TYPICAL = 0.35  # how dry the ink is at the stroke's typical speed
 _DRYING = 1.3  # per unit of swell, so that it is fully dry well below the top speed
-
-_SHARPEST_CORNER = np.radians(35)  # a sharper one is cut flat, since its point would be a long spike
 
 _SHORTEST_TAPERED = 4.0  # line radii; a dot or a tick is all ends, and tapering would erase it
 _TAPER_FADE = 8.0  # line radii of further length, over which tapers come to their full depth
@@ -59,7 +58,7 @@ class InkStage(Stage):
         if self.settings.ink:
             strokes = _apply_ink(strokes, self.settings, context.is_trajectory)
         if self.settings.sharp_corners:
-            strokes = strokes.with_values(**{MITER_ANGLE: np.full(strokes.runs.total, _SHARPEST_CORNER)})
+            strokes = sharpen_corners(clear_corners(strokes) if context.is_trajectory else strokes)
         return strokes.with_values(**{PACE: None, NIB_TURN: None})
 
 

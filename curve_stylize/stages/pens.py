@@ -21,11 +21,11 @@ _STEEPEST_NIB = 0.45  # change of radius over length; a faster change shows as a
 _CUT_LENGTH = 1.6  # line radii over which an end narrows into its corner
 _CORNER_CHOICE = 6.0  # how decidedly an end takes one corner as it turns from square to the nib
 
-_FINEST_POINT = 0.82  # of the width that a pointed pen loses when it closes; the rest is its hairline
-_OPENS_AT = 0.25  # cosine of the angle from the pull; a sideways stroke leaves the tines shut
-_WIDE_OPEN_AT = 0.92  # the same, from which they are fully spread
-_STEEPEST_SWELL = 0.24  # change of radius over length; the tines spread no faster
-_EASING = 2.5  # line radii over which a swell's shoulders are rounded
+_FINEST_POINT = 0.8  # of the width that a pointed pen loses when it closes; the rest is its hairline
+_OPENS_AT = 0.15  # cosine of the angle from the pull; a sideways stroke leaves the tines shut
+_WIDE_OPEN_AT = 0.95  # the same, from which they are fully spread
+_STEEPEST_SWELL = 0.36  # change of radius over length; the tines spread no faster
+_EASING = 3.0  # line radii over which a swell's shoulders are rounded
 _SWELL_STEP = 1 + OFF_ROUND  # line radii; a longer segment would show as a facet of the swell
 _MOST_SWELL_STEPS = 2000 + OFF_ROUND  # on one stroke, so that a hairline doesn't cost millions of points
 

@@ -74,6 +74,8 @@ _VERSION_4 = Defaults(
         "own_colour": False,
         "nib_shape": "oval",
         "sharp_corners": False,
+        "medium": "ink",
+        "stamp": "",
         "fill": "solid",
         "fill_angle": 0.8726646259971648,
         "fill_spacing": 1.0,

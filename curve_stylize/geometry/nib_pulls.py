@@ -97,15 +97,14 @@ class Edges:
         self._pairs, segment = pair_with_segments(pulls.place, pulls.runs, pull, place, self._scale)
         to_spots = self._half.conj() / self._scale**2
 
-        def see_corner(side: int, point: Ints, edge: Ints | slice) -> Complex2D:
-            return ((pulls.middle + side * pulls.half)[point] - self._middle[edge]) * to_spots[edge]
-
-        edge = self._pairs.run_index
+        paths = {side: pulls.middle + side * pulls.half for side in SIDES}
+        pair_middle, pair_to_spots = self._pairs.repeat(self._middle), self._pairs.repeat(to_spots)
         self._sides = {
-            side: _Segments(see_corner(side, segment, edge), see_corner(side, segment + 1, edge)) for side in SIDES
+            side: _Segments(*((path[point] - pair_middle) * pair_to_spots for point in (segment, segment + 1)))
+            for side, path in paths.items()
         }
         self._ends = [
-            _Segments(*(see_corner(side, point[pull], slice(None)) for side in SIDES))
+            _Segments(*((path[point[pull]] - self._middle) * to_spots for path in paths.values()))
             for point in (pulls.runs.first, pulls.runs.last)
         ]
 

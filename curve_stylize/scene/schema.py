@@ -51,6 +51,17 @@ STACKING = "cs_stacking"
 UNFILLED = "cs_unfilled"
 """True on a mark that we wrote without its original's fill, since another stroke shows that."""
 
+# Attributes of shading. See `data.shading`.
+SHADING = "cs_shading"
+"""On a mark that shades its original's inside, or a holdout under those: how many such strokes we wrote for it."""
+SHADING_GAP = "cs_shading_gap"
+"""About how far apart those marks were."""
+SHADED_FILL = "cs_shaded_fill"
+"""On the outline of a shaded shape: the opacity of its fill, which we have made clear."""
+WRITTEN_AT = "cs_written_at"
+WRITTEN_INK = "cs_written_ink"
+"""On the points of both: the position that we wrote, and the radius and opacity."""
+
 # Attributes of the marks that a style gives colours and fills of its own. See `data.coats`.
 LEARNED = "cs_learned"
 """The key of a mark's colouring, or one of the next two. Zero on other strokes."""
@@ -110,11 +121,16 @@ OPACITY_GAIN = "cs_opacity_gain"
 SEAL = "cs_seal"
 """A checksum of the above, which tells the points that we wrote from those that Blender has blended or joined on."""
 
-_POINT_TRACKING = (ALONG, OFFSET, TURN, MITER_SHIFT, WIDTH_GAIN, OPACITY_GAIN, SEAL, TO_PEN, INK_AS_SWEPT)
-TRACKING = (ID, MARK, SHAPE, SPAN, REACH, STACKING, UNFILLED, *_POINT_TRACKING)
+TRACKING = (
+    *(ID, MARK, SHAPE, SPAN, REACH, STACKING, UNFILLED, ALONG, OFFSET, TURN, WIDTH_GAIN, OPACITY_GAIN, SEAL),
+    *(MITER_SHIFT, TO_PEN, INK_AS_SWEPT),
+    *(SHADING, SHADING_GAP, SHADED_FILL, WRITTEN_AT, WRITTEN_INK),
+)
 """All that ties a result to its original."""
 STYLING = (LOOK, PATTERN, ORIGIN, PHASE, SKETCH, WAITING)
 """All that an original needs to be redrawn as it was."""
+UNDER_GRAIN = "cs_grain"
+"""On a stroke in a medium: its own `u_scale` and `u_translation`, and flags. See `data/grain.py`."""
 DERIVED = ("cs_time", "cs_ease", "cs_boil")
 """The starts of the names of attributes that are worked out again after every change."""
 
@@ -153,9 +169,15 @@ PATH_SUSPENDED = "curve_stylize_path_suspended"
 NODE_GROUP = "curve_stylize_nodes"
 """Which of our node groups it is, whatever it is called."""
 PLAIN_MATERIAL = "curve_stylize_plain"
-"""On a material with bristles: the one that it is a copy of."""
+"""On a twin, which draws in a medium: the material that it is a copy of."""
+TEXTURE = "curve_stylize_texture"
+"""On a twin: its `Texture`, as JSON."""
+STAMP = "curve_stylize_stamp"
+"""On an image that we packed: what it shows, whatever it is called."""
+STAMP_FILE = "curve_stylize_stamp_file"
+"""On that image, if it is the artist's: the setting `stamp` that it was read for."""
 SHARED_COLOURS = "curve_stylize_shared_colours"
-"""On that material too: the colours that both last had, which tell which of the two has been changed."""
+"""On a twin too: the colours that both last had, which tell which of the two has been changed."""
 COLOURING_KEY = "curve_stylize_colouring"
 """On a material that was made for a learned colouring: its key, which it keeps when the artist recolours it."""
 INK_SLOT = "curve_stylize_slot"

@@ -86,6 +86,14 @@ NIB_SHAPES = {
     "flat": "A broad edge, which leaves just the area that it sweeps, with chisel ends and diamond dots",
     "pointed": "A flexible point, which swells only when it is pulled down",
 }
+MEDIUM_CHOICES = {
+    "ink": "A solid line",
+    "pencil": "Graphite, with a fine grain",
+    "charcoal": "A black core that crumbles into dust",
+    "crayon": "Wax that skips the pits of the paper",
+    "watercolor": "A clear wash that dries with a dark rim",
+    "brush": "A brush that breaks up into streaks as it runs dry",
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -110,8 +118,19 @@ class Ink(Settings):
         False, "Sharp Corners", "Bring corners to a point, in SVG and in Blender 5. Blender 4.5 rounds them"
     )
     dry: float = setting(0.0, "Dry", "How much the ink fades where the pen is fast", unit="FACTOR")
-    bristles: bool = setting(False, "Bristles", "In Blender, sweep a brush texture along the line")
+    medium: str = setting("ink", "Medium", "What lines and fills are made of", choices=MEDIUM_CHOICES)
+    stamp: str = setting("", "Stamp", "In Blender, an image of your own to repeat along the line. It is packed")
+    bristles: bool = setting(False, "Bristles", "In Blender, sweep soft stripes along a line that has no other medium")
     width: float = setting(1.0, "Width", "Multiply the width of the line", limits=(0.01, 100), soft_max=4)
+
+    @property
+    def is_textured(self) -> bool:
+        return self.ink and (self.bristles or self.medium != "ink" or bool(self.stamp))
+
+    @property
+    def has_dabs(self) -> bool:
+        """Whether its texture is stamped on each point, as only that of `bristles` is."""
+        return self.ink and self.bristles and self.medium == "ink" and not self.stamp
 
 
 FILLS = {

@@ -34,7 +34,7 @@ def shape_by_nib(strokes: Strokes, mean_radius: Floats, ink: Ink) -> Strokes:
     """`mean_radius` is (strokes,), from before the ink's swells and tapers."""
     if ink.nib_shape == "pointed":
         return _flex_point(strokes, mean_radius, ink)
-    if ink.nib_shape == "oval" or is_stamped(ink):
+    if ink.nib_shape == "oval" or ink.is_textured:  # a texture would be scrambled wherever the ink doubles back
         return _sweep_oval(strokes, mean_radius, ink)
     # Until `drawing.nibs` sweeps the edge, fills and neighbours see the pen's own line, as wide as its ink gets.
     direction = _find_edges(strokes, ink.nib_angle)
@@ -42,11 +42,6 @@ def shape_by_nib(strokes: Strokes, mean_radius: Floats, ink: Ink) -> Strokes:
     breadth = strokes.runs.repeat(strokes.runs.max(breadth))
     edge = np.column_stack([direction.real, direction.imag]) / breadth[:, None]
     return strokes.with_values(radius=strokes.radius * breadth, **{NIB_EDGE: edge})
-
-
-def is_stamped(ink: Ink) -> bool:
-    """Whether the line is made of dabs, which would pile up wherever a flat nib's ink doubles back."""
-    return ink.bristles
 
 
 def _find_edges(strokes: Strokes, nib_angle: float) -> Complex2D:

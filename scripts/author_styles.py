@@ -97,10 +97,11 @@ HANDS = {
     "gothic": (
         "Broken curves from a broad pen",
         {
-            "tolerance": 0.009,
-            "looseness": 0.35,
-            "order": 3,
-            "width": 3.2,
+            "tolerance": 0.007,
+            "looseness": 0.1,
+            "order": 2,
+            "width": 3.0,
+            "sharp_corners": True,
             "nib_angle": 0.75,
             "ink_amount": 0.0,
             **_FLAT_NIB,

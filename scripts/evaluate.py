@@ -12,6 +12,7 @@ import datasets
 import numpy as np
 from doodles import doodles
 from drawing_sections import clean_up, drawing_sheets, drawings, fills
+from pen_figures import pens
 from scipy.spatial import KDTree
 from sheets import sheet
 
@@ -251,6 +252,7 @@ if __name__ == "__main__":
     for section in (
         styles,
         ink,
+        pens,
         character,
         doodles,
         shapes,

@@ -138,6 +138,10 @@ def rising_over_falling(strokes):
     return radius_at(2.5)(strokes) / radius_at(1.5)(strokes)
 
 
+def miter_angle(strokes):
+    return np.mean(strokes.point_data.get("miter_angle", 0))
+
+
 def mean_radius(strokes):
     return strokes.radius.mean()
 

@@ -136,6 +136,8 @@ TABLE = {
         "taper_end": Row(0.2, 1.0, less(m.radius_at(3.9))),
         "nib": Row(0.2, 1.0, less(m.rising_over_falling)),
         "nib_angle": Row(0.8, 2.4, more(m.rising_over_falling), nib=1.0),
+        "nib_shape": Row("oval", "flat", more(m.length), nib=1.0, only=[via.python]),
+        "sharp_corners": Row(False, True, more(m.miter_angle), only=[via.python]),
         "dry": Row(0.2, 1.0, less(m.mean_opacity)),
         "medium": Row("ink", "watercolor", less(m.least_opacity)),
         "stamp": Row("", str(BUNDLED / "thumbnails" / "ink.png"), more(m.texture_repeats), only=IN_BLENDER),

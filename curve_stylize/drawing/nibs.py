@@ -28,7 +28,7 @@ from ..strokes import (
 
 # In nib radii.
 _TOLERANCE = 0.006  # by which dropping a point may move the ink's edge
-_DOT_EXTENT = 0.4  # a smaller stroke is a touch of the pen, whatever its direction
+_DOT_EXTENT = 0.63  # a smaller stroke is a touch of the pen, whatever its direction
 _RING_OVERLAP = 0.15  # by which a ring is drawn past its start, so that no crack shows there
 _DIAMOND = 0.8  # half the side of a dot; a full one looks heavier than the stems beside it
 

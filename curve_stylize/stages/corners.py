@@ -8,7 +8,7 @@ from ..strokes import MITER_ANGLE, Strokes
 
 _SHARPEST = np.radians(40)  # a sharper corner is cut flat, since its point would be a long spike
 _WAVER = 0.4  # line radii; a smaller departure from a straight line is no corner of its own
-_LEAST_TURN = np.cos(np.radians(25.3))  # a gentler turn is part of a curve
+_LEAST_TURN = np.cos(np.radians(10.3))  # a gentler turn is part of a curve
 _CLEARANCE = 2.0  # line radii on each side of a corner, which its mitre may take up
 
 
@@ -25,13 +25,21 @@ def clear_corners(strokes: Strokes) -> Strokes:
     in_radii = (strokes.positions - runs.repeat(strokes.positions[runs.first])) / radius[:, None]
     is_vertex = find_needed_points(in_radii, is_end, _WAVER)
 
-    outline = strokes.keep_points(is_vertex)
-    heading = normalize(outline.positions[outline.arc.following] - outline.positions)
-    is_corner = (dot(heading, heading[outline.arc.preceding]) < _LEAST_TURN) & heading.any(axis=1)
+    arc = strokes.arc
+    vertices = np.flatnonzero(is_vertex)
+    line, distance = runs.run_index[vertices], arc.distance[vertices]
+    reach = _WAVER * radius[vertices]
+    behind, ahead = (arc.locate(line, distance + way * reach).read(strokes.positions) for way in (-1, 1))
+    at_vertex = strokes.positions[vertices]
+    is_corner = dot(normalize(at_vertex - behind), normalize(ahead - at_vertex)) < _LEAST_TURN
+    is_corner &= strokes.closed[line] | ~is_end[vertices]
+
     before = np.cumsum(is_vertex) - 1
-    after = np.minimum(before + 1, outline.runs.total - 1)
-    distance = strokes.arc.distance
+    after = np.minimum(before + 1, len(vertices) - 1)
     is_crowding = np.zeros(runs.total, bool)
     for vertex in (before, after):
-        is_crowding |= is_corner[vertex] & (np.abs(distance - distance[is_vertex][vertex]) < _CLEARANCE * radius)
+        is_crowding |= is_corner[vertex] & (np.abs(arc.distance - distance[vertex]) < _CLEARANCE * radius)
+    # A ring's last point is a vertex only because the search had to end somewhere.
+    is_vertex[runs.last] &= ~strokes.closed | (arc.segment[runs.last] > _WAVER * radius[runs.last])
+    is_vertex[runs.first] = True
     return strokes.keep_points(is_vertex | ~is_crowding)

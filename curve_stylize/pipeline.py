@@ -9,9 +9,10 @@ import numpy as np
 from .colouring import Colouring
 from .drawing.dots import keep_sparse_dots, respace_dots
 from .drawing.fills.accents import NO_GUIDE, find_accents, lay_along_lines
-from .drawing.fills.fitting import finish_fills, prepare_fills, redraw_on_outlines
+from .drawing.fills.fitting import are_fills_seen_to, finish_fills, prepare_fills, redraw_on_outlines
 from .drawing.fills.merges import fit_fills_to_bundles
 from .drawing.fills.outlines import Outlines
+from .drawing.nibs import centre_lines, sweep_nibs
 from .drawing.overdrawn.merging import merge_overdrawn
 from .drawing.survey import Survey
 from .inheritance import copy_stroke_data
@@ -27,7 +28,9 @@ from .stages.hand import HandStage
 from .stages.ink import InkStage
 from .stages.joints import JointsStage
 from .stages.medium import MediumStage
+from .stages.pen_size import PenSizeStage
 from .stages.recorded_pace import RecordedPaceStage
+from .stages.small_marks import SmallMarksStage
 from .stages.stage import Context, Stage
 from .stages.style import StyleStage
 from .stages.subdivision import SubdivisionStage
@@ -41,6 +44,8 @@ _SHADING_WIDTH_POWER = 0.4  # shading swells less than the lines do, or a bold p
 STAGES: tuple[type[Stage], ...] = (
     HandStage,
     JointsStage,
+    PenSizeStage,
+    SmallMarksStage,
     RecordedPaceStage,
     StyleStage,
     SubdivisionStage,
@@ -70,7 +75,7 @@ def shade(results: Strokes, recipe: Recipe, beside: Strokes | None = None, paper
     Given `paper`, every opaque shape gets a fill of that under its marks, in place of a holdout.
     """
     size = recipe.size or 1.0
-    shapes = find_shapes(results, beside, size) if recipe.fill != "solid" else None
+    shapes = find_shapes(centre_lines(results), beside, size) if recipe.fill != "solid" else None
     if shapes is None:
         return results
     shader = Shader(shapes, recipe)
@@ -91,7 +96,9 @@ def _recipe_for_marks(recipe: Recipe) -> Recipe:
     is_texture = footprint and footprint.is_texture
     tolerance = min(recipe.tolerance, _SHADING_TOLERANCE)
     width = recipe.width**_SHADING_WIDTH_POWER
-    return recipe.changed(style=style if is_texture else None, passes=1, tolerance=tolerance, width=width)
+    nib_shape = "oval" if recipe.nib_shape == "flat" else recipe.nib_shape  # marks are too fine to show a chisel end
+    style = style if is_texture else None
+    return recipe.changed(style=style, passes=1, tolerance=tolerance, width=width, nib_shape=nib_shape)
 
 
 def _redraw_with_accents(strokes: Strokes, recipe: Recipe, beside: Strokes | None) -> Strokes:
@@ -134,8 +141,12 @@ def prepare_drawing(strokes: Strokes, recipe: Recipe) -> Strokes:
 def finish_drawing(results: Strokes, drawn: Strokes, recipe: Recipe) -> Strokes:
     """What can be done only when all lines have their final shape."""
     results = results.with_values(**{SURFACE: None})
-    if not recipe.whole_drawing:
-        return results
+    if recipe.whole_drawing:
+        results = _fit_fills_and_dots(results, drawn, recipe)
+    return results if are_fills_seen_to(drawn) else sweep_nibs(results, recipe)
+
+
+def _fit_fills_and_dots(results: Strokes, drawn: Strokes, recipe: Recipe) -> Strokes:
     results = finish_fills(results, drawn, recipe)
     return results if recipe.is_textured else respace_dots(results, drawn)
 

@@ -72,6 +72,8 @@ _VERSION_4 = Defaults(
     recipe={
         **_VERSION_3.recipe,
         "own_colour": False,
+        "nib_shape": "oval",
+        "sharp_corners": False,
         "medium": "ink",
         "stamp": "",
         "fill": "solid",

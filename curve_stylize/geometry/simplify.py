@@ -14,16 +14,18 @@ def find_needed_points(points: Floats, keep: Bools, tolerance: float) -> Bools:
     `keep` (n,) flags those that must stay, and at least each line's two ends.
     """
     keep = keep.copy()
-    while True:
-        kept = np.flatnonzero(keep)
-        next_kept = np.append(kept[1:], kept[-1])
-        spans = Runs(np.append(kept, len(points)))
-        start = spans.repeat(points[kept])
-        chord = spans.repeat(points[next_kept]) - start
-        _, miss = project_on_segments(points - start, chord)
+    kept = np.flatnonzero(keep)
+    first, last = kept[:-1], kept[1:]
+    while (has_inside := last - first > 1).any():
+        first, last = first[has_inside], last[has_inside]
+        spans = Runs.of(last - first - 1)
+        inside = spans.repeat(first + 1) + spans.index_in_run
+        start = spans.repeat(points[first])
+        _, miss = project_on_segments(points[inside] - start, spans.repeat(points[last]) - start)
         error = norm(miss)
         furthest = spans.argmax(error)
-        needed = furthest[error[furthest] > tolerance]
-        if not len(needed):
-            return keep
+        is_split = error[furthest] > tolerance
+        needed = inside[furthest[is_split]]
         keep[needed] = True
+        first, last = np.append(first[is_split], needed), np.append(needed, last[is_split])
+    return keep

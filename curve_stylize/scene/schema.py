@@ -4,6 +4,7 @@ A stored name never changes without a new format version, and a migration here.
 """
 
 from ..formats.migrations import Migrations, Stored
+from ..strokes import INK_AS_SWEPT, TO_PEN
 
 # Custom properties.
 RECORD = "curve_stylize_record"
@@ -111,6 +112,8 @@ OFFSET = "cs_offset"
 """Its position less that place's."""
 TURN = "cs_turn"
 """Its rotation less that place's."""
+MITER_SHIFT = "cs_miter_shift"
+"""The same for its miter angle."""
 WIDTH_GAIN = "cs_width_gain"
 """The logarithm of its radius over that place's."""
 OPACITY_GAIN = "cs_opacity_gain"
@@ -120,6 +123,7 @@ SEAL = "cs_seal"
 
 TRACKING = (
     *(ID, MARK, SHAPE, SPAN, REACH, STACKING, UNFILLED, ALONG, OFFSET, TURN, WIDTH_GAIN, OPACITY_GAIN, SEAL),
+    *(MITER_SHIFT, TO_PEN, INK_AS_SWEPT),
     *(SHADING, SHADING_GAP, SHADED_FILL, WRITTEN_AT, WRITTEN_INK),
 )
 """All that ties a result to its original."""

@@ -40,6 +40,7 @@ from .style.readings.registry import reading_of
 
 _SHADING_TOLERANCE = 0.004  # a scribble is one long stroke, whose turns a looser hand would cut
 _SHADING_WIDTH_POWER = 0.4  # shading swells less than the lines do, or a bold pen would make it solid again
+_GRAINY_WIDTH_POWER = 0.75  # a medium leaves paper showing anyway, and needs width for its grain
 
 STAGES: tuple[type[Stage], ...] = (
     HandStage,
@@ -95,7 +96,7 @@ def _recipe_for_marks(recipe: Recipe) -> Recipe:
     footprint = style and reading_of(style).measure_footprint(style, recipe)
     is_texture = footprint and footprint.is_texture
     tolerance = min(recipe.tolerance, _SHADING_TOLERANCE)
-    width = recipe.width**_SHADING_WIDTH_POWER
+    width = recipe.width ** (_SHADING_WIDTH_POWER if recipe.medium == "ink" else _GRAINY_WIDTH_POWER)
     nib_shape = "oval" if recipe.nib_shape == "flat" else recipe.nib_shape  # marks are too fine to show a chisel end
     style = style if is_texture else None
     return recipe.changed(style=style, passes=1, tolerance=tolerance, width=width, nib_shape=nib_shape)

@@ -5,11 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from ..errors import StylizeError
 from ..lettering.layout import Lettering
-from ..library import preset
+from ..library import Library, preset
 from ..recipe import Recipe
 from ..rules import LoadedRule, Rule, Rules
 from ..scene.compat import blend, context
@@ -24,7 +22,7 @@ from ..scene.tools.staging import Stage
 from ..scene.transaction import Transaction, describe_counts
 from ..settings.groups import DrawOn
 from ..strokes import Strokes
-from ..swatches import landscape
+from .demo_sketch import draw_sketch
 from .guard import Guard
 from .work import Instructions, Output, Task
 
@@ -33,10 +31,12 @@ if TYPE_CHECKING:
 
 _HELD_FRAMES = 24  # for which a finished drawing stays in view
 
-# The demo's look, chosen by eye.
-_DEMO_RADIUS = 0.008  # in scene units
-_DEMO_EXTENT = 2.6  # in scene units; each style's size is its own proportion of this
-_DEMO_FRAMES = 120
+# The demo, chosen by eye.
+_DEMO_FRAMES = 150
+_DEMO_TITLE = "Summer Fair"
+_TITLE_HEIGHT = 0.25
+_TITLE_PLACE = (-0.87, 0, 0.95)
+_TITLE_FRAMES = 40
 
 
 def stylize_file(task: Task, already_open: bool) -> tuple[int, list[str]]:
@@ -166,19 +166,17 @@ def demo(folder: Path, overwrite: bool = False) -> list[Path]:
     output = Output(folder / "demo.blend", "blend", folder / "demo.png", Guard(overwrite=overwrite))
     output.guard.check(*output.paths)
     blend_files.new_file()
-    parts = {
-        name: strokes.with_values(radius=np.full(strokes.runs.total, _DEMO_RADIUS))
-        for name, strokes in landscape().items()
-    }
-    obj = new_drawing("Sketch", parts)
-    recipes = {name: preset(name) for name in parts}
+    parts = draw_sketch()
+    obj = new_drawing("Sketch", {name: part.strokes for name, part in parts.items()})
     sized = [
-        LoadedRule(Rule("layer", name, name), recipe.changed(size=_DEMO_EXTENT * recipe.style.proportion))
-        for name, recipe in recipes.items()
-        if recipe.style
+        LoadedRule(Rule("layer", name, part.look), Library().recipe(part.look).changed(**part.settings))
+        for name, part in parts.items()
     ]
     transaction = Transaction()
     transaction.run(batch([obj], Rules(sized, None), transaction))
     draw_on.add_draw_on(obj, DrawOn(duration=_DEMO_FRAMES), draw_on.Extras(use_pen=True))
+    words = texts.Words(_DEMO_TITLE, lettering=Lettering(height=_TITLE_HEIGHT))
+    title, _ = texts.new_text(words, preset("copperplate"), texts.upright(_TITLE_PLACE))
+    draw_on.add_draw_on(title, DrawOn(start_frame=_DEMO_FRAMES + 1, duration=_TITLE_FRAMES))
     _finish_new(output)
     return output.paths

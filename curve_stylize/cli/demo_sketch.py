@@ -47,7 +47,7 @@ def draw_sketch() -> dict[str, Part]:
             "cloud+fill-hatch+medium:pencil",
             {"size": 0.18},
         ),
-        "Town": Part(_draw(town, colour="#3b3f5c"), "skyline", {"size": 0.2}),
+        "Town": Part(_draw(town, colour="#3b3f5c"), "skyline", {"size": 0.2, "whole_drawing": False}),
         "Water": Part(
             _draw(
                 *(
@@ -71,5 +71,5 @@ def draw_sketch() -> dict[str, Part]:
         ),
         "Grass": Part(_draw(hill, colour="#3c8a38"), "grass", {"size": 0.2, "whole_drawing": False}),
         "Flowers": Part(_draw(hill[6:78] - 0.26j, colour="#000000"), "flowers", {"size": 0.2}),
-        "Bunting": Part(_draw(_hang(-1.0 + 0.42j, 0.6 - 0.01j, 0.12), colour="#000000"), "bunting", {"size": 0.13}),
+        "Bunting": Part(_draw(_hang(-1.0 + 0.42j, 0.575 - 0.1j, 0.07), colour="#000000"), "bunting", {"size": 0.13}),
     }

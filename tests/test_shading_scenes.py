@@ -184,3 +184,22 @@ def test_a_filled_curve_is_shaded_round_its_hole(bpy, ops):
     hatched = contents(first(result))
     ops.update()
     assert contents(first(result))["position"] == hatched["position"]
+
+
+def test_shading_over_another_object_gets_paper(bpy, ops):
+    add_drawing(bpy, name="Background")
+    obj = disc(bpy)
+    before = state(bpy, obj)
+    ops.stylize(preset="fill-hatch", size=SIZE)
+    paper = obj.data.materials[first(obj).strokes[0].material_index].grease_pencil
+    assert paper.fill_color[:] == (1, 1, 1, 1) and not paper.use_fill_holdout
+    ops.revert()
+    assert state(bpy, obj) == before
+
+
+def test_shading_lies_on_the_mesh_that_its_outline_does(bpy, ops):
+    bpy.ops.mesh.primitive_uv_sphere_add()
+    x, z = circle(0.7).T
+    obj = disc(bpy, lines=[np.column_stack([x, np.full(len(x), -np.sqrt(1.01**2 - 0.7**2)), z])])
+    ops.stylize(preset="fill-hatch", size=SIZE)
+    assert np.allclose(np.linalg.norm(shading(first(obj)), axis=1), 1.01, atol=0.02)

@@ -11,7 +11,7 @@ from ...geometry.ink_edges import MITER, SQUARE
 from ...strokes import FILLED, IS_MARK, OPACITY, SHADES, Strokes
 from . import xml
 from .document import SHAPE, Document
-from .hiding import cut_hidden
+from .hiding import clip_hidden, cut_hidden
 from .marks import separate_marks
 from .page_growth import grow_page, widen_filters
 from .plotting import prepare_plot
@@ -35,7 +35,7 @@ def write_svg_text(
     if len(strokes):
         widen_filters(document, strokes)
         strokes = separate_marks(document, grow_page(document, strokes), with_elements=True)
-        strokes = cut_hidden(document, strokes)
+        strokes = (cut_hidden if centre_lines else clip_hidden)(document, strokes)
         if timing and not isinstance(timing, Playback):
             timing = [timing[index] for index in document.find_originals(np.arange(len(document.shapes)))]
         if centre_lines:

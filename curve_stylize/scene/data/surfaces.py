@@ -8,11 +8,11 @@ from bpy.types import Camera, Mesh, Object
 
 from ...arrays import Floats, Ints
 from ...errors import StylizeError
-from ...geometry.planes import drawing_normal
+from ...geometry.planes import drawing_normal, planes_of
 from ...geometry.smoothing import blur, interpolate
 from ...geometry.vectors import TINY, are_finite, dot, norm, normalize
 from ...recipe import Recipe
-from ...strokes import SURFACE, Strokes
+from ...strokes import NORMAL, SURFACE, Strokes
 from ..compat import context
 from ..transaction import Transaction
 from .conversion import Space
@@ -47,6 +47,16 @@ class _Mesh:
         places = np.array([place[:] for _, place, _, _ in found])
         normals = np.array([normal[:] for _, _, normal, _ in found])
         return places @ self.matrix[:3, :3].T + self.matrix[:3, 3], normalize(normals @ inverse[:3, :3])
+
+    def project(self, points: Floats, directions: Floats) -> Floats:
+        """Return (n, 3): the nearest place on the mesh either way along each of the `directions`, or else the point."""
+        inverse = np.linalg.inv(self.matrix)
+        local = points @ inverse[:3, :3].T + inverse[:3, 3]
+        for index, (point, direction) in enumerate(zip(local.copy(), directions @ inverse[:3, :3].T, strict=True)):
+            casts = (self.obj.ray_cast(point.tolist(), (way * direction).tolist()) for way in (1, -1))
+            if len(hits := np.array([place[:] for is_hit, place, _, _ in casts if is_hit])):
+                local[index] = hits[norm(hits - point).argmin()]
+        return local @ self.matrix[:3, :3].T + self.matrix[:3, 3]
 
 
 class Surfaces:
@@ -104,7 +114,16 @@ class Surfaces:
         if _HEIGHT not in outlines.point_data:
             return marks
         height = outlines.runs.mean(outlines.point_data[_HEIGHT])[marks.source]
-        return self.lay_down(marks.with_values(**{_HEIGHT: marks.runs.repeat(height)}))
+        # Taken to its nearest places from inside a coarse mesh, a straight mark would kink at every edge.
+        mesh = marks.runs.repeat(outlines.stroke_data[_MESH][marks.source])
+        axes = planes_of(outlines.positions, outlines.arc, outlines.stroke_data[NORMAL]).axes
+        directions = marks.runs.repeat(axes[marks.source, 2])
+        positions = marks.positions.copy()
+        is_ink = marks.radius > 0  # a holdout has its outline's points, which lie on the mesh already
+        for number in np.unique(mesh[mesh != _NO_MESH]):
+            points = is_ink & (mesh == number)
+            positions[points] = self._meshes[number].project(positions[points], directions[points])
+        return self.lay_down(replace(marks, positions=positions).with_values(**{_HEIGHT: marks.runs.repeat(height)}))
 
     def _find_meshes_under(self, strokes: Strokes) -> Ints:
         """Return (strokes,): the nearest mesh that each stays near from end to end."""

@@ -32,6 +32,7 @@ _DOT_WEIGHT = 1.35  # times the pen's radius; a dot as thin as the line looks fa
 _LETTER_EXTENT = 1.15  # capital heights; a joined word is fitted as closely as one letter would be
 _WOBBLE_A_VARIETY = 0.2  # the hand's wobble that full Variety adds
 
+_NO_INSIDE = "written letters are lines, with no inside. Shade a Text object"
 _MOST_WOBBLE = Recipe.declared()["wobble"].limits[1]
 _TRAJECTORY_STEPS = 16  # points from one key-point to the next
 _HEADING_DIVISOR = 40  # a path's direction is measured over its length divided by this, each way, to ease its corners
@@ -45,7 +46,7 @@ class FittedText:
     recipe: Recipe
     """With the size and the wobble that suit the lettering"""
     note: str
-    """Of any characters that are missing"""
+    """Of any characters that are missing, and of shading that was asked for"""
 
     def strokes(self) -> Strokes:
         recipe = self.recipe
@@ -58,9 +59,8 @@ def split_settings(recipe: Recipe, settings: dict[str, Any]) -> tuple[Lettering,
     """Return a Lettering from those of the `settings` that are its own, and the recipe changed by the rest."""
     switched_on = {name: value for name, value in settings.items() if value is not False}
     refuse_settings(switched_on, WholeDrawing.declared(), "a font has already placed and joined its strokes")
-    if settings.get("fill", recipe.fill) != "solid" or "fill" not in settings:
-        given = settings if recipe.fill == "solid" else {"fill": recipe.fill, **settings}
-        refuse_settings(given, Shading.declared(), "written letters are lines, with no inside. Shade a Text object")
+    if settings.get("fill") != "solid":
+        refuse_settings(settings, Shading.declared(), _NO_INSIDE)
     own = {name: value for name, value in settings.items() if name in Lettering.declared()}
     rest = {name: value for name, value in settings.items() if name not in own}
     return Lettering(**own), recipe.changed(**rest)
@@ -86,7 +86,8 @@ def fit_text(text: str, font: Font, lettering: Lettering, recipe: Recipe, along:
 
     wobble = float(np.hypot(recipe.wobble, _WOBBLE_A_VARIETY * lettering.variety))  # as independent noises add
     recipe = recipe.changed(hand=True, size=size, wobble=min(wobble, _MOST_WOBBLE))
-    return FittedText(gaussians, recipe, layout.note)
+    notes = [layout.note, "" if recipe.fill == "solid" else f"Shading was left out: {_NO_INSIDE}"]
+    return FittedText(gaussians, recipe, ". ".join(filter(None, notes)))
 
 
 def _make_strokes(lines: list[Complex2D], pen_radius: float) -> Strokes:

@@ -38,7 +38,11 @@ def _change(session, drawing, tag, **changes):
 
 
 def _expect_as_seen(session, drawing, tag, **changes):
-    lines = [line for line, own in zip(strokes(drawing), tags_of(drawing), strict=True) if own == tag]
+    tags = tags_of(drawing)
+    is_shading = get(drawing, "cs_shading") > 0 if len(tags) and "cs_shading" in drawing.attributes else tags < 0
+    shown = list(zip(strokes(drawing), tags, is_shading, strict=True))
+    lines = [line for line, own, shades in shown if own == tag and not shades]
+    lines = lines or [line for line, own, _ in shown if own == tag]
     if lines:
         tolerance = max(session.ledger[tag].tolerance, NEAR)
         _change(session, drawing, tag, line=dense(lines), tolerance=tolerance, **changes)
@@ -47,9 +51,15 @@ def _expect_as_seen(session, drawing, tag, **changes):
 def add_line(session, drawing):
     x = np.linspace(0, 2.5, 30)
     line = upright(np.column_stack([x, 0.3 * np.sin(2 * x + session.chance.uniform(0, 6))]))
+    is_ring = session.chance.random() < 0.3  # which a look with shading shades
+    if is_ring:
+        line = upright(0.4 * np.column_stack([np.cos(2.45 * x), np.sin(2.45 * x)]))
     line += session.chance.uniform(-3, 3, 3) * [1, 0, 1]
     draw(drawing, [line])
     count = len(tags_of(drawing))
+    if is_ring and bpy.app.version >= (5, 1):
+        drawing.strokes[count - 1].fill_id = len(session.ledger) + 1
+        drawing.strokes[count - 1].fill_opacity = 1
     session.ledger.enter(drawing, np.arange(count) == count - 1, Expected(line))
 
 

@@ -34,7 +34,8 @@ def clip_hidden(document: Document, strokes: Strokes) -> Strokes:
         if area is not None and area.is_empty:
             continue
         if area is not None:
-            _add_clip(document, int(part.stroke_data[SHAPE][0]), area, _INSET * np.ptp(part.positions) or _INSET)
+            tolerance = _INSET * float(np.sqrt(area.envelope.area))
+            _add_clip(document, int(part.stroke_data[SHAPE][0]), area, tolerance)
         parts.append(part)
     return sort_by_shape(parts) if parts else strokes
 

@@ -85,7 +85,7 @@ def _carry(unit: AttributeTable, new: AttributeTable) -> tuple[AttributeTable, I
     is_mark = are_shading(unit)
     is_whole = unit.runs.min(are_finite(unit.points["position"]))
     outline, old = unit.select(~is_mark), unit.select(_are_ink(unit) & is_whole)
-    origin = np.arange(len(new))
+    origin: Ints = np.arange(len(new))
     if not (len(old) and is_whole[~is_mark].all()):
         return new, origin
     written, now = (outline.points[name].astype(float) for name in (WRITTEN_AT, "position"))

@@ -18,7 +18,7 @@ from ...style.readings.registry import reading_of
 from ..data.attribute_table import AttributeTable
 from ..data.backdrops import overlaps_others
 from ..data.colourings import read_colours
-from ..data.conversion import Space, to_table
+from ..data.conversion import WORLD, Space, to_table
 from ..data.drawings import Drawing
 from ..data.fills import bridge_holes
 from ..data.materials import ask_for_material
@@ -91,7 +91,7 @@ def redraw_originals(
         marks = without_places(bridge_holes(surfaces.lay_inside(shaded.marks, strokes)))
         mark_table = to_table(marks, drawing.space, lines.with_curves(**styling))
         table, source = shaded.put_under(table, source, mark_table, marks.source, lines)
-    return ask_for_material(table, look.recipe), originals.unit[source]
+    return ask_for_material(table, sized_recipe(look, WORLD), look.scale), originals.unit[source]
 
 
 def archive_lines(snapshot: Snapshot, look: Look, archive: Archive) -> AttributeTable:

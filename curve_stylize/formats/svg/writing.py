@@ -14,7 +14,7 @@ from ...media import weigh_plain_lines
 from ...strokes import FILLED, IS_MARK, MEDIUM, OPACITY, SHADES, Strokes
 from . import xml
 from .document import SHAPE, Document
-from .hiding import cut_hidden
+from .hiding import clip_hidden, cut_hidden
 from .marks import separate_marks
 from .page_growth import grow_page, widen_filters
 from .plotting import prepare_plot
@@ -38,7 +38,7 @@ def write_svg_text(
     if len(strokes):
         widen_filters(document, strokes)
         strokes = separate_marks(document, grow_page(document, strokes), with_elements=True)
-        strokes = cut_hidden(document, strokes)
+        strokes = (cut_hidden if centre_lines else clip_hidden)(document, strokes)
         if timing and not isinstance(timing, Playback):
             timing = [timing[index] for index in document.find_originals(np.arange(len(document.shapes)))]
         if centre_lines:

@@ -45,7 +45,7 @@ def trajectory(
 ) -> Strokes:
     """The movement through Gaussians with means (m, d) and covariances (m, d, d), or through lists of such.
 
-    `settings` are `seed` and the hand's, except `tolerance`: order, hold, looseness, wobble, passes and so on.
+    `settings` are `seed` and the hand's, except those of the fit: order, hold, looseness, wobble, passes and so on.
     """
     recipe = _trajectory_recipe(settings)
     if not 1 <= steps <= _MOST_STEPS:
@@ -63,6 +63,7 @@ def _trajectory_recipe(settings: Mapping[str, Any]) -> Recipe:
     not_the_hands = settings.keys() - Hand.declared().keys() - {"seed"}
     refuse_settings(settings, not_the_hands, "a trajectory is only a movement. Pass it to apply for a style or ink")
     refuse_settings(settings, ["tolerance"], "the key-points are already chosen. Give it to fit_gaussians")
+    refuse_settings(settings, ["true_curves"], "there is no drawn line to be true to")
     require_hand(settings)
     return recipe
 

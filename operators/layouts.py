@@ -10,7 +10,19 @@ from ..curve_stylize.scene.compat import Blender
 
 MAIN = ("size", "seed", "width", "sharp_corners")
 PATTERN = ("strength", "flip", "own_colour", "follow", "mix", "magnetism", "variation")
-HAND = ("tolerance", "looseness", "order", "hold", "free_end", "wobble", "passes", "tied", "tied_angle", "tied_aspect")
+HAND = (
+    "tolerance",
+    "true_curves",
+    "looseness",
+    "order",
+    "hold",
+    "free_end",
+    "wobble",
+    "passes",
+    "tied",
+    "tied_angle",
+    "tied_aspect",
+)
 INK = (
     "ink_amount",
     "ink_invert",

@@ -117,6 +117,7 @@ TABLE = {
     "Hand": Group(EVERYWHERE, {"lines": [ZIGZAG], "preset": "plain.json", "hand": True}, {
         "hand": Row(False, True, more(m.distance_from(WAVE)), lines=[WAVE]),
         "tolerance": Row(0.005, 0.2, more(m.distance_from(ZIGZAG))),
+        "true_curves": Row(False, True, less(m.sharpest_turn), lines=[WAVE], tolerance=0.03),
         "looseness": Row(0.3, 8.0, more(m.miss_at_corners)),
         "order": Row(2, 6, less(m.sharpest_turn)),
         "hold": Row(0.1, 1.0, more(m.sharpest_turn)),

@@ -58,11 +58,6 @@ def mean_spacing(arc: ArcLength) -> Floats:
     return arc.even_spacing(arc.runs.counts)
 
 
-def measure_roundness(hand: Hand) -> float:
-    """Return 1 for a hand that sweeps past its key-points, and 0 for one that is meant to show them as vertices."""
-    return float(np.interp(hand.looseness, _TIGHT_TO_ROUND, [0, 1])) * (hand.order >= _ROUND_ORDER)
-
-
 def hash_keypoints(seed: int, stroke_seeds: Ints, keypoints: Runs) -> Ints:
     """Return (key-points,): a seed for each, which depends on no other stroke."""
     return hash_integers(keypoints.repeat(hash_integers(seed, stroke_seeds)), keypoints.index_in_run)
@@ -144,9 +139,9 @@ def _solve_batch(
 
 
 def _fair_as_drawn(trajectories: Strokes, gaussians: Gaussians, batch: LQTBatch, hand: Hand, steps: int) -> Strokes:
-    """A round hand is as smooth as the line that it was fitted to."""
-    roundness = measure_roundness(hand)
-    if gaussians.smoothness is None or not roundness:
+    """A round hand is as smooth as the line that it was fitted to. A tight or angular one is meant to show vertices."""
+    roundness = np.interp(hand.looseness, _TIGHT_TO_ROUND, [0, 1]) * (hand.order >= _ROUND_ORDER)
+    if gaussians.smoothness is None or not (roundness and hand.true_curves):
         return trajectories
     runs = trajectories.runs
     per_interval = gaussians.smoothness.shape[1]

@@ -71,6 +71,7 @@ _VERSION_3 = Defaults(
 _VERSION_4 = Defaults(
     recipe={
         **_VERSION_3.recipe,
+        "true_curves": True,
         "own_colour": False,
         "nib_shape": "oval",
         "sharp_corners": False,

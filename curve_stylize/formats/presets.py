@@ -35,8 +35,9 @@ def _preset_from_2(table: Stored) -> Stored:
 
 
 def _preset_from_3(table: Stored) -> Stored:
-    """Version 4's table gives its new settings the values at which they change nothing."""
-    return {**table, "settings": {**DEFAULTS[4].recipe, **table["settings"]}}
+    """Version 4's table gives its new settings the values at which they change nothing, except True Curves."""
+    settings = {**DEFAULTS[4].recipe, **table["settings"]}
+    return {**table, "settings": {**settings, "true_curves": not settings["hand"]}}  # a stored hand keeps its line
 
 
 # Version 1 differs from 2 only in leaving its defaults out, which the first step of reading makes up for.

@@ -58,6 +58,9 @@ class Hand(Settings):
     tolerance: float = setting(
         0.015, "Tolerance", "How far the key-points' path may stray, as a share of the stroke", limits=(0.001, 0.2)
     )
+    true_curves: bool = setting(
+        True, "True Curves", "Leave no kink where the drawn line is smooth, and suit the pen to small writing"
+    )
     looseness: float = setting(
         1.0,
         "Looseness",

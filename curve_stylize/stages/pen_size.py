@@ -33,7 +33,7 @@ class PenSizeStage(Stage):
 
     @classmethod
     def from_recipe(cls, recipe: Recipe) -> Self | None:
-        is_wide_hand = recipe.hand and recipe.width > _LEAST_OF_DRAWN
+        is_wide_hand = recipe.hand and recipe.true_curves and recipe.width > _LEAST_OF_DRAWN
         return cls(recipe.width) if is_wide_hand and not (recipe.style and recipe.strength) else None
 
     def run(self, strokes: Strokes, context: Context) -> Strokes:

@@ -44,11 +44,13 @@ def tidy_lines(drawn: OpenLines, closed: bool) -> OpenLines:
     return OpenLines(lines.points, runs, turns[near].max(axis=1))
 
 
-def guess_parameters(lines: OpenLines, closed: bool) -> FitParameters:
+def guess_parameters(lines: OpenLines, closed: bool, sees_curves: bool) -> FitParameters:
     is_vertex = _find_vertices(lines, closed)
     vertices = np.flatnonzero(is_vertex)
     keypoints = Runs.of(lines.runs.count(is_vertex))
-    is_polygon = _are_polygons(lines, is_vertex, closed)
+    is_polygon = lines.runs.count(find_needed_points(lines.points, is_vertex, _POLYGON_MISS)) == keypoints.counts
+    if sees_curves:
+        is_polygon &= ~keypoints.max(_are_rounded(lines, vertices, keypoints, closed))
 
     anchors = lines.arc.distance[vertices]
     is_corner = lines.measure_turns(vertices, _CORNER_REACH, closed) > _CORNER_TURN
@@ -77,12 +79,7 @@ def _find_vertices(lines: OpenLines, closed: bool) -> Bools:
     return is_vertex
 
 
-def _are_polygons(lines: OpenLines, is_vertex: Bools, closed: bool) -> Bools:
-    """Return (lines,): whether each has straight sides. A circle keeps near to its octagon too, but turns all along."""
-    runs = lines.runs
-    is_near = runs.count(find_needed_points(lines.points, is_vertex, _POLYGON_MISS)) == runs.count(is_vertex)
-    vertices = np.flatnonzero(is_vertex)
-    keypoints = Runs.of(runs.count(is_vertex))
-    polygon_turns = OpenLines(lines.points[vertices], keypoints).measure_turns(np.arange(len(vertices)), 1, False)
-    is_rounded = lines.measure_turns(vertices, _CORNER_REACH, closed) < _ABRUPT * polygon_turns
-    return is_near & ~keypoints.max(is_rounded)
+def _are_rounded(lines: OpenLines, vertices: Ints, polygons: Runs, closed: bool) -> Bools:
+    """Return (vertices,): whether the line curves through each. A circle is near its octagon, but turns all along."""
+    polygon_turns = OpenLines(lines.points[vertices], polygons).measure_turns(np.arange(len(vertices)), 1, False)
+    return lines.measure_turns(vertices, _CORNER_REACH, closed) < _ABRUPT * polygon_turns

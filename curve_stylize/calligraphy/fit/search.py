@@ -44,11 +44,14 @@ _TURNS = np.radians([8, 15, 30, 70, 110])
 _SMOOTHNESS = np.array([4.5, 3.2, 1.9, 1.1, 0])
 
 
-def fit_keypoints(strokes: Strokes, tolerance: float, largest: float | None = None, sweep: float = 1.0) -> Gaussians:
+def fit_keypoints(
+    strokes: Strokes, tolerance: float, largest: float | None = None, sweep: float = 1.0, sees_curves: bool = True
+) -> Gaussians:
     """`tolerance` is a fraction of each stroke's size, its box's diagonal, or of `largest` if that is less.
 
     Without that, a stroke that turns often, as a written word does, is fitted as closely as its letters would be.
-    `sweep` is the share of their distance from the line that the means keep.
+    `sweep` is the share of their distance from the line that the means keep. Unless it `sees_curves`, the
+    fit goes by distance alone, and takes every point for a possible corner.
     """
     runs = strokes.runs
     planes = planes_of(strokes.positions, strokes.arc, strokes.stroke_data[NORMAL])
@@ -62,7 +65,7 @@ def fit_keypoints(strokes: Strokes, tolerance: float, largest: float | None = No
     smoothness_by_batch = []
     has_depth = box[:, DEPTH] > _FLAT * unit
     for batch in batch_strokes(has_depth, strokes.closed, among=strokes.arc.length > 0):
-        fitted, smoothness = _fit_batch(strokes, local, batch)
+        fitted, smoothness = _fit_batch(strokes, local, batch, sees_curves)
         found = found.replace_lines(batch.strokes, fitted)
         smoothness_by_batch.append((batch.strokes, smoothness))
     means = planes.to_world(found.means * found.keypoints.repeat(unit)[:, None], found.keypoints)
@@ -74,7 +77,9 @@ def fit_keypoints(strokes: Strokes, tolerance: float, largest: float | None = No
 
 
 def fit_for_hand(strokes: Strokes, hand: Hand, largest: float | None = None) -> Gaussians:
-    """`fit_keypoints` at the hand's tolerance."""
+    """`fit_keypoints` as suits the hand."""
+    if not hand.true_curves:
+        return run_or_reuse(fit_keypoints, strokes, hand.tolerance, largest or np.inf, 1.0, False)
     return run_or_reuse(fit_keypoints, strokes, hand.tolerance, largest, _find_sweep(hand))
 
 
@@ -106,7 +111,7 @@ def _make_gaussians(strokes: Strokes, found: FitParameters, sweep: float) -> Gau
     return Gaussians(keypoints, deviation[:, None, None] ** 2 * np.eye(3), spacing)
 
 
-def _fit_batch(strokes: Strokes, local: Floats, batch: LQTBatch) -> tuple[FitParameters, Floats]:
+def _fit_batch(strokes: Strokes, local: Floats, batch: LQTBatch, sees_curves: bool) -> tuple[FitParameters, Floats]:
     """Fit to the points `local` (points, 3), which are in tolerances and in the axes of each stroke's plane.
 
     The result has means like those, anchors in the strokes' own units, and no repeated key-point on a ring. With it
@@ -115,8 +120,10 @@ def _fit_batch(strokes: Strokes, local: Floats, batch: LQTBatch) -> tuple[FitPar
     runs, index = strokes.runs.select(batch.strokes)
     chains, index_in_batch = repeat_first_point(runs, batch.closed)
     lines = tidy_lines(OpenLines(local[index[index_in_batch], : batch.dimensions], chains), batch.closed)
+    if not sees_curves:
+        lines = replace(lines, turns=np.full(lines.runs.total, np.pi))
 
-    found, errors = _add_keypoints(guess_parameters(lines, batch.closed), lines, batch.closed)
+    found, errors = _add_keypoints(guess_parameters(lines, batch.closed, sees_curves), lines, batch.closed)
     found = _drop_keypoints(found, errors, lines, batch.closed)
     smoothness = np.interp(measure_residuals(found, lines, batch.closed).turns, _TURNS, _SMOOTHNESS)
 

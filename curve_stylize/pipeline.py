@@ -6,12 +6,13 @@ from functools import partial
 
 import numpy as np
 
+from .colouring import Colouring
 from .drawing.dots import keep_sparse_dots, respace_dots
 from .drawing.fills.accents import NO_GUIDE, find_accents, lay_along_lines
 from .drawing.fills.fitting import are_fills_seen_to, finish_fills, prepare_fills, redraw_on_outlines
 from .drawing.fills.merges import fit_fills_to_bundles
 from .drawing.fills.outlines import Outlines
-from .drawing.nibs import sweep_nibs
+from .drawing.nibs import centre_lines, sweep_nibs
 from .drawing.overdrawn.merging import merge_overdrawn
 from .drawing.survey import Survey
 from .inheritance import copy_stroke_data
@@ -26,6 +27,7 @@ from .stages.crowding import CrowdingStage
 from .stages.hand import HandStage
 from .stages.ink import InkStage
 from .stages.joints import JointsStage
+from .stages.medium import MediumStage
 from .stages.pen_size import PenSizeStage
 from .stages.recorded_pace import RecordedPaceStage
 from .stages.small_marks import SmallMarksStage
@@ -48,6 +50,7 @@ STAGES: tuple[type[Stage], ...] = (
     StyleStage,
     SubdivisionStage,
     TimingStage,
+    MediumStage,
     InkStage,
     CrowdingStage,
 )
@@ -66,17 +69,24 @@ def apply(strokes: Strokes, recipe: Recipe, beside: Strokes | None = None) -> St
     return shade(replace(result, source=bundles.leader[result.source]), recipe, beside)
 
 
-def shade(results: Strokes, recipe: Recipe, beside: Strokes | None = None) -> Strokes:
-    """Redraw the insides of finished results, which have their sources' stroke data. The recipe has a size."""
+def shade(results: Strokes, recipe: Recipe, beside: Strokes | None = None, paper: Colouring | None = None) -> Strokes:
+    """Redraw the insides of finished results, which have their sources' stroke data. The recipe has a size.
+
+    Given `paper`, every opaque shape gets a fill of that under its marks, in place of a holdout.
+    """
     size = recipe.size or 1.0
-    shapes = find_shapes(results, beside, size) if recipe.fill != "solid" else None
+    shapes = find_shapes(centre_lines(results), beside, size) if recipe.fill != "solid" else None
     if shapes is None:
         return results
     shader = Shader(shapes, recipe)
-    if marks := shader.draw(results.pattern[shapes.first]):
+    # The least of its rings' numbers, so that it doesn't matter whether a hole comes before its outline on some key.
+    seeds = results.pattern[shapes.first]
+    is_ring = shapes.strokes >= 0
+    np.minimum.at(seeds, shapes.strokes[is_ring], results.pattern[is_ring])
+    if marks := shader.draw(seeds):
         drawn = run_stages(replace(marks, source=np.arange(len(marks))), _recipe_for_marks(recipe), size)
         marks = replace(drawn, source=marks.source[drawn.source])
-    return put_in(results, shapes, shader.is_shaded, marks, beside)
+    return put_in(results, shapes, shader.is_shaded, marks, beside, paper)
 
 
 def _recipe_for_marks(recipe: Recipe) -> Recipe:
@@ -86,7 +96,9 @@ def _recipe_for_marks(recipe: Recipe) -> Recipe:
     is_texture = footprint and footprint.is_texture
     tolerance = min(recipe.tolerance, _SHADING_TOLERANCE)
     width = recipe.width**_SHADING_WIDTH_POWER
-    return recipe.changed(style=style if is_texture else None, passes=1, tolerance=tolerance, width=width)
+    nib_shape = "oval" if recipe.nib_shape == "flat" else recipe.nib_shape  # marks are too fine to show a chisel end
+    style = style if is_texture else None
+    return recipe.changed(style=style, passes=1, tolerance=tolerance, width=width, nib_shape=nib_shape)
 
 
 def _redraw_with_accents(strokes: Strokes, recipe: Recipe, beside: Strokes | None) -> Strokes:
@@ -136,8 +148,7 @@ def finish_drawing(results: Strokes, drawn: Strokes, recipe: Recipe) -> Strokes:
 
 def _fit_fills_and_dots(results: Strokes, drawn: Strokes, recipe: Recipe) -> Strokes:
     results = finish_fills(results, drawn, recipe)
-    has_own_dabs = recipe.ink and recipe.bristles
-    return results if has_own_dabs else respace_dots(results, drawn)
+    return results if recipe.is_textured else respace_dots(results, drawn)
 
 
 def run_stages(

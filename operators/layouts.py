@@ -24,15 +24,8 @@ HAND = (
     "tied_aspect",
 )
 INK = (
-    "ink_amount",
-    "ink_invert",
-    "taper_start",
-    "taper_end",
-    "nib",
-    "nib_shape",
-    "nib_angle",
-    "dry",
-    "bristles",
+    *("ink_amount", "ink_invert", "taper_start", "taper_end", "nib", "nib_shape", "nib_angle"),
+    *("dry", "medium", "stamp", "bristles"),
 )
 DRAW_ON = ("start_frame", "duration", "speed", "sequence", "direction", "overlap", "reveal", "tail", "tip")
 SHADING = ("fill", "fill_angle", "fill_spacing", "fill_looseness")

@@ -10,9 +10,11 @@ from ...arrays import Complex2D, Ints
 from ...drawing import nibs
 from ...geometry.ink_edges import MITER, SQUARE
 from ...geometry.vectors import norm
-from ...strokes import FILLED, IS_MARK, OPACITY, Strokes
+from ...media import weigh_plain_lines
+from ...strokes import FILLED, IS_MARK, MEDIUM, OPACITY, SHADES, Strokes
 from . import xml
 from .document import SHAPE, Document
+from .hiding import cut_hidden
 from .marks import separate_marks
 from .page_growth import grow_page, widen_filters
 from .plotting import prepare_plot
@@ -36,6 +38,7 @@ def write_svg_text(
     if len(strokes):
         widen_filters(document, strokes)
         strokes = separate_marks(document, grow_page(document, strokes), with_elements=True)
+        strokes = cut_hidden(document, strokes)
         if timing and not isinstance(timing, Playback):
             timing = [timing[index] for index in document.find_originals(np.arange(len(document.shapes)))]
         if centre_lines:
@@ -53,6 +56,7 @@ def write_svg_text(
 
 def _make_animator(shapes: Sequence[Shape], strokes: Strokes, playbacks: Sequence[Playback]) -> Animator:
     is_unseen = np.array([shape.paint["stroke"] == "none" for shape in shapes])[strokes.stroke_data[SHAPE]]
+    is_unseen |= strokes.flags(SHADES) & strokes.flags(FILLED)  # what lies under shading
     is_unseen &= ~strokes.flags(IS_MARK)  # a border's bare fill has no line to come in with, and so takes its own turn
     return Animator(nibs.centre_lines(strokes).with_stroke_data(**{UNSEEN: is_unseen}), playbacks)
 
@@ -72,6 +76,8 @@ class _Writer:
         self._lines = self._pen_stroking.format_lines(self._is_filled | centre_lines | (animator is not None))
         self._outlines = [] if centre_lines else self._stroking.format_outlines()
         self._opacity = runs.mean(strokes.point_data.get(OPACITY, np.ones(runs.total)))
+        if MEDIUM in strokes.stroke_data and not centre_lines:
+            self._opacity = self._opacity * weigh_plain_lines(strokes.stroke_data[MEDIUM])
         self._mean_radius = runs.mean(strokes.radius)
         self._largest_radius = runs.max(strokes.radius)
         self._reach = runs.max(strokes.radius + norm(nibs.find_pen_positions(strokes) - strokes.positions))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...arrays import Bools, Floats
+from ...arrays import Bools, Floats, Ints
 from ...geometry.runs import Runs
 from ...geometry.simplify import find_needed_points
 from ...geometry.vectors import JUST_OFF_ROUND, OFF_ROUND, TINY, norm

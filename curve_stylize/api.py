@@ -62,8 +62,8 @@ def _trajectory_recipe(settings: Mapping[str, Any]) -> Recipe:
     recipe = Recipe().changed(**settings)
     not_the_hands = settings.keys() - Hand.declared().keys() - {"seed"}
     refuse_settings(settings, not_the_hands, "a trajectory is only a movement. Pass it to apply for a style or ink")
-    refuse_settings(settings, ["tolerance"], "the key-points are already chosen. Give it to fit_gaussians")
     refuse_settings(settings, ["true_curves"], "there is no drawn line to be true to")
+    refuse_settings(settings, ["tolerance"], "the key-points are already chosen. Give it to fit_gaussians")
     require_hand(settings)
     return recipe
 

@@ -12,6 +12,7 @@ import datasets
 import numpy as np
 from doodles import doodles
 from drawing_sections import clean_up, drawing_sheets, drawings, fills
+from kinks import count_kinks
 from scipy.spatial import KDTree
 from sheets import sheet
 
@@ -173,6 +174,9 @@ def fit(data: Path, out: Path) -> None:
             f"fit, {name}: median error {np.median(errors):.2%}, {np.mean(np.less(errors, 0.03)):.1%} within 3%, "
             f"median {np.median([len(found.means) for found in fits]):.0f} key-points"
         )
+        bare_hands = [cs.Recipe(hand=True, ink=False, whole_drawing=False, true_curves=on) for on in (True, False)]
+        kinks, without = (count_kinks(source, cs.apply(source, hand)) for hand in bare_hands)
+        print(f"kinks, {name}: {kinks} in {len(source)} strokes; {without} without True Curves")
     hands = [name for name in Library().paths() if cs.preset(name).hand]
     sheet(
         out / "handwriting.png",

@@ -20,7 +20,7 @@ PRESETS = (
 )
 TITLE = "Olivia & Benoît\\nLove, café 2048"
 FRAME = (1920, 1080)
-CROPS = {"title": (60, 120, 860, 570), "suzanne": (900, 200, 1540, 560)}  # pixels: the first word, and an eye and ear
+CROPS = {"title": (60, 170, 1160, 789), "suzanne": (900, 200, 1540, 560)}  # pixels: the first words, and an eye and ear
 TILE = (960, 540)
 VIEW_WIDTHS = {"title": 11.5, "suzanne": 4.2}  # of the camera, in the scene's units
 CAPTION = 20  # pixels
@@ -83,7 +83,7 @@ def compare(folder: Path, renders: list[Path], presets: list[str]) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     width, height = TILE
     for preset in presets:
-        rows = [source for source in renders if (source / f"{preset}-title.png").exists()]
+        rows = [source for source in renders if all((source / f"{preset}-{name}.png").exists() for name in CROPS)]
         if not rows:
             continue
         page = Image.new("RGB", (len(CROPS) * width, len(rows) * (height + CAPTION)), "white")

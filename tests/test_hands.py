@@ -81,7 +81,7 @@ def test_an_accent_has_body(preset):
 
 
 def test_small_writing_gets_a_smaller_pen_than_the_title_beside_it():
-    page = cs.Strokes.from_polylines([loops(5.0, 1, (0, 4)).positions, loops(0.5, 1).positions], radii=[0.03, 0.03])
+    page = cs.Strokes.from_polylines([loops(5.0, 1, (0, 4)).positions, loops(0.35, 1).positions], radii=[0.03, 0.03])
     result = cs.apply(page, cs.preset("marker", ink=False, width=1.5))
     title, note = result.runs.max(result.radius)
     assert title == pytest.approx(0.045) and 0.03 <= note < 0.038

@@ -31,7 +31,8 @@ def fair(trajectories: Strokes, reach: Floats) -> Strokes:
     spacing = np.maximum(arc.even_spacing(runs.counts), TINY)
     margin = np.where(closed, _MARGIN, 0)
     nodes = Runs.of(runs.counts + 2 * margin)
-    places = arc.locate(nodes.run_index, (nodes.index_in_run - nodes.repeat(margin)) * nodes.repeat(spacing))
+    distance: Floats = nodes.repeat(spacing) * (nodes.index_in_run - nodes.repeat(margin))
+    places = arc.locate(nodes.run_index, distance)
     origin = trajectories.positions[runs.first]
     points = places.read(trajectories.positions) - nodes.repeat(origin)
     node_reach = np.minimum(places.read(reach) / nodes.repeat(spacing), _LONGEST_REACH)

@@ -18,7 +18,7 @@ def count_half_turns(positions: Floats, arc: ArcLength) -> Floats:
     extent = extents(positions, arc)
     extent = np.where(extent > 0, extent, 1)
     samples = Runs.of((arc.length / extent * _SAMPLES_AN_EXTENT).astype(int) + 2)
-    distance = samples.index_in_run * samples.repeat(arc.length / (samples.counts - 1))
+    distance: Floats = samples.repeat(arc.length / (samples.counts - 1)) * samples.index_in_run
     points = arc.locate(samples.run_index, distance).read(positions) / samples.repeat(extent)[:, None]
     is_end = np.zeros(samples.total, bool)
     is_end[np.append(samples.first, samples.last)] = True

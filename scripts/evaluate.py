@@ -13,6 +13,7 @@ import numpy as np
 from doodles import doodles
 from drawing_sections import clean_up, drawing_sheets, drawings, fills
 from kinks import count_kinks
+from pen_figures import pens
 from scipy.spatial import KDTree
 from sheets import sheet
 
@@ -255,6 +256,7 @@ if __name__ == "__main__":
     for section in (
         styles,
         ink,
+        pens,
         character,
         doodles,
         shapes,

@@ -23,7 +23,7 @@ ABOVE = {
     "\N{COMBINING MACRON}": [[-1.1 + 0.4j, 1.1 + 0.4j]],
     "\N{COMBINING BREVE}": [_CUP],
     "\N{COMBINING DOT ABOVE}": [[0.4j]],
-    "\N{COMBINING DIAERESIS}": [[-0.85 + 0.4j], [0.85 + 0.4j]],
+    "\N{COMBINING DIAERESIS}": [[-1.1 + 0.4j], [1.1 + 0.4j]],
     "\N{COMBINING HOOK ABOVE}": [[-0.4 + 1.2j, 0.2 + 1.4j, 0.5 + 0.9j, 0.4j, 0]],
     "\N{COMBINING RING ABOVE}": [_RING],
     "\N{COMBINING DOUBLE ACUTE ACCENT}": [[1.2j, -0.8], [1.3 + 1.2j, 0.5]],

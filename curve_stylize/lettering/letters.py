@@ -47,6 +47,7 @@ _INVERTED_TOP = 0.7  # capital heights; an inverted sign hangs from here, to bel
 _LARGEST_DOT = 0.125  # capital heights across; fonts draw a dot as a small ring, where a pen only touches
 _FLOATING = 1.03  # times the letter's height; a line that is all above this is a dot or an accent
 _STEEPEST_CROSSBAR = 0.35  # its height over its width
+_AT_EXIT = 0.9  # of a letter's advance; past this lies its join to the next
 _LOWEST_CROSSBAR = 0.6  # x-heights; a lower level line is a foot or a join
 
 
@@ -101,7 +102,14 @@ def _read_letter(character: str, font: Font) -> Letter:
             delayed.append(line)
         else:
             body.append(line)
+    if font.is_joined and character.islower() and len(body) == 1 and _runs_backward(body[0], glyph.advance):
+        body = [body[0][::-1]]
     return Letter(_base_of(character), body, delayed, glyph.advance)
+
+
+def _runs_backward(line: Complex2D, advance: float) -> bool:
+    """Whether it starts where the next letter joins, so that the join would have to cross its own letter."""
+    return bool(line[-1].real < _AT_EXIT * advance < line[0].real)
 
 
 def _base_of(character: str) -> str:

@@ -12,16 +12,18 @@ import datasets
 import numpy as np
 from doodles import doodles
 from drawing_sections import clean_up, drawing_sheets, drawings, fills
-from pen_figures import pens
+from pen_figures import down_over_up, nib_overlaps
 from scipy.spatial import KDTree
 from sheets import sheet
 
 import curve_stylize as cs
 from curve_stylize.animation.schedule import make_schedule
+from curve_stylize.geometry.nib_walk import HAIRLINE
 from curve_stylize.geometry.vectors import as_complex, as_vectors, turn
 from curve_stylize.library import Library
 
 SIZE = 0.04
+NIB_STROKES = 40  # about so many of each drawing are measured, since exact areas are slow
 
 
 def along(strokes: cs.Strokes, spacing: float) -> list[np.ndarray]:
@@ -244,6 +246,21 @@ def coherence(data: Path, out: Path) -> None:
         "coherence: the detail moves by a median of "
         + ", ".join(f"{np.median(values):.3f} sizes a key {name}" for name, values in moved.items())
     )
+
+
+def pens(data: Path, _out: Path) -> None:
+    samples = {"letters": datasets.letters(data), "page": datasets.pages(data)[0]}
+    for name, drawing in samples.items():
+        some = drawing.select(np.arange(0, len(drawing), max(len(drawing) // NIB_STROKES, 1)))
+        for hairline in (0.0, HAIRLINE):
+            overlaps = nib_overlaps(some, cs.preset("broad-nib"), hairline)
+            figures = f"median {np.median(overlaps):.3f}, least {min(overlaps):.3f}"
+            print(f"broad nib on {len(overlaps)} strokes of the {name}, hairline {hairline}: {figures}")
+    copperplate = cs.preset("copperplate")
+    results = {name: cs.apply(drawing, copperplate) for name, drawing in samples.items()}
+    results["written text"] = cs.write("The quick brown fox jumps over the lazy dog", copperplate)
+    for name, inked in results.items():
+        print(f"copperplate, {name}: downstrokes are {down_over_up(inked):.1f} times as wide as upstrokes")
 
 
 if __name__ == "__main__":

@@ -1,16 +1,10 @@
 """How true the pens are: a flat nib against the area that Shapely says it sweeps, and a pointed one's contrast."""
 
-from pathlib import Path
-
-import datasets
 import numpy as np
 import shapely
 
 import curve_stylize as cs
-from curve_stylize.geometry.nib_walk import HAIRLINE
 from curve_stylize.geometry.vectors import as_complex
-
-_STROKES_MEASURED = 40  # of each drawing, about; exact areas are slow
 
 
 def swept_area(lines: cs.Strokes, angle: float | np.ndarray) -> shapely.Geometry:
@@ -57,18 +51,3 @@ def down_over_up(strokes: cs.Strokes) -> float:
     radius = arc.at_segments(strokes.radius)
     down, up = (np.average(radius, weights=arc.segment * (way * rise > arc.segment / np.sqrt(2))) for way in (-1, 1))
     return float(down / up)
-
-
-def pens(data: Path, _out: Path) -> None:
-    samples = {"letters": datasets.letters(data), "page": datasets.pages(data)[0]}
-    for name, drawing in samples.items():
-        some = drawing.select(np.arange(0, len(drawing), max(len(drawing) // _STROKES_MEASURED, 1)))
-        for hairline in (0.0, HAIRLINE):
-            overlaps = nib_overlaps(some, cs.preset("broad-nib"), hairline)
-            figures = f"median {np.median(overlaps):.3f}, least {min(overlaps):.3f}"
-            print(f"broad nib on {len(overlaps)} strokes of the {name}, hairline {hairline}: {figures}")
-    copperplate = cs.preset("copperplate")
-    results = {name: cs.apply(drawing, copperplate) for name, drawing in samples.items()}
-    results["written text"] = cs.write("The quick brown fox jumps over the lazy dog", copperplate)
-    for name, inked in results.items():
-        print(f"copperplate, {name}: downstrokes are {down_over_up(inked):.1f} times as wide as upstrokes")

@@ -20,7 +20,7 @@ from .vectors import TINY, unit
 HAIRLINE = 0.07
 """The radius of the line where it runs along the edge, and would otherwise leave nothing."""
 
-_TIP = 0.025  # the radius in a corner
+_TIP = 0.055  # the radius in a corner; Blender fades a line under a pixel wide, and can't paint over it in one stroke
 _WIDE = 1.6 * HAIRLINE  # a narrower disc is not visibly distorted
 _TINY_STEP = UNSEEN / 2
 _VEER = np.exp(0.35j)  # turns a tiny step aside, by much less than would make its corner a mitre
@@ -74,8 +74,13 @@ def _list_steps(is_taken: Array, disc: Ints, phase: int, *columns: Array) -> _St
     return _Steps(*(field[is_taken] for field in fields))
 
 
+def _measure_fine(radius: Floats) -> Floats:
+    """Return (n,): the radius at which the line moves about inside discs of this `radius` (n,)."""
+    return np.maximum(_FLANK * radius, HAIRLINE)
+
+
 def _lead_to_ends(pulls: Pulls, spines: Spines) -> list[_Steps]:
-    """A hairline joins each end of a spine to the middle of the edge there, and so to the next pull."""
+    """A fine line joins each end of a spine to the middle of the edge there, and so to the next pull."""
     parts = []
     for phase, point, disc, fractions in (
         (_LEAD_IN, pulls.runs.first, spines.runs.first, _LEAD_STEPS),
@@ -86,7 +91,8 @@ def _lead_to_ends(pulls: Pulls, spines: Spines) -> list[_Steps]:
         end = pulls.middle[point] + inset * (centre - pulls.middle[point])
         centres = end[:, None] + np.outer(centre - end, fractions)
         places = pulls.place[point, None] + np.outer(spines.place[disc] - pulls.place[point], fractions)
-        parts.append(_list_steps(np.array(True), disc, phase, centres, np.array(HAIRLINE), places, np.array(False)))
+        radii = HAIRLINE + np.outer(_measure_fine(radius) - HAIRLINE, fractions)
+        parts.append(_list_steps(np.array(True), disc, phase, centres, radii, places, np.array(False)))
     return parts
 
 
@@ -96,7 +102,7 @@ def _follow_spines(spines: Spines, branches: Branches) -> list[_Steps]:
     disc = np.arange(runs.total)
     centre = spines.discs.centre
     radius = np.maximum(spines.discs.radius, HAIRLINE)
-    fine = np.full(runs.total, HAIRLINE)
+    fine = _measure_fine(radius)
     arrives = runs.index_in_run > 0
     departs = disc < runs.repeat(runs.last)
     is_stop = ~arrives | ~departs | np.isin(disc, branches.root)
@@ -123,28 +129,39 @@ def _follow_spines(spines: Spines, branches: Branches) -> list[_Steps]:
     return [arrival, departure]
 
 
+def _find_tips(branches: Branches) -> Complex2D:
+    """Return (branches,): where each has narrowed to _TIP. One that is never so wide runs right to its corner."""
+    centre = np.column_stack([branches.centre, branches.corner])
+    radius = np.pad(branches.radius, ((0, 0), (0, 1)))
+    row = np.arange(len(radius))
+    after = np.argmax(radius < _TIP, axis=1)
+    fraction = (_TIP - radius[row, after]) / (radius[row, after - 1] - radius[row, after] + TINY)
+    tips = centre[row, after] + fraction * (centre[row, after - 1] - centre[row, after])
+    return np.where(after > 0, tips, branches.corner)
+
+
 def _visit_corners(spines: Spines, branches: Branches) -> _Steps:
     """Out along one flank, down the middle and back, and home along the other flank. A fine branch has no middle."""
     centre, radius, corner = branches.centre, branches.radius, branches.corner[:, None]
+    tip = _find_tips(branches)[:, None]
+    is_past_tip = (radius < _TIP) & (radius[:, :1] > _TIP)
     is_wide = radius[:, :1] > _WIDE
     chord = np.diff(np.hstack([centre, corner]))
     slope = np.clip(-np.diff(radius, append=0) / (np.abs(chord) + TINY), -1, 1)
     flank_radius = np.maximum(np.where(is_wide, _FLANK * radius, radius), _TIP)
     to_flank = np.maximum(radius - flank_radius, 0) * unit(chord)
     left, right = (centre + to_flank * (slope + way * np.sqrt(1 - slope**2)) for way in (1j, -1j))
-    inset = np.where(radius[:, -1:] > _TIP, _TIP / (radius[:, -1:] + TINY), 0)
-    tip = corner + inset * (centre[:, -1:] - corner)
 
     def order_steps(first: Array, at_tip: Array, middle: Array, last: Array) -> Array:
         at_tip = np.broadcast_to(at_tip, corner.shape)
         return np.hstack([first, at_tip, middle[:, :0:-1], middle, at_tip, last[:, ::-1]])
 
-    everywhere = np.ones(centre.shape, bool)
-    at_root = everywhere & (np.arange(centre.shape[1]) == 0)
+    is_taken = ~is_past_tip
+    at_root = is_taken & (np.arange(centre.shape[1]) == 0)
     centres = order_steps(left, tip, centre, right)
     centres[:, centres.shape[1] // 2 + 1 :] += 0.5j * _TINY_STEP * unit(chord[:, :1])  # the way back
     return _list_steps(
-        order_steps(everywhere, np.array(True), everywhere & is_wide, everywhere),
+        order_steps(is_taken, np.array(True), is_taken & is_wide, is_taken),
         branches.root,
         _BRANCH,
         centres,

@@ -12,6 +12,7 @@ from ...geometry.runs import Runs
 from ...geometry.simplify import find_needed_points
 from ...geometry.smoothing import smooth_along
 from ...geometry.vectors import norm
+from ...strokes import TO_PEN
 from ..data.attribute_table import AttributeTable
 from ..schema import ALONG, MARK, MARK_COUNT, OFFSET, TRACKING
 from .differences import visible_values
@@ -24,6 +25,7 @@ from .unfilled import leading_mark
 
 _MUCH_SMOOTHER = 0.3  # turned offsets are believed only if they leave so small a fraction of the roughness
 _TALLEST = 3.0  # times the stroke's own detail; a pattern on one side of its line has offsets of about twice that
+_NIB_DETOUR = 12  # points; about as many as a flat nib's ink spends on a corner
 _POINTS_A_MOTIF = 24  # about; the plain line is taken to be smooth over so many
 _LEAP = 3.0  # times the length of line between two marks; if they lie farther apart, they are not of one line
 _WEAKEST = 1e-3  # of the strongest; a direction in which the offsets vary less is left out of the fit
@@ -58,6 +60,8 @@ def _line_length(marks: AttributeTable, along: Floats) -> float:
 
 def _without_style(marks: AttributeTable) -> AttributeTable:
     columns = {name: without_gain(marks, name) for name in GAINS if name in marks.points}
+    if "radius" in columns and TO_PEN in marks.points:
+        columns["radius"] = _even_out_ink(marks, columns["radius"])
     for name, kept_in in ANGLE_SHIFTS.items():
         if kept_in in marks.points:
             columns[name] = marks.point(name) - marks.points[kept_in]
@@ -65,6 +69,14 @@ def _without_style(marks: AttributeTable) -> AttributeTable:
         columns["position"] = marks.points["position"] - _turned_offsets(marks)
         marks = marks.without("delta_time")  # the times are those of drawing the pattern
     return marks.with_points(**{name: values.astype(np.float32) for name, values in columns.items()})
+
+
+def _even_out_ink(marks: AttributeTable, radius: Floats) -> Floats:
+    """Return (points,). A blend of a flat nib's wide and fine points is too wide, so the least nearby is true."""
+    runs = marks.runs
+    nearby = runs.shift(np.arange(runs.total)[:, None], np.arange(-_NIB_DETOUR, _NIB_DETOUR + 1), marks.arc.closed)
+    is_swept = runs.repeat(runs.max(marks.points[TO_PEN].any(axis=1)))
+    return np.where(is_swept, radius[nearby].min(axis=1), radius)
 
 
 def _turned_offsets(marks: AttributeTable) -> Floats:

@@ -257,7 +257,8 @@ def test_a_hand_keeps_near_the_lines_of_a_drawing():
     skull = np.column_stack([np.cos(turn), np.sin(turn)])
     lines = drawing(skull, level(0, -1, 1))
     strays = [
-        apart(of(styled(lines, "copperplate", whole_drawing=is_whole), 0), one(skull)) for is_whole in (False, True)
+        apart(of(styled(lines, "copperplate", order=5, true_curves=False, whole_drawing=is_whole), 0), one(skull))
+        for is_whole in (False, True)
     ]
     assert strays[1] < 0.5 * SIZE < strays[0]
 

@@ -13,7 +13,7 @@ import numpy as np
 from doodles import doodles
 from drawing_sections import clean_up, drawing_sheets, drawings, fills
 from kinks import count_kinks
-from pen_figures import down_over_up, nib_overlaps, pens
+from pen_figures import down_over_up, nib_overlaps
 from scipy.spatial import KDTree
 from sheets import sheet
 

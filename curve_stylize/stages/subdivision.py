@@ -44,4 +44,6 @@ def cut_segments(strokes: Strokes, counts: Ints) -> Strokes:
     pieces = Runs.of(counts)
     fraction = pieces.index_in_run / pieces.repeat(pieces.counts)
     samples = CurveSamples(pieces.run_index, pieces.repeat(strokes.arc.following), fraction)
-    return strokes.regroup(np.arange(len(strokes)), Runs(pieces.offsets[strokes.runs.offsets]), samples)
+    cut = strokes.regroup(np.arange(len(strokes)), Runs(pieces.offsets[strokes.runs.offsets]), samples)
+    is_closing = samples.after < samples.before  # there a ring's time would run back to its start
+    return cut.with_values(time=np.where(is_closing, strokes.time[samples.before], cut.time))

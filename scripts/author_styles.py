@@ -138,7 +138,6 @@ HANDS = {
             "nib_angle": -0.3,
             "ink_amount": 0.1,
             "ink_invert": True,
-            "order": 5,
             "taper_start": 0.3,
             "taper_end": 0.3,
         },

@@ -118,6 +118,7 @@ TABLE = {
     "Hand": Group(EVERYWHERE, {"lines": [ZIGZAG], "preset": "plain.json", "hand": True}, {
         "hand": Row(False, True, more(m.distance_from(WAVE)), lines=[WAVE]),
         "tolerance": Row(0.005, 0.2, more(m.distance_from(ZIGZAG))),
+        "true_curves": Row(False, True, less(m.sharpest_turn), lines=[WAVE], tolerance=0.03),
         "looseness": Row(0.3, 8.0, more(m.miss_at_corners)),
         "order": Row(2, 6, less(m.sharpest_turn)),
         "hold": Row(0.1, 1.0, more(m.sharpest_turn)),
@@ -136,8 +137,8 @@ TABLE = {
         "taper_end": Row(0.2, 1.0, less(m.radius_at(3.9))),
         "nib": Row(0.2, 1.0, less(m.rising_over_falling)),
         "nib_angle": Row(0.8, 2.4, more(m.rising_over_falling), nib=1.0),
-        "nib_shape": Row("oval", "flat", more(m.length), nib=1.0, only=[via.python]),
-        "sharp_corners": Row(False, True, more(m.miter_angle), only=[via.python]),
+        "nib_shape": Row("oval", "flat", more(m.length), nib=1.0, only=[via.python_apply]),
+        "sharp_corners": Row(False, True, more(m.miter_angle), only=[via.python_apply]),
         "dry": Row(0.2, 1.0, less(m.mean_opacity)),
         "medium": Row("ink", "watercolor", less(m.least_opacity)),
         "stamp": Row("", str(BUNDLED / "thumbnails" / "ink.png"), more(m.texture_repeats), only=IN_BLENDER),

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 import shapely
-from scenes import add_drawing, contents, first, get, length, put, sculpt, shown, strokes
+from scenes import add_drawing, contents, first, get, length, pick, put, sculpt, shown, strokes
 
 import curve_stylize as cs
 from curve_stylize.cli import main
@@ -131,3 +131,13 @@ def test_a_flat_nib_draws_on(bpy, ops):
     text = bpy.context.object
     lengths = [length(strokes(shown(bpy, text, frame))) for frame in (5, 15, 25, 35, 45)]
     assert (np.diff(lengths) > 0).all() and lengths[-1] == pytest.approx(length(strokes(first(text))), rel=1e-3)
+
+
+def test_switching_direction_moves_a_pointed_pens_swell(bpy, ops):
+    obj = add_drawing(bpy, [np.column_stack([0.1 * ALONG, ALONG])])
+    ops.stylize(preset="copperplate")
+    hairline = get(first(obj), "radius").max()
+    pick(bpy, obj, 0)
+    bpy.ops.grease_pencil.stroke_switch_direction()
+    ops.update()
+    assert get(first(obj), "radius").max() > 2.5 * hairline

@@ -75,7 +75,7 @@ def _even_out_ink(marks: AttributeTable, radius: Floats) -> Floats:
     """Return (points,). A blend of a flat nib's wide and fine points is too wide, so the least nearby is true."""
     runs = marks.runs
     nearby = runs.shift(np.arange(runs.total)[:, None], np.arange(-_NIB_DETOUR, _NIB_DETOUR + 1), marks.arc.closed)
-    is_swept = runs.repeat(runs.max(marks.points[TO_PEN].any(axis=1)))
+    is_swept = runs.repeat(runs.max(norm(marks.points[TO_PEN])) > 0)
     return np.where(is_swept, radius[nearby].min(axis=1), radius)
 
 

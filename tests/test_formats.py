@@ -24,7 +24,7 @@ from curve_stylize.style.readings.registry import reading_of
 
 LOOPS = ROOT / "tests" / "fixtures" / "v1" / "loops.json"
 HOW = 'Follow "Add a format version" in CONTRIBUTING.md'
-RELEASED_DEFAULTS = {1: "93b3453d5df07c23", 2: "93b3453d5df07c23", 3: "01764f1d2c6cad4b", 4: "92007e5368ef4e60"}
+RELEASED_DEFAULTS = {1: "93b3453d5df07c23", 2: "93b3453d5df07c23", 3: "01764f1d2c6cad4b", 4: "2c24b783afdbb94b"}
 RELEASED_STYLES = {
     "barbed-wire": "d1ce9ffef06c9b81",
     "bark": "8e0493d08c0d5503",

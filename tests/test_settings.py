@@ -23,6 +23,7 @@ from shapes import circle, one
 import curve_stylize as cs
 from curve_stylize.library import BUNDLED
 
+SPIKE = np.array([(0, 0), (1, 3.2), (2, 0)])  # blunt enough for the mitre of an SVG, but not for ours
 MARGIN = 0.03  # of the larger measure; a smaller change may be an accident
 
 
@@ -138,7 +139,7 @@ TABLE = {
         "nib": Row(0.2, 1.0, less(m.rising_over_falling)),
         "nib_angle": Row(0.8, 2.4, more(m.rising_over_falling), nib=1.0),
         "nib_shape": Row("oval", "flat", more(m.length), nib=1.0, only=[via.python_apply]),
-        "sharp_corners": Row(False, True, more(m.miter_angle), only=[via.python_apply]),
+        "sharp_corners": Row(False, True, more(m.miter_angle), only=[via.python_apply], lines=[SPIKE]),
         "dry": Row(0.2, 1.0, less(m.mean_opacity)),
         "medium": Row("ink", "watercolor", less(m.least_opacity)),
         "stamp": Row("", str(BUNDLED / "thumbnails" / "ink.png"), more(m.texture_repeats), only=IN_BLENDER),

@@ -17,6 +17,7 @@ _FINE_SPACING = 0.1 + JUST_OFF_ROUND  # the same on a pull with a sharp turn, wh
 _FEWEST_DISCS = 5  # on a pull, so that even a short one shows where its ends take over from its sides
 _BRANCH_STEPS = np.array([1, 0.75, 0.5, 0.25])  # of the way from a corner to the spine; enough to follow a curve
 _SHARP_TURN = 0.3  # radians; the branch of a pull's end follows a gentler one by itself
+_TIGHT = 1.0 + JUST_OFF_ROUND  # radians per length; round a tighter bend, a side leaves that branch too
 _STEEPEST = 0.999  # change of radius over length; at 1, one disc holds the other
 
 
@@ -101,7 +102,7 @@ def _branch_to_ends(pulls: Pulls, spines: Spines, point: Ints, root: Ints, side:
 def _branch_to_bends(pulls: Pulls, spines: Spines, side: int, hairline: float) -> Branches:
     """To the points of a side at which it bends more tightly than the spine's discs are round."""
     path = pulls.middle + side * pulls.half
-    point = np.flatnonzero(_are_bends(pulls, spines, path))
+    point = np.flatnonzero(_are_bends(pulls, spines, path, side))
     corner = path[point]
     pull = pulls.runs.run_index[point]
     pairs, segment = pair_with_segments(spines.place, spines.runs, pull, pulls.place[point], np.abs(pulls.half[point]))
@@ -116,12 +117,16 @@ def _branch_to_bends(pulls: Pulls, spines: Spines, side: int, hairline: float) -
     return Branches(root, centres, np.outer(spines.discs.radius[root], _BRANCH_STEPS), corner)
 
 
-def _are_bends(pulls: Pulls, spines: Spines, path: Complex2D) -> Bools:
+def _are_bends(pulls: Pulls, spines: Spines, path: Complex2D, side: int) -> Bools:
     """Return (points,): whether each point of a side's `path` may need a branch of its own."""
     runs = pulls.runs
     is_past_start = pulls.place > runs.repeat(spines.place[spines.runs.first]) + UNSEEN
     is_before_end = pulls.place < runs.repeat(spines.place[spines.runs.last]) - UNSEEN
-    return (is_past_start & is_before_end) | _are_sharp(path, runs)
+    arriving, leaving = path - np.roll(path, 1), np.roll(path, -1) - path
+    inward = np.sign(turn(leaving, -side * pulls.half))
+    is_tight = inward * turn(arriving, leaving) > _TIGHT * (np.abs(arriving) + np.abs(leaving)) / 2
+    is_tight[runs.first] = is_tight[runs.last] = False
+    return (is_past_start & is_before_end) | _are_sharp(path, runs) | is_tight
 
 
 def _are_sharp(path: Complex2D, runs: Runs) -> Bools:

@@ -20,7 +20,10 @@ from .vectors import TINY, unit
 HAIRLINE = 0.07
 """The radius of the line where it runs along the edge, and would otherwise leave nothing."""
 
-_TIP = 0.055  # the radius in a corner; Blender fades a line under a pixel wide, and can't paint over it in one stroke
+# Blender fades a line that is under a pixel wide, and the same stroke can't paint over it. So no radius is less than:
+_TIP = 0.033  # in a sharp corner
+_FINE_TIP = 0.055  # on a fine branch, which lies on a hairline
+_ROUNDING = 0.012  # that a blunt corner may lose, which lets its tip be wider and its flanks straighter
 _WIDE = 1.6 * HAIRLINE  # a narrower disc is not visibly distorted
 _TINY_STEP = UNSEEN / 2
 _VEER = np.exp(0.35j)  # turns a tiny step aside, by much less than would make its corner a mitre
@@ -129,13 +132,21 @@ def _follow_spines(spines: Spines, branches: Branches) -> list[_Steps]:
     return [arrival, departure]
 
 
-def _find_tips(branches: Branches) -> Complex2D:
-    """Return (branches,): where each has narrowed to _TIP. One that is never so wide runs right to its corner."""
+def _measure_tips(branches: Branches) -> Floats:
+    """Return (branches, 1): the radius at each one's tip."""
+    radius = branches.radius[:, :1]
+    protrusion = np.abs(branches.corner[:, None] - branches.centre[:, :1]) - radius
+    widest = np.minimum(_ROUNDING / np.maximum(protrusion, TINY), _FLANK) * radius
+    return np.where(radius > _WIDE, np.maximum(widest, _TIP), _FINE_TIP)
+
+
+def _find_tips(branches: Branches, tip_radius: Floats) -> Complex2D:
+    """Return (branches,): where each has narrowed to its `tip_radius` (branches, 1), or its corner if never so wide."""
     centre = np.column_stack([branches.centre, branches.corner])
     radius = np.pad(branches.radius, ((0, 0), (0, 1)))
     row = np.arange(len(radius))
-    after = np.argmax(radius < _TIP, axis=1)
-    fraction = (_TIP - radius[row, after]) / (radius[row, after - 1] - radius[row, after] + TINY)
+    after = np.argmax(radius < tip_radius, axis=1)
+    fraction = (tip_radius[:, 0] - radius[row, after]) / (radius[row, after - 1] - radius[row, after] + TINY)
     tips = centre[row, after] + fraction * (centre[row, after - 1] - centre[row, after])
     return np.where(after > 0, tips, branches.corner)
 
@@ -143,12 +154,13 @@ def _find_tips(branches: Branches) -> Complex2D:
 def _visit_corners(spines: Spines, branches: Branches) -> _Steps:
     """Out along one flank, down the middle and back, and home along the other flank. A fine branch has no middle."""
     centre, radius, corner = branches.centre, branches.radius, branches.corner[:, None]
-    tip = _find_tips(branches)[:, None]
-    is_past_tip = (radius < _TIP) & (radius[:, :1] > _TIP)
+    tip_radius = _measure_tips(branches)
+    tip = _find_tips(branches, tip_radius)[:, None]
+    is_past_tip = (radius < tip_radius) & (radius[:, :1] > tip_radius)
     is_wide = radius[:, :1] > _WIDE
     chord = np.diff(np.hstack([centre, corner]))
     slope = np.clip(-np.diff(radius, append=0) / (np.abs(chord) + TINY), -1, 1)
-    flank_radius = np.maximum(np.where(is_wide, _FLANK * radius, radius), _TIP)
+    flank_radius = np.maximum(np.where(is_wide, _FLANK * radius, radius), tip_radius)
     to_flank = np.maximum(radius - flank_radius, 0) * unit(chord)
     left, right = (centre + to_flank * (slope + way * np.sqrt(1 - slope**2)) for way in (1j, -1j))
 
@@ -165,7 +177,7 @@ def _visit_corners(spines: Spines, branches: Branches) -> _Steps:
         branches.root,
         _BRANCH,
         centres,
-        order_steps(flank_radius, np.array(_TIP), np.maximum(radius, _TIP), flank_radius),
+        order_steps(flank_radius, tip_radius, np.maximum(radius, tip_radius), flank_radius),
         spines.place[branches.root, None],
         order_steps(at_root, np.array(True), at_root, at_root),
     )

@@ -71,3 +71,23 @@ def test_an_unusable_font_is_named(tmp_path, content, cause):
     (tmp_path / "f.svg").write_text(content)
     with pytest.raises(cs.StylizeError, match=f"f.svg.*{cause}"):
         cs.write("L", font=tmp_path / "f.svg")
+
+
+@pytest.mark.parametrize("font", ["script", "print", "blackletter"])
+def test_guillemets_are_small_chevrons_that_point_outward(font):
+    for sign, count, way in [("«", 2, -1), ("»", 2, 1), ("\u2039", 1, -1), ("\u203a", 1, 1)]:
+        chevrons = cs.write(sign, font=font, variety=0.0, wander=0.0).polylines()
+        assert len(chevrons) == count and np.ptp(np.concatenate(chevrons), axis=0).max() < 0.55
+        assert all(way * (line[:, 0].mean() - line[[0, -1], 0].mean()) > 0.03 for line in chevrons)
+
+
+@pytest.mark.parametrize("signs", ["¡!", "¿?"])
+def test_an_inverted_sign_swells_under_a_pointed_pen(signs):
+    inverted, upright = (cs.write(sign, cs.preset("copperplate"), variety=0.0) for sign in signs)
+    assert inverted.radius.mean() > 0.75 * upright.radius.mean()
+
+
+@pytest.mark.parametrize("font", ["script", "print", "blackletter"])
+def test_words_are_about_a_small_letter_apart(font):
+    spaced, close = (np.ptp(cs.write(text, font=font, variety=0.0).positions[:, 0]) for text in ("n n", "nn"))
+    assert 0.3 < spaced - close < 0.5

@@ -8,6 +8,7 @@ from ..geometry.polyline import arc_lengths, resample
 _PROBES = 64  # along each line
 _SAME_PATH = 0.004  # of a line's length; a way back that keeps so near to the way out is the same path
 _MOST_LINES = 40  # in a glyph; one with more is a picture, whose lines lie close on purpose
+_MOST_POINTS = 2000  # in a line, for the same reason. It stays whole, so it counts in full toward a text's limit
 
 # In capital heights.
 _BESIDE = 0.07  # lines for weight lie a 21st apart, or that much each way on a diagonal
@@ -16,7 +17,7 @@ _SHORTEST_DOUBLE = 0.2  # a shorter line may be a dot, a serif or a bar, which i
 
 def cut_way_back(line: Complex2D) -> Complex2D:
     """Return the first half of a line (n,) that returns to its start the way it came, and any other line whole."""
-    if len(line) < 3 or line[0] != line[-1]:
+    if not 3 <= len(line) <= _MOST_POINTS or line[0] != line[-1]:
         return line
     distance = arc_lengths(line)
     probes = resample(line, _PROBES)

@@ -24,16 +24,23 @@ class _BundledFont:
     hershey_name: str
     weight: float
     """See `Font.weight`. These were chosen by eye"""
+    space: float
+    """Between words, in capital heights. With the letters' own margins, it leaves about the room of a small o"""
     own_glyphs: Mapping[str, str]
     """Skeletons that take the place of Hershey's"""
     is_angular: bool = False
 
 
 _BUNDLED = {
-    "script": _BundledFont("Joined handwriting", "scripts", weight=0.85, own_glyphs=SCRIPT),
-    "print": _BundledFont("Plain, separate letters", "futural", weight=1.2, own_glyphs={}),
+    "script": _BundledFont("Joined handwriting", "scripts", weight=0.85, space=0.42, own_glyphs=SCRIPT),
+    "print": _BundledFont("Plain, separate letters", "futural", weight=1.2, space=0.45, own_glyphs={}),
     "blackletter": _BundledFont(
-        "Old English, best with a broad nib", "gothiceng", weight=1.15, own_glyphs=BLACKLETTER, is_angular=True
+        "Old English, best with a broad nib",
+        "gothiceng",
+        weight=1.15,
+        space=0.4,
+        own_glyphs=BLACKLETTER,
+        is_angular=True,
     ),
 }
 FONTS = {name: bundled.description for name, bundled in _BUNDLED.items()}
@@ -90,6 +97,7 @@ def load_font(name: str | Path) -> Font:
 def _load_bundled(name: str) -> Font:
     bundled = _BUNDLED[name]
     glyphs = load_hershey_glyphs(bundled.hershey_name) | read_skeletons({**SIGNS, **bundled.own_glyphs})
+    glyphs[" "] = Glyph([], bundled.space)
     return Font(glyphs, weight=bundled.weight, is_angular=bundled.is_angular)
 
 

@@ -25,8 +25,6 @@ _SPELLINGS = {  # for characters that Unicode doesn't decompose
     "œ": "oe",
     "Œ": "OE",
     "ß": "ss",
-    "«": "<<",
-    "»": ">>",
     "\N{LEFT SINGLE QUOTATION MARK}": "'",
     "\N{RIGHT SINGLE QUOTATION MARK}": "'",
     "\N{SINGLE LOW-9 QUOTATION MARK}": ",",
@@ -40,6 +38,12 @@ _SPELLINGS = {  # for characters that Unicode doesn't decompose
     "\N{MINUS SIGN}": "-",
 }
 _UPRIGHT_SIGNS = {"¿": "?", "¡": "!"}
+_GUILLEMETS = {  # how many chevrons, and which way along the row they point
+    "«": (2, -1),
+    "»": (2, 1),
+    "\N{SINGLE LEFT-POINTING ANGLE QUOTATION MARK}": (1, -1),
+    "\N{SINGLE RIGHT-POINTING ANGLE QUOTATION MARK}": (1, 1),
+}
 _DOTLESS_I = "\N{LATIN SMALL LETTER DOTLESS I}"
 
 # These were chosen by eye on the bundled fonts.
@@ -49,6 +53,12 @@ _FLOATING = 1.03  # times the letter's height; a line that is all above this is 
 _STEEPEST_CROSSBAR = 0.35  # its height over its width
 _AT_EXIT = 0.9  # of a letter's advance; past this lies its join to the next
 _LOWEST_CROSSBAR = 0.6  # x-heights; a lower level line is a foot or a join
+
+# In capital heights.
+_CHEVRON = np.array([-0.085 + 0.18j, 0.085, -0.085 - 0.18j])  # from its middle, pointing right, and drawn downward
+_CHEVRON_PITCH = 0.24  # which keeps two apart under a broad nib
+_CHEVRON_BEARING = 0.22  # from its middle to the next letter
+_SCRIPT_SLANT = 0.25  # to the right, for each of height
 
 
 @dataclass(frozen=True)
@@ -86,10 +96,23 @@ def _make_letter(character: str, font: Font) -> Letter | None:
     if character in _UPRIGHT_SIGNS and _UPRIGHT_SIGNS[character] in font.glyphs:
         sign = _read_letter(_UPRIGHT_SIGNS[character], font)
         corner = complex(sign.advance, _INVERTED_TOP)
-        return Letter(character, [corner - line for line in sign.body + sign.delayed], [], sign.advance)
+        # Each line is reversed too, so that a downstroke is still one, and a pointed pen swells on it.
+        lines = [corner - line[::-1] for line in sign.body + sign.delayed]
+        return Letter(character, lines, [], sign.advance)
+    if character in _GUILLEMETS:
+        return _make_guillemet(character, font)
     if character == _DOTLESS_I and "i" in font.glyphs:
         return replace(_read_letter("i", font), delayed=[])
     return None
+
+
+def _make_guillemet(character: str, font: Font) -> Letter:
+    """Small chevrons, level with the middle of the font's small letters."""
+    count, way = _GUILLEMETS[character]
+    slant = _SCRIPT_SLANT if font.is_joined else 0.0
+    chevron = way * _CHEVRON.real + (slant + 1j) * _CHEVRON.imag + 0.5j * font.x_height
+    middles = _CHEVRON_BEARING + _CHEVRON_PITCH * np.arange(count)
+    return Letter(character, [middle + chevron for middle in middles], [], float(middles[-1]) + _CHEVRON_BEARING)
 
 
 def _read_letter(character: str, font: Font) -> Letter:

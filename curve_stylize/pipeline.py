@@ -97,9 +97,9 @@ def _recipe_for_marks(recipe: Recipe) -> Recipe:
     is_texture = footprint and footprint.is_texture
     tolerance = min(recipe.tolerance, _SHADING_TOLERANCE)
     width = recipe.width ** (_SHADING_WIDTH_POWER if recipe.medium == "ink" else _GRAINY_WIDTH_POWER)
-    nib_shape = "oval" if recipe.nib_shape == "flat" else recipe.nib_shape  # marks are too fine to show a chisel end
-    style = style if is_texture else None
-    return recipe.changed(style=style, passes=1, tolerance=tolerance, width=width, nib_shape=nib_shape)
+    # The pen is held as a round one. Marks that all ran along a nib's edge would be hairlines.
+    pen = {"nib": 0.0, "nib_shape": "oval", "width": width}
+    return recipe.changed(style=style if is_texture else None, passes=1, tolerance=tolerance, **pen)
 
 
 def _redraw_with_accents(strokes: Strokes, recipe: Recipe, beside: Strokes | None) -> Strokes:

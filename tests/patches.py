@@ -29,11 +29,13 @@ def draw_patch(kind, seed=0):
             for x in np.linspace(0, 1, across)
         ]
 
+    along = np.linspace(0, 0.8, 200)
     turns = np.array([(-1) ** leg / 2 + 1j * leg / 14 + shake(0.02) for leg in range(14)])
     lines = {
         "hatch": lambda: hatch(2.2),
         "cross-hatch": lambda: hatch(0.3, 8) + hatch(1.6, 8),
         "waves": lambda: hatch(0, 7, wave=0.03),
+        "loops": lambda: [along + 0.06 * np.exp(60j * along) + 0.16j * row for row in range(6)],
         "scribble": lambda: [np.exp(0.5j) * np.interp(np.linspace(0, 13, 261), range(14), turns)],
         "dots": lambda: [np.array([place + shake(0.03)]) for place in grid(8, 8)],
         "rain": lambda: [place + (0.05 + 0.15j + shake()) * U[::6] for place in grid(8, 4)],
@@ -45,4 +47,4 @@ def draw_patch(kind, seed=0):
     return cs.Strokes.from_polylines(map(as_vectors, lines), radii=[0.012] * len(lines))
 
 
-KINDS = ("hatch", "cross-hatch", "waves", "scribble", "dots", "rain", "crosses", "scales")
+KINDS = ("hatch", "cross-hatch", "waves", "loops", "scribble", "dots", "rain", "crosses", "scales")

@@ -108,7 +108,7 @@ def test_a_low_pattern_goes_on_the_marks_and_a_tall_one_does_not():
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_patch_is_learned_and_saved(kind, tmp_path):
     style = cs.learn(draw_patch(kind), reading="fill")
-    assert kind == "waves" or cs.learn(draw_patch(kind)) == style  # wavy lines may be examples of a pattern
+    assert kind in ("waves", "loops") or cs.learn(draw_patch(kind)) == style  # wavy lines may be examples of a pattern
     recipe = cs.Recipe(style=style).changed(style=cs.preset("zigzag").style)
     cs.save(recipe, tmp_path / "a.json")
     assert cs.preset(tmp_path / "a.json") == recipe
@@ -137,3 +137,25 @@ def test_learn_style_learns_a_patch_and_the_file_keeps_it(bpy, ops):
     count = len(first(obj).strokes)
     ops.update()
     assert len(first(obj).strokes) == count > 100
+
+
+@pytest.mark.parametrize("hand", ["broad-nib", "copperplate", "gothic"])
+def test_hatching_keeps_its_tone_under_a_nib(hand):
+    def tone(recipe):
+        marks = marks_of(cs.apply(shapes(RING, filled=True), recipe))
+        return (marks.arc.segment * marks.radius).sum()
+
+    assert 0.8 < tone(cs.preset(hand, fill="hatch")) / tone(cs.preset("fill-hatch")) < 2.2
+
+
+def test_a_pupil_stays_solid():
+    result = cs.apply(shapes(RING, 0.04 * RING, fills=["#c08040", "#000000"]), cs.preset("fill-hatch"))
+    assert result.source[result.flags(FILLED)].tolist() == [1]
+
+
+def test_filled_motifs_stay_solid():
+    dots = shapes(*(0.05 * RING + 0.2 * complex(*divmod(index, 5)) for index in range(25)), fills="#d02050")
+    marks = marks_of(cs.apply(shapes(RING), cs.Recipe(style=cs.learn(dots), ink=False)))
+    lines = [shapely.LinearRing(points[:, :2]) for points in marks.polylines()]
+    ink = shapely.get_parts(shapely.union_all(shapely.buffer(lines, marks.runs.mean(marks.radius))))
+    assert len(ink) > 30 and not shapely.get_num_interior_rings(ink).any()

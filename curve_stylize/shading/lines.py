@@ -15,7 +15,7 @@ from .sketched import Sketched
 _STEP = 2.5  # between the points of a plain line
 _TAPER_STEP = 0.8  # the same on a short line, until it has
 _TAPER_SEGMENTS = 5  # so many more than two. The ink would divide a line of fewer into dozens
-_FINEST_STEP = 0.2  # between those of a learned one
+_FINEST_STEP = 0.04  # between those of a learned one
 _SHORTEST = 0.25  # a shorter span only grazes a corner
 _INSET = 0.18  # from the edge to a line's end, which keeps its ink inside
 _MOST_INSET = 0.2  # of its length
@@ -33,7 +33,8 @@ _FARTHEST_TURN = 2.0  # between the ends of two rows that a scribble joins; it w
 _PINCH = 0.33  # by which the two rows at a turn lean toward each other
 _SWEEP = 0.8  # the bow that all of a scribble's lines share, as they swing from the wrist
 
-_LEFT_END, _RIGHT_END, _TILTING, _BOWING, _PRESSING, _BREAKING, _CHOOSING = range(7)  # what a random number is for
+# What a random number is for.
+_LEFT_END, _RIGHT_END, _TILTING, _BOWING, _PRESSING, _BREAKING, _CHOOSING, _PHASING = range(8)
 
 
 def draw_lines(frames: Frames, spans: Spans, course: Course, looseness: float) -> Sketched:
@@ -90,16 +91,18 @@ def _draw(
     opacity = np.ones(runs.total)
     on_row = runs.repeat(spans.left + 1j * spans.y) + along
 
+    wiggle = np.zeros(runs.total, complex)
     if course.marks:
         example = runs.repeat(hash_integers(spans.seed, _CHOOSING) % len(course.marks))
+        phase = runs.repeat(_REACH * draw_signed(spans.seed, _PHASING))  # or the repeats would line up in columns
         for number, mark in enumerate(course.marks):
             own = np.flatnonzero(example == number)
-            x = mark.points.real
-            rise[own] += _read_to_and_fro(on_row.real[own] * course.spacing, mark.points) / course.spacing
-            width[own] *= np.interp(fraction[own] * x[-1], x, mark.channel("width"))
-            opacity[own] = np.interp(fraction[own] * x[-1], x, mark.channel("opacity"))
+            wiggle[own] = _read_wiggle(on_row.real[own] * course.spacing + phase[own], mark.points) / course.spacing
+            progress = np.linspace(0, 1, len(mark.points))
+            width[own] *= np.interp(fraction[own], progress, mark.channel("width"))
+            opacity[own] = np.interp(fraction[own], progress, mark.channel("opacity"))
 
-    points = on_row + 1j * rise
+    points = on_row + 1j * rise + wiggle
     is_inside = frames.contain(runs.repeat(spans.shape), points)
     closed = np.zeros(len(spans), bool)
     return Sketched(runs, spans.shape, spans.seed, closed, np.where(is_inside, points, on_row), width, opacity)
@@ -110,13 +113,14 @@ def _choose_step(course: Course) -> float:
         return _STEP
     length = sum(mark.points[-1].real for mark in course.marks) / course.spacing
     points = sum(len(mark.points) for mark in course.marks)
-    return float(np.clip(length / points / 2, _FINEST_STEP, _STEP))
+    return float(np.clip(length / points, _FINEST_STEP, _STEP))
 
 
-def _read_to_and_fro(x: Floats, example: Complex2D) -> Floats:
-    """Return (n,): the example's height. Past its end it is read backward, so that its waves keep their length."""
-    length = example[-1].real + TINY
-    return np.interp(length - np.abs(x % (2 * length) - length), example.real, example.imag)
+def _read_wiggle(x: Floats, example: Complex2D) -> Complex2D:
+    """Return (n,): how far the example strays from an even advance. It repeats, so its waves keep their length."""
+    advance = np.linspace(0, abs(example[-1].real) + TINY, len(example))
+    wiggle = example - advance
+    return np.asarray(np.interp(x % advance[-1], advance, wiggle - 1j * wiggle.imag.mean()))
 
 
 def _scribble(frames: Frames, spans: Spans, course: Course, looseness: float) -> Sketched:

@@ -37,6 +37,8 @@ _GAP_ON_BLACK = 0.62
 _ROWS_ACROSS = 3.0  # the fewest across a shape's thickness, until its marks are at their finest
 _FINEST = 0.4  # of the usual gap
 _THINNEST = 0.55  # of the usual gap; a thinner fill is a line or a speck, and stays solid
+_THINNEST_IN_INK = 2.0  # the same for pupils and brush lines, which carry the drawing
+_INK_BLACK = 0.8  # the darkness from which a fill counts as such ink
 MOST_MARKS = 2_000_000
 """In one drawing, so that a mistyped Spacing is refused rather than using up the memory."""
 _LENGTH_A_MARK = 10  # rows, about, for counting lines against that
@@ -65,7 +67,8 @@ class Shader:
     @cached_property
     def is_shaded(self) -> Bools:
         """(shapes,)"""
-        return self._thickness > _THINNEST * self._usual_gap
+        thinnest = np.where(self.shapes.darkness > _INK_BLACK, _THINNEST_IN_INK, _THINNEST)
+        return self._thickness > thinnest * self._usual_gap
 
     def draw(self, seeds: Ints) -> Strokes | None:
         """Return marks whose source is their shape. `seeds` is (shapes,)."""
@@ -87,7 +90,8 @@ class Shader:
             )
             _check_count(frames.area, step, course)
             if sketched := self._sketch(frames, course):
-                parts.append(self._as_strokes(sketched, frames, self._patch.radius * unit))
+                pen = gap if course.pitch and course.marks else unit  # a learned motif keeps its proportions
+                parts.append(self._as_strokes(sketched, frames, self._patch.radius * pen))
         return Strokes.merge(parts) if parts else None
 
     @property

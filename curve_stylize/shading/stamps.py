@@ -51,7 +51,9 @@ def draw_stamps(frames: Frames, spans: Spans, course: Course, looseness: float, 
         seed=seed[owner],
         closed=np.array([own.closed for own in marks], bool)[mark[is_kept]],
         points=centre[stamp] + size[stamp] * offset[kept],
-        width=width * (1 + _PRESSURE * looseness * draw_signed(seed, _PRESSING))[stamp],
+        width=width
+        * size[stamp]
+        * (1 + _PRESSURE * looseness * (not course.marks) * draw_signed(seed, _PRESSING))[stamp],
         opacity=opacity,
     )
 

@@ -21,7 +21,7 @@ from .bands.sorting import (
 )
 from .bands.strand_sorting import sort_as_repeat, sort_as_strands
 from .bands.strands import join_pieces
-from .fills import learn_fill
+from .fills.learn import learn_fill
 from .guided_bands import sort_along_guides
 from .line_evidence import are_lines, measure_main_strokes
 from .patterns import learn_pattern

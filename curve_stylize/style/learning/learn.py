@@ -5,7 +5,7 @@ from ...settings.declaration import unknown_name_error
 from ...strokes import Strokes
 from ..examples import SEEN_AS, Style
 from .bands.picture import read_picture
-from .fills import learn_fill
+from .fills.learn import learn_fill
 from .interpretations import Interpretation, interpret
 from .learners import LEARNERS
 from .patterns import LEARNED_PROPORTION

@@ -1,0 +1,1 @@
+"""Learning a fill from a patch. Lengths are the picture's, and thresholds were chosen by eye."""

@@ -17,7 +17,7 @@ from .geometry.runs import Runs
 from .geometry.vectors import TINY
 from .randomness import hash_integers
 
-FIRM, LIGHT, DOT = range(3)
+FIRM, LIGHT, DOT, OUTLINE = range(4)
 """A stroke's *touch*, which chooses among its medium's stamps."""
 SHEET_ANGLE = 0.7
 """Radians. An area is coloured in on a slant."""
@@ -42,6 +42,10 @@ class Medium:
     """Of the drawing's extent: the line for which its grain was drawn"""
     runs_dry: bool = False
     """Whether one sweep of its strip is stretched over a stroke, rather than the strip repeated"""
+    draw_outline: Callable[[float], Floats] | None = None
+    """A strip for the line round a fill, where the usual one is so clear that the fill's edge would show through"""
+    has_blooms: bool = False
+    """Whether its sheet has shapes that the eye would know again, so that it must not repeat within a drawing"""
 
 
 MEDIA = {
@@ -53,7 +57,14 @@ MEDIA = {
     ),
     "crayon": Medium("Crayon", stamps.draw_crayon, stamps.draw_rubbed_sheet, fade=0.33, weight=0.8, usual_radius=0.007),
     "watercolor": Medium(
-        "Watercolor", stamps.draw_wash, stamps.draw_washed_sheet, fade=0.35, weight=0.55, usual_radius=0.01
+        "Watercolor",
+        stamps.draw_wash,
+        stamps.draw_washed_sheet,
+        fade=0.35,
+        weight=0.55,
+        usual_radius=0.01,
+        draw_outline=stamps.draw_loaded_wash,
+        has_blooms=True,
     ),
     "brush": Medium(
         "Bristles",
@@ -73,13 +84,16 @@ def draw_stamp(medium: Medium, touch: int, coarseness: float = 1.0) -> Floats:
     """Return (rows, columns) cover."""
     if touch == DOT:
         return stamps.bend_into_dot(draw_stamp(medium, FIRM, coarseness))
+    if touch == OUTLINE and medium.draw_outline:
+        return medium.draw_outline(coarseness)
     return medium.draw_strip(_LIGHT_PRESSURE if touch == LIGHT else 1.0, coarseness)
 
 
-def choose_touches(medium: Medium, runs: Runs, opacity: Floats) -> Ints:
-    """Return (strokes,), for an `opacity` (points,). A brush has no light stamp: it starts drier instead."""
+def choose_touches(medium: Medium, runs: Runs, opacity: Floats, filled: Bools) -> Ints:
+    """Return (strokes,), for `opacity` (points,) and `filled` (strokes,). A light brush starts drier instead."""
     is_light = (runs.mean(opacity) < _LIGHT_BELOW) & (not medium.runs_dry)
-    return np.where(runs.counts == 1, DOT, np.where(is_light, LIGHT, FIRM))
+    is_outline = filled & (medium.draw_outline is not None)
+    return np.select([runs.counts == 1, is_outline, is_light], [DOT, OUTLINE, LIGHT], FIRM)
 
 
 def choose_coarseness(medium: Medium, radius: float, extent: float) -> float:

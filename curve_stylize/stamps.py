@@ -15,6 +15,7 @@ SWEEPS = 4
 LANDING = 0.04
 """The part of a sweep in which the hairs come down, one after another."""
 _SHEET = (384, 384)
+_WASHED_SHEET = (768, 768)  # it has to cover a whole drawing
 
 # The dab of a brush with bristles.
 _DAB_PIXELS = 128  # along each side
@@ -103,6 +104,17 @@ def draw_wash(pressure: float, coarseness: float) -> Floats:
     return (1 - np.exp(-density)) * _step(inside, 0.018) * _fade_edges(_measure_from_middle(shape))
 
 
+def draw_loaded_wash(coarseness: float) -> Floats:
+    """A wash whose middle is too rich in pigment to see through, and bleeds unevenly toward its edges."""
+    wash = draw_wash(1.0, coarseness)
+    shape = (len(wash), wash.shape[1])
+    bleed = 0.2 * _make_noise(shape, 46, 22, 60) + 0.07 * _make_noise(shape, 47, 6, 10)
+    reach = 0.3 * np.exp(bleed + 0.04 * _make_tooth(shape, 45, 1.8 * coarseness))
+    off_middle = _measure_from_middle(shape)
+    density = 5.0 * np.exp(-((off_middle / reach) ** 2)) * (1 - off_middle**2) ** 2
+    return 1 - (1 - wash) * np.exp(-density * wash / wash.mean())
+
+
 def draw_bristles(_pressure: float, coarseness: float) -> Floats:
     """Each hair has its own load of ink, and skips over the tooth before it runs out. The outer ones go first."""
     shape = (128, 1024)
@@ -138,11 +150,13 @@ def draw_rubbed_sheet() -> Floats:
 
 def draw_washed_sheet() -> Floats:
     """A wash that dried unevenly, with the faint tide lines of its blooms."""
-    wetness = _make_noise(_SHEET, 110, 26) + 0.25 * _make_noise(_SHEET, 111, 6) + 0.06 * _make_noise(_SHEET, 112, 1.5)
+    shape = _WASHED_SHEET
+    wetness = _make_noise(shape, 110, 14) + 0.25 * _make_noise(shape, 111, 3.5) + 0.07 * _make_noise(shape, 112, 1)
     beyond = wetness - 0.8
     blooms = 0.25 * np.exp(-np.abs(beyond) / 0.2) - 0.3 * _step(beyond, 0.06)
-    density = 2.1 * np.exp(0.24 * _make_noise(_SHEET, 113, 30) - 0.1 * wetness + blooms)
-    return 1 - np.exp(-density * (1 + 0.07 * _make_tooth(_SHEET, 114, 0.8)))
+    pools = 0.15 * _make_noise(shape, 113, 30) + 0.13 * _make_noise(shape, 117, 7)  # the finer show in a small shape
+    density = 2.1 * np.exp(pools - 0.1 * wetness + blooms)
+    return 1 - np.exp(-density * (1 + 0.05 * _make_tooth(shape, 114, 0.5)))
 
 
 def draw_brushed_sheet() -> Floats:

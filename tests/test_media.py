@@ -139,3 +139,25 @@ def test_a_curve_in_a_medium_leaves_nothing_behind(bpy, ops):
     assert bpy.data.images
     ops.revert()
     assert not bpy.data.images and not bpy.data.materials
+
+
+def test_a_wash_does_not_repeat_in_a_shape_and_its_outline_hides_its_edge(bpy, ops):
+    ring = np.column_stack([np.cos(2 * np.pi * ALONG[:-1]), np.sin(2 * np.pi * ALONG[:-1])])
+    obj = add_drawing(bpy, [ring, ring / 2])
+    put(first(obj), "cyclic", "BOOLEAN", "CURVE", [True, True])
+    if bpy.app.version >= (5, 1):
+        put(first(obj), "fill_id", "INT", "CURVE", [1, 2])
+    else:
+        obj.data.materials[0].grease_pencil.show_fill = True
+    before = inventory(bpy, obj)
+    ops.stylize(preset="watercolor")
+    style = style_of(obj)
+    assert style.fill_image and min(style.texture_scale) >= 2
+    outer, inner = first(obj).attributes["uv_translation"].data
+    assert outer.vector != inner.vector
+    columns, rows = style.stroke_image.size
+    middle = np.reshape(style.stroke_image.pixels[:], (rows, columns, 4))[rows // 2, :, 3]
+    assert middle.min() * min(point.opacity for point in first(obj).strokes[0].points) > 0.97
+    ops.update(seed=1)
+    ops.revert()
+    assert inventory(bpy, obj) == before

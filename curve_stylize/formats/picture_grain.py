@@ -18,9 +18,10 @@ from ..media import (
     repeat_strip,
     stretch_sweep,
 )
-from ..strokes import MEDIUM, OPACITY, Strokes
+from ..strokes import FILLED, MEDIUM, OPACITY, Strokes
 
 _SHEETS_A_PICTURE = 1.5  # across its width
+_BLOOMING_SHEETS = 0.7  # the same, so that not even the picture's diagonal holds a bloom twice
 _GAMMA = 1.6  # pictures mix colours in sRGB, where the same cover looks darker than in Blender; matched by eye
 
 
@@ -54,7 +55,8 @@ def grain_lines(fragments: Fragments, segments: Segments, strokes: Strokes, scal
     )
     cover = fragments.cover.copy()
     for number, medium in enumerate(MEDIA.values(), 1):
-        touches = np.where(strokes.stroke_data[MEDIUM] == number, choose_touches(medium, runs, opacity), DOT)
+        touches = choose_touches(medium, runs, opacity, strokes.flags(FILLED))
+        touches[strokes.stroke_data[MEDIUM] != number] = DOT
         for touch in np.unique(touches[touches != DOT]).tolist():
             strip = draw_stamp(medium, touch)
             if medium.runs_dry:
@@ -72,12 +74,13 @@ def grain_fills(fragments: Fragments, stroke: Ints, strokes: Strokes, width: int
     if MEDIUM not in strokes.stroke_data:
         return fragments.cover
     row, column = np.divmod(fragments.pixel, width)
-    place = (column + 1j * row) * np.exp(1j * SHEET_ANGLE) * _SHEETS_A_PICTURE / width
+    place = (column + 1j * row) * np.exp(1j * SHEET_ANGLE) / width
     cover = fragments.cover.copy()
     for number, medium in enumerate(MEDIA.values(), 1):
         if (own := strokes.stroke_data[MEDIUM][stroke] == number).any():
-            sheet = _reduce(medium.draw_sheet(), width / _SHEETS_A_PICTURE)
-            cover[own] *= _look_up(sheet, place[own].imag % 1, place[own].real)
+            sheets = _BLOOMING_SHEETS if medium.has_blooms else _SHEETS_A_PICTURE
+            sheet = _reduce(medium.draw_sheet(), width / sheets)
+            cover[own] *= _look_up(sheet, sheets * place[own].imag % 1, sheets * place[own].real)
     return cover
 
 

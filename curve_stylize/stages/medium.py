@@ -9,7 +9,7 @@ from ..arrays import Floats
 from ..geometry.vectors import TINY
 from ..media import MEDIA
 from ..recipe import Recipe
-from ..strokes import MEDIUM, OPACITY, Strokes
+from ..strokes import FILLED, MEDIUM, OPACITY, Strokes
 from .ink import measure_swell
 from .stage import Context, Stage
 from .timing import estimate_durations
@@ -36,6 +36,8 @@ class MediumStage(Stage):
         thinning = _BY_PRESSURE * (1 - pressure) - _BY_SPEED * measure_swell(strokes)
         thinning += _BY_HASTE * runs.repeat(_measure_haste(strokes, context.size))
         eased = np.clip(thinning, 0, 1) ** 1.5  # so that the fading sets in with no edge
+        if MEDIA[self.name].draw_outline:  # a faded one would not hide its fill's edge
+            eased[runs.repeat(strokes.flags(FILLED))] = 0
         opacity = strokes.point_data.get(OPACITY, 1.0) * (1 - MEDIA[self.name].fade * eased)
         number = np.full(len(strokes), list(MEDIA).index(self.name) + 1)
         return strokes.with_values(**{OPACITY: opacity}).with_stroke_data(**{MEDIUM: number})

@@ -8,7 +8,7 @@ import numpy as np
 from bpy.types import Material, Object
 
 from ...arrays import Bools, Ints
-from ...media import FIRM, MEDIA, choose_coarseness
+from ...media import FIRM, MEDIA, Medium, choose_coarseness
 from ...recipe import Recipe
 from ...scale import Scale
 from ..compat import HAS_FILL_IDS, GreasePencilData, blend, present
@@ -24,6 +24,7 @@ INK: Colour = (0.005, 0.005, 0.007, 1.0)
 _ASKED = "cs_material"  # only in planned tables: the Texture that a stroke needs, _PLAIN, or zero for any
 _PLAIN = "plain"
 _SHEET_SIZES = 8.0  # motifs, after which a fill's grain repeats
+_BLOOMING_SHEET_EXTENTS = 1.5  # of the drawing, for a sheet with blooms; still over one when it is rounded down
 
 
 @dataclass(frozen=True)
@@ -103,8 +104,7 @@ def ask_for_material(table: AttributeTable, recipe: Recipe, scale: Scale | None 
     if not recipe.ink:
         return table.with_curves(**{_ASKED: asked})
     medium = recipe.medium if recipe.medium in MEDIA else ""
-    # In whole doublings, so that drawings of about one size share their materials.
-    sheet_side = 2.0 ** round(math.log2(_SHEET_SIZES * recipe.size)) if recipe.size and medium else 1.0
+    sheet_side = _choose_sheet_side(MEDIA[medium], table, recipe, scale) if medium else 1.0
     if recipe.stamp:
         asked[:] = Texture(medium, FIRM, recipe.stamp, sheet_side)
     elif medium:
@@ -114,6 +114,17 @@ def ask_for_material(table: AttributeTable, recipe: Recipe, scale: Scale | None 
     elif recipe.bristles:
         asked[:] = Texture()
     return table.with_curves(**{_ASKED: asked})
+
+
+def _choose_sheet_side(medium: Medium, table: AttributeTable, recipe: Recipe, scale: Scale | None) -> float:
+    """In whole doublings, so that drawings of about one size share their materials."""
+    if not medium.has_blooms:
+        side = _SHEET_SIZES * (recipe.size or 0)
+    elif scale:
+        side = _BLOOMING_SHEET_EXTENTS * scale.extent
+    else:
+        side = _BLOOMING_SHEET_EXTENTS * np.ptp(table.point("position"), axis=0).max() if table.runs.total else 0
+    return 2.0 ** round(math.log2(side)) if 0 < side < math.inf else 1.0
 
 
 def with_materials(obj: Object, table: AttributeTable) -> AttributeTable:

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 from bpy.types import Image, Material
 
-from ...media import DOT, FIRM, LIGHT, MEDIA, SHEET_ANGLE, draw_stamp
+from ...media import DOT, FIRM, LIGHT, MEDIA, OUTLINE, SHEET_ANGLE, draw_stamp
 from ...stamps import draw_dab
 from ..compat import HAS_FILL_IDS, Blender, blend, dab_on_each_point, present
 from ..journal import assign, assign_item, note_created, plain_value
@@ -15,7 +15,7 @@ from ..schema import BRISTLES_IMAGE, PLAIN_MATERIAL, SHARED_COLOURS, TEXTURE
 from .stamp_images import ensure_drawn, ensure_own
 
 _COLOURS = ("color", "fill_color", "mix_color")
-_TOUCH_NAMES = {FIRM: "", LIGHT: " Light", DOT: " Dot"}
+_TOUCH_NAMES = {FIRM: "", LIGHT: " Light", DOT: " Dot", OUTLINE: " Outline"}
 _WHITE = 0.99  # in every channel
 _UNSCALED = 500  # the `pixel_size` at which Blender repeats a line's image once in each unit of `u_scale`
 
@@ -73,6 +73,12 @@ def ensure_twin(plain: Material, texture: Texture) -> Material:
     if not texture.runs_dry:  # programs recolour a Dry Brush through its twin, which a driver would forbid
         _drive_colours(twin, plain)
     return twin
+
+
+def has_blooms(twin: Material) -> bool:
+    """Whether its fill is a medium's sheet with blooms, and not the artist's own gradient or image."""
+    medium = MEDIA.get(present(texture_of(twin)).medium)
+    return bool(medium and medium.has_blooms and _has_flat_fill(twin[PLAIN_MATERIAL].grease_pencil))
 
 
 def _has_flat_fill(style: Blender) -> bool:

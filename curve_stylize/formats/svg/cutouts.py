@@ -144,8 +144,8 @@ def _cut_strokes(strokes: Strokes, allowed: Region | None, erasers: list[Region]
     """Return what lies where it is `allowed`, and under none of the `erasers`."""
     import shapely
 
-    if allowed is None and not erasers:
-        return strokes
+    if allowed is None and not erasers:  # numbered like the cut shapes below, which they join in one sheet
+        return strokes.with_stroke_data(**{SHAPE: 2 * strokes.stroke_data[SHAPE]})
     erased = shapely.union_all([shapely.Polygon(), *erasers])
     region, keeps_inside = (erased, False) if allowed is None else (allowed - erased, True)
     region = shapely.MultiPolygon(_list_polygons(region))

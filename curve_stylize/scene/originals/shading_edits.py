@@ -7,7 +7,7 @@ import numpy as np
 from ...arrays import Array, Bools, Floats, Ints
 from ...geometry.placement import UNMOVED, Placement, find_exact_placement, fit_affine, is_explained
 from ...geometry.runs import Runs
-from ...geometry.vectors import TINY, are_finite
+from ...geometry.vectors import TINY, are_finite, norm
 from ..data.attribute_table import AttributeTable
 from ..data.shading import are_attached, are_shading
 from ..schema import LEARNED, OWN_LINE, REPLACES, SHADING, SHADING_GAP, SHAPE, TINT, WRITTEN_AT, WRITTEN_INK
@@ -20,6 +20,7 @@ _RIM = 0.7  # gaps round such places, which gives the erased patch its size back
 _SAME_PLACE = 1e-3  # gaps; a new point so near an old one is that point, drawn again
 _MOSTLY = 0.5  # of the old points; if more are drawn again, the shading is the same, and is erased point for point
 _SAME_INK = 1e-3  # relative, in width and opacity, and absolute in colour; a smaller change is rounding
+_TORN = 2.0  # gaps; neighbouring marks whose moves differ by more were moved apart, and not sculpted together
 _SLOT = "material_index"
 
 
@@ -80,8 +81,6 @@ def _are_other_colours(table: AttributeTable, name: str, outline: Ints) -> Bools
 
 def _carry(unit: AttributeTable, new: AttributeTable) -> tuple[AttributeTable, Ints]:
     """Return the `new` marks of one shape with the edits of its old `unit`, and the row that each comes from."""
-    from scipy.spatial import KDTree
-
     is_mark = are_shading(unit)
     is_whole = unit.runs.min(are_finite(unit.points["position"]))
     outline, old = unit.select(~is_mark), unit.select(_are_ink(unit) & is_whole)
@@ -95,19 +94,56 @@ def _carry(unit: AttributeTable, new: AttributeTable) -> tuple[AttributeTable, I
     # A brush that reshaped the outline took the marks along, and the new ones fill the new shape already.
     rest = old.points["position"] if is_reshaped else placement.move(old.points[WRITTEN_AT].astype(float))
 
+    at_rest = old.with_points(position=rest)
+    shift = old.points["position"] - rest
+    gap = float(old.curve(SHADING_GAP).max()) * placement.scale
+
     if is_mark.sum() < old.curve(SHADING).max() or are_cut(old).any():
-        gap = float(old.curve(SHADING_GAP).max()) * placement.scale
-        new, origin = _erase(new, old.with_points(position=rest), gap)
+        new, origin = _erase(new, at_rest, gap)
     if not len(new):
         return new, origin
-    nearest = np.asarray(KDTree(rest).query(new.points["position"])[1])
+    nearest = _find_nearest(new, at_rest, shift, gap)
+    new, whole = _cut(new, starts=_find_tears(new, old.runs.run_index[nearest], shift[nearest], gap))
+    origin = origin[whole]
     points = _carry_ink(old, new, nearest, outline, placement)
-    points["position"] = new.points["position"] + (old.points["position"] - rest)[nearest].astype(np.float32)
+    points["position"] = new.points["position"] + shift[nearest].astype(np.float32)
     for name in unit.points.keys() & {TINT, "vertex_color"}:
         if _are_other_colours(unit, name, np.full(len(unit), np.argmin(is_mark)))[_are_ink(unit)].any():
             points[name] = old.points[name][nearest]
     like = old.runs.run_index[nearest[(new.runs.first + new.runs.last) // 2]]
     return new.with_points(**points).with_curves(**_carry_materials(old.select(like), new, outline)), origin
+
+
+def _find_nearest(new: AttributeTable, old: AttributeTable, shift: Floats, gap: float) -> Ints:
+    """Return (new points,): the `old` point whose edits each takes. Those lie as before their `shift` (points, 3).
+
+    Where there was no shading, as under a shape that has gone since, no point follows a mark that was moved away.
+    """
+    from scipy.spatial import KDTree
+
+    position, rest = new.points["position"], old.points["position"]
+    nearest = np.asarray(KDTree(rest).query(position)[1])
+    has_left = old.runs.repeat(old.runs.min(norm(shift)) > _TORN * gap)
+    if has_left.any() and not has_left.all():
+        is_astray = has_left[nearest] & _are_bare(position, old, gap)
+        stayed = np.flatnonzero(~has_left)
+        nearest[is_astray] = stayed[KDTree(rest[stayed]).query(position[is_astray])[1]]
+    return nearest
+
+
+def _are_bare(position: Floats, marks: AttributeTable, gap: float) -> Bools:
+    """Return (points,): the places (points, 3) that the marks don't shade."""
+    from scipy.spatial import KDTree
+
+    return np.asarray(KDTree(subdivide(marks, gap / 2).points["position"]).query(position)[0] > _BARE * gap)
+
+
+def _find_tears(new: AttributeTable, followed: Ints, shift: Floats, gap: float) -> Bools:
+    """Return (points,): where a new mark passes from one `followed` old mark to another that was moved elsewhere."""
+    position = new.points["position"]
+    step = norm(position - np.roll(position, 1, axis=0))
+    is_stretched = norm(shift - np.roll(shift, 1, axis=0)) > step + _TORN * gap
+    return np.asarray(is_stretched & (followed != np.roll(followed, 1)))
 
 
 def _carry_ink(
@@ -139,10 +175,16 @@ def _erase(new: AttributeTable, old: AttributeTable, gap: float) -> tuple[Attrib
     if stays.sum() < _MOSTLY * old.runs.total:
         new = subdivide(new, gap / 2).drop([IS_ADDED])
         position = new.points["position"]
-        is_bare = KDTree(subdivide(old, gap / 2).points["position"]).query(position)[0] > _BARE * gap
+        is_bare = _are_bare(position, old, gap)
         stays = np.asarray(KDTree(position[is_bare]).query(position)[0] > _RIM * gap)
         new = new.with_curves(**{SHAPE: np.column_stack([new.runs.counts, new.curve("cyclic")])})
-    starts = stays & ((new.runs.index_in_run == 0) | ~np.roll(stays, 1))
+    return _cut(new, starts=~np.roll(stays, 1), stays=stays)
+
+
+def _cut(new: AttributeTable, starts: Bools, stays: Bools | None = None) -> tuple[AttributeTable, Ints]:
+    """Return the points that stay, as pieces that begin at the `starts` (points,), and the row of each piece."""
+    stays = np.ones(new.runs.total, bool) if stays is None else stays
+    starts = stays & (starts | (new.runs.index_in_run == 0))
     runs = Runs(np.append(np.flatnonzero(starts[stays]), stays.sum()))
     origin = new.runs.run_index[starts]
     pieces = replace(

@@ -4,7 +4,7 @@ A medium is a strip that is laid along the line, rather than a row of dabs. So i
 bead, and is drawn alike by every Blender.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
@@ -26,6 +26,7 @@ _LIGHT_BELOW = 0.72  # a stroke's mean opacity, under which only the top of the 
 _WIDTH_STEPS = 2  # to a doubling. The grain's length goes in steps, so that it holds when a width changes a little
 _BRUSH_LOAD = 11.0  # line widths, in which a brush spends about two thirds of its ink
 _DRIEST_START = 0.45  # of a sweep, for the quickest and lightest stroke
+_WHITE = 0.99  # in every channel
 _SWEEP_MARGIN = 0.02  # of a sweep, kept clear at its end so that its neighbour doesn't bleed in
 
 
@@ -37,7 +38,7 @@ class Medium:
     fade: float
     """The opacity that it loses where the hand is quickest and lightest"""
     weight: float
-    """The opacity of a plain line that looks as dark"""
+    """The opacity of a plain line or fill that looks as dark"""
     usual_radius: float
     """Of the drawing's extent: the line for which its grain was drawn"""
     runs_dry: bool = False
@@ -87,6 +88,11 @@ def choose_coarseness(medium: Medium, radius: float, extent: float) -> float:
     if not (radius > 0 and extent > 0):
         return 1.0
     return float(2 ** np.clip(np.round(np.log2(medium.usual_radius * extent / radius)), -1, 1))
+
+
+def is_paper_white(colour: Sequence[float]) -> bool:
+    """A fill of opaque, pure white stands for bare paper, and so takes no medium."""
+    return min(colour) >= _WHITE
 
 
 def weigh_plain_lines(numbers: Ints) -> Floats:

@@ -14,7 +14,7 @@ from ...inheritance import copy_stroke_data
 from ...preparation import prepare
 from ...recipe import Recipe
 from ...scale import usual_radius
-from ...strokes import FILLED, KEEPS_SHAPE, UNLINED, Strokes
+from ...strokes import FILLED, KEEPS_SHAPE, MEDIUM, UNLINED, Strokes
 from ..nibs import sweep_nibs
 from .enclosure import are_enclosed
 from .following import find_guides, follow
@@ -123,6 +123,8 @@ def _fit_fills(results: Strokes, drawn: Strokes, recipe: Recipe, around: Outline
     lines = Strokes.join([lines, edges.select(keeps_loops[edges.source])])
     parts = [part.with_stroke_data(**{FILLED: np.full(len(part), part is fills)}) for part in (fills, lines)]
     merged = Strokes.merge([part for part in parts if len(part)])
+    if MEDIUM in results.stroke_data:  # a fill that shows as drawn is still in the recipe's medium
+        merged = merged.with_stroke_data(**{MEDIUM: np.full(len(merged), results.stroke_data[MEDIUM].max(initial=0))})
     point_data = {name: merged.point_data[name] for name in results.point_data if name in merged.point_data}
     return replace(merged, point_data=point_data)
 

@@ -6,19 +6,20 @@ from xml.etree.ElementTree import Element
 import numpy as np
 
 from ...animation.schedule import UNSEEN
-from ...arrays import Complex2D, Ints
+from ...arrays import Complex2D, Floats, Ints
 from ...drawing import nibs
 from ...geometry.ink_edges import MITER, SQUARE
 from ...geometry.vectors import norm
-from ...media import weigh_plain_lines
+from ...media import is_paper_white, weigh_plain_lines
 from ...strokes import FILLED, IS_MARK, MEDIUM, OPACITY, SHADES, Strokes
 from . import xml
+from .colours import parse_colour
 from .document import SHAPE, Document
 from .hiding import clip_hidden, cut_hidden
 from .marks import separate_marks
 from .page_growth import grow_page, widen_filters
 from .plotting import prepare_plot
-from .shapes import Shape
+from .shapes import Shape, parse_opacity
 from .smil import Animator, Playback
 from .stroking import Stroking
 
@@ -75,9 +76,10 @@ class _Writer:
         self._pen_stroking = Stroking(nibs.centre_lines(strokes), shapes)
         self._lines = self._pen_stroking.format_lines(self._is_filled | centre_lines | (animator is not None))
         self._outlines = [] if centre_lines else self._stroking.format_outlines()
-        self._opacity = runs.mean(strokes.point_data.get(OPACITY, np.ones(runs.total)))
+        self._medium_weight: Floats = np.ones(len(strokes))
         if MEDIUM in strokes.stroke_data and not centre_lines:
-            self._opacity = self._opacity * weigh_plain_lines(strokes.stroke_data[MEDIUM])
+            self._medium_weight = weigh_plain_lines(strokes.stroke_data[MEDIUM])
+        self._opacity = runs.mean(strokes.point_data.get(OPACITY, np.ones(runs.total))) * self._medium_weight
         self._mean_radius = runs.mean(strokes.radius)
         self._largest_radius = runs.max(strokes.radius)
         self._reach = runs.max(strokes.radius + norm(nibs.find_pen_positions(strokes) - strokes.positions))
@@ -96,7 +98,8 @@ class _Writer:
     def _add_fill(self, shape: Shape, members: Ints) -> None:
         paint = shape.paint
         if data := "".join(self._lines[stroke] for stroke in members[self._is_filled[members]]):
-            style = _fill_style(_spell_paint(shape, "fill"), paint["fill-opacity"], paint["fill-rule"])
+            opacity = _pale_fill(shape, self._medium_weight[members].min())
+            style = _fill_style(_spell_paint(shape, "fill"), opacity, paint["fill-rule"])
             fill = xml.add(shape.element, "path", d=data, style=style)
             if self._animator:
                 self._animator.fade(fill, members)
@@ -158,6 +161,15 @@ def _is_fill_on_top(paint_order: str) -> bool:
         return False
     order = [*named, *_PAINT_ORDER]
     return order.index("stroke") < order.index("fill")
+
+
+def _pale_fill(shape: Shape, weight: float) -> str:
+    """Return its `fill-opacity` in a medium of this weight. As in Blender, only a flat colour takes a medium."""
+    opacity = shape.paint["fill-opacity"]
+    colour = parse_colour(shape.paint["fill"]) if weight < 1 else None
+    if colour is None or is_paper_white(colour):
+        return opacity
+    return f"{parse_opacity(opacity) * weight:.3g}"
 
 
 def _spell_paint(shape: Shape, part: str) -> str:

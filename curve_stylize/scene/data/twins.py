@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 from bpy.types import Image, Material
 
-from ...media import DOT, FIRM, LIGHT, MEDIA, SHEET_ANGLE, draw_stamp
+from ...media import DOT, FIRM, LIGHT, MEDIA, SHEET_ANGLE, draw_stamp, is_paper_white
 from ...stamps import draw_dab
 from ..compat import HAS_FILL_IDS, Blender, blend, dab_on_each_point, present
 from ..journal import assign, assign_item, note_created, plain_value
@@ -16,7 +16,6 @@ from .stamp_images import ensure_drawn, ensure_own
 
 _COLOURS = ("color", "fill_color", "mix_color")
 _TOUCH_NAMES = {FIRM: "", LIGHT: " Light", DOT: " Dot"}
-_WHITE = 0.99  # in every channel
 _UNSCALED = 500  # the `pixel_size` at which Blender repeats a line's image once in each unit of `u_scale`
 
 
@@ -77,7 +76,7 @@ def ensure_twin(plain: Material, texture: Texture) -> Material:
 
 def _has_flat_fill(style: Blender) -> bool:
     """A holdout or a pure white stands for bare paper, which has no grain and must hide what is behind it."""
-    is_paper = style.use_fill_holdout or min(style.fill_color) >= _WHITE
+    is_paper = style.use_fill_holdout or is_paper_white(style.fill_color)
     return (HAS_FILL_IDS or style.show_fill) and style.fill_style == "SOLID" and not is_paper
 
 

@@ -209,6 +209,9 @@ def _read_look(material: Material | None) -> Look:
     line = np.array(style.color)
     if (texture := texture_of(material)) and texture.medium in MEDIA:
         line[3] *= MEDIA[texture.medium].weight
+        is_grained = style.fill_style == "TEXTURE" and material[PLAIN_MATERIAL].grease_pencil.fill_style == "SOLID"
+        if is_grained:
+            fill[3] *= MEDIA[texture.medium].weight
     return Look(
         tuple(line.tolist()),
         tuple(fill),

@@ -41,7 +41,9 @@ def _show_progress(outcomes: Iterator[Outcome], total: int) -> Iterator[Outcome]
 
 
 def _describe(outcome: Outcome) -> str:
-    state = f"{outcome.strokes:,} strokes" if outcome.status == "done" else outcome.status
+    state: str = outcome.status
+    if outcome.status == "done":
+        state = f"{outcome.strokes:,} strokes" if outcome.strokes else "written, with no strokes restyled"
     headline = f"{outcome.input} -> {', '.join(outcome.outputs)} ({state})"
     return "\n  ".join([headline, *outcome.notes])
 

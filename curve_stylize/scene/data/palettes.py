@@ -11,7 +11,7 @@ from bpy.types import Material, Object
 from ...colouring import Colouring
 from ..compat import HAS_FILL_IDS, Blender, blend, dab_on_each_point, has_item
 from ..journal import assign_item, at_the_end, discard_if_unused, found_so_far, plain_value
-from ..schema import COLOURING_KEY, INK_SLOT, LEARNED, MATERIAL_TOKENS, MAY_BE_SKETCHED, PALETTE, PLAIN_MATERIAL
+from ..schema import COLOURING_KEY, INK_SLOT, LEARNED, LOOK, MATERIAL_TOKENS, MAY_BE_SKETCHED, PALETTE, PLAIN_MATERIAL
 from .colourings import MODES, read_colouring
 from .materials import add_slot, new_material
 from .objects import grease_pencil_of
@@ -112,7 +112,7 @@ class Palette:
         # Edit Mode's undo brings back strokes but not slots, and an open sketch will want its materials again.
         candidates = blend().objects if self._data.users > 1 else [self.obj]
         users = [user for user in candidates if user.data == self._data]
-        if self._data.get(MAY_BE_SKETCHED) or any(map(_must_keep_slots, users)) or self.obj not in users:
+        if self._may_redraw_sketch() or any(map(_must_keep_slots, users)) or self.obj not in users:
             return
         slots, numbers = self._find_used()
         entries = self._entries
@@ -134,6 +134,14 @@ class Palette:
         kept = {name: held for name, held in kept.items() if name in numbers or held in self.materials}
         if (kept or None) != plain_value(self._data.get(PALETTE)):
             assign_item(self._data, PALETTE, kept or None)
+
+    def _may_redraw_sketch(self) -> bool:
+        """A sketch that was reverted stays open, but has no looks to get back."""
+        if not self._data.get(MAY_BE_SKETCHED):
+            return False
+        drawings = (key.drawing for layer in self._data.layers for key in layer.frames)
+        columns = (drawing.attributes.get(LOOK) for drawing in drawings if drawing)
+        return any(looks and len(looks.data) and read_column(looks).any() for looks in columns)
 
     def _find_used(self) -> tuple[set[int], set[str]]:
         """Return the slots that strokes use on any key, and the keys and tokens that marks name."""

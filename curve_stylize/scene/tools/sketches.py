@@ -14,6 +14,7 @@ from ...errors import StylizeError
 from ..data.attribute_table import AttributeTable
 from ..data.drawings import Drawing, Scope, drawings_in_scope, frames_of, keys_of
 from ..data.objects import grease_pencil_of
+from ..data.palettes import Palette
 from ..data.tables import read_column, remove_columns
 from ..journal import assign_item
 from ..originals.archive import Archive
@@ -114,6 +115,7 @@ def finish_sketch(restyler: Restyler) -> Steps:
             transaction.changes += [partial(remove_columns, key.data, SKETCH) for key in keys]
             layers.append(assign_sketch_looks(keys, picture, restyler))
     transaction.changes.append(partial(assign_item, obj.data, MAY_BE_SKETCHED, None))
+    transaction.changes.append(Palette(obj).tidy_later)  # even with nothing to redraw, as after a Revert
     scale = next((batch.look.scale for layer in layers for cel in layer.cels for batch in cel.batches), None)
     yield from plan_picture(picture, layers, scale, Company({}), transaction)
 

@@ -24,6 +24,8 @@ from shapes import apart, circle, one, through, wave
 
 SIZE = 0.1
 LOOKS = ["ink", "curls", "stitches", "dry-brush"]
+CLOSE_SET = ["ink", "curls", "stitches"]
+"""Looks with points all along a straight line, so that it shows an edit just where that was made."""
 GAP = 0.012
 LOW = [wave(3, 0.1, 1, (0, GAP * rank)) for rank in range(3)]
 HIGH = [wave(3, 0.1, 1, (0, 2 + GAP * rank)) for rank in range(2)]
@@ -173,7 +175,7 @@ def test_members_follow_apply_transform_and_a_move_of_their_line(bpy, ops):
     assert np.allclose(get(first(obj), "radius"), 0.02, rtol=1e-3)
 
 
-@pytest.mark.parametrize("name", LOOKS)
+@pytest.mark.parametrize("name", CLOSE_SET)
 def test_members_follow_a_sculpted_bump(bpy, ops, name):
     def bump(points):
         return points + np.outer(0.5 * np.exp(-(((points[:, 0] - 1.5) / 0.4) ** 2)), [0, 0, 1])
@@ -186,7 +188,7 @@ def test_members_follow_a_sculpted_bump(bpy, ops, name):
         assert apart(one(line), one(bump(upright(through(drawn[[0, -1]]))))) < SIZE / 3
 
 
-@pytest.mark.parametrize("name", LOOKS)
+@pytest.mark.parametrize("name", CLOSE_SET)
 def test_erasing_a_line_erases_its_members_there(bpy, ops, name):
     obj = add_drawing(bpy, LEVEL)
     clean_up(ops, name)
@@ -195,6 +197,18 @@ def test_erasing_a_line_erases_its_members_there(bpy, ops, name):
     ops.revert()
     assert np.allclose(x_ranges(obj), [(0, 1.1)] * 3 + [(1.9, 3)] * 3, atol=1.5 * SIZE)
     assert np.allclose([line[0, 2] for line in strokes(first(obj))], GAP * np.repeat([0, 1, 2], 2))
+
+
+def test_members_follow_what_a_line_of_few_points_shows(bpy, ops):
+    obj = add_drawing(bpy, LEVEL)
+    clean_up(ops, "dry-brush")
+    sculpt(first(obj), lambda points: points + np.outer(0.5 * np.exp(-(((points[:, 0] - 2.2) / 0.4) ** 2)), [0, 0, 1]))
+    erase(bpy, obj, lambda points: np.abs(points[:, 0] - 1) < 0.3)
+    pieces = strokes(first(obj))
+    ops.revert()
+    assert count(obj) == 6
+    for line in strokes(first(obj)):
+        assert min(apart(one(line), one(piece)) for piece in pieces) < SIZE / 3
 
 
 def test_a_member_that_no_edit_reaches_stays_exact(bpy, ops):

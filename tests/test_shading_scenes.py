@@ -5,6 +5,8 @@ import pytest
 from scenes import add_drawing, add_material, contents, draw, erase, first, get, pick, put, sculpt, strokes, weights
 from shapes import circle
 
+from curve_stylize.formats.svg.writing import write_svg_text
+
 SIZE = 0.3
 RED = (0.8, 0.1, 0.05, 1.0)
 
@@ -203,3 +205,55 @@ def test_shading_lies_on_the_mesh_that_its_outline_does(bpy, ops):
     obj = disc(bpy, lines=[np.column_stack([x, np.full(len(x), -np.sqrt(1.01**2 - 0.7**2)), z])])
     ops.stylize(preset="fill-hatch", size=SIZE)
     assert np.allclose(np.linalg.norm(shading(first(obj)), axis=1), 1.01, atol=0.02)
+
+
+@pytest.mark.parametrize("then", ["fill-hatch", "fill-scribble"])
+def test_marks_that_were_moved_apart_stretch_no_new_mark(bpy, ops, then):
+    obj = disc(bpy)
+    ops.stylize(preset="fill-hatch", size=SIZE)
+    lines = strokes(first(obj))
+    is_taken = are_marks(first(obj)) & [line[:, 0].mean() > 0.3 for line in lines]
+    is_moved = np.repeat(is_taken, [len(line) for line in lines])
+    sculpt(first(obj), lambda points: points + np.outer(is_moved, [0, 0, 5]))
+    ops.stylize(preset=then, size=SIZE, seed=3)
+    assert all(np.ptp(line[:, 2]) < 2.5 for line in strokes(first(obj)))
+    carried = shading(first(obj))
+    assert 0.1 < (carried[:, 2] > 3).mean() < 0.6
+    ops.update()
+    assert np.allclose(shading(first(obj)), carried, atol=1e-5)
+
+
+@pytest.mark.parametrize("mode", ["OBJECT", "EDIT"])
+def test_reverting_an_open_sketch_clears_the_materials_of_its_shading(bpy, ops, mode):
+    obj = disc(bpy)
+    before = state(bpy, obj)[1:]
+    ops.stylize(preset="fill-hatch+medium:pencil", size=SIZE)
+    ops.edit_sketch()
+    assert state(bpy, obj)[1:] != before
+    obj.select_set(True)
+    bpy.ops.object.mode_set(mode=mode)
+    ops.revert()
+    if mode == "EDIT":  # whose undo needs the slots until the sketch is finished
+        ops.edit_sketch()
+    assert state(bpy, obj)[1:] == before
+
+
+def test_a_plot_of_overlapping_shaded_shapes_has_every_line_in_its_own_pen(bpy, ops):
+    from curve_stylize.scene.tools.svg_export import export_page
+
+    bpy.ops.object.grease_pencil_add(type="MONKEY")
+    ops.stylize(preset="fill-hatch")
+    page = export_page(True, None, {})
+    on_page = set(page.document.root.iter())
+    assert all(shape.element in on_page for shape in page.document.shapes)
+    assert write_svg_text(page.document, page.document.strokes, True, None).count("<path") > 100
+
+
+@pytest.mark.parametrize(("colour", "opacity"), [(RED, 0.6), ((1, 1, 1, 1), 1)])
+def test_an_exported_fill_is_as_pale_as_its_medium_unless_it_is_paper(bpy, ops, colour, opacity):
+    from curve_stylize.scene.tools.svg_export import export_page
+
+    disc(bpy).data.materials["Red"].grease_pencil.fill_color = colour
+    ops.stylize(preset="pencil", size=SIZE)
+    paints = [shape.paint for shape in export_page(False, None, {}).document.shapes]
+    assert [float(paint["fill-opacity"]) for paint in paints if paint["fill"] != "none"] == [opacity]

@@ -39,3 +39,13 @@ def test_a_picture_clips_what_its_shading_hides(tmp_path, options):
 def test_written_text_refuses_shading_by_name():
     with pytest.raises(cs.StylizeError, match="fill would have no effect"):
         cs.write("o", fill="hatch")
+
+
+@pytest.mark.parametrize("choice", [["-p", "pencil"], ["-p", "ink", "--rule", "object:ring=pencil"]])
+def test_a_fill_is_as_pale_as_its_medium(tmp_path, choice):
+    assert "fill:red;fill-opacity:0.6;" in shade(tmp_path, *choice).read_text()
+
+
+def test_a_file_that_is_only_converted_is_not_called_empty(tmp_path, capsys):
+    shade(tmp_path, "-p", "none")
+    assert "(written, with no strokes restyled)" in "".join(capsys.readouterr())

@@ -33,12 +33,12 @@ def animation() -> None:
     with tempfile.TemporaryDirectory() as folder:
         demo(Path(folder))
     scene, frames = bpy.context.scene, []
-    scene.render.resolution_percentage, scene.cycles.samples = 50, 16
-    for frame in range(121, 0, -2):
+    scene.render.resolution_percentage, scene.cycles.samples = 60, 4
+    for frame in range(191, 0, -3):
         scene.frame_set(frame)
-        frames.insert(1 if frames else 0, rendered().quantize(24, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE))
+        frames.insert(1 if frames else 0, rendered().quantize(96, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE))
     frames[0].save(
-        IMAGES / "demo.gif", save_all=True, append_images=frames[1:], duration=[2000] + [90] * 60, loop=0, optimize=True
+        IMAGES / "demo.gif", save_all=True, append_images=frames[1:], duration=[2000] + [110] * 63, loop=0, optimize=True
     )
 
 

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from .strokes import Strokes
     from .style.examples import Style
     from .style.learning.editing import combined
+    from .tracing.trace import trace
 
 __version__ = "0.2.0"
 __all__ = [
@@ -30,6 +31,7 @@ __all__ = [
     "preset",
     "propose",
     "save",
+    "trace",
     "trajectory",
     "with_parts",
     "write",
@@ -46,6 +48,7 @@ _MODULES = {
     ".strokes": ("Strokes",),
     ".style.examples": ("Style",),
     ".style.learning.editing": ("combined",),
+    ".tracing.trace": ("trace",),
 }
 
 

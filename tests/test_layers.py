@@ -26,7 +26,7 @@ LAYERS = {
         given media
         strokes
         inheritance pace preparation reuse
-        calligraphy style
+        calligraphy style tracing
         recipe
         mixing scale
         drawing shading

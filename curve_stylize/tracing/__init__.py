@@ -1,0 +1,1 @@
+"""From filled shapes to the strokes that would make them."""

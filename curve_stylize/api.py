@@ -16,6 +16,7 @@ from .calligraphy.trajectory import SPREAD, STEPS, Gaussians, mean_spacing
 from .errors import StylizeError
 from .geometry.planes import TOP
 from .geometry.runs import Runs
+from .lettering.colour import colour_strokes
 from .lettering.fonts import load_font
 from .lettering.typed import DEFAULT_WRITING_PRESET
 from .lettering.writing import fit_text, split_settings
@@ -156,7 +157,7 @@ def write(
     written = fit_text(text, load_font(font), lettering, recipe, along)
     if written.note:
         warnings.warn(written.note, stacklevel=2)
-    return written.strokes()
+    return colour_strokes(written.strokes(), lettering.colour)
 
 
 def learn(

@@ -57,7 +57,7 @@ class CURVE_STYLIZE_OT_write_text(properties_of(Lettering, Recipe), Reporting, O
         return set(context.window_manager.invoke_props_dialog(self))
 
     def draw(self, _context: Context) -> None:
-        draw_settings(self.layout, self, ("text", "font", "height", "animate"))
+        draw_settings(self.layout, self, ("text", "font", "height", "colour", "animate"))
 
     def run(self, context: Context) -> None:
         source = self._text_object(context)

@@ -4,9 +4,10 @@ import json
 from collections.abc import Callable
 from typing import Any
 
-from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, FloatVectorProperty, IntProperty, StringProperty
 from bpy.types import ID, PropertyGroup
 
+from ..curve_stylize.lettering.colour import linear_colour
 from ..curve_stylize.scene.compat import Blender, present
 from ..curve_stylize.settings.declaration import Setting, Settings
 
@@ -16,6 +17,8 @@ def property_for(declared: Setting, **extra: Any) -> Any:
     if declared.choices:
         items = [(value, value.title(), tooltip) for value, tooltip in declared.choices.items()]
         return EnumProperty(items=items, default=declared.default, **details)
+    if declared.unit == "COLOUR":
+        return FloatVectorProperty(subtype="COLOR", min=0, max=1, **details)
     if isinstance(declared.default, str):
         return StringProperty(default=declared.default, subtype="FILE_PATH", **details)
     if isinstance(declared.default, bool):
@@ -29,6 +32,8 @@ def property_for(declared: Setting, **extra: Any) -> Any:
 
 def _from_blender(declared: Setting, value: Any) -> Any:
     """Blender holds single floats: 0.04 comes back a little off, and a value at its limit just outside it."""
+    if declared.unit == "COLOUR":
+        return declared.check(declared.label, tuple(value))
     if not isinstance(value, float):
         return value
     if declared.default is None and not value:  # zero stands for automatic
@@ -91,6 +96,8 @@ def proxy_properties(
             value = read(holder_of(self), name)
             if choices:
                 return choices.index(value)
+            if declared.unit == "COLOUR":
+                return linear_colour(value)[:3]
             return 0 if value is None else value
 
         def put(self: PropertyGroup, value: Any) -> None:

@@ -30,6 +30,8 @@ def _row(name: str, declared: Setting) -> str:
     default, values = declared.default, "{:,.10g} to {:,.10g}".format(*declared.limits)
     if declared.choices:
         values = "<br>".join(f"`{choice}`: {meaning}" for choice, meaning in declared.choices.items())
+    elif declared.unit == "COLOUR":
+        default, values = "the usual ink", "`#rrggbb`, a CSS name, or linear red, green and blue"
     elif isinstance(default, str):
         default, values = "none", "a file"
     elif isinstance(default, bool):

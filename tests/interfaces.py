@@ -18,7 +18,7 @@ import curve_stylize as cs
 from curve_stylize.cli import main
 
 RADIUS = 0.01
-WORDS = "nnnnnnn\nnnnnnnn"
+WORDS = "nnnn nnn\nnnnn nnn"
 
 
 @dataclass(frozen=True)

@@ -79,6 +79,10 @@ def learned_colours(strokes):
     return len(set(strokes.stroke_data.get("colouring", ())) - {0})
 
 
+def redness(strokes):
+    return np.mean([colouring.line[0] for colouring in strokes.stroke_data["colouring"]])
+
+
 def point_count(strokes):
     return len(strokes.positions)
 

@@ -169,10 +169,13 @@ TABLE = {
         "height": Row(1.0, 2.0, more(m.height)),
         "slant": Row(0.0, 0.5, more(m.lean)),
         "spacing": Row(0.0, 0.5, more(m.breadth)),
+        "word_spacing": Row(0.0, 1.0, more(m.breadth)),
         "line_spacing": Row(1.5, 3.0, more(m.height)),
         "wander": Row(0.0, 1.0, more(m.baseline_drift), variety=0.0),
         "variety": Row(0.0, 1.0, more(m.letter_differences), wander=0.0),
         "align": Row("left", "right", less(m.mean_x)),
+        # test_text_colour.py has the other interfaces, whose colour is in a material.
+        "colour": Row("navy", "#ff2000", more(m.redness), only=[via.python_write]),
     }),
     "Style": Group([via.python_change_style], {"preset": "zigzag"}, {
         "reading": Row("pattern", "shape", less(m.drawn_on(circle(3), m.length, size=0.3)),

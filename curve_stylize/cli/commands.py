@@ -101,7 +101,7 @@ def write(options: Namespace) -> int:
 
     written = fit_text(options.text, load_font(options.font), lettering, recipe)
     if output.format != "blend":
-        _write_page(written.strokes(), recipe, output)
+        _write_page(written.strokes(), recipe, output, lettering.colour)
     if output.needs_blender:
         import_blender().write_text(options.text, options.font, lettering, recipe, output)
     say(f"Wrote {', '.join(map(str, output.paths))}")
@@ -110,12 +110,13 @@ def write(options: Namespace) -> int:
     return 0
 
 
-def _write_page(strokes: Strokes, draw_on: DrawOn, output: Output) -> None:
-    from ..formats.svg.pages import make_page
+def _write_page(strokes: Strokes, draw_on: DrawOn, output: Output, colour: str) -> None:
+    from ..formats.svg.colours import parse_colour
+    from ..formats.svg.pages import Paint, make_page
     from ..formats.svg.smil import Playback
     from ..formats.svg.writing import write_svg_text
 
-    document = make_page(strokes)
+    document = make_page(strokes, [Paint(stroke=parse_colour(colour or "black"))])
     timing = Playback(draw_on) if draw_on.animate else None
     output.guard.write_text(output.path, write_svg_text(document, document.strokes, output.is_plot, timing))
 

@@ -11,6 +11,7 @@ from ..arrays import Complex2D, Floats
 from ..errors import StylizeError
 from ..randomness import draw_normal
 from ..settings.declaration import Settings, setting
+from .colour import colour_setting
 from .fonts import Font
 from .joining import join_line
 from .letters import Letter, spell
@@ -47,12 +48,16 @@ class Lettering(Settings):
         0.0, "Slant", "Lean the letters to the right", limits=(-radians(60), radians(60)), unit="ANGLE"
     )
     spacing: float = setting(0.0, "Spacing", "Extra room between letters, in heights", limits=(-0.2, 2), soft_max=0.5)
+    word_spacing: float = setting(
+        0.0, "Word Spacing", "Extra room between words, in heights", limits=(-0.3, 10), soft_max=2
+    )
     line_spacing: float = setting(
         1.8, "Line Spacing", "From one baseline to the next, in heights", limits=(0.1, 10), soft_max=3
     )
     wander: float = setting(0.3, "Wander", "How far the baseline drifts up and down", unit="FACTOR")
     variety: float = setting(0.4, "Variety", "How much each letter differs from the font's", unit="FACTOR")
     align: str = setting("left", "Align", "Where the lines lie", choices=_ALIGNMENTS)
+    colour: str = colour_setting("Colour", "Of the ink. A border's learned colours stay as they are")
 
 
 @dataclass(frozen=True)
@@ -81,7 +86,7 @@ def _describe(cluster: str) -> str:
 
 def lay_out(text: str, font: Font, lettering: Lettering, seed: int) -> Layout:
     """In capital heights, with the first row's baseline on the real axis."""
-    setter = _Typesetter(font, lettering.spacing)
+    setter = _Typesetter(font, lettering.spacing, lettering.word_spacing)
     lines = []
     for row, row_text in enumerate(_split_rows(text)):
         row_lines, width = setter.set_row(row_text)
@@ -127,9 +132,10 @@ def _drift_baseline(places: Floats, wander: float, seed: int, row: int) -> Float
 class _Typesetter:
     """Sets rows on a level baseline, from x = 0, and remembers which characters the font lacks."""
 
-    def __init__(self, font: Font, spacing: float) -> None:
+    def __init__(self, font: Font, spacing: float, word_spacing: float) -> None:
         self._font = font
         self._spacing = spacing
+        self._word_spacing = word_spacing
         self._points = 0
         self._spellings: dict[str, list[Letter] | None] = {}
 
@@ -140,7 +146,7 @@ class _Typesetter:
     def set_row(self, text: str) -> tuple[list[Complex2D], float]:
         """Return its lines in the order of writing, and its width."""
         glyphs = self._font.glyphs
-        space = glyphs[" "].advance if " " in glyphs else _USUAL_SPACE
+        space = (glyphs[" "].advance if " " in glyphs else _USUAL_SPACE) + self._word_spacing
         lines: list[Complex2D] = []
         x = 0.0
         for word in re.split(r"\s", text):

@@ -25,7 +25,7 @@ class Setting:
     tooltip: str
     limits: tuple[float, float] = (0, 1)
     soft_max: float | None = None
-    unit: Literal["NONE", "FACTOR", "DISTANCE", "ANGLE"] = "NONE"
+    unit: Literal["NONE", "FACTOR", "DISTANCE", "ANGLE", "COLOUR"] = "NONE"
     choices: Mapping[str, str] = field(default_factory=dict)
     """For a text setting: each allowed value, and its tooltip. With none, it is the path of a file"""
 

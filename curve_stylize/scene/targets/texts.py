@@ -17,6 +17,7 @@ from ...errors import StylizeError
 from ...formats.files import read_bytes
 from ...geometry.planes import TOP
 from ...lettering import fonts
+from ...lettering.colour import linear_colour
 from ...lettering.layout import Lettering, lay_out
 from ...lettering.writing import FittedText, fit_text
 from ...recipe import Recipe
@@ -39,6 +40,7 @@ from ..schema import TEXT
 from . import generated
 from .lines import LabelledLines
 from .rig_editing import rig_from_strokes
+from .text_ink import colour_ink
 
 _LONGEST_NAME = 24  # characters of the text that name its object; more wouldn't fit the outliner
 
@@ -178,6 +180,10 @@ def rewrite(obj: Object, words: Words) -> str:
 
 def show(obj: Object, writing: Writing) -> None:
     words = writing.words
+    table = generated.apply_source_ink(obj, writing.table)
+    colour = words.lettering.colour
+    if colour and colour != read_record(obj, "lettering", {}).get("colour"):  # otherwise the material is the artist's
+        colour_ink(obj, int(table.curve("material_index").max(initial=0)), linear_colour(colour))
     record(
         obj,
         text=words.text,
@@ -187,7 +193,7 @@ def show(obj: Object, writing: Writing) -> None:
         path=words.path,
         note=writing.note,
     )
-    generated.fill(obj, generated.apply_source_ink(obj, writing.table), writing.recipe)
+    generated.fill(obj, table, writing.recipe)
 
 
 def to_rig(obj: Object) -> list[Object]:

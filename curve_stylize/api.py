@@ -19,7 +19,7 @@ from .geometry.runs import Runs
 from .lettering.colour import colour_strokes
 from .lettering.fonts import load_font
 from .lettering.typed import DEFAULT_WRITING_PRESET
-from .lettering.writing import fit_text, split_settings
+from .lettering.writing import choose_look, set_text
 from .library import preset
 from .preparation import make_usable
 from .proposals import Proposal, Proposals
@@ -147,14 +147,16 @@ def write(
 ) -> Strokes:
     """Write in the XY plane from the origin, or `along` a stroke.
 
+    `font` is a bundled font's name, or a .ttf, .otf or .svg file. With no `recipe`, a .ttf or .otf keeps its shapes.
     `settings` are a Lettering's or a Recipe's, except the draw-on's. A character that can't be made leaves a gap, and
     is named in a warning.
     """
-    lettering, recipe = split_settings(recipe or preset(DEFAULT_WRITING_PRESET), settings)
+    loaded = load_font(font)
+    lettering, recipe = choose_look(loaded, recipe, lambda: preset(DEFAULT_WRITING_PRESET), settings)
     refuse_settings(settings, DrawOn.declared(), "only Blender and the command can make text draw itself")
     refuse_settings(settings, ["stamp"], "only Blender can draw with an image")
     require_hand(settings)
-    written = fit_text(text, load_font(font), lettering, recipe, along)
+    written = set_text(text, loaded, lettering, recipe, along)
     if written.note:
         warnings.warn(written.note, stacklevel=2)
     return colour_strokes(written.strokes(), lettering.colour)

@@ -1,15 +1,20 @@
 """Write Text."""
 
+from dataclasses import replace
 from typing import cast
 
+import numpy as np
 from bpy.props import StringProperty
 from bpy.types import Event, Object, Operator, TextCurve
 from bpy_extras.io_utils import ImportHelper
 from mathutils import Matrix
 
+from ..curve_stylize.errors import StylizeError
 from ..curve_stylize.lettering.fonts import FONTS
 from ..curve_stylize.lettering.layout import Lettering
+from ..curve_stylize.lettering.outline_fonts import OutlineFont
 from ..curve_stylize.lettering.typed import read_line_breaks
+from ..curve_stylize.lettering.writing import OWN_SHAPES, keeps_shapes
 from ..curve_stylize.recipe import Recipe
 from ..curve_stylize.scene.compat import Context, present
 from ..curve_stylize.scene.data.objects import kind_of, select_only
@@ -28,7 +33,7 @@ _HEIGHTS_A_VIEW = 9  # the view's extent over the letters' height, at which a wo
 
 
 class CURVE_STYLIZE_OT_write_text(properties_of(Lettering, Recipe), Reporting, Operator):
-    """Write words as a hand would. A selected Text object gives the words, and a selected curve a path for them"""
+    """Write words as a hand would. A selected Text object gives words and font, and a selected curve a path for them"""
 
     bl_idname = "curve_stylize.write_text"
     bl_label = "Write Text"
@@ -36,7 +41,7 @@ class CURVE_STYLIZE_OT_write_text(properties_of(Lettering, Recipe), Reporting, O
     text: StringProperty(name="Text", description="The words. Type \\n to start a new line", options={"SKIP_SAVE"})
     font: StringProperty(
         name="Font",
-        description="A font's name, or a single-stroke .svg font",
+        description="A font's name, or the path of a .ttf, .otf or single-stroke .svg font",
         default="script",
         search=lambda _self, _context, _typed: list(FONTS),
         options={"SKIP_SAVE"},
@@ -62,15 +67,41 @@ class CURVE_STYLIZE_OT_write_text(properties_of(Lettering, Recipe), Reporting, O
     def run(self, context: Context) -> None:
         source = self._text_object(context)
         words = self._words(source).with_font(self.font)
+        font_note = ""
+        if source and not self.properties.is_property_set("font"):
+            try:
+                words = self._take_font(words, cast(TextCurve, source.data))
+            except StylizeError as error:
+                font_note = f"The {self.font} font was used. {error}"
         matrix = source.matrix_world if source else _at_cursor(context)
-        recipe, name = hand_recipe(self, context)
+        settings = explicit_settings(self, Recipe)
+        if not self.preset and keeps_shapes(words.font(), settings):
+            recipe, name = OWN_SHAPES.changed(**settings), ""
+            level = {"wander": 0.0} | explicit_settings(self, Lettering)
+            words = replace(words, lettering=words.lettering.changed(**level))
+        else:
+            recipe, name = hand_recipe(self, context)
         obj, note = texts.new_text(words, recipe, matrix, source)
         record(obj, preset=name)
         select_only(obj)
         if recipe.animate:
             draw_on.add_draw_on(obj, recipe)
-        if note:
-            self.report({"WARNING"}, note)
+        if note or font_note:
+            self.report({"WARNING"}, ". ".join(filter(None, [font_note, note])))
+
+    def _take_font(self, words: texts.Words, data: TextCurve) -> texts.Words:
+        """With a Text object's font, at its size. Blender's built-in font has no file to take."""
+        if data.font is None or data.font.filepath == "<builtin>":
+            return words
+        words = words.with_font_of(data.font)
+        if not isinstance(font := words.font(), OutlineFont):
+            return words
+        height = _measure_capital(data, font)
+        like_source = {"height": height, "line_spacing": data.space_line * data.size / height}
+        like_source = {
+            name: float(np.clip(value, *Lettering.declared()[name].limits)) for name, value in like_source.items()
+        }
+        return replace(words, lettering=words.lettering.changed(**like_source | explicit_settings(self, Lettering)))
 
     def _text_object(self, context: Context) -> Object | None:
         """The selected one, unless words were given."""
@@ -90,6 +121,12 @@ class CURVE_STYLIZE_OT_write_text(properties_of(Lettering, Recipe), Reporting, O
         return texts.Words(data.body, lettering=lettering.changed(**given), path=path or data.follow_curve)
 
 
+def _measure_capital(data: TextCurve, font: OutlineFont) -> float:
+    """Blender scales a font so that the box round all of its glyphs is as tall as the Text object's size."""
+    full_height = font.typeface.full_height
+    return data.size / full_height if full_height > 0 else _CAPITAL_HEIGHT * data.size
+
+
 def _at_cursor(context: Context) -> Matrix:
     """Facing a view from the side, the top or the front. In any other view, upright."""
     place = context.scene.cursor.location
@@ -100,12 +137,12 @@ def _at_cursor(context: Context) -> Matrix:
 
 
 class CURVE_STYLIZE_OT_load_font(Reporting, ImportHelper, Operator):
-    """Write the text in a single-stroke SVG font, which is then kept in this file"""
+    """Write the text in a TTF, OTF or single-stroke SVG font, which is then kept in this file"""
 
     bl_idname = "curve_stylize.load_font"
     bl_label = "Load Font"
     bl_options = {"UNDO"}
-    filter_glob: StringProperty(default="*.svg", options={"HIDDEN"})
+    filter_glob: StringProperty(default="*.ttf;*.otf;*.ttc;*.otc;*.svg", options={"HIDDEN"})
 
     @classmethod
     def poll(cls, context: Context) -> bool:
@@ -115,3 +152,18 @@ class CURVE_STYLIZE_OT_load_font(Reporting, ImportHelper, Operator):
     def run(self, context: Context) -> str:
         obj = present(context.object)
         return texts.rewrite(obj, texts.words_of(obj).with_font(self.filepath))
+
+
+class CURVE_STYLIZE_OT_restore_font_shapes(Reporting, Operator):
+    """Take the hand off the text, so that its letters have the shapes and widths of their TTF or OTF font"""
+
+    bl_idname = "curve_stylize.restore_font_shapes"
+    bl_label = "Font's Own Shapes"
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        cls.poll_message_set("Select written text")
+        return kind_of(context.object) == TEXT
+
+    def run(self, context: Context) -> str:
+        return texts.restore_shapes(present(context.object))

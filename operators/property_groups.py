@@ -196,7 +196,7 @@ _TEXT = proxy_properties(Lettering, _read_lettering, _reword) | {
         name="Font",
         items=[
             *((name, name.title(), tooltip) for name, tooltip in FONTS.items()),
-            ("file", "From File", "The SVG font that was loaded"),
+            ("file", "From File", "The font that was loaded"),
         ],
         get=_font_number,
         set=_choose_font,

@@ -120,6 +120,8 @@ class CURVE_STYLIZE_PT_calligraphy(_Tab, Panel):
         row = layout.row(align=True)
         row.prop(settings, "font", text="")
         row.operator("curve_stylize.load_font", text="", icon="FILEBROWSER")
+        if read_record(obj, "font") and not read_record(obj, "font_name", "").lower().endswith(".svg"):
+            layout.operator("curve_stylize.restore_font_shapes")
         header, body = layout.panel("curve_stylize_lettering", default_closed=True)
         header.label(text="Lettering")
         if body:

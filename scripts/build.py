@@ -18,6 +18,8 @@ PLATFORMS = {
     "macos-arm64": "macosx_12_0_arm64",
     "macos-x64": "macosx_10_14_x86_64",
 }
+UNAVAILABLE = {"windows-arm64": ("uharfbuzz",)}
+"""Libraries that have no wheel for a platform."""
 PYTHONS = ("3.11", "3.13")
 CONTENTS = ("__init__.py", "LICENSE", "README.md", "curve_stylize", "operators", "panels", "presets")
 
@@ -34,6 +36,10 @@ def build(platforms: list[str], output: Path) -> None:
             copy = shutil.copytree if (ROOT / name).is_dir() else shutil.copy
             copy(ROOT / name, stage / name)
         for platform in platforms:
+            # pip would judge a marker by this machine, and not by the platform that it downloads for.
+            wanted = [
+                name.partition(";")[0] for name in libraries if not name.startswith(UNAVAILABLE.get(platform, ()))
+            ]
             for python in PYTHONS:
                 options = [
                     "--no-deps",
@@ -44,7 +50,7 @@ def build(platforms: list[str], output: Path) -> None:
                     PLATFORMS[platform],
                 ]
                 subprocess.run(
-                    [sys.executable, "-m", "pip", "download", "-q", *options, "-d", stage / "wheels", *libraries],
+                    [sys.executable, "-m", "pip", "download", "-q", *options, "-d", stage / "wheels", *wanted],
                     check=True,
                 )
         # The checkout's manifest lists no wheels, so that it also runs in a Blender with another Python.

@@ -62,8 +62,14 @@ def _define_apply(apply: ArgumentParser, inputs_required: bool) -> None:
 
 def _define_write(write: ArgumentParser) -> None:
     write.add_argument("text", type=read_line_breaks, help=r"\n starts a new line")
-    write.add_argument("-p", "--preset", default=DEFAULT_WRITING_PRESET, help="a name or a .json file")
-    write.add_argument("--font", default="script", help="script, print, blackletter, or a single-stroke .svg font")
+    write.add_argument(
+        "-p",
+        "--preset",
+        help=f"a name or a .json file (default: {DEFAULT_WRITING_PRESET}, or a .ttf or .otf font's own shapes)",
+    )
+    write.add_argument(
+        "--font", default="script", help="script, print, blackletter, or a .ttf, .otf or single-stroke .svg font"
+    )
     _add_drawing_options(write)
 
 

@@ -86,20 +86,24 @@ def _note_unmatched(rules: list[Rule], tasks: list[Task], outcomes: list[Outcome
 
 def write(options: Namespace) -> int:
     from ..lettering.fonts import FONTS, load_font
-    from ..lettering.writing import fit_text, split_settings
+    from ..lettering.typed import DEFAULT_WRITING_PRESET
+    from ..lettering.writing import choose_look, set_text
 
     library = Library(options.preset_folder)
     settings = _explicit_settings(options)
-    lettering, recipe = split_settings(library.recipe(options.preset), settings)
+    font = load_font(options.font)
+    preset = DEFAULT_WRITING_PRESET if options.preset is None else options.preset
+    given = None if options.preset is None else library.recipe(preset)
+    lettering, recipe = choose_look(font, given, lambda: library.recipe(preset), settings)
     output = planning.plan_output(options, Path("text.svg"), recipe.animate)
     require_hand(settings)
     check_settings(settings, [output], is_animated=recipe.animate, has_scene=False)
 
     font_files = [] if options.font in FONTS else [Path(options.font)]
-    FilesInUse(font=font_files, preset=library.files(options.preset)).check(*output.paths)
+    FilesInUse(font=font_files, preset=library.files(preset)).check(*output.paths)
     output.guard.check(*output.paths)
 
-    written = fit_text(options.text, load_font(options.font), lettering, recipe)
+    written = set_text(options.text, font, lettering, recipe)
     if output.format != "blend":
         _write_page(written.strokes(), recipe, output, lettering.colour)
     if output.needs_blender:

@@ -1,4 +1,4 @@
-"""Single-stroke fonts: Hershey's with our own glyphs among them, and any in the SVG font format."""
+"""Loading fonts: Hershey's with our own glyphs among them, single-stroke SVG fonts, and outline fonts."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -15,6 +15,8 @@ from .blackletter import BLACKLETTER
 from .glyphs import Glyph, Kerning
 from .hershey import load_hershey_glyphs
 from .mended import SCRIPT, SIGNS
+from .opentype import SIGNATURES
+from .outline_fonts import OutlineFont
 from .skeletons import read_skeletons
 
 
@@ -44,8 +46,9 @@ _BUNDLED = {
     ),
 }
 FONTS = {name: bundled.description for name, bundled in _BUNDLED.items()}
-MOST_FONT_BYTES = 16 * 2**20
-"""Bytes in a font's file, which is kept whole in a .blend."""
+_MOST_SVG_BYTES = 16 * 2**20  # all of it is parsed
+_MOST_OUTLINE_BYTES = 128 * 2**20  # it is kept whole in a .blend; a Chinese font has 10 to 40 MB
+_OUTLINE_SUFFIXES = (".ttf", ".otf", ".ttc", ".otc")
 
 _USUAL_X_HEIGHT = 0.6  # capital heights, for a font that has no x
 _JOINING_LETTERS = "nuimrl"  # in any script, these set out and leave off at the usual height
@@ -83,14 +86,21 @@ def _measure_gap(glyph: Glyph) -> float:
     return float(np.abs(next_copy - ends[:, None]).min())
 
 
-def load_font(name: str | Path) -> Font:
-    """Load a bundled font by its name, or an .svg file."""
+AnyFont = Font | OutlineFont
+
+
+def load_font(name: str | Path) -> AnyFont:
+    """Load a bundled font by its name, or a file."""
     if name in FONTS:
         return _load_bundled(str(name))
     path = Path(name)
     if not path.suffix:
         raise unknown_name_error("font", str(name), list(FONTS))
-    return parse_font(read_bytes(path, MOST_FONT_BYTES), path.name)
+    return parse_font(read_font_file(path), path.name)
+
+
+def read_font_file(path: Path) -> bytes:
+    return read_bytes(path, _MOST_OUTLINE_BYTES if path.suffix.lower() in _OUTLINE_SUFFIXES else _MOST_SVG_BYTES)
 
 
 @cache
@@ -102,8 +112,12 @@ def _load_bundled(name: str) -> Font:
 
 
 @lru_cache(maxsize=4)
-def parse_font(data: bytes, name: str) -> Font:
-    """From the content of an .svg file. `name` is for the error message."""
+def parse_font(data: bytes, name: str) -> AnyFont:
+    """From the content of a file. `name` is for error messages."""
+    suffix = Path(name).suffix.lower()
+    if suffix in _OUTLINE_SUFFIXES or (suffix != ".svg" and data.startswith(SIGNATURES)):
+        return OutlineFont(data, name)
+
     from .svg_fonts import read_svg_font  # the SVG libraries are slow to import
 
     try:

@@ -12,9 +12,11 @@ from ..errors import StylizeError
 from ..randomness import draw_normal
 from ..settings.declaration import Settings, setting
 from .colour import colour_setting
-from .fonts import Font
+from .fonts import AnyFont, Font
 from .joining import join_line
 from .letters import Letter, spell
+from .outline_fonts import OutlineFont
+from .outline_setting import OutlineTypesetter
 
 _MOST_CHARACTERS = 20_000  # which bounds the time and the memory that writing takes
 _MOST_POINTS = 3_000_000  # the same for a font of very detailed letters; 150 for each of the most characters
@@ -66,6 +68,14 @@ class Layout:
     """In the order of writing"""
     missing: list[str]
     """The characters that the font can't make"""
+    radii: list[Floats] | None = None
+    """For each line of an outline font"""
+
+    def check_legible(self, text: str) -> None:
+        """Refuse the `text` that it was made of, if most of that is missing."""
+        written = [character for character in text if not (character.isspace() or _is_invisible(character))]
+        if 2 * sum(text.count(cluster) * len(cluster) for cluster in self.missing) > len(written):
+            raise StylizeError(f"Most of the text can't be written. {self.note}. Choose a font that has them")
 
     @property
     def note(self) -> str:
@@ -84,12 +94,16 @@ def _describe(cluster: str) -> str:
     return f"{cluster} ({name})"
 
 
-def lay_out(text: str, font: Font, lettering: Lettering, seed: int) -> Layout:
+def lay_out(text: str, font: AnyFont, lettering: Lettering, seed: int) -> Layout:
     """In capital heights, with the first row's baseline on the real axis."""
-    setter = _Typesetter(font, lettering.spacing, lettering.word_spacing)
+    room = (lettering.spacing, lettering.word_spacing)
+    setter = OutlineTypesetter(font, *room) if isinstance(font, OutlineFont) else _Typesetter(font, *room)
     lines = []
-    for row, row_text in enumerate(_split_rows(text)):
+    points = 0
+    for row, row_text in enumerate(_split_rows(text, isinstance(font, OutlineFont))):
         row_lines, width = setter.set_row(row_text)
+        points += sum(map(len, row_lines))
+        _check_points(points)
         origin = complex(-width * ANCHORS[lettering.align], -row * lettering.line_spacing)
         places = np.arange(-_DRIFT_BEFORE, abs(width) + _DRIFT_AFTER, _DRIFT_SPACING)
         drift = _drift_baseline(places, lettering.wander, seed, row)
@@ -97,21 +111,27 @@ def lay_out(text: str, font: Font, lettering: Lettering, seed: int) -> Layout:
             lean = line.imag * np.tan(lettering.slant)
             rise = np.interp(line.real, places, drift)
             lines.append(origin + line + lean + 1j * rise)
-    layout = Layout(lines, setter.missing)
+    layout = Layout(lines, setter.missing, setter.radii if isinstance(setter, OutlineTypesetter) else None)
     if not lines:
         raise StylizeError(f"Nothing can be written. {layout.note}")
     return layout
 
 
-def _split_rows(text: str) -> list[str]:
-    """Refuse text that can't be written, and drop the characters that only steer a display."""
+def _check_points(count: int) -> None:
+    if count > _MOST_POINTS:
+        raise StylizeError(f"In this font the text has more than the limit of {_MOST_POINTS:,} points")
+
+
+def _split_rows(text: str, is_shaped: bool) -> list[str]:
+    """Refuse text that can't be written. Unless it `is_shaped`, drop the characters that only steer a display."""
     if len(text) > _MOST_CHARACTERS:
         raise StylizeError(f"The text has {len(text):,} characters, and the limit is {_MOST_CHARACTERS:,}")
-    if any(unicodedata.bidirectional(character) in ("R", "AL") for character in text):
-        raise StylizeError("Right-to-left writing, such as Hebrew or Arabic, is not supported")
-    text = "".join(character for character in text if not _is_invisible(character))
-    if not text.strip():
+    if not is_shaped and any(unicodedata.bidirectional(character) in ("R", "AL") for character in text):
+        raise StylizeError("Right-to-left writing, such as Hebrew or Arabic, needs a .ttf or .otf font")
+    visible = "".join(character for character in text if not _is_invisible(character))
+    if not visible.strip():
         raise StylizeError("There is no text to write")
+    text = unicodedata.normalize("NFC", text) if is_shaped else visible
     return [row.rstrip() for row in text.expandtabs(_TAB_SPACES).splitlines()]
 
 
@@ -173,8 +193,7 @@ class _Typesetter:
                 self._spellings[cluster] = spell(cluster, self._font)
             letters += self._spellings[cluster] or [Letter(base="", body=[], delayed=[], advance=_MISSING_ADVANCE)]
         self._points += sum(len(line) for letter in letters for line in (*letter.body, *letter.delayed))
-        if self._points > _MOST_POINTS:
-            raise StylizeError(f"In this font the text has more than the limit of {_MOST_POINTS:,} points")
+        _check_points(self._points)
         return letters
 
     def _append_body(self, lines: list[Complex2D], letter: Letter, previous: str, x: float) -> None:

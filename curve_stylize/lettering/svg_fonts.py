@@ -10,9 +10,9 @@ from ..errors import StylizeError
 from ..formats.svg import paths, xml
 from .doubles import cut_way_back, drop_doubles
 from .glyphs import Glyph, Kerning
+from .opentype import SIGNATURES
 
-_OUTLINE_SIGNATURES = (b"\0\1\0\0", b"OTTO", b"true", b"ttcf", b"wOFF", b"wOF2")  # TrueType, OpenType and WOFF
-_IS_OUTLINE_FONT = "It is an outline font, and writing needs a single-stroke SVG font"
+_IS_OUTLINE_FONT = "It is an outline font, which must be a .ttf or .otf file. An SVG font must be single-stroke"
 _MOST_CLOSED = 0.8  # of the letters; in a single-stroke font only a few, such as O, are all closed lines
 _MOST_RINGS = 0.3  # of the letters, which may still be closed once the lines that only come back have been cut
 _LARGEST_GLYPH = 50  # capital heights; the longest flourish is a few
@@ -49,7 +49,7 @@ def read_svg_font(data: bytes) -> tuple[dict[str, Glyph], Kerning]:
 
 
 def _find_font_element(data: bytes) -> Element:
-    if data.startswith(_OUTLINE_SIGNATURES):
+    if data.startswith(SIGNATURES):
         raise StylizeError(_IS_OUTLINE_FONT)
     font = next(xml.parse(data).iter(xml.tag("font")), None)
     if font is None:

@@ -1,5 +1,6 @@
 """From text to strokes, through the same stages as any drawing."""
 
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -12,16 +13,17 @@ from ..calligraphy.trajectory import Gaussians
 from ..drawing.nibs import sweep_nibs
 from ..errors import StylizeError
 from ..geometry.planes import TOP, axes_facing, drawing_normal
-from ..geometry.vectors import TINY, normalize
+from ..geometry.vectors import TINY, as_vectors, normalize
 from ..inheritance import copy_stroke_data
-from ..pipeline import run_stages
+from ..pipeline import redraw, run_stages
 from ..recipe import Recipe
 from ..scale import relative_size
-from ..settings.groups import Shading, WholeDrawing
+from ..settings.groups import Hand, Shading, WholeDrawing
 from ..settings.refusal import refuse_settings
 from ..strokes import NORMAL, Strokes
-from .fonts import Font
-from .layout import ANCHORS, Lettering, lay_out
+from .fonts import AnyFont
+from .layout import ANCHORS, Layout, Lettering, lay_out
+from .outline_fonts import OutlineFont
 from .rounding import make_strokes, round_lines
 
 # These were chosen by eye on the bundled fonts.
@@ -39,6 +41,24 @@ _MOST_WOBBLE = Recipe.declared()["wobble"].limits[1]
 _TRAJECTORY_STEPS = 16  # points from one key-point to the next
 _HEADING_DIVISOR = 40  # a path's direction is measured over its length divided by this, each way, to ease its corners
 
+OWN_SHAPES = Recipe(ink_amount=0.0, taper_start=0.0, taper_end=0.0)
+"""The look that leaves an outline font's letters as they are."""
+
+
+@dataclass(frozen=True)
+class TracedText:
+    """Text in an outline font's own shapes."""
+
+    lines: Strokes
+    recipe: Recipe
+    note: str
+
+    def with_lines(self, lines: Strokes) -> "TracedText":
+        return replace(self, lines=lines)
+
+    def strokes(self) -> Strokes:
+        return redraw(self.lines, self.recipe)
+
 
 @dataclass(frozen=True)
 class FittedText:
@@ -50,11 +70,35 @@ class FittedText:
     note: str
     """Of any characters that are missing, and of shading that was asked for"""
 
+    @property
+    def lines(self) -> Strokes:
+        return self.gaussians.keypoints
+
+    def with_lines(self, lines: Strokes) -> "FittedText":
+        return replace(self, gaussians=replace(self.gaussians, keypoints=lines))
+
     def strokes(self) -> Strokes:
         recipe = self.recipe
         trajectories = draw_passes(self.gaussians, recipe, recipe.seed, _TRAJECTORY_STEPS)
         strokes = sweep_nibs(run_stages(trajectories, recipe, recipe.size or 1, are_trajectories=True), recipe)
         return copy_stroke_data(replace(trajectories, stroke_data={}), strokes)
+
+
+WrittenText = FittedText | TracedText
+
+
+def keeps_shapes(font: AnyFont, given: Collection[str]) -> bool:
+    """Whether text that is given no preset, and settings of these names, stays as the font has it."""
+    return isinstance(font, OutlineFont) and not any(name in given for name in (*Hand.declared(), "style"))
+
+
+def choose_look(
+    font: AnyFont, recipe: Recipe | None, usual: Callable[[], Recipe], settings: dict[str, Any]
+) -> tuple[Lettering, Recipe]:
+    """`split_settings`, where no `recipe` means an outline font's own shapes, and the `usual` one for other fonts."""
+    if recipe is None and keeps_shapes(font, settings):
+        return split_settings(OWN_SHAPES, {"wander": 0.0} | settings)
+    return split_settings((recipe or usual()).changed(hand=True), settings)
 
 
 def split_settings(recipe: Recipe, settings: dict[str, Any]) -> tuple[Lettering, Recipe]:
@@ -68,9 +112,26 @@ def split_settings(recipe: Recipe, settings: dict[str, Any]) -> tuple[Lettering,
     return Lettering(**own), recipe.changed(**rest)
 
 
-def fit_text(text: str, font: Font, lettering: Lettering, recipe: Recipe, along: Strokes | None = None) -> FittedText:
+def set_text(
+    text: str, font: AnyFont, lettering: Lettering, recipe: Recipe, along: Strokes | None = None
+) -> WrittenText:
+    """In the XY plane or `along` a stroke. An outline font keeps its shapes, unless there is a hand or a pattern."""
+    if recipe.hand or recipe.style or not isinstance(font, OutlineFont):
+        return fit_text(text, font, lettering, recipe, along)
+    layout = lay_out(text, font, lettering, recipe.seed)
+    layout.check_legible(text)
+    lines = Strokes.from_polylines(map(as_vectors, layout.lines), radii=layout.radii)
+    lines = _place(replace(lines, radius=lines.radius * lettering.height), lettering, along)
+    recipe = recipe.changed(size=motif_size(lettering.height, recipe), whole_drawing=False)
+    return TracedText(lines, recipe, _write_note(layout, recipe))
+
+
+def fit_text(
+    text: str, font: AnyFont, lettering: Lettering, recipe: Recipe, along: Strokes | None = None
+) -> FittedText:
     """Set the text, in the XY plane or `along` a stroke, and fit key-points to its lines."""
     layout = lay_out(text, font, lettering, recipe.seed)
+    layout.check_legible(text)
     height = lettering.height
     size = motif_size(height, recipe)
     if recipe.style:
@@ -80,20 +141,27 @@ def fit_text(text: str, font: Font, lettering: Lettering, recipe: Recipe, along:
 
     strokes = make_strokes(layout.lines if font.is_angular else round_lines(layout.lines))
     radii = np.where(strokes.runs.counts == 1, _DOT_WEIGHT * pen_radius, pen_radius)
-    strokes = replace(strokes, positions=strokes.positions * height, radius=strokes.runs.repeat(radii))
-    normal = TOP
-    if along is not None:
-        positions, normal = _bend_along(strokes.positions, along, lettering.align)
-        strokes = replace(strokes, positions=positions)
-    strokes = replace(strokes, stroke_data={NORMAL: np.tile(normal, (len(strokes), 1))})
+    strokes = _place(replace(strokes, radius=strokes.runs.repeat(radii)), lettering, along)
     gaussians = fit_for_hand(strokes, recipe, _LETTER_EXTENT * height)
 
     # Between its key-points a tight hand wobbles the more, which would bend its straight cuts.
     variety = _WOBBLE_A_VARIETY * lettering.variety * min(recipe.looseness, 1)
     wobble = float(np.hypot(recipe.wobble, variety))  # as independent noises add
     recipe = recipe.changed(hand=True, size=size, wobble=min(wobble, _MOST_WOBBLE))
+    return FittedText(gaussians, recipe, _write_note(layout, recipe))
+
+
+def _write_note(layout: Layout, recipe: Recipe) -> str:
     notes = [layout.note, "" if recipe.fill == "solid" else f"Shading was left out: {_NO_INSIDE}"]
-    return FittedText(gaussians, recipe, ". ".join(filter(None, notes)))
+    return ". ".join(filter(None, notes))
+
+
+def _place(strokes: Strokes, lettering: Lettering, along: Strokes | None) -> Strokes:
+    """Bring positions from capital heights to where the text stands."""
+    positions, normal = strokes.positions * lettering.height, TOP
+    if along is not None:
+        positions, normal = _bend_along(positions, along, lettering.align)
+    return replace(strokes, positions=positions, stroke_data={NORMAL: np.tile(normal, (len(strokes), 1))})
 
 
 def _bend_along(positions: Floats, path: Strokes, align: str) -> tuple[Floats, Floats]:

@@ -9,18 +9,19 @@ from pathlib import Path
 
 import bpy
 import numpy as np
-from bpy.types import Object
+from bpy.types import Object, Text, VectorFont
 from mathutils import Matrix
 
 from ...arrays import Ints
 from ...errors import StylizeError
-from ...formats.files import read_bytes
 from ...geometry.planes import TOP
 from ...lettering import fonts
 from ...lettering.colour import linear_colour
 from ...lettering.layout import Lettering, lay_out
-from ...lettering.writing import FittedText, fit_text
+from ...lettering.outline_fonts import OutlineFont
+from ...lettering.writing import OWN_SHAPES, FittedText, WrittenText, fit_text, set_text
 from ...recipe import Recipe
+from ...settings.groups import DrawOn
 from ...strokes import Strokes
 from ..compat import context
 from ..data.attribute_table import AttributeTable
@@ -50,18 +51,22 @@ class Words:
     text: str
     font_name: str = "script"
     font_file: bytes | None = None
-    """An SVG font is kept in the .blend"""
+    """A font from a file is kept in the .blend"""
     lettering: Lettering = Lettering()  # noqa: RUF009
     path: Object | None = None
 
     def with_font(self, name: str) -> "Words":
         if name in fonts.FONTS or not Path(name).suffix:
             return replace(self, font_name=name, font_file=None)
-        return replace(
-            self, font_name=Path(name).name, font_file=read_bytes(Path(bpy.path.abspath(name)), fonts.MOST_FONT_BYTES)
-        )
+        return replace(self, font_name=Path(name).name, font_file=fonts.read_font_file(Path(bpy.path.abspath(name))))
 
-    def font(self) -> fonts.Font:
+    def with_font_of(self, font: VectorFont) -> "Words":
+        """A Text object's, which may be packed."""
+        if font.packed_file is None:
+            return self.with_font(bpy.path.abspath(font.filepath, library=font.library))
+        return replace(self, font_name=bpy.path.basename(font.filepath), font_file=bytes(font.packed_file.data))
+
+    def font(self) -> fonts.AnyFont:
         return (
             fonts.load_font(self.font_name)
             if self.font_file is None
@@ -70,13 +75,15 @@ class Words:
 
     def fit(self, recipe: Recipe, space: Space) -> FittedText:
         """In the object's space."""
-        return self.make_fitter(space)(recipe)
+        return fit_text(self.text, self.font(), self.lettering, recipe, self._read_path(space))
 
-    def make_fitter(self, space: Space) -> Callable[[Recipe], FittedText]:
-        """`fit`, with all that it needs from Blender already read."""
+    def make_fitter(self, space: Space) -> Callable[[Recipe], WrittenText]:
+        """`set_text` in the object's space, with all that it needs from Blender already read."""
+        return partial(set_text, self.text, self.font(), self.lettering, along=self._read_path(space))
+
+    def _read_path(self, space: Space) -> Strokes | None:
         along = None if self.path is None else path_strokes(self.path)
-        along = along and replace(along, positions=space.to_local(along.positions))
-        return partial(fit_text, self.text, self.font(), self.lettering, along=along)
+        return along and replace(along, positions=space.to_local(along.positions))
 
 
 @dataclass(frozen=True)
@@ -91,9 +98,9 @@ class Writing:
 
 
 def plan_writing(words: Words, recipe: Recipe, space: Space) -> Writing:
-    result = words.fit(recipe, space)
-    lines = LabelledLines.of(result.gaussians.keypoints, _labels(words, len(result.gaussians.keypoints)))
-    strokes = replace(result, gaussians=replace(result.gaussians, keypoints=lines.strokes)).strokes()
+    result = words.make_fitter(space)(recipe)
+    lines = LabelledLines.of(result.lines, _labels(words, len(result.lines)))
+    strokes = result.with_lines(lines.strokes).strokes()
     return Writing(words, recipe, lines.table_of(bridge_holes(strokes), WORLD), result.note)
 
 
@@ -165,10 +172,21 @@ def new_text(words: Words, recipe: Recipe, matrix: Matrix, source: Object | None
     return obj, writing.note
 
 
-def rewrite(obj: Object, words: Words) -> str:
-    """Returns a note of any characters that are missing."""
+def restore_shapes(obj: Object) -> str:
+    """Take the hand off text in an outline font. Returns a note of any characters that are missing."""
+    words = words_of(obj)
+    if not isinstance(words.font(), OutlineFont):
+        raise StylizeError("Only a .ttf or .otf font has shapes of its own. Load one first")
+    recipe = OWN_SHAPES.changed(**(recipe_of(obj) or Recipe()).values(DrawOn))
+    note = rewrite(obj, replace(words, lettering=words.lettering.changed(wander=0.0)), recipe)
+    record(obj, preset="")
+    return note
+
+
+def rewrite(obj: Object, words: Words, recipe: Recipe | None = None) -> str:
+    """By default in its present recipe. Returns a note of any characters that are missing."""
     check_writable(obj)
-    writing = plan_writing(words, recipe_of(obj) or Recipe(), Space.of(obj))
+    writing = plan_writing(words, recipe or recipe_of(obj) or Recipe(), Space.of(obj))
     settings = draw_on_of(obj)
     if settings:
         check_draw_on(obj)
@@ -188,12 +206,18 @@ def show(obj: Object, writing: Writing) -> None:
         obj,
         text=words.text,
         font_name=words.font_name,
-        font=None if words.font_file is None else ensure_shared_block(words.font_file),
+        font=None if words.font_file is None else _ensure_font_block(obj, words.font_file),
         lettering=words.lettering.values(),
         path=words.path,
         note=writing.note,
     )
     generated.fill(obj, table, writing.recipe)
+
+
+def _ensure_font_block(obj: Object, content: bytes) -> Text:
+    """Its own, if that will do: hashing a large font would slow every keystroke."""
+    block = read_record(obj, "font")
+    return block if block and block.is_editable and block["content"] == content else ensure_shared_block(content)
 
 
 def to_rig(obj: Object) -> list[Object]:

@@ -12,7 +12,7 @@ from ...colouring import Colouring
 from ...geometry.planes import axes_facing, drawing_normal
 from ...geometry.runs import Runs
 from ...geometry.vectors import are_finite
-from ...lettering.writing import FittedText
+from ...lettering.writing import WrittenText
 from ...preparation import drop_broken_points
 from ...previews.sample import LEFT_ALONE, Redraw, Sample, View, choose_axes, redraw_at
 from ...recipe import Recipe
@@ -203,7 +203,7 @@ def _read_trajectories(obj: Object) -> _Subject | None:
     return _Subject(strokes, np.ones(len(strokes), bool), redraw, Scale.of(strokes).size(Recipe()))
 
 
-def _write_text(fit: Callable[[Recipe], FittedText], recipe: Recipe) -> Strokes:
+def _write_text(fit: Callable[[Recipe], WrittenText], recipe: Recipe) -> Strokes:
     return fit(recipe).strokes()
 
 

@@ -1,6 +1,7 @@
 """The medial axis of a polygon: the centres and radii of the discs that touch its edge twice."""
 
 from collections import defaultdict
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,16 +21,19 @@ _LEAST_TIP = 1.5  # the same, for a pointed end that has no rival
 _RIVAL = 0.5  # a corner that stands out by this share of another's amount makes the end blunt
 
 
-def find_axis(polygon: Area) -> tuple[list[Line], list[tuple[int, int]]]:
-    """Return the branches that stand for strokes, and the numbers of the two nodes that each joins.
+class Axis(NamedTuple):
+    branches: list[Line]
+    ends: list[tuple[int, int]]
+    """The numbers of the two nodes that each branch joins"""
 
-    A shape with no such branch gives its largest disc, as a line of one point.
-    """
+
+def find_axis(polygon: Area) -> Axis:
+    """Only the branches that stand for strokes. A shape with none gives its largest disc, as a line of one point."""
     discs, links = _find_discs(polygon)
     chains = _prune(_chain([list(link) for link in links.tolist()]), discs)
     if not chains:
-        return [discs[np.array([discs.radius.argmax()])]], [(0, 1)]
-    return [discs[np.array(chain)] for chain in chains], [(chain[0], chain[-1]) for chain in chains]
+        return Axis([discs[np.array([discs.radius.argmax()])]], [(0, 1)])
+    return Axis([discs[np.array(chain)] for chain in chains], [(chain[0], chain[-1]) for chain in chains])
 
 
 def _find_discs(polygon: Area) -> tuple[Line, Ints]:

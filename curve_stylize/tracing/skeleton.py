@@ -6,8 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..geometry.areas import Area
-from .axis import find_axis
+from .axis import Axis
 from .lines import Line
 
 _ONE_JUNCTION = 0.6  # forks nearer than this share of their summed radii are one crossing
@@ -59,8 +58,8 @@ class Skeleton:
         return float(abs(np.angle(across / arriving)) + abs(np.angle(leaving * np.conj(across))))
 
 
-def find_skeleton(polygon: Area) -> Skeleton:
-    branches, ends = find_axis(polygon)
+def build_skeleton(axis: Axis) -> Skeleton:
+    branches, ends = axis
     degree = np.bincount(np.ravel(ends))
     junction = np.arange(len(degree))
     kept = []

@@ -7,34 +7,105 @@ import numpy as np
 from ..errors import StylizeError
 from ..geometry.areas import Area, fill_rings
 from ..geometry.planes import axes_facing, drawing_normal
-from ..geometry.vectors import as_complex
+from ..geometry.vectors import as_complex, as_vectors
 from ..strokes import Strokes
+from .axis import Axis, find_axis
+from .lines import Line
+from .manner import direct, is_flowing, lift_at_corners
+from .order import order_shapes, order_strokes
 from .paths import draw_route, smooth
 from .routes import plan_routes
-from .skeleton import find_skeleton
+from .skeleton import build_skeleton
+from .sweeps import choose_widest, paint_broad
+
+_LARGEST = 1e15  # of a coordinate; no drawing is so large, and products of larger ones soon overflow
+_GRID = 2.0**-22  # of the drawing's size. Rounding to it makes the result the same at any scale and place
+_THINNEST = 1e-6  # of the drawing's size: a shape whose mean width is less has no area to speak of
+_FLAT = 0.02  # of the drawing's size: the most that outlines may stray from their plane
+_DOT = 3.8  # perimeter squared over four areas: a disc has pi
+_DOT_LENGTH = 0.8  # in its radii: a stroke that is shorter is a touch of the pen
+_NO_AREA = "The shape has no area, so there is nothing to trace. Give closed outlines that enclose something"
 
 
 def trace(outlines: Strokes, widest: float | None = None) -> Strokes:
-    axes = axes_facing(drawing_normal(outlines.positions))
-    flat = outlines.positions @ axes.T
-    strokes = trace_area(fill_rings(outlines.runs.split(as_complex(flat)), "nonzero"), widest)
-    return replace(strokes, positions=(strokes.positions + [0, 0, flat[:, 2].mean()]) @ axes)
+    """Return the strokes, with radii and in writing order, that would ink what the `outlines` enclose.
+
+    The outlines lie in any one plane, and are filled by the nonzero rule. Parts that are wider than `widest` are
+    painted in sweeps; by default, that is judged from the shapes.
+    """
+    if not isinstance(outlines, Strokes):
+        raise StylizeError(f"trace takes Strokes, not {type(outlines).__name__}. See Strokes.from_polylines")
+    _check_numbers(outlines.positions)
+    size = float(np.ptp(outlines.positions, axis=0).max())
+    if size == 0:
+        raise StylizeError(_NO_AREA)
+    origin = outlines.positions.min(axis=0)
+    positions = (outlines.positions - origin) / size
+    axes = axes_facing(drawing_normal(positions))
+    flat = positions @ axes.T
+    if np.ptp(flat[:, 2]) > _FLAT:
+        raise StylizeError("The outlines do not lie in one plane. Trace those of each plane by themselves")
+    area = fill_rings(outlines.runs.split(as_complex(flat)), "nonzero")
+    strokes = trace_area(area, None if widest is None else widest / size)
+    traced = as_vectors(as_complex(strokes.positions), flat[:, 2].mean())
+    return replace(strokes, positions=traced @ axes * size + origin, radius=strokes.radius * size)
 
 
 def trace_area(area: Area, widest: float | None = None) -> Strokes:
-    """Strokes with radii in the XY plane, in writing order. All are open, and a dot has one point.
+    """`trace` in the XY plane. All the strokes are open: a ring ends on its first point, and a dot has only one.
 
-    Parts wider than `widest` are painted in sweeps. Without it the shape decides, and a lone disc is a broad area:
-    so for a single glyph pass about half an em, and its full stop is a dot.
+    A lone disc is a broad area unless `widest` says otherwise. For a single glyph, pass about half an em.
     """
     import shapely
 
-    if not area.area > 0:
-        raise StylizeError("The shape has no area, so there is nothing to trace")
-    lines = []
-    for polygon in sorted(shapely.get_parts(area), key=lambda polygon: polygon.bounds):
-        skeleton = find_skeleton(polygon)
-        lines += [smooth(draw_route(skeleton, route)) for route in plan_routes(skeleton, True)]
+    if widest is not None and not widest > 0:
+        raise StylizeError("widest must be above 0")
+    coordinates = shapely.get_coordinates(area)
+    _check_numbers(coordinates)
+    origin, size = coordinates.min(axis=0), float(np.ptp(coordinates, axis=0).max()) or 1.0
+    area = shapely.make_valid(shapely.transform(area, lambda points: (points - origin) / size))
+    parts = shapely.get_parts(shapely.set_precision(area.buffer(0), _GRID))
+    # Without points along straight edges, each ring starts at the same corner however it was given.
+    polygons = [part.simplify(4 * _GRID) for part in parts if 2 * part.area > _THINNEST * part.length]
+    if not polygons:
+        raise StylizeError(_NO_AREA)
+
+    axes = [find_axis(polygon) for polygon in polygons]
+    widest = choose_widest(polygons, [axis.branches for axis in axes], 1.0) if widest is None else widest / size
+    shapes = [_trace_shape(polygon, axis, widest) for polygon, axis in zip(polygons, axes, strict=True)]
+    are_dots = shapely.length(polygons) ** 2 < 4 * _DOT * shapely.area(polygons)
+    order = order_shapes(shapely.bounds(polygons), are_dots, np.array([flows for _, flows in shapes]))
+    lines = [line for index in order for line in shapes[index][0]]
     return Strokes.from_polylines(
-        [np.column_stack([line.points.real, line.points.imag]) for line in lines], radii=[line.radius for line in lines]
+        [as_vectors(line.points)[:, :2] * size + origin for line in lines], radii=[line.radius * size for line in lines]
     )
+
+
+def _check_numbers(coordinates: np.ndarray) -> None:
+    if not len(coordinates):
+        raise StylizeError(_NO_AREA)
+    if not (abs(coordinates) < _LARGEST).all():
+        raise StylizeError(f"An outline has a coordinate that is not a number, or is beyond {_LARGEST:g}")
+
+
+def _trace_shape(polygon: Area, axis: Axis, widest: float) -> tuple[list[Line], bool]:
+    """Return the strokes of one connected shape in order, and whether it is flowing writing."""
+    largest = max(float(branch.radius.max()) for branch in axis.branches)
+    if 2 * largest <= widest:
+        return _write(axis)
+    sweeps, narrow_parts = paint_broad(polygon, largest)
+    lines = [smooth(line) for line in sweeps]
+    return lines + [line for part in narrow_parts for line in _write(find_axis(part))[0]], False
+
+
+def _write(axis: Axis) -> tuple[list[Line], bool]:
+    discs = Line.join(axis.branches)
+    if sum(branch.length for branch in axis.branches) < _DOT_LENGTH * discs.radius.max():
+        return [discs[np.array([discs.radius.argmax()])]], False
+    skeleton = build_skeleton(axis)
+    lines = [smooth(draw_route(skeleton, route)) for route in plan_routes(skeleton, is_flowing=False)]
+    if flows := is_flowing(lines):
+        lines = [smooth(draw_route(skeleton, route)) for route in plan_routes(skeleton, is_flowing=True)]
+    else:
+        lines = [piece for line in lines for piece in lift_at_corners(line)]
+    return order_strokes([direct(line, flows) for line in lines], flows), flows

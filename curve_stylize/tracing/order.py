@@ -1,0 +1,75 @@
+"""The order of writing: of the strokes in a connected shape, and of the shapes on a page."""
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints
+from .lines import Line
+
+_MARK_SIZE = 0.6  # of its letter's height: a shape that is smaller may be a dot or an accent
+_MARK_GAP = 0.7  # in the same, the furthest that it lies from the letter
+_OVERHANG = 0.12  # of a shape's extent at each side, which may reach over a neighbour
+_ROW_FIRST = 3.0  # a gap between rows counts for this many times one between columns
+
+
+def order_strokes(lines: list[Line], flows: bool) -> list[Line]:
+    """Flowing writing has its main strokes from left to right, and then the rest. Built writing is from top left."""
+    if flows:
+        longest = max(line.length for line in lines)
+        return sorted(lines, key=lambda line: (line.length < longest / 3, np.quantile(line.points.real, 0.2)))
+    return sorted(lines, key=_rank_built)
+
+
+def _rank_built(line: Line) -> float:
+    """Mostly by the start. A little of the end puts a stem before the bar at its top, and a closing bar last."""
+    start, stop = line.points[[0, -1]]
+    return float(0.6 * start.real - start.imag + 0.25 * stop.real - 0.1 * stop.imag)
+
+
+def order_shapes(boxes: Floats, are_dots: Bools, flow: Bools) -> list[int]:
+    """Rows from the top, each from the left, with dots and accents after their letters.
+
+    `boxes` (shapes, 4) are left, bottom, right and top. The flags (shapes,) tell round dots, and flowing shapes.
+    """
+    host = _find_hosts(boxes, are_dots, flow)
+    letters = _read_page(boxes, np.flatnonzero(host == np.arange(len(boxes))))
+    place = np.zeros(len(boxes), int)
+    place[letters] = np.arange(len(letters))
+    return list(np.lexsort((boxes[:, 0], host != np.arange(len(boxes)), place[host])))
+
+
+def _find_hosts(boxes: Floats, are_dots: Bools, flow: Bools) -> Ints:
+    """Return (shapes,): the letter that each is a mark of, or else itself."""
+    low, high = boxes[:, :2], boxes[:, 2:]
+    size, height = (high - low).max(axis=1), (high - low)[:, 1]
+    host = np.arange(len(boxes))
+    for mark in np.argsort(-size, kind="stable"):
+        across, up = np.maximum(np.maximum(low - high[mark], low[mark] - high), 0).T
+        fits = (size[mark] < _MARK_SIZE * height) & (across < size[mark]) & (up < _MARK_GAP * height)
+        fits &= flow | are_dots[mark]
+        if fits.any():
+            host[mark] = host[np.where(fits, up + 3 * across, np.inf).argmin()]
+    return host
+
+
+def _read_page(boxes: Floats, shapes: Ints) -> list[int]:
+    """Cut at the clearest gap, again and again: the XY cut of page layout."""
+    margin = _OVERHANG * (boxes[:, 2:] - boxes[:, :2])
+    left, bottom, right, top = np.hstack([boxes[:, :2] + margin, boxes[:, 2:] - margin]).T
+    order: list[int] = []
+    waiting = [shapes]
+    while waiting:
+        group = waiting.pop()
+        if len(group) == 1:
+            order.append(int(group[0]))
+            continue
+        row_gap, rows = _split_at_gap(group, -top, -bottom)
+        column_gap, columns = _split_at_gap(group, left, right)
+        waiting += reversed(rows if row_gap * (_ROW_FIRST if row_gap > 0 else 1) > column_gap else columns)
+    return order
+
+
+def _split_at_gap(group: Ints, starts: Floats, stops: Floats) -> tuple[float, list[Ints]]:
+    """Return the widest gap between the group's intervals, which is negative if all overlap, and the two sides."""
+    group = group[np.argsort(starts[group], kind="stable")]
+    gaps = starts[group[1:]] - np.maximum.accumulate(stops[group[:-1]])
+    return float(gaps.max()), np.split(group, [gaps.argmax() + 1])

@@ -6,21 +6,22 @@ from functools import cached_property
 import numpy as np
 
 from ..errors import StylizeError
-from ..geometry.areas import fill_rings
+from ..geometry.areas import Area, fill_rings
 from ..geometry.vectors import as_complex
 from ..tracing.trace import trace_area
 from .opentype import Typeface
 from .traced_glyphs import WIDEST_GAP, TracedGlyph
 
 _WIDEST_STROKE = 0.7  # about half an em, so that the boldest stem is one stroke and a full stop is a dot
+_WEIGHED_LETTERS = "n\N{CYRILLIC SMALL LETTER I}\N{ARABIC LETTER SEEN}N"
+_LIGHT_TO_BOLD = (0.012, 0.04, 0.08)  # the mean radius of a font's lines,
+_PEN_WEIGHTS = (0.45, 1.0, 1.6)  # and the pen that leaves its letters as open; chosen by eye
 _ABOVE_SERIFS = 0.08  # from here
 _BELOW_SERIFS = 0.5  # to here, letters that touch are joined
 _JOINING_SAMPLES = ("unimul", "ишимил")
 
 
 class OutlineFont:
-    weight = 1.0
-    """As for a `Font`"""
     is_angular = False
 
     def __init__(self, data: bytes, name: str) -> None:
@@ -55,6 +56,26 @@ class OutlineFont:
         return replace(glyph, points=-glyph.points.conj()) if is_right_to_left else glyph
 
     @cached_property
+    def weight(self) -> float:
+        """How thick a pen suits it, as a factor on the usual one. It follows the font's own lines."""
+        sample = next(filter(self.typeface.has, _WEIGHED_LETTERS), "")
+        areas = [self._read_area(glyph.number, 0j) for glyph in self.typeface.shape(sample)]
+        if not (areas and areas[0].area):
+            return 1.0
+        radius = areas[0].area / areas[0].length  # as for any long, thin shape
+        return float(np.interp(radius, _LIGHT_TO_BOLD, _PEN_WEIGHTS))
+
+    def _read_area(self, number: int, origin: complex) -> Area:
+        """Empty for a damaged glyph, which is reported only if the text has it."""
+        import shapely
+
+        try:
+            rings = self.typeface.read_rings(number)
+        except StylizeError:
+            rings = []
+        return fill_rings([ring + origin for ring in rings], "nonzero") if rings else shapely.Polygon()
+
+    @cached_property
     def is_joined(self) -> bool:
         """Whether its small letters run into each other by more than their serifs."""
         import shapely
@@ -62,11 +83,7 @@ class OutlineFont:
         sample = next((text for text in _JOINING_SAMPLES if all(map(self.typeface.has, text))), "")
         areas, x = [], 0.0
         for glyph in self.typeface.shape(sample, has_ligatures=False):
-            try:
-                rings = self.typeface.read_rings(glyph.number)
-            except StylizeError:  # which is reported if the text has that letter
-                rings = []
-            area = fill_rings([ring + x + glyph.offset for ring in rings], "nonzero") if rings else shapely.Polygon()
+            area = self._read_area(glyph.number, x + glyph.offset)
             areas.append(area & shapely.box(x - 1, _ABOVE_SERIFS, x + 2, _BELOW_SERIFS))
             x += glyph.advance
         return len(areas) > 1 and bool(np.mean(shapely.dwithin(areas[:-1], areas[1:], WIDEST_GAP)) > 1 / 2)

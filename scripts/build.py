@@ -19,7 +19,7 @@ PLATFORMS = {
     "macos-x64": "macosx_10_14_x86_64",
 }
 PYTHONS = ("3.11", "3.13")
-CONTENTS = ("__init__.py", "LICENSE", "README.md", "curve_stylize", "operators", "panels", "presets")
+CONTENTS = ("__init__.py", "LICENSE", "NOTICE", "README.md", "curve_stylize", "operators", "panels", "presets")
 
 
 def build(platforms: list[str], output: Path) -> None:

@@ -6,6 +6,7 @@ import sys
 import tempfile
 from importlib.metadata import version
 from pathlib import Path
+from zipfile import ZipFile
 
 from build import ROOT, build
 
@@ -22,6 +23,13 @@ bpy.ops.preferences.addon_disable(module="bl_ext.user_default.curve_stylize")
 """
 
 
+def check_notice(package: Path) -> None:
+    """The terms of the Hershey fonts require it."""
+    with ZipFile(package) as archive:
+        notices = [archive.read(name) for name in archive.namelist() if Path(name).name == "NOTICE"]
+    assert any(b"A. V. Hershey" in notice and b"James Hurt" in notice for notice in notices), package.name
+
+
 def main(folder: Path) -> None:
     def run(*command: object) -> None:
         environment = os.environ | {"BLENDER_USER_RESOURCES": str(folder / "blender"), "PYTHONPATH": ""}
@@ -33,9 +41,11 @@ def main(folder: Path) -> None:
     run("uv", "venv", "-q", "--python", sys.executable, "venv")
     install(f"bpy=={version('bpy')}")
     build(["linux-x64"], folder)
+    check_notice(next(folder.glob("*.zip")))
     run(folder / "venv/bin/python", "-c", IN_BARE_BLENDER, next(folder.glob("*.zip")))
     print("The zip installs and stylizes without SciPy")
     run("uv", "build", "-q", "--python", sys.executable, "--out-dir", folder, ROOT)
+    check_notice(next(folder.glob("*.whl")))
     for index, source in enumerate((next(folder.glob("*.whl")), f"git+{ROOT.as_uri()}")):
         install("--reinstall-package", "curve-stylize", source)
         run(folder / "venv/bin/curve-stylize", "demo", "-o", index)

@@ -5,6 +5,7 @@ import numpy as np
 from ..arrays import Complex2D
 from .fonts import Font
 
+ACUTE = "\N{COMBINING ACUTE ACCENT}"
 HORN = "\N{COMBINING HORN}"
 SLASH = "\N{COMBINING LONG SOLIDUS OVERLAY}"
 BAR = "\N{COMBINING SHORT STROKE OVERLAY}"
@@ -17,7 +18,7 @@ _RING = 0.65j + 0.65 * np.exp(1j * np.linspace(1.5, 7.9, 13))
 
 ABOVE = {
     "\N{COMBINING GRAVE ACCENT}": [[-0.7 + 1.2j, 0.4]],
-    "\N{COMBINING ACUTE ACCENT}": [[0.9 + 1.2j, -0.3]],
+    ACUTE: [[0.9 + 1.2j, -0.3]],
     "\N{COMBINING CIRCUMFLEX ACCENT}": [[-1, 1.1j, 1]],
     "\N{COMBINING TILDE}": [_WAVE],
     "\N{COMBINING MACRON}": [[-1.1 + 0.4j, 1.1 + 0.4j]],

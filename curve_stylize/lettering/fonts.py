@@ -1,6 +1,6 @@
 """Single-stroke fonts: Hershey's with our own glyphs among them, and any in the SVG font format."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
@@ -11,35 +11,29 @@ from ..errors import StylizeError
 from ..formats.files import read_bytes
 from ..geometry.polyline import resample
 from ..settings.declaration import unknown_name_error
-from .blackletter import BLACKLETTER
+from .faces import make_blackletter, make_print, make_script
 from .glyphs import Glyph, Kerning
-from .hershey import load_hershey_glyphs
-from .mended import SCRIPT, SIGNS
-from .skeletons import read_skeletons
 
 
 @dataclass(frozen=True)
 class _BundledFont:
     description: str
-    hershey_name: str
+    make_glyphs: Callable[[], dict[str, Glyph]]
     weight: float
     """See `Font.weight`. These were chosen by eye"""
     space: float
     """Between words, in capital heights. With the letters' own margins, it leaves about the room of a small o"""
-    own_glyphs: Mapping[str, str]
-    """Skeletons that take the place of Hershey's"""
     is_angular: bool = False
 
 
 _BUNDLED = {
-    "script": _BundledFont("Joined handwriting", "scripts", weight=0.85, space=0.42, own_glyphs=SCRIPT),
-    "print": _BundledFont("Plain, separate letters", "futural", weight=1.2, space=0.45, own_glyphs={}),
+    "script": _BundledFont("Joined handwriting", make_script, weight=0.85, space=0.42),
+    "print": _BundledFont("Plain, separate letters", make_print, weight=1.2, space=0.45),
     "blackletter": _BundledFont(
         "Old English, best with a broad nib",
-        "gothiceng",
+        make_blackletter,
         weight=1.15,
         space=0.4,
-        own_glyphs=BLACKLETTER,
         is_angular=True,
     ),
 }
@@ -96,7 +90,7 @@ def load_font(name: str | Path) -> Font:
 @cache
 def _load_bundled(name: str) -> Font:
     bundled = _BUNDLED[name]
-    glyphs = load_hershey_glyphs(bundled.hershey_name) | read_skeletons({**SIGNS, **bundled.own_glyphs})
+    glyphs = bundled.make_glyphs()
     glyphs[" "] = Glyph([], bundled.space)
     return Font(glyphs, weight=bundled.weight, is_angular=bundled.is_angular)
 

@@ -16,3 +16,5 @@ class Glyph:
     """In the order of writing. A closed one ends on its first point"""
     advance: float
     """How far the next glyph starts to the right"""
+    is_joinable: bool = True
+    """Whether the pen may run on into it, in a joined script"""

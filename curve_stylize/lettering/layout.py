@@ -179,7 +179,7 @@ class _Typesetter:
 
     def _append_body(self, lines: list[Complex2D], letter: Letter, previous: str, x: float) -> None:
         """In a script, the pen goes on from the last of `lines` where it can. `previous` is the letter before."""
-        is_script = self._font.is_joined and letter.base.isalpha()
+        is_script = self._font.is_joined and letter.base.isalpha() and letter.is_joinable
         follows_letter = previous.isalpha() and letter.base.islower()
         for index, line in enumerate(letter.body):
             is_first = index == 0

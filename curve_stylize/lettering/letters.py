@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays import Complex2D
-from .accents import ABOVE, ACCENTS, BAR, SLASH, TICK, draw_accent
+from ..geometry.polyline import resample
+from .accents import ABOVE, ACCENTS, ACUTE, BAR, SLASH, TICK, draw_accent
 from .fonts import Font
 
 _SPELLINGS = {  # for characters that Unicode doesn't decompose
@@ -45,6 +46,9 @@ _GUILLEMETS = {  # how many chevrons, and which way along the row they point
     "\N{SINGLE RIGHT-POINTING ANGLE QUOTATION MARK}": (1, 1),
 }
 _DOTLESS_I = "\N{LATIN SMALL LETTER DOTLESS I}"
+_DOTTED = "ij\N{CYRILLIC SMALL LETTER BYELORUSSIAN-UKRAINIAN I}\N{CYRILLIC SMALL LETTER JE}"
+_EXES = "x\N{CYRILLIC SMALL LETTER HA}"
+_CROSSED = "эєґћђџłđ"  # in a script, the last line of these waits for the end of the word
 
 # These were chosen by eye on the bundled fonts.
 _INVERTED_TOP = 0.7  # capital heights; an inverted sign hangs from here, to below the baseline
@@ -53,11 +57,15 @@ _FLOATING = 1.03  # times the letter's height; a line that is all above this is 
 _STEEPEST_CROSSBAR = 0.35  # its height over its width
 _AT_EXIT = 0.9  # of a letter's advance; past this lies its join to the next
 _LOWEST_CROSSBAR = 0.6  # x-heights; a lower level line is a foot or a join
+_TONOS_PROBES = 40  # along each line of a capital, to find its edge beside the accent
 
 # In capital heights.
 _CHEVRON = np.array([-0.085 + 0.18j, 0.085, -0.085 - 0.18j])  # from its middle, pointing right, and drawn downward
 _CHEVRON_PITCH = 0.24  # which keeps two apart under a broad nib
 _CHEVRON_BEARING = 0.22  # from its middle to the next letter
+_TONOS = np.array([0.05 + 1.03j, 0.78j])  # from its foot's place along the row
+_TONOS_CLEARANCE = 0.19  # from its foot to the capital
+_TONOS_BEARING = 0.1  # and to the letter before
 _SCRIPT_SLANT = 0.25  # to the right, for each of height
 
 
@@ -69,6 +77,7 @@ class Letter:
     delayed: list[Complex2D]
     """The lines that are written when the word is done"""
     advance: float
+    is_joinable: bool = True
 
 
 def spell(cluster: str, font: Font) -> list[Letter] | None:
@@ -127,7 +136,7 @@ def _read_letter(character: str, font: Font) -> Letter:
             body.append(line)
     if font.is_joined and character.islower() and len(body) == 1 and _runs_backward(body[0], glyph.advance):
         body = [body[0][::-1]]
-    return Letter(_base_of(character), body, delayed, glyph.advance)
+    return Letter(_base_of(character), body, delayed, glyph.advance, glyph.is_joinable)
 
 
 def _runs_backward(line: Complex2D, advance: float) -> bool:
@@ -145,24 +154,41 @@ def _collapse_dot(line: Complex2D) -> Complex2D:
 
 
 def _is_delayed(line: Complex2D, index: int, character: str, font: Font) -> bool:
-    """Whether the glyph's line of this index is a dot or an accent, a crossbar, or the second line of a script x."""
+    """Whether the glyph's line of this index is a dot, an accent, a crossbar, or what crosses a script's x."""
     base = _base_of(character)
     bottom = line.imag.min()
-    if base != character or base in "ij":
+    if base != character or base in _DOTTED:
         letter_height = font.x_height if base.islower() else 1
         if bottom > _FLOATING * letter_height:
             return True
     if base in "tf":
         is_level = np.ptp(line.imag) < _STEEPEST_CROSSBAR * np.ptp(line.real)
         return bool(is_level and bottom > _LOWEST_CROSSBAR * font.x_height)
-    return base == "x" and index > 0 and font.is_joined
+    if base in _EXES:
+        return index > 0 and font.is_joined
+    return font.is_joined and index == len(font.glyphs[character].lines) - 1 and base in _CROSSED
 
 
 def _add_accent(letter: Letter, accent: str, font: Font) -> Letter:
     delayed = letter.delayed
-    has_dot = letter.base in "ij" and len(delayed) > 0 and len(delayed[0]) == 1
+    has_dot = letter.base in _DOTTED and len(delayed) > 0 and len(delayed[0]) == 1
     if has_dot and accent in ABOVE:  # the accent takes its place
         delayed = delayed[1:]
+    if accent == ACUTE and unicodedata.name(letter.base, "").startswith("GREEK CAPITAL"):
+        return _add_capital_tonos(letter, font)
     body = np.concatenate(letter.body)
     top = np.concatenate([body, *delayed]).imag.max()
     return replace(letter, delayed=delayed + draw_accent(accent, body, top, letter.base.isupper(), font))
+
+
+def _add_capital_tonos(letter: Letter, font: Font) -> Letter:
+    """Greek puts a capital's accent before it, level with its top. The letter moves along to make room."""
+    lean = _SCRIPT_SLANT if font.is_joined else 0.0
+    ink = np.concatenate([resample(line, _TONOS_PROBES) for line in letter.body])
+    beside = ink[ink.imag >= min(_TONOS.imag.min(), ink.imag.max())]
+    foot = float((beside.real - lean * beside.imag).min()) - _TONOS_CLEARANCE
+    room = max(_TONOS_BEARING - foot, 0.0)
+    tonos = foot + _TONOS + lean * _TONOS.imag
+    body = [line + room for line in letter.body]
+    delayed = [line + room for line in (*letter.delayed, tonos)]
+    return replace(letter, body=body, delayed=delayed, advance=letter.advance + room)

@@ -21,6 +21,8 @@ SIGNS = {
 }
 """For all the bundled fonts."""
 
+PRINT = {".": "8: 4,0.8", ":": "8: 4,10 | 4,0.8"}
+
 SCRIPT = {
     # These four leave off high, which is what tells "vi" from "ui", and "ov" from "aw".
     "b": "14: 0,5 ~5,11.5 ~8,19 ~6,22 ~3,19 ~1,9 ~0.3,0 ~5.5,-0.3 ~9,4.5 8.3,9.2 ~9,6 ~12,5.8 14,6.8",

@@ -3,7 +3,7 @@
 from bpy.types import Object
 
 from ...colouring import Colour
-from ..compat import blend
+from ..compat import blend, present
 from ..data.materials import add_slot, new_material
 from ..data.objects import grease_pencil_of, make_single_user
 from ..data.twins import make_twin_of
@@ -27,8 +27,8 @@ def colour_ink(obj: Object, slot: int, colour: Colour) -> None:
         ink = note_created(ink.copy())
         assign(obj.material_slots[slot], material=ink)
         for own in twin_slots:
-            twin = note_created(own.material.copy())
+            twin = note_created(present(own.material).copy())
             make_twin_of(twin, ink)
             assign(own, material=twin)
     for material in (ink, *(own.material for own in twin_slots)):
-        assign(material.grease_pencil, color=colour, fill_color=colour)
+        assign(present(present(material).grease_pencil), color=colour, fill_color=colour)

@@ -21,7 +21,7 @@ PLATFORMS = {
 UNAVAILABLE = {"windows-arm64": ("uharfbuzz",)}
 """Libraries that have no wheel for a platform."""
 PYTHONS = ("3.11", "3.13")
-CONTENTS = ("__init__.py", "LICENSE", "README.md", "curve_stylize", "operators", "panels", "presets")
+CONTENTS = ("__init__.py", "LICENSE", "NOTICE", "README.md", "curve_stylize", "operators", "panels", "presets")
 
 
 def build(platforms: list[str], output: Path) -> None:

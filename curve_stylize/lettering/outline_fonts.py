@@ -15,7 +15,7 @@ from .traced_glyphs import WIDEST_GAP, TracedGlyph
 _WIDEST_STROKE = 0.7  # about half an em, so that the boldest stem is one stroke and a full stop is a dot
 _WEIGHED_LETTERS = "n\N{CYRILLIC SMALL LETTER I}\N{ARABIC LETTER SEEN}N"
 _LIGHT_TO_BOLD = (0.012, 0.04, 0.08)  # the mean radius of a font's lines,
-_PEN_WEIGHTS = (0.45, 1.0, 1.6)  # and the pen that leaves its letters as open; chosen by eye
+_PEN_WEIGHTS = (0.45, 1.0, 1.25)  # and the pen that leaves its letters as open; chosen by eye
 _ABOVE_SERIFS = 0.08  # from here
 _BELOW_SERIFS = 0.5  # to here, letters that touch are joined
 _JOINING_SAMPLES = ("unimul", "ишимил")

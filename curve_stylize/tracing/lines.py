@@ -9,6 +9,8 @@ import numpy as np
 from ..arrays import Array, Complex2D, Floats
 from ..geometry.polyline import arc_lengths
 
+_TOP_RIGHT = np.exp(1j * np.radians(65))
+
 
 @dataclass(frozen=True, eq=False)
 class Line:
@@ -33,6 +35,16 @@ class Line:
         return float(self.distance[-1])
 
     @property
+    def chord(self) -> complex:
+        return complex(self.points[-1] - self.points[0])
+
+    @property
+    def swept_area(self) -> float:
+        """Between it and its chord, positive if it goes anticlockwise."""
+        offset = self.points - self.points[0]
+        return float((offset[:-1].conj() * offset[1:]).imag.sum() / 2)
+
+    @property
     def is_ring(self) -> bool:
         return len(self.points) > 2 and bool(self.points[0] == self.points[-1])
 
@@ -48,6 +60,17 @@ class Line:
         """The part between two distances."""
         inside = self.distance[(self.distance > start) & (self.distance < stop)]
         return self.sample(np.concatenate([[start], inside, [stop]]))
+
+    def drop_repeats(self) -> "Line":
+        return self[np.append(True, np.diff(self.points) != 0)]
+
+    def start_ring_at(self, index: int) -> "Line":
+        return Line.join([self[index:-1], self[: index + 1]])
+
+    def start_as_an_o(self) -> "Line":
+        """The same ring, anticlockwise from the top right."""
+        ring = self.start_ring_at(int((self.points / _TOP_RIGHT).real.argmax()))
+        return ring if ring.swept_area > 0 else ring[::-1]
 
     def measure_heading(self, start: float, stop: float) -> complex:
         """Return the unit direction from the place at one distance to that at another."""

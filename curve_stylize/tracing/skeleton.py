@@ -12,6 +12,10 @@ from .lines import Line
 _ONE_JUNCTION = 0.6  # forks nearer than this share of their summed radii are one crossing
 _KINK = 1.1  # in the junction's radii: how far it bends the axis of a limb
 _MOST_CUT = 0.42  # of a limb's length at each end, so that some is left
+_STUB = 2.4  # in the junction's radii: a free limb that is shorter is no stroke of its own
+_SERIF_LENGTH = 6.0  # of each half, in the junction's radii
+_SERIF_WIDTH = 0.55  # of the junction's
+_SERIF_SLOPE = np.radians(25)
 _SIGHT = 2.0  # in radii: the stretch over which a heading is taken
 
 
@@ -40,6 +44,19 @@ class Skeleton:
     def headings(self) -> list[complex]:
         """The direction in which each step sets out."""
         return [limb.measure_heading(0, _SIGHT * radius) for limb, radius in zip(self.limbs, self.radii, strict=True)]
+
+    @cached_property
+    def stubs(self) -> set[int]:
+        """The steps that lead from a junction to the tip of a serif or a spur."""
+        return {step for step in range(len(self.limbs)) if self._is_stub(step)}
+
+    def _is_stub(self, step: int) -> bool:
+        if self.is_tip(step) or not self.is_tip(step ^ 1):
+            return False
+        limb, radius = self.limbs[step], self.radii[step]
+        is_level = abs(limb.chord.imag) < np.sin(_SERIF_SLOPE) * abs(limb.chord)
+        is_serif = is_level and len(self.exits[self.nodes[step]]) == 3 and limb.usual_radius < _SERIF_WIDTH * radius
+        return self.measure_length(step) < radius * (_SERIF_LENGTH if is_serif else _STUB)
 
     def is_tip(self, step: int) -> bool:
         """Whether the step sets out from a free end."""

@@ -9,13 +9,15 @@ from ..geometry.areas import Area, fill_rings
 from ..geometry.planes import axes_facing, drawing_normal
 from ..geometry.vectors import as_complex, as_vectors
 from ..strokes import Strokes
-from .axis import Axis, find_axis
+from .axis import find_axis
+from .built import build_strokes
+from .flowing import write_flowing
 from .lines import Line
-from .manner import direct, is_flowing, lift_at_corners
+from .manner import are_flowing
 from .order import order_shapes, order_strokes
 from .paths import draw_route, smooth
 from .routes import plan_routes
-from .skeleton import build_skeleton
+from .skeleton import Skeleton, build_skeleton
 from .sweeps import choose_widest, paint_broad
 
 _LARGEST = 1e15  # of a coordinate; no drawing is so large, and products of larger ones soon overflow
@@ -72,10 +74,11 @@ def trace_area(area: Area, widest: float | None = None) -> Strokes:
 
     axes = [find_axis(polygon) for polygon in polygons]
     widest = choose_widest(polygons, [axis.branches for axis in axes], 1.0) if widest is None else widest / size
-    shapes = [_trace_shape(polygon, axis, widest) for polygon, axis in zip(polygons, axes, strict=True)]
+    skeletons = [build_skeleton(axis) for axis in axes]
+    flow = are_flowing(skeletons)
     are_dots = shapely.length(polygons) ** 2 < 4 * _DOT * shapely.area(polygons)
-    order = order_shapes(shapely.bounds(polygons), are_dots, np.array([flows for _, flows in shapes]))
-    lines = [line for index in order for line in shapes[index][0]]
+    order = order_shapes(shapely.bounds(polygons), are_dots, flow)
+    lines = [line for index in order for line in _trace_shape(polygons[index], skeletons[index], widest, flow[index])]
     return Strokes.from_polylines(
         [as_vectors(line.points)[:, :2] * size + origin for line in lines], radii=[line.radius * size for line in lines]
     )
@@ -88,24 +91,23 @@ def _check_numbers(coordinates: np.ndarray) -> None:
         raise StylizeError(f"An outline has a coordinate that is not a number, or is beyond {_LARGEST:g}")
 
 
-def _trace_shape(polygon: Area, axis: Axis, widest: float) -> tuple[list[Line], bool]:
-    """Return the strokes of one connected shape in order, and whether it is flowing writing."""
-    largest = max(float(branch.radius.max()) for branch in axis.branches)
+def _trace_shape(polygon: Area, skeleton: Skeleton, widest: float, flows: bool) -> list[Line]:
+    """The strokes of one connected shape, in order."""
+    largest = max(*skeleton.radii, Line.join(skeleton.limbs).radius.max())
     if 2 * largest <= widest:
-        return _write(axis)
+        return _write(skeleton, flows)
     sweeps, narrow_parts = paint_broad(polygon, largest)
     lines = [smooth(line) for line in sweeps]
-    return lines + [line for part in narrow_parts for line in _write(find_axis(part))[0]], False
+    return lines + [line for part in narrow_parts for line in _write(build_skeleton(find_axis(part)), flows)]
 
 
-def _write(axis: Axis) -> tuple[list[Line], bool]:
-    discs = Line.join(axis.branches)
-    if sum(branch.length for branch in axis.branches) < _DOT_LENGTH * discs.radius.max():
-        return [discs[np.array([discs.radius.argmax()])]], False
-    skeleton = build_skeleton(axis)
-    lines = [smooth(draw_route(skeleton, route)) for route in plan_routes(skeleton, is_flowing=False)]
-    if flows := is_flowing(lines):
-        lines = [smooth(draw_route(skeleton, route)) for route in plan_routes(skeleton, is_flowing=True)]
+def _write(skeleton: Skeleton, flows: bool) -> list[Line]:
+    limb = skeleton.limbs[0]
+    if len(skeleton.limbs) == 2 and limb.length < _DOT_LENGTH * limb.radius.max():
+        return [limb[np.array([limb.radius.argmax()])]]
+    lines = [smooth(draw_route(skeleton, route)) for route in plan_routes(skeleton, flows)]
+    if flows:
+        lines = [write_flowing(line) for line in lines]
     else:
-        lines = [piece for line in lines for piece in lift_at_corners(line)]
-    return order_strokes([direct(line, flows) for line in lines], flows), flows
+        lines = [piece for line in lines for piece in build_strokes(line)]
+    return order_strokes([line.drop_repeats() for line in lines], flows)

@@ -1,0 +1,79 @@
+"""Flowing writing: where each stroke starts, and how it goes round a bowl and down a stem."""
+
+import numpy as np
+
+from .lines import Line
+
+_PULL = 1.3  # how much it counts, beside moving right, that the heavy parts are pulled down
+_ROUND = 0.5  # and that bowls go anticlockwise
+_CLOSED = 1.3  # in the widest radii: a line that comes back so near its start has made a bowl
+_SHORTEST_BOWL = 9.0  # round, in the same
+_STRAIGHT = 0.96  # a stem's chord over its length
+_NEARLY_STRAIGHT = 0.72  # the same for a stem with a hook or a serif
+_UPRIGHT = np.radians(24)  # the most that a stem leans; a script's lead-in leans more
+_LEANING = np.radians(50)  # the most that an ascender or a descender does
+_SHORTEST_STEM = 0.45  # of the stroke's height
+_TOP_RIGHT = np.exp(1j * np.radians(40))
+
+
+def write_flowing(line: Line) -> Line:
+    """Return the same ink, as a hand would lay it."""
+    if line.length == 0:
+        return line
+    if line.is_ring:
+        return line.start_as_an_o()
+    for way in (line, line[::-1]):
+        if (letter := _write_bowl_and_stem(way)) is not None:
+            return letter
+    return _come_down_first(line if _measure_ease(line) >= 0 else line[::-1])
+
+
+def _measure_ease(line: Line) -> float:
+    """Above 0 if it runs as a hand does."""
+    steps = np.diff(line.points)
+    weight = (line.radius[1:] + line.radius[:-1]) ** 2
+    weight /= np.average(weight, weights=abs(steps))
+    return float(line.chord.real - _PULL * weight @ steps.imag + _ROUND * line.swept_area / line.length)
+
+
+def _write_bowl_and_stem(line: Line) -> Line | None:
+    """For a line that starts with a closed bowl and leaves it along a stem, as in a, b, d, g, p and q."""
+    widest = line.radius.max()
+    gap = np.where(line.distance > _SHORTEST_BOWL * widest, abs(line.points - line.points[0]), np.inf)
+    is_back = gap < _CLOSED * widest
+    if not is_back.any():
+        return None
+    first_back = line.distance[is_back.argmax()]
+    seam = int(np.where(line.distance < first_back + 2 * _CLOSED * widest, gap, np.inf).argmin())
+    bowl, stem = line[: seam + 1], line[seam:]
+    if stem.length < widest:
+        return None
+    is_clockwise = bowl.swept_area < 0
+    goes_down = stem.measure_heading(0, widest).imag < 0
+    is_plain = _is_stem(stem, _NEARLY_STRAIGHT, _LEANING)
+    if goes_down and is_clockwise:  # a, g, q: round from the top right, up the stem, and down it
+        top = int((bowl.points / _TOP_RIGHT).real.argmax())
+        return Line.join([bowl[top::-1], bowl[top:][::-1], line[top:]])
+    if goes_down and is_plain:  # p: down the stem, up it, and round
+        top = int((bowl.points * _TOP_RIGHT).real.argmin())
+        return Line.join([line[top:], line[::-1]])
+    if not is_plain:
+        return None
+    if is_clockwise:  # b: down the stem, and round
+        return line[::-1]
+    foot = int((bowl.points * 1j / _TOP_RIGHT).real.argmax())  # d: round, up the stem, and down it
+    return Line.join([line, line[foot:][::-1]])
+
+
+def _come_down_first(line: Line) -> Line:
+    """A stroke that would start by climbing an upright stem, as an n may, comes down that stem first."""
+    height = line.points.imag - line.points.imag[0]
+    chord = line.points - line.points[0]
+    is_on_stem = (abs(chord) >= _STRAIGHT * line.distance) & (abs(chord.real) <= np.tan(_UPRIGHT) * height)
+    top = int(np.flatnonzero(is_on_stem).max(initial=0))
+    is_heavy = line[: top + 1].usual_radius >= line.usual_radius * _NEARLY_STRAIGHT
+    return Line.join([line[top::-1], line]) if is_heavy and height[top] > _SHORTEST_STEM * np.ptp(height) else line
+
+
+def _is_stem(line: Line, straightness: float, lean: float) -> bool:
+    return abs(line.chord) > straightness * line.length and abs(line.chord.real) < np.tan(lean) * abs(line.chord.imag)

@@ -28,6 +28,7 @@ _NO_HARFBUZZ = (
 )
 
 _FARTHEST_POINT = 12  # ems from a glyph's origin; the widest ligature, a whole Arabic phrase, is about ten
+_HIGHEST_POINT = 5  # ems above or below the baseline; the tallest flourishes and brackets reach about three
 _MOST_NODES = 10_000  # in a glyph, which bounds the time to trace it; a rough brush letter has a thousand or two
 _FLAT_CAPITALS = "HEITLN\N{CYRILLIC CAPITAL LETTER EN}\N{GREEK CAPITAL LETTER ETA}"  # round ones overshoot
 _USUAL_CAPITAL = 0.7  # ems, for a font that has no capitals
@@ -88,8 +89,9 @@ class Typeface:
             return []
         if len(contours.nodes) > _MOST_NODES:
             raise StylizeError(f"It has {len(contours.nodes):,} points, and the limit is {_MOST_NODES:,}")
-        farthest = np.abs([*contours.nodes, *contours.handles]).max() / self._em
-        if not farthest < _FARTHEST_POINT:
+        points = np.array([*contours.nodes, *contours.handles]) / self._em
+        farthest = np.abs(points).max()
+        if not (farthest < _FARTHEST_POINT and np.abs(points.imag).max() < _HIGHEST_POINT):
             raise StylizeError(f"It has a coordinate {farthest:.0f} times the font's size, so the font is damaged")
         (subpaths,) = flatten_contours([contours], [_TOLERANCE * self._capital])
         return [subpath.points / self._capital for subpath in subpaths if len(subpath.points) > 2]

@@ -117,7 +117,7 @@ def _write_word(word: list[_Placed]) -> Iterator[_Line]:
     contacts = [None, *(_find_contact(one, other) for one, other in pairwise(letters)), None]
     movements: list[list[_Line]] = []
     for letter, into, out in zip(letters, contacts, contacts[1:], strict=False):
-        if into or out:
+        if letter.can_join:
             routes = letter.glyph.route(letter.is_body, into, out, letter.character.isupper())
         else:
             routes = [letter.glyph.strokes[row] for row in np.flatnonzero(letter.is_body)]

@@ -125,6 +125,8 @@ class TracedGlyph:
         first = [np.array([into.entry])] if into else []
         last = [np.array([out.exit])] if out else []
         strokes = [self.strokes[row] for row in body]
+        if not (into or out) and (is_capital or len(strokes) == 1):
+            return strokes
         ends = sorted({int(stroke[end]) for stroke in (*first, *strokes, *last) for end in (0, -1)})
         lengths, previous = dijkstra(self._graph, directed=False, indices=ends, return_predecessors=True)
         longest = _LONGEST_CAPITAL_RETRACE if is_capital else _LONGEST_RETRACE

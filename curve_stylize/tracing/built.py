@@ -11,14 +11,19 @@ _SIGHT = 2.5  # in usual radii: a corner is judged from this far to each side
 _CORNER = np.radians(52)
 _SHORTEST = 3.0  # in usual radii: a stretch that is shorter is only where the pen landed
 _HOOK = 8.0  # in usual radii: a shorter stretch at a stroke's foot is a flick of the same stroke
+_BACK = np.radians(12)  # two stretches at a smaller angle are a stem and the way back up it
 _BAR_SLOPE = np.radians(27)
 _DOWN_AND_RIGHT = np.exp(-1j * np.radians(57))  # nearer to down, since a stroke may fall to the left but not rise there
 _TAPER = 0.6  # how much it counts, beside its slope, that a brush lands heavily and leaves lightly
 
 
-def build_strokes(line: Line) -> list[Line]:
-    """Cut it at each corner that no writer turns, as at two of a box's four, and point each piece the right way."""
+def build_strokes(line: Line, first_serif: float, last_serif: float) -> list[Line]:
+    """Cut it at each corner that no writer turns, as at two of a box's four, and point each piece the right way.
+
+    It is not cut within the lengths of the serifs at its ends.
+    """
     corners = _find_corners(line)
+    corners = corners[(corners > first_serif) & (corners < line.length - last_serif)]
     if line.is_ring:
         if not len(corners):
             return [line.start_as_an_o()]
@@ -34,6 +39,8 @@ def _is_lift(stretches: list[Line], index: int, radius: float) -> bool:
     """Whether the stretch at `index` and the next both start at their corner, or both end there."""
     pair = stretches[index : index + 2]
     arrives, leaves = ((stretch.chord / _DOWN_AND_RIGHT).real > 0 for stretch in pair)
+    if pair[0].chord.imag < 0 and abs(np.angle(-pair[1].chord * np.conj(pair[0].chord))) < _BACK:
+        return False
     if arrives == leaves or min(stretch.length for stretch in pair) < _SHORTEST * radius:
         return False
     if leaves:

@@ -10,6 +10,9 @@ _CLOSED = 1.3  # in the widest radii: a line that comes back so near its start h
 _SHORTEST_BOWL = 9.0  # round, in the same
 _STRAIGHT = 0.96  # a stem's chord over its length
 _NEARLY_STRAIGHT = 0.72  # the same for a stem with a hook or a serif
+_SERIFED = 0.4  # and for a short one with a whole serif
+_SERIF_HEIGHT = 1.5  # in the widest radii
+_SLANT = 0.3  # of a usual script, as run over rise
 _UPRIGHT = np.radians(24)  # the most that a stem leans; a script's lead-in leans more
 _LEANING = np.radians(50)  # the most that an ascender or a descender does
 _SHORTEST_STEM = 0.45  # of the stroke's height
@@ -50,14 +53,16 @@ def _write_bowl_and_stem(line: Line) -> Line | None:
         return None
     is_clockwise = bowl.swept_area < 0
     goes_down = stem.measure_heading(0, widest).imag < 0
-    is_plain = _is_stem(stem, _NEARLY_STRAIGHT, _LEANING)
-    if goes_down and is_clockwise:  # a, g, q: round from the top right, up the stem, and down it
+    to_seam = bowl.points[-1] - bowl.points.mean()
+    if (
+        goes_down and is_clockwise and to_seam.real > _SLANT * to_seam.imag
+    ):  # a, g, q: round from the top right, up the stem, and down it
         top = int((bowl.points / _TOP_RIGHT).real.argmax())
         return Line.join([bowl[top::-1], bowl[top:][::-1], line[top:]])
-    if goes_down and is_plain:  # p: down the stem, up it, and round
+    if goes_down and not is_clockwise and _is_descender(stem):  # p: down the stem, up it, and round
         top = int((bowl.points * _TOP_RIGHT).real.argmin())
         return Line.join([line[top:], line[::-1]])
-    if not is_plain:
+    if goes_down or not _is_stem(stem, _NEARLY_STRAIGHT):
         return None
     if is_clockwise:  # b: down the stem, and round
         return line[::-1]
@@ -67,13 +72,23 @@ def _write_bowl_and_stem(line: Line) -> Line | None:
 
 def _come_down_first(line: Line) -> Line:
     """A stroke that would start by climbing an upright stem, as an n may, comes down that stem first."""
-    height = line.points.imag - line.points.imag[0]
-    chord = line.points - line.points[0]
-    is_on_stem = (abs(chord) >= _STRAIGHT * line.distance) & (abs(chord.real) <= np.tan(_UPRIGHT) * height)
+    foot = int((abs(line.points.imag - line.points.imag[0]) > _SERIF_HEIGHT * line.radius.max()).argmax())
+    chord = line.points - line.points[foot]
+    height = chord.imag
+    is_on_stem = (abs(chord) >= _STRAIGHT * (line.distance - line.distance[foot])) & (
+        abs(chord.real) <= np.tan(_UPRIGHT) * height
+    )
     top = int(np.flatnonzero(is_on_stem).max(initial=0))
-    is_heavy = line[: top + 1].usual_radius >= line.usual_radius * _NEARLY_STRAIGHT
+    is_heavy = line.radius[(foot + top) // 2] >= line.usual_radius * _NEARLY_STRAIGHT
     return Line.join([line[top::-1], line]) if is_heavy and height[top] > _SHORTEST_STEM * np.ptp(height) else line
 
 
-def _is_stem(line: Line, straightness: float, lean: float) -> bool:
-    return abs(line.chord) > straightness * line.length and abs(line.chord.real) < np.tan(lean) * abs(line.chord.imag)
+def _is_descender(line: Line) -> bool:
+    """Whether it goes straight down or to the left, serif and all. The tail of an e goes to the right."""
+    return _is_stem(line, _SERIFED) and line.chord.real < np.tan(_UPRIGHT) * -line.chord.imag
+
+
+def _is_stem(line: Line, straightness: float) -> bool:
+    return abs(line.chord) > straightness * line.length and abs(line.chord.real) < np.tan(_LEANING) * abs(
+        line.chord.imag
+    )

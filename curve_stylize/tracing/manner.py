@@ -41,7 +41,7 @@ def _weigh(skeleton: Skeleton) -> tuple[float, float]:
     limbs = [
         skeleton.limbs[step]
         for step in range(0, len(skeleton.limbs), 2)
-        if skeleton.limbs[step].length > 0 and not {step, step ^ 1} & skeleton.stubs
+        if skeleton.limbs[step].length > 0 and not skeleton.is_on_stub(step)
     ]
     if not limbs:
         return 0.0, 0.0

@@ -8,6 +8,7 @@ from .lines import Line
 _MARK_SIZE = 0.6  # of its letter's height: a shape that is smaller may be a dot or an accent
 _MARK_GAP = 0.7  # in the same, the furthest that it lies from the letter
 _OVERHANG = 0.12  # of a shape's extent at each side, which may reach over a neighbour
+_OVERSHOOT = 0.1  # of its length: a stroke that passes another by less only ends on it
 _ROW_FIRST = 3.0  # a gap between rows counts for this many times one between columns
 
 
@@ -16,7 +17,23 @@ def order_strokes(lines: list[Line], flows: bool) -> list[Line]:
     if flows:
         longest = max(line.length for line in lines)
         return sorted(lines, key=lambda line: (line.length < longest / 3, np.quantile(line.points.real, 0.2)))
-    return sorted(lines, key=_rank_built)
+    ranks = np.array([_rank_built(line) for line in lines])
+    bar, stem = _find_crossings(lines)
+    if len(lines) > 2:  # two alone are a t or an f, whose bar comes last
+        np.maximum.at(ranks, stem, np.nextafter(ranks[bar], np.inf))
+    return [lines[index] for index in np.argsort(ranks, kind="stable")]
+
+
+def _find_crossings(lines: list[Line]) -> tuple[Ints, Ints]:
+    """Return the bars and the stems (crossings,) that pass right through each other. The bar is written first."""
+    start, stop = np.array([line.points[[0, -1]] for line in lines]).T
+    chord = stop - start
+    bars = np.flatnonzero(abs(chord.imag) < chord.real / 2)[:, None]
+    stems = np.flatnonzero(abs(chord.real) < -chord.imag)
+    gap, across = start[stems] - start[bars], (chord[bars].conj() * chord[stems]).imag
+    along_bar, along_stem = (gap.conj() * chord[stems]).imag / across, (gap.conj() * chord[bars]).imag / across
+    bar, stem = np.nonzero(np.maximum(abs(along_bar - 0.5), abs(along_stem - 0.5)) < 0.5 - _OVERSHOOT)
+    return bars[bar, 0], stems[stem]
 
 
 def _rank_built(line: Line) -> float:

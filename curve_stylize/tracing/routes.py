@@ -1,38 +1,33 @@
 """Which limbs of a skeleton make one stroke. A *route* is a list of the skeleton's steps."""
 
-from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, takewhile
 
 import numpy as np
 
-from .lines import Line
 from .skeleton import Skeleton
 
 Route = list[int]
 
 _THROUGH = np.radians(58)  # the most that a stroke turns as it runs through a junction
 _UNLIKE = 0.25  # radians of turning that count as much as a change of width by a factor e
-_LONGEST_RETRACE = 0.45  # of the whole skeleton's length
-_RETRACE_TURN = np.radians(100)  # the most that a writer turns off a stem that they have gone back over
-_RETRACED_STRAIGHT = 0.8  # the least chord over length of what is gone back over; nobody retraces a loop
-_ARCH_RISE = np.radians(8)  # the least at which an arch leaves its stem
-_ARCH_WIDTH = 0.75  # the most, as a share of its length
-_ARCH_PIECES = 16
-_ARCH_TURN = np.radians(62)  # the most, over two of those
-_SHOULDER_SLOPE = np.radians(35)
-_STEM_LEAN = np.radians(22)
+_SHOULDER_SLOPE = np.radians(35)  # the most that the bar of a shoulder slopes, and the least that its stem does
 
 
 def plan_routes(skeleton: Skeleton, is_flowing: bool) -> list[Route]:
-    """Every limb is on some route. Flowing writing goes back over a limb where other writing lifts the pen."""
+    """Every limb is on some route. Routes run through junctions, and take their serifs with them."""
     stubs = skeleton.stubs
     routes = _follow(skeleton, _pair_exits(skeleton, stubs, is_flowing))
-    routes = _take_stubs(skeleton, routes, stubs)
-    return _retrace(skeleton, routes, is_flowing)
+    return _take_stubs(skeleton, routes, stubs)
 
 
 def reverse(route: Route) -> Route:
     return [step ^ 1 for step in reversed(route)]
+
+
+def measure_serif(skeleton: Skeleton, route: Route) -> float:
+    """How far the route goes on stubs before it is clear of them, or 0."""
+    steps = list(takewhile(skeleton.is_on_stub, route))
+    return float(skeleton.lengths[steps].sum() + skeleton.radii[steps[-1] ^ 1]) if len(steps) > 1 else 0.0
 
 
 def _pair_exits(skeleton: Skeleton, stubs: set[int], is_flowing: bool) -> dict[int, int]:
@@ -84,7 +79,7 @@ def _follow(skeleton: Skeleton, mates: dict[int, int]) -> list[Route]:
 
 def _take_stubs(skeleton: Skeleton, routes: list[Route], stubs: set[int]) -> list[Route]:
     """Make each lone stub a part of a stroke at its junction: there and back, or only there at the stroke's end."""
-    lone = [route for route in routes if len(route) == 1 and {route[0], route[0] ^ 1} & stubs]
+    lone = [route for route in routes if len(route) == 1 and skeleton.is_on_stub(route[0])]
     routes = [route for route in routes if route not in lone]
     for (step,) in lone:
         stub = step if step in stubs else step ^ 1
@@ -101,82 +96,3 @@ def _take_stubs(skeleton: Skeleton, routes: list[Route], stubs: set[int]) -> lis
         _, number, index, way = min(places)
         routes[number] = [*way[:index], stub, stub ^ 1, *way[index:]] if index else [stub ^ 1, *way]
     return routes
-
-
-def _retrace(skeleton: Skeleton, routes: list[Route], is_flowing: bool) -> list[Route]:
-    """Join routes, cheapest first, by going back along one to where the other sets out."""
-    lengths = [skeleton.measure_length(step) for step in range(len(skeleton.limbs))]
-    while joins := list(_list_joins(skeleton, routes, lengths, is_flowing)):
-        _, first, second, joined = min(joins)
-        routes = [route for number, route in enumerate(routes) if number not in (first, second)] + [joined]
-    return routes
-
-
-def _list_joins(
-    skeleton: Skeleton, routes: list[Route], lengths: list[float], is_flowing: bool
-) -> Iterator[tuple[float, int, int, Route]]:
-    """Yield the cost, the numbers of the two routes, and the route that they would become."""
-    ways = [(number, way) for number, route in enumerate(routes) for way in (route, reverse(route))]
-    whole = sum(lengths) / 2
-    for second, branch in ways:
-        node = skeleton.nodes[branch[0]]
-        if skeleton.is_tip(branch[0]) or not (is_flowing or _is_arch(skeleton, branch)):
-            continue
-        for first, stem in ways:
-            if first == second:
-                continue
-            if is_flowing and skeleton.nodes[stem[-1] ^ 1] == node:
-                yield 0.0, first, second, stem + branch
-            for index, step in enumerate(stem):
-                if skeleton.nodes[step] != node:
-                    continue
-                if is_flowing and skeleton.nodes[stem[0]] == skeleton.nodes[stem[-1] ^ 1]:
-                    yield 0.0, first, second, stem[index:] + stem[:index] + branch
-                    continue
-                back = reverse(stem[index:])
-                if not _can_go_back(skeleton, back, is_flowing):
-                    continue
-                share = sum(lengths[step] for step in back if not {step, step ^ 1} & skeleton.stubs) / whole
-                turn = skeleton.measure_turn(step, branch[0])
-                if share < _LONGEST_RETRACE and turn < _RETRACE_TURN:
-                    yield (
-                        share / _LONGEST_RETRACE + turn / _RETRACE_TURN,
-                        first,
-                        second,
-                        stem + _cut_detours(back) + branch,
-                    )
-
-
-def _cut_detours(route: Route) -> Route:
-    """Without its trips there and back."""
-    direct: Route = []
-    for step in route:
-        if direct and direct[-1] == step ^ 1:
-            direct.pop()
-        else:
-            direct.append(step)
-    return direct
-
-
-def _can_go_back(skeleton: Skeleton, back: Route, is_flowing: bool) -> bool:
-    """Whether it is straight enough, apart from its serifs. Built writing only goes back up a stem."""
-    steps = [step for step in back if not {step, step ^ 1} & skeleton.stubs]
-    if not steps:
-        return is_flowing
-    chord = skeleton.centres[steps[-1] ^ 1] - skeleton.centres[steps[0]]
-    is_straight = abs(chord) > _RETRACED_STRAIGHT * sum(skeleton.measure_length(step) for step in steps)
-    return is_straight and (is_flowing or abs(chord.real) < np.tan(_STEM_LEAN) * chord.imag)
-
-
-def _is_arch(skeleton: Skeleton, route: Route) -> bool:
-    """Whether it rises to the right and then comes down in a curve, as in an n."""
-    limb, heading = skeleton.limbs[route[0]], skeleton.headings[route[0]]
-    comes_down = skeleton.centres[route[-1] ^ 1].imag < limb.points[0].imag - limb.length / 3
-    rises = heading.real > 0 and heading.imag > np.sin(_ARCH_RISE)
-    return rises and comes_down and abs(limb.chord.real) < limb.length * _ARCH_WIDTH and not _has_corner(limb)
-
-
-def _has_corner(limb: Line) -> bool:
-    """Whether most of its turning is in one place."""
-    steps = np.diff(limb.sample(np.linspace(0, limb.length, _ARCH_PIECES + 1)).points)
-    return bool(abs(np.angle(steps[2:] * steps[:-2].conj())).max() > _ARCH_TURN)

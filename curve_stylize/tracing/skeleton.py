@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from ..arrays import Floats
 from .axis import Axis
 from .lines import Line
 
@@ -46,6 +47,12 @@ class Skeleton:
         return [limb.measure_heading(0, _SIGHT * radius) for limb, radius in zip(self.limbs, self.radii, strict=True)]
 
     @cached_property
+    def lengths(self) -> Floats:
+        """(steps,) from centre to centre."""
+        gaps = abs(np.array([limb.points[0] for limb in self.limbs]) - self.centres)
+        return np.array([limb.length for limb in self.limbs]) + gaps.reshape(-1, 2).sum(axis=1).repeat(2)
+
+    @cached_property
     def stubs(self) -> set[int]:
         """The steps that lead from a junction to the tip of a serif or a spur."""
         return {step for step in range(len(self.limbs)) if self._is_stub(step)}
@@ -56,16 +63,14 @@ class Skeleton:
         limb, radius = self.limbs[step], self.radii[step]
         is_level = abs(limb.chord.imag) < np.sin(_SERIF_SLOPE) * abs(limb.chord)
         is_serif = is_level and len(self.exits[self.nodes[step]]) == 3 and limb.usual_radius < _SERIF_WIDTH * radius
-        return self.measure_length(step) < radius * (_SERIF_LENGTH if is_serif else _STUB)
+        return bool(self.lengths[step] < radius * (_SERIF_LENGTH if is_serif else _STUB))
 
     def is_tip(self, step: int) -> bool:
         """Whether the step sets out from a free end."""
         return len(self.exits[self.nodes[step]]) == 1
 
-    def measure_length(self, step: int) -> float:
-        limb = self.limbs[step]
-        gaps = abs(limb.points[0] - self.centres[step]) + abs(limb.points[-1] - self.centres[step ^ 1])
-        return limb.length + float(gaps)
+    def is_on_stub(self, step: int) -> bool:
+        return step in self.stubs or step ^ 1 in self.stubs
 
     def measure_turn(self, first: int, second: int) -> float:
         """In radians: all the turning from coming in against one exit of a junction to leaving by another."""

@@ -16,7 +16,8 @@ from .lines import Line
 from .manner import are_flowing
 from .order import order_shapes, order_strokes
 from .paths import draw_route, smooth
-from .routes import plan_routes
+from .retracing import join_routes
+from .routes import measure_serif, plan_routes, reverse
 from .skeleton import Skeleton, build_skeleton
 from .sweeps import choose_widest, paint_broad
 
@@ -105,9 +106,11 @@ def _write(skeleton: Skeleton, flows: bool) -> list[Line]:
     limb = skeleton.limbs[0]
     if len(skeleton.limbs) == 2 and limb.length < _DOT_LENGTH * limb.radius.max():
         return [limb[np.array([limb.radius.argmax()])]]
-    lines = [smooth(draw_route(skeleton, route)) for route in plan_routes(skeleton, flows)]
-    if flows:
-        lines = [write_flowing(line) for line in lines]
-    else:
-        lines = [piece for line in lines for piece in build_strokes(line)]
+    lines = []
+    for route in join_routes(skeleton, plan_routes(skeleton, flows), flows):
+        line = smooth(draw_route(skeleton, route))
+        if flows:
+            lines.append(write_flowing(line))
+        else:
+            lines += build_strokes(line, measure_serif(skeleton, route), measure_serif(skeleton, reverse(route)))
     return order_strokes([line.drop_repeats() for line in lines], flows)

@@ -29,7 +29,7 @@ def test_every_letter_and_sign_is_written_within_its_row(face, recwarn):
 
 @each_face
 def test_no_two_small_letters_or_signs_are_the_same(face):
-    characters = LETTERS + SIGNS + "-'\""
+    characters = set(LETTERS + SIGNS + "-'\"") - set("οκ")  # these two are alike in Greek and Cyrillic
     assert len({ink_of(character, face).tobytes() for character in characters}) == len(characters)
 
 

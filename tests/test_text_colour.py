@@ -45,3 +45,11 @@ def test_the_command_writes_in_colour(tmp_path):
 def test_what_is_no_colour_is_refused(colour):
     with pytest.raises(cs.StylizeError, match="colour must be an opaque colour"):
         cs.write("Hi", colour=colour)
+
+
+def test_a_colour_outweighs_a_text_objects_own(bpy):
+    bpy.ops.object.text_add()
+    bpy.ops.curve_stylize.write_text(colour=RED)
+    obj = bpy.context.object
+    obj.curve_stylize.word_spacing = 0.5
+    assert shown_colours(obj) == {RED}

@@ -64,7 +64,7 @@ _CHEVRON = np.array([-0.085 + 0.18j, 0.085, -0.085 - 0.18j])  # from its middle,
 _CHEVRON_PITCH = 0.24  # which keeps two apart under a broad nib
 _CHEVRON_BEARING = 0.22  # from its middle to the next letter
 _TONOS = np.array([0.05 + 1.03j, 0.78j])  # from its foot's place along the row
-_TONOS_CLEARANCE = 0.19  # from its foot to the capital
+_TONOS_CLEARANCE = 0.22  # from its foot to the capital
 _TONOS_BEARING = 0.1  # and to the letter before
 _SCRIPT_SLANT = 0.25  # to the right, for each of height
 

@@ -22,6 +22,7 @@ SIGNS = {
 """For all the bundled fonts."""
 
 PRINT = {".": "8: 4,0.8", ":": "8: 4,10 | 4,0.8"}
+"""Hershey's full stop and colon float above the baseline."""
 
 SCRIPT = {
     # These four leave off high, which is what tells "vi" from "ui", and "ov" from "aw".

@@ -28,7 +28,7 @@ def read_skeletons(written: Mapping[str, str], known: Mapping[str, Glyph]) -> di
             glyphs[character] = _read_borrowed(text, glyphs)
             continue
         advance, parts = text.split(":")
-        lines = []
+        lines: list[Complex2D] = []
         for part in map(str.strip, parts.split("|")):
             lines += _read_borrowed(part, glyphs).lines if part.startswith("=") else [_read_line(part) / UNITS]
         glyphs[character] = Glyph(lines, float(advance) / UNITS)

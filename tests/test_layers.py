@@ -138,7 +138,7 @@ def test_every_folder_goes_in_the_wheel():
 
 
 def test_the_library_takes_ranges_and_the_zips_pin_versions_within_them():
-    pins = dict(entry.split("==") for entry in PROJECT["dependency-groups"]["zips"])
+    pins = dict(entry.partition(";")[0].split("==") for entry in PROJECT["dependency-groups"]["zips"])
     for requirement in map(Requirement, PROJECT["project"]["dependencies"]):
         assert "==" not in str(requirement.specifier)
         if requirement.name != "numpy":  # Blender has its own

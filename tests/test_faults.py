@@ -4,12 +4,14 @@ import shutil
 from dataclasses import dataclass, field
 from importlib import import_module
 from itertools import count
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from conftest import MODULE, ROOT
 from scenes import LINES, add_drawing, draw, first, pick, put, select
+from tiny_font import make_font
 
 SHORT = [line[::8] for line in LINES[:2]]
 FAULT = "injected fault"
@@ -150,6 +152,12 @@ def bevelled(bpy):
 def recoloured(bpy):
     bpy.data.materials["Paint"].diffuse_color = 1, 0, 0, 1
     bpy.data.objects["BézierCurve"].data.materials.append(bpy.data.materials.new("More"))
+
+
+def outline_text(bpy):
+    font = Path(bpy.app.tempdir) / "Tiny.ttf"
+    font.write_bytes(make_font())
+    bpy.ops.curve_stylize.write_text(text="L", font=str(font), preset="brush")
 
 
 def text_object(bpy):
@@ -316,6 +324,7 @@ CASES = {
     "variations": (*rig, call("variations", count=2)),
     "write": (text_object, call("write_text", animate=True)),
     "load a font": (*text, call("load_font", filepath="print")),
+    "restore a font's shapes": (outline_text, call("restore_font_shapes")),
     "add a rule": (drawing, call("edit_rules")),
     "remove a rule": (call("edit_rules"), call("edit_rules", remove=0)),
     "remove unused": (drawing, call("stylize"), call("revert"), call("remove_unused")),

@@ -15,6 +15,7 @@ _SPACING = 0.45  # of the edge's samples, in mean radii; closer ones only cost t
 _FEWEST_SAMPLES = 12  # on a ring, so that a small hole stays open
 _MOST_SAMPLES = 12_000  # bounds the time that a hair of a shape can take
 _REFINEMENTS = 3  # each halves the spacing beside a hairline
+_PINHOLE = 0.5  # in mean radii squared; the eye of a very bold e is larger
 _JITTER = 1e-4  # in spacings; samples on one circle have no single triangulation
 _LEAST_REACH = 1.7  # of a branch, in radii of its fork; a square corner reaches 1.41
 _LEAST_TIP = 1.5  # the same, for a pointed end that has no rival
@@ -26,14 +27,28 @@ class Axis(NamedTuple):
     ends: list[tuple[int, int]]
     """The numbers of the two nodes that each branch joins"""
 
+    @property
+    def largest_radius(self) -> float:
+        return max(float(branch.radius.max()) for branch in self.branches)
+
 
 def find_axis(polygon: Area) -> Axis:
     """Only the branches that stand for strokes. A shape with none gives its largest disc, as a line of one point."""
-    discs, links = _find_discs(polygon)
+    discs, links = _find_discs(_fill_pinholes(polygon))
     chains = _prune(_chain([list(link) for link in links.tolist()]), discs)
     if not chains:
         return Axis([discs[np.array([discs.radius.argmax()])]], [(0, 1)])
     return Axis([discs[np.array(chain)] for chain in chains], [(chain[0], chain[-1]) for chain in chains])
+
+
+def _fill_pinholes(polygon: Area) -> Area:
+    """A dry brush leaves specks in a stroke, and the axis would go round each."""
+    import shapely
+
+    smallest = _PINHOLE * (polygon.area / polygon.length) ** 2
+    return shapely.Polygon(
+        polygon.exterior, [ring for ring in polygon.interiors if shapely.Polygon(ring).area > smallest]
+    )
 
 
 def _find_discs(polygon: Area) -> tuple[Line, Ints]:

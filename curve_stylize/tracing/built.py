@@ -8,13 +8,14 @@ from ..arrays import Floats
 from .lines import Line
 
 _SIGHT = 2.5  # in usual radii: a corner is judged from this far to each side
+_FURTHEST_SIGHT = 0.17  # of its size, or the bends of a bold S would be corners
 _CORNER = np.radians(52)
 _SHORTEST = 3.0  # in usual radii: a stretch that is shorter is only where the pen landed
 _HOOK = 8.0  # in usual radii: a shorter stretch at a stroke's foot is a flick of the same stroke
 _BACK = np.radians(12)  # two stretches at a smaller angle are a stem and the way back up it
 _BAR_SLOPE = np.radians(27)
 _DOWN_AND_RIGHT = np.exp(-1j * np.radians(57))  # nearer to down, since a stroke may fall to the left but not rise there
-_TAPER = 0.6  # how much it counts, beside its slope, that a brush lands heavily and leaves lightly
+_TAPER = 1.1  # how much it counts, beside its slope, that a brush lands heavily and leaves lightly
 
 
 def build_strokes(line: Line, first_serif: float, last_serif: float) -> list[Line]:
@@ -60,7 +61,8 @@ def _measure_ease(line: Line) -> float:
 
 def _find_corners(line: Line) -> Floats:
     """Return (corners,): their distances along it, rising."""
-    sight = _SIGHT * line.usual_radius
+    size = max(np.ptp(line.points.real), np.ptp(line.points.imag))
+    sight = min(_SIGHT * line.usual_radius, _FURTHEST_SIGHT * size)
     at = line.distance[(line.distance > sight) & (line.distance < line.length - sight)]
     before, here, after = (line.sample(at + shift).points for shift in (-sight, 0, sight))
     turn = abs(np.angle((after - here) * (here - before).conj()))

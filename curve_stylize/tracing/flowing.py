@@ -16,6 +16,8 @@ _SLANT = 0.3  # of a usual script, as run over rise
 _UPRIGHT = np.radians(24)  # the most that a stem leans; a script's lead-in leans more
 _LEANING = np.radians(50)  # the most that an ascender or a descender does
 _SHORTEST_STEM = 0.45  # of the stroke's height
+_HEAVY = 0.72  # in the usual radius: a stem that is thinner is an upstroke
+_SHORTEST_ARM = 0.5  # of its stem, as on an r; the hook of an f is shorter
 _TOP_RIGHT = np.exp(1j * np.radians(40))
 
 
@@ -28,7 +30,11 @@ def write_flowing(line: Line) -> Line:
     for way in (line, line[::-1]):
         if (letter := _write_bowl_and_stem(way)) is not None:
             return letter
-    return _come_down_first(line if _measure_ease(line) >= 0 else line[::-1])
+    rightward = line if line.chord.real > 0 else line[::-1]
+    top = _find_top_of_first_stem(rightward)
+    if not top or rightward.length < (1 + _SHORTEST_ARM) * rightward.distance[top]:
+        return line if _measure_ease(line) >= 0 else line[::-1]
+    return Line.join([rightward[top::-1], rightward])  # n, r: down the stem before going up it
 
 
 def _measure_ease(line: Line) -> float:
@@ -70,8 +76,8 @@ def _write_bowl_and_stem(line: Line) -> Line | None:
     return Line.join([line, line[foot:][::-1]])
 
 
-def _come_down_first(line: Line) -> Line:
-    """A stroke that would start by climbing an upright stem, as an n may, comes down that stem first."""
+def _find_top_of_first_stem(line: Line) -> int:
+    """The point at which it leaves an upright stem that it starts by climbing, or 0 if it starts otherwise."""
     foot = int((abs(line.points.imag - line.points.imag[0]) > _SERIF_HEIGHT * line.radius.max()).argmax())
     chord = line.points - line.points[foot]
     height = chord.imag
@@ -79,8 +85,8 @@ def _come_down_first(line: Line) -> Line:
         abs(chord.real) <= np.tan(_UPRIGHT) * height
     )
     top = int(np.flatnonzero(is_on_stem).max(initial=0))
-    is_heavy = line.radius[(foot + top) // 2] >= line.usual_radius * _NEARLY_STRAIGHT
-    return Line.join([line[top::-1], line]) if is_heavy and height[top] > _SHORTEST_STEM * np.ptp(height) else line
+    is_heavy = line.radius[(foot + top) // 2] >= _HEAVY * line.usual_radius
+    return top if is_heavy and height[top] > _SHORTEST_STEM * np.ptp(height) else 0
 
 
 def _is_descender(line: Line) -> bool:

@@ -19,6 +19,8 @@ _STRAIGHT_TURN, _BEND_TURNS = 10, (14, 50)
 # regression to the lower case of eight fonts and to a hundred Chinese characters.
 _BAR_ODDS, _BEND_ODDS, _RISING_ODDS, _FALLING_ODDS = -14.0, 7.0, 4.5, -4.5
 _PART_ODDS = -2.0  # for each further part in a square block, as a Chinese character has and a letter has not
+_MOST_PARTS = 1.5  # that count, since a few lines of script make such a block too
+_MOST_LIMBS = 22  # in a square of one shape. A word has fewer, and an illustration more
 _SQUARE = 1.5  # the most width over height of such a block
 _OWN_SHARE = 0.4  # of the evidence on a shape; the rest is the whole drawing's, since one hand wrote it
 
@@ -32,8 +34,16 @@ def are_flowing(skeletons: list[Skeleton]) -> Bools:
     common = share @ odds
     points = np.concatenate([skeleton.centres for skeleton in skeletons])
     if np.ptp(points.real) < _SQUARE * np.ptp(points.imag):
-        common += _PART_ODDS * (1 / (share @ share) - 1)
-    return _OWN_SHARE * odds + (1 - _OWN_SHARE) * common > 0
+        common += _PART_ODDS * min(1 / (share @ share) - 1, _MOST_PARTS)
+    is_writing = [_count_limbs_in_square(skeleton) <= _MOST_LIMBS for skeleton in skeletons]
+    return (_OWN_SHARE * odds + (1 - _OWN_SHARE) * common > 0) & is_writing
+
+
+def _count_limbs_in_square(skeleton: Skeleton) -> float:
+    """On average, in a square as high as the shape."""
+    width, height = np.ptp(np.real(skeleton.centres)), np.ptp(np.imag(skeleton.centres))
+    count = len(skeleton.limbs) / 2 - len(skeleton.stubs)
+    return float(count * height / width) if width > height else count
 
 
 def _weigh(skeleton: Skeleton) -> tuple[float, float]:

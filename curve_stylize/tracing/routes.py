@@ -10,6 +10,7 @@ Route = list[int]
 
 _THROUGH = np.radians(58)  # the most that a stroke turns as it runs through a junction
 _UNLIKE = 0.25  # radians of turning that count as much as a change of width by a factor e
+_SPRING = np.radians([18, 60])  # the headings at which an arch leaves its stem
 _SHOULDER_SLOPE = np.radians(35)  # the most that the bar of a shoulder slopes, and the least that its stem does
 
 
@@ -39,6 +40,8 @@ def _pair_exits(skeleton: Skeleton, stubs: set[int], is_flowing: bool) -> dict[i
         for mismatch, first, second in pairs:
             if first in mates or second in mates or (first in stubs and second in stubs and len(long_exits) == 1):
                 continue
+            if not is_flowing and len(long_exits) > 1 and _is_spring(skeleton, first, second):
+                continue
             if mismatch < _THROUGH or len(exits) == 2:
                 mates[first], mates[second] = second, first
         # Two strokes that end together make a corner, even if one of them overshoots it.
@@ -48,6 +51,12 @@ def _pair_exits(skeleton: Skeleton, stubs: set[int], is_flowing: bool) -> dict[i
                 mates.pop(mates.get(step, -1), None)
             mates[loose[0]], mates[loose[1]] = loose[1], loose[0]
     return mates
+
+
+def _is_spring(skeleton: Skeleton, first: int, second: int) -> bool:
+    """Whether one is a serif and the other an arch that springs from the stem across from it, as in an n."""
+    stub, arch = (first, second) if first in skeleton.stubs else (second, first)
+    return stub in skeleton.stubs and _SPRING[0] < np.angle(skeleton.headings[arch]) < _SPRING[1]
 
 
 def _is_turned(skeleton: Skeleton, pair: list[int], mates: dict[int, int], long_exits: int) -> bool:

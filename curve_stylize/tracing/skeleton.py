@@ -10,7 +10,7 @@ from ..arrays import Floats
 from .axis import Axis
 from .lines import Line
 
-_ONE_JUNCTION = 0.6  # forks nearer than this share of their summed radii are one crossing
+_ONE_JUNCTION = 0.75  # forks nearer than this share of their summed radii are one crossing
 _KINK = 1.1  # in the junction's radii: how far it bends the axis of a limb
 _MOST_CUT = 0.42  # of a limb's length at each end, so that some is left
 _STUB = 2.4  # in the junction's radii: a free limb that is shorter is no stroke of its own

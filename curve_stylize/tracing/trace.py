@@ -9,7 +9,7 @@ from ..geometry.areas import Area, fill_rings
 from ..geometry.planes import axes_facing, drawing_normal
 from ..geometry.vectors import as_complex, as_vectors
 from ..strokes import Strokes
-from .axis import find_axis
+from .axis import Axis, find_axis
 from .built import build_strokes
 from .flowing import write_flowing
 from .lines import Line
@@ -25,7 +25,7 @@ _LARGEST = 1e15  # of a coordinate; no drawing is so large, and products of larg
 _GRID = 2.0**-22  # of the drawing's size. Rounding to it makes the result the same at any scale and place
 _THINNEST = 1e-6  # of the drawing's size: a shape whose mean width is less has no area to speak of
 _FLAT = 0.02  # of the drawing's size: the most that outlines may stray from their plane
-_DOT = 3.8  # perimeter squared over four areas: a disc has pi
+_DOT = 4.1  # perimeter squared over four areas: a disc has pi, and a square 4
 _DOT_LENGTH = 0.8  # in its radii: a stroke that is shorter is a touch of the pen
 _NO_AREA = "The shape has no area, so there is nothing to trace. Give closed outlines that enclose something"
 
@@ -73,13 +73,7 @@ def trace_area(area: Area, widest: float | None = None) -> Strokes:
     if not polygons:
         raise StylizeError(_NO_AREA)
 
-    axes = [find_axis(polygon) for polygon in polygons]
-    widest = choose_widest(polygons, [axis.branches for axis in axes], 1.0) if widest is None else widest / size
-    skeletons = [build_skeleton(axis) for axis in axes]
-    flow = are_flowing(skeletons)
-    are_dots = shapely.length(polygons) ** 2 < 4 * _DOT * shapely.area(polygons)
-    order = order_shapes(shapely.bounds(polygons), are_dots, flow)
-    lines = [line for index in order for line in _trace_shape(polygons[index], skeletons[index], widest, flow[index])]
+    lines = _trace_polygons(polygons, None if widest is None else widest / size)
     return Strokes.from_polylines(
         [as_vectors(line.points)[:, :2] * size + origin for line in lines], radii=[line.radius * size for line in lines]
     )
@@ -92,14 +86,26 @@ def _check_numbers(coordinates: np.ndarray) -> None:
         raise StylizeError(f"An outline has a coordinate that is not a number, or is beyond {_LARGEST:g}")
 
 
-def _trace_shape(polygon: Area, skeleton: Skeleton, widest: float, flows: bool) -> list[Line]:
-    """The strokes of one connected shape, in order."""
-    largest = max(*skeleton.radii, Line.join(skeleton.limbs).radius.max())
-    if 2 * largest <= widest:
-        return _write(skeleton, flows)
-    sweeps, narrow_parts = paint_broad(polygon, largest)
-    lines = [smooth(line) for line in sweeps]
-    return lines + [line for part in narrow_parts for line in _write(build_skeleton(find_axis(part)), flows)]
+def _trace_polygons(polygons: list[Area], widest: float | None) -> list[Line]:
+    """For the connected shapes of a drawing of size 1."""
+    import shapely
+
+    axes = [find_axis(polygon) for polygon in polygons]
+    widest = widest or choose_widest(polygons, axes)
+    skeletons = [build_skeleton(axis) for axis in axes]
+    flow = are_flowing(skeletons)
+    are_dots = shapely.length(polygons) ** 2 < 4 * _DOT * shapely.area(polygons)
+    lines = []
+    for shape in order_shapes(shapely.bounds(polygons), are_dots, flow):
+        is_broad = 2 * axes[shape].largest_radius > widest
+        lines += _paint(polygons[shape], axes[shape]) if is_broad else _write(skeletons[shape], flow[shape])
+    return lines
+
+
+def _paint(polygon: Area, axis: Axis) -> list[Line]:
+    """A shape with broad parts: those first, and then its limbs."""
+    sweeps, rest = paint_broad(polygon, axis)
+    return [smooth(line) for line in sweeps] + (_write(build_skeleton(rest), flows=False) if rest.branches else [])
 
 
 def _write(skeleton: Skeleton, flows: bool) -> list[Line]:

@@ -17,9 +17,7 @@ _MOST_SAMPLES = 12_000  # bounds the time that a hair of a shape can take
 _REFINEMENTS = 3  # each halves the spacing beside a hairline
 _PINHOLE = 0.5  # in mean radii squared; the eye of a very bold e is larger
 _JITTER = 1e-4  # in spacings; samples on one circle have no single triangulation
-_LEAST_REACH = 1.7  # of a branch, in radii of its fork; a square corner reaches 1.41
-_LEAST_TIP = 1.5  # the same, for a pointed end that has no rival
-_RIVAL = 0.5  # a corner that stands out by this share of another's amount makes the end blunt
+_LEAST_REACH = 1.55  # of a branch, in radii of its fork; a square corner reaches 1.41
 
 
 class Axis(NamedTuple):
@@ -137,13 +135,7 @@ def _prune(chains: list[list[int]], discs: Line) -> list[list[int]]:
             if len(ends) < 3:
                 continue
             twigs = [end // 2 for end in ends if len(meetings[chains[end // 2][end % 2 - 1]]) == 1]
-            reaches = sorted((_measure_reach(chains[twig], fork, discs), twig) for twig in twigs)
-            weak = [(reach, twig) for reach, twig in reaches if reach < _LEAST_REACH]
-            if len(weak) >= len(ends) - 1:
-                (second, _), (furthest, _) = weak[-2:]
-                if furthest > _LEAST_TIP and second - 1 < _RIVAL * (furthest - 1):
-                    weak.pop()
-            dropped.update(twig for _, twig in weak)
+            dropped.update(twig for twig in twigs if _measure_reach(chains[twig], fork, discs) < _LEAST_REACH)
         if not dropped:
             return chains
         chains = _chain([chain for index, chain in enumerate(chains) if index not in dropped])

@@ -32,7 +32,8 @@ def write_flowing(line: Line) -> Line:
             return letter
     rightward = line if line.chord.real > 0 else line[::-1]
     top = _find_top_of_first_stem(rightward)
-    if not top or rightward.length < (1 + _SHORTEST_ARM) * rightward.distance[top]:
+    arm = rightward[top:]
+    if not top or arm.chord.real <= 0 or arm.length < _SHORTEST_ARM * rightward.distance[top]:
         return line if _measure_ease(line) >= 0 else line[::-1]
     return Line.join([rightward[top::-1], rightward])  # n, r: down the stem before going up it
 

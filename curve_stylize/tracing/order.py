@@ -16,7 +16,7 @@ def order_strokes(lines: list[Line], flows: bool) -> list[Line]:
     """Flowing writing has its main strokes from left to right, and then the rest. Built writing is from top left."""
     if flows:
         longest = max(line.length for line in lines)
-        return sorted(lines, key=lambda line: (line.length < longest / 3, np.quantile(line.points.real, 0.2)))
+        return sorted(lines, key=lambda line: (line.length < longest / 3, _rank_flowing(line)))
     ranks = np.array([_rank_built(line) for line in lines])
     bar, stem = _find_crossings(lines)
     if len(lines) > 2:  # two alone are a t or an f, whose bar comes last
@@ -34,6 +34,11 @@ def _find_crossings(lines: list[Line]) -> tuple[Ints, Ints]:
     along_bar, along_stem = (gap.conj() * chord[stems]).imag / across, (gap.conj() * chord[bars]).imag / across
     bar, stem = np.nonzero(np.maximum(abs(along_bar - 0.5), abs(along_stem - 0.5)) < 0.5 - _OVERSHOOT)
     return bars[bar, 0], stems[stem]
+
+
+def _rank_flowing(line: Line) -> float:
+    """By its start and its left side alike. Of two that are level in that, the higher goes first."""
+    return float(line.points[0].real + line.points.real.min() - line.points[0].imag / 2)
 
 
 def _rank_built(line: Line) -> float:

@@ -11,7 +11,9 @@ from .skeleton import Skeleton
 
 _BRIDGE_POINTS = 8
 _SHARP = np.radians(65)  # a stroke that turns more at a junction has a corner there, and not a bend
-_SPACING = 0.35  # of a finished line's points, in its usual radii
+_CROSSING = 4.5  # in its radii: the longest limb that is only the overlap of two strokes
+_CROSSING_TURN = np.radians(50)
+_SPACING = 0.3  # of a finished line's points, in its usual radii
 _MOST_POINTS = 4000
 _BLUR = 1.1  # in points: enough for the ripple that sampling the edge leaves, and too little to cut a bend
 
@@ -19,7 +21,7 @@ _BLUR = 1.1  # in points: enough for the ripple that sampling the edge leaves, a
 def draw_route(skeleton: Skeleton, route: Route) -> Line:
     """The limbs, with bridges over the junctions between them."""
     parts = [skeleton.limbs[route[0]]]
-    for before, after in pairwise(route):
+    for before, after in pairwise(_skip_crossings(skeleton, route)):
         if after != before ^ 1:
             parts.append(_bridge(skeleton, before ^ 1, after))
         parts.append(skeleton.limbs[after])
@@ -45,6 +47,17 @@ def smooth(line: Line) -> Line:
         offset = values - chord
         blurred = chord + blur_gaussian(np.concatenate([offset, -offset[-2:0:-1]]), _BLUR, closed=True)[: count + 1]
     return Line(blurred[:, 0] + 1j * blurred[:, 1], blurred[:, 2])
+
+
+def _skip_crossings(skeleton: Skeleton, route: Route) -> Route:
+    """Without the short limbs that lie within a shallow crossing. They run between its two strokes, and along neither."""
+    kept = route[:1]
+    for before, step, after in zip(route, route[1:], route[2:], strict=False):
+        is_short = skeleton.lengths[step] < _CROSSING * min(skeleton.radii[step], skeleton.radii[step ^ 1])
+        is_passed = step ^ 1 not in (before, after) and kept[-1] == before
+        if not (is_short and is_passed and skeleton.measure_turn(before ^ 1, after) < _CROSSING_TURN):
+            kept.append(step)
+    return kept + route[1:][-1:]
 
 
 def _run_in(skeleton: Skeleton, step: int) -> Line:

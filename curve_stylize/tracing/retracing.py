@@ -62,6 +62,9 @@ def _list_joins(skeleton: Skeleton, first: Route, second: Route, is_flowing: boo
     """The ways to write the `second` on from the `first`."""
     for branch in (second, reverse(second)):
         if skeleton.is_tip(branch[0]):
+            if is_flowing and skeleton.is_on_stub(branch[0]) and not _is_straight(skeleton, branch):
+                for stem in (first, reverse(first)):  # it only overshoots the stem, as the shoulder of a script r does
+                    yield from _go_back(skeleton, stem, [branch[0] ^ 1, *branch], is_flowing)
             continue
         for stem in (first, reverse(first)):
             yield from _share_limb(skeleton, stem, branch, is_flowing)

@@ -10,6 +10,8 @@ Route = list[int]
 
 _THROUGH = np.radians(58)  # the most that a stroke turns as it runs through a junction
 _UNLIKE = 0.25  # radians of turning that count as much as a change of width by a factor e
+_HAIRLINE = 0.55  # of a stroke's width: what joins it and is thinner leaves no doubt about the way on
+_MAIN_TURN = np.radians(45)  # so the stroke may turn this much more there
 _SPRING = np.radians([18, 60])  # the headings at which an arch leaves its stem
 _SHOULDER_SLOPE = np.radians(35)  # the most that the bar of a shoulder slopes, and the least that its stem does
 
@@ -67,8 +69,13 @@ def _is_turned(skeleton: Skeleton, pair: list[int], mates: dict[int, int], long_
 
 
 def _measure_mismatch(skeleton: Skeleton, first: int, second: int) -> float:
+    """In radians: how unlike one stroke two exits are."""
     widths = skeleton.limbs[first].radius[0] / skeleton.limbs[second].radius[0]
-    return skeleton.measure_turn(first, second) + _UNLIKE * abs(float(np.log(widths)))
+    mismatch = skeleton.measure_turn(first, second) + _UNLIKE * abs(float(np.log(widths)))
+    others = [step for step in skeleton.exits[skeleton.nodes[first]] if step not in (first, second)]
+    thinner = min(skeleton.limbs[step].radius[0] for step in (first, second))
+    is_main = all(skeleton.limbs[step].radius[0] < _HAIRLINE * thinner for step in others)
+    return mismatch - _MAIN_TURN * is_main
 
 
 def _follow(skeleton: Skeleton, mates: dict[int, int]) -> list[Route]:

@@ -13,7 +13,7 @@ from .lines import Line
 _ONE_JUNCTION = 0.75  # forks nearer than this share of their summed radii are one crossing
 _KINK = 1.1  # in the junction's radii: how far it bends the axis of a limb
 _MOST_CUT = 0.42  # of a limb's length at each end, so that some is left
-_STUB = 2.4  # in the junction's radii: a free limb that is shorter is no stroke of its own
+_STUB = 3.0  # in the junction's radii: a free limb that is shorter is no stroke of its own
 _SERIF_LENGTH = 6.0  # of each half, in the junction's radii
 _SERIF_WIDTH = 0.55  # of the junction's
 _SERIF_SLOPE = np.radians(25)

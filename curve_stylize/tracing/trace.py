@@ -71,7 +71,7 @@ def trace_area(area: Area, widest: float | None = None) -> Strokes:
     # Without points along straight edges, each ring starts at the same corner however it was given.
     polygons = [part.simplify(4 * _GRID) for part in parts if 2 * part.area > _THINNEST * part.length]
     if not polygons:
-        raise StylizeError(_NO_AREA)
+        raise StylizeError(f"{_NO_AREA}, with no point far from the rest")
 
     lines = _trace_polygons(polygons, None if widest is None else widest / size)
     return Strokes.from_polylines(

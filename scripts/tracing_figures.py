@@ -100,7 +100,7 @@ def report_fonts(data: Path) -> None:
         areas = {letter: read_text(path, letter) for letter in alphabet}
         traced = {letter: trace_area(area) for letter, area in areas.items()}
         overlaps = [measure_overlap(areas[letter], traced[letter]) for letter in alphabet]
-        count = sum(len(traced[letter]) for letter in alphabet if letter.islower())
+        count = sum(len(traced[letter]) for letter in alphabet if not letter.isupper())
         print(f"{path.stem}: overlap {np.mean(overlaps):.3f}, least {min(overlaps):.3f}; lower case {count} strokes")
         if single_line := _SINGLE_LINE.get(path.stem):
             font = (data / "fonts" / f"{single_line}.svg").read_text(encoding="utf-8")

@@ -89,7 +89,7 @@ def _sample_edge(polygon: Area, spacing: float) -> Complex2D:
     for _ in range(_REFINEMENTS):
         middle = start + step / 2
         tree = KDTree(np.column_stack([start.real, start.imag]))
-        third_nearest = tree.query(np.column_stack([middle.real, middle.imag]), k=[3])[0][:, 0]
+        third_nearest = np.ravel(tree.query(np.column_stack([middle.real, middle.imag]), k=[3])[0])
         is_crowded = third_nearest < abs(step)
         if not is_crowded.any() or len(start) > 2 * _MOST_SAMPLES:
             break

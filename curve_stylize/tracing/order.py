@@ -9,6 +9,7 @@ _MARK_SIZE = 0.6  # of its letter's height: a shape that is smaller may be a dot
 _MARK_GAP = 0.7  # in the same, the furthest that it lies from the letter
 _OVERHANG = 0.12  # of a shape's extent at each side, which may reach over a neighbour
 _OVERSHOOT = 0.1  # of its length: a stroke that passes another by less only ends on it
+_SHORT_BAR = 0.75  # of its stem: such a bar, with nothing else, is that of a t or an f and comes last
 _ROW_FIRST = 3.0  # a gap between rows counts for this many times one between columns
 
 
@@ -19,7 +20,9 @@ def order_strokes(lines: list[Line], flows: bool) -> list[Line]:
         return sorted(lines, key=lambda line: (line.length < longest / 3, _rank_flowing(line)))
     ranks = np.array([_rank_built(line) for line in lines])
     bar, stem = _find_crossings(lines)
-    if len(lines) > 2:  # two alone are a t or an f, whose bar comes last
+    if len(lines) == 2 and len(bar) and abs(lines[bar[0]].chord) < _SHORT_BAR * abs(lines[stem[0]].chord):
+        ranks[bar] = np.inf
+    else:
         np.maximum.at(ranks, stem, np.nextafter(ranks[bar], np.inf))
     return [lines[index] for index in np.argsort(ranks, kind="stable")]
 

@@ -50,7 +50,7 @@ def smooth(line: Line) -> Line:
 
 
 def _skip_crossings(skeleton: Skeleton, route: Route) -> Route:
-    """Without the short limbs that lie within a shallow crossing. They run between its two strokes, and along neither."""
+    """Without the short limbs within shallow crossings, which run between two strokes and along neither."""
     kept = route[:1]
     for before, step, after in zip(route, route[1:], route[2:], strict=False):
         is_short = skeleton.lengths[step] < _CROSSING * min(skeleton.radii[step], skeleton.radii[step ^ 1])

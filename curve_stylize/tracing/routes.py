@@ -70,6 +70,9 @@ def _is_turned(skeleton: Skeleton, pair: list[int], mates: dict[int, int], long_
 
 def _measure_mismatch(skeleton: Skeleton, first: int, second: int) -> float:
     """In radians: how unlike one stroke two exits are."""
+    if {first, second} <= skeleton.stubs:  # too short to have headings, so their tips tell
+        one, other = (skeleton.centres[step ^ 1] - skeleton.centres[step] for step in (first, second))
+        return float(abs(np.angle(-one * np.conj(other))))
     widths = skeleton.limbs[first].radius[0] / skeleton.limbs[second].radius[0]
     mismatch = skeleton.measure_turn(first, second) + _UNLIKE * abs(float(np.log(widths)))
     others = [step for step in skeleton.exits[skeleton.nodes[first]] if step not in (first, second)]

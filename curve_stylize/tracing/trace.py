@@ -26,7 +26,7 @@ _GRID = 2.0**-22  # of the drawing's size. Rounding to it makes the result the s
 _THINNEST = 1e-6  # of the drawing's size: a shape whose mean width is less has no area to speak of
 _FLAT = 0.02  # of the drawing's size: the most that outlines may stray from their plane
 _DOT = 4.1  # perimeter squared over four areas: a disc has pi, and a square 4
-_DOT_LENGTH = 0.8  # in its radii: a stroke that is shorter is a touch of the pen
+_DOT_REACH = 1.8  # in radii of its largest disc: a shape that reaches no further is a touch of the pen
 _NO_AREA = "The shape has no area, so there is nothing to trace. Give closed outlines that enclose something"
 
 
@@ -109,9 +109,10 @@ def _paint(polygon: Area, axis: Axis) -> list[Line]:
 
 
 def _write(skeleton: Skeleton, flows: bool) -> list[Line]:
-    limb = skeleton.limbs[0]
-    if len(skeleton.limbs) == 2 and limb.length < _DOT_LENGTH * limb.radius.max():
-        return [limb[np.array([limb.radius.argmax()])]]
+    discs = Line.join([*skeleton.limbs, Line(np.array(skeleton.centres), np.array(skeleton.radii))])
+    dot = discs[np.array([discs.radius.argmax()])]
+    if (abs(discs.points - dot.points) + discs.radius).max() < _DOT_REACH * dot.radius[0]:
+        return [dot]
     lines = []
     for route in join_routes(skeleton, plan_routes(skeleton, flows), flows):
         line = smooth(draw_route(skeleton, route))

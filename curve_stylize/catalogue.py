@@ -15,7 +15,7 @@ GROUPS = {
     "Lines": "curls zigzag saw scallops hatching stitches cross-stitch barbed-wire torn-paper coastline skyline",
     "Nature": "cloud smoke flame sun lightning water waves grass foliage bark fur landscape",
     "Borders": "hearts stars flowers ivy bunting fairy-lights lace chain braid footprints paw-prints vine rope",
-    "Fills": "fill-hatch fill-cross-hatch fill-scribble fill-stipple",
+    "Fills": "fill-hatch fill-cross-hatch fill-scribble fill-stipple centre-lines",
     "Shapes": "clean-up shapes leaves oak holly vehicle",
 }
 """The bundled presets, in the gallery's order."""

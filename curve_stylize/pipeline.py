@@ -21,6 +21,7 @@ from .preparation import make_usable, prepare
 from .recipe import Recipe
 from .scale import Scale, usual_radius
 from .shading.assembly import put_in
+from .shading.centre_lines import find_line_art, thin_for_pattern, trace_shapes
 from .shading.marks import Shader
 from .shading.shapes import find_shapes
 from .stages.crowding import CrowdingStage
@@ -79,15 +80,29 @@ def shade(results: Strokes, recipe: Recipe, beside: Strokes | None = None, paper
     shapes = find_shapes(centre_lines(results), beside, size) if recipe.fill != "solid" else None
     if shapes is None:
         return results
-    shader = Shader(shapes, recipe)
     # The least of its rings' numbers, so that it doesn't matter whether a hole comes before its outline on some key.
     seeds = results.pattern[shapes.first]
     is_ring = shapes.strokes >= 0
     np.minimum.at(seeds, shapes.strokes[is_ring], results.pattern[is_ring])
+    if recipe.fill == "centre-lines":
+        is_line_art = find_line_art(shapes, results)
+        lines = trace_shapes(shapes, is_line_art, seeds)
+        return put_in(
+            results, shapes, is_line_art, lines and _redraw_centre_lines(lines, recipe), beside, paper, hides=False
+        )
+    shader = Shader(shapes, recipe)
     if marks := shader.draw(seeds):
         drawn = run_stages(replace(marks, source=np.arange(len(marks))), _recipe_for_marks(recipe), size)
         marks = replace(drawn, source=marks.source[drawn.source])
     return put_in(results, shapes, shader.is_shaded, marks, beside, paper)
+
+
+def _redraw_centre_lines(lines: Strokes, recipe: Recipe) -> Strokes:
+    """They are as bold as the art was, so a bold pen swells them only a little. Their sources are kept."""
+    if recipe.style:
+        lines = thin_for_pattern(lines, recipe.size or 1.0)
+    drawn = redraw(lines, recipe.changed(fill="solid", width=recipe.width**_SHADING_WIDTH_POWER))
+    return replace(drawn, source=lines.source[drawn.source])
 
 
 def _recipe_for_marks(recipe: Recipe) -> Recipe:
@@ -134,6 +149,8 @@ def redraw(strokes: Strokes, recipe: Recipe, beside: Strokes | None = None) -> S
 def prepare_drawing(strokes: Strokes, recipe: Recipe) -> Strokes:
     """Make the strokes fit for the stages. The recipe has a size."""
     drawn = prepare(strokes, usual_radius(recipe, recipe.size or 1.0))
+    if recipe.fill == "centre-lines":  # the edges of a fill with no line are not what the look is for
+        drawn = drawn.with_stroke_data(**{KEEPS_SHAPE: drawn.flags(KEEPS_SHAPE) | drawn.flags(UNLINED)})
     if not recipe.whole_drawing:
         return drawn
     return prepare_fills(keep_sparse_dots(drawn, recipe.size or 1.0) if recipe.style else drawn, recipe)

@@ -5,7 +5,7 @@ import numpy as np
 from .arrays import Floats
 from .pipeline import apply
 from .recipe import Recipe
-from .strokes import Strokes
+from .strokes import OPACITY, Strokes
 from .style.readings.reading import Swatch
 from .style.readings.registry import reading_of
 from .style.readings.sample_lines import ALONG, draw_oval, make_strokes
@@ -36,6 +36,8 @@ def swatch(recipe: Recipe) -> Strokes:
     """A recipe shown on a line that suits it, about 1 wide."""
     if recipe.clean_up and recipe.style is None and not recipe.hand:
         return _show_before_and_after(recipe)
+    if recipe.fill == "centre-lines" and recipe.style is None and not recipe.hand:
+        return _show_inside_bold_line()
     if recipe.fill != "solid" and recipe.style is None:
         plain = Swatch(
             make_strokes(draw_oval(0, 0.42, 0.42), draw_oval(0.1 + 0.08j, 0.13, 0.13), closed=True), size=0.24
@@ -61,6 +63,14 @@ def _show_before_and_after(recipe: Recipe) -> Strokes:
     rough = rough.with_values(radius=np.full(rough.runs.total, _PLAIN_RADIUS / 3))
     lowered = lowered.with_values(radius=np.full(lowered.runs.total, _PLAIN_RADIUS))
     return Strokes.join([rough, apply(lowered, recipe.changed(size=0.15))])
+
+
+def _show_inside_bold_line() -> Strokes:
+    """A centre line, over the pale shape that it stands for."""
+    line = _draw_loops().lines
+    everywhere = np.ones(line.runs.total)
+    shape = line.with_values(radius=5 * _PLAIN_RADIUS * everywhere, **{OPACITY: 0.22 * everywhere})
+    return Strokes.join_drawings([shape, line.with_values(radius=_STYLE_RADIUS * everywhere)])
 
 
 def _draw_loops() -> Swatch:

@@ -170,6 +170,9 @@ def main() -> None:
         "Single, confident lines from a rough sketch",
         {"clean_up": True, "ink_amount": 0.2, "taper_start": 0.2, "taper_end": 0.3},
     )
+    write_preset(
+        "centre-lines", "Turns filled letters and brush lines into strokes", {"fill": "centre-lines", "ink": False}
+    )
     for fill, description in FILLS.items():
         write_preset(f"fill-{fill}", description, {"fill": fill, "ink_amount": 0.3, "taper_start": 0.3})
     for name, (description, settings) in MEDIA.items():

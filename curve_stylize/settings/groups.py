@@ -142,6 +142,7 @@ FILLS = {
     "cross-hatch": "Two sets of lines that cross, and a third where the fill is dark",
     "scribble": "One line that goes to and fro",
     "stipple": "Dots",
+    "centre-lines": "Filled letters and brush lines become their centre lines, and get the look. Other fills stay",
     "learned": "The marks that the look has learned from a shaded patch, or else parallel lines",
 }
 

@@ -19,12 +19,15 @@ def put_in(
     marks: Strokes | None,
     beside: Strokes | None,
     paper: Colouring | None,
+    hides: bool = True,
 ) -> Strokes:
-    """Each mark's source is its shape. `is_shaded` is (shapes,)."""
+    """Each mark's source is its shape. `is_shaded` is (shapes,). With `hides`, what the fills hid stays hidden."""
     was_filled = np.append(is_shaded, False)[shapes.strokes] & strokes.flags(FILLED)
     is_bare = was_filled & (strokes.flags(UNLINED) | (strokes.runs.max(strokes.radius) == 0))
-    hides = is_shaded & shapes.is_opaque & (paper is not None or find_covering(shapes, strokes, ~is_bare, beside))
-    under = np.flatnonzero(was_filled & hides[shapes.strokes])
+    needs_backing = is_shaded & shapes.is_opaque & hides
+    if hides and paper is None:
+        needs_backing &= find_covering(shapes, strokes, ~is_bare, beside)
+    under = np.flatnonzero(was_filled & needs_backing[shapes.strokes])
 
     parts = [(_make_backing(strokes.select(under), shapes.strokes[under], paper or _PAPER), shapes.strokes[under])]
     if marks:
@@ -49,6 +52,9 @@ def _paint_marks(marks: Strokes, shapes: Shapes) -> Strokes:
         FILL_GROUP: np.zeros(len(marks), int),
         UNLINED: np.zeros(len(marks), bool),
     }
+    is_learned = marks.flags(IS_MARK) & marks.stroke_data.get(COLOURING, paint[UNLINED]).astype(bool)
+    if is_learned.any():  # a border on a centre line has its own colours
+        paint = {name: np.where(is_learned, marks.stroke_data[name], values) for name, values in paint.items()}
     return replace(marks, stroke_data=paint)
 
 

@@ -62,6 +62,10 @@ class Animator:
         length = float(np.abs(np.diff(points)).sum())
         self._pens[stroke].reveal(path, self._index_in_pen[stroke], length)
 
+    def show_when_drawn(self, element: Element, strokes: Ints) -> None:
+        """Make it show only while all of the `strokes` do."""
+        self._pens[strokes[0]].show_when_drawn(element, self._index_in_pen[strokes])
+
     def fade(self, fill: Element, outline: Ints) -> None:
         """Make a fill show only while all the strokes of its `outline` do."""
         self._pens[outline[0]].fade(fill, self._index_in_pen[outline])
@@ -131,8 +135,15 @@ class _Pen:
         self._animate(path, "stroke-dasharray", moments, [f"{dash:.5g} {gap:.5g}" for dash in drawn - erased])
         self._animate(path, "stroke-dashoffset", moments, [f"{-start:.5g}" for start in starts])
 
+    def show_when_drawn(self, element: Element, strokes: Ints) -> None:
+        ends = self._ends[strokes]
+        self._animate_visibility(element, begun=ends.max() - _INSTANT, finished=ends.min() + _INSTANT)
+
     def _animate_visibility(self, path: Element, begun: float, finished: float) -> None:
-        """The round caps of an empty dash would show as a dot."""
+        """It shows from when the head passes `begun` until the tail passes `finished`.
+
+        A dashed line needs this too, since the round caps of an empty dash would show as a dot.
+        """
         moments = np.union1d(self._clock.find_passings(np.array([begun, finished])), [_INSTANT])
         # Each value holds until the next, so it is judged midway.
         # The very first moment is judged alone, so that a paused animation shows a blank page.

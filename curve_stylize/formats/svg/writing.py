@@ -18,6 +18,7 @@ from .document import SHAPE, Document
 from .hiding import clip_hidden, cut_hidden
 from .marks import separate_marks
 from .page_growth import grow_page, widen_filters
+from .painting import Painting, paint_on, plan_paintings, with_centre_lines
 from .plotting import prepare_plot
 from .shapes import Shape, parse_opacity
 from .smil import Animator, Playback
@@ -46,8 +47,8 @@ def write_svg_text(
             strokes = prepare_plot(document, strokes, is_animated=bool(timing))
     if len(strokes):
         playbacks = [timing] * len(document.shapes) if isinstance(timing, Playback) else timing
-        animator = _make_animator(document.shapes, strokes, playbacks) if playbacks else None
-        writer = _Writer(document.shapes, strokes, centre_lines, animator)
+        animator, paintings = _animate(document.shapes, strokes, playbacks) if playbacks else (None, {})
+        writer = _Writer(document.shapes, strokes, centre_lines, animator, paintings)
         shape_indices, starts = np.unique(strokes.stroke_data[SHAPE], return_index=True)
         document.clear_shapes(shape_indices)
         for index, members in zip(shape_indices, np.split(np.arange(len(strokes)), starts[1:]), strict=True):
@@ -55,20 +56,31 @@ def write_svg_text(
     return document.serialize()
 
 
-def _make_animator(shapes: Sequence[Shape], strokes: Strokes, playbacks: Sequence[Playback]) -> Animator:
+def _animate(
+    shapes: Sequence[Shape], strokes: Strokes, playbacks: Sequence[Playback]
+) -> tuple[Animator, dict[int, Painting]]:
     is_unseen = np.array([shape.paint["stroke"] == "none" for shape in shapes])[strokes.stroke_data[SHAPE]]
     is_unseen |= strokes.flags(SHADES) & strokes.flags(FILLED)  # what lies under shading
     is_unseen &= ~strokes.flags(IS_MARK)  # a border's bare fill has no line to come in with, and so takes its own turn
-    return Animator(nibs.centre_lines(strokes).with_stroke_data(**{UNSEEN: is_unseen}), playbacks)
+    paintings = plan_paintings(strokes, shapes, playbacks, is_unseen)
+    lines = nibs.centre_lines(strokes).with_stroke_data(**{UNSEEN: is_unseen})
+    return Animator(with_centre_lines(lines, paintings), playbacks), paintings
 
 
 class _Writer:
     """Makes elements of strokes, which it names by their index."""
 
     def __init__(
-        self, shapes: Sequence[Shape], strokes: Strokes, centre_lines: bool, animator: Animator | None
+        self,
+        shapes: Sequence[Shape],
+        strokes: Strokes,
+        centre_lines: bool,
+        animator: Animator | None,
+        paintings: dict[int, Painting],
     ) -> None:
         runs = strokes.runs
+        self._paintings = paintings
+        self._shape_index = strokes.stroke_data[SHAPE]
         self._centre_lines = centre_lines
         self._animator = animator
         self._is_filled = strokes.stroke_data[FILLED]
@@ -101,7 +113,10 @@ class _Writer:
             opacity = _pale_fill(shape, self._medium_weight[members].min())
             style = _fill_style(_spell_paint(shape, "fill"), opacity, paint["fill-rule"])
             fill = xml.add(shape.element, "path", d=data, style=style)
-            if self._animator:
+            painting = self._paintings.get(self._shape_index[members[0]])
+            if self._animator and painting:
+                paint_on(fill, shape, painting, self._animator)
+            elif self._animator:
                 self._animator.fade(fill, members)
 
     def _add_lines(self, shape: Shape, members: Ints) -> None:

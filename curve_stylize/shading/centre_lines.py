@@ -1,0 +1,44 @@
+"""Filled line art as its centre lines, for a look to go on."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..arrays import Bools, Ints
+from ..geometry.planes import rotate_by_run
+from ..randomness import hash_integers
+from ..strokes import FILLED, NORMAL, UNLINED, Strokes
+from ..tracing.line_art import are_line_art
+from ..tracing.trace import trace_area
+from .shapes import Shapes
+
+_BOLDEST_PATTERNED = 0.045  # the mean radius, in sizes; a bolder line would fill a pattern in
+
+
+def find_line_art(shapes: Shapes, strokes: Strokes) -> Bools:
+    """Return (shapes,): the slender fills that have no line of their own."""
+    is_bare = strokes.flags(FILLED) & (strokes.flags(UNLINED) | (strokes.runs.max(strokes.radius) == 0))
+    return are_line_art(shapes.area) & is_bare[shapes.first]
+
+
+def trace_shapes(shapes: Shapes, which: Bools, seeds: Ints) -> Strokes | None:
+    """Return strokes whose source is their shape. `which` and `seeds` are (shapes,)."""
+    parts = []
+    for shape in np.flatnonzero(which):
+        lines = trace_area(shapes.area[shape])
+        parts.append(
+            replace(lines, source=np.full(len(lines), shape), pattern=hash_integers(seeds[shape], lines.pattern))
+        )
+    if not parts:
+        return None
+    flat = Strokes.join(parts)
+    axes = shapes.axes[flat.source]
+    local = flat.positions.copy()
+    local[:, 2] = flat.runs.repeat(shapes.depth[flat.source])
+    positions = rotate_by_run(local, axes.transpose(0, 2, 1), flat.runs)
+    return replace(flat, positions=positions, stroke_data={NORMAL: axes[:, 2]})
+
+
+def thin_for_pattern(lines: Strokes, size: float) -> Strokes:
+    factor = min(_BOLDEST_PATTERNED * size / lines.radius.mean(), 1)
+    return lines.with_values(radius=factor * lines.radius)

@@ -1,0 +1,21 @@
+"""Which filled shapes stand for drawn lines, as letters and brush strokes do."""
+
+import numpy as np
+
+from ..arrays import Array, Bools
+from ..geometry.vectors import TINY
+
+_SLENDER = 0.42  # thickness over the root of the area. A square has 0.5, and a bar four times as long as wide 0.4
+_LARGEST_DOT = 1.6  # times the thickness of the lines; a rounder shape that is no thicker is a dot among them
+
+
+def are_line_art(areas: Array) -> Bools:
+    """Return (areas,), for Shapely areas."""
+    import shapely
+
+    area = shapely.area(areas)
+    thickness = 2 * area / (shapely.length(areas) + TINY)
+    is_line = (area > 0) & (thickness < _SLENDER * np.sqrt(area))
+    if not is_line.any():
+        return np.asarray(is_line)
+    return np.asarray(is_line | ((area > 0) & (thickness < _LARGEST_DOT * np.median(thickness[is_line]))))

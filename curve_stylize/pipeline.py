@@ -39,7 +39,7 @@ from .stages.timing import TimingStage
 from .strokes import KEEPS_SHAPE, LANDS, PAINT, SURFACE, UNLINED, Strokes
 from .style.readings.registry import reading_of
 
-_SHADING_TOLERANCE = 0.004  # a scribble is one long stroke, whose turns a looser hand would cut
+_SHADING_TOLERANCE = 0.004  # a scribble or a traced outline is one long stroke, whose turns a looser hand would cut
 _SHADING_WIDTH_POWER = 0.4  # shading swells less than the lines do, or a bold pen would make it solid again
 _GRAINY_WIDTH_POWER = 0.75  # a medium leaves paper showing anyway, and needs width for its grain
 
@@ -101,7 +101,8 @@ def _redraw_centre_lines(lines: Strokes, recipe: Recipe) -> Strokes:
     """They are as bold as the art was, so a bold pen swells them only a little. Their sources are kept."""
     if recipe.style:
         lines = thin_for_pattern(lines, recipe.size or 1.0)
-    drawn = redraw(lines, recipe.changed(fill="solid", width=recipe.width**_SHADING_WIDTH_POWER))
+    pen = {"width": recipe.width**_SHADING_WIDTH_POWER, "tolerance": min(recipe.tolerance, _SHADING_TOLERANCE)}
+    drawn = redraw(lines, recipe.changed(fill="solid", **pen))
     return replace(drawn, source=lines.source[drawn.source])
 
 

@@ -12,7 +12,7 @@ from ..tracing.line_art import are_line_art
 from ..tracing.trace import trace_area
 from .shapes import Shapes
 
-_BOLDEST_PATTERNED = 0.045  # the mean radius, in sizes; a bolder line would fill a pattern in
+_BOLDEST_PATTERNED = 0.035  # the mean radius, in sizes; a bolder line would fill a pattern in
 
 
 def find_line_art(shapes: Shapes, strokes: Strokes) -> Bools:

@@ -15,7 +15,10 @@ def are_line_art(areas: Array) -> Bools:
 
     area = shapely.area(areas)
     thickness = 2 * area / (shapely.length(areas) + TINY)
-    is_line = (area > 0) & (thickness < _SLENDER * np.sqrt(area))
+    # By its typical part, or many round spots would seem as slender as one long line.
+    parts, owner = shapely.get_parts(areas, return_index=True)
+    part_area = np.bincount(owner, shapely.area(parts) ** 2, len(areas)) / (area + TINY)
+    is_line = (area > 0) & (thickness < _SLENDER * np.sqrt(part_area))
     if not is_line.any():
         return np.asarray(is_line)
     return np.asarray(is_line | ((area > 0) & (thickness < _LARGEST_DOT * np.median(thickness[is_line]))))

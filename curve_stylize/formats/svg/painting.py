@@ -15,6 +15,7 @@ from ...tracing.line_art import are_line_art
 from ...tracing.territories import divide
 from ...tracing.trace import trace_area
 from . import xml
+from .colours import parse_colour
 from .document import SHAPE
 from .flattening import Subpath
 from .path_text import format_subpaths
@@ -25,6 +26,7 @@ MOST_SHAPES = 300
 """With more, or with more points than the next, fills fade in instead: a browser would stall on so many masks."""
 MOST_POINTS = 100_000
 
+_BRIGHTEST_INK = 0.2  # in every channel
 _PEN_WIDTH = 1.3  # times a stroke's widest. It is clipped to the stroke's own part of the art
 _OVERLAP = 0.1  # radii by which those parts overlap, so that no seam shows between them
 _ROUGHNESS = 0.04  # radii; their edges lie under that overlap or outside the art, and need not be exact
@@ -48,7 +50,7 @@ def plan_paintings(
 ) -> dict[int, Painting]:
     """For each shape that is painted on. Their lines are to follow the `strokes`, in the order of this dictionary.
 
-    Among drawn lines, only fills that are line art themselves are painted. With none, all are, and the line art first.
+    Among drawn lines, only fills that are line art themselves are painted. With none, all are, and black lines first.
     """
     is_art = is_unseen & strokes.flags(FILLED) & ~strokes.flags(IS_MARK) & ~strokes.flags(SHADES)
     is_art &= np.array([not playback.use_pen_times for playback in playbacks])[strokes.stroke_data[SHAPE]]
@@ -67,12 +69,18 @@ def plan_paintings(
     is_broad = ~is_line & np.array([area.area > 0 for area in areas]) & is_unseen.all()
     paintings = {}
     count = len(strokes)
-    for index in (*np.flatnonzero(is_line), *np.flatnonzero(is_broad)):
+    is_ink = is_line & np.array([_is_black(shapes[number]) for number in numbers])
+    for index in np.concatenate([np.flatnonzero(which) for which in (is_ink, is_line & ~is_ink, is_broad)]):
         lines = trace_area(areas[index])
         lines = lines.with_stroke_data(**{SHAPE: np.full(len(lines), numbers[index])})
         paintings[int(numbers[index])] = Painting(areas[index], lines, count)
         count += len(lines)
     return paintings
+
+
+def _is_black(shape: Shape) -> bool:
+    colour = parse_colour(shape.paint["fill"])
+    return colour is not None and max(colour[:3]) < _BRIGHTEST_INK
 
 
 def with_centre_lines(strokes: Strokes, paintings: dict[int, Painting]) -> Strokes:

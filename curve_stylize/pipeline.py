@@ -21,7 +21,7 @@ from .preparation import make_usable, prepare
 from .recipe import Recipe
 from .scale import Scale, usual_radius
 from .shading.assembly import put_in
-from .shading.centre_lines import find_line_art, thin_for_pattern, trace_shapes
+from .shading.centre_lines import find_line_art, leave_edges_alone, thin_for_pattern, trace_shapes
 from .shading.marks import Shader
 from .shading.shapes import find_shapes
 from .stages.crowding import CrowdingStage
@@ -149,9 +149,9 @@ def redraw(strokes: Strokes, recipe: Recipe, beside: Strokes | None = None) -> S
 
 def prepare_drawing(strokes: Strokes, recipe: Recipe) -> Strokes:
     """Make the strokes fit for the stages. The recipe has a size."""
+    if recipe.fill == "centre-lines":
+        strokes = leave_edges_alone(strokes)
     drawn = prepare(strokes, usual_radius(recipe, recipe.size or 1.0))
-    if recipe.fill == "centre-lines":  # the edges of a fill with no line are not what the look is for
-        drawn = drawn.with_stroke_data(**{KEEPS_SHAPE: drawn.flags(KEEPS_SHAPE) | drawn.flags(UNLINED)})
     if not recipe.whole_drawing:
         return drawn
     return prepare_fills(keep_sparse_dots(drawn, recipe.size or 1.0) if recipe.style else drawn, recipe)

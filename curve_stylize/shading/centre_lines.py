@@ -7,12 +7,20 @@ import numpy as np
 from ..arrays import Bools, Ints
 from ..geometry.planes import rotate_by_run
 from ..randomness import hash_integers
-from ..strokes import FILLED, NORMAL, UNLINED, Strokes
+from ..strokes import FILLED, KEEPS_SHAPE, NORMAL, UNLINED, Strokes
 from ..tracing.line_art import are_line_art
 from ..tracing.trace import trace_area
 from .shapes import Shapes
 
 _BOLDEST_PATTERNED = 0.035  # the mean radius, in sizes; a bolder line would fill a pattern in
+
+
+def leave_edges_alone(strokes: Strokes) -> Strokes:
+    """A fill whose line has no width of its own, as a Text object's has none, gets no line and keeps its shape."""
+    has_no_width = strokes.flags(FILLED) & ~strokes.runs.max(strokes.radius > 0)
+    is_bare = strokes.flags(UNLINED) | has_no_width
+    bare = strokes.with_stroke_data(**{UNLINED: is_bare, KEEPS_SHAPE: strokes.flags(KEEPS_SHAPE) | is_bare})
+    return bare.with_values(radius=np.where(strokes.runs.repeat(has_no_width), 0.0, strokes.radius))
 
 
 def find_line_art(shapes: Shapes, strokes: Strokes) -> Bools:

@@ -10,6 +10,7 @@ from ...arrays import Floats
 from ...geometry.planes import TOP
 from ...recipe import Recipe
 from ...scale import Scale, usual_radius
+from ...shading.centre_lines import leave_edges_alone
 from ...strokes import FILLED, Strokes
 from ..data.attribute_table import POLY, AttributeTable
 from ..data.conversion import Space, to_strokes
@@ -73,9 +74,10 @@ class CurveLines:
 
     def with_widths(self, recipe: Recipe) -> Strokes:
         """The recipe has a size."""
-        radius = self.strokes.radius
+        strokes = leave_edges_alone(self.strokes) if recipe.fill == "centre-lines" else self.strokes
+        radius = strokes.radius
         radius = np.where(np.isnan(radius), usual_radius(recipe, recipe.size or 1.0), radius)
-        return self.strokes.with_values(radius=self.factor * radius)
+        return strokes.with_values(radius=self.factor * radius)
 
 
 def curve_strokes(

@@ -22,7 +22,7 @@ def narrow_where_tight(results: Strokes, survey: Survey, sees_itself: bool) -> S
     drawn_radius = survey.lines.runs.mean(survey.lines.radius)
     widest = results.runs.max(results.radius)
     own_radius = drawn_radius[results.source]
-    if widest.sum() < _BOLDER * survey.lines.runs.max(survey.lines.radius)[results.source].sum():
+    if widest.sum() <= _BOLDER * survey.lines.runs.max(survey.lines.radius)[results.source].sum():
         return results
 
     lines = survey.with_neighbours(results)

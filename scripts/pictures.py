@@ -38,7 +38,12 @@ def animation() -> None:
         scene.frame_set(frame)
         frames.insert(1 if frames else 0, rendered().quantize(96, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE))
     frames[0].save(
-        IMAGES / "demo.gif", save_all=True, append_images=frames[1:], duration=[2000] + [110] * 63, loop=0, optimize=True
+        IMAGES / "demo.gif",
+        save_all=True,
+        append_images=frames[1:],
+        duration=[2000] + [110] * 63,
+        loop=0,
+        optimize=True,
     )
 
 

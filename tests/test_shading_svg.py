@@ -48,4 +48,4 @@ def test_a_fill_is_as_pale_as_its_medium(tmp_path, choice):
 
 def test_a_file_that_is_only_converted_is_not_called_empty(tmp_path, capsys):
     shade(tmp_path, "-p", "none")
-    assert "(written, with no strokes restyled)" in "".join(capsys.readouterr())
+    assert "(written, with 0 strokes restyled)" in "".join(capsys.readouterr())

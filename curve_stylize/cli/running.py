@@ -43,7 +43,7 @@ def _show_progress(outcomes: Iterator[Outcome], total: int) -> Iterator[Outcome]
 def _describe(outcome: Outcome) -> str:
     state: str = outcome.status
     if outcome.status == "done":
-        state = f"{outcome.strokes:,} strokes" if outcome.strokes else "written, with no strokes restyled"
+        state = f"{outcome.strokes:,} strokes" if outcome.strokes else "written, with 0 strokes restyled"
     headline = f"{outcome.input} -> {', '.join(outcome.outputs)} ({state})"
     return "\n  ".join([headline, *outcome.notes])
 

@@ -85,11 +85,11 @@ def shade(results: Strokes, recipe: Recipe, beside: Strokes | None = None, paper
     is_ring = shapes.strokes >= 0
     np.minimum.at(seeds, shapes.strokes[is_ring], results.pattern[is_ring])
     if recipe.fill == "centre-lines":
-        is_line_art = find_line_art(shapes, results)
-        lines = trace_shapes(shapes, is_line_art, seeds)
-        return put_in(
-            results, shapes, is_line_art, lines and _redraw_centre_lines(lines, recipe), beside, paper, hides=False
-        )
+        lines = trace_shapes(shapes, find_line_art(shapes, results), seeds)
+        if lines is None:
+            return results
+        is_traced = np.isin(np.arange(len(seeds)), lines.source)
+        return put_in(results, shapes, is_traced, _redraw_centre_lines(lines, recipe), beside, paper, hides=False)
     shader = Shader(shapes, recipe)
     if marks := shader.draw(seeds):
         drawn = run_stages(replace(marks, source=np.arange(len(marks))), _recipe_for_marks(recipe), size)

@@ -8,8 +8,7 @@ from ..arrays import Bools, Ints
 from ..geometry.planes import rotate_by_run
 from ..randomness import hash_integers
 from ..strokes import FILLED, KEEPS_SHAPE, NORMAL, UNLINED, Strokes
-from ..tracing.line_art import are_line_art
-from ..tracing.trace import trace_area
+from ..tracing.line_art import are_line_art, trace_if_visible
 from .shapes import Shapes
 
 _BOLDEST_PATTERNED = 0.035  # the mean radius, in sizes; a bolder line would fill a pattern in
@@ -33,7 +32,8 @@ def trace_shapes(shapes: Shapes, which: Bools, seeds: Ints) -> Strokes | None:
     """Return strokes whose source is their shape. `which` and `seeds` are (shapes,)."""
     parts = []
     for shape in np.flatnonzero(which):
-        lines = trace_area(shapes.area[shape])
+        if not (lines := trace_if_visible(shapes.area[shape])):
+            continue
         parts.append(
             replace(lines, source=np.full(len(lines), shape), pattern=hash_integers(seeds[shape], lines.pattern))
         )

@@ -11,9 +11,8 @@ from ...geometry.areas import Area, fill_rings, list_rings
 from ...geometry.runs import Runs
 from ...geometry.vectors import as_complex
 from ...strokes import FILLED, IS_MARK, SHADES, Strokes
-from ...tracing.line_art import are_line_art
+from ...tracing.line_art import are_line_art, trace_if_visible
 from ...tracing.territories import divide
-from ...tracing.trace import trace_area
 from . import xml
 from .colours import parse_colour
 from .document import SHAPE
@@ -32,7 +31,7 @@ _OVERLAP = 0.1  # radii by which those parts overlap, so that no seam shows betw
 _ROUGHNESS = 0.04  # radii; their edges lie under that overlap or outside the art, and need not be exact
 _PLAIN = "stroke-opacity:1"  # the mask lies in the shape's group, and would inherit its paint
 _WHITE = "fill:white;fill-opacity:1;stroke:none"
-_PLACES = 2  # decimals, beyond those that tell the thinnest pen from nothing
+_PLACES = 2  # decimals, beyond those that tell the usual pen from nothing
 
 
 @dataclass(frozen=True)
@@ -71,7 +70,8 @@ def plan_paintings(
     count = len(strokes)
     is_ink = is_line & np.array([_is_black(shapes[number]) for number in numbers])
     for index in np.concatenate([np.flatnonzero(which) for which in (is_ink, is_line & ~is_ink, is_broad)]):
-        lines = trace_area(areas[index])
+        if not (lines := trace_if_visible(areas[index])):
+            continue
         lines = lines.with_stroke_data(**{SHAPE: np.full(len(lines), numbers[index])})
         paintings[int(numbers[index])] = Painting(areas[index], lines, count)
         count += len(lines)
@@ -93,7 +93,7 @@ def paint_on(fill: Element, shape: Shape, painting: Painting, animator: Animator
     """Give the `fill`, which is in the shape's element, its mask."""
     lines = painting.lines
     radius = lines.runs.mean(lines.radius)
-    decimals = max(int(-np.log10(radius.min() / shape.scale)), 0) + _PLACES
+    decimals = max(int(-np.log10(np.median(radius) / shape.scale)), 0) + _PLACES
 
     def spell(points: Sequence[Complex2D], closed: bool) -> str:
         runs = Runs.of([len(own) for own in points])

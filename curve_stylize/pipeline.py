@@ -21,6 +21,7 @@ from .preparation import make_usable, prepare
 from .recipe import Recipe
 from .scale import Scale, usual_radius
 from .shading.assembly import put_in
+from .shading.centre_lines import find_line_art, leave_edges_alone, thin_for_pattern, trace_shapes
 from .shading.marks import Shader
 from .shading.shapes import find_shapes
 from .stages.crowding import CrowdingStage
@@ -38,7 +39,7 @@ from .stages.timing import TimingStage
 from .strokes import KEEPS_SHAPE, LANDS, PAINT, SURFACE, UNLINED, Strokes
 from .style.readings.registry import reading_of
 
-_SHADING_TOLERANCE = 0.004  # a scribble is one long stroke, whose turns a looser hand would cut
+_SHADING_TOLERANCE = 0.004  # a scribble or a traced outline is one long stroke, whose turns a looser hand would cut
 _SHADING_WIDTH_POWER = 0.4  # shading swells less than the lines do, or a bold pen would make it solid again
 _GRAINY_WIDTH_POWER = 0.75  # a medium leaves paper showing anyway, and needs width for its grain
 
@@ -79,15 +80,30 @@ def shade(results: Strokes, recipe: Recipe, beside: Strokes | None = None, paper
     shapes = find_shapes(centre_lines(results), beside, size) if recipe.fill != "solid" else None
     if shapes is None:
         return results
-    shader = Shader(shapes, recipe)
     # The least of its rings' numbers, so that it doesn't matter whether a hole comes before its outline on some key.
     seeds = results.pattern[shapes.first]
     is_ring = shapes.strokes >= 0
     np.minimum.at(seeds, shapes.strokes[is_ring], results.pattern[is_ring])
+    if recipe.fill == "centre-lines":
+        lines = trace_shapes(shapes, find_line_art(shapes, results), seeds)
+        if lines is None:
+            return results
+        is_traced = np.isin(np.arange(len(seeds)), lines.source)
+        return put_in(results, shapes, is_traced, _redraw_centre_lines(lines, recipe), beside, paper, hides=False)
+    shader = Shader(shapes, recipe)
     if marks := shader.draw(seeds):
         drawn = run_stages(replace(marks, source=np.arange(len(marks))), _recipe_for_marks(recipe), size)
         marks = replace(drawn, source=marks.source[drawn.source])
     return put_in(results, shapes, shader.is_shaded, marks, beside, paper)
+
+
+def _redraw_centre_lines(lines: Strokes, recipe: Recipe) -> Strokes:
+    """They are as bold as the art was, so a bold pen swells them only a little. Their sources are kept."""
+    if recipe.style:
+        lines = thin_for_pattern(lines, recipe.size or 1.0)
+    pen = {"width": recipe.width**_SHADING_WIDTH_POWER, "tolerance": min(recipe.tolerance, _SHADING_TOLERANCE)}
+    drawn = redraw(lines, recipe.changed(fill="solid", **pen))
+    return replace(drawn, source=lines.source[drawn.source])
 
 
 def _recipe_for_marks(recipe: Recipe) -> Recipe:
@@ -133,6 +149,8 @@ def redraw(strokes: Strokes, recipe: Recipe, beside: Strokes | None = None) -> S
 
 def prepare_drawing(strokes: Strokes, recipe: Recipe) -> Strokes:
     """Make the strokes fit for the stages. The recipe has a size."""
+    if recipe.fill == "centre-lines":
+        strokes = leave_edges_alone(strokes)
     drawn = prepare(strokes, usual_radius(recipe, recipe.size or 1.0))
     if not recipe.whole_drawing:
         return drawn

@@ -15,10 +15,9 @@ _SPACING = 0.45  # of the edge's samples, in mean radii; closer ones only cost t
 _FEWEST_SAMPLES = 12  # on a ring, so that a small hole stays open
 _MOST_SAMPLES = 12_000  # bounds the time that a hair of a shape can take
 _REFINEMENTS = 3  # each halves the spacing beside a hairline
+_PINHOLE = 0.5  # in mean radii squared; the eye of a very bold e is larger
 _JITTER = 1e-4  # in spacings; samples on one circle have no single triangulation
-_LEAST_REACH = 1.7  # of a branch, in radii of its fork; a square corner reaches 1.41
-_LEAST_TIP = 1.5  # the same, for a pointed end that has no rival
-_RIVAL = 0.5  # a corner that stands out by this share of another's amount makes the end blunt
+_LEAST_REACH = 1.55  # of a branch, in radii of its fork; a square corner reaches 1.41
 
 
 class Axis(NamedTuple):
@@ -26,14 +25,28 @@ class Axis(NamedTuple):
     ends: list[tuple[int, int]]
     """The numbers of the two nodes that each branch joins"""
 
+    @property
+    def largest_radius(self) -> float:
+        return max(float(branch.radius.max()) for branch in self.branches)
+
 
 def find_axis(polygon: Area) -> Axis:
     """Only the branches that stand for strokes. A shape with none gives its largest disc, as a line of one point."""
-    discs, links = _find_discs(polygon)
+    discs, links = _find_discs(_fill_pinholes(polygon))
     chains = _prune(_chain([list(link) for link in links.tolist()]), discs)
     if not chains:
         return Axis([discs[np.array([discs.radius.argmax()])]], [(0, 1)])
     return Axis([discs[np.array(chain)] for chain in chains], [(chain[0], chain[-1]) for chain in chains])
+
+
+def _fill_pinholes(polygon: Area) -> Area:
+    """A dry brush leaves specks in a stroke, and the axis would go round each."""
+    import shapely
+
+    smallest = _PINHOLE * (polygon.area / polygon.length) ** 2
+    return shapely.Polygon(
+        polygon.exterior, [ring for ring in polygon.interiors if shapely.Polygon(ring).area > smallest]
+    )
 
 
 def _find_discs(polygon: Area) -> tuple[Line, Ints]:
@@ -76,7 +89,7 @@ def _sample_edge(polygon: Area, spacing: float) -> Complex2D:
     for _ in range(_REFINEMENTS):
         middle = start + step / 2
         tree = KDTree(np.column_stack([start.real, start.imag]))
-        third_nearest = tree.query(np.column_stack([middle.real, middle.imag]), k=[3])[0][:, 0]
+        third_nearest = np.ravel(tree.query(np.column_stack([middle.real, middle.imag]), k=[3])[0])
         is_crowded = third_nearest < abs(step)
         if not is_crowded.any() or len(start) > 2 * _MOST_SAMPLES:
             break
@@ -122,13 +135,7 @@ def _prune(chains: list[list[int]], discs: Line) -> list[list[int]]:
             if len(ends) < 3:
                 continue
             twigs = [end // 2 for end in ends if len(meetings[chains[end // 2][end % 2 - 1]]) == 1]
-            reaches = sorted((_measure_reach(chains[twig], fork, discs), twig) for twig in twigs)
-            weak = [(reach, twig) for reach, twig in reaches if reach < _LEAST_REACH]
-            if len(weak) >= len(ends) - 1:
-                (second, _), (furthest, _) = weak[-2:]
-                if furthest > _LEAST_TIP and second - 1 < _RIVAL * (furthest - 1):
-                    weak.pop()
-            dropped.update(twig for _, twig in weak)
+            dropped.update(twig for twig in twigs if _measure_reach(chains[twig], fork, discs) < _LEAST_REACH)
         if not dropped:
             return chains
         chains = _chain([chain for index, chain in enumerate(chains) if index not in dropped])

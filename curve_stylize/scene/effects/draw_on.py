@@ -22,7 +22,7 @@ from ..data.stand_ins import stand_ins_of
 from ..data.tables import remove_columns
 from ..journal import atomic
 from ..schema import FLIP, PEN, TUBE
-from . import pens, progress, tubes
+from . import cells, pens, progress, solids, tubes
 from .draw_on_nodes import build_draw_on
 from .frames import keyed_frames
 from .node_groups import DRAW_ON, PROGRESS
@@ -59,7 +59,7 @@ class Plan:
 
 def animated_part(obj: Object) -> Object:
     """Return a curve's tube, or else the object itself."""
-    return next(iter(stand_ins_of(obj, TUBE)), obj) if obj.type == "CURVE" else obj
+    return next(iter(stand_ins_of(obj, TUBE)), obj) if obj.type in ("CURVE", "FONT") else obj
 
 
 def has_draw_on(obj: Object) -> bool:
@@ -141,10 +141,10 @@ def _write_extras(obj: Object, extras: Extras, strokes: Strokes) -> None:
 
 
 def add_draw_on(obj: Object, settings: DrawOn, extras: Extras | None = None, keep_keys: bool = False) -> int:
-    """Plan and write at once, for Grease Pencil, hair curves or a bevelled curve. Returns the number of strokes."""
+    """Plan and write at once, for Grease Pencil, hair, or a bevelled or filled curve. Returns the number of strokes."""
     obj = animated_part(obj)
     with atomic():
-        if obj.type == "CURVE":
+        if obj.type == "CURVE" or solids.is_solid(obj):
             obj = tubes.new_tube(obj)
         if kind_of(obj) == TUBE:
             tubes.follow_source(obj)
@@ -197,8 +197,9 @@ def remove_draw_on(obj: Object) -> None:
     if not has_draw_on(obj):
         return
     pens.remove_pen(obj)
+    cells.remove_cells(obj)
     remove_modifier(obj, DRAW_ON)
-    forget(obj, "draw_on", "draw_on_changes", "end_frame", "centre", "keys")
+    forget(obj, "draw_on", "draw_on_changes", "end_frame", "centre", "keys", "company", "guides")
     if any(map(draw_on_of, linked_duplicates(obj))):
         return  # they share its strokes, and still need the times
     remove_times(obj)

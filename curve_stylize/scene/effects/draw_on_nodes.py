@@ -10,6 +10,7 @@ from bpy.types import NodeSocket, NodeTree
 from ..schema import EASE, TIME, TIME_END, TIME_FILL
 from .node_groups import DRAW_ON, PROGRESS
 from .node_math import MathGraph, Value
+from .paint_nodes import CELLS, SOLID, Painter
 
 # Stroke attributes that exist only while the nodes run.
 _MOVING = "cs_moving"
@@ -38,18 +39,21 @@ class _PenTimes:
 
 
 def build_draw_on() -> NodeTree:
-    graph = MathGraph(DRAW_ON, {PROGRESS: 1.0, "Rate": 1.0, "Lead": 0.0, "Tail": 2.0, "Tip": 0.7, "Fade": 0.05})
+    numbers = {PROGRESS: 1.0, "Rate": 1.0, "Lead": 0.0, "Tail": 2.0, "Tip": 0.7, "Fade": 0.05}
+    graph = MathGraph(DRAW_ON, {**numbers, CELLS: None, SOLID: None})
     head = graph.multiply_add(graph.inputs[PROGRESS], graph.inputs["Rate"], graph.inputs["Lead"])
     tail = graph.subtract(head, graph.inputs["Tail"])
     times = _read_pen_times(graph)
+    painter = Painter(graph, head, tail)
 
-    geometry = _fade_fills(graph, graph.inputs["Geometry"], head, tail)
+    geometry = _fade_fills(graph, graph.inputs["Geometry"], head, tail, painter.is_painted)
     is_showing = graph.are_both(graph.is_greater(head, times.begun), graph.is_less(tail, times.finished))
-    is_hidden = graph.subtract(1, is_showing)
+    is_hidden = graph.is_either(graph.subtract(1, graph.is_either(is_showing, painter.is_painted)), painter.is_guide)
     geometry = graph("DeleteGeometry", {"Geometry": geometry, "Selection": is_hidden}, domain="CURVE")
 
     # Only curves are worked on from here, since a sum over every point is what playback would wait for.
     is_moving = graph.is_either(graph.is_less(head, times.finished), graph.is_greater(tail, times.begun))
+    is_moving = graph.are_both(is_moving, graph.subtract(1, painter.is_painted))
     geometry = graph.stored(geometry, _MOVING, is_moving, "CURVE")
     geometry = _store_fraction(graph, geometry, _HEAD, head, times)
     with_tail = _store_fraction(graph, geometry, _TAIL, tail, times)
@@ -60,7 +64,7 @@ def build_draw_on() -> NodeTree:
     geometry = _trim(graph, geometry)
     for name in (_MOVING, _HEAD, _TAIL, _LENGTH):
         geometry = graph("RemoveAttribute", {"Geometry": geometry, "Name": name})
-    return graph.finish(geometry)
+    return graph.finish(painter.paint_solid(otherwise=painter.paint_fills(geometry)))
 
 
 def _read_pen_times(graph: MathGraph) -> _PenTimes:
@@ -76,12 +80,15 @@ def _read_pen_times(graph: MathGraph) -> _PenTimes:
     )
 
 
-def _fade_fills(graph: MathGraph, geometry: NodeSocket, head: NodeSocket, tail: NodeSocket) -> NodeSocket:
+def _fade_fills(
+    graph: MathGraph, geometry: NodeSocket, head: NodeSocket, tail: NodeSocket, is_painted: NodeSocket
+) -> NodeSocket:
     """A fill comes after the head has finished its outline, and is gone when the tail begins on that."""
     begun, finished = graph.separate_xy(graph.attribute(TIME_FILL, "FLOAT_VECTOR"))
     fade_in = graph.divide(graph.subtract(head, finished), graph.inputs["Fade"], clamp=True)
     fade_out = graph.divide(graph.subtract(begun, tail), graph.inputs["Fade"], clamp=True)
-    opacity = graph.multiply(graph.multiply(fade_in, fade_out), graph.attribute("fill_opacity", default=1.0))
+    fade = graph.maximum(graph.multiply(fade_in, fade_out), is_painted)
+    opacity = graph.multiply(fade, graph.attribute("fill_opacity", default=1.0))
     return graph.stored(geometry, "fill_opacity", opacity, "CURVE")
 
 

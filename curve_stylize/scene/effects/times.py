@@ -16,18 +16,23 @@ from ...geometry.runs import Runs
 from ...pace import has_record
 from ...settings.groups import DrawOn
 from ...strokes import GROWTH, NORMAL, SHADES, Strokes
-from ..compat import Blender
+from ..compat import Blender, has_input, present
 from ..data.attribute_table import AttributeTable
 from ..data.conversion import Space, to_strokes
 from ..data.drawings import Drawing, drawings_shown_at, every_drawing
 from ..data.materials import paints
-from ..data.nodes import modifier_of, set_inputs
+from ..data.nodes import modifier_of, set_group, set_inputs
 from ..data.objects import child_of_kind, kind_of
 from ..data.shading import are_shading
-from ..data.tables import read_table, remove_columns
-from ..schema import EASE, FLIP, ID, LEARNED, LEARNED_GROWTH, LINE, PEN_PATH, RESULT, TIME
-from . import node_groups, pens
+from ..data.tables import read_table, remove_columns, write_column
+from ..journal import discard_if_unused, note_created
+from ..schema import EASE, FLIP, ID, LEARNED, LEARNED_GROWTH, LINE, PEN_PATH, RESULT, TIME, TIME_CELLS
+from . import node_groups, pens, solids
+from .cells import Paint, write_cells
+from .draw_on_nodes import build_draw_on
 from .frames import Changes, Key, keyed_frames
+from .paint_nodes import CELLS
+from .painted_fills import plan_fills
 from .timetable import CONTROL, Timetable, make_timetable
 
 _SAME_TIME = 1e-4  # of the schedule: times this close play alike
@@ -47,18 +52,27 @@ class FrameTimetable:
     """For each drawing"""
     is_leading: bool
     """Whether this is the first frame with strokes, which sets the modifier's inputs and the pen's path"""
+    paint: Paint | None = None
+    """Of the fills that are painted on. Only the leading frame has any"""
+    roles: Floats | None = None
+    """With paint on Grease Pencil, (strokes, 3): each one's TIME_CELLS"""
 
     def agrees_with(self, other: "FrameTimetable") -> bool:
+        if self.timetable.time.shape != other.timetable.time.shape:
+            return False
         return self.keys == other.keys and np.allclose(self.timetable.time, other.timetable.time, atol=_SAME_TIME)
 
     def write(self, obj: Object) -> None:
         strokes = np.arange(sum(self.stroke_counts))
         if obj.type == "CURVES":
-            self.timetable.write(obj.data, strokes)
+            if self.paint is None:
+                self.timetable.write(obj.data, strokes)
             return
         for key, of_drawing in zip(self.keys, Runs.of(self.stroke_counts).split(strokes), strict=True):
             if key:
                 self.timetable.write(key.drawing_in(obj), of_drawing)
+                if self.roles is not None:
+                    write_column(key.drawing_in(obj), TIME_CELLS, "CURVE", self.roles[of_drawing])
 
 
 def plan_times(
@@ -66,6 +80,9 @@ def plan_times(
 ) -> list[FrameTimetable]:
     """For the drawings shown when it starts, and for each key that comes while it runs; or for those that changed."""
     location = None if centre is None else np.array(centre.matrix_world.translation)
+    if solid := solids.solid_of(obj):
+        timetable, paint = solids.plan_solid(obj, solid, settings, location)
+        return [FrameTimetable(timetable, [], [len(timetable.schedule.strokes)], is_leading=True, paint=paint)]
     if obj.type == "CURVES":
         return _plan_for_hair(obj, settings, location)
     frames = _frames_played(obj, settings.start_frame, end_frame)
@@ -87,8 +104,7 @@ def plan_times(
         due = [drawing for drawing in shown if is_leading or changes.is_due(drawing, frame)]
         keys = [Key.of(drawing) if drawing in due and drawing.data not in done else None for drawing in shown]
         done |= {drawing.data for drawing in shown}
-        timetable, stroke_counts = _time_together(shown, settings, location)
-        planned.append(FrameTimetable(timetable, keys, stroke_counts, is_leading))
+        planned.append(_time_together(shown, keys, is_leading, settings, location))
     return planned
 
 
@@ -105,12 +121,17 @@ def _shown_with_strokes(obj: Object, frame: int) -> list[Drawing]:
     return [drawing for drawing in drawings_shown_at(obj, frame) if len(drawing.data.curve_offsets) > 1]
 
 
-def _time_together(drawings: list[Drawing], settings: DrawOn, centre: Floats | None) -> tuple[Timetable, list[int]]:
-    """Return one timetable for all the drawings, and each one's number of strokes."""
+def _time_together(
+    drawings: list[Drawing], keys: list[Key | None], is_leading: bool, settings: DrawOn, centre: Floats | None
+) -> FrameTimetable:
+    """Return one timetable for all the drawings."""
     tables = [read_table(drawing.data) for drawing in drawings]
     strokes = Strokes.join([_read_strokes(drawing, tables[index], index) for index, drawing in enumerate(drawings)])
+    stroke_counts = [len(table) for table in tables]
+    if is_leading and (fills := plan_fills(drawings, tables, strokes, settings, centre)):
+        return FrameTimetable(fills.timetable, keys, stroke_counts, is_leading, fills.paint, fills.roles)
     control_counts = np.concatenate([table.runs.counts for table in tables])
-    return make_timetable(strokes, control_counts, settings, centre), [len(table) for table in tables]
+    return FrameTimetable(make_timetable(strokes, control_counts, settings, centre), keys, stroke_counts, is_leading)
 
 
 def _plan_for_hair(obj: Object, settings: DrawOn, centre: Floats | None) -> list[FrameTimetable]:
@@ -154,19 +175,26 @@ def write_times(
 ) -> None:
     remove_times(obj, changed)
     for frame in planned:
+        if frame.is_leading and changed is not None and obj.type == "GREASEPENCIL":
+            for drawing in every_drawing(obj):  # the cells that they name are about to be replaced
+                remove_columns(drawing.data, TIME_CELLS)
         frame.write(obj)
         if frame.is_leading:
-            _set_up_playback(obj, settings, frame.timetable)
+            _set_up_playback(obj, settings, frame.timetable, frame.paint)
 
 
-def _set_up_playback(obj: Object, settings: DrawOn, timetable: Timetable) -> None:
+def _set_up_playback(obj: Object, settings: DrawOn, timetable: Timetable, paint: Paint | None) -> None:
     """Set the modifier's inputs, and lay the pen's path if there is a pen."""
     schedule = timetable.schedule
     reveal = Reveal.of(settings)
     fade = schedule.fade * _FADE_HASTE or _SHORTEST_FADE  # with no fill of ours to fade, any other appears at once
     inputs = {"Rate": reveal.rate, "Lead": reveal.lead, "Tail": reveal.tail, "Tip": settings.tip, "Fade": fade}
     if modifier := modifier_of(obj, node_groups.DRAW_ON):
+        if paint and not has_input(modifier, CELLS):  # the group is from before fills were painted on
+            discard_if_unused(present(modifier.node_group))
+            set_group(modifier, note_created(build_draw_on()))
         set_inputs(modifier, inputs)
+        write_cells(obj, modifier, paint)
     if helper := child_of_kind(obj, PEN_PATH):
         _right, _up, normal = axes_facing(schedule.strokes.stroke_data[NORMAL][0])
         pens.lay_path(obj, helper, timetable.trace_tip(), schedule.order, normal, reveal.rate)

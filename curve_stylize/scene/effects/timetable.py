@@ -100,6 +100,12 @@ def make_timetable(strokes: Strokes, control_counts: Ints, settings: DrawOn, cen
     return Timetable(schedule, controls, distance, time, ease)
 
 
+def with_pen_lines(strokes: Strokes | None, control_counts: Ints, lines: Strokes) -> tuple[Strokes, Ints]:
+    """Return the first two arguments of `make_timetable`, with `lines` after them that only the pen follows."""
+    lines = replace(lines, point_data={CONTROL: lines.runs.index_in_run.astype(np.float32)})
+    return Strokes.join([strokes, lines] if strokes else [lines]), np.append(control_counts, lines.runs.counts)
+
+
 def _find_control_points(strokes: Strokes, controls: Runs) -> Ints:
     """Return (controls,): the index of the first evaluated point that has reached each."""
     control_index = strokes.point_data[CONTROL] + strokes.runs.repeat(controls.first).astype(float)

@@ -13,9 +13,9 @@ from ..data.splines import bevel_radius, read_curves
 from ..data.stand_ins import bring_back, hide_behind, new_stand_in, settle, source_of
 from ..data.tables import write_table
 from ..data.wires import HAS_WIDTH
-from ..journal import discard_if_unused, note_created
+from ..journal import assign, discard_if_unused, note_created
 from ..schema import TUBE, TUBE_SLOT
-from . import node_groups
+from . import node_groups, solids
 
 _Z_UP = 1  # a value of normal_mode
 _RIBBON_DEPTH = 1e-4  # in extrusions: a curve that is only extruded still needs a profile with two sides
@@ -31,13 +31,28 @@ def new_tube(source: Object) -> Object:
 def follow_source(tube: Object) -> None:
     """Take the curve's present shape, bevel and materials."""
     source = source_of(tube)
-    if source is None or source.type != "CURVE":
+    if source is None or source.type not in ("CURVE", "FONT"):
         return
     curve: Blender = source.data  # the stubs give it every class of data
     settle(tube)
     _copy_shape(source, curve, tube)
+    if solids.is_solid(source):
+        remove_modifier(tube, node_groups.TUBE)
+        _copy_slots(source, tube)
+        return
     modifier = _ensure_sweep(tube, [slot.material for slot in source.material_slots])
     set_inputs(modifier, _read_bevel(curve))
+
+
+def _copy_slots(source: Object, tube: Object) -> None:
+    """A solid's mesh brings the materials of its data, but not those that are linked to the object."""
+    data: Blender = tube.data
+    for slot in source.material_slots:
+        data.materials.append(slot.material)
+    for slot, own in zip(source.material_slots, tube.material_slots, strict=False):
+        if "OBJECT" in (slot.link, own.link):
+            assign(own, link="OBJECT")
+            assign(own, material=slot.material)
 
 
 def _read_bevel(curve: Curve) -> dict[str, object]:

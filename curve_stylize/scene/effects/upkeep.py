@@ -18,7 +18,7 @@ from .times import FrameTimetable, plan_times, write_times
 
 def refresh(obj: Object, changed: Sequence[Drawing] | None = None) -> None:
     """After its strokes have been written. Given the drawings that `changed`, only frames that show them are redone."""
-    if obj.type == "CURVE":
+    if obj.type in ("CURVE", "FONT"):
         for tube in stand_ins_of(obj, TUBE):
             refresh(tube)
         return

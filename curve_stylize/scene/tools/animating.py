@@ -14,10 +14,12 @@ from ...settings.groups import DrawOn
 from ..data.drawings import Scope, drawings_in_scope
 from ..data.objects import kind_of, linked_duplicates, make_single_user, why_unwritable
 from ..data.records import forget, read_record, record
+from ..data.relations import collections_of
 from ..data.splines import read_curves
 from ..data.tables import read_table, write_column
-from ..effects import boiling, draw_on, tubes
+from ..effects import boiling, draw_on, solids, tubes
 from ..effects.draw_on import Extras
+from ..effects.painted_fills import has_only_guides
 from ..effects.upkeep import refresh
 from ..schema import FLIP, TUBE
 from ..targets import curves
@@ -84,10 +86,17 @@ def _to_settings(values: Values) -> tuple[DrawOn, Extras]:
 def animate(objects: Iterable[Object], request: DrawOnRequest, transaction: Transaction) -> None:
     wanted = {obj: _to_settings(request.values_for(obj)) for obj in subjects(objects, transaction)}
     helpers = {helper for _, extras in wanted.values() for helper in (extras.pen, extras.centre)}
+    painted = {obj: solid for obj in wanted if obj not in helpers and (solid := _find_solid(obj))}
+    guides = next(filter(has_only_guides, wanted), None) if painted else None
     plans = {}
     for obj, (settings, extras) in wanted.items():
         if obj in helpers:
             transaction.skip("object", "it is the pen, or where the drawing spreads from")
+        elif obj == guides:
+            transaction.note(f"The pen follows the guides in {obj.name}. Hide that before you render")
+        elif obj in painted:
+            company = _find_company(painted[obj], painted.values())
+            _paint_solid(obj, company, guides, settings, extras, transaction)
         elif obj.type in ("CURVE", "FONT") or kind_of(obj) == TUBE:
             _animate_curve(obj, settings, extras, transaction)
         elif (plan := draw_on.plan_draw_on(obj, settings, extras)).strokes:
@@ -100,6 +109,43 @@ def animate(objects: Iterable[Object], request: DrawOnRequest, transaction: Tran
         transaction.changes.append(partial(draw_on.write_draw_on, obj, plan))
         transaction.changes.append(partial(forget, obj, "draw_on_changes"))
         transaction.done["stroke"] += plan.strokes
+
+
+def _find_solid(obj: Object) -> Object | None:
+    return obj if solids.is_solid(obj) else solids.solid_of(obj)
+
+
+def _find_company(solid: Object, painted: Iterable[Object]) -> list[Object]:
+    """An imported logo is a collection with a curve for each shape, named in order. One hand paints them in turn."""
+    if solid.type != "CURVE":
+        return [solid]
+    collections = collections_of(solid)
+    found = {other for other in painted if other.type == "CURVE" and collections_of(other) == collections}
+    return sorted((other for other in found if solids.are_parallel(solid, other)), key=lambda other: other.name)
+
+
+def _paint_solid(
+    obj: Object,
+    company: list[Object],
+    guides: Object | None,
+    settings: DrawOn,
+    extras: Extras,
+    transaction: Transaction,
+) -> None:
+    draw_on.check_draw_on(obj, extras)
+    if curves.source_of(obj) != company[0]:  # the first one's pen goes over them all
+        extras = Extras(centre=extras.centre)
+
+    def add() -> None:
+        stand_in = obj if kind_of(obj) == TUBE else tubes.new_tube(obj)
+        record(stand_in, company={f"{index:06}": solid for index, solid in enumerate(company)})
+        if guides:
+            record(stand_in, guides=guides)
+        draw_on.add_draw_on(stand_in, settings, extras)
+        forget(stand_in, "draw_on_changes")
+
+    transaction.changes.append(add)
+    transaction.done["stroke"] += len(read_curves(curves.source_of(obj) or obj))
 
 
 def _unlink(obj: Object, transaction: Transaction) -> None:

@@ -1,0 +1,110 @@
+"""The part of the Draw On group that paints filled art on. Art that is under way gives its place to its cells."""
+
+from bpy.types import NodeSocket
+
+from ..schema import CELL, CELL_DEPTH, CELL_PIECE, GUIDE, PAINTED, TIME_CELLS, TIME_FILL
+from .node_math import MathGraph, Value
+
+# The group's inputs: the helper that holds the cells, and the curve or Text object that a stand-in shows.
+CELLS = "Cells"
+SOLID = "Solid"
+
+_OWN_CELL = "cs_own_cell"  # a stroke attribute while the nodes run: its cell's index plus 1, or else 0
+_FEWEST_CORNERS = 3
+_FIRST_FILL_ID = 2**22  # above any of the artist's, and exact as a float
+_SAME_PLACE = 1e-6  # in the object's units: corners of neighbouring cells that are one vertex
+
+
+class Painter:
+    """Adds nodes to a graph, for what shows between the times `head` and `tail`."""
+
+    def __init__(self, graph: MathGraph, head: NodeSocket, tail: NodeSocket) -> None:
+        self._graph = graph
+        self._head = head
+        self._tail = tail
+        self._cells = graph("ObjectInfo", {"Object": graph.inputs[CELLS]}, out="Geometry")
+        self._first_cell, self._cell_count, role = self._read_vector(TIME_CELLS)
+        self.is_painted = graph.math("COMPARE", role, PAINTED, 0.5)
+        self.is_guide = graph.math("COMPARE", role, GUIDE, 0.5)
+
+    def _read_vector(self, name: str) -> list[NodeSocket]:
+        return self._separate(self._graph.attribute(name, "FLOAT_VECTOR"))
+
+    def _separate(self, vector: NodeSocket) -> list[NodeSocket]:
+        return list(self._graph.node("ShaderNodeSeparateXYZ", {"Vector": vector}).outputs)
+
+    def _is_unfinished(self, begun: Value, finished: Value) -> NodeSocket:
+        """Whether any of what is painted between these times is missing."""
+        graph = self._graph
+        return graph.is_either(graph.is_less(self._head, finished), graph.is_greater(self._tail, begun))
+
+    def _has_faces(self, geometry: NodeSocket) -> NodeSocket:
+        return self._graph.is_greater(self._graph("AttributeDomainSize", {0: geometry}, out="Face Count"), 0)
+
+    def _sample(self, value: NodeSocket, index: NodeSocket, domain: str) -> NodeSocket:
+        inputs: dict[str | int, NodeSocket] = {"Geometry": self._cells, "Value": value, "Index": index}
+        return self._graph("SampleIndex", inputs, data_type="FLOAT_VECTOR", domain=domain)
+
+    def paint_fills(self, strokes: NodeSocket) -> NodeSocket:
+        """Each cell is a copy of its fill's stroke, and so has its layer, its place in the stack and its colour."""
+        graph = self._graph
+        begun, finished, _ = self._read_vector(TIME_FILL)
+        is_cut = graph.are_both(self.is_painted, self._is_unfinished(begun, finished))
+        geometry = graph("ResampleCurve", {"Curve": strokes, "Selection": is_cut, "Count": _FEWEST_CORNERS})
+        amount = graph.either(is_cut, self._cell_count, 1)
+        geometry, copy = graph.node("DuplicateElements", {0: geometry, "Amount": amount}, domain="SPLINE").outputs
+        number = graph.multiply(is_cut, graph.add(graph.add(self._first_cell, copy), 1))
+        geometry = graph.stored(geometry, _OWN_CELL, number, "CURVE")
+
+        number = graph.attribute(_OWN_CELL)
+        is_cell = graph.is_greater(number, 0)
+        cell = self._sample(graph.attribute(CELL, "FLOAT_VECTOR"), graph.subtract(number, 1), "FACE")
+        time, first_corner, corner_count = self._separate(cell)
+        is_absent = graph.are_both(is_cell, self._is_unfinished(time, time))
+        geometry = graph("DeleteGeometry", {"Geometry": geometry, "Selection": is_absent}, domain="CURVE")
+        geometry = graph("ResampleCurve", {"Curve": geometry, "Selection": is_cell, "Count": corner_count})
+        corner = graph.add(first_corner, graph("SplineParameter", out="Index"))
+        position = self._sample(graph("InputPosition"), corner, "POINT")
+        geometry = graph("SetPosition", {"Geometry": geometry, "Selection": is_cell, "Position": position})
+        own_fill = {"Selection": is_cell, "Name": "fill_id", "Value": graph.add(number, _FIRST_FILL_ID)}
+        geometry = graph("StoreNamedAttribute", {0: geometry} | own_fill, domain="CURVE", data_type="INT")
+        geometry = graph("RemoveAttribute", {"Geometry": geometry, "Name": _OWN_CELL})
+
+        is_needed = graph.are_both(self._has_faces(self._cells), self._is_unfinished(0, 1))
+        return graph.either(is_needed, geometry, strokes, "GEOMETRY")
+
+    def paint_solid(self, otherwise: NodeSocket) -> NodeSocket:
+        """Each letter or piece is the solid's own mesh as soon as it is whole."""
+        graph = self._graph
+        solid = graph("ObjectInfo", {"Object": graph.inputs[SOLID]}, out="Geometry")
+        # Blender lists the materials of joined meshes in order, so the solid's slots keep their numbers.
+        join = graph.node("JoinGeometry", {0: self._raise_cells()})
+        graph.tree.links.new(solid, join.inputs[0])
+        is_cell = graph.is_greater(graph.attribute(CELL, "FLOAT_VECTOR"), 0)
+        _, _, slot = self._read_vector(CELL_PIECE)
+        geometry = graph("SetMaterialIndex", {0: join.outputs[0], "Selection": is_cell, "Material Index": slot})
+
+        nearest = graph("SampleNearest", {"Geometry": self._cells}, domain="FACE")
+        begun, finished, _ = self._separate(self._sample(graph.attribute(CELL_PIECE, "FLOAT_VECTOR"), nearest, "FACE"))
+        is_early = graph.are_both(graph.subtract(1, is_cell), self._is_unfinished(begun, finished))
+        geometry = graph("DeleteGeometry", {"Geometry": geometry, "Selection": is_early}, domain="FACE")
+        geometry = graph.either(self._is_unfinished(0, 1), geometry, solid, "GEOMETRY")
+        return graph.either(self._has_faces(solid), geometry, otherwise, "GEOMETRY")
+
+    def _raise_cells(self) -> NodeSocket:
+        """Return the cells that show, as deep as the solid."""
+        graph = self._graph
+        time, _, _ = self._read_vector(CELL)
+        begun, finished, _ = self._read_vector(CELL_PIECE)
+        is_replaced = graph.subtract(1, self._is_unfinished(begun, finished))
+        is_absent = graph.is_either(self._is_unfinished(time, time), is_replaced)
+        floor = graph("DeleteGeometry", {"Geometry": self._cells, "Selection": is_absent}, domain="FACE")
+        floor = graph("MergeByDistance", {"Geometry": floor, "Distance": _SAME_PLACE})
+        depth = graph.attribute(CELL_DEPTH)
+        is_deep = graph.is_greater(depth, 0)
+        rise = graph("ShaderNodeCombineXYZ", {"Z": depth})
+        raised = graph("ExtrudeMesh", {"Mesh": floor, "Selection": is_deep, "Offset": rise, "Individual": False})
+        underside = graph("SeparateGeometry", {"Geometry": floor, "Selection": is_deep}, domain="FACE")
+        join = graph.node("JoinGeometry", {0: raised})
+        graph.tree.links.new(graph("FlipFaces", {"Mesh": underside}), join.inputs[0])
+        return join.outputs[0]

@@ -82,7 +82,7 @@ def plan_brushwork(shapes: Sequence[Shape], guides: Strokes | None, axes: Floats
     courses = np.empty(0, object)
     if guides:
         guides = _resample(guides)
-        flat = guides.with_values(positions=guides.positions @ axes.T * [1, 1, 0])
+        flat = replace(guides, positions=guides.positions @ axes.T * [1, 1, 0])
         courses = shapely.linestrings(flat.positions[:, :2], indices=flat.runs.run_index)
         flats.append(flat)
         worlds.append(_as_pen_lines(guides, axes, is_late=False, is_flipped=guides.flags(FLIPPED)))
@@ -97,7 +97,7 @@ def plan_brushwork(shapes: Sequence[Shape], guides: Strokes | None, axes: Floats
         flat = _trace(rest.wkb)
         tasks.append((index, rest, sum(map(len, flats)) + np.arange(len(flat))))
         flats.append(flat)
-        placed = flat.with_values(positions=shape.place(flat.positions))
+        placed = replace(flat, positions=shape.place(flat.positions))
         worlds.append(_as_pen_lines(placed, axes, is_late, shape.is_flipped))
     return Brushwork(shapes, Strokes.join(flats), Strokes.join_drawings(worlds), tasks)
 
@@ -153,7 +153,7 @@ def cut_cells(brushwork: Brushwork, schedule: Schedule) -> Cells:
     is_backward = stop < start
     flat = brushwork.flat
     turned = flat.runs.reverse_indices(is_backward)
-    flat = flat.with_values(positions=flat.positions[turned], radius=flat.radius[turned])
+    flat = replace(flat, positions=flat.positions[turned], radius=flat.radius[turned])
     world_distance = flat.runs.split(brushwork.lines.arc.distance[turned])
 
     corners, counts, times, owners = [], [], [], []

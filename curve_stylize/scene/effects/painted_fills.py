@@ -104,7 +104,7 @@ def plan_fills(
 
 
 def _read_lightness(obj: Object, table: AttributeTable) -> Floats:
-    """Return (strokes,), with NaN for a fill that doesn't show, is a border's, or has a pattern that cells would break."""
+    """Return (strokes,), with NaN for a fill that is unseen, is a border's, or has a gradient or a texture."""
     colours = np.full((len(obj.material_slots) + 1, 4), np.nan)
     for index, slot in enumerate(obj.material_slots):
         style = slot.material and slot.material.grease_pencil

@@ -18,6 +18,9 @@ GUIDES = "Guides"
 """The name of the layer on which an artist draws the pen's way."""
 
 _DARKER = 0.1  # in linear lightness: ink differs from a colour under it by more, and two shades of one colour by less
+_WIDEST_LINE = 0.015  # of a shape's extent; what is wider says nothing of how small a deliberate mark can be
+_SPECK = 0.6  # line widths across; the dot of an i has about 1
+_SLIVER = 0.05  # line widths: too thin to be seen being drawn
 _GUIDE_SAMPLES = 200  # along a guide, whose own points may be too few to follow the art's width
 _OFF_CENTRE = 1.25  # times the room beside a guide, since no hand keeps to the very middle
 _MARGIN = 1e-5  # of the schedule, so that no cell shows at its very start and all do at its end
@@ -94,12 +97,26 @@ def plan_brushwork(shapes: Sequence[Shape], guides: Strokes | None, axes: Floats
         if is_guided.all():
             continue
         rest = shapely.multipolygons(pieces[~is_guided])
-        flat = _trace(rest.wkb)
+        flat = _trace(_drop_specks(rest).wkb)
         tasks.append((index, rest, sum(map(len, flats)) + np.arange(len(flat))))
         flats.append(flat)
         placed = replace(flat, positions=shape.place(flat.positions))
         worlds.append(_as_pen_lines(placed, axes, is_late, shape.is_flipped))
     return Brushwork(shapes, Strokes.join(flats), Strokes.join_drawings(worlds), tasks)
+
+
+def _drop_specks(area: Area) -> Area:
+    """A dry brush leaves specks that are not worth a stroke each. They appear as the pen passes nearest to them."""
+    import shapely
+
+    pieces = shapely.get_parts(area)
+    size = np.sqrt(shapely.area(pieces))
+    width = 2 * shapely.area(pieces) / shapely.length(pieces)
+    extent = np.ptp(np.reshape(area.bounds, (2, 2)), axis=0).max()
+    usual_width = min(np.average(width, weights=size**2), _WIDEST_LINE * extent)
+    is_kept = (size > _SPECK * usual_width) & (width > _SLIVER * usual_width)
+    is_kept[size.argmax()] = True
+    return shapely.multipolygons(pieces[is_kept])
 
 
 @lru_cache(maxsize=256)

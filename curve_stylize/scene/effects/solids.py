@@ -47,10 +47,8 @@ class _Painting:
 
     timetable: Timetable
     cells: Cells
-    shapes: list[Shape]
-    owners: list[tuple[Object, int]]
-    """For each shape, its curve and its material's slot"""
-    axes: Floats
+    solids: list[Object]
+    """The curve of each shape"""
 
 
 def is_solid(obj: Object) -> bool:
@@ -125,7 +123,7 @@ def _plan_painting(
     import shapely
 
     axes = _axes_of(shift @ Space.of(solids[0]).matrix)
-    shapes, owners = [], []
+    shapes = []
     for solid in solids:
         mesh = _read_mesh(solid)
         matrix = shift @ Space.of(solid).matrix
@@ -133,13 +131,11 @@ def _plan_painting(
         front = np.array([matrix[:3, 0], matrix[:3, 1], matrix[:3, 3] + mesh.front * matrix[:3, 2]])
         to_flat = np.column_stack([front @ axes[:2].T, [0, 0, 1]])
         flat = mesh.triangles[..., :2] @ to_flat[:2, :2] + to_flat[2, :2]
-        for slot in np.unique(mesh.slots).tolist():
-            area = unite(shapely.polygons(flat[mesh.slots == slot]))
-            shapes.append(Shape(area, np.linalg.pinv(to_flat) @ front, _read_lightness(solid, slot)))
-            owners.append((solid, slot))
+        lightness = _read_lightness(solid, int(np.bincount(mesh.slots).argmax()))
+        shapes.append(Shape(unite(shapely.polygons(flat)), np.linalg.pinv(to_flat) @ front, lightness))
     brushwork = plan_brushwork(shapes, read_guides(guide_holder, settings.start_frame), axes)
     timetable = make_timetable(*with_pen_lines(None, np.zeros(0, int), brushwork.lines), settings, centre)
-    return _Painting(timetable, cut_cells(brushwork, timetable.schedule), shapes, owners, axes)
+    return _Painting(timetable, cut_cells(brushwork, timetable.schedule), solids)
 
 
 def _axes_of(matrix: Floats) -> Floats:
@@ -156,20 +152,18 @@ def _read_lightness(solid: Object, slot: int) -> float:
 def _select_paint(painting: _Painting, solid: Object, space: Space) -> Paint:
     import shapely
 
-    cells = painting.cells
-    own_shapes = [index for index, (owner, _) in enumerate(painting.owners) if owner == solid]
-    own = np.flatnonzero(np.isin(cells.shape, own_shapes))
-    runs, corner = cells.runs.select(own)
-    cells = Cells(runs, cells.corners[corner], cells.time[own], cells.shape[own])
-
-    pieces = shapely.get_parts(unite([painting.shapes[index].area for index in own_shapes]))
-    middles = shapely.point_on_surface(shapely.linestrings(cells.corners @ painting.axes[:2].T, indices=runs.run_index))
-    piece = shapely.STRtree(pieces).nearest(middles)
-    slots = np.array([slot for _, slot in painting.owners])[cells.shape]
-
+    own = np.flatnonzero(painting.cells.shape == painting.solids.index(solid))
+    runs, corner = painting.cells.runs.select(own)
     mesh = _read_mesh(solid)
-    corners = space.to_local(cells.corners)
+    corners = space.to_local(painting.cells.corners[corner])
     corners[:, 2] = mesh.back
+    cells = Cells(runs, corners, painting.cells.time[own], painting.cells.shape[own])
+
+    triangles = shapely.polygons(mesh.triangles[..., :2])
+    pieces = shapely.get_parts(unite(triangles))
+    middles = shapely.points(runs.mean(corners[:, 0]), runs.mean(corners[:, 1]))
+    piece = shapely.STRtree(pieces).nearest(middles)
+    slots = mesh.slots[shapely.STRtree(triangles).nearest(middles)]
     columns = {
         CELL_PIECE: np.column_stack([cells.span_groups(piece, len(pieces))[piece], slots]),
         CELL_DEPTH: np.full(len(own), mesh.front - mesh.back),

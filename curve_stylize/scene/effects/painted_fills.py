@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from bpy.types import Object
 
-from ...animation.painting import GUIDES, Shape, cut_cells, plan_brushwork
+from ...animation.cells import cut_cells
+from ...animation.painting import GUIDES, Shape, plan_brushwork
 from ...animation.schedule import FILL_GROUP, FLIPPED, UNSEEN
 from ...arrays import Bools, Floats, Ints
 from ...geometry.areas import fill_rings
@@ -28,7 +29,7 @@ from .timetable import Timetable, make_timetable, with_pen_lines
 LUMINANCE = np.array([0.2126, 0.7152, 0.0722])
 """Of linear red, green and blue."""
 _FLAT = 1e-3  # of its extent: a fill that leaves its plane by more can't be cut into flat cells
-_SPECK = 1e-8  # of the square of its extent: a fill with less area is a line that has been rounded
+_SPECK = 1e-5  # of the square of its extent: a fill with less area is a line that has been rounded
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from bpy.types import Object
 
-from ...animation.painting import Cells, Shape, cut_cells, plan_brushwork
+from ...animation.cells import Cells, cut_cells
+from ...animation.painting import Shape, plan_brushwork
 from ...arrays import Floats, Ints
 from ...geometry.areas import unite
 from ...settings.groups import DrawOn

@@ -38,7 +38,6 @@ class Paint:
 def write_cells(obj: Object, modifier: NodesModifier, paint: Paint | None) -> None:
     if paint is None:
         remove_cells(obj)
-        set_inputs(modifier, {paint_nodes.CELLS: None, paint_nodes.SOLID: None})
         return
     helper = _find_own_helper(obj)
     if helper is None:
@@ -56,6 +55,8 @@ def remove_cells(obj: Object) -> None:
     if helper := _find_own_helper(obj):
         discard(helper)
         discard_if_unused(helper.data)
+    if modifier := modifier_of(obj, DRAW_ON):  # Blender 5.2 would go on counting a removed modifier as a user
+        set_inputs(modifier, {paint_nodes.CELLS: None, paint_nodes.SOLID: None})
 
 
 def _helper_of(obj: Object) -> Object | None:

@@ -130,7 +130,7 @@ def _as_pen_lines(lines: Strokes, axes: Floats, is_late: bool, is_flipped: Bools
 
 
 def _are_under_ink(shapes: Sequence[Shape]) -> Bools:
-    """Return (shapes,): whether a darker shape touches it, and lies over it or is thinner."""
+    """Return (shapes,): whether its colour anywhere touches a darker shape that lies over it or is thinner."""
     import shapely
 
     areas = np.array([shape.area for shape in shapes], object)
@@ -138,4 +138,4 @@ def _are_under_ink(shapes: Sequence[Shape]) -> Bools:
     width = shapely.area(areas) / shapely.length(areas)
     colour, ink = shapely.STRtree(areas).query(areas, predicate="intersects")
     is_inked = (lightness[ink] < lightness[colour] - _DARKER) & ((ink > colour) | (width[ink] < width[colour]))
-    return np.bincount(colour[is_inked], minlength=len(shapes)) > 0
+    return np.isin(lightness, lightness[colour[is_inked]])

@@ -61,7 +61,8 @@ def plan_brushwork(shapes: Sequence[Shape], guides: Strokes | None, axes: Floats
     """
     import shapely
 
-    flats, worlds, tasks = [], [], []
+    flats, worlds = [], []
+    tasks: list[tuple[int, Area, Ints]] = []
     courses = np.empty(0, object)
     if guides:
         guides = _resample(guides)

@@ -132,7 +132,7 @@ def _find_shapes(
 
     group = strokes.stroke_data[FILL_GROUP]
     label = np.where(group == 0, -1 - np.arange(len(group)), np.abs(group))
-    found = []
+    found: list[tuple[Ints, Shape]] = []
     for fill in dict.fromkeys(label[is_candidate].tolist()):
         members = np.flatnonzero(label == fill)
         if not is_candidate[members[0]] or is_line[members].any():
@@ -147,5 +147,6 @@ def _find_shapes(
         if area.area <= _SPECK * extent**2 or len(lines.query(area.buffer(reach, 1) if reach else area, "intersects")):
             continue
         to_world = np.column_stack([np.eye(3)[:, :2], slope]) @ axes
-        found.append((members, Shape(area, to_world, lightness[members[0]], strokes.flags(FLIPPED)[members].any())))
+        is_flipped = bool(strokes.flags(FLIPPED)[members].any())
+        found.append((members, Shape(area, to_world, lightness[members[0]], is_flipped)))
     return found

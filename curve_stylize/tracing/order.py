@@ -9,6 +9,7 @@ _MARK_SIZE = 0.6  # of its letter's height: a shape that is smaller may be a dot
 _MARK_GAP = 0.7  # in the same, the furthest that it lies from the letter
 _OVERHANG = 0.12  # of a shape's extent at each side, which may reach over a neighbour
 _OVERSHOOT = 0.1  # of its length: a stroke that passes another by less only ends on it
+_SHORT_BAR = 0.75  # of its stem: such a bar, with nothing else, is that of a t or an f and comes last
 _ROW_FIRST = 3.0  # a gap between rows counts for this many times one between columns
 
 
@@ -16,10 +17,12 @@ def order_strokes(lines: list[Line], flows: bool) -> list[Line]:
     """Flowing writing has its main strokes from left to right, and then the rest. Built writing is from top left."""
     if flows:
         longest = max(line.length for line in lines)
-        return sorted(lines, key=lambda line: (line.length < longest / 3, np.quantile(line.points.real, 0.2)))
+        return sorted(lines, key=lambda line: (line.length < longest / 3, _rank_flowing(line)))
     ranks = np.array([_rank_built(line) for line in lines])
     bar, stem = _find_crossings(lines)
-    if len(lines) > 2:  # two alone are a t or an f, whose bar comes last
+    if len(lines) == 2 and len(bar) and abs(lines[bar[0]].chord) < _SHORT_BAR * abs(lines[stem[0]].chord):
+        ranks[bar] = np.inf
+    else:
         np.maximum.at(ranks, stem, np.nextafter(ranks[bar], np.inf))
     return [lines[index] for index in np.argsort(ranks, kind="stable")]
 
@@ -34,6 +37,11 @@ def _find_crossings(lines: list[Line]) -> tuple[Ints, Ints]:
     along_bar, along_stem = (gap.conj() * chord[stems]).imag / across, (gap.conj() * chord[bars]).imag / across
     bar, stem = np.nonzero(np.maximum(abs(along_bar - 0.5), abs(along_stem - 0.5)) < 0.5 - _OVERSHOOT)
     return bars[bar, 0], stems[stem]
+
+
+def _rank_flowing(line: Line) -> float:
+    """By its start and its left side alike. Of two that are level in that, the higher goes first."""
+    return float(line.points[0].real + line.points.real.min() - line.points[0].imag / 2)
 
 
 def _rank_built(line: Line) -> float:

@@ -14,7 +14,7 @@ _LONGEST = 0.45  # of the whole skeleton's length: the most that is gone over ag
 _SHARPEST = np.radians(112)  # the most that a writer turns off a stem that they have gone back over
 _STRAIGHT = 0.8  # the least chord over length of what is gone back over; nobody retraces a loop
 _SHARED_TURN = np.radians(115)  # in all, onto and off a limb that two flowing strokes share
-_SHARED_BUILT_TURN = np.radians(75)  # the same for built strokes, which only share a shallow crossing
+_SHARED_BUILT_TURN = np.radians(50)  # the same for built strokes, which only share a shallow crossing
 _SHARED_BUILT_LENGTH = 4.0  # of that crossing, in its radii
 _STEM_LEAN = np.radians(22)
 _LEG_LEAN = np.radians(40)  # of a free limb that is visited in passing, as the middle one of an m is
@@ -62,6 +62,9 @@ def _list_joins(skeleton: Skeleton, first: Route, second: Route, is_flowing: boo
     """The ways to write the `second` on from the `first`."""
     for branch in (second, reverse(second)):
         if skeleton.is_tip(branch[0]):
+            if is_flowing and skeleton.is_on_stub(branch[0]) and not _is_straight(skeleton, branch):
+                for stem in (first, reverse(first)):  # it only overshoots the stem, as the shoulder of a script r does
+                    yield from _go_back(skeleton, stem, [branch[0] ^ 1, *branch], is_flowing)
             continue
         for stem in (first, reverse(first)):
             yield from _share_limb(skeleton, stem, branch, is_flowing)

@@ -10,6 +10,9 @@ Route = list[int]
 
 _THROUGH = np.radians(58)  # the most that a stroke turns as it runs through a junction
 _UNLIKE = 0.25  # radians of turning that count as much as a change of width by a factor e
+_HAIRLINE = 0.55  # of a stroke's width: what joins it and is thinner leaves no doubt about the way on
+_MAIN_TURN = np.radians(45)  # so the stroke may turn this much more there
+_SPRING = np.radians([18, 60])  # the headings at which an arch leaves its stem
 _SHOULDER_SLOPE = np.radians(35)  # the most that the bar of a shoulder slopes, and the least that its stem does
 
 
@@ -39,6 +42,8 @@ def _pair_exits(skeleton: Skeleton, stubs: set[int], is_flowing: bool) -> dict[i
         for mismatch, first, second in pairs:
             if first in mates or second in mates or (first in stubs and second in stubs and len(long_exits) == 1):
                 continue
+            if not is_flowing and len(long_exits) > 1 and _is_spring(skeleton, first, second):
+                continue
             if mismatch < _THROUGH or len(exits) == 2:
                 mates[first], mates[second] = second, first
         # Two strokes that end together make a corner, even if one of them overshoots it.
@@ -50,6 +55,12 @@ def _pair_exits(skeleton: Skeleton, stubs: set[int], is_flowing: bool) -> dict[i
     return mates
 
 
+def _is_spring(skeleton: Skeleton, first: int, second: int) -> bool:
+    """Whether one is a serif and the other an arch that springs from the stem across from it, as in an n."""
+    stub, arch = (first, second) if first in skeleton.stubs else (second, first)
+    return stub in skeleton.stubs and _SPRING[0] < np.angle(skeleton.headings[arch]) < _SPRING[1]
+
+
 def _is_turned(skeleton: Skeleton, pair: list[int], mates: dict[int, int], long_exits: int) -> bool:
     """Whether built writing turns the corner between two exits. It always does a shoulder: right, and then down."""
     bar, stem = sorted((skeleton.headings[step] for step in pair), key=lambda heading: -heading.imag)
@@ -58,8 +69,16 @@ def _is_turned(skeleton: Skeleton, pair: list[int], mates: dict[int, int], long_
 
 
 def _measure_mismatch(skeleton: Skeleton, first: int, second: int) -> float:
+    """In radians: how unlike one stroke two exits are."""
+    if {first, second} <= skeleton.stubs:  # too short to have headings, so their tips tell
+        one, other = (skeleton.centres[step ^ 1] - skeleton.centres[step] for step in (first, second))
+        return float(abs(np.angle(-one * np.conj(other))))
     widths = skeleton.limbs[first].radius[0] / skeleton.limbs[second].radius[0]
-    return skeleton.measure_turn(first, second) + _UNLIKE * abs(float(np.log(widths)))
+    mismatch = skeleton.measure_turn(first, second) + _UNLIKE * abs(float(np.log(widths)))
+    others = [step for step in skeleton.exits[skeleton.nodes[first]] if step not in (first, second)]
+    thinner = min(skeleton.limbs[step].radius[0] for step in (first, second))
+    is_main = all(skeleton.limbs[step].radius[0] < _HAIRLINE * thinner for step in others)
+    return mismatch - _MAIN_TURN * is_main
 
 
 def _follow(skeleton: Skeleton, mates: dict[int, int]) -> list[Route]:

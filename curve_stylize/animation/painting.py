@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from ..arrays import Array, Bools, Floats, Ints
-from ..geometry.areas import Area
+from ..geometry.areas import Area, unite
 from ..geometry.runs import Runs, repeat_first_point
 from ..strokes import NORMAL, SHADES, Strokes
 from ..tracing.trace import trace_area
@@ -17,6 +17,7 @@ GUIDES = "Guides"
 """The name of the layer on which an artist draws the pen's way."""
 
 _DARKER = 0.1  # in linear lightness: ink differs from a colour under it by more, and two shades of one colour by less
+_UNSEEN = 1e-4  # of the art's extent: a fifth of a pixel when it fills a frame of 1920
 _WIDEST_LINE = 0.015  # of the art's extent; what is wider says nothing of how small a deliberate mark can be
 _SPECK = 0.6  # line widths across; the dot of an i has about 1
 _SLIVER = 0.05  # line widths: too thin to be seen being drawn
@@ -77,7 +78,7 @@ def plan_brushwork(shapes: Sequence[Shape], guides: Strokes | None, axes: Floats
         tasks += [(index, pieces[piece], np.flatnonzero(touches[piece])) for piece in np.flatnonzero(is_guided)]
         if is_guided.all():
             continue
-        rest = shapely.multipolygons(pieces[~is_guided])
+        rest = unite(pieces[~is_guided])
         flat = _trace(rest.wkb)
         tasks.append((index, rest, sum(map(len, flats)) + np.arange(len(flat))))
         flats.append(flat)
@@ -97,6 +98,7 @@ def _sort_pieces(shapes: Sequence[Shape]) -> list[tuple[Array, Array]]:
     usual_width = min(np.average(width, weights=size**2), _WIDEST_LINE * extent)
     is_mark = (size > _SPECK * usual_width) & (width > _SLIVER * usual_width)
     is_mark[size.argmax()] = True
+    pieces[is_mark] = shapely.simplify(pieces[is_mark], _UNSEEN * extent)
     return [(pieces[(shape == index) & is_mark], pieces[(shape == index) & ~is_mark]) for index in range(len(shapes))]
 
 

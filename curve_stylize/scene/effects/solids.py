@@ -1,6 +1,8 @@
 """Painting on a Text object or a filled curve, flat or extruded. Its stand-in shows its own mesh, piece by piece."""
 
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from bpy.types import Object
@@ -8,7 +10,7 @@ from bpy.types import Object
 from ...animation.cells import Cells, cut_cells
 from ...animation.painting import Shape, plan_brushwork
 from ...arrays import Floats, Ints
-from ...geometry.areas import unite
+from ...geometry.areas import Area, unite
 from ...settings.groups import DrawOn
 from ..compat import Blender, context
 from ..data.conversion import Space
@@ -40,6 +42,17 @@ class _Mesh:
     """(triangles,)"""
     back: float
     front: float
+
+    @cached_property
+    def area(self) -> Area:
+        """What it covers, from the front."""
+        import shapely
+
+        triangles = shapely.polygons(self.triangles[..., :2])
+        with suppress(shapely.errors.GEOSException):  # far quicker, but only for triangles that don't overlap
+            if (area := shapely.coverage_union_all(triangles)).is_valid:
+                return area
+        return unite(triangles)
 
 
 @dataclass(frozen=True)
@@ -121,7 +134,7 @@ def plan_solid(stand_in: Object, solid: Object, settings: DrawOn, centre: Floats
 def _plan_painting(
     solids: list[Object], shift: Floats, guide_holder: Object | None, settings: DrawOn, centre: Floats | None
 ) -> _Painting:
-    import shapely
+    from shapely.affinity import affine_transform
 
     axes = _axes_of(shift @ Space.of(solids[0]).matrix)
     shapes = []
@@ -131,9 +144,9 @@ def _plan_painting(
         # The art's front, on which the pen writes: from its own x, y and 1 to the world, and then to the axes.
         front = np.array([matrix[:3, 0], matrix[:3, 1], matrix[:3, 3] + mesh.front * matrix[:3, 2]])
         to_flat = np.column_stack([front @ axes[:2].T, [0, 0, 1]])
-        flat = mesh.triangles[..., :2] @ to_flat[:2, :2] + to_flat[2, :2]
+        area = affine_transform(mesh.area, [*to_flat[:2, :2].T.ravel(), *to_flat[2, :2]])
         lightness = _read_lightness(solid, int(np.bincount(mesh.slots).argmax()))
-        shapes.append(Shape(unite(shapely.polygons(flat)), np.linalg.pinv(to_flat) @ front, lightness))
+        shapes.append(Shape(area if area.is_valid else area.buffer(0), np.linalg.pinv(to_flat) @ front, lightness))
     brushwork = plan_brushwork(shapes, read_guides(guide_holder, settings.start_frame), axes)
     timetable = make_timetable(*with_pen_lines(None, np.zeros(0, int), brushwork.lines), settings, centre)
     return _Painting(timetable, cut_cells(brushwork, timetable.schedule), solids)
@@ -160,11 +173,12 @@ def _select_paint(painting: _Painting, solid: Object, space: Space) -> Paint:
     corners[:, 2] = mesh.back
     cells = Cells(runs, corners, painting.cells.time[own], painting.cells.shape[own])
 
-    triangles = shapely.polygons(mesh.triangles[..., :2])
-    pieces = shapely.get_parts(unite(triangles))
+    pieces = shapely.get_parts(mesh.area)
     middles = shapely.points(runs.mean(corners[:, 0]), runs.mean(corners[:, 1]))
     piece = shapely.STRtree(pieces).nearest(middles)
-    slots = mesh.slots[shapely.STRtree(triangles).nearest(middles)]
+    slots = np.full(len(own), mesh.slots[0])
+    if np.ptp(mesh.slots):
+        slots = mesh.slots[shapely.STRtree(shapely.polygons(mesh.triangles[..., :2])).nearest(middles)]
     columns = {
         CELL_PIECE: np.column_stack([cells.span_groups(piece, len(pieces))[piece], slots]),
         CELL_DEPTH: np.full(len(own), mesh.front - mesh.back),

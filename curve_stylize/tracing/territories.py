@@ -57,7 +57,7 @@ def _sample(strokes: Strokes) -> tuple[Runs, Complex2D, Floats, Floats]:
     own_radius = np.maximum(np.nan_to_num(strokes.radius), strokes.runs.repeat(_FINEST * arc.length))
     steps = arc.length / (_STEP * strokes.runs.mean(own_radius) + TINY)
     runs = Runs.of(np.minimum(steps, _MOST_SAMPLES).astype(int) + 2)
-    distance: Floats = runs.index_in_run * runs.repeat(arc.length / (runs.counts - 1))
+    distance = runs.index_in_run.astype(float) * runs.repeat(arc.length / (runs.counts - 1))
     places = arc.locate(runs.run_index, distance)
     return runs, as_complex(places.read(strokes.positions)), places.read(own_radius), distance
 

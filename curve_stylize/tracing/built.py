@@ -12,7 +12,6 @@ _FURTHEST_SIGHT = 0.17  # of its size, or the bends of a bold S would be corners
 _CORNER = np.radians(52)
 _SHORTEST = 3.0  # in usual radii: a stretch that is shorter is only where the pen landed
 _HOOK = 8.0  # in usual radii: a shorter stretch at a stroke's foot is a flick of the same stroke
-_BACK = np.radians(12)  # two stretches at a smaller angle are a stem and the way back up it
 _BAR_SLOPE = np.radians(27)
 _DOWN_AND_RIGHT = np.exp(-1j * np.radians(57))  # nearer to down, since a stroke may fall to the left but not rise there
 _TAPER = 1.1  # how much it counts, beside its slope, that a brush lands heavily and leaves lightly
@@ -40,8 +39,6 @@ def _is_lift(stretches: list[Line], index: int, radius: float) -> bool:
     """Whether the stretch at `index` and the next both start at their corner, or both end there."""
     pair = stretches[index : index + 2]
     arrives, leaves = ((stretch.chord / _DOWN_AND_RIGHT).real > 0 for stretch in pair)
-    if pair[0].chord.imag < 0 and abs(np.angle(-pair[1].chord * np.conj(pair[0].chord))) < _BACK:
-        return False
     if arrives == leaves or min(stretch.length for stretch in pair) < _SHORTEST * radius:
         return False
     if leaves:

@@ -17,9 +17,10 @@ _SHARED_TURN = np.radians(115)  # in all, onto and off a limb that two flowing s
 _SHARED_BUILT_TURN = np.radians(50)  # the same for built strokes, which only share a shallow crossing
 _SHARED_BUILT_LENGTH = 4.0  # of that crossing, in its radii
 _STEM_LEAN = np.radians(22)
+_BAR_SINE = np.sin(np.radians(20))
 _LEG_LEAN = np.radians(40)  # of a free limb that is visited in passing, as the middle one of an m is
 _LEG_COST = 2.0  # which is above that of any other join
-_ARCH_RISE = np.radians(8)  # the least at which an arch leaves its stem
+_ARCH_RISE = np.radians(17)  # the least at which an arch leaves its stem; a written bar rises less
 _ARCH_WIDTH = 0.75  # the most, as a share of its length
 _ARCH_PIECES = 16
 _ARCH_TURN = np.radians(62)  # the most over two of those; more is a corner
@@ -62,7 +63,8 @@ def _list_joins(skeleton: Skeleton, first: Route, second: Route, is_flowing: boo
     """The ways to write the `second` on from the `first`."""
     for branch in (second, reverse(second)):
         if skeleton.is_tip(branch[0]):
-            if is_flowing and skeleton.is_on_stub(branch[0]) and not _is_straight(skeleton, branch):
+            has_bar = _is_bar(skeleton, first) or _is_straight(skeleton, branch)
+            if is_flowing and skeleton.is_on_stub(branch[0]) and not has_bar:
                 for stem in (first, reverse(first)):  # it only overshoots the stem, as the shoulder of a script r does
                     yield from _go_back(skeleton, stem, [branch[0] ^ 1, *branch], is_flowing)
             continue
@@ -146,6 +148,11 @@ def _measure_chord(skeleton: Skeleton, route: Route) -> complex:
 
 def _is_straight(skeleton: Skeleton, route: Route) -> bool:
     return bool(abs(_measure_chord(skeleton, route)) > _STRAIGHT * skeleton.lengths[route].sum())
+
+
+def _is_bar(skeleton: Skeleton, route: Route) -> bool:
+    """Whether it is straight and level, as that of a t is."""
+    return _is_straight(skeleton, route) and bool(abs(np.sin(np.angle(_measure_chord(skeleton, route)))) < _BAR_SINE)
 
 
 def _is_upright(chord: complex, lean: float) -> bool:

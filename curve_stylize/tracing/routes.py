@@ -40,7 +40,8 @@ def _pair_exits(skeleton: Skeleton, stubs: set[int], is_flowing: bool) -> dict[i
         long_exits = [step for step in exits if step not in stubs]
         pairs = sorted((_measure_mismatch(skeleton, *pair), *pair) for pair in combinations(exits, 2))
         for mismatch, first, second in pairs:
-            if first in mates or second in mates or (first in stubs and second in stubs and len(long_exits) == 1):
+            is_serif = {first, second} <= stubs and len(exits) == 3 and len(long_exits) == 1
+            if first in mates or second in mates or is_serif:
                 continue
             if not is_flowing and len(long_exits) > 1 and _is_spring(skeleton, first, second):
                 continue
@@ -103,7 +104,7 @@ def _take_stubs(skeleton: Skeleton, routes: list[Route], stubs: set[int]) -> lis
     for (step,) in lone:
         stub = step if step in stubs else step ^ 1
         places = [
-            (index > 0, number, index, way)
+            (_is_spring(skeleton, stub, onward), index > 0, number, index, way)
             for number, route in enumerate(routes)
             for way in (route, reverse(route))
             for index, onward in enumerate(way)
@@ -112,6 +113,6 @@ def _take_stubs(skeleton: Skeleton, routes: list[Route], stubs: set[int]) -> lis
         if not places:
             routes.append([stub])
             continue
-        _, number, index, way = min(places)
+        *_, number, index, way = min(places)
         routes[number] = [*way[:index], stub, stub ^ 1, *way[index:]] if index else [stub ^ 1, *way]
     return routes

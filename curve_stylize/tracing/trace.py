@@ -116,7 +116,8 @@ def _write(skeleton: Skeleton, flows: bool) -> list[Line]:
     lines = []
     for route in join_routes(skeleton, plan_routes(skeleton, flows), flows):
         line = smooth(draw_route(skeleton, route))
-        if flows:
+        goes_back = any(step ^ 1 in route and not skeleton.is_on_stub(step) for step in route)
+        if flows or goes_back:
             lines.append(write_flowing(line))
         else:
             lines += build_strokes(line, measure_serif(skeleton, route), measure_serif(skeleton, reverse(route)))

@@ -204,3 +204,13 @@ def test_a_failure_changes_nothing(bpy, ops, dumps, extension, monkeypatch):
     with pytest.raises(RuntimeError, match="No pen"):
         ops.animate(direction="reversed", use_pen=True)
     assert not dumps.differences(before, dumps.dump())
+
+
+def test_a_node_group_from_before_painting_is_replaced_and_keeps_its_keys(bpy, ops):
+    obj = add_fills(bpy, CROSS)
+    ops.animate(duration=20)
+    interface = obj.modifiers[0].node_group.interface
+    for name in ("Cells", "Solid"):
+        interface.remove(interface.items_tree[name])
+    ops.animate()
+    assert 0.2 < inked(bpy, obj, 11).area / CROSS.area < 0.8 and len(bpy.data.node_groups) == 1

@@ -41,6 +41,7 @@ from .style.readings.registry import reading_of
 
 _SHADING_TOLERANCE = 0.004  # a scribble or a traced outline is one long stroke, whose turns a looser hand would cut
 _SHADING_WIDTH_POWER = 0.4  # shading swells less than the lines do, or a bold pen would make it solid again
+_TRACED_INK = 0.2  # of the Amount; traced lines have thicks and thins of their own
 _GRAINY_WIDTH_POWER = 0.75  # a medium leaves paper showing anyway, and needs width for its grain
 
 STAGES: tuple[type[Stage], ...] = (
@@ -102,7 +103,7 @@ def _redraw_centre_lines(lines: Strokes, recipe: Recipe) -> Strokes:
     if recipe.style:
         lines = thin_for_pattern(lines, recipe.size or 1.0)
     pen = {"width": recipe.width**_SHADING_WIDTH_POWER, "tolerance": min(recipe.tolerance, _SHADING_TOLERANCE)}
-    drawn = redraw(lines, recipe.changed(fill="solid", **pen))
+    drawn = redraw(lines, recipe.changed(fill="solid", ink_amount=_TRACED_INK * recipe.ink_amount, **pen))
     return replace(drawn, source=lines.source[drawn.source])
 
 

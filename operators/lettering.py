@@ -86,18 +86,23 @@ class CURVE_STYLIZE_OT_write_text(properties_of(Lettering, Recipe), Reporting, O
         select_only(obj)
         if recipe.animate:
             draw_on.add_draw_on(obj, recipe)
-        if note or font_note:
-            self.report({"WARNING"}, ". ".join(filter(None, [font_note, note])))
+        if notes := [text for text in (font_note, note, source and _note_colours(source)) if text]:
+            self.report({"WARNING"}, ". ".join(notes))
 
     def _take_font(self, words: texts.Words, data: TextCurve) -> texts.Words:
-        """With a Text object's font, at its size. Blender's built-in font has no file to take."""
+        """With a Text object's font, size, shear and spacing. Blender's built-in font has no file to take."""
         if data.font is None or data.font.filepath == "<builtin>":
             return words
         words = words.with_font_of(data.font)
         if not isinstance(font := words.font(), OutlineFont):
             return words
         height = _measure_capital(data, font)
-        like_source = {"height": height, "line_spacing": data.space_line * data.size / height}
+        like_source = {
+            "height": height,
+            "line_spacing": data.space_line * data.size / height,
+            "slant": np.arctan(data.shear),
+            "spacing": (data.space_character - 1) / 2 * data.size / height,  # as Blender adds it to each advance
+        }
         like_source = {
             name: float(np.clip(value, *Lettering.declared()[name].limits)) for name, value in like_source.items()
         }
@@ -119,6 +124,11 @@ class CURVE_STYLIZE_OT_write_text(properties_of(Lettering, Recipe), Reporting, O
         align = data.align_x.lower() if data.align_x in ("CENTER", "RIGHT") else "left"
         lettering = Lettering(height=_CAPITAL_HEIGHT * data.size, align=align)
         return texts.Words(data.body, lettering=lettering.changed(**given), path=path or data.follow_curve)
+
+
+def _note_colours(source: Object) -> str:
+    slots = {letter.material_index for letter in cast(TextCurve, source.data).body_format}
+    return "Written text has one material. Assign the letters' own again in Edit Mode" if len(slots) > 1 else ""
 
 
 def _measure_capital(data: TextCurve, font: OutlineFont) -> float:

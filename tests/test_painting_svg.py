@@ -20,7 +20,7 @@ SQUARE = np.array([(0, 1), (1, 1), (1, 2), (0, 2)])
 
 def animated(folder, *shapes):
     (folder / "in.svg").write_text(f'<svg xmlns="{SVG[1:-1]}" viewBox="0 0 100 100">{"".join(shapes)}</svg>')
-    assert main(["apply", str(folder / "in.svg"), "-p", "ink", "--animate", "-o", str(folder / "out.svg")]) == 0
+    assert main(["apply", str(folder / "in.svg"), "--animate", "-o", str(folder / "out.svg")]) == 0
     return {group.get("id"): group for group in ElementTree.parse(folder / "out.svg").iter()}
 
 
@@ -36,6 +36,11 @@ def test_ink_is_painted_stroke_by_stroke_before_the_colour_under_it(tmp_path):
     pens = {name: [appearance(path) for path in mask if path.get("clip-path")] for name, mask in masks.items()}
     assert len(pens["cross"]) == 2 and max(pens["cross"]) < appearance(masks["cross"][-1]) <= min(pens["disc"])
     assert masks["disc"][-1].tag == f"{SVG}rect" and appearance(masks["disc"][-1]) <= 1
+
+
+def test_a_background_is_there_from_the_start(tmp_path):
+    found = animated(tmp_path, '<rect id="page" width="100" height="100" fill="navy"/>', DISC)
+    assert not list(found["page"].iter(f"{SVG}animate")) and found["disc"].find(f"{SVG}mask") is not None
 
 
 def test_a_broad_fill_among_drawn_lines_still_fades(tmp_path):

@@ -43,14 +43,15 @@ def _explicit_settings(options: Namespace) -> dict[str, object]:
 
 
 def apply(options: Namespace) -> int:
-    if not (options.preset or options.rule):
+    only_animates = options.animate and all(Path(name).suffix.lower() == ".svg" for name in options.inputs)
+    if not (options.preset or options.rule or only_animates):
         raise StylizeError("Name a preset with -p, or give rules with --rule")
     if options.report and options.report.suffix.lower() != ".json":
         raise StylizeError(f"A report is a .json file, not {options.report.name}")
     rules = [parse_rule(rule) for rule in options.rule]
     settings = _explicit_settings(options)
     instructions = Instructions(rules, options.preset or LEAVE, options.preset_folder, settings)
-    is_animated = instructions.load_rules().animation is not None
+    is_animated = only_animates or instructions.load_rules().animation is not None
     tasks = planning.plan_tasks(options, instructions, is_animated)
     has_scene = any(task.reads_blend for task in tasks)
     check_settings(settings, [task.output for task in tasks], is_animated=is_animated, has_scene=has_scene)

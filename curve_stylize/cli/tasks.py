@@ -4,6 +4,7 @@ import importlib.util
 import re
 import sys
 import time
+from dataclasses import replace
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
@@ -65,7 +66,10 @@ def _stylize_svg(task: Task) -> tuple[int, list[str]]:
     output = task.output
     strokes = document.strokes
     scale = Scale.of(strokes)
-    groups = _group_by_recipe(document, task.instructions.load_rules())
+    rules = task.instructions.load_rules()
+    if rules.timing.get("animate") and not (rules.rules or rules.otherwise):  # the art draws itself as it is
+        rules = replace(rules, otherwise=Recipe(ink=False, whole_drawing=False, **rules.timing))
+    groups = _group_by_recipe(document, rules)
     batches = [Batch(rows, scale.resolve_size(recipe)) for recipe, rows in groups.items() if recipe]
     # Marks in a shape's own colour take its paint as it is written, which may be a gradient. Only shading needs a tone.
     if all(batch.recipe.fill == "solid" for batch in batches):

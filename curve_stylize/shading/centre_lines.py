@@ -11,6 +11,7 @@ from ..strokes import FILLED, KEEPS_SHAPE, NORMAL, UNLINED, Strokes
 from ..tracing.line_art import are_line_art, trace_if_visible
 from .shapes import Shapes
 
+_MOST_SWELL = 1.15  # times its mean radius
 _BOLDEST_PATTERNED = 0.035  # the mean radius, in sizes; a bolder line would fill a pattern in
 
 
@@ -44,7 +45,9 @@ def trace_shapes(shapes: Shapes, which: Bools, seeds: Ints) -> Strokes | None:
     local = flat.positions.copy()
     local[:, 2] = flat.runs.repeat(shapes.depth[flat.source])
     positions = rotate_by_run(local, axes.transpose(0, 2, 1), flat.runs)
-    return replace(flat, positions=positions, stroke_data={NORMAL: axes[:, 2]})
+    # At a junction or a square end the traced pen swells, which under a look shows as a blob.
+    radius = np.minimum(flat.radius, _MOST_SWELL * flat.runs.repeat(flat.runs.mean(flat.radius)))
+    return replace(flat, positions=positions, radius=radius, stroke_data={NORMAL: axes[:, 2]})
 
 
 def thin_for_pattern(lines: Strokes, size: float) -> Strokes:

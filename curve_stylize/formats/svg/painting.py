@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
-from ...arrays import Bools, Complex2D
+from ...arrays import Array, Bools, Complex2D
 from ...geometry.areas import Area, fill_rings, list_rings
 from ...geometry.runs import Runs
 from ...geometry.vectors import as_complex
@@ -26,6 +26,7 @@ MOST_SHAPES = 300
 MOST_POINTS = 100_000
 
 _BRIGHTEST_INK = 0.2  # in every channel
+_WHOLE_PAGE = 0.95  # of the box round all the art, which allows for rounded corners
 _PEN_WIDTH = 1.3  # times a stroke's widest. It is clipped to the stroke's own part of the art
 _OVERLAP = 0.1  # radii by which those parts overlap, so that no seam shows between them
 _ROUGHNESS = 0.04  # radii; their edges lie under that overlap or outside the art, and need not be exact
@@ -40,6 +41,7 @@ class Painting:
 
     area: Area
     lines: Strokes
+    """None at all for a background"""
     first: int
     """The index of its first line, among the strokes that are animated"""
 
@@ -69,13 +71,25 @@ def plan_paintings(
     paintings = {}
     count = len(strokes)
     is_ink = is_line & np.array([_is_black(shapes[number]) for number in numbers])
-    for index in np.concatenate([np.flatnonzero(which) for which in (is_ink, is_line & ~is_ink, is_broad)]):
+    is_rest = (is_line | is_broad) & ~is_ink
+    if _is_background(areas):
+        is_ink[0] = is_rest[0] = False
+        paintings[int(numbers[0])] = Painting(areas[0], art.select(np.zeros(len(art), bool)), count)
+    for index in np.append(np.flatnonzero(is_ink), np.flatnonzero(is_rest)):
         if not (lines := trace_if_visible(areas[index])):
             continue
         lines = lines.with_stroke_data(**{SHAPE: np.full(len(lines), numbers[index])})
         paintings[int(numbers[index])] = Painting(areas[index], lines, count)
         count += len(lines)
     return paintings
+
+
+def _is_background(areas: Array) -> bool:
+    """Whether the lowest of the (shapes,) areas is the page that the others are on, and so is there from the start."""
+    import shapely
+
+    page = shapely.box(*shapely.total_bounds(areas))
+    return len(areas) > 1 and bool(areas[0].area > _WHOLE_PAGE * page.area)
 
 
 def _is_black(shape: Shape) -> bool:
@@ -92,6 +106,8 @@ def with_centre_lines(strokes: Strokes, paintings: dict[int, Painting]) -> Strok
 def paint_on(fill: Element, shape: Shape, painting: Painting, animator: Animator) -> None:
     """Give the `fill`, which is in the shape's element, its mask."""
     lines = painting.lines
+    if not lines:
+        return
     radius = lines.runs.mean(lines.radius)
     decimals = max(int(-np.log10(np.median(radius) / shape.scale)), 0) + _PLACES
 

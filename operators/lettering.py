@@ -19,9 +19,11 @@ from ..curve_stylize.recipe import Recipe
 from ..curve_stylize.scene.compat import Context, present
 from ..curve_stylize.scene.data.objects import kind_of, select_only
 from ..curve_stylize.scene.data.records import record
+from ..curve_stylize.scene.data.stand_ins import source_of
 from ..curve_stylize.scene.effects import draw_on
-from ..curve_stylize.scene.schema import TEXT
+from ..curve_stylize.scene.schema import TEXT, TUBE
 from ..curve_stylize.scene.targets import texts
+from ..curve_stylize.settings.groups import DrawOn
 from .base import Reporting, chosen_objects, named_object, view_extent
 from .calligraphy import hand_recipe
 from .layouts import draw_settings
@@ -52,7 +54,7 @@ class CURVE_STYLIZE_OT_write_text(properties_of(Lettering, Recipe), Reporting, O
     preset: preset_property()
 
     def invoke(self, context: Context, _event: Event) -> set[str]:
-        selected = {obj.type: obj for obj in chosen_objects(context)}
+        selected = {obj.type: obj for obj in map(_text_or_self, chosen_objects(context))}
         self.path = self.path or getattr(selected.get("CURVE"), "name", "")
         if "FONT" in selected:
             return self.execute(context)
@@ -84,7 +86,9 @@ class CURVE_STYLIZE_OT_write_text(properties_of(Lettering, Recipe), Reporting, O
         obj, note = texts.new_text(words, recipe, matrix, source)
         record(obj, preset=name)
         select_only(obj)
-        if recipe.animate:
+        if source and draw_on.has_draw_on(painted := draw_on.animated_part(source)):
+            texts.take_over_draw_on(painted, obj, explicit_settings(self, DrawOn))
+        elif recipe.animate:
             draw_on.add_draw_on(obj, recipe)
         if note or font_note:
             self.report({"WARNING"}, ". ".join(filter(None, [font_note, note])))
@@ -107,7 +111,7 @@ class CURVE_STYLIZE_OT_write_text(properties_of(Lettering, Recipe), Reporting, O
         """The selected one, unless words were given."""
         if self.properties.is_property_set("text"):
             return None
-        return next((obj for obj in chosen_objects(context) if obj.type == "FONT"), None)
+        return next((obj for obj in map(_text_or_self, chosen_objects(context)) if obj.type == "FONT"), None)
 
     def _words(self, source: Object | None) -> texts.Words:
         path = named_object(self.path)
@@ -125,6 +129,12 @@ def _measure_capital(data: TextCurve, font: OutlineFont) -> float:
     """Blender scales a font so that the box round all of its glyphs is as tall as the Text object's size."""
     full_height = font.typeface.full_height
     return data.size / full_height if full_height > 0 else _CAPITAL_HEIGHT * data.size
+
+
+def _text_or_self(obj: Object) -> Object:
+    """An animated Text object is hidden, and its stand-in is what the artist selects."""
+    source = source_of(obj) if kind_of(obj) == TUBE else None
+    return source if source and source.type == "FONT" else obj
 
 
 def _at_cursor(context: Context) -> Matrix:

@@ -199,7 +199,7 @@ def remove_draw_on(obj: Object) -> None:
     pens.remove_pen(obj)
     cells.remove_cells(obj)
     remove_modifier(obj, DRAW_ON)
-    forget(obj, "draw_on", "draw_on_changes", "end_frame", "centre", "keys", "company", "guides")
+    forget(obj, "draw_on", "draw_on_changes", "end_frame", "centre", "keys", "shared_keys", "company", "guides")
     if any(map(draw_on_of, linked_duplicates(obj))):
         return  # they share its strokes, and still need the times
     remove_times(obj)

@@ -13,6 +13,9 @@ _OWN_CELL = "cs_own_cell"  # a stroke attribute while the nodes run: its cell's 
 _FEWEST_CORNERS = 3
 _FIRST_FILL_ID = 2**22  # above any of the artist's, and exact as a float
 _SAME_PLACE = 1e-6  # in the object's units: corners of neighbouring cells that are one vertex
+# Of the art's shorter side. Cells further than this from a solid were cut for another shape of it, whereas a finer
+# resolution for the render moves its outline by less.
+_MISFIT = 0.01
 
 
 class Painter:
@@ -88,8 +91,38 @@ class Painter:
         begun, finished, _ = self._separate(self._sample(graph.attribute(CELL_PIECE, "FLOAT_VECTOR"), nearest, "FACE"))
         is_early = graph.are_both(graph.subtract(1, is_cell), self._is_unfinished(begun, finished))
         geometry = graph("DeleteGeometry", {"Geometry": geometry, "Selection": is_early}, domain="FACE")
+        geometry = graph.either(self._are_cells_stale(solid), self._show_in_turn(solid), geometry, "GEOMETRY")
         geometry = graph.either(self._is_unfinished(0, 1), geometry, solid, "GEOMETRY")
         return graph.either(self._has_faces(solid), geometry, otherwise, "GEOMETRY")
+
+    def _measure(self, geometry: NodeSocket, value: NodeSocket, statistic: str) -> NodeSocket:
+        return self._graph("AttributeStatistic", {"Geometry": geometry, "Attribute": value}, out=statistic)
+
+    def _are_cells_stale(self, solid: NodeSocket) -> NodeSocket:
+        """Whether the solid has been retyped, edited or keyed into another shape since they were cut."""
+        graph = self._graph
+        x, y, z = self._separate(graph("InputPosition"))
+        flat = graph("ShaderNodeCombineXYZ", {"X": x, "Y": y})
+        art, cells = (graph("SetPosition", {"Geometry": each, "Position": flat}) for each in (solid, self._cells))
+        depth = self._measure(self._cells, graph.attribute(CELL_DEPTH), "Max")
+        misfit = graph.math("ABSOLUTE", graph.subtract(self._measure(solid, z, "Range"), depth))
+        for one, other in ((art, cells), (cells, art)):
+            distance = graph("Proximity", {0: other}, out="Distance")
+            misfit = graph.math("MAXIMUM", misfit, self._measure(one, distance, "Max"))
+        shorter_side = graph.math("MINIMUM", self._measure(solid, x, "Range"), self._measure(solid, y, "Range"))
+        return graph.is_greater(misfit, graph.multiply(shorter_side, _MISFIT))
+
+    def _show_in_turn(self, solid: NodeSocket) -> NodeSocket:
+        """Return whole letters or pieces, from left to right. This needs no cells."""
+        graph = self._graph
+        x, _, _ = self._separate(graph("InputPosition"))
+        across = graph.divide(graph.subtract(x, self._measure(solid, x, "Min")), self._measure(solid, x, "Range"))
+        piece = graph("InputMeshIsland", out="Island Index")
+        total, count = (
+            graph("AccumulateField", {"Value": each, "Group ID": piece}, out="Total") for each in (across, 1)
+        )
+        time = graph.divide(total, count)
+        return graph("DeleteGeometry", {"Geometry": solid, "Selection": self._is_unfinished(time, time)})
 
     def _raise_cells(self) -> NodeSocket:
         """Return the cells that show, as deep as the solid."""

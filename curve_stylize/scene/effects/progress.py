@@ -1,12 +1,14 @@
 """The keys on a draw-on's Progress. We set two, and the artist may retime them."""
 
+import zlib
+
 import numpy as np
 from bpy.types import FCurve, NodesModifier, Object
 
 from ...animation.reveal import count_frames
 from ...settings.groups import DrawOn
 from ..compat import context, has_input, input_path
-from ..data.keyframes import copy_curve, find_curve, set_keys
+from ..data.keyframes import copy_curve, find_curve, read_keys, set_keys
 from ..data.nodes import modifier_of
 from ..data.records import read_record, record
 from .node_groups import DRAW_ON, PROGRESS
@@ -48,6 +50,24 @@ def copy_progress(old: Object, new: Object) -> None:
     if curve and modifier:
         copy_curve(curve, new, input_path(modifier, PROGRESS))
         record(new, keys=read_record(old, "keys"))
+
+
+def share_progress(objects: list[Object]) -> None:
+    """Give them all the keys of the first whose keys have changed since they last shared them."""
+    curves = {obj: curve for obj in objects if (curve := find_progress_curve(obj))}
+    if not curves:
+        return
+    changed = (obj for obj, curve in curves.items() if read_record(obj, "shared_keys") not in (None, _digest(curve)))
+    leader = next(changed, next(iter(curves)))
+    for obj in objects:
+        if obj != leader:
+            copy_progress(leader, obj)
+        record(obj, shared_keys=_digest(curves[leader]))
+
+
+def _digest(curve: FCurve) -> str:
+    """It changes with the handles and the easing too."""
+    return str(zlib.crc32(b"".join(values.tobytes() for values in read_keys(curve).values())))
 
 
 def _describe_keys(curve: FCurve) -> str:

@@ -81,6 +81,11 @@ def solid_of(obj: Object) -> Object | None:
     return source if source and is_solid(source) else None
 
 
+def company_of(stand_in: Object) -> list[Object]:
+    """The curves that are painted in turn with its own, which is one of them."""
+    return [solid for solid in read_record(stand_in, "company", {}).values() if solid]
+
+
 def are_parallel(solid: Object, other: Object) -> bool:
     front, other_front = (_axes_of(Space.of(each).matrix)[2] for each in (solid, other))
     return bool(abs(front @ other_front) > _PARALLEL)
@@ -118,7 +123,7 @@ def _evaluate_mesh(obj: Object) -> _Mesh:
 
 def plan_solid(stand_in: Object, solid: Object, settings: DrawOn, centre: Floats | None) -> tuple[Timetable, Paint]:
     """The timetable is that of all the curves that are painted in turn with it, and the paint is its own."""
-    company = [each for each in read_record(stand_in, "company", {}).values() if each]
+    company = company_of(stand_in)
     company = company if solid in company else [solid]
     guide_holder = read_record(stand_in, "guides")
     space = Space.of(stand_in)

@@ -2,10 +2,11 @@
 
 import zlib
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
 import bpy
 import numpy as np
@@ -33,9 +34,10 @@ from ..data.following import follow
 from ..data.objects import check_writable, new_grease_pencil
 from ..data.records import forget, read_record, recipe_of, record
 from ..data.splines import CURVE_TYPES, read_curves
-from ..data.stand_ins import hide_behind
+from ..data.stand_ins import hide_behind, succeed
 from ..data.tables import read_table
-from ..effects.draw_on import add_draw_on, check_draw_on
+from ..effects.draw_on import add_draw_on, check_draw_on, copy_draw_on, remove_draw_on
+from ..effects.tubes import remove_tube
 from ..effects.upkeep import draw_on_of
 from ..schema import TEXT
 from . import generated
@@ -170,6 +172,17 @@ def new_text(words: Words, recipe: Recipe, matrix: Matrix, source: Object | None
             hide_behind(source, obj)
     show(obj, writing)
     return obj, writing.note
+
+
+def take_over_draw_on(painted: Object, obj: Object, changes: Mapping[str, Any]) -> None:
+    """New text replaces the stand-in that `painted` its Text object on, with that one's place, keys and pen."""
+    succeed(painted, obj)
+    if changes.get("animate", True):
+        copy_draw_on(painted, obj)
+    if changes and (settings := draw_on_of(obj)):
+        add_draw_on(obj, settings.changed(**changes), keep_keys=True)
+    remove_draw_on(painted)
+    remove_tube(painted, heir=obj)
 
 
 def restore_shapes(obj: Object) -> str:

@@ -12,12 +12,13 @@ from ...animation.boil import Boil
 from ...recipe import Recipe
 from ...settings.groups import DrawOn
 from ..data.drawings import Scope, drawings_in_scope
-from ..data.objects import kind_of, linked_duplicates, make_single_user, why_unwritable
+from ..data.keyframes import fcurves
+from ..data.objects import curve_of, kind_of, linked_duplicates, make_single_user, why_unwritable
 from ..data.records import forget, read_record, record
 from ..data.relations import collections_of
 from ..data.splines import read_curves
 from ..data.tables import read_table, write_column
-from ..effects import boiling, draw_on, solids, tubes
+from ..effects import boiling, draw_on, logos, solids, tubes
 from ..effects.draw_on import Extras
 from ..effects.painted_fills import has_only_guides
 from ..effects.upkeep import refresh
@@ -84,7 +85,12 @@ def _to_settings(values: Values) -> tuple[DrawOn, Extras]:
 
 
 def animate(objects: Iterable[Object], request: DrawOnRequest, transaction: Transaction) -> None:
-    wanted = {obj: _to_settings(request.values_for(obj)) for obj in subjects(objects, transaction)}
+    chosen = subjects(objects, transaction)
+    wanted = {obj: _to_settings(request.values_for(obj)) for obj in chosen}
+    for pieces in logos.find_logos(chosen):  # one piece stands for its whole logo
+        shared = {**(own_settings(next(piece for piece in pieces if piece in chosen)) or {}), **request.given}
+        wanted |= {piece: _to_settings(request.values_for(piece) | shared) for piece in pieces}
+    transaction.changes.append(partial(logos.share_keys, list(wanted)))
     helpers = {helper for _, extras in wanted.values() for helper in (extras.pen, extras.centre)}
     painted = {obj: solid for obj in wanted if obj not in helpers and (solid := _find_solid(obj))}
     guides = next(filter(has_only_guides, wanted), None) if painted else None
@@ -103,6 +109,8 @@ def animate(objects: Iterable[Object], request: DrawOnRequest, transaction: Tran
             plans[obj] = plan
         else:
             transaction.skip("object", "no visible strokes")
+    # Again, for the logos and the keys that are new.
+    transaction.changes.append(lambda: logos.share_keys([draw_on.animated_part(obj) for obj in painted]))
     for obj, plan in plans.items():
         if draw_on.disturbs_duplicates(obj, plans):
             _unlink(obj, transaction)
@@ -133,12 +141,14 @@ def _paint_solid(
     transaction: Transaction,
 ) -> None:
     draw_on.check_draw_on(obj, extras)
-    if curves.source_of(obj) != company[0]:  # the first one's pen goes over them all
+    if (curves.source_of(obj) or obj) != company[0]:  # the first one's pen goes over them all
         extras = Extras(centre=extras.centre)
+    if fcurves(curve_of(source := curves.source_of(obj) or obj)):
+        transaction.note(f"{source.name} has keyed settings. While they change its shape, it appears piece by piece")
 
     def add() -> None:
         stand_in = obj if kind_of(obj) == TUBE else tubes.new_tube(obj)
-        record(stand_in, company={f"{index:06}": solid for index, solid in enumerate(company)})
+        logos.record_company(stand_in, company)
         if guides:
             record(stand_in, guides=guides)
         draw_on.add_draw_on(stand_in, settings, extras)
@@ -175,7 +185,12 @@ def _animate_curve(obj: Object, settings: DrawOn, extras: Extras, transaction: T
 
 
 def remove_animation(objects: Iterable[Object], transaction: Transaction) -> None:
-    for obj in in_order_of_removal(subjects(objects, transaction)):
+    chosen = subjects(objects, transaction)
+    for pieces in logos.find_logos(chosen):
+        if rest := [piece for piece in pieces if piece not in chosen]:
+            transaction.changes.append(partial(logos.share_keys, pieces))
+            transaction.changes.append(partial(logos.close_ranks, rest, draw_on.extras_of(pieces[0])))
+    for obj in in_order_of_removal(chosen):
         if not (draw_on.has_draw_on(obj) or kind_of(obj) == TUBE):
             continue
         transaction.done["animation"] += 1

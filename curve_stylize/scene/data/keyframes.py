@@ -5,7 +5,7 @@ from functools import partial
 from typing import cast
 
 import numpy as np
-from bpy.types import ID, Action, ActionChannelbag, AnimData, FCurve, Object, bpy_struct
+from bpy.types import ID, Action, ActionChannelbag, AnimData, Curve, FCurve, Object, bpy_struct
 from bpy_extras.anim_utils import action_get_channelbag_for_slot
 
 from ...arrays import Array, Floats
@@ -26,14 +26,14 @@ _KEY_PROPERTIES = {
 _LINEAR = 1  # Blender's number for that interpolation
 
 
-def _channelbag(owner: Object | GreasePencilData) -> ActionChannelbag | None:
+def _channelbag(owner: Object | Curve | GreasePencilData) -> ActionChannelbag | None:
     animation = owner.animation_data
     if animation is None:
         return None
     return action_get_channelbag_for_slot(animation.action, animation.action_slot)  # type: ignore[func-returns-value]
 
 
-def fcurves(owner: Object | GreasePencilData) -> list[FCurve]:
+def fcurves(owner: Object | Curve | GreasePencilData) -> list[FCurve]:
     """Those of the data-block's slot in its action."""
     bag = _channelbag(owner)
     return [curve for curve in bag.fcurves if not is_discarded(curve)] if bag else []

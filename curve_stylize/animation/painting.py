@@ -7,10 +7,11 @@ from functools import lru_cache
 import numpy as np
 
 from ..arrays import Array, Bools, Floats, Ints
+from ..errors import StylizeError
 from ..geometry.areas import Area, unite
 from ..geometry.runs import Runs, repeat_first_point
 from ..strokes import NORMAL, SHADES, Strokes
-from ..tracing.trace import trace_area
+from ..tracing.line_art import trace_if_visible
 from .schedule import DELIBERATE, FLIPPED
 
 GUIDES = "Guides"
@@ -34,6 +35,8 @@ class Shape:
     """(3, 3): its rows are what x, y and 1 come to"""
     lightness: float
     is_flipped: bool = False
+    letters: Sequence[Area] = ()
+    """The overlapping outlines that were merged into its area, if those are known"""
 
     def place(self, points: Floats) -> Floats:
         """Return (n, 3) in the world, for `points` (n, 2 or more) of its area."""
@@ -71,7 +74,7 @@ def plan_brushwork(shapes: Sequence[Shape], guides: Strokes | None, axes: Floats
         courses = shapely.linestrings(flat.positions[:, :2], indices=flat.runs.run_index)
         flats.append(flat)
         worlds.append(_as_pen_lines(guides, axes, is_late=False, is_flipped=guides.flags(FLIPPED)))
-    marks, specks = zip(*_sort_pieces(shapes), strict=True)
+    marks, specks = map(list, zip(*_sort_pieces(shapes), strict=True))
     for index, (shape, pieces, is_late) in enumerate(zip(shapes, marks, _are_under_ink(shapes), strict=True)):
         touches = shapely.intersects(pieces[:, None], courses[None, :])
         is_guided = touches.any(axis=1)
@@ -79,11 +82,16 @@ def plan_brushwork(shapes: Sequence[Shape], guides: Strokes | None, axes: Floats
         if is_guided.all():
             continue
         rest = unite(pieces[~is_guided])
-        flat = _trace(rest.wkb)
-        tasks.append((index, rest, sum(map(len, flats)) + np.arange(len(flat))))
-        flats.append(flat)
-        placed = replace(flat, positions=shape.place(flat.positions))
+        traced = _trace(tuple(area.wkb for area in _part_letters(rest, shape.letters)))
+        if traced is None:
+            specks[index] = np.concatenate([specks[index], pieces[~is_guided]])
+            continue
+        tasks.append((index, rest, sum(map(len, flats)) + np.arange(len(traced))))
+        flats.append(traced)
+        placed = replace(traced, positions=shape.place(traced.positions))
         worlds.append(_as_pen_lines(placed, axes, is_late, shape.is_flipped))
+    if not tasks:
+        raise StylizeError("The filled shapes are too thin to be painted on")
     return Brushwork(shapes, Strokes.join(flats), Strokes.join_drawings(worlds), tasks, specks)
 
 
@@ -102,12 +110,19 @@ def _sort_pieces(shapes: Sequence[Shape]) -> list[tuple[Array, Array]]:
     return [(pieces[(shape == index) & is_mark], pieces[(shape == index) & ~is_mark]) for index in range(len(shapes))]
 
 
+def _part_letters(area: Area, letters: Sequence[Area]) -> list[Area]:
+    """Return the letters that lie in the area, or else itself. Traced as one, a word loses its order."""
+    return [letter for letter in letters if area.intersects(letter.point_on_surface())] or [area]
+
+
 @lru_cache(maxsize=256)
-def _trace(wkb: bytes) -> Strokes:
+def _trace(wkbs: tuple[bytes, ...]) -> Strokes | None:
     """A change of timing, or of another stroke, needn't wait for the same art to be traced again."""
     import shapely
 
-    traced = trace_area(shapely.from_wkb(wkb))
+    traced = trace_if_visible([shapely.from_wkb(wkb) for wkb in wkbs])
+    if traced is None:
+        return None
     runs, index = repeat_first_point(traced.runs, traced.closed | (traced.runs.counts == 1))
     return Strokes.from_polylines(runs.split(traced.positions[index]), radii=runs.split(traced.radius[index]))
 

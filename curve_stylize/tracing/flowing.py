@@ -18,6 +18,7 @@ _LEANING = np.radians(50)  # the most that an ascender or a descender does
 _SHORTEST_STEM = 0.45  # of the stroke's height
 _HEAVY = 0.72  # in the usual radius: a stem that is thinner is an upstroke
 _SHORTEST_ARM = 0.5  # of its stem, as on an r; the hook of an f is shorter
+_STOUT = 9.0  # in the widest radii: a stem that is shorter is too short for an f, so half that arm will do
 _TOP_RIGHT = np.exp(1j * np.radians(40))
 
 
@@ -33,7 +34,9 @@ def write_flowing(line: Line) -> Line:
     rightward = line if line.chord.real > 0 else line[::-1]
     top = _find_top_of_first_stem(rightward)
     arm = rightward[top:]
-    if not top or arm.chord.real <= 0 or arm.length < _SHORTEST_ARM * rightward.distance[top]:
+    stem_length = rightward.distance[top]
+    shortest_arm = _SHORTEST_ARM * stem_length / (2 if stem_length < _STOUT * line.radius.max() else 1)
+    if not top or arm.chord.real <= 0 or arm.length < shortest_arm:
         return line if _measure_ease(line) >= 0 else line[::-1]
     return Line.join([rightward[top::-1], rightward])  # n, r: down the stem before going up it
 

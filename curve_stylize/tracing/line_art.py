@@ -28,7 +28,7 @@ def are_line_art(areas: Array) -> Bools:
     return np.asarray(is_line | ((area > 0) & (thickness < _LARGEST_DOT * np.median(thickness[is_line]))))
 
 
-def trace_if_visible(area: Area) -> Strokes | None:
+def trace_if_visible(area: Area | list[Area]) -> Strokes | None:
     """None for the slivers that a drawing program leaves behind, in which there is nothing to trace."""
     try:
         return trace_area(area)

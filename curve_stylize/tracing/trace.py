@@ -54,10 +54,11 @@ def trace(outlines: Strokes, widest: float | None = None) -> Strokes:
     return replace(strokes, positions=traced @ axes * size + origin, radius=strokes.radius * size)
 
 
-def trace_area(area: Area, widest: float | None = None) -> Strokes:
+def trace_area(area: Area | list[Area], widest: float | None = None) -> Strokes:
     """`trace` in the XY plane. All the strokes are open: a ring ends on its first point, and a dot has only one.
 
     A lone disc is a broad area unless `widest` says otherwise. For a single glyph, pass about half an em.
+    The areas of a list are traced one by one even where they overlap, as the letters of a joined script do.
     """
     import shapely
 
@@ -67,7 +68,7 @@ def trace_area(area: Area, widest: float | None = None) -> Strokes:
     _check_numbers(coordinates)
     origin, size = coordinates.min(axis=0), float(np.ptp(coordinates, axis=0).max()) or 1.0
     area = shapely.make_valid(shapely.transform(area, lambda points: (points - origin) / size))
-    parts = shapely.get_parts(shapely.set_precision(area.buffer(0), _GRID))
+    parts = shapely.get_parts(shapely.set_precision(shapely.buffer(area, 0), _GRID))
     # Without points along straight edges, each ring starts at the same corner however it was given.
     polygons = [part.simplify(4 * _GRID) for part in parts if 2 * part.area > _THINNEST * part.length]
     if not polygons:

@@ -38,6 +38,8 @@ class _Mesh:
 
     triangles: Floats
     """(triangles, 3, 3): those that face the front"""
+    vertices: Ints
+    """(triangles, 3): the indices of their corners"""
     slots: Ints
     """(triangles,)"""
     back: float
@@ -46,13 +48,23 @@ class _Mesh:
     @cached_property
     def area(self) -> Area:
         """What it covers, from the front."""
-        import shapely
+        return unite([_unite_triangles(self.triangles)])
 
-        triangles = shapely.polygons(self.triangles[..., :2])
-        with suppress(shapely.errors.GEOSException):  # far quicker, but only for triangles that don't overlap
-            if (area := shapely.coverage_union_all(triangles)).is_valid:
-                return area
-        return unite(triangles)
+    @cached_property
+    def islands(self) -> list[Area]:
+        """Each set of connected triangles on its face. Blender fills each letter by itself, even where they join."""
+        from scipy.sparse import coo_array
+        from scipy.sparse.csgraph import connected_components
+
+        is_on_face = (self.triangles[..., 2] == self.front).all(axis=1)  # a bevel has vertices of its own
+        if not is_on_face.any():
+            return []
+        corners = self.triangles[is_on_face]
+        vertex = np.unique(self.vertices[is_on_face].ravel(), return_inverse=True)[1].reshape(-1, 3)
+        edges = (vertex[:, :2].ravel(), vertex[:, 1:].ravel())
+        graph = coo_array((np.ones(len(edges[0])), edges), shape=(vertex.max() + 1,) * 2)
+        count, island = connected_components(graph, directed=False)
+        return [_unite_triangles(corners[island[vertex[:, 0]] == index]) for index in range(count)]
 
 
 @dataclass(frozen=True)
@@ -63,6 +75,17 @@ class _Painting:
     cells: Cells
     solids: list[Object]
     """The curve of each shape"""
+
+
+def _unite_triangles(corners: Floats) -> Area:
+    """`corners` is (triangles, 3, 3), of which x and y count."""
+    import shapely
+
+    triangles = shapely.polygons(corners[..., :2])
+    with suppress(shapely.errors.GEOSException):  # far quicker, but only for triangles that don't overlap
+        if (area := shapely.coverage_union_all(triangles)).is_valid:
+            return area
+    return unite(triangles)
 
 
 def is_solid(obj: Object) -> bool:
@@ -99,7 +122,7 @@ def _evaluate_mesh(obj: Object) -> _Mesh:
     try:
         count = len(mesh.loop_triangles) if mesh else 0
         if not count:
-            return _Mesh(np.zeros((0, 3, 3)), np.zeros(0, int), 0.0, 0.0)
+            return _Mesh(np.zeros((0, 3, 3)), np.zeros((0, 3), int), np.zeros(0, int), 0.0, 0.0)
         vertices = np.zeros((len(mesh.vertices), 3), np.float32)
         corners, slots = np.zeros((count, 3), np.int32), np.zeros(count, np.int32)
         mesh.vertices.foreach_get("co", vertices.ravel())
@@ -113,7 +136,7 @@ def _evaluate_mesh(obj: Object) -> _Mesh:
     # The two sides of a solid cover the same ground. A flat fill's triangles may turn either way.
     is_closed = abs(area.sum()) < np.abs(area).sum() / 2 and front > back
     is_facing = (area if is_closed else np.abs(area)) > _EDGE_ON * np.abs(area).max()
-    return _Mesh(triangles[is_facing], slots[is_facing], back, front)
+    return _Mesh(triangles[is_facing], corners[is_facing], slots[is_facing], back, front)
 
 
 def plan_solid(stand_in: Object, solid: Object, settings: DrawOn, centre: Floats | None) -> tuple[Timetable, Paint]:
@@ -144,9 +167,13 @@ def _plan_painting(
         # The art's front, on which the pen writes: from its own x, y and 1 to the world, and then to the axes.
         front = np.array([matrix[:3, 0], matrix[:3, 1], matrix[:3, 3] + mesh.front * matrix[:3, 2]])
         to_flat = np.column_stack([front @ axes[:2].T, [0, 0, 1]])
-        area = affine_transform(mesh.area, [*to_flat[:2, :2].T.ravel(), *to_flat[2, :2]])
+        terms = [*to_flat[:2, :2].T.ravel(), *to_flat[2, :2]]
+        are_joined = len(mesh.islands) > len(mesh.area.geoms)
+        letters = [affine_transform(island, terms) for island in mesh.islands] if are_joined else []
+        area = affine_transform(mesh.area, terms)
+        area = area if area.is_valid else area.buffer(0)
         lightness = _read_lightness(solid, int(np.bincount(mesh.slots).argmax()))
-        shapes.append(Shape(area if area.is_valid else area.buffer(0), np.linalg.pinv(to_flat) @ front, lightness))
+        shapes.append(Shape(area, np.linalg.pinv(to_flat) @ front, lightness, letters=letters))
     brushwork = plan_brushwork(shapes, read_guides(guide_holder, settings.start_frame), axes)
     timetable = make_timetable(*with_pen_lines(None, np.zeros(0, int), brushwork.lines), settings, centre)
     return _Painting(timetable, cut_cells(brushwork, timetable.schedule), solids)

@@ -53,3 +53,8 @@ def test_a_sliver_has_no_line():
     # Among hairlines it is wide enough to count, but there is still nothing in it to trace.
     brushwork = plan(shapely.box(0, 1, 1e-3, 1 + 5e-6), shapely.box(0, 0, 1, 5e-7))
     assert [shape for shape, _, _ in brushwork.tasks] == [0] and len(brushwork.specks[1]) == 1
+
+
+def test_an_accent_beside_a_tall_letter_follows_its_own():
+    e, accent, tall = (0, 0, 0.9, 1), (0.3, 1.15, 0.7, 1.6), (1, 0, 1.4, 1.6)
+    assert order_shapes(np.array([e, accent, tall]), np.zeros(3, bool), np.ones(3, bool)) == [0, 1, 2]

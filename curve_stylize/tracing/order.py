@@ -8,6 +8,7 @@ from .lines import Line
 _MARK_SIZE = 0.6  # of its letter's height: a shape that is smaller may be a dot or an accent
 _MARK_GAP = 0.7  # in the same, the furthest that it lies from the letter
 _LOWEST_LETTER = 0.22  # of its neighbour's height; an a beside a script's f has about 0.3, and a bar or accent less
+_PERCH = 0.7  # of its own size: a shape so near the top of a letter is its accent; the row above is further off
 _OVERHANG = 0.12  # of a shape's extent at each side, which may reach over a neighbour
 _OVERSHOOT = 0.1  # of its length: a stroke that passes another by less only ends on it
 _SHORT_BAR = 0.75  # of its stem: such a bar, with nothing else, is that of a t or an f and comes last
@@ -67,6 +68,7 @@ def _find_hosts(boxes: Floats, are_dots: Bools, flow: Bools) -> Ints:
     """Return (shapes,): the letter that each is a mark of, or else itself."""
     low, high = boxes[:, :2], boxes[:, 2:]
     size, height = (high - low).max(axis=1), (high - low)[:, 1]
+    usual_height = np.median(height)
     host = np.arange(len(boxes))
     for mark in np.argsort(-size, kind="stable"):
         across, up = np.maximum(np.maximum(low - high[mark], low[mark] - high), 0).T
@@ -75,8 +77,11 @@ def _find_hosts(boxes: Floats, are_dots: Bools, flow: Bools) -> Ints:
         shared_height = np.minimum(high[:, 1], high[mark, 1]) - np.maximum(low[:, 1], low[mark, 1])
         is_beside = (across < size[mark]) & (shared_height > height[mark] / 2)
         is_beside[mark] = False
-        is_letter = not are_dots[mark] and is_beside.any() and height[mark] > _LOWEST_LETTER * height[is_beside].max()
-        if fits.any() and not is_letter:
+        tallest = height[is_beside].max(initial=usual_height)
+        is_letter = not are_dots[mark] and is_beside.any() and height[mark] > _LOWEST_LETTER * tallest
+        is_perched = fits & (across == 0) & (abs(low[mark, 1] - high[:, 1]) < _PERCH * size[mark])
+        is_perched &= shared_height < height[mark] / 4
+        if is_perched.any() or (fits.any() and not is_letter):
             # To the top or the foot, so that a dot goes to its i and not to an f that reaches over it.
             gap = np.minimum(abs(low[mark, 1] - high[:, 1]), abs(low[:, 1] - high[mark, 1]))
             host[mark] = host[np.where(fits, gap + 3 * across, np.inf).argmin()]

@@ -16,6 +16,7 @@ _SAME_PLACE = 1e-6  # in the object's units: corners of neighbouring cells that 
 # Of the art's shorter side. Cells further than this from a solid were cut for another shape of it, whereas a finer
 # resolution for the render moves its outline by less.
 _MISFIT = 0.01
+_STRAY_AREA = 0.002  # of the art, which may lie that far off all the same
 
 
 class Painter:
@@ -106,11 +107,19 @@ class Painter:
         art, cells = (graph("SetPosition", {"Geometry": each, "Position": flat}) for each in (solid, self._cells))
         depth = self._measure(self._cells, graph.attribute(CELL_DEPTH), "Max")
         misfit = graph.math("ABSOLUTE", graph.subtract(self._measure(solid, z, "Range"), depth))
-        for one, other in ((art, cells), (cells, art)):
-            distance = graph("Proximity", {0: other}, out="Distance")
-            misfit = graph.math("MAXIMUM", misfit, self._measure(one, distance, "Max"))
         shorter_side = graph.math("MINIMUM", self._measure(solid, x, "Range"), self._measure(solid, y, "Range"))
-        return graph.is_greater(misfit, graph.multiply(shorter_side, _MISFIT))
+        allowed = graph.multiply(shorter_side, _MISFIT)
+        is_stale = graph.is_greater(misfit, allowed)
+        # By area, since imported art has stray slivers that no cell covers.
+        area = graph("InputMeshFaceArea")
+        for one, other in ((art, cells), (cells, art)):
+            is_apart = graph.is_greater(graph("Proximity", {0: other}, out="Distance"), allowed)
+            apart, whole = (
+                graph("AttributeStatistic", {"Geometry": one, "Attribute": value}, out="Sum", domain="FACE")
+                for value in (graph.multiply(area, is_apart), area)
+            )
+            is_stale = graph.is_either(is_stale, graph.is_greater(apart, graph.multiply(whole, _STRAY_AREA)))
+        return is_stale
 
     def _show_in_turn(self, solid: NodeSocket) -> NodeSocket:
         """Return whole letters or pieces, from left to right. This needs no cells."""

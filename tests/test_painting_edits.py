@@ -66,3 +66,13 @@ def test_a_changed_title_shows_only_its_own_letters(bpy, ops, change):
     sizes = np.array([step.area for step in steps]) / whole.area
     assert sizes[0] == 0 and 0.2 < sizes[5] < 0.8 and (np.diff(sizes) > -1e-6).all()
     assert all(step.difference(whole).area < 1e-6 for step in steps)
+
+
+def test_a_stray_sliver_does_not_stop_the_painting(bpy, ops):
+    bar = shapely.box(0, 0, 6, 0.4)
+    sliver = add_curve(bpy, bar).data.splines.new("POLY")
+    sliver.points.add(2)
+    sliver.points.foreach_set("co", np.pad([(0, 2), (1, 2), (2, 2)], ((0, 0), (0, 2))).ravel().astype(float))
+    sliver.use_cyclic_u = True
+    ops.animate(duration=20)
+    assert 0.2 < covered(bpy, bpy.context.object, 11).area / bar.area < 0.8

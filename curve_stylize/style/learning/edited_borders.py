@@ -9,7 +9,7 @@ from ...colouring import Colouring
 from ...geometry.planes import axes_facing, drawing_normal
 from ...geometry.runs import Runs
 from ...geometry.vectors import TINY, as_complex
-from ...strokes import OPACITY, Strokes
+from ...strokes import COLOURING, FILL_GROUP, FILLED, OPACITY, UNLINED, Strokes
 from ..borders import Border, Mark
 from ..examples import Style
 from .bands.assembly import simplify_marks
@@ -41,7 +41,7 @@ def relearn_border(style: Style, examples: Strokes, guides: Strokes | None) -> S
 def _touch_up(style: Style, old: Border, strokes: Strokes, guides: Strokes | None) -> Border | None:
     if SOURCE not in strokes.point_data:
         return None
-    strokes = _open_ribbons(style, old, strokes)
+    strokes = _open_ribbons(style, old, _undo_bridges(style, old, strokes))
     sources = Sources(*strokes.point_data[SOURCE].T)
     is_own = strokes.runs.min(sources.style.round() == style_number(style))
     numbers = np.where(is_own, sources.example[strokes.runs.first].round(), -1).astype(int)
@@ -66,6 +66,25 @@ def _touch_up(style: Style, old: Border, strokes: Strokes, guides: Strokes | Non
         return None
     fills = [mark.fill_group for mark in kept if mark.fill_group and mark.splices is not None]
     return replace(old, marks=tuple(kept)) if all(fills.count(group) == 2 for group in fills) else None
+
+
+def _undo_bridges(style: Style, old: Border, strokes: Strokes) -> Strokes:
+    """Blender 4.5 fills a shape with holes by one more stroke, round them all. Give the outlines their fill back."""
+    sources = Sources(*strokes.point_data[SOURCE].T)
+    number = np.where(sources.style.round() == style_number(style), sources.example.round(), -1).astype(int)
+    lowest, highest = strokes.runs.min(number), strokes.runs.max(number)
+    data = {name: values.copy() for name, values in strokes.stroke_data.items()}
+    is_bridged = strokes.flags(UNLINED) & (lowest >= 0) & (lowest < highest) & (highest < len(old.marks))
+    for stroke in np.flatnonzero(is_bridged):
+        rings = np.unique(strokes.runs.split(number)[stroke])
+        outlines = np.flatnonzero((lowest == highest) & np.isin(lowest, rings))
+        fill = data[COLOURING][stroke]
+        is_bridged[stroke] = len(outlines) == len(rings) and data[COLOURING][[stroke, *outlines]].all()
+        for outline in outlines if is_bridged[stroke] else ():
+            data[COLOURING][outline] = replace(data[COLOURING][outline], fill=fill.fill)
+            data[FILL_GROUP][outline] = data[FILL_GROUP][stroke]
+            data[FILLED][outline] = True
+    return replace(strokes, stroke_data=data).select(~is_bridged)
 
 
 def _open_ribbons(style: Style, old: Border, strokes: Strokes) -> Strokes:

@@ -233,3 +233,11 @@ def test_stripes_fill_a_mitre():
     filled = result.select(result.stroke_data[FILL_GROUP] > 0)
     area = shapely.union_all([shapely.make_valid(shapely.Polygon(points[:, :2])) for points in filled.polylines()]).area
     assert area == pytest.approx(22 * 0.8, rel=0.02)
+
+
+def test_bunting_that_is_tied_at_both_ends_hangs_down():
+    posts = [x + 1j * (8 * U - 7) for x in (0, 12)]
+    lines = cs.Strokes.from_polylines(map(as_vectors, [12 * U + 0j, *posts]))
+    result = cs.apply(lines, cs.preset("bunting", size=1.0))
+    height = result.select(result.source == 0).positions[:, 1]
+    assert height.min() < -0.5 and height.max() < 0.2

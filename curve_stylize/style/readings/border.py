@@ -24,6 +24,7 @@ _SMALLEST_STROKE = 0.9 + JUST_OFF_ROUND  # sizes across; a smaller one is a deta
 _SCRIBBLE_LENGTH = 5 + OFF_ROUND  # extents; a small stroke that is longer is shading, which a border would blot
 _MOST_SIZES_A_DRAWING = 14  # or a shape that is several motifs across would count as a detail, and stay plain
 _LEAST_SCALE = 0.65  # on a stretch that is shorter than a tile; a smaller motif would look like a speck
+_HANGING = 3.0  # times its height above the line; a border that reaches so far below hangs down, even on a frame
 _TIGHTEST_ROW = 0.92  # of its length, to which a loose row's gaps may close before its motifs shrink
 
 _SWATCH_RING = 0.34  # its radius
@@ -50,8 +51,9 @@ class BorderReading(Reading):
         return length * _train(style, settings).tiles.points_a_motif
 
     def measure_footprint(self, style: Style, settings: Pattern) -> Footprint:
+        below, above = _train(style, settings).tiles.heights
         return Footprint(
-            heights=_train(style, settings).tiles.heights,
+            heights=(below, above),
             can_fold=False,
             grows=True,  # a picture has an upper side
             reads_gestures=False,
@@ -60,7 +62,7 @@ class BorderReading(Reading):
             sizes_a_drawing=min(1 / style.proportion, _MOST_SIZES_A_DRAWING),
             motif_lengths=self.motif_lengths,
             plain_channels={},
-            is_picture=True,
+            is_picture=below < _HANGING * above,
         )
 
     def redraw(self, style: Style, lines: Lines, settings: Pattern) -> Marks:

@@ -15,7 +15,7 @@ from . import stamps
 from .arrays import Bools, Floats, Ints
 from .geometry.runs import Runs
 from .geometry.vectors import TINY
-from .randomness import hash_integers
+from .randomness import draw_uniform
 
 FIRM, LIGHT, DOT, OUTLINE = range(4)
 """A stroke's *touch*, which chooses among its medium's stamps."""
@@ -118,7 +118,7 @@ def draw_chances(pattern: Ints) -> Floats:
     """Return (strokes,) from 0 to 1. The marks of one stroke share its `pattern`, so their rank counts too."""
     is_first = np.append(True, pattern[1:] != pattern[:-1])
     marks = Runs(np.append(np.flatnonzero(is_first), len(pattern)))
-    return hash_integers(pattern, marks.index_in_run) / 2**31
+    return draw_uniform(pattern, marks.index_in_run)
 
 
 class Lines(NamedTuple):

@@ -16,6 +16,16 @@ def hash_integers(*keys: Ints | int) -> Ints:
     return (state >> np.uint64(33)).astype(np.intp)
 
 
+def draw_uniform(*keys: Ints | int) -> Floats:
+    """Numbers from 0 to 1."""
+    return hash_integers(*keys) / 2**31
+
+
+def draw_signed(*keys: Ints | int) -> Floats:
+    """Numbers from -1 to 1."""
+    return 2 * draw_uniform(*keys) - 1
+
+
 def draw_normal(*keys: Ints | int) -> Floats:
     """Standard normal numbers, by the Box-Muller transform."""
     mixed = hash_integers(*keys)

@@ -8,7 +8,7 @@ Blender mixes cover in linear light, where 0.9 of black on white is still a mid 
 import numpy as np
 
 from .arrays import Floats
-from .randomness import draw_normal, hash_integers
+from .randomness import draw_normal, draw_uniform
 
 SWEEPS = 4
 """A brush's strip holds so many strokes, one after another, each from loaded to dry."""
@@ -177,7 +177,7 @@ def bend_into_dot(strip: Floats) -> Floats:
 def draw_dab() -> Floats:
     """Rows of uneven density, which line up into streaks as the dab is swept along."""
     across = np.linspace(-1, 1, _DAB_PIXELS)
-    density = (hash_integers(np.arange(_HAIRS), _HAIR_SEED) / 2**31) ** _HAIR_CONTRAST
+    density = draw_uniform(np.arange(_HAIRS), _HAIR_SEED) ** _HAIR_CONTRAST
     hairs = np.interp(across, np.linspace(-1, 1, _HAIRS), density)
     rows = np.clip(_LEAST_ALPHA + _HAIR_GAIN * hairs, 0, 1)
     disc = np.clip(_EDGE_SHARPNESS * (1 - np.hypot(across[:, None], across)), 0, 1)

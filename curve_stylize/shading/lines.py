@@ -7,9 +7,9 @@ import numpy as np
 from ..arrays import Bools, Complex2D, Floats, Ints
 from ..geometry.runs import Runs
 from ..geometry.vectors import TINY
-from ..randomness import hash_integers
+from ..randomness import draw_signed, hash_integers
 from ..style.patches import Course
-from .scanning import Frames, Spans, draw_signed
+from .scanning import Frames, Spans
 from .sketched import Sketched
 
 _STEP = 2.5  # between the points of a plain line

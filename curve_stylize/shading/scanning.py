@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Array, Bools, Complex2D, Floats, Ints
 from ..geometry.runs import Runs
 from ..geometry.vectors import as_complex
-from ..randomness import hash_integers
+from ..randomness import draw_signed, hash_integers
 
 _FARTHEST_STRAY = 0.35  # of the way to the next line, so that lines never change places
 
@@ -54,11 +54,6 @@ class Spans:
 
     def between(self, left: Floats, right: Floats) -> "Spans":
         return replace(self, left=left, right=right)
-
-
-def draw_signed(*seeds: Ints | int) -> Floats:
-    """Return numbers from -1 to 1 that depend only on the `seeds`."""
-    return hash_integers(*seeds) / 2**30 - 1
 
 
 def scan(frames: Frames, scatter: float) -> Spans:

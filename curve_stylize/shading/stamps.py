@@ -4,10 +4,10 @@ import numpy as np
 
 from ..arrays import Complex2D, Ints
 from ..geometry.runs import Runs
-from ..randomness import hash_integers
+from ..randomness import draw_signed, hash_integers
 from ..style.borders import Mark
 from ..style.patches import Course
-from .scanning import Frames, Spans, draw_signed
+from .scanning import Frames, Spans
 from .sketched import Sketched
 
 _DOT = Mark(points=np.zeros(1, complex))

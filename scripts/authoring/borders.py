@@ -8,7 +8,7 @@ import numpy as np
 from scipy.interpolate import CubicSpline
 
 import curve_stylize as cs
-from curve_stylize.colouring import Colour, Colouring
+from curve_stylize.colouring import Colour, Colouring, to_linear
 from curve_stylize.geometry.vectors import as_vectors
 from curve_stylize.strokes import COLOURING, FILL_GROUP
 
@@ -48,8 +48,7 @@ def as_strokes(picture: list[Drawn], name: str) -> cs.Strokes:
 def _linear(colour: str | None) -> Colour | None:
     if colour is None:
         return None
-    srgb = np.array(list(bytes.fromhex(colour))) / 255
-    linear = np.where(srgb < 0.04045, srgb / 12.92, ((srgb + 0.055) / 1.055) ** 2.4)
+    linear = to_linear(np.array(list(bytes.fromhex(colour))) / 255)
     return (*linear.round(4), 1.0)
 
 

@@ -6,9 +6,9 @@ import numpy as np
 
 from ...arrays import Ints
 from ...geometry.vectors import wrap_angles
+from ...randomness import draw_uniform
 from ..examples import Example, Style
 from .emissions import BEND, DIRECTION, GESTURE, Feature, emission_costs
-from .noise import draw_uniform
 from .occupancy import fit_occupancy_penalty
 from .states import END, SCALES, START, States, cut_into_states
 from .transitions import Transitions, build_transitions, start_end_costs

@@ -1,6 +1,6 @@
 """Seeded noise in the decoder's costs. Without it, equal lines would all get the same likeliest path."""
 
-from ...arrays import Floats, Ints
+from ...arrays import Ints
 from ...geometry.runs import Runs
 from ...randomness import hash_integers
 
@@ -8,11 +8,6 @@ FULL_NOISE = 1.8
 """The largest random cost of one step, when Variation is 1. Chosen by eye."""
 
 _STEPS_A_DRAW = 24  # three motifs, after which the noise favours other parts of the examples
-
-
-def draw_uniform(*seeds: Ints | int) -> Floats:
-    """Return numbers from 0 to 1 that depend only on the `seeds`, which are broadcast together."""
-    return hash_integers(*seeds) / 2**31
 
 
 def draw_noise_offsets(sequence_seeds: Ints, steps: Runs) -> Ints:

@@ -10,10 +10,10 @@ import numpy as np
 from ...arrays import Floats
 from ...geometry.runs import Runs
 from ...geometry.vectors import round_stable
-from ...randomness import hash_integers
+from ...randomness import draw_uniform, hash_integers
 from ..examples import STEPS
 from .emissions import BEND
-from .noise import FULL_NOISE, draw_noise_offsets, draw_uniform
+from .noise import FULL_NOISE, draw_noise_offsets
 from .transitions import START_ROWS
 from .viterbi import BeamViterbi, Sequences
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from ...arrays import Floats
 from ...geometry.vectors import dot
+from ...randomness import draw_uniform
 from ..content import CHANNELS
 from ..examples import STEPS
-from .noise import draw_uniform
 from .states import AHEAD, BEHIND, END, SCALES, START, States
 
 START_ROWS = 32

@@ -16,7 +16,7 @@ import numpy as np
 
 from ...arrays import Complex2D, Floats, Ints
 from ...geometry.runs import Runs
-from .noise import draw_uniform
+from ...randomness import draw_uniform
 
 MAX_COST = 400.0
 """Any larger cost of a transition or an emission counts as this."""

@@ -21,6 +21,7 @@ from . import (
     learning_preview,
     lettering,
     look_properties,
+    modelling,
     picking,
     presets,
     property_groups,
@@ -38,6 +39,7 @@ _MODULES = (
     lettering,
     animation,
     baking,
+    modelling,
     batch,
     drawing,
 )

@@ -8,7 +8,10 @@ from bpy.types import Event, Object, Operator, SpaceView3D, UILayout
 
 from ..curve_stylize.errors import StylizeError
 from ..curve_stylize.scene.compat import Context, blend, present
+from ..curve_stylize.scene.data.body_links import drawing_of
+from ..curve_stylize.scene.data.objects import kind_of
 from ..curve_stylize.scene.journal import atomic, refusals_as_errors
+from ..curve_stylize.scene.schema import TUBE
 from ..curve_stylize.scene.targets.rigs import rig_of
 from ..curve_stylize.scene.tools.sketches import is_open
 from ..curve_stylize.scene.tools.stylizing import TYPES
@@ -73,8 +76,8 @@ def named_object(name: str) -> Object | None:
 
 
 def rig_or_active(context: Context) -> Object | None:
-    """The active object; for a key-point, its rig."""
-    return rig_of(context.object) or context.object
+    """The active object; for a key-point, its rig; for a 3D body, its drawing."""
+    return rig_of(context.object) or drawing_of(context.object) or context.object
 
 
 def view_extent(context: Context) -> float:
@@ -96,7 +99,7 @@ def view_extent(context: Context) -> float:
 
 def has_strokes(operator: Any, context: Context) -> bool:
     operator.poll_message_set("Select a Grease Pencil, Curve or Text object")
-    return any(obj.type in TYPES or rig_of(obj) for obj in _objects_meant(context))
+    return any(obj.type in TYPES or rig_of(obj) or drawing_of(obj) or kind_of(obj) == TUBE for obj in _objects_meant(context))
 
 
 class Job:

@@ -17,6 +17,7 @@ from ..curve_stylize.scene.data import blocks, new_materials
 from ..curve_stylize.scene.data.objects import grease_pencil_of, why_unwritable
 from ..curve_stylize.scene.data.roles import refresh_roles
 from ..curve_stylize.scene.data.stand_ins import restore_abandoned
+from ..curve_stylize.scene.effects import bodies
 from ..curve_stylize.scene.originals import links
 from ..curve_stylize.scene.targets import rigs
 from ..curve_stylize.scene.tools import sketches
@@ -126,6 +127,7 @@ def _catch_up() -> float | None:
     attempt(scene, partial(_redraw_live, scene))
     if _seen.objects_changed:
         attempt(scene, restore_abandoned)
+    attempt(scene, partial(bodies.keep_up, _seen.changed_data, _seen.objects_changed))
     attempt(scene, _follow_strokes)
     if _seen.waited_for_render:  # the steps of the tools themselves have long been pushed
         _seen.waited_for_render = False

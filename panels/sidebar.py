@@ -6,6 +6,7 @@ from bpy.types import ID, Object, Panel, UILayout
 
 from ..curve_stylize.lettering.layout import Lettering
 from ..curve_stylize.scene.compat import Context, blend, has_item, present
+from ..curve_stylize.scene.data.body_links import drawing_of
 from ..curve_stylize.scene.data.objects import kind_of
 from ..curve_stylize.scene.data.records import read_record
 from ..curve_stylize.scene.effects.boiling import boil_of
@@ -18,6 +19,7 @@ from ..operators.look_properties import panel_settings
 from ..operators.selection import mixed_settings, selected_looks
 from ..operators.spreading import spreading
 from .gallery import draw_gallery
+from .modelling import draw_3d
 
 _LETTER_WIDTH = 8  # about, in pixels at an interface scale of 1
 _SHORTEST_LINE = 16  # letters
@@ -92,7 +94,7 @@ class CURVE_STYLIZE_PT_calligraphy(_Tab, Panel):
 
     def draw(self, context: Context) -> None:
         layout = self.layout
-        obj = context.object
+        obj = drawing_of(context.object) or context.object
         layout.operator_context = "INVOKE_REGION_WIN"
         if obj and kind_of(obj) == texts.TEXT:
             self._draw_text(context, obj)
@@ -158,6 +160,14 @@ class CURVE_STYLIZE_PT_animation(_Tab, Panel):
         row.operator("curve_stylize.boil", depress=bool(context.object and boil_of(context.object)))
         row.operator("curve_stylize.remove_boil", text="", icon="X")
         layout.operator("curve_stylize.bake", text="Bake to Drawings...")
+
+
+class CURVE_STYLIZE_PT_3d(_Tab, Panel):
+    bl_label = "3D"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw(self, context: Context) -> None:
+        draw_3d(self.layout, context)
 
 
 class CURVE_STYLIZE_PT_batch(_Tab, Panel):

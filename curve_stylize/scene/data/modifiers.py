@@ -4,6 +4,8 @@ A copy of the object is evaluated in a scene of its own, so the curve is untouch
 as curves is read as it is. If a mesh comes out, the modifiers are run again on a wire: see `wires.py`.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import cast
 
@@ -78,6 +80,15 @@ def read_modified(obj: Object) -> ShownCurves:
         return _Copy(obj).read()
 
 
+@contextmanager
+def evaluate_alone(obj: Object) -> Iterator[Blender]:
+    """Yield the geometry that a render would show of a curve on the current frame, even if it is hidden."""
+    if obj.mode == "EDIT":
+        obj.update_from_editmode()
+    with trial():
+        yield _Copy(obj).evaluate_geometry()
+
+
 class _Copy:
     """Of a curve object, with the render's settings. All that it makes is noted in the journal."""
 
@@ -119,7 +130,7 @@ class _Copy:
         layer.update()
         return self.obj.evaluated_get(present(layer.depsgraph))
 
-    def _evaluate_geometry(self) -> Blender:
+    def evaluate_geometry(self) -> Blender:
         """Its mesh and curves last only as long as it is held."""
         evaluated: Blender = self._evaluate()
         return evaluated.evaluated_geometry()
@@ -162,7 +173,7 @@ class _Copy:
 
     def _read_curves(self) -> tuple[AttributeTable, bool]:
         """Return what comes out as curves, and whether a mesh does too."""
-        geometry = self._evaluate_geometry()
+        geometry = self.evaluate_geometry()
         has_mesh = bool(geometry.mesh and len(geometry.mesh.vertices))
         for material in geometry.mesh.materials if has_mesh else ():
             if material:
@@ -199,7 +210,7 @@ class _Copy:
             modifier.show_viewport = modifier.type not in _ONLY_FOR_FACES
             if tree := tree_of(modifier):
                 cast(NodesModifier, modifier).node_group = wire_nodes.as_wires(tree, self.materials)
-        geometry = self._evaluate_geometry()
+        geometry = self.evaluate_geometry()
         if not (geometry.mesh and len(geometry.mesh.vertices)):
             return EMPTY, False
         if len(geometry.mesh.polygons):
@@ -212,7 +223,7 @@ class _Copy:
             return None, np.empty(0)
         for modifier in later:
             modifier.show_viewport = False
-        geometry = self._evaluate_geometry()
+        geometry = self.evaluate_geometry()
         bevel = read_vertices(geometry.mesh)
         if not len(bevel) and later[0].type == "NODES":
             return None, np.empty(0)

@@ -5,7 +5,7 @@ They may be in no undo step, and Blender would then free them while data that se
 
 from typing import NamedTuple
 
-from ..compat import blend, grease_pencils
+from ..compat import Blender, blend, grease_pencils, has_item
 from ..schema import PALETTE
 
 
@@ -17,10 +17,15 @@ class EmptiedSlot(NamedTuple):
     material: int
 
 
+def _list_holders() -> list[Blender]:
+    """Return all Grease Pencil data, and the meshes of 3D bodies."""
+    return [*grease_pencils(), *(mesh for mesh in blend().meshes if has_item(mesh, PALETTE))]
+
+
 def let_go(materials: set[int]) -> list[EmptiedSlot]:
-    """Just before an undo, drop Grease Pencil's pointers to the materials that have these session ids."""
+    """Just before an undo, drop our data's pointers to the materials that have these session ids."""
     emptied = []
-    for data in (data for data in grease_pencils() if data.is_editable) if materials else ():
+    for data in (data for data in _list_holders() if data.is_editable) if materials else ():
         for name, material in list(data.get(PALETTE, {}).items()):
             if material and material.session_uid in materials:
                 del data[PALETTE][name]
@@ -36,7 +41,7 @@ def take_back(emptied: list[EmptiedSlot]) -> None:
     if not emptied:
         return
     materials = {material.session_uid: material for material in blend().materials}
-    holders = {data.session_uid: data for data in grease_pencils()}
+    holders = {data.session_uid: data for data in _list_holders()}
     for data, slot, material in emptied:
         slots = holders[data].materials if data in holders else None
         if slots is not None and slot < len(slots) and slots[slot] is None:

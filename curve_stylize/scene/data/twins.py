@@ -121,12 +121,17 @@ def _drive_colours(twin: Material, plain: Material) -> None:
     for path in ("grease_pencil.color", "grease_pencil.fill_color"):
         curves: Blender = twin.driver_add(path)
         for curve in curves:
-            curve.keyframe_points.clear()  # they would round the value
-            curve.driver.type = "AVERAGE"
-            target = curve.driver.variables.new().targets[0]
-            target.id_type = "MATERIAL"
-            target.id = plain
-            target.data_path = f"{path}[{curve.array_index}]"
+            drive_by_material(curve, plain, f"{path}[{curve.array_index}]")
+
+
+def drive_by_material(curve: Blender, material: Material, path: str) -> None:
+    """Have a new driver copy one number from a material."""
+    curve.keyframe_points.clear()  # they would round the value
+    curve.driver.type = "AVERAGE"
+    target = curve.driver.variables.new().targets[0]
+    target.id_type = "MATERIAL"
+    target.id = material
+    target.data_path = path
 
 
 def _list_driver_targets(twin: Material) -> list[Blender]:

@@ -14,6 +14,7 @@ from ...strokes import NORMAL, Strokes
 from ..compat import context, input_path
 from ..data.conversion import Space
 from ..data.drawings import every_drawing
+from ..data.hair import has_hair
 from ..data.keyframes import check_keyable
 from ..data.nodes import ensure_modifier, modifier_of, modifier_or_remains, move_to_top, remove_modifier
 from ..data.objects import check_writable, kind_of, linked_duplicates, make_single_user
@@ -77,7 +78,7 @@ def check_draw_on(obj: Object, extras: Extras | None = None) -> None:
     """Raise whatever would stop this object, or a result that is yet to be made of it, from drawing itself."""
     check_writable(obj)
     Space.of(obj)  # raises if it has a scale of zero
-    if obj.type in ("GREASEPENCIL", "CURVES"):
+    if obj.type == "GREASEPENCIL" or has_hair(obj):
         check_keyable(obj)
     if modifier := modifier_of(obj, DRAW_ON):
         input_path(modifier, PROGRESS)  # raises if the group has lost that input
@@ -111,8 +112,9 @@ def write_draw_on(obj: Object, plan: Plan, keep_keys: bool = False) -> None:
     if not plan.frames:
         return
     modifier = ensure_modifier(obj, DRAW_ON, build_draw_on, {})
-    if obj.type == "CURVES":
+    if has_hair(obj):
         move_to_top(obj, modifier)  # before whatever makes a mesh of the curves
+        tubes.put_lines_first(obj)
     schedule = plan.frames[0].timetable.schedule
     if not progress.are_keys_kept(obj, plan.settings, keep_keys):
         progress.key_progress(obj, modifier, plan.settings, schedule.seconds)

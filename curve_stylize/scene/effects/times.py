@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import cast
 
 import numpy as np
-from bpy.types import Curves, Object
+from bpy.types import Object
 
 from ...animation.reveal import Reveal
 from ...animation.schedule import DELIBERATE, FILL_GROUP, FLIPPED, UNSEEN
@@ -20,6 +19,7 @@ from ..compat import Blender, has_input, present
 from ..data.attribute_table import AttributeTable
 from ..data.conversion import Space, to_strokes
 from ..data.drawings import Drawing, drawings_shown_at, every_drawing
+from ..data.hair import hair_of, has_hair
 from ..data.materials import paints
 from ..data.nodes import modifier_of, set_group, set_inputs
 from ..data.objects import child_of_kind, kind_of
@@ -64,9 +64,9 @@ class FrameTimetable:
 
     def write(self, obj: Object) -> None:
         strokes = np.arange(sum(self.stroke_counts))
-        if obj.type == "CURVES":
+        if has_hair(obj):
             if self.paint is None:
-                self.timetable.write(obj.data, strokes)
+                self.timetable.write(present(hair_of(obj)), strokes)
             return
         for key, of_drawing in zip(self.keys, Runs.of(self.stroke_counts).split(strokes), strict=True):
             if key:
@@ -83,7 +83,7 @@ def plan_times(
     if solid := solids.solid_of(obj):
         timetable, paint = solids.plan_solid(obj, solid, settings, location)
         return [FrameTimetable(timetable, [], [len(timetable.schedule.strokes)], is_leading=True, paint=paint)]
-    if obj.type == "CURVES":
+    if has_hair(obj):
         return _plan_for_hair(obj, settings, location)
     frames = _frames_played(obj, settings.start_frame, end_frame)
     leading_frame = next((frame for frame in frames.tolist() if _shown_with_strokes(obj, frame)), None)
@@ -135,8 +135,8 @@ def _time_together(
 
 
 def _plan_for_hair(obj: Object, settings: DrawOn, centre: Floats | None) -> list[FrameTimetable]:
-    table = read_table(cast(Curves, obj.data))
-    if not len(table):
+    hair = hair_of(obj)
+    if hair is None or not len(table := read_table(hair)):
         return []
     strokes = to_strokes(_with_controls(table), Space.of(obj), TOP)
     strokes = strokes.with_values(radius=np.zeros(strokes.runs.total))
@@ -202,8 +202,9 @@ def _set_up_playback(obj: Object, settings: DrawOn, timetable: Timetable, paint:
 
 def remove_times(obj: Object, drawings: Sequence[Drawing] | None = None) -> None:
     """From these drawings, or from all."""
-    if obj.type == "CURVES":
-        remove_columns(cast(Curves, obj.data), TIME, EASE)
+    if has_hair(obj):
+        if (hair := hair_of(obj)) is not None:
+            remove_columns(hair, TIME, EASE)
         return
     for drawing in every_drawing(obj) if drawings is None else drawings:
         remove_columns(drawing.data, TIME, EASE)

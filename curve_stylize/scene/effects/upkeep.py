@@ -12,6 +12,7 @@ from ..data.records import read_record
 from ..data.stand_ins import stand_ins_of
 from ..schema import TUBE
 from . import node_groups, tubes
+from .bodies import refresh_bodies
 from .boiling import boil_of, plan_offsets, write_offsets
 from .times import FrameTimetable, plan_times, write_times
 
@@ -28,6 +29,7 @@ def refresh(obj: Object, changed: Sequence[Drawing] | None = None) -> None:
     for user in (*linked_duplicates(obj), obj):
         if not why_unwritable(user):
             _refresh_effects(user, changed)
+            refresh_bodies(user)
 
 
 def _refresh_effects(obj: Object, changed: Sequence[Drawing] | None) -> None:

@@ -16,6 +16,7 @@ from ..data.records import read_record
 from ..data.roles import GENERATED, layers_with, set_role
 from ..data.splines import CURVE_TYPES, has_bevel, read_curves
 from ..effects import draw_on, tubes
+from ..effects.bodies import hand_over_bodies
 from ..journal import assign_item, discard_part
 from ..schema import RECORD, RESULT, TUBE
 from ..transaction import Transaction
@@ -191,6 +192,7 @@ def _remove(stand_in: Object, heir: Object | None = None) -> None:
         tubes.remove_tube(stand_in, heir)
         return
     heir = heir or stand_ins.bring_back(stand_in)
+    hand_over_bodies(stand_in, heir)
     if stand_in.type == "GREASEPENCIL" and _has_artists_layers(stand_in):
         _remove_own_layers(stand_in)
     else:

@@ -106,7 +106,7 @@ class CurveTarget(Target):
 
     @classmethod
     def accepts(cls, obj: Object) -> bool:
-        return obj.type in CURVE_TYPES or kind_of(obj) == RESULT
+        return obj.type in CURVE_TYPES or kind_of(obj) in (RESULT, TUBE)
 
     def stylize(self, request: Request) -> Steps:
         force = request.scope.force

@@ -48,7 +48,7 @@ _IN_THE_STROKES = ("radius_offset", "tint_factor")
 
 
 @contextmanager
-def _returning_to_this_frame() -> Iterator[None]:
+def returning_to_this_frame() -> Iterator[None]:
     """Planning may be closed after an undo, when the scene has to be found again."""
     scene = context().scene
     identity = scene.session_uid
@@ -94,7 +94,7 @@ def _count_bytes(tables: dict[str, AttributeTable]) -> int:
 
 def estimate_bytes(obj: Object, frames: range, as_rendered: bool = False) -> int:
     samples = np.unique(np.linspace(frames[0], frames[-1], _SAMPLES).round().astype(int)).tolist()
-    with _returning_to_this_frame():
+    with returning_to_this_frame():
         return int(np.mean([_count_bytes(_evaluate_on(obj, frame, as_rendered)) for frame in samples]) * len(frames))
 
 
@@ -106,7 +106,7 @@ def plan_drawings(obj: Object, frames: range, as_rendered: bool = False) -> Gene
             f"That would take about {size / 2**30:.0f} GB, and the limit is {MOST_BYTES // 2**30}. Bake fewer frames"
         )
     drawings: Drawings = {}
-    with _returning_to_this_frame():
+    with returning_to_this_frame():
         for index, frame in enumerate(sorted({*frames, frames.stop - 1})):
             yield index / len(frames)
             for name, table in _evaluate_on(obj, frame, as_rendered).items():

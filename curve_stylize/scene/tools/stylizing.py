@@ -6,8 +6,9 @@ from itertools import chain
 
 from bpy.types import Object
 
+from ..data.body_links import drawing_of
 from ..data.drawings import Scope
-from ..data.objects import why_unwritable
+from ..data.objects import kind_of, why_unwritable
 from ..data.records import check_record
 from ..data.splines import CURVE_TYPES, is_filled
 from ..data.stand_ins import is_in_place, stand_ins_of
@@ -24,11 +25,11 @@ TYPES = ("GREASEPENCIL", *CURVE_TYPES)
 
 
 def shown_by(obj: Object) -> list[Object]:
-    """What shows an object's strokes: a key-point's rig, a curve's results or tubes, or else the object itself."""
-    obj = rigs.rig_of(obj) or obj
+    """What shows an object's strokes: a key-point's rig, a body's drawing, a curve's results or tubes, or itself."""
+    obj = rigs.rig_of(obj) or drawing_of(obj) or obj
     if obj.type in CURVE_TYPES and (stand_ins := stand_ins_of(obj, RESULT) or stand_ins_of(obj, TUBE)):
         return [shown for stand_in in stand_ins for shown in shown_by(stand_in)]
-    return [obj] if obj.type in TYPES else []
+    return [obj] if obj.type in TYPES or kind_of(obj) == TUBE else []
 
 
 def subjects(objects: Iterable[Object], transaction: Transaction, hidden_too: bool = False) -> list[Object]:

@@ -1,0 +1,194 @@
+"""Reading an evaluated mesh as a `Surface`, and writing a flipbook as plain meshes with keys."""
+
+from typing import NamedTuple
+
+import numpy as np
+from bpy.types import Material, Object
+from mathutils import Matrix
+
+from ...animation.flipbook import Flipbook, Morph, Surface
+from ...arrays import Array, Floats, Ints
+from ...geometry.runs import Runs
+from ..compat import Blender, blend
+from ..data.objects import new_object
+from ..data.tables import read_column
+from ..journal import note_created
+from ..schema import BODY_OPACITY, BODY_TINT, MESH_BAKE, OWN_ACTION, UNLIFTED, UV_MAP
+from .body_materials import Paint, mix_colours, new_surface, paint_of
+
+Look = Material | tuple[Paint, str] | None
+"""The artist's material, or the paint and finish of one of ours. Exporters can't follow our materials' nodes."""
+_MOST_SHADES = 96  # materials for one paint: enough for a smooth gradient, and few enough for a game engine
+_FINEST_STEPS = 256  # in each channel
+_CONSTANT, _LINEAR = 0, 1  # Blender's numbers for those interpolations
+
+
+class Shot(NamedTuple):
+    """What one object shows over some frames."""
+
+    frames: Ints
+    flipbook: Flipbook
+    matrices: list[Matrix]
+    """For each frame"""
+    looks: list[Look]
+    """For each of the surfaces' slots"""
+
+
+def read_surface(mesh: Blender, looks: list[Look]) -> Surface:
+    """Return an evaluated mesh, or an empty surface for None. Its slots count the `looks`, to which it adds."""
+    attributes = mesh.attributes if mesh and len(mesh.polygons) else {}
+
+    def read(name: str, *shape: int, dtype: type = np.float32) -> Array:
+        return read_column(attributes[name]) if name in attributes else np.zeros(shape, dtype)
+
+    positions, vertices = read("position", 0, 3), read(".corner_vert", 0, dtype=int)
+    starts, normals = np.zeros(len(mesh.polygons) if attributes else 0, np.int32), np.zeros((len(vertices), 3), "f4")
+    if attributes:
+        mesh.polygons.foreach_get("loop_start", starts)
+        mesh.corner_normals.foreach_get("vector", normals.ravel())
+    materials = [each and each.original for each in mesh.materials] if attributes else []
+    own_looks: list[Look] = [paint_of(material) or material for material in materials] or [None]
+    looks += [look for look in dict.fromkeys(own_looks) if look not in looks]
+    index = read("material_index", len(starts), dtype=int).clip(0, len(own_looks) - 1)
+    slots = np.array([looks.index(look) for look in own_looks])[index]
+    colours = np.zeros((len(starts), 4), np.float32)
+    if BODY_TINT in attributes:
+        tint, opacity = (read(name)[vertices[starts]] for name in (BODY_TINT, BODY_OPACITY))
+        for slot, look in enumerate(looks):
+            if isinstance(look, tuple):
+                colours[slots == slot] = mix_colours(*look, tint[slots == slot], opacity[slots == slot])
+    anchors = read(UNLIFTED) if UNLIFTED in attributes else positions
+    faces = Runs(np.append(starts, len(vertices)))
+    is_smooth = ~read("sharp_face", len(starts), dtype=bool)
+    return Surface(positions, anchors, faces, vertices, normals, read(UV_MAP, len(vertices), 2), is_smooth, slots, colours)
+
+
+def write_shot(name: str, shot: Shot, beside: Object, action: Blender) -> list[Object]:
+    """Return the new objects. The first holds the motion, and is the parent of any others."""
+    morph = shot.flipbook.as_morph()
+    pieces = [] if morph else shot.flipbook.list_pieces()
+    surfaces = [morph.surface] if morph else [piece.surface for piece in pieces]
+    materials, indices = _choose_materials(surfaces, shot.looks)
+    meshes = [
+        _new_mesh(name, surface, materials, index, keeps_normals=morph is None or len(morph.poses) == 1)
+        for surface, index in zip(surfaces, indices, strict=True)
+    ]
+    root = new_object(name, meshes[0] if morph else None, beside, kind=MESH_BAKE)
+    _key_motion(root, shot, action)
+    if morph:
+        _key_poses(root, morph, shot.frames, action)
+        return [root]
+    objects = [root]
+    for number, (piece, mesh) in enumerate(zip(pieces, meshes, strict=True), start=1):
+        obj = note_created(blend().objects.new(f"{name} {number:04}", mesh))
+        for collection in root.users_collection:
+            collection.objects.link(obj)
+        obj.parent = root
+        # Scale is the only way to hide a piece that all three formats can key.
+        _key(obj, "scale", shot.frames, np.repeat(piece.shows[:, None], 3, axis=1), action, _CONSTANT)
+        objects.append(obj)
+    return objects
+
+
+def new_action(name: str) -> Blender:
+    """Return an action for all of a bake's keys, which glTF then plays as one animation."""
+    action = note_created(blend().actions.new(name))
+    action[OWN_ACTION] = True
+    return action
+
+
+def _choose_materials(surfaces: list[Surface], looks: list[Look]) -> tuple[list[Material | None], list[Ints]]:
+    """Return plain materials, and for each surface the index (faces,) of each face's."""
+    slots = np.concatenate([surface.slots for surface in surfaces])
+    colours = np.concatenate([surface.colours for surface in surfaces])
+    materials: list[Material | None] = []
+    index = np.zeros(len(slots), int)
+    for slot in np.unique(slots).tolist():
+        look, is_meant = looks[slot], slots == slot
+        index[is_meant] = len(materials)
+        if not isinstance(look, tuple):
+            materials.append(look)
+            continue
+        paint, finish = look
+        shades, shade = _find_shades(colours[is_meant])
+        index[is_meant] += shade
+        materials += [new_surface(f"{paint.name} Baked", tuple(each), finish, paint.is_fill)[0] for each in shades]
+    return materials, Runs.of([len(surface.slots) for surface in surfaces]).split(index)
+
+
+def _find_shades(colours: Floats) -> tuple[Floats, Ints]:
+    """Return a few colours (shades, 4) that stand for these (n, 4), and the index (n,) of each one's."""
+    steps = _FINEST_STEPS
+    while True:
+        bins = (np.sqrt(colours.clip(0, 1)) * (steps - 1)).round().astype(np.int64)  # about even to the eye
+        _, shade, counts = np.unique(bins @ steps ** np.arange(4), return_inverse=True, return_counts=True)
+        if len(counts) <= _MOST_SHADES:
+            return np.column_stack([np.bincount(shade, channel) / counts for channel in colours.T]), shade
+        steps = steps * 2 // 3
+
+
+def _new_mesh(name: str, surface: Surface, materials: list[Material | None], index: Ints, keeps_normals: bool) -> Blender:
+    """With `keeps_normals`, it is shaded as it was as a part of the whole, so that no seam shows between pieces."""
+    mesh: Blender = note_created(blend().meshes.new(name))
+    mesh.vertices.add(len(surface.positions))
+    mesh.loops.add(len(surface.vertices))
+    mesh.polygons.add(len(index))
+    mesh.attributes["position"].data.foreach_set("vector", surface.positions.astype(np.float32).ravel())
+    mesh.loops.foreach_set("vertex_index", surface.vertices.astype(np.int32))
+    mesh.polygons.foreach_set("loop_start", surface.faces.first.astype(np.int32))
+    mesh.update(calc_edges=True)
+    used, own_index = np.unique(index, return_inverse=True)
+    for each in used.tolist():
+        mesh.materials.append(materials[each])
+    columns = [
+        ("material_index", "INT", "FACE", "value", own_index.astype(np.int32)),
+        ("sharp_face", "BOOLEAN", "FACE", "value", ~surface.is_smooth),
+        (UV_MAP, "FLOAT2", "CORNER", "vector", surface.uvs),
+        *([("custom_normal", "FLOAT_VECTOR", "CORNER", "vector", surface.normals)] if keeps_normals else []),
+    ]
+    for label, kind, domain, item, values in columns:
+        attribute = mesh.attributes.get(label) or mesh.attributes.new(label, kind, domain)
+        attribute.data.foreach_set(item, values.ravel())
+    mesh.uv_layers.active = mesh.uv_layers[UV_MAP]
+    mesh.uv_layers[UV_MAP].active_render = True
+    return mesh
+
+
+def _key_motion(root: Object, shot: Shot, action: Blender) -> None:
+    root.rotation_mode = "QUATERNION"
+    locations, rotations, scales = map(np.array, zip(*(each.decompose() for each in shot.matrices), strict=True))
+    # A quaternion and its negative are one rotation, and keys between the two would spin.
+    flips = (rotations[1:] * rotations[:-1]).sum(axis=1) < 0
+    rotations[1:] *= np.cumprod(np.where(flips, -1, 1))[:, None]
+    for path, values in (("location", locations), ("rotation_quaternion", rotations), ("scale", scales)):
+        setattr(root, path, values[-1])
+        _key(root, path, shot.frames, values, action, _LINEAR)
+
+
+def _key_poses(obj: Blender, morph: Morph, frames: Ints, action: Blender) -> None:
+    if len(morph.poses) == 1:
+        return
+    obj.shape_key_add(name="Basis")
+    for number, pose in enumerate(morph.poses[1:], start=1):
+        key = obj.shape_key_add(name=f"Pose {number}", from_mix=False)
+        key.points.foreach_set("co", pose.astype(np.float32).ravel())
+        key.value = 0
+        _key(key.id_data, key.path_from_id("value"), frames, (morph.pose_shown == number)[:, None], action, _LINEAR)
+
+
+def _key(owner: Blender, path: str, frames: Ints, values: Array, action: Blender, interpolation: int) -> None:
+    """Key a property of a new data-block, if it changes. `values` is (frames, channels)."""
+    changes = (values[1:] != values[:-1]).any(axis=1)
+    if not changes.any():
+        return
+    is_needed = np.append(True, changes) | np.append(changes & (interpolation == _LINEAR), True)
+    if owner.animation_data is None:
+        slot = action.slots.new(owner.id_type, owner.name)
+        owner.animation_data_create().action = action
+        owner.animation_data.action_slot = slot
+    for index, channel in enumerate(values[is_needed].T):
+        curve = action.fcurve_ensure_for_datablock(owner, path, index=index)
+        curve.keyframe_points.add(len(channel))
+        curve.keyframe_points.foreach_set("co", np.column_stack([frames[is_needed], channel]).astype("f4").ravel())
+        curve.keyframe_points.foreach_set("interpolation", np.full(len(channel), interpolation, np.int32))
+        curve.update()

@@ -1,0 +1,142 @@
+"""The nodes that sweep a drawing's lines into tubes or ribbons.
+
+A line is cut at each sharp corner, and every piece gets round ends. Two such ends make a round join, as in the ink,
+so no ring has to turn through a corner, where it would pinch or flip.
+"""
+
+import math
+
+from bpy.types import NodeSocket
+
+from ..schema import BODY_OPACITY, BODY_TINT, UV_MAP
+from .vector_math import COLOUR, VECTOR, VectorGraph
+
+# Inputs of the group.
+RIBBON = "Ribbon"
+SIDES = "Sides"
+SIZE = "Drawing Size"
+
+# Attributes that exist only while the nodes run.
+ROW = "cs_row"
+PLANE = "cs_plane"
+LIFT = "cs_lift"
+"""How far a point is raised from the drawing's plane, in strokes. Flat faces that overlap would flicker."""
+_ALONG = "cs_length"
+_AROUND = "cs_round"
+_RADIUS = "cs_radius"
+_ARRIVING = "cs_path_in"
+_LEAVING = "cs_path_out"
+_ROLE = "cs_role"
+_PIECE = "cs_piece"
+
+_SHARP = math.cos(math.radians(30))  # a ring at a gentler bend narrows the line by under 4%
+_REPEATED = 0.02  # radii: a point this near to the one before has no direction that could be trusted
+_SIDES_A_CAP_RING = 3  # an end then has a little finer steps than the profile
+_FEWEST_SIDES = 3
+_LEVELS = 4  # at which the pieces of a ribbon lie in turn, since they overlap at each corner
+_LINE_LIFT = 0.3  # strokes, above its own fill. A line rises as much again along itself, since it may cross itself
+_SKEW = (0.31, 0.53, 0.79)  # a direction that no plane is likely to face exactly
+
+
+def sweep_lines(graph: VectorGraph, lines: NodeSocket) -> NodeSocket:
+    """Return a mesh with UVs. U is the distance along the line, and V runs from 0 to 1 round or across it."""
+    pieces = _round_ends(graph, _mark_corners(graph, _open_and_clean(graph, lines)))
+    flat = graph.node("SetCurveNormal", {"Curve": pieces})
+    graph.set_mode(flat, "Mode", "Free")
+    across = graph.vector("CROSS_PRODUCT", graph("InputTangent"), graph.attribute(PLANE, VECTOR))
+    graph.tree.links.new(graph.vector("NORMALIZE", across), flat.inputs["Normal"])
+    is_ribbon = graph.inputs[RIBBON]
+    sides = graph.maximum(graph.inputs[SIDES], _FEWEST_SIDES)
+    circle = graph("CurvePrimitiveCircle", {"Resolution": sides})
+    bar = graph("CurvePrimitiveLine", {"Start": (1, 0, 0), "End": (-1, 0, 0)})
+    profile = graph.either(is_ribbon, bar, circle, "GEOMETRY")
+    profile = graph.store(profile, _AROUND, graph("SplineParameter", out="Factor"))
+    path = graph.either(is_ribbon, flat.outputs[0], pieces, "GEOMETRY")
+    mesh = graph("CurveToMesh", {"Curve": path, "Profile Curve": profile, "Scale": graph.attribute(_RADIUS)})
+
+    # The faces that close a tube run from the last side back to 0, where their V is to be 1.
+    around = graph.attribute(_AROUND)
+    is_past_first = graph.is_greater(graph.on_domain(around, "FACE"), graph.divide(0.75, sides))
+    is_wrapped = graph.are_both(graph.are_both(is_past_first, graph.is_less(around, 1e-6)), graph.is_not(is_ribbon))
+    uv = graph.combine(graph.attribute(_ALONG), graph.add(around, is_wrapped))
+    return graph.store(mesh, UV_MAP, uv, "FLOAT2", "CORNER")
+
+
+def _neighbour(graph: VectorGraph, offset: int) -> tuple[NodeSocket, NodeSocket]:
+    """Return whether a point has a neighbour at that offset on its line, and the vector to it."""
+    exists, index = graph.node("OffsetPointInCurve", {"Offset": offset}).outputs
+    position = graph("InputPosition")
+    return exists, graph.vector("SUBTRACT", graph.at_point(position, index, VECTOR), position)
+
+
+def _open_and_clean(graph: VectorGraph, lines: NodeSocket) -> NodeSocket:
+    """Return open lines without repeated points. A closed one ends where it began."""
+    lines = graph("TrimCurve", {"Curve": lines, "Selection": graph("InputSplineCyclic")})
+    # A draw-on notes in this shift how much it has cut from the start, so a texture doesn't slide.
+    cut = graph.divide(graph.attribute("u_translation"), graph.attribute("u_scale", default=1.0))
+    lines = graph.store(lines, _ALONG, graph.add(graph("SplineParameter", out="Length"), cut))
+    has_previous, step = _neighbour(graph, -1)
+    is_apart = graph.is_greater(graph.vector("LENGTH", step), graph.multiply(graph.attribute("radius"), _REPEATED))
+    # A line may be that dense all along, so one point stays in each such stretch of it.
+    stretch = graph.math("FLOOR", graph.divide(graph.attribute(_ALONG), graph.attribute("radius")))
+    is_new = graph.is_greater(stretch, graph.at_point(stretch, graph.subtract(graph("InputIndex"), 1)))
+    is_kept = graph.is_either(is_apart, graph.are_both(is_new, graph.is_greater(graph.vector("LENGTH", step), 0)))
+    return graph.delete(lines, graph.are_both(has_previous, graph.is_not(is_kept)), "POINT")
+
+
+def _mark_corners(graph: VectorGraph, lines: NodeSocket) -> NodeSocket:
+    """Return a point cloud. Each point's role says whether a piece ends there (x) and whether one starts there (y)."""
+    has_previous, back = _neighbour(graph, -1)
+    has_next, ahead = _neighbour(graph, 1)
+    arriving = graph.vector("NORMALIZE", graph.scale(back, -1))
+    leaving = graph.vector("NORMALIZE", ahead)
+    is_inner = graph.are_both(has_previous, has_next)
+    is_corner = graph.are_both(is_inner, graph.is_less(graph.vector("DOT_PRODUCT", arriving, leaving), _SHARP))
+    of_dot = graph.vector("NORMALIZE", graph.vector("CROSS_PRODUCT", graph.attribute(PLANE, VECTOR), _SKEW))
+    ends = graph.is_either(is_corner, graph.is_not(has_next))
+    starts = graph.is_either(is_corner, graph.is_not(has_previous))
+    along = graph.math("ABSOLUTE", graph.attribute(_ALONG))
+    rise = graph.multiply_add(graph.divide(along, graph.add(along, graph.inputs[SIZE])), _LINE_LIFT, _LINE_LIFT)
+    columns = {
+        _ARRIVING: (graph.either(has_previous, arriving, of_dot, "VECTOR"), VECTOR),
+        _LEAVING: (graph.either(has_next, leaving, of_dot, "VECTOR"), VECTOR),
+        _ROLE: (graph.combine(ends, starts, is_corner), VECTOR),
+        LIFT: (graph.multiply_add(rise, graph.inputs[RIBBON], graph.attribute(LIFT)), "FLOAT"),
+        _RADIUS: (graph.attribute("radius"), "FLOAT"),
+        PLANE: (graph.attribute(PLANE, VECTOR), VECTOR),
+        BODY_TINT: (graph.attribute(BODY_TINT, COLOUR), COLOUR),
+        **{name: (graph.attribute(name), "FLOAT") for name in (ROW, _ALONG, BODY_OPACITY)},
+    }
+    # New points, so that the drawing's many other attributes aren't copied to every vertex.
+    index = graph("InputIndex")
+    count = graph("AttributeDomainSize", {0: lines}, out="Point Count", component="CURVE")
+    points = graph("Points", {"Count": count, "Position": graph.sample(lines, graph("InputPosition"), index, VECTOR)})
+    for name, (value, kind) in columns.items():
+        points = graph.store(points, name, graph.sample(lines, value, index, kind), kind)
+    return points
+
+
+def _round_ends(graph: VectorGraph, points: NodeSocket) -> NodeSocket:
+    """Return curves whose radii close over a quarter circle at each end."""
+    rings = graph.math("CEIL", graph.divide(graph.maximum(graph.inputs[SIDES], _FEWEST_SIDES), _SIDES_A_CAP_RING))
+    ends, starts, is_corner = graph.node("ShaderNodeSeparateXYZ", {0: graph.attribute(_ROLE, VECTOR)}).outputs
+    amount = graph.multiply_add(graph.add(ends, starts), rings, graph.add(is_corner, 1))
+    points, copy = graph.node("DuplicateElements", {0: points, "Amount": amount}, domain="POINT").outputs
+
+    # A corner's copies first close one piece, and then open the next. Steps are negative before a piece's start.
+    is_second = graph.are_both(is_corner, graph.is_greater(copy, rings))
+    is_opening = graph.either(is_corner, is_second, starts)
+    place = graph.subtract(copy, graph.multiply(is_second, graph.add(rings, 1)))
+    step = graph.subtract(place, graph.multiply(is_opening, rings))
+    angle = graph.multiply(graph.divide(step, rings), math.pi / 2)
+    radius = graph.attribute(_RADIUS)
+    reach = graph.multiply(radius, graph.math("SINE", angle))
+    direction = graph.either(is_opening, graph.attribute(_LEAVING, VECTOR), graph.attribute(_ARRIVING, VECTOR), "VECTOR")
+    is_first = graph.are_both(is_opening, graph.is_less(place, 0.5))
+    points = graph.store(points, _PIECE, graph.total(is_first, 0, "INT", "Leading"), "INT")
+    level = graph.multiply(graph.math("MODULO", graph.attribute(_PIECE), _LEVELS), graph.inputs[RIBBON])
+    points = graph.store(points, LIFT, graph.multiply_add(level, _LINE_LIFT / _LEVELS, graph.attribute(LIFT)))
+    points = graph("SetPosition", {"Geometry": points, "Offset": graph.scale(direction, reach)})
+    points = graph.store(points, _ALONG, graph.add(graph.attribute(_ALONG), reach))
+    points = graph.store(points, _RADIUS, graph.multiply(radius, graph.maximum(graph.math("COSINE", angle), 0)))
+    return graph("PointsToCurves", {"Points": points, "Curve Group ID": graph.attribute(_PIECE, "INT")})

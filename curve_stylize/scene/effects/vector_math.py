@@ -1,0 +1,79 @@
+"""Vectors and per-element look-ups on the sockets of a node group."""
+
+from typing import Any
+
+from bpy.types import NodeSocket
+
+from .node_math import MathGraph, Value
+
+VECTOR = "FLOAT_VECTOR"
+COLOUR = "FLOAT_COLOR"
+_SCALE = 3  # the index of that input of Vector Math, by which it is found even while it is hidden
+_GIVING_NUMBERS = ("DOT_PRODUCT", "LENGTH", "DISTANCE")
+
+
+class VectorGraph(MathGraph):
+    def vector(self, operation: str, *values: Any) -> NodeSocket:
+        """Return the result of a Vector Math node."""
+        out = "Value" if operation in _GIVING_NUMBERS else "Vector"
+        return self("ShaderNodeVectorMath", dict(enumerate(values)), out=out, operation=operation)
+
+    def scale(self, vector: Any, factor: Value) -> NodeSocket:
+        return self("ShaderNodeVectorMath", {0: vector, _SCALE: factor}, operation="SCALE")
+
+    def combine(self, x: Value = 0.0, y: Value = 0.0, z: Value = 0.0) -> NodeSocket:
+        return self("ShaderNodeCombineXYZ", {"X": x, "Y": y, "Z": z})
+
+    def is_not(self, condition: NodeSocket) -> NodeSocket:
+        return self.subtract(1, condition)
+
+    def store(
+        self, geometry: NodeSocket, name: str, value: Any, kind: str = "FLOAT", domain: str = "POINT"
+    ) -> NodeSocket:
+        """Return the geometry with a named attribute of any type."""
+        inputs: dict[str | int, Any] = {"Geometry": geometry, "Name": name, "Value": value}
+        return self("StoreNamedAttribute", inputs, data_type=kind, domain=domain)
+
+    def sample(
+        self, geometry: NodeSocket, value: NodeSocket, index: Value, kind: str = "FLOAT", domain: str = "POINT"
+    ) -> NodeSocket:
+        """Return what a field is on one element of another geometry."""
+        inputs: dict[str | int, Any] = {"Geometry": geometry, "Value": value, "Index": index}
+        return self("SampleIndex", inputs, data_type=kind, domain=domain, clamp=True)
+
+    def total(self, value: Value, group: Value, kind: str = "FLOAT", out: str = "Total") -> NodeSocket:
+        """Return the sum over the points of each group. "Leading" sums up to each point, and "Trailing" before it."""
+        return self("AccumulateField", {"Value": value, "Group ID": group}, out=out, data_type=kind)
+
+    def on_domain(self, value: NodeSocket, domain: str, kind: str = "FLOAT") -> NodeSocket:
+        return self("FieldOnDomain", {"Value": value}, domain=domain, data_type=kind)
+
+    def delete(self, geometry: NodeSocket, selection: NodeSocket, domain: str) -> NodeSocket:
+        return self("DeleteGeometry", {"Geometry": geometry, "Selection": selection}, domain=domain)
+
+    def move(self, geometry: NodeSocket, position: NodeSocket) -> NodeSocket:
+        return self("SetPosition", {"Geometry": geometry, "Position": position})
+
+    def join(self, *geometries: NodeSocket) -> NodeSocket:
+        """Return the geometries as one, with their elements in the order given."""
+        node = self.node("JoinGeometry")
+        for geometry in reversed(geometries):  # the last link comes first
+            self.tree.links.new(geometry, node.inputs[0])
+        return node.outputs[0]
+
+    def remove_attributes(self, geometry: NodeSocket, *names: str) -> NodeSocket:
+        """Return the geometry without these attributes. A name may end in an asterisk, which stands for anything."""
+        for name in names:
+            node = self.node("RemoveAttribute", {"Geometry": geometry, "Name": name})
+            if name.endswith("*"):
+                self.set_mode(node, "Pattern Mode", "Wildcard")
+            geometry = node.outputs[0]
+        return geometry
+
+    @staticmethod
+    def set_mode(node: Any, label: str, choice: str) -> None:
+        """Choose from a node's menu, which is an input in Blender 5 and a property before that."""
+        if label in node.inputs:
+            node.inputs[label].default_value = choice
+        else:
+            setattr(node, label.lower().replace(" ", "_"), choice.upper())

@@ -1,0 +1,72 @@
+"""Writing drawings and animated curves as meshes, through Blender's own exporters. The scene is left as it was."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import bpy
+from bpy.types import Object
+
+from ...errors import StylizeError
+from ..compat import Blender, context
+from ..data.objects import kind_of, select_only
+from ..data.stand_ins import show_again
+from ..journal import assign, refusals_as_errors, trial
+from ..schema import BODY, TUBE
+from ..transaction import Transaction
+from .baking import returning_to_this_frame
+from .mesh_baking import as_mesh, check_size, find_shown, record_shot, write_bakes
+
+GLTF = (".glb", ".gltf")
+ALEMBIC = (".abc",)
+USD = (".usd", ".usdc", ".usda", ".usdz")
+
+
+def list_rendered() -> list[Object]:
+    """Return the drawings, bodies and tubes that are in sight and in the render."""
+    in_sight = (obj for obj in context().view_layer.objects if obj.visible_get() and not obj.hide_render)
+    return [obj for obj in in_sight if obj.type == "GREASEPENCIL" or kind_of(obj) in (BODY, TUBE)]
+
+
+def export_meshes(objects: Iterable[Object], path: Path, frames: list[int], transaction: Transaction) -> None:
+    """Write just these objects, in the format that the path's suffix names."""
+    suffix = path.suffix.lower()
+    if suffix not in (*GLTF, *ALEMBIC, *USD):
+        raise StylizeError(f"{path.name} must end in one of {', '.join([*GLTF, *ALEMBIC, *USD])}")
+    if not path.parent.is_dir():
+        raise StylizeError(f"There is no folder {path.parent}")
+    shown = find_shown(objects, transaction)
+    if not shown:
+        raise StylizeError("There is nothing to export. Select a drawing, written text, a rig or an animated curve")
+    shots = {obj: record_shot(obj, frames) for obj in shown} if suffix in GLTF else {}
+    shots = {obj: shot for obj, shot in shots.items() if shot.flipbook.face_count}
+    if suffix in GLTF and not shots:
+        raise StylizeError("Nothing shows on those frames")
+    with refusals_as_errors(), returning_to_this_frame(), trial():
+        assign(context().scene, frame_end=max(frames[-1], context().scene.frame_end))
+        assign(context().scene, frame_start=frames[0], frame_end=frames[-1])
+        if shots:
+            write_bakes(shots)
+        else:  # these formats carry a mesh that changes, so nothing has to be baked
+            meshes = [as_mesh(obj) for obj in shown]
+            for mesh in meshes:
+                show_again(mesh)
+                check_size(mesh, frames)
+            select_only(*meshes)
+        if "FINISHED" not in _run_exporter(path, frames):
+            raise StylizeError(f"Blender could not write {path}")
+    transaction.done["object"] += len(shots or shown)
+
+
+def _run_exporter(path: Path, frames: list[int]) -> set[str]:
+    """Export the selection, and return the operator's result."""
+    ops: Blender = bpy.ops
+    if (suffix := path.suffix.lower()) in GLTF:
+        form = "GLB" if suffix == ".glb" else "GLTF_SEPARATE"
+        if "gltf" not in dir(ops.export_scene):
+            raise StylizeError("Blender's glTF add-on is switched off. Enable it in Preferences > Add-ons")
+        return set(ops.export_scene.gltf(filepath=str(path), export_format=form, use_selection=True, use_active_scene=True))
+    if suffix in ALEMBIC:
+        options = {"start": frames[0], "end": frames[-1], "face_sets": True, "export_custom_properties": False}
+        return set(ops.wm.alembic_export(filepath=str(path), selected=True, as_background_job=False, **options))
+    options = {"selected_objects_only": True, "export_animation": len(frames) > 1, "export_custom_properties": False}
+    return set(ops.wm.usd_export(filepath=str(path), **options))

@@ -115,7 +115,7 @@ def _link_colour(material: Blender, shader: Blender, paint: Paint, finish: str) 
                 node.inputs[socket].default_value = value
         return node
 
-    tint = add("Attribute", {}, attribute_name=BODY_TINT).outputs
+    tint = add("VertexColor", {}, layer_name=BODY_TINT).outputs  # an Attribute node's alpha crashes USD export
     mix = add("Mix", {_MIX_FACTOR: tint["Alpha"], _MIX_A: paint.colour, _MIX_B: tint["Color"]}, data_type="RGBA")
     opacity = add("Attribute", {}, attribute_name=BODY_OPACITY).outputs[2]
     alpha = add("Math", {0: opacity, 1: paint.colour[3]}, operation="MULTIPLY")

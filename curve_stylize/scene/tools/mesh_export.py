@@ -37,16 +37,16 @@ def export_meshes(objects: Iterable[Object], path: Path, frames: list[int], tran
     shown = find_shown(objects, transaction)
     if not shown:
         raise StylizeError("There is nothing to export. Select a drawing, written text, a rig or an animated curve")
-    shots = {obj: record_shot(obj, frames) for obj in shown} if suffix in GLTF else {}
+    shots = {obj: record_shot(obj, frames) for obj in shown} if suffix not in ALEMBIC else {}
     shots = {obj: shot for obj, shot in shots.items() if shot.flipbook.face_count}
-    if suffix in GLTF and not shots:
+    if suffix not in ALEMBIC and not shots:
         raise StylizeError("Nothing shows on those frames")
     with refusals_as_errors(), returning_to_this_frame(), trial():
         assign(context().scene, frame_end=max(frames[-1], context().scene.frame_end))
         assign(context().scene, frame_start=frames[0], frame_end=frames[-1])
         if shots:
             write_bakes(shots)
-        else:  # these formats carry a mesh that changes, so nothing has to be baked
+        else:  # Alembic carries a mesh that changes. So does USD, but it keeps only the first frame's materials
             meshes = [as_mesh(obj) for obj in shown]
             for mesh in meshes:
                 show_again(mesh)

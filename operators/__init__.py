@@ -24,6 +24,9 @@ from . import (
     picking,
     presets,
     property_groups,
+    sequence,
+    sequence_properties,
+    sequence_upkeep,
     stylize,
 )
 
@@ -37,12 +40,14 @@ _MODULES = (
     calligraphy,
     lettering,
     animation,
+    sequence,
     baking,
     batch,
     drawing,
 )
 _CLASSES: list[type[Any]] = [
     *property_groups.CLASSES,
+    *sequence_properties.CLASSES,
     look_properties.CURVE_STYLIZE_PG_look,
     *(cls for module in _MODULES for name, cls in vars(module).items() if name.startswith("CURVE_STYLIZE_OT_")),
 ]
@@ -61,18 +66,22 @@ def register() -> None:
         bpy.utils.register_class(cls)
     bpy.types.Scene.curve_stylize = PointerProperty(type=property_groups.CURVE_STYLIZE_PG_scene)
     bpy.types.Object.curve_stylize = PointerProperty(type=property_groups.CURVE_STYLIZE_PG_object)
+    bpy.types.Scene.curve_stylize_sequence = PointerProperty(type=sequence_properties.CURVE_STYLIZE_PG_sequence)
     for kind in _LOOK_HOLDERS:
         kind.curve_stylize_look = PointerProperty(type=look_properties.CURVE_STYLIZE_PG_look)
     handlers.register()
+    sequence_upkeep.register()
     gallery.bring_over_old_presets()  # now, before the artist could uninstall the extension with them
     _commands.append(bpy.utils.register_cli_command("curve_stylize", run_command))
 
 
 def unregister() -> None:
     bpy.utils.unregister_cli_command(_commands.pop())
+    sequence_upkeep.unregister()
     handlers.unregister()
     comparing.close_sheet()
     del bpy.types.Scene.curve_stylize, bpy.types.Object.curve_stylize
+    del bpy.types.Scene.curve_stylize_sequence
     for kind in _LOOK_HOLDERS:
         del kind.curve_stylize_look
     for cls in reversed(_CLASSES):

@@ -2,10 +2,11 @@
 
 import bpy
 
-from . import contact_sheet, gallery, menus, overlay, sidebar
+from . import contact_sheet, gallery, menus, overlay, sequence, sidebar
 
 _CLASSES = [
     *gallery.MENUS,
+    sequence.CURVE_STYLIZE_UL_steps,
     *(cls for module in (menus, sidebar) for name, cls in vars(module).items() if name.startswith("CURVE_STYLIZE_")),
 ]
 

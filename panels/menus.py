@@ -40,6 +40,7 @@ class CURVE_STYLIZE_MT_strokes(Menu):
         layout.operator("curve_stylize.fit_gaussians")
         layout.separator()
         layout.operator("curve_stylize.animate")
+        layout.operator("curve_stylize.sequence")
         layout.operator("curve_stylize.flip_direction")
         layout.operator("curve_stylize.drive")
 

@@ -18,6 +18,7 @@ from ..operators.look_properties import panel_settings
 from ..operators.selection import mixed_settings, selected_looks
 from ..operators.spreading import spreading
 from .gallery import draw_gallery
+from .sequence import draw_sequence
 
 _LETTER_WIDTH = 8  # about, in pixels at an interface scale of 1
 _SHORTEST_LINE = 16  # letters
@@ -158,6 +159,14 @@ class CURVE_STYLIZE_PT_animation(_Tab, Panel):
         row.operator("curve_stylize.boil", depress=bool(context.object and boil_of(context.object)))
         row.operator("curve_stylize.remove_boil", text="", icon="X")
         layout.operator("curve_stylize.bake", text="Bake to Drawings...")
+
+
+class CURVE_STYLIZE_PT_sequence(_Tab, Panel):
+    bl_label = "Sequence"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw(self, context: Context) -> None:
+        draw_sequence(self.layout, context)
 
 
 class CURVE_STYLIZE_PT_batch(_Tab, Panel):

@@ -32,7 +32,7 @@ LAYERS = {
         drawing shading
         stages
         pipeline
-        animation swatches
+        animation sequence swatches
         formats
         library
         catalogue lettering previews proposals rules
@@ -59,7 +59,7 @@ LAYERS = {
         data
         originals
         effects
-        targets
+        sequences targets
         tools
     """,
 }

@@ -1,5 +1,6 @@
 """Keys in ordinary actions."""
 
+import zlib
 from collections.abc import Callable
 from functools import partial
 from typing import cast
@@ -23,7 +24,8 @@ _KEY_PROPERTIES = {
     **dict.fromkeys(("select_control_point", "select_left_handle", "select_right_handle"), (np.bool_, 1)),
 }
 """For each: its type, and how many numbers it has."""
-_LINEAR = 1  # Blender's number for that interpolation
+_INTERPOLATIONS = {"CONSTANT": 0, "LINEAR": 1, "BEZIER": 2}  # Blender's numbers for them
+_SAME_KEY = 1e-5  # of a frame or a value, which differs by that after a trip through single floats
 
 
 def _channelbag(owner: Object | Curve | GreasePencilData) -> ActionChannelbag | None:
@@ -150,10 +152,35 @@ def _put_keys(curve: FCurve, keys: Keys) -> None:
     curve.update()
 
 
-def set_keys(obj: Object, path: str, frames: Floats, values: Floats, index: int = 0) -> None:
-    """Linear keys at `frames` (n,) with `values` (n,), in place of any on that property."""
+def replace_keys(curve: FCurve, keys: Keys) -> None:
+    """Change the F-curve itself, for every object that plays it."""
+    on_rollback(partial(_put_keys, curve, read_keys(curve)))
+    _put_keys(curve, keys)
+
+
+def own_curve(obj: Object, path: str) -> None:
+    """See to it that the keys on this path move no other object."""
+    _ensure_curve(obj, path, 0)
+
+
+def digest_keys(curve: FCurve) -> str:
+    """Return a text that changes with the keys, their handles and their easing, but not with their selection."""
+    shaping = (values for name, values in read_keys(curve).items() if not name.startswith("select"))
+    return str(zlib.crc32(b"".join(values.tobytes() for values in shaping)))
+
+
+def set_keys(
+    obj: Object, path: str, frames: Floats, values: Floats, index: int = 0, interpolation: str = "LINEAR"
+) -> None:
+    """Put keys at `frames` (n,) with `values` (n,) in place of any on that property, unless those are the same."""
     places = np.column_stack([frames, values]).astype(np.float32)
-    _put_keys(_ensure_curve(obj, path, index), {"co": places, "interpolation": np.full(len(places), _LINEAR, np.int32)})
+    keys: Keys = {"co": places, "interpolation": np.full((len(places), 1), _INTERPOLATIONS[interpolation], np.int32)}
+    curve = find_curve(obj, path, index)
+    if curve and len(curve.keyframe_points) == len(places):
+        old = read_keys(curve)
+        if all(np.allclose(old[name], new, _SAME_KEY, _SAME_KEY) for name, new in keys.items()):
+            return
+    _put_keys(_ensure_curve(obj, path, index), keys)
 
 
 def copy_curve(curve: FCurve, obj: Object, path: str | None = None) -> None:

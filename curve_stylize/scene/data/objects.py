@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any, cast
 
 import bpy
-from bpy.types import ID, Camera, Collection, Curve, Object, ViewLayer
+from bpy.types import ID, Camera, Collection, Curve, Object, Scene, ViewLayer
 
 from ...errors import StylizeError
 from ..compat import Blender, GreasePencilData, Layer, blend, context, grease_pencils, present
@@ -103,6 +103,10 @@ def kind_of(obj: ID | None) -> str:
 
 def child_of_kind(parent: Object, kind: str) -> Object | None:
     return next((child for child in parent.children if kind_of(child) == kind and not is_discarded(child)), None)
+
+
+def object_of_kind(scene: Scene, kind: str) -> Object | None:
+    return next((obj for obj in scene.objects if kind_of(obj) == kind and not is_discarded(obj)), None)
 
 
 def linked_duplicates(obj: Object) -> list[Object]:

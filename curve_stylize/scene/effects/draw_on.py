@@ -26,6 +26,7 @@ from . import cells, pens, progress, solids, tubes
 from .draw_on_nodes import build_draw_on
 from .frames import keyed_frames
 from .node_groups import DRAW_ON, PROGRESS
+from .step_records import write_steps
 from .times import FrameTimetable, plan_times, remove_times, write_times
 from .upkeep import draw_on_of, replan_times
 
@@ -196,10 +197,12 @@ def remove_draw_on(obj: Object) -> None:
     """From Grease Pencil or hair curves. A tube is left for the caller to remove."""
     if not has_draw_on(obj):
         return
+    write_steps(obj, {})
     pens.remove_pen(obj)
     cells.remove_cells(obj)
     remove_modifier(obj, DRAW_ON)
     forget(obj, "draw_on", "draw_on_changes", "end_frame", "centre", "keys", "shared_keys", "company", "guides")
+    forget(obj, "seconds", "corners")
     if any(map(draw_on_of, linked_duplicates(obj))):
         return  # they share its strokes, and still need the times
     remove_times(obj)

@@ -9,6 +9,9 @@ from ...arrays import Floats
 from ..compat import blend
 from ..journal import note_created
 
+LEAN = np.array([0.45, 0.65, 0.6])
+"""A pen's axis, of about unit length: right, up and out of the drawing, as in a right hand."""
+
 # Its rings from the point to the end: the height and the radius of each, as fractions of its length.
 _PROFILE = np.array(
     [(0, 0), (0.1, 0.022), (0.1, 0.027), (0.16, 0.036), (0.34, 0.03), (0.36, 0.04), (0.97, 0.026), (1, 0)]

@@ -13,18 +13,19 @@ from ...animation.pen_path import trace_pen_path
 from ...arrays import Floats, Ints
 from ...strokes import Strokes
 from ..compat import Blender, blend, has_input, input_path, present
+from ..data.constraints import add_constraint, remove_constraint
 from ..data.conversion import Space
 from ..data.keyframes import add_driver, find_driver
 from ..data.nodes import ensure_modifier, modifier_of, remove_modifier
 from ..data.objects import child_of_kind, delete, kind_of, make_single_user, new_child
 from ..data.tables import read_column
-from ..journal import assign, discard_part, is_discarded, on_rollback
+from ..journal import assign, is_discarded, on_rollback
 from ..schema import PEN, PEN_PATH, PEN_PLACE
 from .node_groups import DRAW_ON, PEN_TIP, PROGRESS, build_pen_tip
-from .pen_model import make_pen_mesh
+from .pen_model import LEAN, make_pen_mesh
+from .pen_sharing import take_turns
 
 _CONSTRAINT_NAME = "Follow Pen Tip"
-_LEAN = np.array([0.45, 0.65, 0.6])  # right, up and out of the drawing, as in a right hand
 _LENGTH = 0.3  # of the supplied pen, in the drawing's extents
 
 
@@ -52,9 +53,12 @@ def add_pen(obj: Object, pen: Object | None, extent: float, axes: Floats) -> Non
     helper.hide_render = True
     helper.hide_select = True
     if pen is None:
-        axis = Space.of(obj).vectors_to_local(_LENGTH * extent * _LEAN @ axes)
+        axis = Space.of(obj).vectors_to_local(_LENGTH * extent * LEAN @ axes)
         pen = new_child(obj, "Pen", make_pen_mesh(axis), PEN)
-    _constrain(pen, helper)
+    constraint: Blender = add_constraint(pen, "SHRINKWRAP", _CONSTRAINT_NAME)  # the stubs give it only the base class
+    constraint.target = helper
+    constraint.shrinkwrap_type = "NEAREST_VERTEX"
+    take_turns(pen)
 
 
 def _has_pen(obj: Object, pen: Object | None) -> bool:
@@ -63,15 +67,6 @@ def _has_pen(obj: Object, pen: Object | None) -> bool:
     if own is None:
         return False
     return own == pen if pen else kind_of(own) == PEN
-
-
-def _constrain(pen: Object, helper: Object) -> None:
-    on_rollback(partial(setattr, pen.constraints, "active", pen.constraints.active))
-    constraint: Blender = pen.constraints.new("SHRINKWRAP")  # the stubs give it only the base class
-    on_rollback(partial(pen.constraints.remove, constraint))
-    constraint.name = _CONSTRAINT_NAME
-    constraint.target = helper
-    constraint.shrinkwrap_type = "NEAREST_VERTEX"
 
 
 def lay_path(obj: Object, helper: Object, tip: Strokes, order: Ints, up: Floats, rate: float) -> None:
@@ -127,7 +122,8 @@ def remove_pen(obj: Object, keep: Object | None = None) -> None:
     """The artist's own pen only loses its constraint. A supplied one is deleted, unless it is the one to `keep`."""
     helper = child_of_kind(obj, PEN_PATH)
     for pen, constraint in list(_find_followers(helper)):
-        discard_part(constraint, pen.constraints.remove)
+        remove_constraint(pen, constraint)
+        take_turns(pen)
     supplied = child_of_kind(obj, PEN)
     if supplied and supplied != keep:
         delete(supplied)

@@ -1,17 +1,16 @@
 """The keys on a draw-on's Progress. We set two, and the artist may retime them."""
 
-import zlib
-
 import numpy as np
 from bpy.types import FCurve, NodesModifier, Object
 
 from ...animation.reveal import count_frames
 from ...settings.groups import DrawOn
 from ..compat import context, has_input, input_path
-from ..data.keyframes import copy_curve, find_curve, read_keys, set_keys
+from ..data.keyframes import copy_curve, digest_keys, find_curve, set_keys
 from ..data.nodes import modifier_of
 from ..data.records import read_record, record
 from .node_groups import DRAW_ON, PROGRESS
+from .step_records import note_fresh_keys, read_steps, write_steps
 
 _SETTINGS_IN_KEYS = ("start_frame", "duration", "speed")
 
@@ -31,7 +30,12 @@ def are_keys_kept(obj: Object, settings: DrawOn, keep_keys: bool) -> bool:
     curve = find_progress_curve(obj)
     if curve is None or any(before.get(name) != getattr(settings, name) for name in _SETTINGS_IN_KEYS):
         return False
-    return keep_keys or _describe_keys(curve) != read_record(obj, "keys")
+    return keep_keys or is_retimed(obj)
+
+
+def is_retimed(obj: Object) -> bool:
+    curve = find_progress_curve(obj)
+    return curve is not None and _describe_keys(curve) != read_record(obj, "keys")
 
 
 def key_progress(obj: Object, modifier: NodesModifier, settings: DrawOn, natural_seconds: float) -> None:
@@ -42,6 +46,7 @@ def key_progress(obj: Object, modifier: NodesModifier, settings: DrawOn, natural
     set_keys(obj, path, settings.start_frame + np.array([0.0, frames]), np.array([0.0, 1.0]))
     if curve := find_curve(obj, path):
         record(obj, keys=_describe_keys(curve))
+    note_fresh_keys(obj, settings.duration)
 
 
 def copy_progress(old: Object, new: Object) -> None:
@@ -50,6 +55,7 @@ def copy_progress(old: Object, new: Object) -> None:
     if curve and modifier:
         copy_curve(curve, new, input_path(modifier, PROGRESS))
         record(new, keys=read_record(old, "keys"))
+        write_steps(new, read_steps(old))
 
 
 def share_progress(objects: list[Object]) -> None:
@@ -57,17 +63,12 @@ def share_progress(objects: list[Object]) -> None:
     curves = {obj: curve for obj in objects if (curve := find_progress_curve(obj))}
     if not curves:
         return
-    changed = (obj for obj, curve in curves.items() if read_record(obj, "shared_keys") not in (None, _digest(curve)))
+    changed = (obj for obj in curves if read_record(obj, "shared_keys") not in (None, digest_keys(curves[obj])))
     leader = next(changed, next(iter(curves)))
     for obj in objects:
         if obj != leader:
             copy_progress(leader, obj)
-        record(obj, shared_keys=_digest(curves[leader]))
-
-
-def _digest(curve: FCurve) -> str:
-    """It changes with the handles and the easing too."""
-    return str(zlib.crc32(b"".join(values.tobytes() for values in read_keys(curve).values())))
+        record(obj, shared_keys=digest_keys(curves[leader]))
 
 
 def _describe_keys(curve: FCurve) -> str:

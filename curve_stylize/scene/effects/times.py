@@ -33,6 +33,7 @@ from .draw_on_nodes import build_draw_on
 from .frames import Changes, Key, keyed_frames
 from .paint_nodes import CELLS
 from .painted_fills import plan_fills
+from .step_records import record_measures
 from .timetable import CONTROL, Timetable, make_timetable
 
 _SAME_TIME = 1e-4  # of the schedule: times this close play alike
@@ -195,6 +196,7 @@ def _set_up_playback(obj: Object, settings: DrawOn, timetable: Timetable, paint:
             set_group(modifier, note_created(build_draw_on()))
         set_inputs(modifier, inputs)
         write_cells(obj, modifier, paint)
+    record_measures(obj, schedule)
     if helper := child_of_kind(obj, PEN_PATH):
         _right, _up, normal = axes_facing(schedule.strokes.stroke_data[NORMAL][0])
         pens.lay_path(obj, helper, timetable.trace_tip(), schedule.order, normal, reveal.rate)

@@ -1,0 +1,122 @@
+"""Keeping a sequence's keys in step with its list, its markers and its pieces. What is right already is not written."""
+
+import numpy as np
+from bpy.types import Object, Scene
+
+from ...arrays import Ints
+from ...sequence import board, camera, timing
+from ...sequence.pen import plan_pen
+from ..data.records import read_record, record
+from ..effects.step_records import DRAW, ERASE, read_steps, write_steps
+from ..journal import assign
+from . import following_camera, one_pen
+from .piece_keys import Span, place_keys, read_spans
+from .places import Board
+from .steps import Step, find_steps
+
+
+def frame_rate(scene: Scene) -> float:
+    return scene.render.fps / scene.render.fps_base
+
+
+def retime(scene: Scene, reframe: bool = True) -> bool:
+    """Return whether any step has moved. Without `reframe`, the pen and the camera are keyed again only then."""
+    steps = _take_in_drags(scene, _drop_deleted_erasures(find_steps(scene)))
+    if not steps:
+        return False
+    spans = _lay_out(scene, steps)
+    has_moved = _place_pieces(steps, spans)
+    _extend_scene(scene, timing.find_last_frame(int(spans[-1, 1]), steps[-1].record.hold, frame_rate(scene)))
+    if has_moved or reframe:
+        _direct(scene, steps, spans)
+    return has_moved
+
+
+def _lay_out(scene: Scene, steps: list[Step]) -> Ints:
+    fps = frame_rate(scene)
+    return timing.lay_out([step.as_turn(fps) for step in steps], scene.frame_start + round(timing.ENTRY * fps))
+
+
+def _drop_deleted_erasures(steps: list[Step]) -> list[Step]:
+    """Take out each erasure whose keys the artist has deleted."""
+    kept = []
+    for step in steps:
+        if step.role == ERASE and step.record.is_placed and ERASE not in read_spans(step.objects[0]):
+            for obj in step.objects:
+                write_steps(obj, {DRAW: read_steps(obj)[DRAW]})
+        else:
+            kept.append(step)
+    return kept
+
+
+def _take_in_drags(scene: Scene, steps: list[Step]) -> list[Step]:
+    """Give each step whose keys the artist has moved the delay and the duration that put them there."""
+    steps = list(steps)
+    for index, step in enumerate(steps):
+        if (dragged := _find_drag(step)) is None:
+            continue
+        start, end = dragged
+        if end - start != step.record.end - step.record.start:
+            steps[index] = step = step.changed(duration=max(end - start, 1))
+        if start != step.record.start:
+            delay = step.record.delay + start - int(_lay_out(scene, steps)[index, 0])
+            is_behind_another = index > 0 and step.cue is None
+            steps[index] = step.changed(delay=max(delay, -steps[index - 1].record.hold) if is_behind_another else delay)
+    return steps
+
+
+def _find_drag(step: Step) -> Span | None:
+    for obj in step.objects:
+        own = read_steps(obj)[step.role]
+        span = read_spans(obj).get(step.role)
+        if own.is_placed and span not in (None, (own.start, own.end)):
+            return span
+    return None
+
+
+def _place_pieces(steps: list[Step], spans: Ints) -> bool:
+    wanted: dict[Object, dict[str, Span]] = {}
+    for step, (start, end) in zip(steps, spans.tolist(), strict=True):
+        for obj in step.objects:
+            wanted.setdefault(obj, {})[step.role] = start, end
+    misplaced = [obj for obj, own_spans in wanted.items() if read_spans(obj) != own_spans]
+    for obj in misplaced:
+        place_keys(obj, wanted[obj])
+    for step, (start, end) in zip(steps, spans.tolist(), strict=True):
+        step.changed(start=start, end=end).store()
+    return bool(misplaced)
+
+
+def _extend_scene(scene: Scene, last_frame: int) -> None:
+    """Have the scene's end follow the sequence's, unless the artist has cut it short or it lies beyond."""
+    before = read_record(scene, "sequence_end")
+    if last_frame == before:
+        return
+    if scene.frame_end == before or (before or 0) < scene.frame_end < last_frame:
+        assign(scene, frame_end=max(last_frame, scene.frame_start))
+    record(scene, sequence_end=last_frame)
+
+
+def _direct(scene: Scene, steps: list[Step], spans: Ints) -> None:
+    """Key the camera and the pen."""
+    follower = following_camera.find_camera(scene)
+    if follower is None and one_pen.find_carrier(scene) is None:
+        return
+    fps = frame_rate(scene)
+    render = scene.render
+    aspect = render.resolution_x * render.pixel_aspect_x / (render.resolution_y * render.pixel_aspect_y)
+    places = Board.of(scene, [step.objects for step in steps], spans.mean(axis=1).tolist())
+    is_drawing = np.array([step.role == DRAW for step in steps])
+    if follower:
+        erased = {obj for step in steps if step.role == ERASE for obj in step.objects}
+        is_left = [not erased.issuperset(step.objects) for step in steps]
+        views = camera.choose_views(places.boxes, aspect)
+        last_view = camera.choose_last_view(places.boxes[is_left], views[-1], aspect)
+        if not following_camera.has_artists_keys(follower):
+            following_camera.key_camera(scene, follower, *camera.plan_moves(spans, views, last_view, fps), places)
+    else:
+        fixed_view = places.find_fixed_view(scene)
+        last_view = camera.fit_view(board.unite(places.boxes), aspect) if fixed_view is None else fixed_view
+        views = np.broadcast_to(last_view, places.boxes.shape)
+    leaders = [step.objects[0] for step in steps if step.role == DRAW]
+    one_pen.key_pen(scene, leaders, plan_pen(spans, is_drawing, places.boxes, views, last_view, fps), places.axes)

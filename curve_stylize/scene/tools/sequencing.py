@@ -1,0 +1,201 @@
+"""Making a sequence of pieces, with its pen and its camera, and taking pieces out of it."""
+
+import uuid
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from bpy.types import Object, Scene
+
+from ...errors import StylizeError
+from ...sequence.board import order_for_reading
+from ...sequence.timing import USUAL_HOLD
+from ..compat import present
+from ..data.keyframes import own_curve
+from ..data.objects import grease_pencil_of, kind_of
+from ..data.records import forget, read_record, record
+from ..data.relations import collections_of
+from ..data.stand_ins import source_of
+from ..effects import draw_on, logos, pens, progress
+from ..effects.step_records import DRAW, StepRecord, read_steps, write_steps
+from ..effects.upkeep import draw_on_of
+from ..journal import on_rollback
+from ..schema import PEN
+from ..sequences import following_camera, one_pen
+from ..sequences.piece_keys import read_spans
+from ..sequences.places import Board
+from ..sequences.retiming import frame_rate, retime
+from ..sequences.steps import Step, find_steps, store_order, token_of
+from ..transaction import Transaction
+from . import animating
+from .stylizing import shown_by, subjects
+
+_HOLD_WITHIN_A_FILE = 0.1  # seconds between the curves of one imported SVG, which the viewer takes for one drawing
+
+
+@dataclass(frozen=True)
+class Direction:
+    """What a sequence has beside its pieces."""
+
+    use_pen: bool = True
+    pen: Object | None = None
+    """The artist's own. Without one, `use_pen` has a pen supplied"""
+    use_camera: bool = False
+
+    @classmethod
+    def of(cls, scene: Scene) -> "Direction":
+        """Return what the scene's sequence has, or the defaults if there is none."""
+        if not token_of(scene):
+            return cls()
+        has_pen = one_pen.find_carrier(scene) is not None
+        return cls(has_pen, one_pen.find_own_pen(scene), following_camera.find_camera(scene) is not None)
+
+
+def add_pieces(
+    scene: Scene, objects: Iterable[Object], usual: animating.Values, direction: Direction, transaction: Transaction
+) -> None:
+    """Add them to the end of the scene's sequence, in reading order. Those with no draw-on get the `usual` one."""
+    chosen = subjects([obj for obj in objects if obj != direction.pen], transaction)
+    leaders = {step.objects[0] for step in find_steps(scene)}
+    for obj in chosen:
+        draw_on.check_draw_on(obj, draw_on.Extras(pen=direction.pen))
+
+    def add() -> None:
+        new = _give_draw_ons(scene, [obj for obj in chosen if obj not in leaders], usual, transaction)
+        if not token_of(scene):
+            if not new:
+                return
+            record(scene, sequence=uuid.uuid4().hex)
+        staying = _without(find_steps(scene), [obj for piece in new for obj in piece])
+        store_order(staying + _make_steps(scene, new))
+        direct(scene, direction)
+        transaction.done["piece"] += sum(step.role == DRAW for step in find_steps(scene))
+
+    transaction.changes.append(add)
+
+
+def _give_draw_ons(
+    scene: Scene, objects: list[Object], usual: animating.Values, transaction: Transaction
+) -> list[list[Object]]:
+    """Return the pieces that they make. A logo's objects are one piece."""
+    followers = {piece for logo in logos.find_logos(objects) for piece in logo if read_steps(piece)}
+    objects = [obj for obj in objects if obj not in followers]
+    sources = [source_of(obj) or obj for obj in objects]
+    for obj in objects:
+        if obj.type == "GREASEPENCIL" and _bring_keys_forward(obj, scene.frame_start):
+            transaction.note(
+                f"{obj.name}'s first key is now on frame {scene.frame_start}, so that it can take any turn"
+            )
+    animation = Transaction(skipped=transaction.skipped, skipped_in=transaction.skipped_in, notes=transaction.notes)
+    request = animating.DrawOnRequest({**usual, "start_frame": scene.frame_start, "duration": 0, "use_pen": False})
+    animating.animate(objects, request, animation)
+    animation.commit()
+
+    shown = (each for obj, source in zip(objects, sources, strict=True) for each in _shown_now(obj, source))
+    animated = [obj for obj in dict.fromkeys(shown) if draw_on_of(obj) and progress.find_progress_curve(obj)]
+    pieces = logos.find_logos(animated)
+    in_logos = {obj for piece in pieces for obj in piece}
+    return pieces + [[obj] for obj in animated if obj not in in_logos]
+
+
+def _shown_now(obj: Object, source: Object) -> list[Object]:
+    """Return what draws it on, which for a curve may be a stand-in that has just been made."""
+    return [obj] if draw_on_of(obj) else shown_by(source if obj.type in ("CURVE", "FONT") else obj)
+
+
+def _bring_keys_forward(obj: Object, frame: int) -> bool:
+    """Move a still drawing's keys back to the `frame`, since it would be unseen before them. Tell whether any moved."""
+    layers = [layer for layer in grease_pencil_of(obj).layers if len(layer.frames)]
+    if any(len(layer.frames) > 1 for layer in layers):
+        return False  # it is animated, and its keys are meant
+    late = [(layer, layer.frames[0].frame_number) for layer in layers if layer.frames[0].frame_number > frame]
+    for layer, own_frame in late:
+        layer.frames.move(own_frame, frame)
+        on_rollback(lambda layer=layer, own_frame=own_frame: layer.frames.move(frame, own_frame))  # type: ignore[misc]
+    return bool(late)
+
+
+def _make_steps(scene: Scene, pieces: list[list[Object]]) -> list[Step]:
+    if not pieces:
+        return []
+    pieces = sorted(pieces, key=lambda piece: piece[0].name)
+    steps = []
+    for drawing in _order_drawings(scene, pieces):
+        for piece in drawing:
+            hold = USUAL_HOLD if piece is drawing[-1] else _HOLD_WITHIN_A_FILE
+            timing = {"duration": _find_own_duration(piece[0]), "hold": round(hold * frame_rate(scene))}
+            for obj in piece:
+                own_curve(obj, present(progress.find_progress_curve(obj)).data_path)
+                write_steps(obj, {})
+            steps.append(Step(DRAW, piece, StepRecord(token_of(scene), 0)).changed(**timing))
+    return steps
+
+
+def _order_drawings(scene: Scene, pieces: list[list[Object]]) -> list[list[list[Object]]]:
+    """Return the pieces in reading order, with those that came from one SVG file together."""
+    drawings: dict[object, list[list[Object]]] = {}
+    for piece in pieces:
+        from_file = (each for each in collections_of(piece[0]) if ".svg" in each.name.lower())
+        drawings.setdefault(next(from_file, piece[0]), []).append(piece)
+    listed = list(drawings.values())
+    places = Board.of(scene, [[obj for piece in drawing for obj in piece] for drawing in listed])
+    return [listed[index] for index in order_for_reading(places.boxes)]
+
+
+def _find_own_duration(obj: Object) -> int:
+    """Return the frames that the artist has given its draw-on, or 0."""
+    if read_record(obj, "draw_on")["duration"] or progress.is_retimed(obj):
+        start, end = read_spans(obj)[DRAW]
+        return end - start
+    return 0
+
+
+def _without(steps: list[Step], objects: list[Object]) -> list[Step]:
+    thinned = [Step(step.role, [obj for obj in step.objects if obj not in objects], step.record) for step in steps]
+    return [step for step in thinned if step.objects]
+
+
+def direct(scene: Scene, direction: Direction) -> None:
+    """Give the sequence this pen and this camera, and key it all."""
+    drawn = [step for step in find_steps(scene) if step.role == DRAW]
+    if not drawn:
+        raise StylizeError("This scene has no sequence yet. Select the pieces, and click Sequence")
+    pen = None if kind_of(direction.pen) == PEN else direction.pen
+    first = drawn[0].objects[0]
+    if direction.use_pen:
+        carrier = one_pen.add_pen(scene, pen, first)
+    else:
+        carrier = None
+        one_pen.remove_pen(scene)
+    for step in drawn:
+        for obj in step.objects:
+            draw_on.check_draw_on(obj, draw_on.Extras(pen=pen))
+            _hand_pen_to(obj, carrier if obj == step.objects[0] else None)
+    if direction.use_camera:
+        following_camera.add_camera(scene, first)
+    else:
+        following_camera.remove_camera(scene)
+    retime(scene)
+
+
+def _hand_pen_to(obj: Object, carrier: Object | None) -> None:
+    if carrier is None:
+        pens.remove_pen(obj)
+    elif pens.pen_of(obj) != carrier:
+        extras = draw_on.Extras(True, carrier, read_record(obj, "centre"))
+        draw_on.add_draw_on(obj, present(draw_on_of(obj)), extras, keep_keys=True)
+
+
+def take_out(scene: Scene, steps: list[Step]) -> None:
+    """Take away the draw-ons of these steps' pieces, and retime the rest. With the last go the pen and the camera."""
+    objects = [obj for step in steps for obj in step.objects]
+    for obj in objects:
+        write_steps(obj, {})  # of a hidden one too, whose draw-on stays
+    removal = Transaction()
+    animating.remove_animation(objects, removal)
+    removal.commit()
+    if find_steps(scene):
+        retime(scene)
+    elif token_of(scene):
+        one_pen.remove_pen(scene)
+        following_camera.remove_camera(scene)
+        forget(scene, "sequence", "sequence_end")

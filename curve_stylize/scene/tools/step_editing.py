@@ -1,0 +1,120 @@
+"""Changing the steps of a sequence: their order, their timing, their markers, and erasures."""
+
+from dataclasses import replace
+
+from bpy.types import Object, Scene, TimelineMarker
+
+from ...errors import StylizeError
+from ...sequence.board import find_overlapping
+from ...sequence.timing import HOLD_BEFORE_ERASING, USUAL_HOLD, StepTiming
+from ..effects.step_records import DRAW, ERASE, StepRecord, read_steps, write_steps
+from ..sequences.piece_keys import place_keys, read_spans
+from ..sequences.places import Board
+from ..sequences.retiming import frame_rate, retime
+from ..sequences.steps import Step, find_marker, find_steps, store_order, token_of
+from .stylizing import shown_by
+
+
+def find_step(steps: list[Step], obj: Object | None, role: str) -> int | None:
+    """Return the index of the step in which that object, or what shows it, has this `role`."""
+    shown = set(shown_by(obj)) if obj else set()
+    return next((index for index, step in enumerate(steps) if step.role == role and shown & set(step.objects)), None)
+
+
+def _current_steps(scene: Scene) -> list[Step]:
+    """Return the steps once any keys that a script has just moved are taken in."""
+    retime(scene, reframe=False)
+    return find_steps(scene)
+
+
+def _store(scene: Scene, steps: list[Step]) -> None:
+    store_order(steps)
+    retime(scene)
+
+
+def change_timing(scene: Scene, index: int, name: str, frames: int) -> None:
+    StepTiming().changed(**{name: frames})  # raises if it is out of bounds
+    steps = _current_steps(scene)
+    steps[index] = steps[index].changed(**{name: frames})
+    _store(scene, steps)
+
+
+def cue(scene: Scene, index: int, marker_name: str) -> None:
+    """Have a step begin at that marker. Another step that had it then simply takes its turn."""
+    steps = _current_steps(scene)
+    if marker_name and marker_name not in scene.timeline_markers:
+        raise StylizeError(f"There is no marker called {marker_name!r}. Add one with M, over the timeline")
+    marker = find_marker(scene, marker_name, steps[index].record.start)
+    if marker:
+        steps = [step.cued_to(None) if step.cue == marker.frame else step for step in steps]
+    steps[index] = steps[index].cued_to(marker).changed(delay=0)
+    _store(scene, steps)
+
+
+def cue_to_markers(scene: Scene) -> int:
+    """Give the markers, in their order, to the steps in theirs. Returns how many steps got one.
+
+    A marker that has a piece's name goes to that piece. Erasures get markers only if there are enough for all.
+    """
+    steps = _current_steps(scene)
+    markers = sorted((each for each in scene.timeline_markers if not each.camera), key=lambda each: each.frame)
+    if not markers:
+        raise StylizeError("The timeline has no markers. Add one with M for each piece, and click again")
+    given: dict[int, TimelineMarker] = {}
+    for index, step in enumerate(steps):
+        named = [marker for marker in markers if marker.name.casefold() == step.name.casefold()]
+        if named and step.role == DRAW:
+            given[index] = named[0]
+            markers.remove(named[0])
+    others = [index for index in range(len(steps)) if index not in given]
+    if len(markers) < len(others):
+        others = [index for index in others if steps[index].role == DRAW]
+    given |= dict(zip(others, markers, strict=False))
+    for marker in given.values():
+        marker.name = marker.name or f"F_{marker.frame:02}"  # as Blender names a new one
+    _store(scene, [step.cued_to(given.get(index)).changed(delay=0) for index, step in enumerate(steps)])
+    return len(given)
+
+
+def move_step(scene: Scene, index: int, by: int) -> None:
+    """Swap a step with its neighbour. If both are cued, they swap markers too, so the markers stay in order."""
+    steps = _current_steps(scene)
+    if not 0 <= index + by < len(steps):
+        return
+    upper = min(index, index + by)
+    first, second = steps[upper : upper + 2]
+    if first.role == DRAW and second.role == ERASE and set(first.objects) & set(second.objects):
+        raise StylizeError(f"{first.name} can't be erased before it is drawn")
+    if first.cue is not None and second.cue is not None:
+        first, second = _with_marker_of(first, second), _with_marker_of(second, first)
+    steps[upper : upper + 2] = second.changed(delay=0), first.changed(delay=0)
+    _store(scene, steps)
+
+
+def _with_marker_of(step: Step, other: Step) -> Step:
+    return replace(step.changed(marker=other.record.marker, marker_frame=other.record.marker_frame), cue=other.cue)
+
+
+def add_erasure(scene: Scene, index: int) -> None:
+    """Erase the piece that this step draws: before the next piece in its place, or else after its own hold."""
+    steps = _current_steps(scene)
+    drawing = steps[index]
+    if ERASE in read_steps(drawing.objects[0]):
+        return
+    boxes = Board.of(scene, [step.objects for step in steps]).boxes
+    is_in_its_place = find_overlapping(boxes[index], boxes)
+    later = [each for each in range(index + 1, len(steps)) if is_in_its_place[each] and steps[each].role == DRAW]
+    place = min(later, default=index + 1)
+    fps = frame_rate(scene)
+    before = steps[place - 1]
+    steps[place - 1] = before.changed(hold=max(before.record.hold, round(HOLD_BEFORE_ERASING * fps)))
+    steps.insert(place, Step(ERASE, drawing.objects, StepRecord(token_of(scene), 0, hold=round(USUAL_HOLD * fps))))
+    _store(scene, steps)
+
+
+def remove_erasure(scene: Scene, index: int) -> None:
+    """Have the piece of this step stay."""
+    for obj in _current_steps(scene)[index].objects:
+        place_keys(obj, {DRAW: read_spans(obj)[DRAW]})
+        write_steps(obj, {DRAW: read_steps(obj)[DRAW]})
+    retime(scene)

@@ -1,0 +1,1 @@
+"""Pieces that draw one after another: their order, their timing, and the moves of the pen and the camera."""

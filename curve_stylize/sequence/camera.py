@@ -1,0 +1,74 @@
+"""What a camera that follows the work sees. A *view* is a box on the board, in the shape of the picture."""
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..geometry.vectors import TINY
+from .board import unite
+from .timing import ENTRY, PULL_BACK
+
+# Chosen by eye.
+_CLOSE_FILL = 0.68  # of the view's height or width, that the work takes up; the rest leaves room for the pen
+_WIDE_FILL = 0.88  # the same for the whole board
+_SHARED_VIEW = 1.45  # times the largest piece's own view, up to which neighbours are shown without a move
+_CLOSEST = 0.6  # of the median view, so that a small word doesn't fill the screen
+_LONGEST_MOVE = 1.0  # seconds
+
+
+def fit_view(box: Floats, aspect: float, fill: float = _WIDE_FILL) -> Floats:
+    """Return the view of which the `box` takes up that `fill`. The `aspect` is the picture's width over its height."""
+    width, height = box[1] - box[0]
+    half = max(width / aspect, height, TINY) / fill / 2 * np.array([aspect, 1])
+    return box.mean(axis=0) + np.array([-half, half])
+
+
+def measure_heights(views: Floats) -> Floats:
+    """Return (...,) for `views` (..., 2, 2)."""
+    return views[..., 1, 1] - views[..., 0, 1]
+
+
+def choose_views(boxes: Floats, aspect: float) -> Floats:
+    """Return (steps, 2, 2): the view for each of the steps' `boxes`. A picture and its caption share one."""
+    own_heights = measure_heights(np.array([fit_view(box, aspect, _CLOSE_FILL) for box in boxes]))
+    own_heights = np.maximum(own_heights, _CLOSEST * np.median(own_heights))
+    shots = [[0]]
+    for step in range(1, len(boxes)):
+        together = [*shots[-1], step]
+        height = measure_heights(fit_view(unite(boxes[together]), aspect, _CLOSE_FILL))
+        if height <= _SHARED_VIEW * own_heights[together].max():
+            shots[-1] = together
+        else:
+            shots.append([step])
+
+    views = np.empty_like(boxes)
+    for shot in shots:
+        view = fit_view(unite(boxes[shot]), aspect, _CLOSE_FILL)
+        growth = max(own_heights[shot].max() / measure_heights(view), 1)
+        views[shot] = view.mean(axis=0) + growth * (view - view.mean(axis=0))
+    return views
+
+
+def choose_last_view(boxes_left: Floats, last_view: Floats, aspect: float) -> Floats:
+    """Return the view that shows all that has not been erased. If the last step's view does so, it stays."""
+    if not len(boxes_left):
+        return last_view
+    whole = unite(boxes_left)
+    is_seen = (last_view[0] <= whole[0]).all() and (whole[1] <= last_view[1]).all()
+    return last_view if is_seen else fit_view(whole, aspect)
+
+
+def plan_moves(spans: Ints, views: Floats, last_view: Floats, fps: float) -> tuple[Floats, Floats]:
+    """Return the frames (keys,) and the views (keys, 2, 2) of a camera that stands still during each step."""
+    keys = {float(spans[0, 0]): views[0]}
+    for step in range(1, len(spans)):
+        if not np.array_equal(views[step - 1], views[step]):
+            free_from, start = spans[step - 1, 1], spans[step, 0]
+            # Given the time, it is there before the pen comes back.
+            arrival = max(start - round(ENTRY * fps), min(free_from + round(_LONGEST_MOVE * fps), start))
+            departure = min(max(free_from, arrival - round(_LONGEST_MOVE * fps)), arrival - 1)
+            keys[float(departure)] = views[step - 1]
+            keys[float(arrival)] = views[step]
+    keys[float(spans[-1, 1])] = views[-1]
+    keys[float(spans[-1, 1] + round(PULL_BACK * fps))] = last_view
+    frames = sorted(keys)
+    return np.array(frames), np.array([keys[frame] for frame in frames])

@@ -1,0 +1,155 @@
+"""A scene's sequence as properties, for the panel and for scripts. The rows only mirror what the pieces remember."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any, cast
+
+from bpy.props import BoolProperty, CollectionProperty, IntProperty, StringProperty
+from bpy.types import ID, PropertyGroup, Scene
+
+from ..curve_stylize.scene.compat import Blender, Context
+from ..curve_stylize.scene.data.objects import select_only
+from ..curve_stylize.scene.effects.step_records import DRAW, ERASE
+from ..curve_stylize.scene.journal import change
+from ..curve_stylize.scene.sequences.steps import Step, find_steps
+from ..curve_stylize.scene.tools import sequencing, step_editing
+from ..curve_stylize.sequence.timing import StepTiming
+from .activity import after_render
+from .base import named_object
+from .problems import changing
+from .properties import holder_of, property_for
+
+DIRECTION: dict[str, dict[str, Any]] = {
+    "use_pen": {"name": "Pen", "description": "Have one pen enter, draw each piece and leave"},
+    "pen": {
+        "name": "Pen Object",
+        "description": "Your own pen or hand, with its origin at the tip. Leave it empty for ours",
+    },
+    "use_camera": {
+        "name": "Camera Follows",
+        "description": "Add a camera that moves from piece to piece, and then shows them all",
+    },
+}
+_mirroring: list[bool] = []
+"""Not empty while the rows are being written, so that this isn't taken for the artist's edit."""
+
+
+def sequence_of(scene: Blender) -> Blender:
+    return scene.curve_stylize_sequence
+
+
+@contextmanager
+def _without_updates() -> Iterator[None]:
+    _mirroring.append(True)
+    try:
+        yield
+    finally:
+        _mirroring.pop()
+
+
+def mirror_steps(scene: Scene, active: int | None = None) -> None:
+    """Bring the rows up to date, and make that one `active`."""
+    steps = find_steps(scene)
+    sequence = sequence_of(scene)
+    while len(sequence.steps) > len(steps):
+        sequence.steps.remove(len(steps))
+    while len(sequence.steps) < len(steps):
+        sequence.steps.add()
+    with _without_updates():
+        for row, step in zip(sequence.steps, steps, strict=True):
+            change(row, **_describe(step))
+        change(sequence, active=max(min(sequence.active if active is None else active, len(steps) - 1), 0))
+
+
+def _describe(step: Step) -> dict[str, Any]:
+    record = step.record
+    return {
+        "name": step.name,
+        "is_erasure": step.role == ERASE,
+        "start": record.start,
+        "duration": record.end - record.start,
+        "is_automatic": not record.duration,
+        "hold": record.hold,
+        "delay": record.delay,
+        "marker": record.marker,
+    }
+
+
+@after_render
+def _edit_step(scene: ID, address: str, value: Any) -> None:
+    """The `address` is the step's index and the property's name, with a space between."""
+    scene = cast(Scene, scene)
+    index, name = address.split()
+    with changing(scene):
+        if name == "marker":
+            step_editing.cue(scene, int(index), value)
+        else:
+            step_editing.change_timing(scene, int(index), name, value)
+    mirror_steps(scene)
+
+
+def _on_step_edited(name: str) -> Callable[[PropertyGroup, Any], None]:
+    def edited(row: PropertyGroup, _context: Any) -> None:
+        if not _mirroring:
+            scene = holder_of(row)
+            _edit_step(scene, f"{list(sequence_of(scene).steps).index(row)} {name}", getattr(row, name))
+
+    return edited
+
+
+def _on_row_chosen(sequence: Blender, context: Context) -> None:
+    """Select the step's piece, and go to a frame on which it is whole."""
+    steps = [] if _mirroring or holder_of(sequence) != context.scene else find_steps(context.scene)
+    if 0 <= sequence.active < len(steps):
+        step = steps[sequence.active]
+        context.scene.frame_current = step.record.end if step.role == DRAW else step.record.start
+        if context.mode == "OBJECT" and (visible := [obj for obj in step.objects if obj.visible_get()]):
+            select_only(*visible)
+
+
+@after_render
+def _redirect(scene: ID, name: str, value: Any) -> None:
+    scene = cast(Scene, scene)
+    with changing(scene):
+        given = named_object(value) if name == "pen" else value
+        sequencing.direct(scene, replace(sequencing.Direction.of(scene), **{name: given}))
+
+
+def _direction_property(kind: Callable[..., Any], name: str) -> Any:
+    def get(sequence: PropertyGroup) -> Any:
+        value = getattr(sequencing.Direction.of(cast(Scene, holder_of(sequence))), name)
+        return getattr(value, "name", "") if name == "pen" else value
+
+    def put(sequence: PropertyGroup, value: Any) -> None:
+        _redirect(holder_of(sequence), name, value)
+
+    return kind(**DIRECTION[name], get=get, set=put, options=set())
+
+
+_STEP = {
+    name: property_for(declared, update=_on_step_edited(name), options=set())
+    for name, declared in StepTiming.declared().items()
+} | {
+    "marker": StringProperty(
+        name="Marker", description="The timeline marker at which this step begins", update=_on_step_edited("marker")
+    ),
+    "start": IntProperty(name="Start", description="The frame on which this step begins", options=set()),
+    "is_erasure": BoolProperty(options=set()),
+    "is_automatic": BoolProperty(options=set()),
+}
+CURVE_STYLIZE_PG_step = type("CURVE_STYLIZE_PG_step", (PropertyGroup,), {"__annotations__": _STEP})
+_SEQUENCE = {
+    "steps": CollectionProperty(type=CURVE_STYLIZE_PG_step),
+    "active": IntProperty(
+        name="Step",
+        description="Click a step to select its piece and go to its frame",
+        update=_on_row_chosen,
+        options=set(),
+    ),
+    "use_pen": _direction_property(BoolProperty, "use_pen"),
+    "pen": _direction_property(StringProperty, "pen"),
+    "use_camera": _direction_property(BoolProperty, "use_camera"),
+}
+CURVE_STYLIZE_PG_sequence = type("CURVE_STYLIZE_PG_sequence", (PropertyGroup,), {"__annotations__": _SEQUENCE})
+CLASSES = CURVE_STYLIZE_PG_step, CURVE_STYLIZE_PG_sequence

@@ -1,0 +1,128 @@
+"""Retiming a sequence, and a shared pen, when a marker, a key or a piece has changed."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import bpy
+from bpy.app.handlers import persistent
+from bpy.types import Depsgraph, Scene
+
+from ..curve_stylize.scene.compat import context
+from ..curve_stylize.scene.data.objects import why_unwritable
+from ..curve_stylize.scene.effects.pen_sharing import take_turns
+from ..curve_stylize.scene.effects.step_records import DRAW, ERASE
+from ..curve_stylize.scene.sequences.retiming import retime
+from ..curve_stylize.scene.sequences.steps import find_steps, token_of
+from ..curve_stylize.scene.tools.step_editing import find_step
+from .activity import activity, is_rendering, is_tool_at_work
+from .base import redraw_areas
+from .problems import attempt
+from .sequence_properties import mirror_steps, sequence_of
+
+_LOOK_EVERY = 0.15  # seconds; Blender reports no event when a marker moves
+
+
+@dataclass
+class _Seen:
+    has_changed: bool = False
+    """Whether anything has been edited since the last retiming"""
+    keys_changed: bool = False
+    timeline: object = None
+    active_object: int = 0
+    """Its session id"""
+
+
+_seen = _Seen()
+
+
+def _read_timeline(scene: Scene) -> object:
+    markers = [(marker.name, marker.frame) for marker in scene.timeline_markers]
+    return scene.session_uid, markers, scene.frame_start, scene.render.fps, scene.render.fps_base
+
+
+def _keep_up(scene: Scene, reframe: bool = True) -> None:
+    if activity.is_writing or is_rendering() or not scene.is_editable:
+        return
+    if _seen.keys_changed:
+        _seen.keys_changed = False
+        for pen in [obj for obj in scene.objects if len(obj.constraints) > 1 and not why_unwritable(obj)]:
+            attempt(scene, partial(take_turns, pen))
+    _seen.has_changed = False
+    if token_of(scene):
+        _seen.timeline = _read_timeline(scene)
+        attempt(scene, partial(retime, scene, reframe))
+        attempt(scene, partial(mirror_steps, scene, _find_active_row(scene)))
+
+
+def _find_active_row(scene: Scene) -> int | None:
+    """Return the step of an object that has just become active, unless the active row is its own already."""
+    obj = context().view_layer.objects.active
+    if obj is None or obj.session_uid == _seen.active_object:
+        return None
+    _seen.active_object = obj.session_uid
+    steps = find_steps(scene)
+    rows = [row for role in (DRAW, ERASE) if (row := find_step(steps, obj, role)) is not None]
+    return rows[0] if rows and sequence_of(scene).active not in rows else None
+
+
+def _look() -> float:
+    """Catch up, as a timer, once no tool is at work."""
+    scene = context().scene
+    has_moved = bool(token_of(scene)) and _seen.timeline != _read_timeline(scene)
+    if (has_moved or _seen.has_changed) and not is_tool_at_work():
+        _keep_up(scene)
+        if token_of(scene):
+            redraw_areas(context())
+    return _LOOK_EVERY
+
+
+@persistent
+def _on_depsgraph_update(scene: Scene, depsgraph: Depsgraph) -> None:
+    if depsgraph.mode != "VIEWPORT":
+        return
+    _seen.has_changed = True
+    _seen.keys_changed |= depsgraph.id_type_updated("ACTION")
+    if bpy.app.background:  # where timers never fire
+        _keep_up(scene)
+
+
+@persistent
+def _before_frame_change(scene: Scene, *_: object) -> None:
+    """A script may have moved a marker or a key, and Blender reports neither before it shows the frame."""
+    if bpy.app.background:
+        _seen.keys_changed = True
+        _keep_up(scene, reframe=_seen.has_changed)
+
+
+@persistent
+def _before_output(*_: object) -> None:
+    _seen.keys_changed = True
+    if bpy.app.background or not bpy.app.is_job_running("RENDER"):
+        _keep_up(context().scene)
+
+
+@persistent
+def _after_undo(*_: object) -> None:
+    _seen.has_changed = _seen.keys_changed = True
+
+
+_HANDLERS = [
+    ("depsgraph_update_post", _on_depsgraph_update),
+    ("frame_change_pre", _before_frame_change),
+    *((event, _before_output) for event in ("save_pre", "render_init")),
+    *((event, _after_undo) for event in ("undo_post", "redo_post")),
+]
+
+
+def register() -> None:
+    for event, handler in _HANDLERS:
+        getattr(bpy.app.handlers, event).insert(0, handler)  # before a render is noted as running
+    if not bpy.app.background:
+        bpy.app.timers.register(_look, persistent=True)
+
+
+def unregister() -> None:
+    for event, handler in _HANDLERS:
+        getattr(bpy.app.handlers, event).remove(handler)
+    if bpy.app.timers.is_registered(_look):
+        bpy.app.timers.unregister(_look)

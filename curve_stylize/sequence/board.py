@@ -6,6 +6,7 @@ from ..arrays import Bools, Floats
 
 _X, _Y = 0, 1
 _CAPTION_HEIGHT = 0.5  # of its picture's; it also lies within this far below it
+_IN_LINE = 0.3  # of a box's height, which it shares with its row's tallest; a hand lays rows out crookedly
 _COVERED = 0.3  # of the smaller one's area: two pieces that share more are in each other's way
 
 
@@ -47,12 +48,14 @@ def _divide(boxes: Floats, group: list[int]) -> list[list[int]]:
 
 
 def _gather(boxes: Floats, group: list[int], axis: int) -> list[list[int]]:
-    """Return columns or rows, in rising order. Each has the boxes whose middles its longest box spans."""
+    """Return columns or rows, in rising order. Each has the boxes that are in line with its longest."""
     low, high = boxes[:, :, axis].T
     middle = (low + high) / 2
     bands: dict[int, list[int]] = {}
     for index in sorted(group, key=lambda each: low[each] - high[each]):
-        leader = next((each for each in bands if low[each] <= middle[index] <= high[each]), index)
+        shared = {each: min(high[each], high[index]) - max(low[each], low[index]) for each in bands}
+        beside = [each for each in bands if shared[each] >= _IN_LINE * (high[index] - low[index])]
+        leader = max(beside, key=shared.__getitem__, default=index)
         bands.setdefault(leader, []).append(index)
     return [sorted(bands[leader]) for leader in sorted(bands, key=lambda each: middle[each])]
 

@@ -18,7 +18,7 @@ _PROFILE = np.array(
 )
 _SIDES = 16
 _NIB_BANDS = 2  # of faces, from the point; the rest is the holder
-_BRASS = (0.8, 0.55, 0.12, 1.0)
+_BRASS = (0.3, 0.17, 0.03, 1.0)  # dark enough to show on white paper
 _DARK_RED = (0.35, 0.03, 0.02, 1.0)
 
 

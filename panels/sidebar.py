@@ -20,6 +20,7 @@ from ..operators.selection import mixed_settings, selected_looks
 from ..operators.spreading import spreading
 from .gallery import draw_gallery
 from .modelling import draw_3d
+from .sequence import draw_sequence
 
 _LETTER_WIDTH = 8  # about, in pixels at an interface scale of 1
 _SHORTEST_LINE = 16  # letters
@@ -168,6 +169,12 @@ class CURVE_STYLIZE_PT_3d(_Tab, Panel):
 
     def draw(self, context: Context) -> None:
         draw_3d(self.layout, context)
+class CURVE_STYLIZE_PT_sequence(_Tab, Panel):
+    bl_label = "Sequence"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw(self, context: Context) -> None:
+        draw_sequence(self.layout, context)
 
 
 class CURVE_STYLIZE_PT_batch(_Tab, Panel):

@@ -24,6 +24,7 @@ from . import (
     picking,
     presets,
     property_groups,
+    strength,
     stylize,
 )
 
@@ -37,6 +38,7 @@ _MODULES = (
     calligraphy,
     lettering,
     animation,
+    strength,
     baking,
     batch,
     drawing,

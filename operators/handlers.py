@@ -18,7 +18,7 @@ from ..curve_stylize.scene.data.objects import grease_pencil_of, why_unwritable
 from ..curve_stylize.scene.data.roles import refresh_roles
 from ..curve_stylize.scene.data.stand_ins import restore_abandoned
 from ..curve_stylize.scene.originals import links
-from ..curve_stylize.scene.targets import rigs
+from ..curve_stylize.scene.targets import rig_playing, rigs
 from ..curve_stylize.scene.tools import sketches
 from ..curve_stylize.scene.tools.live import Live, live_layer
 from ..curve_stylize.scene.tools.sketch_preview import SketchPreview
@@ -35,6 +35,7 @@ from .activity import (
     running_tools,
 )
 from .base import redraw_areas, view_extent
+from .moving_rigs import moving_rigs
 from .problems import attempt
 from .selection import forget_selection
 from .spreading import spreading
@@ -88,6 +89,7 @@ def _on_depsgraph_update(_scene: Scene, depsgraph: Depsgraph) -> None:
         _seen.objects_changed = True
         rigs_now |= {rig.session_uid: rig for rig in rigs.find_with_changed_keypoints()}
     _seen.touched |= any(name.startswith(_DRAWING_TOOLS) for name in running_tools())
+    moving_rigs.notice(depsgraph, rigs_now)
     if is_rendering():
         _seen.moved_rigs.update(rigs_now)
     else:
@@ -98,7 +100,7 @@ def _on_depsgraph_update(_scene: Scene, depsgraph: Depsgraph) -> None:
 
 def _update_rig(rig: Object) -> None:
     if not why_unwritable(rig):
-        attempt(rig, partial(rigs.update, rig))
+        attempt(rig, partial(rig_playing.follow_empties, rig))
 
 
 def catch_up_when_idle() -> None:
@@ -130,7 +132,7 @@ def _catch_up() -> float | None:
     if _seen.waited_for_render:  # the steps of the tools themselves have long been pushed
         _seen.waited_for_render = False
         push_undo_step()
-    delays = _spread_looks(obj), _follow_sketch(scene, obj)
+    delays = moving_rigs.advance(), _spread_looks(obj), _follow_sketch(scene, obj)
     return min(filter(None, delays), default=None)
 
 
@@ -203,6 +205,8 @@ def _show_originals(obj: Object) -> None:
 @persistent
 def _on_frame_change(_scene: Scene, depsgraph: Depsgraph) -> None:
     is_artists = depsgraph.mode == "VIEWPORT" and not (activity.is_writing or is_rendering())
+    if is_artists:
+        moving_rigs.before_showing(depsgraph)
     if is_artists and sketches.is_open(context().view_layer.objects.active):
         catch_up_when_idle()
 
@@ -212,6 +216,7 @@ def _before_undo_or_load(*_: object) -> None:
     """Afterwards, every reference to Blender's data may be stale."""
     activity.changes += 1
     forget_selection()
+    moving_rigs.let_go()
     _seen.key_counts.clear()
     _seen.changed_data.update(data.session_uid for data in links.unlink(activity.new_blocks))
     activity.new_blocks.clear()
@@ -225,6 +230,7 @@ def _after_undo(*_: object) -> None:
     live.notice_undo(context().view_layer.objects.active)
     _seen.objects_changed = True
     spreading.notice_undo()
+    moving_rigs.notice_all()
     if _catch_up() is not None and not bpy.app.background:
         catch_up_when_idle()
 
@@ -248,12 +254,14 @@ def _after_load(*_: object) -> None:
 def _before_save(*_: object) -> None:
     if not is_rendering():
         spreading.finish()
+        moving_rigs.finish()
         attempt(context().scene, links.link_file)
 
 
 @persistent
 def _on_render_start(*_: object) -> None:
     spreading.finish_before_render()
+    moving_rigs.finish_before_render()
     activity.in_render = True
 
 

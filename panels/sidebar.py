@@ -18,6 +18,7 @@ from ..operators.look_properties import panel_settings
 from ..operators.selection import mixed_settings, selected_looks
 from ..operators.spreading import spreading
 from .gallery import draw_gallery
+from .keyable import draw_keyed_strength, draw_shared_turn
 
 _LETTER_WIDTH = 8  # about, in pixels at an interface scale of 1
 _SHORTEST_LINE = 16  # letters
@@ -110,6 +111,7 @@ class CURVE_STYLIZE_PT_calligraphy(_Tab, Panel):
             for name, label in ((rigs.WIDTH, "Width Here"), (rigs.NIB, "Nib Turn Here")):
                 if has_item(obj, name):
                     layout.prop(obj, f'["{name}"]', text=label)
+            draw_shared_turn(layout, present(rigs.rig_of(obj)))
             layout.prop(context.scene.curve_stylize, "show_speed")
 
     def _draw_text(self, context: Context, obj: Object) -> None:
@@ -157,6 +159,7 @@ class CURVE_STYLIZE_PT_animation(_Tab, Panel):
         row = layout.row(align=True)
         row.operator("curve_stylize.boil", depress=bool(context.object and boil_of(context.object)))
         row.operator("curve_stylize.remove_boil", text="", icon="X")
+        draw_keyed_strength(layout, context)
         layout.operator("curve_stylize.bake", text="Bake to Drawings...")
 
 

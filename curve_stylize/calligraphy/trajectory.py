@@ -119,6 +119,13 @@ class _LocalGaussians:
         return _LocalGaussians(runs, self.means[index, axes], self.covariances[index, axes, axes])
 
 
+def find_precisions(gaussians: Gaussians, hand: Hand) -> Floats:
+    """Return (key-points, 3, 3): the precisions by which the hand tracks them, in the world's axes."""
+    axes = gaussians.keypoints.runs.repeat(gaussians.planes.axes)
+    local = compute_precisions(_LocalGaussians.of(gaussians, hand.looseness).covariances, hand)
+    return axes.transpose(0, 2, 1) @ local @ axes
+
+
 def _solve_batch(
     gaussians: Gaussians, local: _LocalGaussians, batch: LQTBatch, hand: Hand, seed: int, steps: int
 ) -> Strokes:
@@ -126,7 +133,7 @@ def _solve_batch(
     local = local.select(batch)
     chains, index = repeat_first_point(keypoints.runs, batch.closed)
     precisions = compute_precisions(local.covariances, hand)
-    solver = LQTSolver(interval_of(hand.order, hand.hold), chains, precisions[index], _ends_of(hand, batch.closed))
+    solver = LQTSolver(interval_of(hand.order, hand.hold), chains, precisions[index], ends_of(hand, batch.closed))
     states = solver.solve_mean(local.means[None, index])
     if hand.wobble:
         states += _sample_wobble(solver, hand, hash_keypoints(seed, keypoints.pattern, chains))
@@ -153,7 +160,7 @@ def _fair_as_drawn(trajectories: Strokes, gaussians: Gaussians, batch: LQTBatch,
     return fair(trajectories, roundness * reach)
 
 
-def _ends_of(hand: Hand, closed: bool) -> Ends:
+def ends_of(hand: Hand, closed: bool) -> Ends:
     if closed:
         return "closed"
     return "free" if hand.free_end else "stop"

@@ -163,6 +163,23 @@ CLOSED = "cs_closed"
 SPACING = "cs_spacing"
 WIDTH = "cs_width"
 NIB = "cs_nib"
+RIG_TOKEN = "cs_rig"
+"""On a rig too: by this a key-point finds its rig when it has another parent."""
+SHARED_TURN = "cs_shared_turn"
+"""On a rig alone: an angle, which can be keyed, that is added to its Shared Direction."""
+
+# Attributes of a rig that plays. See `effects.rig_nodes`.
+RIDE = "cs_ride"
+"""The start of the names of the next three, which its points have."""
+RIDE_NODES = "cs_ride_nodes"
+RIDE_WEIGHTS = "cs_ride_weights"
+"""Four nodes of the guide, and the share of each in the point's place on it."""
+RIDE_TURN = "cs_ride_turn"
+"""1 if the point's offset from that place turns with the guide, and otherwise 0."""
+GUIDE_RADIUS = "cs_guide_radius"
+"""On the helper that holds the guide: the line's radius at a node."""
+GUIDE_STATE = "curve_stylize_guide"
+"""A custom property of that helper's mesh: checksums of what the guide was made from."""
 
 # Custom properties of other data-blocks that we make.
 OWN_ACTION = "curve_stylize_made"

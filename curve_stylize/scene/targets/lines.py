@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...arrays import Floats, Ints
+from ...arrays import Bools, Floats, Ints
 from ...geometry.vectors import TINY
 from ...randomness import hash_integers
 from ...strokes import Strokes
@@ -20,11 +20,25 @@ _BEARING = "bearing"
 """Point data, (points, 2): a place on a circle, which unlike a fraction can be interpolated past a ring's start."""
 _OPEN_ARC = np.pi / 2  # radians for an open line; small enough that a chord between far points stays near the arc
 _FULL_TURN = 2 * np.pi  # radians for a ring
+_OPPOSITE = 1e-6  # the sine of an angle between two bearings, below which they have no chord to speak of
 
 WORD = 0
 """The column of `LINE` that labels a word, a rig's stroke or a spline."""
 PART = 1
 """The column of `LINE` that labels a line within that."""
+
+
+def count_segments_passed(places: Floats, segments: Ints, closed: Bools) -> Floats:
+    """Return (points,): how many of its line's `segments` each place has passed, if their ends had even places.
+
+    A bearing is interpolated along a chord, so a place runs unevenly between two points. This undoes that.
+    """
+    segments = np.maximum(segments, 1)
+    whole, fraction = np.divmod(np.where(closed, places % 1, places.clip(0, 1)) * segments, 1)
+    angle = np.where(closed, _FULL_TURN, _OPEN_ARC) / segments
+    behind = np.sin(fraction * angle)
+    ahead = np.sin((1 - fraction) * angle)
+    return whole + np.where(np.sin(angle) > _OPPOSITE, behind / np.maximum(behind + ahead, TINY), fraction)
 
 
 @dataclass(frozen=True)

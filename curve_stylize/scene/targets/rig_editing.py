@@ -232,9 +232,3 @@ def speed_profile(rig: Object) -> Floats:
     elapsed = np.diff(tables[0].point("delta_time"))
     step = norm(np.diff(tables[0].points["position"], axis=0))
     return np.column_stack([elapsed[elapsed > 0].cumsum(), step[elapsed > 0] / elapsed[elapsed > 0]])
-
-
-def has_keyed_empties(rig: Object) -> bool:
-    return any(
-        keypoint.animation_data or keypoint.constraints for stroke in rigs.strokes_of(rig) for keypoint in stroke
-    )

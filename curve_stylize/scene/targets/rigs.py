@@ -34,10 +34,11 @@ from ..data.objects import check_writable, kind_of, new_grease_pencil, new_objec
 from ..data.placement import set_parent
 from ..data.records import read_record, recipe_of
 from ..data.relations import note_related, parents_of
-from ..journal import assign, assign_item, atomic, is_discarded
-from ..schema import CLOSED, NIB, ORDER, RIG, SPACING, STROKE, WIDTH
+from ..effects import rig_modifier
+from ..journal import assign, assign_item, atomic
+from ..schema import CLOSED, NIB, ORDER, RIG, SHARED_TURN, SPACING, STROKE, WIDTH
 from ..transaction import Change
-from . import generated
+from . import generated, membership
 from .lines import LabelledLines
 
 _PEN = 0.022  # a new rig's radius, in key-point spacings
@@ -66,29 +67,31 @@ _KEYPOINT = np.dtype(
 def rig_of(obj: Object | None) -> Object | None:
     """The rig that this is, or is a key-point of."""
     rig = obj.parent if obj is not None and has_item(obj, ORDER) else obj
-    return rig if kind_of(rig) == RIG else None
+    if kind_of(rig) == RIG:
+        return rig
+    return membership.find_distant_rig(obj) if obj is not None and has_item(obj, ORDER) else None
 
 
 def strokes_of(rig: Object) -> list[list[Object]]:
-    """Its key-points. A deleted one may linger in the file, in no collection."""
-    keypoints = [
-        keypoint
-        for keypoint in rig.children
-        if has_item(keypoint, ORDER) and keypoint.users and not is_discarded(keypoint)
-    ]
+    """Its key-points."""
+    keypoints = membership.list_keypoints(rig)
     keypoints.sort(key=lambda keypoint: (keypoint.get(STROKE, 0), keypoint[ORDER], keypoint.name))
     return [list(stroke) for _, stroke in groupby(keypoints, lambda keypoint: keypoint.get(STROKE, 0))]
 
 
-def local_matrix(keypoint: Object) -> Matrix:
+def local_matrix(keypoint: Object, rig: Object | None = None) -> Matrix:
+    """Return its matrix in its rig's space. Giving the `rig` saves looking for it."""
+    rig = rig or rig_of(keypoint)
+    if rig and keypoint.parent != rig:
+        return rig.matrix_world.inverted_safe() @ keypoint.matrix_world
     return keypoint.matrix_local if keypoint.constraints else keypoint.matrix_parent_inverse @ keypoint.matrix_basis
 
 
-def _read_keypoints(strokes: list[list[Object]]) -> Array:
+def read_keypoints(rig: Object, strokes: list[list[Object]]) -> Array:
     """Return (key-points,) records of type `_KEYPOINT`."""
     records = [
         (
-            local_matrix(keypoint)[:3],
+            local_matrix(keypoint, rig)[:3],
             keypoint.empty_display_size,
             keypoint.get(WIDTH, 1),
             keypoint.get(NIB, 0),
@@ -101,7 +104,7 @@ def _read_keypoints(strokes: list[list[Object]]) -> Array:
     return np.array(records, _KEYPOINT)
 
 
-def _make_gaussians(rig: Object, strokes: list[list[Object]], records: Array) -> Gaussians:
+def make_gaussians(rig: Object, strokes: list[list[Object]], records: Array) -> Gaussians:
     """Without the strokes in which anything is not a number."""
     runs = Runs.of([len(stroke) for stroke in strokes])
     numbers = records.view(float).reshape(len(records), -1)
@@ -132,17 +135,27 @@ def _solve(rig: Object, gaussians: Gaussians, recipe: Recipe) -> Strokes:
     return shade(sweep_nibs(strokes.with_values(**{NIB_TURN: None}), recipe), recipe.changed(size=size))
 
 
+def turn_direction(recipe: Recipe, turn: float) -> Recipe:
+    """Return the recipe with its Shared Direction turned by so many radians."""
+    return recipe.changed(tied_angle=(recipe.tied_angle + turn) % np.pi) if recipe.tied and turn else recipe
+
+
+def read_turn(rig: Object) -> float:
+    return float(np.nan_to_num(rig.get(SHARED_TURN, 0.0)))
+
+
 def rig_strokes(rig: Object, recipe: Recipe) -> Strokes:
     """In the rig's own space."""
     strokes = strokes_of(rig)
-    gaussians = _make_gaussians(rig, strokes, _read_keypoints(strokes)) if strokes else None
+    gaussians = make_gaussians(rig, strokes, read_keypoints(rig, strokes)) if strokes else None
+    recipe = turn_direction(recipe, read_turn(rig))
     return _solve(rig, gaussians, recipe) if gaussians and len(gaussians.keypoints) else Strokes.from_polylines([])
 
 
 def make_solver(rig: Object) -> Callable[[Recipe], Strokes] | None:
     """`rig_strokes`, with all that it needs from Blender already read. None if the rig has no key-points."""
     strokes = strokes_of(rig)
-    gaussians = _make_gaussians(rig, strokes, _read_keypoints(strokes)) if strokes else None
+    gaussians = make_gaussians(rig, strokes, read_keypoints(rig, strokes)) if strokes else None
     if not (gaussians and len(gaussians.keypoints)):
         return None
     usual = motif_size(rig, Recipe())  # with a size, solving reads nothing more of the rig
@@ -150,7 +163,7 @@ def make_solver(rig: Object) -> Callable[[Recipe], Strokes] | None:
 
 
 def _plan_table(rig: Object, strokes: list[list[Object]], records: Array, recipe: Recipe) -> AttributeTable:
-    gaussians = _make_gaussians(rig, strokes, records)
+    gaussians = make_gaussians(rig, strokes, records)
     keypoints = gaussians.keypoints
     if not len(keypoints):
         return EMPTY
@@ -169,19 +182,29 @@ def _sequence_label(stroke: list[Object]) -> int:
     return zlib.crc32(np.argsort([keypoint.name for keypoint in stroke]).astype(np.int32).tobytes())
 
 
+def describe_state(strokes: list[list[Object]], records: Array, turn: float) -> str:
+    """Return a checksum of all that the line depends on, other than its recipe."""
+    checksum = zlib.crc32(records.view(float).astype(np.float32).tobytes())
+    return f"{checksum}{[len(stroke) for stroke in strokes]}{np.float32(turn) or ''}"
+
+
 def plan_update(rig: Object, recipe: Recipe | None = None) -> Change | None:
     """Solve again if a key-point has changed, or with a new recipe. Returns what writes the result, if there is one."""
     strokes = strokes_of(rig)
-    records = _read_keypoints(strokes)
-    state = f"{zlib.crc32(records.view(float).astype(np.float32).tobytes())}{[len(stroke) for stroke in strokes]}"
+    records = read_keypoints(rig, strokes)
+    state = describe_state(strokes, records, read_turn(rig))
     # A copy of the object alone keeps its strokes.
     if not strokes or (recipe is None and state == read_record(rig, "state")):
         return None
     check_writable(rig)
     chosen = recipe or recipe_of(rig) or Recipe()
-    table = _plan_table(rig, strokes, records, chosen)
+    table = _plan_table(rig, strokes, records, turn_direction(chosen, read_turn(rig)))
 
     def write() -> None:
+        rig_modifier.pause(rig)  # the new strokes are already where the empties are
+        membership.mark_keypoints(rig, [keypoint for stroke in strokes for keypoint in stroke])
+        if chosen.tied and not has_item(rig, SHARED_TURN):
+            _add_property(rig, SHARED_TURN, 0.0, subtype="ANGLE", description="Turn the Shared Direction. Can be keyed")
         generated.fill(rig, generated.apply_source_ink(rig, table), chosen, state=state, key_points=len(records))
 
     return write
@@ -197,11 +220,8 @@ def update(rig: Object, recipe: Recipe | None = None) -> bool:
 
 def find_with_changed_keypoints() -> list[Object]:
     """The rigs that have gained or lost an empty, found in one pass."""
-    counts = Counter(
-        keypoint.parent
-        for keypoint in blend().objects
-        if keypoint.type == "EMPTY" and has_item(keypoint, ORDER) and keypoint.users
-    )
+    keypoints = [obj for obj in blend().objects if obj.type == "EMPTY" and has_item(obj, ORDER)]
+    counts = Counter(map(rig_of, membership.drop_deleted(keypoints)))
     return [
         rig for rig, count in counts.items() if rig and kind_of(rig) == RIG and count != read_record(rig, "key_points")
     ]
@@ -224,12 +244,13 @@ def new_keypoint(rig: Object, matrix: Matrix, stroke: int, order: float) -> Obje
 def enlist(keypoint: Object, stroke: int, order: float) -> None:
     assign_item(keypoint, STROKE, stroke)
     assign_item(keypoint, ORDER, float(order))
-    for name, value, details in (
-        (WIDTH, 1.0, {"min": 0.0, "soft_max": 4.0, "description": "Multiply the line's width here"}),
-        (NIB, 0.0, {"subtype": "ANGLE", "description": "Turn the nib here"}),
-    ):
-        assign_item(keypoint, name, float(keypoint.get(name, value)))
-        cast(Blender, keypoint).id_properties_ui(name).update(default=value, **details)
+    _add_property(keypoint, WIDTH, 1.0, min=0.0, soft_max=4.0, description="Multiply the line's width here")
+    _add_property(keypoint, NIB, 0.0, subtype="ANGLE", description="Turn the nib here")
+
+
+def _add_property(obj: Object, name: str, default: float, **details: object) -> None:
+    assign_item(obj, name, float(obj.get(name, default)))
+    cast(Blender, obj).id_properties_ui(name).update(default=default, **details)
 
 
 def round_keypoint(place: Floats, deviation: float) -> Matrix:

@@ -28,7 +28,7 @@ from ..originals.archive import Archive
 from ..originals.provenance import Provenance
 from ..schema import RESULT, RIG, TEXT, TUBE
 from ..transaction import Change, Steps, Transaction
-from . import curves, grease_pencil, rigs, texts
+from . import curves, grease_pencil, rig_playing, texts
 from .curve_reading import curve_strokes, read_shown
 from .request import Request, StrokeInfo, material_name
 
@@ -170,7 +170,7 @@ class RigTarget(_TrajectoryTarget):
         return kind_of(obj) == RIG
 
     def _plan_strokes(self, recipe: Recipe) -> Change | None:
-        return rigs.plan_update(self.obj, recipe)
+        return rig_playing.plan_update(self.obj, recipe)
 
 
 class TextTarget(_TrajectoryTarget):

@@ -29,7 +29,7 @@ from ..originals import links
 from ..originals.scales import store_scale
 from ..originals.snapshots import lines_of
 from ..schema import BLOCKS, OURS, RECORD
-from ..targets import rig_editing, rigs
+from ..targets import rig_playing, rigs
 from ..targets.cels import Cel
 from ..targets.company import Company
 from ..targets.grease_pencil import Restyler, find_available
@@ -71,7 +71,7 @@ def _evaluate_on(obj: Object, frame: int, as_rendered: bool) -> dict[str, Attrib
         if as_rendered:
             show_as_rendered()
             bring_into_view([] if obj.visible_get() else [obj])
-        if rigs.rig_of(obj) and rig_editing.has_keyed_empties(obj):
+        if rigs.rig_of(obj) and rig_playing.is_behind(obj):
             rigs.update(obj)
         tables = {layer.name: EMPTY for layer in grease_pencil_of(obj).layers if not is_hidden(layer)}
         for layer in grease_pencil_of(obj.evaluated_get(context().evaluated_depsgraph_get())).layers:

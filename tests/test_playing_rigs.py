@@ -1,0 +1,221 @@
+"""Rigs whose empties move, and a keyed Strength. Both play by Geometry Nodes alone."""
+
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from scenes import add_drawing, first, get, select, shown, strokes
+from scipy.spatial import KDTree
+
+FRAMES = (1, 3, 6, 9)
+PLAYER = """
+import json, sys
+import bpy
+bpy.ops.wm.open_mainfile(filepath=sys.argv[1], use_scripts=False)
+lines = {}
+for frame in json.loads(sys.argv[2]):
+    bpy.context.scene.frame_set(frame)
+    rig = bpy.data.objects["Calligraphy"].evaluated_get(bpy.context.evaluated_depsgraph_get())
+    lines[frame] = [point.vector[:] for point in rig.data.layers[0].frames[0].drawing.attributes["position"].data]
+open(sys.argv[1] + ".json", "w").write(json.dumps(lines))
+"""
+
+
+def module(extension, name):
+    return sys.modules[f"{extension.__name__}.curve_stylize.scene.{name}"]
+
+
+@pytest.fixture
+def rigs(extension):
+    return module(extension, "targets.rigs")
+
+
+@pytest.fixture
+def rig(bpy, ops):
+    bpy.context.scene.frame_end = 10
+    ops.add_calligraphy()
+    return bpy.context.object
+
+
+@pytest.fixture
+def keys(rigs, rig):
+    return rigs.strokes_of(rig)[0]
+
+
+def key(obj, path, value):
+    """Key it as it is on frame 1, and at the value on frame 9."""
+    obj.keyframe_insert(path, frame=1)
+    if path.startswith("["):
+        obj[path[2:-2]] = value
+    else:
+        setattr(obj, path, value)
+    obj.keyframe_insert(path, frame=9)
+
+
+def solved(rigs, rig):
+    return rigs.rig_strokes(rig, rigs.recipe_of(rig))
+
+
+def error(played, line):
+    """The furthest that either is from the other, over the line's size."""
+    return max(KDTree(played).query(line)[0].max(), KDTree(line).query(played)[0].max()) / np.ptp(line, axis=0).max()
+
+
+def assert_plays(bpy, rigs, rig, within=0.01):
+    lines = []
+    for frame in FRAMES:
+        played = get(shown(bpy, rig, frame), "position")
+        lines.append(solved(rigs, rig).positions)
+        assert error(played, lines[-1]) < within
+    assert error(lines[0], lines[-1]) > 2 * within
+
+
+def test_a_script_keys_and_saves_and_the_file_plays_without_the_extension(bpy, rigs, rig, keys, tmp_path):
+    key(keys[1], "location", (0, 1, 3))
+    key(keys[3], "scale", (3, 0.2, 0.2))
+    key(keys[3], "rotation_euler", (0, 1, 0))
+    path = tmp_path / "rig.blend"
+    bpy.ops.wm.save_as_mainfile(filepath=str(path))
+    subprocess.run([sys.executable, "-c", PLAYER, path, json.dumps(FRAMES)], check=True, timeout=100)
+    for frame, played in json.loads((tmp_path / "rig.blend.json").read_text()).items():
+        bpy.context.scene.frame_set(int(frame))
+        assert error(np.array(played), solved(rigs, rig).positions) < 0.002
+
+
+@pytest.mark.parametrize("closed", [False, True])
+def test_the_weights_follow_keys_that_were_never_sampled(bpy, extension, rigs, rig, keys, closed):
+    for keypoint in keys:
+        keypoint["cs_closed"] = closed
+    keys[3].scale = (1, 0.2, 0.2)
+    keys[2].keyframe_insert("location", frame=1)
+    bpy.context.view_layer.update()
+    with sys.modules[f"{extension.__name__}.operators.activity"].writing():  # as if it were not installed
+        key(keys[2], "location", keys[2].location + keys[2].location.cross((0, 0.5, 0)))
+        assert_plays(bpy, rigs, rig)
+
+
+@pytest.mark.parametrize("how", ["parent", "bone", "constraint", "driver"])
+def test_an_empty_that_something_else_moves_moves_its_line(bpy, rigs, rig, keys, how):
+    rig.location, rig.rotation_euler, rig.scale = (1, 2, 3), (0.3, 0.2, 1), (2, 2, 2)
+    bpy.ops.object.armature_add()
+    mover = bpy.context.object
+    key(mover.pose.bones[0] if how == "bone" else mover, "location", (1, 2, 3))
+    if how == "constraint":
+        keys[4].constraints.new("COPY_LOCATION").target = mover
+    elif how == "driver":
+        keys[4].driver_add("location", 2).driver.expression = "frame / 4"
+    else:
+        keys[4].parent = mover
+    if how == "bone":
+        keys[4].parent_type, keys[4].parent_bone = "BONE", "Bone"
+    assert rigs.strokes_of(rig) == [keys] and rigs.rig_of(keys[4]) == rig
+    assert_plays(bpy, rigs, rig)
+
+
+def test_the_shared_direction_and_the_width_can_be_keyed(bpy, rigs, rig, keys):
+    rig.curve_stylize.tied = True
+    rig.curve_stylize.tied_aspect = 4
+    key(rig, '["cs_shared_turn"]', 1.5)
+    key(keys[3], '["cs_width"]', 3.0)
+    assert_plays(bpy, rigs, rig)
+    for frame in (1, 9):
+        radius = get(shown(bpy, rig, frame), "radius")
+        assert radius.max() == pytest.approx(solved(rigs, rig).radius.max(), rel=0.1)
+
+
+def test_a_drag_moves_the_line_once(bpy, rigs, rig, keys):
+    key(keys[1], "location", (0, 0, 3))
+    bpy.context.scene.frame_set(5)
+    keys[1].location.x += 1
+    keys[1].scale *= 4
+    played = rig.evaluated_get(bpy.context.evaluated_depsgraph_get())
+    assert error(get(first(played), "position"), solved(rigs, rig).positions) < 1e-4
+
+
+def test_it_plays_after_renaming_copying_deleting_undo_and_appending(bpy, rigs, rig, keys, tmp_path):
+    bpy.ops.object.empty_add()
+    mover = keys[5].parent = bpy.context.object
+    key(mover, "location", (0, 0, 1))
+    key(keys[1], "location", (0, 0, 3))
+    rig.name, keys[0].name = "Swash", "Zed"
+    select(bpy, mover, *keys, rig)
+    bpy.context.view_layer.update()
+    bpy.ops.object.duplicate()
+    copy = bpy.data.objects["Swash.001"]
+    bpy.context.view_layer.update()
+    bpy.ops.ed.undo_push()
+    bpy.ops.ed.undo_push()
+    select(bpy, rigs.strokes_of(copy)[0][3])
+    bpy.ops.object.delete("EXEC_DEFAULT", True)
+    assert [len(rigs.strokes_of(each)[0]) for each in (rig, copy)] == [7, 6]
+    assert_plays(bpy, rigs, copy)
+    assert_plays(bpy, rigs, rig)
+
+    bpy.ops.ed.undo()
+    assert len(rigs.strokes_of(bpy.data.objects["Swash.001"])[0]) == 7
+    assert_plays(bpy, rigs, bpy.data.objects["Swash.001"])
+
+    path = tmp_path / "rig.blend"
+    bpy.ops.wm.save_as_mainfile(filepath=str(path), copy=True)
+    bpy.ops.wm.append(directory=f"{path}/Object/", filename="Swash")
+    assert len(rigs.strokes_of(bpy.data.objects["Swash.002"])[0]) == 7
+    assert_plays(bpy, rigs, bpy.data.objects["Swash.002"])
+
+
+def test_a_rig_that_stops_moving_is_plain_again(bpy, rig, keys):
+    key(keys[1], "location", (0, 0, 3))
+    bpy.context.view_layer.update()
+    assert len(rig.modifiers) == 1
+    keys[1].animation_data_clear()
+    bpy.context.scene.frame_set(2)
+    assert not (len(rig.modifiers) or len(bpy.data.node_groups)) and "cs_ride_nodes" not in first(rig).attributes
+
+
+def test_it_plays_before_a_draw_on_and_a_boil_and_bakes_as_it_plays(bpy, ops, rig, keys):
+    select(bpy, rig)
+    ops.animate(duration=8)
+    ops.boil()
+    key(keys[1], "location", (0, 0, 3))
+    played = {frame: get(shown(bpy, rig, frame), "position") for frame in (4, 9)}
+    assert rig.modifiers[0].name == "Play Rig" and len(played[4]) < len(played[9])
+    ops.bake(start=1, end=9)
+    for frame, points in played.items():
+        np.testing.assert_allclose(get(shown(bpy, bpy.context.object, frame), "position"), points, atol=1e-5)
+
+
+def test_a_pattern_turns_with_its_line(bpy, ops, rig, keys):
+    ops.stylize(preset="zigzag")
+    bpy.ops.object.empty_add()
+    pivot = bpy.context.object
+    for keypoint in keys:
+        keypoint.parent = pivot
+    key(pivot, "rotation_euler", (0, np.pi / 2, 0))
+    before = get(shown(bpy, rig, 1), "position")
+    after = get(shown(bpy, rig, 9), "position")
+    assert error(after, before @ np.array(pivot.matrix_world.to_3x3()).T) < 0.01
+
+
+def key_strength(extension, obj):
+    compat = module(extension, "compat")
+    modifier = obj.modifiers["Style Strength"]
+    for frame, value in ((1, 0.0), (9, 1.0)):
+        compat.put_input(modifier, "Strength", value)
+        obj.keyframe_insert(compat.input_path(modifier, "Strength"), frame=frame)
+
+
+def test_strength_goes_from_the_line_as_drawn_to_its_look(bpy, ops, extension):
+    obj = add_drawing(bpy, [np.linspace([0, 0], [4, 0], 50)])
+    with pytest.raises(RuntimeError, match="Stylize it first"):
+        ops.key_strength()
+    ops.stylize(preset="zigzag")
+    ops.key_strength()
+    key_strength(extension, obj)
+    ops.stylize(preset="waves")
+    full = np.abs(get(first(obj), "position")[:, 2]).max()
+    heights = [np.abs(strokes(shown(bpy, obj, frame))[0][:, 2]).max() for frame in (1, 5, 9)]
+    assert full > 0.01 and heights == pytest.approx([0, full / 2, full], abs=1e-5)
+    np.testing.assert_allclose(get(shown(bpy, obj, 1), "radius"), 0.01, rtol=1e-3)
+    ops.remove_strength()
+    assert not len(obj.modifiers) and np.abs(strokes(shown(bpy, obj, 1))[0][:, 2]).max() == pytest.approx(full)

@@ -36,7 +36,7 @@ from .stages.stage import Context, Stage
 from .stages.style import StyleStage
 from .stages.subdivision import SubdivisionStage
 from .stages.timing import TimingStage
-from .strokes import KEEPS_SHAPE, LANDS, PAINT, SURFACE, UNLINED, Strokes
+from .strokes import KEEPS_SHAPE, LANDS, PAINT, PLAIN_PLACE, SURFACE, UNLINED, Strokes
 from .style.readings.registry import reading_of
 
 _SHADING_TOLERANCE = 0.004  # a scribble or a traced outline is one long stroke, whose turns a looser hand would cut
@@ -180,6 +180,8 @@ def run_stages(
     stages = [stage for kind in kinds if (stage := kind.from_recipe(recipe))]
     for stage in stages:
         stage.check(strokes, context)
+    if are_trajectories and PLAIN_PLACE in strokes.point_data:
+        strokes = strokes.with_values(**{PLAIN_PLACE: strokes.positions})
     if survey and recipe.ink and not strokes.flags(UNLINED).all():
         strokes = strokes.with_stroke_data(**{LANDS: survey.landed_ends})
 

@@ -230,7 +230,7 @@ def _after_undo(*_: object) -> None:
     live.notice_undo(context().view_layer.objects.active)
     _seen.objects_changed = True
     spreading.notice_undo()
-    moving_rigs.notice_all()
+    moving_rigs.notice_undo()
     if _catch_up() is not None and not bpy.app.background:
         catch_up_when_idle()
 

@@ -9,6 +9,7 @@ from bpy.types import Depsgraph, Object
 
 from ..curve_stylize.scene.compat import blend, context, present
 from ..curve_stylize.scene.data.objects import kind_of, why_unwritable
+from ..curve_stylize.scene.data.records import read_record
 from ..curve_stylize.scene.effects import rig_modifier
 from ..curve_stylize.scene.schema import RIG
 from ..curve_stylize.scene.targets import rig_playing
@@ -31,6 +32,8 @@ class MovingRigs:
         self._changed_at = 0.0
         self._written: set[int] = set()
         """Those whose modifiers may point to data-blocks in a way that no undo step knows of"""
+        self._digests: dict[int, str] = {}
+        """Of each rig's strokes, from just before an undo"""
         self._timing: tuple[float, ...] = ()
 
     def notice(self, depsgraph: Depsgraph, moved: dict[int, Object]) -> None:
@@ -91,10 +94,18 @@ class MovingRigs:
 
     def let_go(self) -> None:
         """An undo may free what a handler has pointed to. The modifiers are mended afterwards."""
-        for rig in _list_rigs() if self._written else ():
+        for rig in _list_rigs():
+            self._digests[rig.session_uid] = read_record(rig, "digest", "")
             if rig.session_uid in self._written:
                 rig_modifier.let_go(rig)
         self._written.clear()
+
+    def notice_undo(self) -> None:
+        for rig in _list_rigs():
+            if digest := self._digests.get(rig.session_uid):
+                attempt(rig, partial(rig_playing.mend_after_undo, rig, digest))
+        self._digests.clear()
+        self.notice_all()
 
 
 moving_rigs = MovingRigs()

@@ -219,3 +219,31 @@ def test_strength_goes_from_the_line_as_drawn_to_its_look(bpy, ops, extension):
     np.testing.assert_allclose(get(shown(bpy, obj, 1), "radius"), 0.01, rtol=1e-3)
     ops.remove_strength()
     assert not len(obj.modifiers) and np.abs(strokes(shown(bpy, obj, 1))[0][:, 2]).max() == pytest.approx(full)
+
+
+def test_strength_takes_the_pattern_off_a_rig_that_moves(bpy, ops, extension, rigs, rig, keys):
+    ops.stylize(preset="zigzag")
+    key(keys[1], "location", (0, 0, 3))
+    bpy.context.scene.frame_set(9)
+    ops.key_strength()
+    key_strength(extension, rig)
+    played = get(shown(bpy, rig, 1), "position")
+    plain = rigs.rig_strokes(rig, rigs.recipe_of(rig).changed(style=None)).positions
+    assert KDTree(plain).query(played)[0].max() < 0.03 < KDTree(plain).query(get(first(rig), "position"))[0].max()
+
+
+def test_hatching_stays_inside_a_shape_that_moves(bpy, ops, rigs, rig, keys):
+    import shapely
+
+    for index, keypoint in enumerate(keys):
+        keypoint["cs_closed"] = True
+        keypoint.location = np.cos(0.9 * index), 0, np.sin(0.9 * index)
+    ops.stylize(preset="fill-hatch")
+    for keypoint in keys:
+        key(keypoint, "location", np.multiply(keypoint.location, (0.5, 1, 2)) + (3, 0, 0))
+    bpy.context.scene.frame_set(1)
+    *marks, outline = (line[:, ::2] for line in strokes(shown(bpy, rig, 9)))
+    shape = shapely.Polygon(outline)
+    points = shapely.MultiPoint(np.concatenate(marks))
+    assert shape.centroid.x == pytest.approx(3, abs=0.1)
+    assert shape.buffer(0.1).contains(points) and points.convex_hull.area > 0.9 * shape.area

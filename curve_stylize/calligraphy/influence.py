@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Bools, Floats, Ints
 from ..geometry.runs import Runs, repeat_first_point
 from ..settings.groups import Hand
 from .hermite import interval_of
@@ -25,7 +25,7 @@ class Influence:
     """(samples, entries, 3, 3): a sample moves by the sum of each of these times its key-point's move"""
 
 
-def count_samples(keypoints: Runs, closed: Ints, steps: int) -> Runs:
+def count_samples(keypoints: Runs, closed: Bools, steps: int) -> Runs:
     """Return the runs of samples that strokes have with so many `steps` in each interval."""
     return Runs.of(np.where(closed, keypoints.counts * steps, (keypoints.counts - 1) * steps + 1))
 

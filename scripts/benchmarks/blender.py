@@ -94,6 +94,39 @@ def rigs(data: Path) -> None:
     handlers.register()
 
 
+def playing_rig(_data: Path) -> None:
+    """Its peer is Blender's own way of moving strokes by empties: a Hook modifier for each."""
+    bpy, ops = _scene()
+    empties = []
+    for index in range(100):
+        bpy.ops.object.empty_add(location=(index, 0, index % 3))
+        empties.append(bpy.context.object)
+    bpy.ops.object.select_all(action="SELECT")
+    ops.add_calligraphy()
+    for empty in empties:
+        for frame in (1, 250):
+            empty.location.z += 1
+            empty.scale.x *= 1.5
+            for path in ("location", "scale"):
+                empty.keyframe_insert(path, frame=frame)
+    report("getting 100 keyed empties ready to play 250 frames", best(bpy.context.view_layer.update, 1), "s")
+    handlers = import_module(f"{MODULE}.operators.handlers")
+    handlers.unregister()
+
+    def play() -> float:
+        return best(lambda: [bpy.context.scene.frame_set(frame) for frame in range(1, 251, 2)]) / 125
+
+    ours = play()
+    rig = empties[0].parent
+    rig.modifiers.clear()
+    for empty in empties:
+        hook = rig.modifiers.new("Hook", "GREASE_PENCIL_HOOK")
+        hook.object, hook.center, hook.falloff_radius = empty, empty.location, 2
+    report("a frame of a rig of 100 keyed empties", 1e3 * ours, "ms", at_most=16)
+    report("that over a Hook modifier for each empty", ours / play(), "x", at_most=2)
+    handlers.register()
+
+
 def playback(_data: Path) -> None:
     lines = np.random.default_rng(0).normal(0, 0.01, (500, 200, 2)).cumsum(axis=1)
     costs, sizes = [], []
@@ -244,4 +277,4 @@ def curve_objects(data: Path) -> None:
     report(f"{what} one as a Grease Pencil object", as_curve / as_object, "x", at_most=3)
 
 
-SECTIONS = operators, curve_objects, rigs, playback, live, shot, long_shot, edits, text
+SECTIONS = operators, curve_objects, rigs, playing_rig, playback, live, shot, long_shot, edits, text

@@ -2,20 +2,24 @@
 
 from functools import partial
 
-from bpy.types import NodesModifier, NodeTree, Object
+from bpy.types import NodesModifier, NodeSocket, NodeTree, Object
 
 from ...errors import StylizeError
 from ..compat import Blender
 from ..data.drawings import every_drawing
 from ..data.nodes import ensure_modifier, modifier_of, move_to_top, remove_modifier
 from ..journal import on_rollback
-from ..schema import OFFSET, OPACITY_GAIN, WIDTH_GAIN
+from ..schema import OFFSET, OPACITY_GAIN, PATTERN_OFFSET, SHADED_FILL, SHADING, WIDTH_GAIN
 from .vector_math import VECTOR, VectorGraph
 
 STYLE_STRENGTH = "Style Strength"
 """The name of the group, and of its modifier."""
 STRENGTH = "Strength"
 """The input that is keyed."""
+
+_OFFSETS = (OFFSET, PATTERN_OFFSET)
+_TRACES = (*_OFFSETS, WIDTH_GAIN, OPACITY_GAIN, SHADING)
+"""The attributes by which a look can be taken back."""
 
 
 def build_strength() -> NodeTree:
@@ -30,13 +34,22 @@ def build_strength() -> NodeTree:
 
     strength = graph.inputs[STRENGTH]
     loss = graph.subtract(strength, 1)
-    offset = graph.scale(graph.attribute(OFFSET, VECTOR), loss)
+    offset = graph.scale(graph.vector("ADD", *(graph.attribute(name, VECTOR) for name in _OFFSETS)), loss)
     strokes = graph("SetPosition", {"Geometry": graph.inputs["Geometry"], "Offset": offset})
     for name, gain, default in (("radius", WIDTH_GAIN, 0.01), ("opacity", OPACITY_GAIN, 1.0)):
         as_drawn = graph.math("EXPONENT", graph.multiply(graph.attribute(gain), -1))
         factor = graph.multiply_add(graph.subtract(1, as_drawn), strength, as_drawn)
         strokes = graph.stored(strokes, name, graph.multiply(graph.attribute(name, default=default), factor))
-    return graph.finish(strokes)
+    return graph.finish(_fade_shading(graph, strokes, strength))
+
+
+def _fade_shading(graph: VectorGraph, strokes: NodeSocket, strength: NodeSocket) -> NodeSocket:
+    """Shading has no place on a line to go back to. It fades, and the solid fill that it stands for comes back."""
+    fade = graph.either(graph.is_greater(graph.attribute(SHADING), 0), strength, 1.0)
+    strokes = graph.stored(strokes, "opacity", graph.multiply(graph.attribute("opacity"), fade))
+    solid = graph.multiply(graph.attribute(SHADED_FILL), graph.subtract(1, strength))
+    fill_opacity = graph.maximum(graph.multiply(graph.attribute("fill_opacity", default=1.0), fade), solid)
+    return graph.stored(strokes, "fill_opacity", fill_opacity, "CURVE")
 
 
 def find_modifier(obj: Object) -> NodesModifier | None:
@@ -45,8 +58,10 @@ def find_modifier(obj: Object) -> NodesModifier | None:
 
 def add_strength(obj: Object) -> NodesModifier:
     """Add the modifier, before all others, since it knows the points only as they were written."""
-    if not any(OFFSET in drawing.data.attributes for drawing in every_drawing(obj)):
-        raise StylizeError(f"{obj.name} has no stylized strokes. Stylize it first")
+    if not any(name in drawing.data.attributes for drawing in every_drawing(obj) for name in _TRACES):
+        raise StylizeError(
+            f"{obj.name} has no style to weaken. Stylize it first, with a pattern if it is a rig or text"
+        )
     modifier = ensure_modifier(obj, STYLE_STRENGTH, build_strength, {})
     move_to_top(obj, modifier)
     return modifier

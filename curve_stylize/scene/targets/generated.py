@@ -57,6 +57,12 @@ def is_edited(obj: Object) -> bool:
     return any(_is_reshaped(obj, _read_tables(obj, layer)) for layer in layers_with(grease_pencil_of(obj), GENERATED))
 
 
+def read_digest(obj: Object) -> str:
+    """Return the checksum of its own strokes as they are now. Its record has that of the strokes that we wrote."""
+    layers = layers_with(grease_pencil_of(obj), GENERATED)
+    return digest(_read_tables(obj, layers[0])) if layers else ""
+
+
 def is_painted(obj: Object) -> bool:
     """Whether the artist has given its strokes colours, opacity, materials or weights of their own."""
     generated = _generated_columns(obj)

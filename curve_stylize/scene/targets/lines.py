@@ -11,10 +11,10 @@ import numpy as np
 from ...arrays import Bools, Floats, Ints
 from ...geometry.vectors import TINY
 from ...randomness import hash_integers
-from ...strokes import Strokes
+from ...strokes import PLAIN_PLACE, SHADES, Strokes
 from ..data.attribute_table import AttributeTable
 from ..data.conversion import Space, to_table
-from ..schema import LINE, LINE_PLACE
+from ..schema import LINE, LINE_PLACE, PATTERN_OFFSET
 
 _BEARING = "bearing"
 """Point data, (points, 2): a place on a circle, which unlike a fraction can be interpolated past a ring's start."""
@@ -59,9 +59,16 @@ class LabelledLines:
         strokes = replace(strokes, source=np.arange(len(strokes)))
         return cls(strokes.with_values(**{_BEARING: bearing}), labels)
 
+    def asking_for_offsets(self) -> "LabelledLines":
+        """Return the same lines, marked so that their results will have a PATTERN_OFFSET."""
+        return replace(self, strokes=self.strokes.with_values(**{PLAIN_PLACE: self.strokes.positions}))
+
     def table_of(self, result: Strokes, space: Space, like: AttributeTable | None = None) -> AttributeTable:
         """For what the pipeline made of these lines."""
         placed = result.with_values(**{_BEARING: None, LINE_PLACE: self._read_places(result)})
+        if (plain := result.point_data.get(PLAIN_PLACE)) is not None:
+            is_on_line = result.runs.repeat(~result.flags(SHADES))[:, None]
+            placed = placed.with_values(**{PLAIN_PLACE: None, PATTERN_OFFSET: (result.positions - plain) * is_on_line})
         return to_table(placed, space, like).with_curves(**{LINE: self._label(result)})
 
     def _read_places(self, result: Strokes) -> Floats:

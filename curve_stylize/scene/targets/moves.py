@@ -11,6 +11,7 @@ from ...geometry.fingerprints import Fingerprint
 from ...geometry.placement import Placement
 from ..data.attribute_table import AttributeTable
 from ..data.records import read_record
+from ..schema import PATTERN_OFFSET
 
 _SAME_WIDTH = 1e-4  # relative; a smaller change is rounding
 
@@ -56,4 +57,6 @@ def apply_move(table: AttributeTable, move: list[float] | None) -> AttributeTabl
     matrix = np.reshape(numbers, (4, 4))
     position = table.points["position"] @ matrix[:3, :3] + matrix[3, :3]
     radius = table.point("radius") * widening
+    if (offsets := table.points.get(PATTERN_OFFSET)) is not None:
+        table = table.with_points(**{PATTERN_OFFSET: (offsets @ matrix[:3, :3]).astype(np.float32)})
     return table.with_points(position=position.astype(np.float32), radius=radius.astype(np.float32))

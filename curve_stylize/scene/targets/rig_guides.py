@@ -5,13 +5,14 @@ from functools import cached_property
 
 import numpy as np
 
-from ...arrays import Floats, Ints
+from ...arrays import Bools, Complex2D, Floats, Ints
 from ...calligraphy.influence import Influence, count_samples, measure_influence
 from ...calligraphy.passes import draw_passes
 from ...calligraphy.trajectory import Gaussians
+from ...geometry.arc_length import ArcLength
 from ...geometry.planes import axes_facing, drawing_normal
 from ...geometry.runs import Runs
-from ...geometry.vectors import TINY
+from ...geometry.vectors import TINY, as_complex
 from ...pipeline import run_stages
 from ...recipe import Recipe
 from ...strokes import Strokes
@@ -22,6 +23,7 @@ from .lines import WORD, count_segments_passed
 _STEPS = 8  # nodes in each interval; a cubic through so many follows even a tight corner
 _NODE = "guide node"
 """Point data for the stages to carry: the number of a node."""
+_MOST_PAIRS = 1_000_000  # of points and nodes that are compared at once, which bounds the memory
 _FOUR_NODES = np.arange(-1, 3)
 _CATMULL_ROM = np.array([[0, 2, 0, 0], [-1, 0, 1, 0], [2, -5, 4, -1], [-1, 3, -3, 1]]) / 2
 """For each power of the fraction between two nodes, its part in the weights of the four nearest."""
@@ -50,7 +52,7 @@ class Guide:
         return np.arange(len(self.rest.keypoints)).repeat(self.recipe.passes)
 
     @cached_property
-    def _closed(self) -> Ints:
+    def _closed(self) -> Bools:
         return self.rest.keypoints.closed[self._stroke_of_line]
 
     @cached_property
@@ -119,12 +121,16 @@ class Guide:
         turns = np.full(runs.total, float(not has_flat_nib(self.recipe)))
 
         if self.recipe.fill != "solid":
-            is_shading = runs.repeat(runs.max(np.abs(places)) == 0) & closed
+            is_shading = runs.repeat(runs.max(np.abs(places)) == 0) & closed & (line >= 0)
             for shape in np.unique(line[is_shading]):
-                inside = is_shading & (line == shape)
                 outline = np.flatnonzero(self.nodes.run_index == shape)
-                corners, weights[inside] = _seat_inside(table.points["position"][inside], rest[outline])
-                nodes[inside] = outline[corners]
+                to_plane = axes_facing(drawing_normal(rest[outline]))[:2].T
+                flat = as_complex(table.points["position"] @ to_plane)
+                grain = _find_grain(table.arc, flat)
+                inside = np.flatnonzero(is_shading & (line == shape))
+                for part in np.array_split(inside, len(inside) * len(outline) // _MOST_PAIRS + 1):
+                    ends, weights[part] = _seat_inside(flat[part], grain[part], as_complex(rest[outline] @ to_plane))
+                    nodes[part] = outline[ends]
             turns[is_shading] = 0
         weights[line < 0] = 0
         return {RIDE_NODES: nodes.astype(float), RIDE_WEIGHTS: weights, RIDE_TURN: turns}
@@ -142,27 +148,33 @@ class Guide:
         return lines[label.ravel()]
 
 
-def _seat_inside(points: Floats, outline: Floats) -> tuple[Ints, Floats]:
-    """Return nodes and weights (points, 4): the corners of the triangle that each lies in, or else the nearest node."""
-    from scipy.spatial import Delaunay, KDTree, QhullError
+def _find_grain(marks: ArcLength, flat: Complex2D) -> Complex2D:
+    """Return (points,): the direction in which each one's mark mostly runs, whichever way round."""
+    doubled = marks.runs.sum((flat[marks.following] - flat) ** 2)
+    return marks.runs.repeat(np.exp(0.5j * np.angle(doubled)))
 
-    _, nearest = KDTree(outline).query(points)
-    nodes = np.tile(nearest[:, None], len(_FOUR_NODES))
-    weights = np.zeros(nodes.shape)
-    weights[:, 0] = 1
-    to_plane = axes_facing(drawing_normal(outline))[:2].T
-    try:
-        triangles = Delaunay(outline @ to_plane)
-    except QhullError:  # the outline has no area
-        return nodes, weights
-    flat = points @ to_plane
-    triangle = triangles.find_simplex(flat)
-    is_inside = triangle >= 0
-    transform = triangles.transform[triangle[is_inside]]
-    shares = np.einsum("pij,pj->pi", transform[:, :2], flat[is_inside] - transform[:, 2])
-    nodes[is_inside, :3] = triangles.simplices[triangle[is_inside]]
-    weights[is_inside, :3] = np.column_stack([shares, 1 - shares.sum(axis=1)])
-    return nodes, weights
+
+def _seat_inside(points: Complex2D, grain: Complex2D, outline: Complex2D) -> tuple[Ints, Floats]:
+    """Return nodes and weights (points, 4) that hang each point between two places on the outline.
+
+    Those are where its grain meets the outline, so hatching stays straight. A point outside takes the nearest node.
+    """
+    seen = (outline - points[:, None]) * grain.conj()[:, None]
+    following = np.roll(seen, -1, axis=1)
+    crosses = (seen.imag > 0) != (following.imag > 0)
+    fraction = seen.imag / np.where(crosses, seen.imag - following.imag, 1)
+    along = seen.real + fraction * (following.real - seen.real)
+    distances = np.stack([np.where(crosses & (side * along >= 0), side * along, np.inf) for side in (-1, 1)], axis=1)
+    segment = distances.argmin(axis=2)
+    distance = distances.min(axis=2)
+    is_inside = np.isfinite(distance).all(axis=1, keepdims=True)
+    distance = np.where(is_inside, distance, 1) + TINY
+    share = distance[:, ::-1] / distance.sum(axis=1, keepdims=True)
+    fraction = np.take_along_axis(fraction, segment, axis=1)
+    nodes = np.hstack([segment, (segment + 1) % len(outline)])
+    weights = np.hstack([share * (1 - fraction), share * fraction])
+    nearest = np.abs(seen).argmin(axis=1)[:, None]
+    return np.where(is_inside, nodes, nearest), np.where(is_inside, weights, 1 / len(_FOUR_NODES))
 
 
 def with_spacing(gaussians: Gaussians) -> Gaussians:

@@ -12,14 +12,14 @@ from ...recipe import Recipe
 from ..data.drawings import every_drawing, keys_of
 from ..data.keyframes import fcurves
 from ..data.objects import check_writable, grease_pencil_of, make_single_user
-from ..data.records import read_record, recipe_of
+from ..data.records import read_record, recipe_of, record
 from ..data.roles import GENERATED, layers_with
 from ..data.tables import read_table, remove_columns, write_column
 from ..effects import rig_modifier, rig_nodes
 from ..journal import atomic
 from ..schema import LINE, RIDE
 from ..transaction import Change
-from . import membership, rigs
+from . import generated, membership, rigs
 from .rig_guides import Guide, has_flat_nib, with_spacing
 from .rig_poses import Poses, is_animated, sample_poses, scene_of
 
@@ -48,6 +48,17 @@ def follow_empties(rig: Object) -> bool:
         state = rigs.describe_state(strokes, rigs.read_keypoints(rig, strokes), rigs.read_turn(rig))
         if _stamp_pose(scene_of(rig).frame_current, state) in played.split():
             return False
+    return rigs.update(rig)
+
+
+def mend_after_undo(rig: Object, digest_before: str) -> bool:
+    """Draw the rig again if an undo took back its record but not its strokes, which a handler had written.
+
+    `digest_before` is the one that its record had. Without this, the strokes would be taken for the artist's own.
+    """
+    if read_record(rig, "digest") == digest_before or generated.read_digest(rig) != digest_before:
+        return False
+    record(rig, digest=digest_before, state=None)
     return rigs.update(rig)
 
 

@@ -6,10 +6,10 @@ import numpy as np
 from bpy.types import Object, Scene
 
 from ...arrays import Array, Floats
-from ..compat import Blender, blend, context, present
-from ..data.keyframes import fcurves, find_driver
+from ..compat import Blender, blend, context, has_item, present
+from ..data.keyframes import add_driver, fcurves, find_driver
 from ..journal import note_created, trial
-from ..schema import SHARED_TURN
+from ..schema import NIB, SHARED_TURN, WIDTH
 from . import rigs
 
 _TURN_PATH = f'["{SHARED_TURN}"]'
@@ -75,5 +75,18 @@ def _new_scene(like: Scene, objects: list[Object]) -> Scene:
     for obj in objects:
         constraint: Blender = watcher.constraints.new("COPY_LOCATION")
         constraint.target = obj
+    _watch_properties(watcher, [obj for obj in objects if obj.animation_data])
     present(scene.collection).objects.link(watcher)
     return scene
+
+
+def _watch_properties(watcher: Object, objects: list[Object]) -> None:
+    """Blender evaluates only what something depends on, so a driver reads the properties that are not transforms."""
+    for index, obj in enumerate(objects):
+        watcher[str(index)] = 0.0
+        driver = present(add_driver(watcher, f'["{index}"]').driver)
+        own = [f'["{name}"]' for name in (WIDTH, NIB, SHARED_TURN) if has_item(obj, name)]
+        for path in ("empty_display_size", *own):
+            (target,) = driver.variables.new().targets
+            target.id = obj
+            target.data_path = path

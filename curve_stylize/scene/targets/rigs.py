@@ -174,6 +174,7 @@ def _plan_table(rig: Object, strokes: list[list[Object]], records: Array, recipe
     sequences = np.array([_sequence_label(strokes[index]) for index in keypoints.source])
     labels = np.column_stack([keypoints.pattern + 1, hash_integers(sequences, keypoints.closed.astype(int))])
     lines = LabelledLines.of(keypoints, labels, places)
+    lines = lines.asking_for_offsets() if recipe.style else lines
     return lines.table_of(bridge_holes(_solve(rig, replace(gaussians, keypoints=lines.strokes), recipe)), WORLD)
 
 

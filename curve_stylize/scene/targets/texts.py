@@ -102,6 +102,7 @@ class Writing:
 def plan_writing(words: Words, recipe: Recipe, space: Space) -> Writing:
     result = words.make_fitter(space)(recipe)
     lines = LabelledLines.of(result.lines, _labels(words, len(result.lines)))
+    lines = lines.asking_for_offsets() if recipe.style else lines
     strokes = result.with_lines(lines.strokes).strokes()
     return Writing(words, recipe, lines.table_of(bridge_holes(strokes), WORLD), result.note)
 

@@ -1,13 +1,16 @@
 """Draw-on and boil."""
 
+from functools import partial
 from typing import Any
 
 from bpy.props import BoolProperty, StringProperty
 from bpy.types import Operator
 
 from ..curve_stylize.animation.boil import Boil
+from ..curve_stylize.errors import StylizeError
 from ..curve_stylize.scene.compat import Context
-from ..curve_stylize.scene.tools import animating
+from ..curve_stylize.scene.data.objects import active_layer
+from ..curve_stylize.scene.tools import animating, leaving_out
 from ..curve_stylize.scene.transaction import Steps, Transaction
 from ..curve_stylize.settings.groups import DrawOn
 from ..curve_stylize.settings.refusal import refuse_settings
@@ -79,6 +82,30 @@ class CURVE_STYLIZE_OT_remove_animation(_AtOnce, Operator):
 
     def plan_at_once(self, context: Context, transaction: Transaction) -> None:
         animating.remove_animation(chosen_objects(context), transaction)
+
+
+class CURVE_STYLIZE_OT_leave_out_layer(_AtOnce, Operator):
+    """Choose whether this layer is drawn on, or is there from the start"""
+
+    bl_idname = "curve_stylize.leave_out_layer"
+    bl_label = "Leave Layer Out of Draw-On"
+    verb = "Changed"
+    layer: StringProperty(name="Layer", description="Its name. Empty means the active layer", options={"SKIP_SAVE"})
+    leave_out: BoolProperty(
+        name="Leave Out", description="Show the layer from the start", default=True, options={"SKIP_SAVE"}
+    )
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        cls.poll_message_set("Make a Grease Pencil object active")
+        return context.object is not None and context.object.type == "GREASEPENCIL"
+
+    def plan_at_once(self, context: Context, transaction: Transaction) -> None:
+        active = active_layer(context.object)
+        if context.object is None or not (name := self.layer or (active and active.name)):
+            raise StylizeError("There is no active layer")
+        transaction.changes.append(partial(leaving_out.leave_out, context.object, name, self.leave_out))
+        transaction.done["layer"] += 1
 
 
 class CURVE_STYLIZE_OT_flip_direction(_AtOnce, Operator):

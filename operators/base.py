@@ -14,6 +14,7 @@ from ..curve_stylize.scene.tools.sketches import is_open
 from ..curve_stylize.scene.tools.stylizing import TYPES
 from ..curve_stylize.scene.transaction import Steps, Transaction
 from .activity import RENDERING, activity, check_not_rendering, is_rendering, is_tool_at_work, writing
+from .keeping_up import keeping_up
 
 _PATIENCE = 0.4  # seconds before progress is shown, so that a quick job doesn't flicker
 _SLICE = 0.15  # seconds between looks at Esc
@@ -126,6 +127,7 @@ class Job:
             return {"CANCELLED"}
         self._timer = None
         context.view_layer.update()  # our handlers get to see what came before
+        keeping_up.finish()
         self._meant = self._what_is_meant(context)
         self._begin_plan(context)
         state = self._advance(context, seconds)

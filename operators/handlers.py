@@ -35,6 +35,7 @@ from .activity import (
     running_tools,
 )
 from .base import redraw_areas, view_extent
+from .keeping_up import HANDLERS, TIMERS, keeping_up
 from .problems import attempt
 from .selection import forget_selection
 from .spreading import spreading
@@ -248,12 +249,14 @@ def _after_load(*_: object) -> None:
 def _before_save(*_: object) -> None:
     if not is_rendering():
         spreading.finish()
+        keeping_up.finish_everything()
         attempt(context().scene, links.link_file)
 
 
 @persistent
 def _on_render_start(*_: object) -> None:
     spreading.finish_before_render()
+    keeping_up.finish_before_render()
     activity.in_render = True
 
 
@@ -272,6 +275,7 @@ _HANDLERS = [
     ("save_pre", _before_save),
     ("render_init", _on_render_start),
     *((event, _on_render_end) for event in ("render_complete", "render_cancel")),
+    *HANDLERS,
 ]
 
 
@@ -285,7 +289,7 @@ def unregister() -> None:
         spreading.finish()
     for event, handler in _HANDLERS:
         getattr(bpy.app.handlers, event).remove(handler)
-    for timer in filter(bpy.app.timers.is_registered, (_catch_up, run_postponed)):
+    for timer in filter(bpy.app.timers.is_registered, (_catch_up, run_postponed, *TIMERS)):
         bpy.app.timers.unregister(timer)
     forget_selection()
     blocks.forget_remembered()

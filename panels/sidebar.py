@@ -6,11 +6,11 @@ from bpy.types import ID, Object, Panel, UILayout
 
 from ..curve_stylize.lettering.layout import Lettering
 from ..curve_stylize.scene.compat import Context, blend, has_item, present
-from ..curve_stylize.scene.data.objects import kind_of
+from ..curve_stylize.scene.data.objects import grease_pencil_of, kind_of
 from ..curve_stylize.scene.data.records import read_record
 from ..curve_stylize.scene.effects.boiling import boil_of
 from ..curve_stylize.scene.targets import rig_editing, rigs, texts
-from ..curve_stylize.scene.tools import sketches
+from ..curve_stylize.scene.tools import leaving_out, sketches
 from ..operators import state
 from ..operators.drawing import is_live
 from ..operators.layouts import DRAW_ON, Remarks, draw_recipe, draw_settings, draw_update
@@ -132,6 +132,27 @@ class CURVE_STYLIZE_PT_calligraphy(_Tab, Panel):
         row.operator("curve_stylize.write_text", text="New Text...")
 
 
+def _draw_layers_drawn_on(layout: UILayout, obj: Object | None) -> None:
+    """Draw a checkbox for each layer, from the top, if there is a choice to make."""
+    if obj is None or obj.type != "GREASEPENCIL":
+        return
+    names = grease_pencil_of(obj).layers.keys()
+    left_out = leaving_out.list_left_out(obj)
+    if len(names) < 2 and not left_out:
+        return
+    header, body = layout.panel("curve_stylize_layers_drawn_on", default_closed=True)
+    header.label(text=f"Layers Drawn On: {len(names) - len(left_out)} of {len(names)}")
+    if body is None:
+        return
+    for name in reversed(names):
+        row = body.row()
+        row.alignment = "LEFT"
+        icon = "CHECKBOX_DEHLT" if name in left_out else "CHECKBOX_HLT"
+        button = row.operator("curve_stylize.leave_out_layer", text=name, translate=False, icon=icon, emboss=False)
+        button.layer = name
+        button.leave_out = name not in left_out
+
+
 class CURVE_STYLIZE_PT_animation(_Tab, Panel):
     bl_label = "Animation"
 
@@ -145,6 +166,7 @@ class CURVE_STYLIZE_PT_animation(_Tab, Panel):
         row.operator("curve_stylize.animate", icon="PLAY")
         row.prop(extras, "use_pen", text="", icon="GREASEPENCIL")
         row.operator("curve_stylize.remove_animation", text="", icon="X")
+        _draw_layers_drawn_on(layout, context.object)
         header, body = layout.panel("curve_stylize_draw_on", default_closed=True)
         header.label(text="Draw-On Settings")
         if body:

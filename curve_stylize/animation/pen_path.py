@@ -13,17 +13,22 @@ _STAY = 0.8  # of the time until the next stroke starts; where strokes overlap, 
 _NEVER = 2.0  # later than any time of a schedule
 
 
-def trace_pen_path(lines: Strokes, order: Ints, up: Floats) -> tuple[Floats, Floats]:
+def trace_pen_path(lines: Strokes, order: Ints, up: Floats) -> tuple[Floats, Floats, Ints, Floats]:
     """Return rising times (n,) and the pen's positions (n, 3). It takes up each stroke of `order` as that starts.
 
-    Between strokes it is lifted along the unit vector `up` (3,).
+    Between strokes it is lifted along the unit vector `up` (3,). Also return, for each of those times, the stroke that
+    it last took up (n,), and when it leaves that (n,).
     """
     runs, index = lines.runs.select(order)
     is_backward = lines.time[index[runs.first]] > lines.time[index[runs.last]]
     index = index[runs.reverse_indices(is_backward)]
     is_visited = _is_visited(runs, lines.time[index])
     index = index[is_visited]
-    return _insert_hops(Runs.of(runs.count(is_visited)), lines.time[index], lines.positions[index], up)
+    visits = Runs.of(runs.count(is_visited))
+    time, positions = _insert_hops(visits, lines.time[index], lines.positions[index], up)
+    with_hops = Runs.of(visits.counts + _HOP_SEGMENTS - 1)
+    turn = with_hops.run_index[: len(time)]  # no hop follows the last
+    return time, positions, order[turn], lines.time[index[visits.last]][turn]
 
 
 def _is_visited(runs: Runs, time: Floats) -> Bools:

@@ -112,11 +112,23 @@ def set_group(modifier: NodesModifier, tree: NodeTree) -> None:
     assign(modifier, node_group=tree)
 
 
+def find_group(name: str, with_input: str = "Geometry") -> NodeTree | None:
+    """Return a local group of ours with that name and that input, if the file has one."""
+    trees = (tree for tree in blend().node_groups if _is_ours(tree, name) and tree.is_editable)
+    return next((tree for tree in trees if with_input in cast(Blender, tree.interface).items_tree), None)
+
+
+def renew_group(modifier: NodesModifier, name: str, build: Callable[[], NodeTree], newest_input: str) -> None:
+    """Replace the modifier's group if it is from a release that didn't have that input. Values and keys stay."""
+    if modifier.node_group and not has_input(modifier, newest_input):
+        discard_if_unused(modifier.node_group)
+        set_group(modifier, find_group(name, newest_input) or note_created(build()))
+
+
 def ensure_modifier(obj: Object, name: str, build: Callable[[], NodeTree], inputs: Mapping[str, Any]) -> NodesModifier:
     modifier = modifier_of(obj, name)
     if modifier is None:
-        tree = next((tree for tree in blend().node_groups if _is_ours(tree, name) and tree.is_editable), None)
-        tree = tree or note_created(build())
+        tree = find_group(name) or note_created(build())
         if modifier := modifier_or_remains(obj, name):
             set_group(modifier, tree)
         else:

@@ -23,7 +23,7 @@ from ..data.objects import linked_duplicates
 from ..data.records import forget, read_record, record
 from ..data.tables import read_table, remove_columns, write_column
 from ..schema import BOIL_OFFSET, LEARNED
-from . import node_groups
+from . import node_groups, seals
 from .frames import Changes, Key, keyed_frames
 
 _LINED = "lined"
@@ -113,7 +113,8 @@ def _read_control_points(drawing: Drawing) -> Strokes | None:
     return replace(strokes, pattern=stroke_seeds, stroke_data={**strokes.stroke_data, _LINED: is_lined})
 
 
-def write_offsets(obj: Object, offsets: Offsets) -> None:
+def write_offsets(obj: Object, offsets: Offsets, changed: Sequence[Drawing] | None = None) -> None:
+    """Write offsets that were planned for the `changed` drawings, or for all."""
     for key, of_drawing in offsets.by_key.items():
         drawing = key.drawing_in(obj)
         remove_columns(drawing, BOIL_OFFSET)
@@ -121,6 +122,8 @@ def write_offsets(obj: Object, offsets: Offsets) -> None:
             write_column(drawing, f"{BOIL_OFFSET}{take}", "POINT", of_take)
     if offsets.size != read_record(obj, "boil_size"):
         record(obj, boil_size=offsets.size)
+    written = [key.find_in(obj) for key in offsets.by_key]
+    seals.OF_BOIL.write(obj, None if changed is None else [*changed, *written])
 
 
 def add_boil(obj: Object, boil: Boil, offsets: Offsets) -> None:
@@ -134,5 +137,6 @@ def remove_boil(obj: Object) -> None:
     remove_modifier(obj, node_groups.BOIL)
     forget(obj, "boil", "boil_size")
     if not any(map(boil_of, linked_duplicates(obj))):
+        seals.OF_BOIL.remove(obj)
         for drawing in every_drawing(obj):
             remove_columns(drawing.data, BOIL_OFFSET)

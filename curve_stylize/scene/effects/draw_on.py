@@ -15,15 +15,15 @@ from ..compat import context, input_path
 from ..data.conversion import Space
 from ..data.drawings import every_drawing
 from ..data.keyframes import check_keyable
-from ..data.nodes import ensure_modifier, modifier_of, modifier_or_remains, move_to_top, remove_modifier
+from ..data.nodes import ensure_modifier, modifier_of, modifier_or_remains, move_to_top, remove_modifier, renew_group
 from ..data.objects import check_writable, kind_of, linked_duplicates, make_single_user
 from ..data.records import forget, read_record, record
 from ..data.stand_ins import stand_ins_of
 from ..data.tables import remove_columns
 from ..journal import atomic
 from ..schema import FLIP, PEN, TUBE
-from . import cells, pens, progress, solids, tubes
-from .draw_on_nodes import build_draw_on
+from . import cells, pens, progress, seals, solids, tubes
+from .draw_on_nodes import KEEP_WEIGHTS, build_draw_on
 from .frames import keyed_frames
 from .node_groups import DRAW_ON, PROGRESS
 from .times import FrameTimetable, plan_times, remove_times, write_times
@@ -119,7 +119,15 @@ def write_draw_on(obj: Object, plan: Plan, keep_keys: bool = False) -> None:
     _record_settings(obj, plan)
     if plan.extras:
         _write_extras(obj, plan.extras, schedule.strokes)
+    renew_groups(obj)
     write_times(obj, plan.settings, plan.frames)
+
+
+def renew_groups(obj: Object) -> None:
+    """Replace the node groups that an earlier release stored for its draw-on. Its times must then be written."""
+    if modifier := modifier_of(obj, DRAW_ON):
+        renew_group(modifier, DRAW_ON, build_draw_on, KEEP_WEIGHTS)
+    pens.renew_helper(obj)
 
 
 def _record_settings(obj: Object, plan: Plan) -> None:
@@ -200,9 +208,11 @@ def remove_draw_on(obj: Object) -> None:
     cells.remove_cells(obj)
     remove_modifier(obj, DRAW_ON)
     forget(obj, "draw_on", "draw_on_changes", "end_frame", "centre", "keys", "shared_keys", "company", "guides")
+    forget(obj, "setting_seal", "solid_seal")
     if any(map(draw_on_of, linked_duplicates(obj))):
         return  # they share its strokes, and still need the times
     remove_times(obj)
+    seals.OF_TIMES.remove(obj)
     if obj.type == "GREASEPENCIL":
         for drawing in every_drawing(obj):
             remove_columns(drawing.data, FLIP)

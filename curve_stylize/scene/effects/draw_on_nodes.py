@@ -3,17 +3,32 @@
 It reads the attributes that a `Timetable` writes.
 """
 
-from dataclasses import dataclass
-
 from bpy.types import NodeSocket, NodeTree
 
-from ..schema import EASE, TIME, TIME_END, TIME_FILL
+from ..schema import ALWAYS_SHOWN, EASE, TIME_FILL, TIME_STROKE
+from .cutting_nodes import trim_by_points
 from .node_groups import DRAW_ON, PROGRESS
 from .node_math import MathGraph, Value
 from .paint_nodes import CELLS, SOLID, Painter
+from .time_nodes import (
+    FOLDED,
+    MOVING,
+    PenTimes,
+    is_any_shown,
+    is_partly_shown,
+    mend_closing_times,
+    read_pen_times,
+    read_times_as_drawn,
+    sort_out_pieces,
+    store_times,
+)
+
+KEEP_WEIGHTS = "Keep Weights"
+"""The input that has strokes trimmed in the slower way that keeps their vertex groups."""
+HOLD_DASHES = "Hold Dashes"
+"""The input that has points keep their indices, by which a later Dot Dash modifier lays its pattern."""
 
 # Stroke attributes that exist only while the nodes run.
-_MOVING = "cs_moving"
 _HEAD = "cs_head"
 _TAIL = "cs_tail"
 _LENGTH = "cs_length"
@@ -26,75 +41,64 @@ _TRIM_START = 2
 _TRIM_END = 3
 
 
-@dataclass(frozen=True)
-class _PenTimes:
-    """Fields that tell when the pen is where."""
-
-    at_point: NodeSocket
-    at_end: NodeSocket
-    """Of the stroke, which for a ring is back at its first point"""
-    is_backward: NodeSocket
-    begun: NodeSocket
-    finished: NodeSocket
-
-
 def build_draw_on() -> NodeTree:
     numbers = {PROGRESS: 1.0, "Rate": 1.0, "Lead": 0.0, "Tail": 2.0, "Tip": 0.7, "Fade": 0.05}
-    graph = MathGraph(DRAW_ON, {**numbers, CELLS: None, SOLID: None})
+    graph = MathGraph(DRAW_ON, {**numbers, CELLS: None, SOLID: None, KEEP_WEIGHTS: False, HOLD_DASHES: False})
     head = graph.multiply_add(graph.inputs[PROGRESS], graph.inputs["Rate"], graph.inputs["Lead"])
     tail = graph.subtract(head, graph.inputs["Tail"])
-    times = _read_pen_times(graph)
+    times = read_pen_times(graph)
     painter = Painter(graph, head, tail)
 
-    geometry = _fade_fills(graph, graph.inputs["Geometry"], head, tail, painter.is_painted)
-    is_showing = graph.are_both(graph.is_greater(head, times.begun), graph.is_less(tail, times.finished))
-    is_hidden = graph.is_either(graph.subtract(1, graph.is_either(is_showing, painter.is_painted)), painter.is_guide)
+    is_left_out = graph.is_equal(graph.separate_xyz(graph.attribute(TIME_STROKE, "FLOAT_VECTOR"))[2], ALWAYS_SHOWN)
+    is_untrimmed = graph.is_either(painter.is_painted, is_left_out)
+    as_drawn = read_times_as_drawn(graph)
+
+    geometry = _fade_fills(graph, graph.inputs["Geometry"], head, tail, is_untrimmed)
+    is_showing = graph.is_either(is_any_shown(graph, as_drawn, head, tail), is_untrimmed)
+    is_hidden = graph.is_either(graph.is_not(is_showing), painter.is_guide)
     geometry = graph("DeleteGeometry", {"Geometry": geometry, "Selection": is_hidden}, domain="CURVE")
 
-    # Only curves are worked on from here, since a sum over every point is what playback would wait for.
-    is_moving = graph.is_either(graph.is_less(head, times.finished), graph.is_greater(tail, times.begun))
-    is_moving = graph.are_both(is_moving, graph.subtract(1, painter.is_painted))
-    geometry = graph.stored(geometry, _MOVING, is_moving, "CURVE")
+    is_moving = graph.are_both(is_partly_shown(graph, as_drawn, head, tail), graph.is_not(is_untrimmed))
+    geometry = graph.stored(geometry, MOVING, is_moving, "CURVE")
+    geometry = mend_closing_times(graph, geometry, as_drawn)
+    geometry = sort_out_pieces(graph, geometry, times, head, tail)
     geometry = _store_fraction(graph, geometry, _HEAD, head, times)
     with_tail = _store_fraction(graph, geometry, _TAIL, tail, times)
     # Until the tail sets off it is where the pen came down: at fraction 1 of a backward stroke, and 0 of any other.
     without_tail = graph.stored(geometry, _TAIL, times.is_backward, "CURVE")
     geometry = graph.either(graph.is_greater(tail, 0), with_tail, without_tail, "GEOMETRY")
 
-    geometry = _trim(graph, geometry)
-    for name in (_MOVING, _HEAD, _TAIL, _LENGTH):
+    geometry = _time_tips(graph, _trim(graph, geometry), head, tail)
+    for name in (MOVING, FOLDED, _HEAD, _TAIL, _LENGTH):
         geometry = graph("RemoveAttribute", {"Geometry": geometry, "Name": name})
     return graph.finish(painter.paint_solid(otherwise=painter.paint_fills(geometry)))
 
 
-def _read_pen_times(graph: MathGraph) -> _PenTimes:
-    at_point = graph.attribute(TIME)
-    at_start = graph.at_point(at_point, graph("PointsOfCurve"))
-    at_end = graph.attribute(TIME_END)
-    return _PenTimes(
-        at_point,
-        at_end,
-        is_backward=graph.is_less(at_end, at_start),
-        begun=graph.minimum(at_start, at_end),
-        finished=graph.maximum(at_start, at_end),
-    )
+def _time_tips(graph: MathGraph, geometry: NodeSocket, head: NodeSocket, tail: NodeSocket) -> NodeSocket:
+    """Give each cut end the very time of the head or the tail, by which a pen finds it."""
+    head_fraction = graph.attribute(_HEAD)
+    tail_fraction = graph.attribute(_TAIL)
+    is_first = graph("CurveEndpointSelection", {"End Size": 0})
+    is_head = graph.is_equal(is_first, graph.is_less(head_fraction, tail_fraction))
+    fraction = graph.either(is_head, head_fraction, tail_fraction)
+    is_cut = graph.are_both(graph.is_greater(fraction, 0), graph.is_less(fraction, 1))
+    is_tip = graph.are_both(graph("CurveEndpointSelection"), is_cut)
+    return store_times(graph, geometry, is_tip, graph.either(is_head, head, tail))
 
 
 def _fade_fills(
-    graph: MathGraph, geometry: NodeSocket, head: NodeSocket, tail: NodeSocket, is_painted: NodeSocket
+    graph: MathGraph, geometry: NodeSocket, head: NodeSocket, tail: NodeSocket, is_exempt: NodeSocket
 ) -> NodeSocket:
     """A fill comes after the head has finished its outline, and is gone when the tail begins on that."""
     begun, finished = graph.separate_xy(graph.attribute(TIME_FILL, "FLOAT_VECTOR"))
     fade_in = graph.divide(graph.subtract(head, finished), graph.inputs["Fade"], clamp=True)
     fade_out = graph.divide(graph.subtract(begun, tail), graph.inputs["Fade"], clamp=True)
-    fade = graph.maximum(graph.multiply(fade_in, fade_out), is_painted)
+    fade = graph.maximum(graph.multiply(fade_in, fade_out), is_exempt)
     opacity = graph.multiply(fade, graph.attribute("fill_opacity", default=1.0))
     return graph.stored(geometry, "fill_opacity", opacity, "CURVE")
 
 
-def _store_fraction(
-    graph: MathGraph, geometry: NodeSocket, name: str, time: NodeSocket, times: _PenTimes
-) -> NodeSocket:
+def _store_fraction(graph: MathGraph, geometry: NodeSocket, name: str, time: NodeSocket, times: PenTimes) -> NodeSocket:
     """Store how far along each stroke the pen is at that `time`, from 0 at its first point to 1 at its end."""
     point_count = graph("SplineLength", out="Point Count")
     # The segment is stored first, under the same name, so that it is found only once.
@@ -118,11 +122,9 @@ def _store_fraction(
     return graph.stored(geometry, name, fraction, "CURVE")
 
 
-def _find_segment(graph: MathGraph, time: NodeSocket, times: _PenTimes, point_count: NodeSocket) -> NodeSocket:
+def _find_segment(graph: MathGraph, time: NodeSocket, times: PenTimes, point_count: NodeSocket) -> NodeSocket:
     """Return the index, within each stroke, of the point that starts the segment which the pen is on."""
-    # Read on a curve, a field of its points gives their mean.
-    fraction_passed = graph("FieldOnDomain", {"Value": graph.is_less(times.at_point, time)}, domain="POINT")
-    points_passed = graph.math("ROUND", graph.multiply(fraction_passed, point_count))
+    points_passed = graph.math("ROUND", graph.sum_over_stroke(graph.is_less(times.at_point, time)))
     points_before = graph.either(times.is_backward, graph.subtract(point_count, points_passed), points_passed)
     return graph.maximum(graph.subtract(points_before, 1), 0)
 
@@ -139,10 +141,13 @@ def _trim(graph: MathGraph, geometry: NodeSocket) -> NodeSocket:
     tail = graph.attribute(_TAIL)
     start = graph.minimum(head, tail)
     end = graph.maximum(head, tail)
-    is_moving = graph.attribute(_MOVING)
+    is_moving = graph.attribute(MOVING)
     geometry = graph.stored(geometry, _LENGTH, graph("SplineLength", out="Length"), "CURVE")
     geometry = _hold_grain(graph, geometry, cut_from_start=graph.multiply(start, is_moving))
-    geometry = graph("TrimCurve", {"Curve": geometry, "Selection": is_moving, _TRIM_START: start, _TRIM_END: end})
+    trimmed = graph("TrimCurve", {"Curve": geometry, "Selection": is_moving, _TRIM_START: start, _TRIM_END: end})
+    by_points = trim_by_points(graph, geometry, is_moving, (start, end), pad=graph.inputs[HOLD_DASHES])
+    needs_points = graph.is_either(graph.inputs[KEEP_WEIGHTS], graph.inputs[HOLD_DASHES])
+    geometry = graph.either(needs_points, by_points, trimmed, "GEOMETRY")
     radius = _narrow_tips(graph, cut_from_start=start, cut_from_end=graph.subtract(1, end))
     return graph("SetCurveRadius", {"Curve": geometry, "Selection": is_moving, "Radius": radius})
 

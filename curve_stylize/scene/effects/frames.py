@@ -25,6 +25,9 @@ class Key:
     def drawing_in(self, obj: Object) -> Blender:
         return _layers_of(obj)[self.layer].get_frame_at(self.frame).drawing
 
+    def find_in(self, obj: Object) -> Drawing:
+        return Drawing(obj, _layers_of(obj)[self.layer], self.frame, self.drawing_in(obj))
+
 
 def keyed_frames(obj: Object) -> Ints:
     """Return the frames on which any layer has a key, in order."""

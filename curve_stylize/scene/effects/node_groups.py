@@ -6,7 +6,7 @@ from typing import cast
 from bpy.types import GeometryNodeIndexSwitch, Material, NodeSocket, NodeTree
 
 from ...animation.boil import Boil
-from ..schema import BOIL_OFFSET, PEN_PLACE, TUBE_SLOT
+from ..schema import BOIL_OFFSET, TUBE_SLOT
 from .node_math import MathGraph
 
 # The names of the groups, and of their modifiers.
@@ -14,6 +14,7 @@ DRAW_ON = "Draw On"
 BOIL = "Boil"
 TUBE = "Draw On Tube"
 PEN_TIP = "Pen Tip"
+PEN_LAYER = "Pen Layer"
 
 PROGRESS = "Progress"
 """The input of Draw On that is keyed, and that of Pen Tip which follows it."""
@@ -76,17 +77,3 @@ def _object_profile(graph: MathGraph) -> NodeSocket:
     """A bevel object counts with its scale, but not with its place or rotation."""
     info = graph.node("ObjectInfo", {"Object": graph.inputs["Profile"]}).outputs
     return graph("Transform", {"Geometry": info["Geometry"], "Scale": info["Scale"]})
-
-
-def build_pen_tip() -> NodeTree:
-    """Its mesh is a line whose x is time, with the pen's place on each vertex. Only the present place is left."""
-    graph = MathGraph(PEN_TIP, {PROGRESS: 0.0, "Rate": 1.0})
-    timeline = graph("MeshToCurve", {"Mesh": graph.inputs["Geometry"]})
-    time = graph.multiply(graph.inputs[PROGRESS], graph.inputs["Rate"])
-    place = graph(
-        "SampleCurve",
-        {"Curves": timeline, "Value": graph.attribute(PEN_PLACE, "FLOAT_VECTOR"), "Length": time},
-        mode="LENGTH",
-        data_type="FLOAT_VECTOR",
-    )
-    return graph.finish(graph("MeshLine", {"Count": 1, "Start Location": place}))

@@ -42,6 +42,28 @@ class MathGraph(Graph):
     def is_either(self, a: NodeSocket, b: NodeSocket) -> NodeSocket:
         return self.maximum(a, b)
 
+    def is_not(self, condition: NodeSocket) -> NodeSocket:
+        return self.subtract(1, condition)
+
+    def is_equal(self, a: Value, b: Value) -> NodeSocket:
+        """Return whether two whole numbers are the same."""
+        return self.math("COMPARE", a, b, 0.5)
+
+    def vector_math(self, operation: str, a: NodeSocket, b: NodeSocket) -> NodeSocket:
+        return self("ShaderNodeVectorMath", {0: a, 1: b}, operation=operation)
+
+    def stored_vector(self, geometry: NodeSocket, name: str, value: NodeSocket, domain: str = "POINT") -> NodeSocket:
+        inputs: dict[str | int, object] = {"Geometry": geometry, "Name": name, "Value": value}
+        return self("StoreNamedAttribute", inputs, domain=domain, data_type="FLOAT_VECTOR")
+
+    def sum_over_stroke(self, value: NodeSocket) -> NodeSocket:
+        """Return the sum of a field over each stroke's points. It must be read on strokes, where it is their mean."""
+        mean = self("FieldOnDomain", {"Value": value}, domain="POINT")
+        return self.multiply(mean, self("SplineLength", out="Point Count"))
+
+    def separate_xyz(self, vector: NodeSocket) -> list[NodeSocket]:
+        return list(self.node("ShaderNodeSeparateXYZ", {"Vector": vector}).outputs)
+
     def separate_xy(self, vector: NodeSocket) -> tuple[NodeSocket, NodeSocket]:
         outputs = self.node("ShaderNodeSeparateXYZ", {"Vector": vector}).outputs
         return outputs["X"], outputs["Y"]

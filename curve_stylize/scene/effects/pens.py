@@ -15,13 +15,15 @@ from ...strokes import Strokes
 from ..compat import Blender, blend, has_input, input_path, present
 from ..data.conversion import Space
 from ..data.keyframes import add_driver, find_driver
-from ..data.nodes import ensure_modifier, modifier_of, remove_modifier
+from ..data.nodes import ensure_modifier, modifier_of, remove_modifier, renew_group
 from ..data.objects import child_of_kind, delete, kind_of, make_single_user, new_child
 from ..data.tables import read_column
 from ..journal import assign, discard_part, is_discarded, on_rollback
-from ..schema import PEN, PEN_PATH, PEN_PLACE
-from .node_groups import DRAW_ON, PEN_TIP, PROGRESS, build_pen_tip
+from ..schema import PEN, PEN_PATH, PEN_PLACE, PEN_STROKE
+from .node_groups import DRAW_ON, PEN_TIP, PROGRESS
+from .pen_following import follow_drawing, stop_following
 from .pen_model import make_pen_mesh
+from .pen_nodes import DRAWING, build_pen_tip
 
 _CONSTRAINT_NAME = "Follow Pen Tip"
 _LEAN = np.array([0.45, 0.65, 0.6])  # right, up and out of the drawing, as in a right hand
@@ -74,26 +76,39 @@ def _constrain(pen: Object, helper: Object) -> None:
     constraint.shrinkwrap_type = "NEAREST_VERTEX"
 
 
-def lay_path(obj: Object, helper: Object, tip: Strokes, order: Ints, up: Floats, rate: float) -> None:
-    """Give the object's helper the path of the `tip`. Whatever has been deleted from the helper is made again."""
-    time, places = trace_pen_path(tip, order, up)
+def lay_path(obj: Object, helper: Object, tip: Strokes, order: Ints, up: Floats, rate: float, own_count: int) -> None:
+    """Give the object's helper the path of the `tip`. Whatever has been deleted from the helper is made again.
+
+    The first `own_count` strokes of the `tip` are the object's. The others are lines along which fills are painted.
+    """
+    time, places, stroke, departure = trace_pen_path(tip, order, up)
+    strokes = np.column_stack([departure, tip.time[tip.runs.last[stroke]], stroke < own_count])
     # The pen waits at its first place from time 0.
     time = np.append(0, time)
     places = Space.of(obj).to_local(np.vstack([places[:1], places]))
+    columns = {PEN_PLACE: places, PEN_STROKE: np.vstack([strokes[:1], strokes])}
     make_single_user(helper)
     # The mesh is filled in place. Handlers come here too, and an undo would free a new one from under its object.
     mesh: Blender = helper.data  # the stubs give it every class of data
     if PEN_PLACE in mesh.attributes:
         old_time, _, _ = read_column(mesh.attributes["position"]).T
-        on_rollback(partial(_fill_path, mesh, old_time, read_column(mesh.attributes[PEN_PLACE])))
+        old_columns = {name: read_column(mesh.attributes[name]) for name in columns if name in mesh.attributes}
+        on_rollback(partial(_fill_path, mesh, old_time, old_columns))
     else:
         on_rollback(mesh.clear_geometry)
-    _fill_path(mesh, time, places)
+    _fill_path(mesh, time, columns)
     _drive_progress(obj, helper, ensure_modifier(helper, PEN_TIP, build_pen_tip, {"Rate": rate}))
+    follow_drawing(obj, helper, [pen for pen, _ in _find_followers(helper)])
 
 
-def _fill_path(mesh: Mesh, time: Floats, places: Floats) -> None:
-    """Make it a line whose x is the `time` (n,), with the pen's `places` (n, 3) on its vertices."""
+def renew_helper(obj: Object) -> None:
+    """Give the object's helper, if it has one, the present Pen Tip group in place of an earlier release's."""
+    if helper := child_of_kind(obj, PEN_PATH):
+        renew_group(ensure_modifier(helper, PEN_TIP, build_pen_tip, {}), PEN_TIP, build_pen_tip, DRAWING)
+
+
+def _fill_path(mesh: Mesh, time: Floats, columns: dict[str, Floats]) -> None:
+    """Make it a line whose x is the `time` (n,), with the `columns` (n, 3) on its vertices."""
     count = len(time)
     positions = np.outer(time, [1, 0, 0])
     edges = np.column_stack([np.arange(count - 1), np.arange(1, count)])
@@ -102,8 +117,9 @@ def _fill_path(mesh: Mesh, time: Floats, places: Floats) -> None:
     mesh.edges.add(count - 1)
     mesh.vertices.foreach_set("co", positions.astype(np.float32).ravel())
     mesh.edges.foreach_set("vertices", edges.astype(np.int32).ravel())
-    attribute: Blender = mesh.attributes.new(PEN_PLACE, "FLOAT_VECTOR", "POINT")  # the stubs' base class has no data
-    attribute.data.foreach_set("vector", places.astype(np.float32).ravel())
+    for name, values in columns.items():
+        attribute: Blender = mesh.attributes.new(name, "FLOAT_VECTOR", "POINT")  # the stubs' base class has no data
+        attribute.data.foreach_set("vector", values.astype(np.float32).ravel())
     mesh.update()
 
 
@@ -132,5 +148,6 @@ def remove_pen(obj: Object, keep: Object | None = None) -> None:
     if supplied and supplied != keep:
         delete(supplied)
     if helper:
+        stop_following(helper)
         remove_modifier(helper, PEN_TIP)
         delete(helper)

@@ -65,6 +65,13 @@ def share_progress(objects: list[Object]) -> None:
         record(obj, shared_keys=_digest(curves[leader]))
 
 
+def has_unshared_keys(obj: Object) -> bool:
+    """Return whether it is a piece of a logo, whose keys have changed since the pieces last shared them."""
+    shared = read_record(obj, "shared_keys")
+    curve = find_progress_curve(obj) if shared else None
+    return curve is not None and shared != _digest(curve)
+
+
 def _digest(curve: FCurve) -> str:
     """It changes with the handles and the easing too."""
     return str(zlib.crc32(b"".join(values.tobytes() for values in read_keys(curve).values())))

@@ -15,29 +15,47 @@ from ...geometry.planes import TOP, axes_facing
 from ...geometry.runs import Runs
 from ...pace import has_record
 from ...settings.groups import DrawOn
-from ...strokes import GROWTH, NORMAL, SHADES, Strokes
-from ..compat import Blender, has_input, present
+from ...strokes import FILLED, GROWTH, NORMAL, SHADES, Strokes
+from ..compat import Blender
 from ..data.attribute_table import AttributeTable
 from ..data.conversion import Space, to_strokes
 from ..data.drawings import Drawing, drawings_shown_at, every_drawing
 from ..data.materials import paints
-from ..data.nodes import modifier_of, set_group, set_inputs
-from ..data.objects import child_of_kind, kind_of
+from ..data.nodes import modifier_of, renew_group, set_inputs
+from ..data.objects import child_of_kind, grease_pencil_of, kind_of
+from ..data.records import record
+from ..data.roles import LEFT_OUT, layers_with
 from ..data.shading import are_shading
-from ..data.tables import read_table, remove_columns, write_column
-from ..journal import discard_if_unused, note_created
-from ..schema import EASE, FLIP, ID, LEARNED, LEARNED_GROWTH, LINE, PEN_PATH, RESULT, TIME, TIME_CELLS
-from . import node_groups, pens, solids
+from ..data.tables import read_table, remove_columns, runs_of, write_column
+from ..schema import (
+    ALWAYS_SHOWN,
+    EASE,
+    FLIP,
+    ID,
+    LEARNED,
+    LEARNED_GROWTH,
+    LINE,
+    PEN_PATH,
+    RESULT,
+    TIME,
+    TIME_CELLS,
+    TIME_STROKE,
+    TUBE,
+)
+from . import node_groups, pens, seals, solids
 from .cells import Paint, write_cells
-from .draw_on_nodes import build_draw_on
+from .draw_on_nodes import HOLD_DASHES, KEEP_WEIGHTS, build_draw_on
 from .frames import Changes, Key, keyed_frames
 from .paint_nodes import CELLS
 from .painted_fills import plan_fills
+from .pen_following import PLAIN_LAYER, number_parented_layers
+from .stack import Stack
 from .timetable import CONTROL, Timetable, make_timetable
 
 _SAME_TIME = 1e-4  # of the schedule: times this close play alike
 _SHORTEST_FADE = 1e-9  # of the schedule: too short to see
 _FADE_HASTE = 0.999  # a factor on its length, so that rounding leaves no fill short of opaque at the end
+_ALWAYS_FILLED = [1e3, -1e3]  # times of a fill that is finished before any head, and begun after any tail
 _FILL_IDS = 2**32  # more than one drawing can have, so that the fills and borders of several stay apart
 
 
@@ -66,17 +84,23 @@ class FrameTimetable:
         strokes = np.arange(sum(self.stroke_counts))
         if obj.type == "CURVES":
             if self.paint is None:
-                self.timetable.write(obj.data, strokes)
+                self.timetable.write(obj.data, strokes, PLAIN_LAYER)
             return
+        numbers = {layer.name: number for layer, number in number_parented_layers(obj).items()}
         for key, of_drawing in zip(self.keys, Runs.of(self.stroke_counts).split(strokes), strict=True):
             if key:
-                self.timetable.write(key.drawing_in(obj), of_drawing)
+                self.timetable.write(key.drawing_in(obj), of_drawing, numbers.get(key.layer, PLAIN_LAYER))
                 if self.roles is not None:
                     write_column(key.drawing_in(obj), TIME_CELLS, "CURVE", self.roles[of_drawing])
 
 
 def plan_times(
-    obj: Object, settings: DrawOn, end_frame: int, centre: Object | None, changed: Sequence[Drawing] | None = None
+    obj: Object,
+    settings: DrawOn,
+    end_frame: int,
+    centre: Object | None,
+    changed: Sequence[Drawing] | None = None,
+    may_paint: bool = True,
 ) -> list[FrameTimetable]:
     """For the drawings shown when it starts, and for each key that comes while it runs; or for those that changed."""
     location = None if centre is None else np.array(centre.matrix_world.translation)
@@ -85,7 +109,10 @@ def plan_times(
         return [FrameTimetable(timetable, [], [len(timetable.schedule.strokes)], is_leading=True, paint=paint)]
     if obj.type == "CURVES":
         return _plan_for_hair(obj, settings, location)
+    stack = Stack.of(obj)
     frames = _frames_played(obj, settings.start_frame, end_frame)
+    if stack.is_time_shifted:
+        frames = np.append(frames, np.setdiff1d(keyed_frames(obj), frames))
     leading_frame = next((frame for frame in frames.tolist() if _shown_with_strokes(obj, frame)), None)
     changes = Changes(changed)
     affected = changes.select_affected(frames)
@@ -104,7 +131,9 @@ def plan_times(
         due = [drawing for drawing in shown if is_leading or changes.is_due(drawing, frame)]
         keys = [Key.of(drawing) if drawing in due and drawing.data not in done else None for drawing in shown]
         done |= {drawing.data for drawing in shown}
-        planned.append(_time_together(shown, keys, is_leading, settings, location))
+        is_painted = is_leading and may_paint and stack.lets_fills_be_painted
+        timed = _time_together(shown, keys, is_leading, is_painted, settings, location)
+        planned.append(_show_outlines_filled(timed) if stack.is_outlined else timed)
     return planned
 
 
@@ -118,17 +147,35 @@ def _frames_played(obj: Object, start_frame: int, end_frame: int) -> Ints:
 
 
 def _shown_with_strokes(obj: Object, frame: int) -> list[Drawing]:
-    return [drawing for drawing in drawings_shown_at(obj, frame) if len(drawing.data.curve_offsets) > 1]
+    """Return the drawings that are drawn on at that frame."""
+    left_out = layers_with(grease_pencil_of(obj), LEFT_OUT)
+    return [key for key in drawings_shown_at(obj, frame) if key.has_strokes and key.layer not in left_out]
+
+
+def _show_outlines_filled(frame: FrameTimetable) -> FrameTimetable:
+    """Keep the fill that an Outline modifier gives to a plain line from waiting until the line is finished."""
+    schedule = frame.timetable.schedule
+    fill = np.where(schedule.strokes.flags(FILLED)[:, None], schedule.fill, _ALWAYS_FILLED)
+    return (
+        frame
+        if frame.paint
+        else replace(frame, timetable=replace(frame.timetable, schedule=replace(schedule, fill=fill)))
+    )
 
 
 def _time_together(
-    drawings: list[Drawing], keys: list[Key | None], is_leading: bool, settings: DrawOn, centre: Floats | None
+    drawings: list[Drawing],
+    keys: list[Key | None],
+    is_leading: bool,
+    may_paint: bool,
+    settings: DrawOn,
+    centre: Floats | None,
 ) -> FrameTimetable:
     """Return one timetable for all the drawings."""
     tables = [read_table(drawing.data) for drawing in drawings]
     strokes = Strokes.join([_read_strokes(drawing, tables[index], index) for index, drawing in enumerate(drawings)])
     stroke_counts = [len(table) for table in tables]
-    if is_leading and (fills := plan_fills(drawings, tables, strokes, settings, centre)):
+    if may_paint and (fills := plan_fills(drawings, tables, strokes, settings, centre)):
         return FrameTimetable(fills.timetable, keys, stroke_counts, is_leading, fills.paint, fills.roles)
     control_counts = np.concatenate([table.runs.counts for table in tables])
     return FrameTimetable(make_timetable(strokes, control_counts, settings, centre), keys, stroke_counts, is_leading)
@@ -180,24 +227,50 @@ def write_times(
                 remove_columns(drawing.data, TIME_CELLS)
         frame.write(obj)
         if frame.is_leading:
-            _set_up_playback(obj, settings, frame.timetable, frame.paint)
+            _set_up_playback(obj, settings, frame)
+    if obj.type == "GREASEPENCIL":
+        _mark_left_out(obj, changed)
+    if kind_of(obj) != TUBE:
+        written = [key.find_in(obj) for frame in planned for key in frame.keys if key]
+        seals.OF_TIMES.write(obj, None if changed is None else [*changed, *written])
+    if changed is None:
+        seal_setting(obj)
 
 
-def _set_up_playback(obj: Object, settings: DrawOn, timetable: Timetable, paint: Paint | None) -> None:
+def seal_setting(obj: Object) -> None:
+    """Note that the draw-on is up to date with the object's layers and modifiers, or with the art that it paints on."""
+    if kind_of(obj) != TUBE:
+        record(obj, setting_seal=seals.digest_setting(obj))
+    else:
+        solid = solids.solid_of(obj)
+        record(obj, solid_seal=solid and seals.digest_solid(solid))
+
+
+def _mark_left_out(obj: Object, drawings: Sequence[Drawing] | None) -> None:
+    """Have the nodes always show the strokes of left-out layers, in these drawings or in all."""
+    if left_out := layers_with(grease_pencil_of(obj), LEFT_OUT):
+        for drawing in every_drawing(obj) if drawings is None else drawings:
+            if drawing.layer in left_out and drawing.has_strokes:
+                marks = np.tile([0.0, 0.0, ALWAYS_SHOWN], (len(runs_of(drawing.data)), 1))
+                write_column(drawing.data, TIME_STROKE, "CURVE", marks)
+
+
+def _set_up_playback(obj: Object, settings: DrawOn, frame: FrameTimetable) -> None:
     """Set the modifier's inputs, and lay the pen's path if there is a pen."""
+    timetable = frame.timetable
     schedule = timetable.schedule
     reveal = Reveal.of(settings)
     fade = schedule.fade * _FADE_HASTE or _SHORTEST_FADE  # with no fill of ours to fade, any other appears at once
     inputs = {"Rate": reveal.rate, "Lead": reveal.lead, "Tail": reveal.tail, "Tip": settings.tip, "Fade": fade}
     if modifier := modifier_of(obj, node_groups.DRAW_ON):
-        if paint and not has_input(modifier, CELLS):  # the group is from before fills were painted on
-            discard_if_unused(present(modifier.node_group))
-            set_group(modifier, note_created(build_draw_on()))
-        set_inputs(modifier, inputs)
-        write_cells(obj, modifier, paint)
+        if frame.paint:
+            renew_group(modifier, node_groups.DRAW_ON, build_draw_on, CELLS)
+        stack = Stack.of(obj)
+        set_inputs(modifier, {**inputs, KEEP_WEIGHTS: stack.needs_weights, HOLD_DASHES: stack.is_dashed_after})
+        write_cells(obj, modifier, frame.paint)
     if helper := child_of_kind(obj, PEN_PATH):
         _right, _up, normal = axes_facing(schedule.strokes.stroke_data[NORMAL][0])
-        pens.lay_path(obj, helper, timetable.trace_tip(), schedule.order, normal, reveal.rate)
+        pens.lay_path(obj, helper, timetable.trace_tip(), schedule.order, normal, reveal.rate, sum(frame.stroke_counts))
 
 
 def remove_times(obj: Object, drawings: Sequence[Drawing] | None = None) -> None:

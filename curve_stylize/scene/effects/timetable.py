@@ -16,7 +16,7 @@ from ...settings.groups import DrawOn
 from ...strokes import Strokes
 from ..compat import Blender
 from ..data.tables import remove_columns, write_column
-from ..schema import EASE, TIME, TIME_END, TIME_FILL
+from ..schema import EASE, TIME, TIME_END, TIME_FILL, TIME_STROKE, UNVISITED
 
 CONTROL = "control"
 """Point data: the index in its stroke of the control point, which evaluated curves interpolate."""
@@ -40,13 +40,16 @@ class Timetable:
     ease: Floats
     """(controls, 2): a and b of the segment that starts at each"""
 
-    def write(self, drawing: Blender, strokes: Ints) -> None:
-        """Into a Grease Pencil drawing or hair curves, whose strokes have these indices in the schedule."""
+    def write(self, drawing: Blender, strokes: Ints, layer_number: int) -> None:
+        """Write into a Grease Pencil drawing or hair curves, whose strokes have these indices in the schedule."""
         runs, controls = self.controls.select(strokes)
         points = np.delete(controls, runs.last)
         remove_columns(drawing, EASE)
         write_column(drawing, TIME, "POINT", self.time[points])
         write_column(drawing, TIME_END, "CURVE", self.time[controls[runs.last]])
+        numbers = np.where(np.isin(strokes, self.schedule.order), layer_number, UNVISITED)
+        ends = self.time[controls[np.array([runs.first, runs.last - 1])]]
+        write_column(drawing, TIME_STROKE, "CURVE", np.column_stack([*ends, numbers]))
         write_column(drawing, TIME_FILL, "CURVE", self.schedule.fill[strokes])
         if self.ease[points].any():
             write_column(drawing, EASE, "POINT", self.ease[points])

@@ -32,14 +32,16 @@ def refresh(obj: Object, changed: Sequence[Drawing] | None = None) -> None:
 
 def _refresh_effects(obj: Object, changed: Sequence[Drawing] | None) -> None:
     if boil := boil_of(obj):
-        write_offsets(obj, plan_offsets(obj, boil, changed))
+        write_offsets(obj, plan_offsets(obj, boil, changed), changed)
     if settings := draw_on_of(obj):
         write_times(obj, settings, replan_times(obj, settings, changed), changed)
 
 
-def replan_times(obj: Object, settings: DrawOn, changed: Sequence[Drawing] | None = None) -> list[FrameTimetable]:
+def replan_times(
+    obj: Object, settings: DrawOn, changed: Sequence[Drawing] | None = None, may_paint: bool = True
+) -> list[FrameTimetable]:
     """Plan the draw-on that it has, with the end frame and the centre that were recorded for that."""
-    return plan_times(obj, settings, read_record(obj, "end_frame", 0), read_record(obj, "centre"), changed)
+    return plan_times(obj, settings, read_record(obj, "end_frame", 0), read_record(obj, "centre"), changed, may_paint)
 
 
 def draw_on_of(obj: Object) -> DrawOn | None:

@@ -19,7 +19,7 @@ from ..data.drawings import Drawing, Scope, is_hidden
 from ..data.keyframes import remove_keys
 from ..data.objects import camera_of, duplicate, grease_pencil_of
 from ..data.records import check_record
-from ..data.roles import GENERATED, LIVE, layers_with, set_role
+from ..data.roles import GENERATED, LEFT_OUT, LIVE, layers_with, set_role
 from ..data.stand_ins import hide_source, show_again
 from ..data.tables import read_table
 from ..data.visibility import pass_on_view_layers
@@ -28,7 +28,7 @@ from ..journal import assign_item, trial
 from ..originals import links
 from ..originals.scales import store_scale
 from ..originals.snapshots import lines_of
-from ..schema import BLOCKS, OURS, RECORD
+from ..schema import BLOCKS, BOIL_SEALS, OURS, RECORD, TIME_SEALS
 from ..targets import rig_editing, rigs
 from ..targets.cels import Cel
 from ..targets.company import Company
@@ -212,10 +212,11 @@ def write_bake(obj: Object, drawings: Drawings) -> Object:
     baked.show_in_front = obj.show_in_front or _has_line_art(obj)
     show_again(baked)  # in case the object has been baked before
     assign_item(baked, RECORD, None)
-    assign_item(baked.data, BLOCKS, None)
+    for name in (BLOCKS, TIME_SEALS, BOIL_SEALS):
+        assign_item(baked.data, name, None)
     _remove_animation(baked, lambda path: path.startswith("modifiers["))
     baked.modifiers.clear()
-    for role in (LIVE, GENERATED):
+    for role in (LIVE, GENERATED, LEFT_OUT):
         for layer in layers_with(grease_pencil_of(baked), role):
             set_role(grease_pencil_of(baked), layer, role, False)
     for name, tables in drawings.items():

@@ -1,0 +1,197 @@
+"""When draw-ons and boils catch up with the artist's edits.
+
+In Object Mode that is as soon as the edits pause. In the other modes, where a brush may come down at any moment, it is
+when the frame or the mode changes. Saving, rendering and our own tools catch up first. None of it adds an undo step.
+"""
+
+import threading
+import time
+from functools import partial
+
+import bpy
+from bpy.app.handlers import persistent
+from bpy.types import ID, Action, Depsgraph, Object, Scene
+
+from ..curve_stylize.scene.compat import GreasePencilData, blend, context, present
+from ..curve_stylize.scene.data.objects import grease_pencil_of, kind_of
+from ..curve_stylize.scene.data.stand_ins import source_of
+from ..curve_stylize.scene.effects.seals import describe_modifiers
+from ..curve_stylize.scene.journal import atomic
+from ..curve_stylize.scene.schema import TUBE
+from ..curve_stylize.scene.tools.keeping_up import catch_up, has_effects, seal_unsealed
+from .activity import activity, is_rendering, is_tool_at_work, running_tools
+from .problems import attempt
+
+_QUIET = 0.3  # seconds after an edit, so that a drag has the machine to itself
+_STALLED = 10.0  # seconds after which a render stops waiting; Blender may be waiting for it in turn
+
+
+class KeepingUp:
+    """It only notes where to look, by session ids, which outlast an undo. The seals tell what is left to do."""
+
+    def __init__(self) -> None:
+        self._suspects: set[int] = set()
+        """Objects that may have been edited"""
+        self._written: set[int] = set()
+        """Objects that we have written to outside any undo step, so that an undo may take back only a part"""
+        self._undone: set[int] = set()
+        """Those of them that are to be retimed, since an undo has come"""
+        self._new_blocks: set[int] = set()
+        """Data-blocks that we made, which an undo would free while they are in use"""
+        self._outlines: dict[int, object] = {}
+        self._edited_at = 0.0
+        self._is_render_held = False
+        self._caught_up = threading.Event()
+
+    def notice_edits(self, depsgraph: Depsgraph) -> None:
+        """Note each object with effects that Blender has just evaluated, or whose keys may have moved."""
+        blocks = [present(update.id).original for update in depsgraph.updates]
+        objects = [block for block in blocks if isinstance(block, Object)]
+        if any(isinstance(block, Action) for block in blocks):
+            objects += [obj for obj in blend().objects if obj.type == "CURVES"]
+        self._suspects.update(obj.session_uid for obj in objects if has_effects(obj))
+        self._edited_at = time.perf_counter()
+
+    def notice_frame(self, depsgraph: Depsgraph) -> None:
+        """Note what a script changed just before the frame did, which Blender reports together with playback."""
+        updates = [(present(update.id).original, update) for update in depsgraph.updates]
+        # Playback flags only the geometry of Grease Pencil data, whereas a write flags everything.
+        written = {
+            block for block, update in updates if update.is_updated_transform or not isinstance(block, GreasePencilData)
+        }
+        has_keys = any(isinstance(block, Action) for block in written)
+        for obj in (block for block, _ in updates if isinstance(block, Object) and has_effects(block)):
+            outline = _outline(obj)
+            source = source_of(obj) if kind_of(obj) == TUBE else None
+            is_written = obj.data in written or (source and (has_keys or source.data in written))
+            if is_written or self._outlines.get(obj.session_uid) != outline:
+                self._suspects.add(obj.session_uid)
+            self._outlines[obj.session_uid] = outline
+
+    def advance(self) -> float | None:
+        """Catch up if the artist has paused. Returns the seconds after which to try again, if it must wait."""
+        if self._is_render_held:
+            self.finish()
+            self._caught_up.set()
+        if not self._suspects or is_rendering():
+            return _QUIET if self._suspects else None
+        if bpy.app.background:
+            self.finish()
+        elif context().mode != "OBJECT":
+            return _QUIET  # so that a render in a thread of its own can be served
+        elif time.perf_counter() < self._edited_at + _QUIET or _is_busy():
+            return _QUIET
+        else:
+            self.finish()
+        return None
+
+    def finish(self) -> None:
+        """Catch up now, in all objects that may have been edited."""
+        suspects = self._suspects
+        self._suspects = set()
+        for obj in [obj for obj in blend().objects if obj.session_uid in suspects] if suspects else ():
+            attempt(context().scene, partial(self._catch_up, obj))
+
+    def _catch_up(self, obj: Object) -> None:
+        retime = obj.session_uid in self._undone
+        self._undone.discard(obj.session_uid)
+        with atomic() as journal:
+            changed = catch_up([obj], retime)
+            self._written.update(each.session_uid for each in changed)
+            self._new_blocks.update(block.session_uid for block in journal.created)
+
+    def finish_everything(self) -> None:
+        """Catch up in all objects, for something that reads the whole file."""
+        self._suspects.update(obj.session_uid for obj in blend().objects if has_effects(obj))
+        self.finish()
+
+    def finish_before_render(self) -> None:
+        """Catch up. A render in a thread of its own is held, before it has read anything, while the main one does."""
+        if threading.current_thread() is threading.main_thread():
+            self.finish_everything()
+        elif self._suspects:
+            self._caught_up.clear()
+            self._is_render_held = True
+            self._caught_up.wait(_STALLED)
+            self._is_render_held = False
+
+    def prepare_for_undo(self) -> None:
+        """Remove the data-blocks that we made. They are made again when their objects are retimed."""
+        if self._new_blocks:
+            blocks: list[ID] = [*blend().objects, *blend().meshes, *blend().node_groups]
+            blend().batch_remove([block for block in blocks if block.session_uid in self._new_blocks])
+        self._new_blocks.clear()
+        self._undone |= self._written
+        self._suspects |= self._written
+        self._written.clear()
+        self._edited_at = time.perf_counter()
+
+    def forget(self) -> None:
+        for noted in (self._suspects, self._written, self._undone, self._new_blocks, self._outlines):
+            noted.clear()
+
+
+keeping_up = KeepingUp()
+
+
+def _outline(obj: Object) -> object:
+    """Return what a script can change without Blender flagging the object's data."""
+    layers = grease_pencil_of(obj).layers if obj.type == "GREASEPENCIL" else ()
+    return describe_modifiers(obj), [(len(layer.frames), layer.parent is None) for layer in layers]
+
+
+def _is_busy() -> bool:
+    """Return whether a tool is at work, or one of our jobs, whose plan a write would spoil."""
+    return is_tool_at_work() or any(name.startswith("CURVE_STYLIZE_OT_") for name in running_tools())
+
+
+def _advance() -> float | None:
+    return keeping_up.advance()
+
+
+def _advance_when_idle() -> None:
+    if bpy.app.background:  # where timers never fire
+        _advance()
+    elif not bpy.app.timers.is_registered(_advance):
+        bpy.app.timers.register(_advance)
+
+
+@persistent
+def _on_depsgraph_update(_scene: Scene, depsgraph: Depsgraph) -> None:
+    if not activity.is_writing and depsgraph.mode == "VIEWPORT":
+        keeping_up.notice_edits(depsgraph)
+        _advance_when_idle()
+
+
+@persistent
+def _on_frame_change(_scene: Scene, depsgraph: Depsgraph) -> None:
+    """Blender evaluates what is written here before it shows the frame."""
+    if depsgraph.mode == "VIEWPORT" and not (activity.is_writing or is_rendering() or _is_busy()):
+        keeping_up.notice_frame(depsgraph)
+        keeping_up.finish()
+
+
+@persistent
+def _before_undo(*_: object) -> None:
+    keeping_up.prepare_for_undo()
+
+
+@persistent
+def _after_undo(*_: object) -> None:
+    _advance_when_idle()
+
+
+@persistent
+def _after_load(*_: object) -> None:
+    keeping_up.forget()
+    attempt(context().scene, partial(seal_unsealed, blend().objects))
+
+
+HANDLERS = [
+    ("depsgraph_update_post", _on_depsgraph_update),
+    ("frame_change_post", _on_frame_change),
+    *((event, _before_undo) for event in ("undo_pre", "redo_pre")),
+    *((event, _after_undo) for event in ("undo_post", "redo_post")),
+    ("load_post", _after_load),
+]
+TIMERS = (_advance,)

@@ -50,6 +50,7 @@ from .paint_nodes import CELLS
 from .painted_fills import plan_fills
 from .pen_following import PLAIN_LAYER, number_parented_layers
 from .stack import Stack
+from .step_records import record_measures
 from .timetable import CONTROL, Timetable, make_timetable
 
 _SAME_TIME = 1e-4  # of the schedule: times this close play alike
@@ -268,6 +269,7 @@ def _set_up_playback(obj: Object, settings: DrawOn, frame: FrameTimetable) -> No
         stack = Stack.of(obj)
         set_inputs(modifier, {**inputs, KEEP_WEIGHTS: stack.needs_weights, HOLD_DASHES: stack.is_dashed_after})
         write_cells(obj, modifier, frame.paint)
+    record_measures(obj, schedule)
     if helper := child_of_kind(obj, PEN_PATH):
         _right, _up, normal = axes_facing(schedule.strokes.stroke_data[NORMAL][0])
         pens.lay_path(obj, helper, timetable.trace_tip(), schedule.order, normal, reveal.rate, sum(frame.stroke_counts))

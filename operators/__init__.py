@@ -15,6 +15,7 @@ from . import (
     calligraphy,
     comparing,
     drawing,
+    exporting,
     gallery,
     handlers,
     learning,
@@ -40,6 +41,7 @@ _MODULES = (
     baking,
     batch,
     drawing,
+    exporting,
 )
 _CLASSES: list[type[Any]] = [
     *property_groups.CLASSES,

@@ -58,7 +58,12 @@ def _additions(menu: Menu, _context: Context) -> None:
     layout.operator("curve_stylize.write_text", text="Written Text...", icon="SMALL_CAPS")
 
 
+def _exports(menu: Menu, _context: Context) -> None:
+    present(menu.layout).operator("curve_stylize.export_svg", text="Curve Stylize SVG (.svg)")
+
+
 ENTRIES = {
+    "TOPBAR_MT_file_export": _exports,
     "VIEW3D_MT_edit_greasepencil_stroke": _submenu,
     "VIEW3D_MT_greasepencil_edit_context_menu": _submenu,
     "VIEW3D_MT_object": _submenu,

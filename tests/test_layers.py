@@ -20,7 +20,7 @@ LAYERS = {
         __init__
     """,
     "curve_stylize": """
-        arrays errors
+        arrays errors renders
         colouring parts randomness settings
         geometry stamps
         given media

@@ -10,6 +10,7 @@ from typing import Any
 from .. import __version__
 from ..lettering.typed import DEFAULT_WRITING_PRESET, read_line_breaks
 from ..style.examples import READINGS, SEEN_AS
+from .rendering import add_render_options
 
 FORMATS = ("blend", "svg", "plot")
 
@@ -94,9 +95,7 @@ def _add_drawing_options(command: ArgumentParser) -> None:
         "--set", type=_parse_setting, action="append", default=[], metavar="KEY=VALUE", help="change a setting"
     )
     command.add_argument("--animate", action="store_true", help="make it draw itself")
-    command.add_argument(
-        "--render", nargs="?", const="auto", choices=("png", "mp4", "auto"), help="also render it in Blender"
-    )
+    add_render_options(command)
     _add_overwrite(command)
 
 

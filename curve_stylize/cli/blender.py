@@ -18,12 +18,15 @@ from ..scene.targets.generated import new_drawing
 from ..scene.tools import blend_files, libraries, omissions
 from ..scene.tools.batch import Production, batch
 from ..scene.tools.picking import pick_strokes, require_strokes
+from ..scene.tools.rendering import render
 from ..scene.tools.staging import Stage
 from ..scene.transaction import Transaction, describe_counts
 from ..settings.groups import DrawOn
 from ..strokes import Strokes
+from .blender_log import holding_log
 from .demo_sketch import draw_sketch
 from .guard import Guard
+from .receipts import read_receipt
 from .work import Instructions, Output, Task
 
 if TYPE_CHECKING:
@@ -112,22 +115,26 @@ def _describe(transaction: Transaction) -> list[str]:
 
 def _write_page(instructions: Instructions, animation: DrawOn | None, output: Output) -> list[str]:
     """Return notes on what the page can't show."""
-    from ..formats.svg.writing import write_svg_text
     from ..scene.tools.svg_export import export_page
 
     blend_files.show_finished()
-    page = export_page(output.is_plot, animation, instructions.settings)
-    text = write_svg_text(page.document, page.document.strokes, output.is_plot, page.timings)
-    output.guard.write_text(output.path, text)
+    with holding_log():
+        page = export_page(output.is_plot, animation, instructions.settings)
+    output.guard.write_text(output.path, page.make_text())
     return page.notes
 
 
 def _finish(output: Output) -> None:
     """The render comes last, since it changes the open file."""
     if output.format == "blend":
-        blend_files.save_copy(output.path, output.guard.replacing)
+        with holding_log():
+            blend_files.save_copy(output.path, output.guard.replacing)
     if output.render:
-        blend_files.render(output.render, output.guard.replacing)
+        with holding_log() as show_progress:
+            written = render(output.render, output.render_options, output.guard.replacing, show_progress)
+        for frame in set(output.frames) - set(written):
+            if read_receipt(frame):  # left from a longer sequence, it would play as a part of this one
+                frame.unlink()
 
 
 def _finish_new(output: Output) -> None:
@@ -164,7 +171,7 @@ def read_strokes(path: Path) -> Strokes:
 
 def demo(folder: Path, overwrite: bool = False) -> list[Path]:
     output = Output(folder / "demo.blend", "blend", folder / "demo.png", Guard(overwrite=overwrite))
-    output.guard.check(*output.paths)
+    output.check()
     blend_files.new_file()
     parts = draw_sketch()
     obj = new_drawing("Sketch", {name: part.strokes for name, part in parts.items()})

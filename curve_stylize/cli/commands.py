@@ -101,8 +101,8 @@ def write(options: Namespace) -> int:
     check_settings(settings, [output], is_animated=recipe.animate, has_scene=False)
 
     font_files = [] if options.font in FONTS else [Path(options.font)]
-    FilesInUse(font=font_files, preset=library.files(preset)).check(*output.paths)
-    output.guard.check(*output.paths)
+    FilesInUse(font=font_files, preset=library.files(preset)).check(*output.files)
+    output.check()
 
     written = set_text(options.text, font, lettering, recipe)
     if output.format != "blend":
@@ -116,9 +116,9 @@ def write(options: Namespace) -> int:
 
 
 def _write_page(strokes: Strokes, draw_on: DrawOn, output: Output, colour: str) -> None:
+    from ..formats.svg.clock import Playback
     from ..formats.svg.colours import parse_colour
     from ..formats.svg.pages import Paint, make_page
-    from ..formats.svg.smil import Playback
     from ..formats.svg.writing import write_svg_text
 
     document = make_page(strokes, [Paint(stroke=parse_colour(colour or "black"))])

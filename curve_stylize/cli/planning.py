@@ -12,6 +12,7 @@ from pathlib import Path
 from ..errors import StylizeError
 from .guard import Guard
 from .libraries import connect
+from .rendering import name_render, read_render_options
 from .work import SVG_SUFFIXES, Instructions, Output, Task
 
 _DRAWING_SUFFIXES = (".blend", ".svg")
@@ -58,8 +59,10 @@ def plan_output(options: Namespace, place: Path, is_animated: bool) -> Output:
         if is_named:
             raise StylizeError(f"--format {file_format} writes a {suffix} file, not {path.name}")
         path = path.with_suffix(suffix)
-    render = _render_path(path, options.render, is_animated)
-    return Output(path, file_format, render, Guard(overwrite=options.overwrite))
+    guard = Guard(overwrite=options.overwrite)
+    if render := read_render_options(options, is_animated):
+        return Output(path, file_format, name_render(path, render), guard, render)
+    return Output(path, file_format, None, guard)
 
 
 def _names_drawing(options: Namespace) -> bool:
@@ -69,12 +72,6 @@ def _names_drawing(options: Namespace) -> bool:
 
 def _names_folder(options: Namespace) -> bool:
     return bool(options.output_is_folder or options.output.is_dir())
-
-
-def _render_path(drawing: Path, kind: str | None, is_animated: bool) -> Path | None:
-    if kind == "auto":
-        kind = "mp4" if is_animated else "png"
-    return drawing.with_suffix(f".{kind}") if kind else None
 
 
 def _find_inputs(entry: str, output: Path) -> list[_Input]:

@@ -11,6 +11,7 @@ from typing import Any
 from ..errors import StylizeError
 from ..formats.files import file_digest
 from ..formats.presets import preset_text
+from ..renders import RenderOptions
 from ..rules import Rule
 from .guard import FilesInUse, RefusedError, identity
 from .receipts import read_receipt
@@ -36,7 +37,7 @@ def screen(tasks: list[Task], in_use: FilesInUse, dry_run: bool) -> Screening:
             if _is_up_to_date(task):
                 screening.settled.append(task.outcome("up to date", **_read_summary(task)))
                 continue
-            task.output.guard.check(*task.output.paths)
+            task.output.check()
             if dry_run:
                 screening.settled.append(task.outcome("planned"))
             else:
@@ -52,11 +53,16 @@ def _check_inputs_are_kept(task: Task, in_use: FilesInUse) -> None:
     guard = task.output.guard
     if guard.in_place and not guard.overwrite:
         raise RefusedError(f"The output would replace the input {task.source}. Choose another, or add --overwrite")
-    in_use.check(*(path for path in task.output.paths if path != guard.in_place))
+    in_use.check(*(path for path in task.output.files if path != guard.in_place))
 
 
 def _is_up_to_date(task: Task) -> bool:
-    return all(read_receipt(path) == task.output.guard.receipt_for(path) for path in task.output.paths)
+    output = task.output
+    if output.render_options.kind == "frames":  # some may have been deleted, or never written
+        receipt = read_receipt(output.path)
+        if receipt is None or receipt.summary.get("frames") != len(output.frames):
+            return False
+    return all(read_receipt(path) == output.guard.receipt_for(path) for path in output.files)
 
 
 def _read_summary(task: Task) -> dict[str, Any]:
@@ -71,6 +77,8 @@ def _with_origin(task: Task, look: str) -> Task:
         raise StylizeError("There is no such file")
     output = task.output
     ingredients = [look, output.format]
+    if output.render and output.render_options != RenderOptions(output.render_options.kind):
+        ingredients.append(repr(output.render_options))
     if identity(output.path) == identity(task.source):
         guard = replace(output.guard, in_place=output.path)
     else:

@@ -52,14 +52,14 @@ def perform(task: Task, already_open: bool = False) -> Outcome:
         return task.outcome("failed", error=f"Unexpected {type(error).__name__}: {error}")
     presets, rules = task.instructions.list_used()
     summary: dict[str, Any] = {"strokes": count, "presets": presets, "rules": rules, "notes": notes}
-    task.output.guard.note_summary(task.output.path, summary)
+    task.output.guard.note_summary(task.output.path, summary | {"frames": len(task.output.frames)})
     return task.outcome("done", seconds=round(time.perf_counter() - start, 3), **summary)
 
 
 def _stylize_svg(task: Task) -> tuple[int, list[str]]:
     """Return how many strokes were stylized, and notes for the user."""
+    from ..formats.svg.clock import Playback
     from ..formats.svg.document import SHAPE, read
-    from ..formats.svg.smil import Playback
     from ..formats.svg.writing import write_svg_text
 
     document = read(task.source)

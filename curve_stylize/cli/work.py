@@ -1,5 +1,6 @@
 """What is to be done and what came of it, in plain values that can be sent to a worker."""
 
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -7,8 +8,10 @@ from typing import Any, Literal
 
 from ..formats.blend_links import Link
 from ..library import Library
+from ..renders import RenderOptions
 from ..rules import LEAVE, Rule, Rules, Usage, names_of_file
-from .guard import Guard
+from .guard import Guard, RefusedError
+from .rendering import list_frames
 
 SVG_SUFFIXES = (".svg", ".svgz")
 
@@ -57,12 +60,30 @@ class Output:
     format: str
     """One of `arguments.FORMATS`"""
     render: Path | None
-    """The picture or the video beside it"""
+    """The picture or the video beside it, or the folder of frames"""
     guard: Guard
+    render_options: RenderOptions = field(default_factory=RenderOptions)
 
     @property
     def paths(self) -> list[Path]:
         return [self.path, self.render] if self.render else [self.path]
+
+    @property
+    def frames(self) -> list[Path]:
+        """The pictures of its image sequence that exist by now"""
+        return list_frames(self.render) if self.render and self.render_options.kind == "frames" else []
+
+    @property
+    def files(self) -> list[Path]:
+        """All that it would replace"""
+        return [self.path, *self.frames] if self.render_options.kind == "frames" else self.paths
+
+    def check(self) -> None:
+        """Refuse it if anything that must be kept is in its way."""
+        folder = self.render if self.render_options.kind == "frames" else None
+        if folder and os.path.lexists(folder) and not folder.is_dir():
+            raise RefusedError(f"{folder} is not a folder, so it can't hold the frames. Choose another output")
+        self.guard.check(*self.files)
 
     @property
     def needs_blender(self) -> bool:

@@ -6,12 +6,16 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
+from ...arrays import Floats
 from ...geometry.planes import TOP
 from ...strokes import NORMAL, Strokes
 from . import xml
 from .document import SHAPE, Document
+from .motion import add_motion
 from .pages import Paint, add_layer, make_page
 from .stacks import ERASES, FILL_COLOUR, LINE_COLOUR, Holdout, Sheet, Stack, find_erasers, measure_box, split_runs
+
+_MASK_MARGIN = 0.05  # of the art's longer side, which holds the corners that reach past a line's radius
 
 
 def compose_page(stacks: Sequence[Stack], size: tuple[float, float] | None) -> Document:
@@ -23,7 +27,8 @@ def compose_page(stacks: Sequence[Stack], size: tuple[float, float] | None) -> D
     document = make_page(strokes, [paint for sheet in sheets for paint in _list_paints(sheet)], size)
 
     elements = (shape.element for shape in document.shapes)
-    compositor = _Compositor(document.root)
+    has_motion = any(sheet.motion for sheet in sheets)
+    compositor = _Compositor(document.root, measure_box(document.strokes) if has_motion else None)
     for stack in stacks:
         compositor.add_stack(stack, [[next(elements) for _ in range(sheet.starts_shape.sum())] for sheet in stack])
     return document
@@ -43,9 +48,13 @@ def _list_paints(sheet: Sheet) -> list[Paint]:
 class _Compositor:
     """Puts the elements of a page's shapes into new layers. Masks refer to those elements, so they draw on alike."""
 
-    def __init__(self, root: Element) -> None:
+    def __init__(self, root: Element, box: Floats | None) -> None:
+        """Masks cover the page, or else the `box` (2, 2) round art that may move into view from outside it."""
         self._root = root
         left, top, width, height = root.attrib["viewBox"].split()
+        if box is not None:
+            (x, bottom), (right, y) = box + np.array([[-1], [1]]) * _MASK_MARGIN * np.ptp(box, axis=0).max()
+            left, top, width, height = (f"{value:.7g}" for value in (x, -y, right - x, y - bottom))
         self._page = {"x": left, "y": top, "width": width, "height": height}
         self._numbers = count(1)
         self._definitions: Element | None = None
@@ -88,6 +97,8 @@ class _Compositor:
 
     def _add_layer(self, sheet: Sheet, contents: list[Element]) -> Element:
         layer = add_layer(self._root, sheet.name)
+        if sheet.motion:
+            add_motion(layer, sheet.motion)
         if sheet.opacity < 1:
             layer.set("opacity", f"{sheet.opacity:.3g}")
         if sheet.blend_mode != "normal":

@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
+from ...arrays import Floats
 from ...strokes import FILLED, Strokes
 from . import xml
 from .document import SHAPE, Document
@@ -35,7 +36,8 @@ def make_page(
     On a page of a given `size`, they lie right of and below the origin. Without one, they are fitted to the page.
     """
     if size is None:
-        strokes, size = _fit_to_page(strokes)
+        top_left, scale, size = measure_fit(strokes)
+        strokes = replace(strokes, positions=(strokes.positions - top_left) * scale, radius=strokes.radius * scale)
     width, height = size
     root = Element(xml.tag("svg"), width=f"{width:.6g}", height=f"{height:.6g}")
     root.set("viewBox", f"0 0 {width:.6g} {height:.6g}")
@@ -50,16 +52,14 @@ def make_page(
     return Document(root, shapes, replace(strokes, stroke_data=data))
 
 
-def _fit_to_page(strokes: Strokes) -> tuple[Strokes, tuple[float, float]]:
-    """Return the strokes in the page's coordinates, and its width and height."""
+def measure_fit(strokes: Strokes) -> tuple[Floats, float, tuple[float, float]]:
+    """Return, for a page that just holds the strokes: its top left corner (3,), its scale, and its size in pixels."""
     x, y, _ = strokes.positions.T
     margin = strokes.radius.max() + _MARGIN * np.ptp(strokes.positions, axis=0).max()
     width = np.ptp(x) + 2 * margin
     height = np.ptp(y) + 2 * margin
     scale = _LONGER_SIDE / (max(width, height) or 1)
-    top_left = [x.min() - margin, y.max() + margin, 0]
-    strokes = replace(strokes, positions=(strokes.positions - top_left) * scale, radius=strokes.radius * scale)
-    return strokes, (width * scale, height * scale)
+    return np.array([x.min() - margin, y.max() + margin, 0]), scale, (width * scale, height * scale)
 
 
 def add_layer(root: Element, name: str) -> Element:

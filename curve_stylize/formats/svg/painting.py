@@ -14,12 +14,14 @@ from ...strokes import FILLED, IS_MARK, SHADES, Strokes
 from ...tracing.line_art import are_line_art, trace_if_visible
 from ...tracing.territories import divide
 from . import xml
+from .clock import Playback
 from .colours import parse_colour
 from .document import SHAPE
 from .flattening import Subpath
+from .masking import WHITE_FILL, add_mask
 from .path_text import format_subpaths
 from .shapes import Shape
-from .smil import Animator, Playback
+from .smil import Animator
 
 MOST_SHAPES = 300
 """With more, or with more points than the next, fills fade in instead: a browser would stall on so many masks."""
@@ -31,7 +33,6 @@ _PEN_WIDTH = 1.3  # times a stroke's widest. It is clipped to the stroke's own p
 _OVERLAP = 0.1  # radii by which those parts overlap, so that no seam shows between them
 _ROUGHNESS = 0.04  # radii; their edges lie under that overlap or outside the art, and need not be exact
 _PLAIN = "stroke-opacity:1"  # the mask lies in the shape's group, and would inherit its paint
-_WHITE = "fill:white;fill-opacity:1;stroke:none"
 _PLACES = 2  # decimals, beyond those that tell the usual pen from nothing
 
 
@@ -47,14 +48,14 @@ class Painting:
 
 
 def plan_paintings(
-    strokes: Strokes, shapes: Sequence[Shape], playbacks: Sequence[Playback], is_unseen: Bools
+    strokes: Strokes, shapes: Sequence[Shape], playbacks: Sequence[Playback | None], is_unseen: Bools
 ) -> dict[int, Painting]:
     """For each shape that is painted on. Their lines are to follow the `strokes`, in the order of this dictionary.
 
     Among drawn lines, only fills that are line art themselves are painted. With none, all are, and black lines first.
     """
     is_art = is_unseen & strokes.flags(FILLED) & ~strokes.flags(IS_MARK) & ~strokes.flags(SHADES)
-    is_art &= np.array([not playback.use_pen_times for playback in playbacks])[strokes.stroke_data[SHAPE]]
+    is_art &= np.array([bool(own and not own.use_pen_times) for own in playbacks])[strokes.stroke_data[SHAPE]]
     art = strokes.select(is_art)
     numbers, first = np.unique(art.stroke_data[SHAPE], return_index=True)
     if not 0 < len(numbers) <= MOST_SHAPES or art.runs.total > MOST_POINTS:
@@ -118,10 +119,7 @@ def paint_on(fill: Element, shape: Shape, painting: Painting, animator: Animator
 
     name = f"curve-stylize-paint-{painting.first}"
     box = shape.from_page(list_rings(painting.area.buffer(radius.max(), quad_segs=1).envelope)[0])
-    region = {"x": box.real.min(), "y": box.imag.min(), "width": np.ptp(box.real), "height": np.ptp(box.imag)}
-    spelt_region = {key: f"{value:.7g}" for key, value in region.items()}
-    mask = xml.add(shape.element, "mask", id=name, maskUnits="userSpaceOnUse", **spelt_region)
-    fill.set("mask", f"url(#{name})")
+    mask = add_mask(fill, shape.element, name, box, margin=0)
 
     widest = lines.runs.max(lines.radius)
     for index, (territory, points) in enumerate(zip(divide(painting.area, lines), lines.polylines(), strict=True)):
@@ -138,7 +136,9 @@ def paint_on(fill: Element, shape: Shape, painting: Painting, animator: Animator
         pen = xml.add(mask, "path", d=spell([line], closed=False), style=style)
         pen.set("clip-path", f"url(#{name}-{index})")
         animator.reveal(pen, stroke, Subpath(shape.from_page(line), False))
-        animator.show_when_drawn(xml.add(mask, "path", d=part, style=_WHITE), np.array([stroke]))
+        animator.show_when_drawn(xml.add(mask, "path", d=part, style=WHITE_FILL), np.array([stroke]))
     # At the end the mask is all white, so that the last frame is exactly the art.
     every_line = painting.first + np.arange(len(lines))
-    animator.show_when_drawn(xml.add(mask, "rect", style=_WHITE, **spelt_region), every_line)
+    region = {side: mask.attrib[side] for side in ("x", "y", "width", "height")}
+    animator.show_when_drawn(xml.add(mask, "rect", style=WHITE_FILL, **region), every_line)
+    animator.show_when_begun(fill, every_line)

@@ -1,54 +1,34 @@
-"""Draw-on as SMIL animations. A viewer without them shows the whole drawing.
-
-A *time* is a fraction of the schedule. A *moment* is a fraction of the SMIL animation, its delay included.
-"""
+"""Draw-on as SMIL animations. A viewer without them shows the whole drawing."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from xml.etree.ElementTree import Element
 
 import numpy as np
 
-from ...animation.reveal import Reveal, count_frames
 from ...animation.schedule import Schedule, make_schedule
-from ...arrays import Floats, Ints
-from ...settings.groups import DrawOn
+from ...arrays import Array, Bools, Floats, Ints
 from ...strokes import Strokes
 from . import xml
+from .clock import DIGITS, INSTANT, Clock, Playback
 from .document import SHAPE
 from .flattening import Subpath
 
 PEN_TIMES = "pen_times"
 """Stroke data, (strokes, 2): when the pen is at its first point and at its end, as fractions of its draw-on."""
 
-_LONGEST = 10  # seconds; with no duration given, a drawing that would take longer is hurried
 _KEYED_FRACTIONS = np.linspace(0, 1, 17)  # of each stroke: enough to show its changes of speed in a small file
-_DIGITS = 6  # of a moment
-_INSTANT = round(10.0**-_DIGITS, _DIGITS)  # the first moment after 0 that can be written
-
-
-@dataclass(frozen=True, eq=False)
-class Playback:
-    """How one draw-on is played back. Shapes that are given the same instance are drawn by one pen."""
-
-    settings: DrawOn
-    fps: float = 24
-    delay: float = 0.0
-    """In frames, before it starts"""
-    keys: Floats | None = None
-    """(keys, 2): frames from its start, and the progress then. Left out, it runs evenly for the settings' duration"""
-    use_pen_times: bool = False
-    """Whether the strokes' PEN_TIMES give their order and direction, in place of the settings"""
 
 
 class Animator:
     """Adds animations to the elements that show strokes. A stroke is named by its index."""
 
-    def __init__(self, strokes: Strokes, playbacks: Sequence[Playback]) -> None:
-        """`playbacks` has an entry for each shape."""
+    def __init__(self, strokes: Strokes, playbacks: Sequence[Playback | None]) -> None:
+        """`playbacks` has an entry for each shape, which is None if that shows from the start."""
         members: dict[Playback, list[int]] = {}
         for stroke, shape in enumerate(strokes.stroke_data[SHAPE].tolist()):
-            members.setdefault(playbacks[shape], []).append(stroke)
+            if playback := playbacks[shape]:
+                members.setdefault(playback, []).append(stroke)
         self._pens: dict[int, _Pen] = {}
         self._index_in_pen = np.zeros(len(strokes), int)
         for playback, indices in members.items():
@@ -56,52 +36,52 @@ class Animator:
             self._pens |= dict.fromkeys(indices, pen)
             self._index_in_pen[indices] = np.arange(len(indices))
 
+    def is_animated(self, stroke: int) -> bool:
+        return stroke in self._pens
+
     def reveal(self, path: Element, stroke: int, line: Subpath) -> None:
         """Make a stroked `path`, whose shape is `line` in its own coordinates, draw itself."""
+        self.dash(path, stroke, line)
+        self.show_when_begun(path, np.array([stroke]))
+
+    def dash(self, path: Element, stroke: int, line: Subpath) -> None:
+        """Dash a stroked `path` to what has been drawn of it. The round caps of an empty dash still show as a dot."""
         points = np.append(line.points, line.points[0]) if line.closed else line.points
         length = float(np.abs(np.diff(points)).sum())
-        self._pens[stroke].reveal(path, self._index_in_pen[stroke], length)
+        self._pens[stroke].dash(path, self._index_in_pen[stroke], length)
+
+    def show_when_begun(self, element: Element, strokes: Ints) -> None:
+        """Make it show while any of the `strokes` does. If it has a mask, that applies only until they are whole."""
+        pen = self._pens[strokes[0]]
+        ends = pen.ends[self._index_in_pen[strokes]]
+        self.switch_mask(element, strokes[0], ends.min(), ends.max())
+
+    def switch_mask(self, element: Element, stroke: int, begun: float, finished: float) -> None:
+        """Make it show from the time `begun` of the stroke's pen, and through its mask only until `finished`.
+
+        So what is whole is exactly what a still shows, and a browser has few masks to work out at a time.
+        """
+        self._pens[stroke].animate_visibility(element, begun, finished)
+        if "mask" in element.attrib:
+            self._pens[stroke].animate_mask(element, begun, finished)
+
+    def show_at(self, element: Element, stroke: int, time: float) -> None:
+        """Make it show while that time of the stroke's pen lies between the tail and the head."""
+        self._pens[stroke].animate_visibility(element, time, time)
+
+    def number_steps(self, stroke: int, times: Floats) -> Ints:
+        """Return (n,): a number for each of the `times` (n,), shared by those that the stroke's pen passes together."""
+        return np.searchsorted(self._pens[stroke].clock.list_steps(), times)
 
     def show_when_drawn(self, element: Element, strokes: Ints) -> None:
         """Make it show only while all of the `strokes` do."""
-        self._pens[strokes[0]].show_when_drawn(element, self._index_in_pen[strokes])
+        pen = self._pens[strokes[0]]
+        ends = pen.ends[self._index_in_pen[strokes]]
+        pen.animate_visibility(element, begun=ends.max() - INSTANT, finished=ends.min() + INSTANT)
 
     def fade(self, fill: Element, outline: Ints) -> None:
         """Make a fill show only while all the strokes of its `outline` do."""
         self._pens[outline[0]].fade(fill, self._index_in_pen[outline])
-
-
-class _Clock:
-    """Where the head and the tail are in the schedule at each moment. They move evenly from key to key."""
-
-    def __init__(self, playback: Playback, natural_seconds: float) -> None:
-        frames, progress = _progress_keys(playback, natural_seconds).T
-        # Before its `begin` an animation has no effect, and the strokes would show. So the wait is a part of it.
-        frames = np.append(0, playback.delay + frames)
-        progress = np.append(progress[0], progress)
-        reveal = Reveal.of(playback.settings)
-        self.seconds = frames[-1] / playback.fps
-        self.tail = reveal.tail
-        self._key_moments = frames / frames[-1]
-        self._key_heads = progress * reveal.rate + reveal.lead
-
-    def head_at(self, moments: Floats) -> Floats:
-        return np.interp(moments, self._key_moments, self._key_heads)
-
-    def find_passings(self, times: Floats) -> Floats:
-        """Return the first and last moments, and all at which the head or the tail passes one of the `times`."""
-        heads = np.append(times, times + self.tail)
-        with np.errstate(divide="ignore", invalid="ignore"):  # a pause passes nothing
-            fractions = (heads[:, None] - self._key_heads[:-1]) / np.diff(self._key_heads)
-            moments = self._key_moments[:-1] + fractions * np.diff(self._key_moments)
-        is_between_keys = (fractions >= 0) & (fractions <= 1)
-        return np.unique(np.append(moments[is_between_keys], [0, 1]).round(_DIGITS))
-
-    def find_moments_to_key(self, times: Floats) -> Floats:
-        """Return the passings, and the keys at which the head or the tail changes speed among the `times`."""
-        tips = np.array([self._key_heads, self._key_heads - self.tail])
-        is_among = ((tips >= times.min()) & (tips <= times.max())).any(axis=0)
-        return np.union1d(self.find_passings(times), self._key_moments[is_among].round(_DIGITS))
 
 
 class _Pen:
@@ -111,85 +91,97 @@ class _Pen:
         self._schedule = make_schedule(strokes, playback.settings)
         if playback.use_pen_times:
             self._schedule = _retime(self._schedule, strokes.stroke_data[PEN_TIMES])
-        self._ends = self._schedule.ends
+        self.ends = self._schedule.ends
+        self._fade = playback.fade or self._schedule.fade
         self._is_erasing = playback.settings.reveal == "erase"
-        self._clock = _Clock(playback, self._schedule.seconds)
+        self.clock = Clock(playback, self._schedule.seconds)
 
-    def reveal(self, path: Element, stroke: int, length: float) -> None:
+    def dash(self, path: Element, stroke: int, length: float) -> None:
         distances = _KEYED_FRACTIONS * self._schedule.strokes.arc.length[stroke]
         times = self._schedule.time_at(np.full(len(distances), stroke), distances)
-        times[[0, -1]] = self._ends[stroke]
+        times[[0, -1]] = self.ends[stroke]
         is_backward = times[0] > times[-1]
         times.sort()
         self._animate_dash(path, times, length, is_backward)
-        self._animate_visibility(path, begun=times[0], finished=times[-1])
 
     def _animate_dash(self, path: Element, times: Floats, length: float, is_backward: bool) -> None:
         """What shows of the path is a single dash. At the rising `times` the pen reaches the keyed fractions."""
-        moments = self._clock.find_moments_to_key(times)
-        head = self._clock.head_at(moments)
+        moments = self.clock.find_moments_to_key(times)
+        head = self.clock.head_at(moments)
         drawn = np.interp(head, times, _KEYED_FRACTIONS) * length
-        erased = np.interp(head - self._clock.tail, times, _KEYED_FRACTIONS) * length
+        erased = np.interp(head - self.clock.tail, times, _KEYED_FRACTIONS) * length
         gap = 2 * length + 1  # so long that no second dash reaches the path
         starts = length - drawn if is_backward else erased
         self._animate(path, "stroke-dasharray", moments, [f"{dash:.5g} {gap:.5g}" for dash in drawn - erased])
         self._animate(path, "stroke-dashoffset", moments, [f"{-start:.5g}" for start in starts])
 
-    def show_when_drawn(self, element: Element, strokes: Ints) -> None:
-        ends = self._ends[strokes]
-        self._animate_visibility(element, begun=ends.max() - _INSTANT, finished=ends.min() + _INSTANT)
+    def animate_visibility(self, element: Element, begun: float, finished: float) -> None:
+        """Make it show from when the head passes `begun` until the tail passes `finished`."""
+        moments, is_showing, _ = self._find_phases(begun, finished)
+        self._switch(element, "visibility", moments, np.where(is_showing, "visible", "hidden"))
 
-    def _animate_visibility(self, path: Element, begun: float, finished: float) -> None:
-        """It shows from when the head passes `begun` until the tail passes `finished`.
+    def animate_mask(self, element: Element, begun: float, finished: float) -> None:
+        """Make its mask apply only while a part of what lies between these times shows."""
+        moments, is_showing, is_whole = self._find_phases(begun, finished)
+        self._switch(element, "mask", moments, np.where(is_showing & ~is_whole, element.attrib["mask"], "none"))
 
-        A dashed line needs this too, since the round caps of an empty dash would show as a dot.
-        """
-        moments = np.union1d(self._clock.find_passings(np.array([begun, finished])), [_INSTANT])
+    def _find_phases(self, begun: float, finished: float) -> tuple[Floats, Bools, Bools]:
+        """Return moments, and whether from each on there shows any, and all, of what lies between two times."""
+        moments = np.union1d(self.clock.find_passings(np.array([begun, finished])), [INSTANT])
         # Each value holds until the next, so it is judged midway.
         # The very first moment is judged alone, so that a paused animation shows a blank page.
         midway = (moments[1:-1] + moments[2:]) / 2
-        head = self._clock.head_at(np.concatenate([[0], midway, [1]]))
-        tail = head - self._clock.tail
-        is_showing = (head > begun) & ((tail - finished).round(_DIGITS) < 0)
-        values = ["visible" if shows else "hidden" for shows in is_showing]
-        self._animate(path, "visibility", moments, values, mode="discrete")
+        head = self.clock.head_at(np.concatenate([[0], midway, [1]]))
+        tail = head - self.clock.tail
+        is_showing = (head > begun) & ((tail - finished).round(DIGITS) < 0)
+        is_whole = ((head - finished).round(DIGITS) >= 0) & ((tail - begun).round(DIGITS) <= 0)
+        return moments, is_showing, is_whole
+
+    def _switch(self, element: Element, attribute: str, moments: Floats, values: Array) -> None:
+        changes = np.append(True, values[1:] != values[:-1])
+        self._animate(element, attribute, moments[changes], values[changes].tolist(), mode="discrete")
 
     def fade(self, fill: Element, outline: Ints) -> None:
-        begun = self._ends[outline].min()
-        finished = self._ends[outline].max()
-        fade = self._schedule.fade
+        begun = self.ends[outline].min()
+        finished = self.ends[outline].max()
+        fade = self._fade
         # Given pen times may leave less room than our own do, and the fill must be whole at one end of the animation.
         if self._is_erasing:
             begun = max(begun, fade)
         else:
             finished = min(finished, 1 - fade)
-        moments = self._clock.find_moments_to_key(np.array([begun - fade, begun, finished, finished + fade]))
-        head = self._clock.head_at(moments)
+        moments = self.clock.find_moments_to_key(np.array([begun - fade, begun, finished, finished + fade]))
+        head = self.clock.head_at(moments)
         fade_in = np.clip((head - finished) / fade, 0, 1)
-        fade_out = np.clip((begun - head + self._clock.tail) / fade, 0, 1)
+        fade_out = np.clip((begun - head + self.clock.tail) / fade, 0, 1)
         self._animate(fill, "opacity", moments, [f"{opacity:.3f}" for opacity in fade_in * fade_out])
 
     def _animate(
         self, element: Element, attribute: str, moments: Floats, values: list[str], mode: str = "linear"
     ) -> None:
-        xml.add(
-            element,
-            "animate",
-            dur=f"{self._clock.seconds:.3f}s",
-            fill="freeze",
-            attributeName=attribute,
-            keyTimes=";".join(f"{moment:.{_DIGITS}f}" for moment in moments),
-            values=";".join(values),
-            calcMode=mode,
-        )
+        add_animation(element, attribute, self.clock.seconds, moments, values, mode)
 
 
-def _progress_keys(playback: Playback, natural_seconds: float) -> Floats:
-    """Return (keys, 2): frames, and the progress then."""
-    if playback.keys is not None:
-        return playback.keys
-    frames = count_frames(natural_seconds, playback.settings, playback.fps, round(_LONGEST * playback.fps))
-    return np.array([[0.0, 0.0], [frames, 1.0]])
+def add_animation(
+    element: Element,
+    attribute: str,
+    seconds: float,
+    moments: Floats,
+    values: list[str],
+    mode: str = "linear",
+    tag: str = "animate",
+) -> Element:
+    """Give an attribute one of the `values` at each of the `moments` (n,). It keeps the last."""
+    return xml.add(
+        element,
+        tag,
+        dur=f"{seconds:.3f}s",
+        fill="freeze",
+        attributeName=attribute,
+        keyTimes=";".join(f"{moment:.{DIGITS}f}" for moment in moments),
+        values=";".join(values),
+        calcMode=mode,
+    )
 
 
 def _retime(schedule: Schedule, ends: Floats) -> Schedule:

@@ -10,6 +10,7 @@ from ...geometry.cutting import cut_between
 from ...geometry.vectors import TINY
 from ...strokes import Strokes
 from .document import SHAPE
+from .motion import Motion
 from .smil import PEN_TIMES
 
 LINE_COLOUR = "line colour"
@@ -32,6 +33,10 @@ class Sheet:
     masks: tuple[tuple[int, bool], ...] = ()
     """Other sheets of its stack by index, and whether each is inverted. In turn, each adds to what shows, or if
     inverted takes from it. Before the first, all shows if that one is inverted, and otherwise nothing"""
+    motion: Motion | None = None
+    """How it moves over a page that draws itself"""
+    is_drawn_on: bool = True
+    """False if it is left out of its object's draw-on, and shows from the start"""
 
     @property
     def is_plain(self) -> bool:

@@ -6,32 +6,36 @@ from xml.etree.ElementTree import Element
 import numpy as np
 
 from ...animation.schedule import UNSEEN
-from ...arrays import Complex2D, Floats, Ints
+from ...arrays import Floats, Ints
 from ...drawing import nibs
 from ...geometry.ink_edges import MITER, SQUARE
 from ...geometry.vectors import norm
 from ...media import is_paper_white, weigh_plain_lines
 from ...strokes import FILLED, IS_MARK, MEDIUM, OPACITY, SHADES, Strokes
 from . import xml
+from .cell_masks import PAINT_CELLS, uncover_cells
+from .clock import Playback
 from .colours import parse_colour
 from .document import SHAPE, Document
 from .hiding import clip_hidden, cut_hidden
 from .marks import separate_marks
+from .masking import add_mask
 from .page_growth import grow_page, widen_filters
 from .painting import Painting, paint_on, plan_paintings, with_centre_lines
 from .plotting import prepare_plot
 from .shapes import Shape, parse_opacity
-from .smil import Animator, Playback
+from .smil import Animator
 from .stroking import Stroking
 
 _PAINT_ORDER = ("fill", "stroke", "markers")
 _OPAQUE = 0.995  # any more would be written as 1.00
+_DOT_LENGTH = 0.5  # radii; a shorter stroke appears at once, since rounding may leave it no length to dash
 _MASK_WIDTH = 1.15  # times a stroke's widest, so that the mask's soft edge lies clear of the ink
 _MASK_MARGIN = 3.0  # radii of the mask's line, by which its region reaches past the stroke's points
 
 
 def write_svg_text(
-    document: Document, strokes: Strokes, centre_lines: bool, timing: Playback | Sequence[Playback] | None
+    document: Document, strokes: Strokes, centre_lines: bool, timing: Playback | Sequence[Playback | None] | None
 ) -> str:
     """Put the strokes, sorted by their SHAPE, in the document, and return it as SVG.
 
@@ -57,7 +61,7 @@ def write_svg_text(
 
 
 def _animate(
-    shapes: Sequence[Shape], strokes: Strokes, playbacks: Sequence[Playback]
+    shapes: Sequence[Shape], strokes: Strokes, playbacks: Sequence[Playback | None]
 ) -> tuple[Animator, dict[int, Painting]]:
     is_unseen = np.array([shape.paint["stroke"] == "none" for shape in shapes])[strokes.stroke_data[SHAPE]]
     is_unseen |= strokes.flags(SHADES) & strokes.flags(FILLED)  # what lies under shading
@@ -80,6 +84,7 @@ class _Writer:
     ) -> None:
         runs = strokes.runs
         self._paintings = paintings
+        self._cells = strokes.stroke_data.get(PAINT_CELLS, np.zeros(len(strokes), object))
         self._shape_index = strokes.stroke_data[SHAPE]
         self._centre_lines = centre_lines
         self._animator = animator
@@ -92,6 +97,7 @@ class _Writer:
         if MEDIUM in strokes.stroke_data and not centre_lines:
             self._medium_weight = weigh_plain_lines(strokes.stroke_data[MEDIUM])
         self._opacity = runs.mean(strokes.point_data.get(OPACITY, np.ones(runs.total))) * self._medium_weight
+        self._is_dot = strokes.arc.length <= _DOT_LENGTH * runs.max(strokes.radius)
         self._mean_radius = runs.mean(strokes.radius)
         self._largest_radius = runs.max(strokes.radius)
         self._reach = runs.max(strokes.radius + norm(nibs.find_pen_positions(strokes) - strokes.positions))
@@ -113,11 +119,16 @@ class _Writer:
             opacity = _pale_fill(shape, self._medium_weight[members].min())
             style = _fill_style(_spell_paint(shape, "fill"), opacity, paint["fill-rule"])
             fill = xml.add(shape.element, "path", d=data, style=style)
-            painting = self._paintings.get(self._shape_index[members[0]])
-            if self._animator and painting:
-                paint_on(fill, shape, painting, self._animator)
-            elif self._animator:
-                self._animator.fade(fill, members)
+            if self._animator and self._animator.is_animated(members[0]):
+                self._animate_fill(self._animator, shape, members, fill)
+
+    def _animate_fill(self, animator: Animator, shape: Shape, members: Ints, fill: Element) -> None:
+        if painting := self._paintings.get(self._shape_index[members[0]]):
+            paint_on(fill, shape, painting, animator)
+        elif cells := next(filter(None, self._cells[members]), None):
+            uncover_cells(fill, shape, cells, animator, members[0])
+        else:
+            animator.fade(fill, members)
 
     def _add_lines(self, shape: Shape, members: Ints) -> None:
         if self._centre_lines:
@@ -125,29 +136,38 @@ class _Writer:
                 self._add_centre_line(shape, stroke)
             return
         style = _fill_style(_spell_paint(shape, "stroke"), shape.paint["stroke-opacity"], "nonzero")
-        if len(members) > 1 and self._is_one_coat(shape, members):
-            self._add_ink(shape, members[0], "".join(self._outlines[stroke] for stroke in members), style)
-            return
-        for stroke in members:
-            ink = self._add_ink(shape, stroke, self._outlines[stroke], style)
-            if self._animator:
-                self._add_reveal(self._animator, shape, stroke, ink)
+        is_one_coat = len(members) > 1 and self._is_one_coat(shape, members)
+        for coat in [members] if is_one_coat else members[:, None]:
+            ink = self._add_ink(shape, coat[0], "".join(self._outlines[stroke] for stroke in coat), style)
+            if self._animator and self._animator.is_animated(coat[0]):
+                self._add_reveal(self._animator, shape, coat, ink)
 
     def _is_one_coat(self, shape: Shape, members: Ints) -> bool:
         """Whether they should be one path, so that a gradient spans them all and their crossings are no darker."""
         is_plain = shape.paint["stroke-opacity"] == "1" and "(" not in shape.paint["stroke"]
-        return not (is_plain or self._animator) and self._opacity[members].min() >= _OPAQUE
+        return not is_plain and self._opacity[members].min() >= _OPAQUE
 
     def _add_centre_line(self, shape: Shape, stroke: int) -> None:
         radius = self._mean_radius[stroke] / shape.scale
         style = _line_style(shape.paint["stroke"], shape.paint["stroke-opacity"], radius)
         ink = self._add_ink(shape, stroke, self._lines[stroke], style)
-        if self._animator:
+        if self._animator and self._animator.is_animated(stroke):
             self._animator.reveal(ink, stroke, self._stroking.line(stroke))
 
-    def _add_reveal(self, animator: Animator, shape: Shape, stroke: int, ink: Element) -> None:
-        """Only a stroked line can be dashed, so one in a mask uncovers the outline."""
-        line = self._pen_stroking.line(stroke)
+    def _add_reveal(self, animator: Animator, shape: Shape, coat: Ints, ink: Element) -> None:
+        """Uncover the `ink` of some strokes. Only a stroked line can be dashed, so one in a mask does it for each."""
+        if len(coat) > 1 or not self._is_dot[coat[0]]:
+            lines = [self._pen_stroking.line(stroke) for stroke in coat]
+            styles, margins = zip(*(self._style_mask_line(shape, stroke) for stroke in coat), strict=True)
+            points = np.concatenate([line.points for line in lines])
+            mask = add_mask(ink, shape.element, f"curve-stylize-{coat[0]}", points, max(margins))
+            animate = animator.reveal if len(coat) > 1 else animator.dash  # alone, it is hidden with its ink
+            for stroke, line, style in zip(coat, lines, styles, strict=True):
+                animate(xml.add(mask, "path", d=self._lines[stroke], style=style), stroke, line)
+        animator.show_when_begun(ink, coat)
+
+    def _style_mask_line(self, shape: Shape, stroke: int) -> tuple[str, float]:
+        """Return the style of a line that covers the stroke's ink, and how far that may reach from its points."""
         radius = _MASK_WIDTH * self._reach[stroke] / shape.scale
         cap = "square" if self._stroking.caps[stroke] == SQUARE else "round"
         join = "miter" if self._stroking.joins[stroke] == MITER else "round"
@@ -157,10 +177,7 @@ class _Writer:
             limit = _MASK_WIDTH * self._stroking.miter_limits[stroke]
             style += f";stroke-miterlimit:{limit:.4g}"
             margin = max(margin, limit)
-        mask_id = f"curve-stylize-{stroke}"
-        mask = _add_mask(shape.element, mask_id, line.points, margin * radius)
-        animator.reveal(xml.add(mask, "path", d=self._lines[stroke], style=style), stroke, line)
-        ink.set("mask", f"url(#{mask_id})")
+        return style, margin * radius
 
     def _add_ink(self, shape: Shape, stroke: int, data: str, style: str) -> Element:
         ink = xml.add(shape.element, "path", d=data, style=style)
@@ -198,15 +215,3 @@ def _fill_style(paint: str, opacity: str, rule: str) -> str:
 def _line_style(paint: str, opacity: str, radius: float, cap: str = "round", join: str = "round") -> str:
     ends = f"stroke-linecap:{cap};stroke-linejoin:{join}"
     return f"fill:none;stroke:{paint};stroke-width:{2 * radius:.4g};{ends};stroke-opacity:{opacity}"
-
-
-def _add_mask(group: Element, mask_id: str, points: Complex2D, margin: float) -> Element:
-    """Its region is the box round the `points`, widened by the `margin`."""
-    region = {
-        "x": points.real.min() - margin,
-        "y": points.imag.min() - margin,
-        "width": np.ptp(points.real) + 2 * margin,
-        "height": np.ptp(points.imag) + 2 * margin,
-    }
-    attributes = {name: f"{value:.7g}" for name, value in region.items()}
-    return xml.add(group, "mask", id=mask_id, maskUnits="userSpaceOnUse", **attributes)

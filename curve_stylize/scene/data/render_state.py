@@ -16,6 +16,9 @@ from ..compat import Blender, blend, context
 _Found = TypeVar("_Found")
 _ENGINE = "CURVE_STYLIZE_READER"
 
+Seek = Callable[[int], None]
+"""Takes the render's dependency graph to a frame, and leaves the scene on its own."""
+
 
 def find_shown_view_layers(scene: Scene) -> list[ViewLayer]:
     """Those that reach the picture: the ones that the compositor reads, or else the first that renders."""
@@ -33,7 +36,7 @@ def _compositor_nodes(scene: Blender) -> list[Blender]:
     return list(tree.nodes) if tree and scene.render.use_compositing else []
 
 
-def read_as_rendered(view_layers: list[ViewLayer], read: Callable[[Depsgraph], _Found]) -> list[_Found]:
+def read_as_rendered(view_layers: list[ViewLayer], read: Callable[[Depsgraph, Seek], _Found]) -> list[_Found]:
     """Return what `read` finds in each view layer. It must change nothing, and copy what it keeps of evaluated data."""
     found: list[_Found] = []
     errors: list[Exception] = []
@@ -44,7 +47,7 @@ def read_as_rendered(view_layers: list[ViewLayer], read: Callable[[Depsgraph], _
 
         def render(self, depsgraph: Depsgraph) -> None:  # type: ignore[override]  # the stubs have a property
             try:
-                found.append(read(depsgraph))
+                found.append(read(depsgraph, lambda frame: self.frame_set(frame, 0.0)))
             except Exception as error:  # Blender would only print it
                 errors.append(error)
 

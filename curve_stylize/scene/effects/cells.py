@@ -51,6 +51,16 @@ def write_cells(obj: Object, modifier: NodesModifier, paint: Paint | None) -> No
     set_inputs(modifier, {paint_nodes.CELLS: helper, paint_nodes.SOLID: paint.solid})
 
 
+def read_cells(obj: Object) -> Paint | None:
+    """Return the cells that its draw-on shows, if it paints anything on."""
+    helper: Blender = _helper_of(obj)
+    if helper is None or CELL not in helper.data.attributes:
+        return None
+    first_corners, corners, columns = _read(helper.data)
+    runs = Runs(np.append(first_corners, len(corners)).astype(int))
+    return Paint(runs, corners.astype(float), columns[CELL][:, 0].astype(float))
+
+
 def remove_cells(obj: Object) -> None:
     if helper := _find_own_helper(obj):
         discard(helper)

@@ -114,6 +114,15 @@ def are_parallel(solid: Object, other: Object) -> bool:
     return bool(abs(front @ other_front) > _PARALLEL)
 
 
+def read_faces(solid: Object) -> tuple[dict[int, Area], float, float]:
+    """Return what each material slot covers from the front, in the art's own space, and the z of its back and front."""
+    mesh = _read_mesh(solid)
+    areas = {
+        slot: unite([_unite_triangles(mesh.triangles[mesh.slots == slot])]) for slot in np.unique(mesh.slots).tolist()
+    }
+    return areas, mesh.back, mesh.front
+
+
 def _read_mesh(obj: Object) -> _Mesh:
     found = found_so_far()
     if (_Mesh, obj) not in found:

@@ -1,28 +1,25 @@
-"""Opening, saving and rendering whole files, for the command line."""
+"""Opening, saving and framing whole files, for the command line."""
 
-import ctypes.util
-import shutil
-import sys
-import tempfile
+import math
 from collections.abc import Iterator
 from pathlib import Path
 from typing import cast
 
 import bpy
 import numpy as np
-from bpy.types import NodeSocketColor, Object, RenderSettings, Scene
+from bpy.types import NodeSocketColor, Object, Scene
 from mathutils import Matrix, Vector
 
 from ...arrays import Floats
 from ...errors import StylizeError
-from ...formats.completeness import is_whole_blend, is_whole_mp4, is_whole_png
+from ...formats.completeness import is_whole_blend
 from ...formats.files import Replacer, replacing
 from ...geometry.planes import FRONT, axes_facing, drawing_normal
-from ..compat import Blender, blend, context, present, set_output_format
+from ..compat import Blender, blend, context, present
 from ..data.objects import camera_of, new_object
 from ..effects.draw_on import frame_range
+from ..effects.upkeep import draw_on_of
 from ..originals import links
-from .side_outputs import remove_side_outputs
 
 _SAMPLES = 4  # strokes are unlit, so more would add nothing
 # The supplied camera, in extents of the drawing. All of a drawing that is as deep as it is wide lies between the clips.
@@ -92,7 +89,23 @@ def last_frame() -> int | None:
 
 
 def finished_frame() -> int:
-    return max(last_frame() or context().scene.frame_current, context().scene.frame_current)
+    """Return the frame by which the draw-ons, and the camera that follows them, have come to rest."""
+    scene = context().scene
+    ends = [scene.frame_current, last_frame() or scene.frame_current]
+    drawn_on = [obj for obj in scene.objects if draw_on_of(obj)]
+    if any(map(_has_indirect_progress, drawn_on)):
+        ends.append(scene.frame_end)
+    if drawn_on and scene.camera:
+        animations = [cast(Blender, block).animation_data for block in (scene.camera, scene.camera.data) if block]
+        last_keys = [own.action.frame_range[1] for own in animations if own and own.action]
+        ends += [min(math.ceil(key), scene.frame_end) for key in last_keys]
+    return max(ends)
+
+
+def _has_indirect_progress(obj: Object) -> bool:
+    """Tell whether strips or a driver may set its progress, so that its own keys don't say when it ends."""
+    animation = obj.animation_data
+    return bool(animation and (animation.nla_tracks or (animation.drivers and frame_range(obj) is None)))
 
 
 def show_finished() -> None:
@@ -149,55 +162,3 @@ def _add_camera(points: Floats) -> tuple[Object, Floats]:
     place = (middle + np.array([0, 0, _DISTANCE * extent])) @ axes
     camera.matrix_world = Matrix.LocRotScale(place.tolist(), Matrix(axes.T.tolist()), None)
     return camera, frame / frame.max()
-
-
-def render(path: Path, replacer: Replacer = replacing) -> None:
-    """The finished drawing as a .png, or the scene's frames as an .mp4. The open file is not fit to save afterwards."""
-    if sys.platform == "linux" and not ctypes.util.find_library("EGL"):
-        raise StylizeError("Rendering needs the EGL library. On Debian or Ubuntu, install libegl1 and libgl1-mesa-dri")
-    scene = context().scene
-    video = path.suffix == ".mp4"
-    # Blender would read # and braces in the real path as frame numbers and variables.
-    with tempfile.TemporaryDirectory() as folder:
-        rendered = Path(folder, f"picture{path.suffix}")
-        try:
-            remove_side_outputs(Path(folder))
-            show_finished()
-            frame_drawing()
-            _set_output(scene.render, rendered, video)
-            bpy.ops.render.render(animation=video, write_still=not video)
-        except (RuntimeError, OSError) as error:
-            raise StylizeError(f"Blender can't render it. {error}") from error
-        if not _is_whole_render(rendered, video):
-            raise StylizeError(
-                f"Can't write {path}: Blender rendered only a part of it. Check that {tempfile.gettempdir()} has room"
-            )
-        with replacer(path) as partial:
-            shutil.copyfile(rendered, partial)
-
-
-def _set_output(settings: RenderSettings, path: Path, video: bool) -> None:
-    """Exactly one file, with exactly that name."""
-    set_output_format(settings.image_settings, video)
-    settings.filepath = str(path)
-    settings.use_file_extension = False
-    settings.use_multiview = False
-    if hasattr(settings, "save_output"):  # Blender 5 can leave all saving to File Output nodes
-        settings.save_output = True
-    if video:
-        ffmpeg = present(settings.ffmpeg)
-        ffmpeg.format = "MPEG4"
-        ffmpeg.codec = "H264"
-        ffmpeg.use_autosplit = False
-        for side in ("resolution_x", "resolution_y"):
-            pixels = getattr(settings, side) * settings.resolution_percentage // 100
-            setattr(settings, side, max(pixels - pixels % 2, 4))  # H.264 needs even sides, and Blender at least 4
-        settings.resolution_percentage = 100
-
-
-def _is_whole_render(path: Path, video: bool) -> bool:
-    if not path.is_file():
-        return False
-    scene = context().scene
-    frames = range(scene.frame_start, scene.frame_end + 1, scene.frame_step)
-    return is_whole_mp4(path, len(frames)) if video else is_whole_png(path)

@@ -1,24 +1,22 @@
-"""Copying what a render shows of Grease Pencil, and naming what an SVG can't show."""
+"""Copying what a render shows of a Grease Pencil object, and naming what an SVG can't show."""
 
-from collections import defaultdict
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 from bpy.types import Depsgraph, DepsgraphObjectInstance, Material, Object
 
 from ...arrays import Floats
 from ...media import MEDIA
-from ..compat import Blender, Layer, context, present
+from ..compat import Blender, Layer, present
 from ..data.attribute_table import EMPTY, AttributeTable
 from ..data.conversion import Space, radius_scale
 from ..data.materials import INK, Colour, Paints, paints
 from ..data.objects import grease_pencil_of
-from ..data.render_state import find_shown_view_layers, read_as_rendered
 from ..data.tables import read_table
 from ..data.twins import texture_of
-from ..schema import PLAIN_MATERIAL
+from ..schema import GUIDE, PLAIN_MATERIAL, TIME_CELLS
+from .svg_art import Solid
 
-_SOLID_TYPES = ("MESH", "CURVE", "SURFACE", "META", "FONT", "CURVES", "POINTCLOUD", "VOLUME")
 _NEARLY_BLACK = 0.02  # linear; no light changes a darker colour visibly
 
 
@@ -51,98 +49,29 @@ class ShownLayer:
 
 @dataclass(frozen=True)
 class ShownObject:
-    """One placement of a Grease Pencil object."""
+    """One placement of a Grease Pencil object, or of filled art."""
 
     original: Object
-    origin: Floats
-    """(3,) in the world"""
+    matrix: Floats
+    """(4, 4), to the world"""
     layers: list[ShownLayer]
     """From the bottom up"""
     looks: list[Look]
     """For each material slot, and then one for strokes with none"""
     is_in_front: bool
     is_ordered_in_3d: bool
+    solid: Solid | None = None
+    """For a Text object or a filled curve, which has no layers"""
 
 
-@dataclass
-class ShownScene:
-    objects: dict[tuple[object, ...], ShownObject] = field(default_factory=dict)
-    """By what tells a placement from the others, in any view layer"""
-    lost: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
-    """For each thing that an SVG can't show, the names of the objects that have it"""
-    world_to_clip: Floats | None = None
-    """(4, 4), if there is a camera"""
-    camera_matrix: Floats | None = None
-    """(4, 4), with no scale"""
-
-
-def read_scene() -> ShownScene:
-    scene = context().scene
-    shown = ShownScene()
-    has_camera = scene.camera is not None
-    view_layers = find_shown_view_layers(scene)
-    with_strokes = {layer.name for layer in view_layers if layer.use_grease_pencil}
-
-    def read(depsgraph: Depsgraph) -> None:
-        if has_camera:
-            _read_camera(depsgraph, shown)
-        if present(depsgraph.view_layer).name in with_strokes:
-            _read_view_layer(depsgraph, shown)
-
-    read_as_rendered(view_layers, read)
-    for layer in scene.view_layers:
-        if layer.use and layer not in view_layers:
-            shown.lost["view layers that don't reach the rendered picture"].add(layer.name)
-    return shown
-
-
-def _read_camera(depsgraph: Depsgraph, shown: ShownScene) -> None:
-    scene = context().scene
-    render = scene.render
-    camera = present(scene.camera).evaluated_get(depsgraph)
-    projection = camera.calc_matrix_camera(
-        depsgraph,
-        x=render.resolution_x,
-        y=render.resolution_y,
-        scale_x=render.pixel_aspect_x,
-        scale_y=render.pixel_aspect_y,
-    )
-    placement = camera.matrix_world.normalized()
-    shown.camera_matrix = np.array(placement, float)
-    shown.world_to_clip = np.array(projection, float) @ np.linalg.inv(shown.camera_matrix)
-
-
-def _read_view_layer(depsgraph: Depsgraph, shown: ShownScene) -> None:
-    world = context().scene.world
-    has_lamps = any(present(instance.object).type == "LIGHT" for instance in depsgraph.object_instances)
-    is_lit = has_lamps or bool(world and not np.allclose(world.color[:], 1))
-    for instance in depsgraph.object_instances:
-        obj = present(instance.object)
-        matrix = np.array(instance.matrix_world, float)
-        if not (instance.show_self and matrix[:3, :3].any()):
-            continue
-        if obj.type == "GREASEPENCIL":
-            placed = _read_object(instance, depsgraph)
-            for loss in _find_losses(obj, placed, is_lit):
-                shown.lost[loss].add(placed.original.name)
-            key = (placed.original, instance.parent and instance.parent.name_full, *instance.persistent_id)
-            shown.objects[key] = _merge_views(shown.objects.get(key, placed), placed)
-        elif obj.type in _SOLID_TYPES and _has_surface(obj):
-            shown.lost["objects that are not Grease Pencil, or how they hide lines"].add(obj.name)
-
-
-def _has_surface(obj: Blender) -> bool:
-    """Curves and text that have a surface are listed again, as meshes."""
-    return bool(len(obj.data.polygons)) if obj.type == "MESH" else obj.type in ("CURVES", "POINTCLOUD", "VOLUME")
-
-
-def _merge_views(earlier: ShownObject, later: ShownObject) -> ShownObject:
+def merge_views(earlier: ShownObject, later: ShownObject) -> ShownObject:
     """A layer shows if it does in either view layer."""
     pairs = zip(earlier.layers, later.layers, strict=True)
     return replace(earlier, layers=[first if first.opacity else second for first, second in pairs])
 
 
-def _read_object(instance: DepsgraphObjectInstance, depsgraph: Depsgraph) -> ShownObject:
+def read_drawing(instance: DepsgraphObjectInstance, depsgraph: Depsgraph, hides_guides: bool) -> ShownObject:
+    """Copy one placement of a Grease Pencil object. `hides_guides` does what its draw-on would, if that were on."""
     obj = present(instance.object)
     original = present(obj.original)
     data = grease_pencil_of(obj)
@@ -156,12 +85,14 @@ def _read_object(instance: DepsgraphObjectInstance, depsgraph: Depsgraph) -> Sho
         key = layer.current_frame()
         table = read_table(key.drawing) if key and key.drawing else EMPTY
         table = table.select(~paints(obj, table).hidden)
+        if hides_guides and TIME_CELLS in table.curves:
+            table = table.select(table.curves[TIME_CELLS][:, 2] != GUIDE)
         space = _place_layer(layer, instance, depsgraph)
         opacity = layer.opacity if layer.viewlayer_render in ("", view_layer) else 0.0
         masks = _read_masks(layer)
         layers.append(ShownLayer(layer.name, table, paints(obj, table), space, opacity, layer.blend_mode, masks))
     looks = [*(_read_look(slot.material) for slot in obj.material_slots), Look()]
-    return ShownObject(original, matrix[:3, 3], layers, looks, obj.show_in_front, data.stroke_depth_order == "3D")
+    return ShownObject(original, matrix, layers, looks, obj.show_in_front, data.stroke_depth_order == "3D")
 
 
 def _place_layer(layer: Layer, instance: DepsgraphObjectInstance, depsgraph: Depsgraph) -> Space:
@@ -229,7 +160,8 @@ def _read_dot_placement(style: Blender) -> tuple[str, float]:
     return style.placement_mode, getattr(style, f"placement_{setting}")
 
 
-def _find_losses(obj: Object, placed: ShownObject, is_lit: bool) -> set[str]:
+def find_losses(obj: Object, placed: ShownObject, is_lit: bool) -> set[str]:
+    """Return what an SVG can't show of a Grease Pencil object."""
     losses = set()
     if any(effect.show_render for effect in obj.shader_effects):
         losses.add("visual effects")

@@ -1,6 +1,6 @@
 """The draw-ons of a scene's objects, as an SVG plays them."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -8,20 +8,19 @@ import numpy as np
 from bpy.types import Object
 
 from ...arrays import Floats
-from ...formats.svg.smil import Playback
+from ...formats.svg.clock import Playback
 from ...settings.groups import DrawOn
-from ..compat import blend, context, input_path, present
-from ..data.keyframes import find_curve
+from ..compat import blend, context, get_input, present
 from ..data.nodes import modifier_of
 from ..effects.draw_on import frame_range
 from ..effects.node_groups import DRAW_ON
 from ..effects.upkeep import draw_on_of
+from .svg_film import Film
 
 _LENGTH_SETTINGS = {"duration", "speed"}
 """Giving one of these overrides the keys of the Progress curve."""
 _ORDER_SETTINGS = {"sequence", "direction", "overlap", "reveal"}
 """Giving one of these overrides the times that are stored on the strokes."""
-_MOST_SAMPLES = 2000  # of a progress curve; up to this many frames, each is sampled
 _STRAIGHT = 1e-6  # a smaller bend in a progress curve is the rounding of single floats
 
 
@@ -39,45 +38,46 @@ def draw_ons_off() -> Iterator[None]:
             modifier.show_render = True
 
 
-def read_timings(objects: Sequence[Object], usual: DrawOn, explicit: Mapping[str, Any]) -> list[Playback]:
-    """One for each entry: the object's own draw-on, changed by the `explicit` settings. The rest share the `usual`."""
+def list_played_frames(explicit: Mapping[str, Any]) -> range:
+    """Return the scene's frames, and any before or after them on which a draw-on is keyed or is told to start."""
     scene = context().scene
-    fps = scene.render.fps / scene.render.fps_base
+    keyed = [frame for obj in scene.objects for frame in frame_range(obj) or ()]
+    frames = [scene.frame_start, scene.frame_end, explicit.get("start_frame", scene.frame_start), *keyed]
+    return range(min(frames), max(frames) + 1)
+
+
+def read_timings(
+    objects: Iterable[Object], film: Film, usual: DrawOn | None, explicit: Mapping[str, Any]
+) -> dict[Object, Playback | None]:
+    """Return each object's own draw-on, changed by the `explicit` settings. The rest share the `usual`, if any."""
     given = {name: value for name, value in explicit.items() if name in DrawOn.declared()}
-    own = {obj: settings.changed(**given) for obj in set(objects) if (settings := draw_on_of(obj))}
-    starts = {obj: given.get("start_frame", _start_of(obj, settings)) for obj, settings in own.items()}
-    first_frame = min([scene.frame_start, *starts.values()])
+    shared = None
+    if usual:
+        start = context().scene.frame_start if usual.start_frame == DrawOn.start_frame else usual.start_frame
+        shared = Playback(usual, film.fps, delay=max(start - film.frames.start, 0))
+    return {obj: _play_own(obj, film, given) if obj in film.progress else shared for obj in objects}
 
-    timings = {}
-    for obj, settings in own.items():
-        keys = None if _LENGTH_SETTINGS & given.keys() else _sample_progress(obj)
-        if "speed" in given and "duration" not in given:  # a duration would outrank it
+
+def _play_own(obj: Object, film: Film, given: Mapping[str, Any]) -> Playback:
+    own = present(draw_on_of(obj))
+    settings = own.changed(**given)
+    own_start, _ = frame_range(obj) or (own.start_frame, None)
+    start = given.get("start_frame", own_start)
+    use_pen_times = not _ORDER_SETTINGS & given.keys()
+    fade = get_input(present(modifier_of(obj, DRAW_ON)), "Fade") if use_pen_times else None
+    if _LENGTH_SETTINGS & given.keys():
+        if "duration" not in given:  # a duration would outrank the speed
             settings = settings.changed(duration=0)
-        use_pen_times = not _ORDER_SETTINGS & given.keys()
-        timings[obj] = Playback(settings, fps, starts[obj] - first_frame, keys, use_pen_times)
-
-    is_default_start = usual.start_frame == DrawOn.start_frame
-    usual_start = scene.frame_start if is_default_start else usual.start_frame
-    shared = Playback(usual, fps, delay=max(usual_start - first_frame, 0))
-    return [timings.get(obj, shared) for obj in objects]
-
-
-def _start_of(obj: Object, settings: DrawOn) -> int:
-    frames = frame_range(obj)
-    return frames[0] if frames else settings.start_frame
+        return Playback(settings, film.fps, max(start - film.frames.start, 0), None, use_pen_times, fade)
+    frames, progress = np.array(sorted(film.progress[obj].items())).T
+    frames += start - own_start - film.frames.start
+    elapsed = np.arange(max(frames[-1], len(film.frames) - 1) + 1)
+    keys = _keep_corners(np.column_stack([elapsed, np.interp(elapsed, frames, progress)]))
+    return Playback(settings, film.fps, 0, keys, use_pen_times, fade)
 
 
-def _sample_progress(obj: Object) -> Floats | None:
-    """Return (corners, 2): frames from the start, and the progress then. So the artist's easing and pauses are kept."""
-    frames = frame_range(obj)
-    if frames is None:
-        return None
-    start, end = frames
-    length = max(end - start, 1)
-    modifier = present(modifier_of(obj, DRAW_ON))
-    curve = present(find_curve(obj, input_path(modifier, "Progress")))
-    elapsed = np.linspace(0, length, min(length, _MOST_SAMPLES) + 1)
-    progress = np.array([curve.evaluate(start + frame) for frame in elapsed])
-    is_corner = np.ones(len(elapsed), bool)
-    is_corner[1:-1] = np.abs(np.diff(progress, 2)) > _STRAIGHT
-    return np.column_stack([elapsed, progress])[is_corner]
+def _keep_corners(keys: Floats) -> Floats:
+    """Return those of the `keys` (frames, 2) at which the progress changes speed, with the first and the last."""
+    is_corner = np.ones(len(keys), bool)
+    is_corner[1:-1] = np.abs(np.diff(keys[:, 1], 2)) > _STRAIGHT
+    return keys[is_corner]

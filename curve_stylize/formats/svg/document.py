@@ -57,6 +57,10 @@ class Document:
     """The page as it was read and as it is now, once it has grown"""
     parents: dict[int, int] = field(default_factory=dict)
     """For the shapes that were added for a border's marks, the shape that each stands in"""
+    kept_shapes: list[Shape] = field(default_factory=list)
+    """Dashed lines and lines with arrowheads, which are left as they are but can be drawn on"""
+    kept_lines: Strokes | None = None
+    """Their lines, whose SHAPE is an index into those"""
 
     @cached_property
     def tree(self) -> Tree:
@@ -127,6 +131,8 @@ def read(path: Path) -> Document:
         layers=walker.layers,
         inside_strokes=walker.inside_strokes,
         invisible=walker.invisible,
+        kept_shapes=walker.kept_shapes,
+        kept_lines=_make_strokes(walker.kept_lines, walker.kept_shapes),
     )
     colours = read_colours(strokes, strokes.stroke_data[SHAPE], walker.shapes, document.colour)
     document.strokes = strokes.with_stroke_data(**colours)

@@ -29,6 +29,7 @@ class Animator:
         for stroke, shape in enumerate(strokes.stroke_data[SHAPE].tolist()):
             if playback := playbacks[shape]:
                 members.setdefault(playback, []).append(stroke)
+        self.stroke_count = len(strokes)
         self._pens: dict[int, _Pen] = {}
         self._index_in_pen = np.zeros(len(strokes), int)
         for playback, indices in members.items():

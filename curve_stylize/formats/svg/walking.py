@@ -26,6 +26,8 @@ from .tree import DRAWN, NOT_LINES, VIEWPORTS, Tree, check_point_count, choose_c
 _PARTS = ("fill", "stroke")
 _REPLACED = {*CSS_GEOMETRY, "d", "points", "x1", "y1", "x2", "y2", *_PARTS, "stroke-width"}
 """Attributes whose animation would not reach the new ink."""
+_DASHED = "dashed line"
+_WITH_ARROWHEADS = "line with arrowheads"
 _OLD_COLOUR = re.compile(r"[#\w]+|(rgb|hsl)a?\(.*,.*\)", re.I)
 
 
@@ -66,6 +68,9 @@ class Walker:
         """Shapes that are masked by their own outline"""
         self.invisible: list[Element] = []
         """Shapes that have no paint to see"""
+        self.kept_shapes: list[Shape] = []
+        self.kept_lines: list[Line] = []
+        """Those of the shapes left as they are that can be drawn on all the same"""
         self._tree = tree
         self._points = 0
         self._unflattened: list[_Found] = []
@@ -171,6 +176,8 @@ class Walker:
             return
         if reason := self._why_kept(drawn) or _find_dispute(shape):
             self.kept[reason] += 1
+            if reason in (_DASHED, _WITH_ARROWHEADS) and paint["stroke"] != "none":
+                self._add_kept(drawn, radius)
             return
         contours = tree.read_contours(shape)
         self._points += len(contours.nodes) + len(contours.handles)
@@ -179,6 +186,19 @@ class Walker:
             name = shape.element.get("id") or f"number {len(self._unflattened) + 1} of the shapes shown"
             self.damaged.append(f"{xml.local_name(shape.element)} {name}")
         self._unflattened.append(_Found(drawn, contours, np.nan if paint["stroke"] == "none" else radius, ink))
+
+    def _add_kept(self, shape: Shape, radius: float) -> None:
+        """Note the lines of a shape that is left as it is, unless they move or depend on a font."""
+        if len(shape.element.findall(xml.tag("animate"))) or needs_font_metrics(shape.element.attrib):
+            return
+        contours = self._tree.read_contours(shape)
+        self._points += len(contours.nodes) + len(contours.handles)
+        check_point_count(self._points)
+        tolerance = choose_tolerance(max(self._tree.outside.viewport), radius) / shape.stretch
+        if subpaths := flatten_contours([contours], [tolerance])[0]:
+            index = len(self.kept_shapes)
+            self.kept_lines += [Line(index, shape.to_page(points), closed, radius) for points, closed in subpaths]
+            self.kept_shapes.append(shape)
 
     def _flatten(self) -> None:
         """All shapes at once, which is much faster than one by one."""
@@ -216,11 +236,11 @@ class Walker:
         if paint["visibility"] != "visible" or not 0 < shape.scale < math.inf:
             return "hidden part"
         if any(marker is not None for marker in markers):
-            return "line with arrowheads"
+            return _WITH_ARROWHEADS
         if any(child.get("attributeName") in _REPLACED for child in shape.element):
             return "shape whose size or paint is animated"
         if paint["stroke"] != "none" and re.search("[1-9]", paint["stroke-dasharray"]):
-            return "dashed line"
+            return _DASHED
         if needs_font_metrics(shape.element.attrib):
             return "shape that is measured by its font"
         return None

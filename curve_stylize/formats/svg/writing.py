@@ -18,6 +18,7 @@ from .clock import Playback
 from .colours import parse_colour
 from .document import SHAPE, Document
 from .hiding import clip_hidden, cut_hidden
+from .kept_lines import reveal_kept_lines, with_kept_lines
 from .marks import separate_marks
 from .masking import add_mask
 from .page_growth import grow_page, widen_filters
@@ -49,26 +50,35 @@ def write_svg_text(
             timing = [timing[index] for index in document.find_originals(np.arange(len(document.shapes)))]
         if centre_lines:
             strokes = prepare_plot(document, strokes, is_animated=bool(timing))
+    kept_timing = timing if isinstance(timing, Playback) and not centre_lines else None
+    animator = None
     if len(strokes):
         playbacks = [timing] * len(document.shapes) if isinstance(timing, Playback) else timing
-        animator, paintings = _animate(document.shapes, strokes, playbacks) if playbacks else (None, {})
+        animator, paintings = _animate(document, strokes, playbacks, kept_timing) if playbacks else (None, {})
         writer = _Writer(document.shapes, strokes, centre_lines, animator, paintings)
         shape_indices, starts = np.unique(strokes.stroke_data[SHAPE], return_index=True)
         document.clear_shapes(shape_indices)
         for index, members in zip(shape_indices, np.split(np.arange(len(strokes)), starts[1:]), strict=True):
             writer.add_strokes(document.shapes[index], members)
+    elif kept_timing and document.kept_lines:
+        animator = Animator(document.kept_lines, [kept_timing] * len(document.kept_shapes))
+    if animator and kept_timing:
+        reveal_kept_lines(document, animator)
     return document.serialize()
 
 
 def _animate(
-    shapes: Sequence[Shape], strokes: Strokes, playbacks: Sequence[Playback | None]
+    document: Document, strokes: Strokes, playbacks: Sequence[Playback | None], kept_timing: Playback | None
 ) -> tuple[Animator, dict[int, Painting]]:
+    shapes = document.shapes
     is_unseen = np.array([shape.paint["stroke"] == "none" for shape in shapes])[strokes.stroke_data[SHAPE]]
     is_unseen |= strokes.flags(SHADES) & strokes.flags(FILLED)  # what lies under shading
     is_unseen &= ~strokes.flags(IS_MARK)  # a border's bare fill has no line to come in with, and so takes its own turn
     paintings = plan_paintings(strokes, shapes, playbacks, is_unseen)
     lines = nibs.centre_lines(strokes).with_stroke_data(**{UNSEEN: is_unseen})
-    return Animator(with_centre_lines(lines, paintings), playbacks), paintings
+    lines = with_centre_lines(lines, paintings)
+    lines = with_kept_lines(lines, document) if kept_timing else lines
+    return Animator(lines, [*playbacks, *[kept_timing] * len(document.kept_shapes)]), paintings
 
 
 class _Writer:

@@ -27,6 +27,8 @@ KEEP_WEIGHTS = "Keep Weights"
 """The input that has strokes trimmed in the slower way that keeps their vertex groups."""
 HOLD_DASHES = "Hold Dashes"
 """The input that has points keep their indices, by which a later Dot Dash modifier lays its pattern."""
+OUTLINED = "Outlined"
+"""The input that says that an Outline modifier comes before, so that times run both ways along a ring."""
 
 # Stroke attributes that exist only while the nodes run.
 _HEAD = "cs_head"
@@ -43,7 +45,9 @@ _TRIM_END = 3
 
 def build_draw_on() -> NodeTree:
     numbers = {PROGRESS: 1.0, "Rate": 1.0, "Lead": 0.0, "Tail": 2.0, "Tip": 0.7, "Fade": 0.05}
-    graph = MathGraph(DRAW_ON, {**numbers, CELLS: None, SOLID: None, KEEP_WEIGHTS: False, HOLD_DASHES: False})
+    graph = MathGraph(
+        DRAW_ON, {**numbers, CELLS: None, SOLID: None, KEEP_WEIGHTS: False, HOLD_DASHES: False, OUTLINED: False}
+    )
     head = graph.multiply_add(graph.inputs[PROGRESS], graph.inputs["Rate"], graph.inputs["Lead"])
     tail = graph.subtract(head, graph.inputs["Tail"])
     times = read_pen_times(graph)
@@ -60,7 +64,7 @@ def build_draw_on() -> NodeTree:
 
     is_moving = graph.are_both(is_partly_shown(graph, as_drawn, head, tail), graph.is_not(is_untrimmed))
     geometry = graph.stored(geometry, MOVING, is_moving, "CURVE")
-    geometry = mend_closing_times(graph, geometry, as_drawn)
+    geometry = graph.either(graph.inputs[OUTLINED], geometry, mend_closing_times(graph, geometry, as_drawn), "GEOMETRY")
     geometry = sort_out_pieces(graph, geometry, times, head, tail)
     geometry = _store_fraction(graph, geometry, _HEAD, head, times)
     with_tail = _store_fraction(graph, geometry, _TAIL, tail, times)

@@ -21,6 +21,7 @@ class Stack:
     is_reshaped_before: bool = False
     """Whether fills reach Draw On in another shape than the one that their cells would be cut from"""
     is_outlined: bool = False
+    is_outlined_before: bool = False
     is_time_shifted: bool = False
     """Whether any key may show while the draw-on runs"""
 
@@ -36,6 +37,7 @@ class Stack:
             is_dashed_after="DASH" in kinds[place + 1 :],
             is_reshaped_before=any(not kind.startswith(_LEAVE_SHAPES) for kind in kinds[:place]),
             is_outlined="OUTLINE" in kinds,
+            is_outlined_before="OUTLINE" in kinds[:place],
             is_time_shifted="TIME" in kinds,
         )
 

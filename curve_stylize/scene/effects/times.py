@@ -44,7 +44,7 @@ from ..schema import (
 )
 from . import node_groups, pens, seals, solids
 from .cells import Paint, write_cells
-from .draw_on_nodes import HOLD_DASHES, KEEP_WEIGHTS, build_draw_on
+from .draw_on_nodes import HOLD_DASHES, KEEP_WEIGHTS, OUTLINED, build_draw_on
 from .frames import Changes, Key, keyed_frames
 from .paint_nodes import CELLS
 from .painted_fills import plan_fills
@@ -267,7 +267,12 @@ def _set_up_playback(obj: Object, settings: DrawOn, frame: FrameTimetable) -> No
         if frame.paint:
             renew_group(modifier, node_groups.DRAW_ON, build_draw_on, CELLS)
         stack = Stack.of(obj)
-        set_inputs(modifier, {**inputs, KEEP_WEIGHTS: stack.needs_weights, HOLD_DASHES: stack.is_dashed_after})
+        switches = {
+            KEEP_WEIGHTS: stack.needs_weights,
+            HOLD_DASHES: stack.is_dashed_after,
+            OUTLINED: stack.is_outlined_before,
+        }
+        set_inputs(modifier, inputs | switches)
         write_cells(obj, modifier, frame.paint)
     record_measures(obj, schedule)
     if helper := child_of_kind(obj, PEN_PATH):

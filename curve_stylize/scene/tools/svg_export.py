@@ -23,9 +23,11 @@ from ...geometry.runs import Runs
 from ...geometry.vectors import are_finite
 from ...settings.groups import DrawOn
 from ...strokes import Strokes
-from ..compat import present
+from ..compat import context, present
 from ..data.conversion import Space
 from .blend_files import finished_frame
+from .keeping_up import catch_up
+from .leaving_out import list_left_out
 from .svg_art import read_paint_cells, with_cells
 from .svg_film import Placement, follow
 from .svg_paint import paint_layer
@@ -74,6 +76,7 @@ def export_page(
     `animation` makes every object draw itself, and serves those with no draw-on. `explicit` settings override theirs.
     """
     scope = scope or Scope()
+    catch_up(list(context().scene.objects))
     played = list_played_frames(explicit) if animation and scope.played is None else scope.played
     frame = finished_frame() if scope.frame is None else scope.frame
     with nullcontext() if played is None else draw_ons_off():
@@ -148,6 +151,7 @@ def _make_stack(placed: ShownObject, scene: ShownScene, is_plot: bool) -> Stack:
     if placed.solid:
         return [Sheet(placed.original.name, placed.solid.place(Space(placed.matrix)))]
     cells = read_paint_cells(placed.original) if scene.film else None
+    left_out = list_left_out(placed.original)
     masking = {name for layer in placed.layers if layer.opacity for name in layer.masks}
     layers = [layer for layer in placed.layers if layer.opacity or layer.name in masking]
     stack = []
@@ -160,7 +164,8 @@ def _make_stack(placed: ShownObject, scene: ShownScene, is_plot: bool) -> Stack:
         if layer.blend_mode in _NEAREST_BLEND_MODES:
             loss = f"the blend mode {layer.blend_mode.title()}, which became {blend_mode}"
             scene.lost[loss].add(placed.original.name)
-        stack.append(Sheet(f"{placed.original.name}: {layer.name}", strokes, layer.opacity, blend_mode, masks))
+        sheet = Sheet(f"{placed.original.name}: {layer.name}", strokes, layer.opacity, blend_mode, masks)
+        stack.append(replace(sheet, is_drawn_on=layer.name not in left_out))
     return stack
 
 

@@ -35,6 +35,7 @@ from .activity import (
     running_tools,
 )
 from .base import redraw_areas, view_extent
+from .keeping_up import HANDLERS, TIMERS, keeping_up
 from .moving_rigs import moving_rigs
 from .problems import attempt
 from .selection import forget_selection
@@ -255,6 +256,7 @@ def _before_save(*_: object) -> None:
     if not is_rendering():
         spreading.finish()
         moving_rigs.finish()
+        keeping_up.finish_everything()
         attempt(context().scene, links.link_file)
 
 
@@ -262,6 +264,7 @@ def _before_save(*_: object) -> None:
 def _on_render_start(*_: object) -> None:
     spreading.finish_before_render()
     moving_rigs.finish_before_render()
+    keeping_up.finish_before_render()
     activity.in_render = True
 
 
@@ -280,6 +283,7 @@ _HANDLERS = [
     ("save_pre", _before_save),
     ("render_init", _on_render_start),
     *((event, _on_render_end) for event in ("render_complete", "render_cancel")),
+    *HANDLERS,
 ]
 
 
@@ -293,7 +297,7 @@ def unregister() -> None:
         spreading.finish()
     for event, handler in _HANDLERS:
         getattr(bpy.app.handlers, event).remove(handler)
-    for timer in filter(bpy.app.timers.is_registered, (_catch_up, run_postponed)):
+    for timer in filter(bpy.app.timers.is_registered, (_catch_up, run_postponed, *TIMERS)):
         bpy.app.timers.unregister(timer)
     forget_selection()
     blocks.forget_remembered()

@@ -20,7 +20,7 @@ LAYERS = {
         __init__
     """,
     "curve_stylize": """
-        arrays errors
+        arrays errors renders
         colouring parts randomness settings
         geometry stamps
         given media
@@ -32,7 +32,7 @@ LAYERS = {
         drawing shading
         stages
         pipeline
-        animation swatches
+        animation sequence swatches
         formats
         library
         catalogue lettering previews proposals rules
@@ -59,7 +59,7 @@ LAYERS = {
         data
         originals
         effects
-        targets
+        sequences targets
         tools
     """,
 }

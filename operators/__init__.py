@@ -15,6 +15,7 @@ from . import (
     calligraphy,
     comparing,
     drawing,
+    exporting,
     gallery,
     handlers,
     learning,
@@ -28,6 +29,7 @@ from . import (
     sequence,
     sequence_properties,
     sequence_upkeep,
+    strength,
     stylize,
 )
 
@@ -42,10 +44,12 @@ _MODULES = (
     lettering,
     animation,
     sequence,
+    strength,
     baking,
     modelling,
     batch,
     drawing,
+    exporting,
 )
 _CLASSES: list[type[Any]] = [
     *property_groups.CLASSES,

@@ -17,6 +17,7 @@ from ..curve_stylize.scene.tools.sketches import is_open
 from ..curve_stylize.scene.tools.stylizing import TYPES
 from ..curve_stylize.scene.transaction import Steps, Transaction
 from .activity import RENDERING, activity, check_not_rendering, is_rendering, is_tool_at_work, writing
+from .keeping_up import keeping_up
 
 _PATIENCE = 0.4  # seconds before progress is shown, so that a quick job doesn't flicker
 _SLICE = 0.15  # seconds between looks at Esc
@@ -99,7 +100,9 @@ def view_extent(context: Context) -> float:
 
 def has_strokes(operator: Any, context: Context) -> bool:
     operator.poll_message_set("Select a Grease Pencil, Curve or Text object")
-    return any(obj.type in TYPES or rig_of(obj) or drawing_of(obj) or kind_of(obj) == TUBE for obj in _objects_meant(context))
+    return any(
+        obj.type in TYPES or rig_of(obj) or drawing_of(obj) or kind_of(obj) == TUBE for obj in _objects_meant(context)
+    )
 
 
 class Job:
@@ -129,6 +132,7 @@ class Job:
             return {"CANCELLED"}
         self._timer = None
         context.view_layer.update()  # our handlers get to see what came before
+        keeping_up.finish()
         self._meant = self._what_is_meant(context)
         self._begin_plan(context)
         state = self._advance(context, seconds)

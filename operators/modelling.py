@@ -38,7 +38,9 @@ class CURVE_STYLIZE_OT_make_3d(_OnStrokes, Operator):
     bl_label = "Make 3D"
     verb = "Gave a 3D shape to"
     shape: EnumProperty(name="Shape", description="What a line becomes", items=_items(SHAPES), options={"SKIP_SAVE"})
-    finish: EnumProperty(name="Finish", description="The kind of surface", items=_items(FINISHES), options={"SKIP_SAVE"})
+    finish: EnumProperty(
+        name="Finish", description="The kind of surface", items=_items(FINISHES), options={"SKIP_SAVE"}
+    )
     width: FloatProperty(
         name="Width", description="A factor on the ink's width", default=1, min=0, soft_max=8, options={"SKIP_SAVE"}
     )

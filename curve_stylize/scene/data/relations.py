@@ -11,6 +11,7 @@ from bpy.types import ID, Collection, Object
 
 from ..compat import blend, present
 from ..journal import found_so_far
+from ..schema import NOT_FOR_GLTF
 
 Pointers = Callable[[Object], Iterable[ID | None]]
 """Gives what an object points to."""
@@ -54,7 +55,7 @@ def collections_of(obj: Object) -> list[Collection]:
     if collections_of not in found:
         index: dict[Object, list[Collection]] = {}
         for collection in (*blend().collections, *(present(scene.collection) for scene in blend().scenes)):
-            for member in collection.objects:
+            for member in collection.objects if collection.name != NOT_FOR_GLTF else ():
                 index.setdefault(member, []).append(collection)
         found[collections_of] = index
     return list(found[collections_of].get(obj) or obj.users_collection)

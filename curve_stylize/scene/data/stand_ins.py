@@ -12,6 +12,7 @@ from ..compat import blend, has_item, present
 from ..journal import atomic, change, is_discarded, note_created
 from ..schema import RECORD, RESULT, RIG, TEXT, TUBE
 from .following import follow, is_adrift, is_seated, leader_of, resume_path, stop_following
+from .gltf_exclusion import include_in_gltf
 from .keyframes import copy_curve, fcurves, find_curve
 from .objects import duplicate, kind_of, link_beside, new_object, why_unwritable
 from .placement import take_place_of
@@ -113,6 +114,7 @@ def show_again(source: Object) -> None:
             set_hidden(source, False, layer)
     resume_rendering(source, _was_rendered(source))
     forget(source, "hidden")
+    include_in_gltf(source)
     resume_path(source)
 
 
@@ -193,7 +195,7 @@ def _upgrade(stand_in: Object) -> None:
         _point_to(stand_in, [source])
 
 
-def _all_behind(obj: Object) -> list[Object]:
+def all_behind(obj: Object) -> list[Object]:
     """Its sources and theirs: a bake of a result stands in for the curve, even if the result has been deleted."""
     found = sources_of(obj)
     for source in found:
@@ -221,7 +223,7 @@ def restore_abandoned() -> int:
     if not (hidden or outdated or exposed):
         return 0
     in_scenes = _objects_in_collections()
-    covered = {source for obj in ours if obj in in_scenes for source in _all_behind(obj)}
+    covered = {source for obj in ours if obj in in_scenes for source in all_behind(obj)}
     abandoned = [obj for obj in hidden if obj in in_scenes and obj not in covered and obj.is_editable]
     with atomic():
         for stand_in in outdated:

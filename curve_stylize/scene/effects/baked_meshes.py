@@ -60,7 +60,9 @@ def read_surface(mesh: Blender, looks: list[Look]) -> Surface:
     anchors = read(UNLIFTED) if UNLIFTED in attributes else positions
     faces = Runs(np.append(starts, len(vertices)))
     is_smooth = ~read("sharp_face", len(starts), dtype=bool)
-    return Surface(positions, anchors, faces, vertices, normals, read(UV_MAP, len(vertices), 2), is_smooth, slots, colours)
+    return Surface(
+        positions, anchors, faces, vertices, normals, read(UV_MAP, len(vertices), 2), is_smooth, slots, colours
+    )
 
 
 def write_shot(name: str, shot: Shot, beside: Object, action: Blender) -> list[Object]:
@@ -127,7 +129,9 @@ def _find_shades(colours: Floats) -> tuple[Floats, Ints]:
         steps = steps * 2 // 3
 
 
-def _new_mesh(name: str, surface: Surface, materials: list[Material | None], index: Ints, keeps_normals: bool) -> Blender:
+def _new_mesh(
+    name: str, surface: Surface, materials: list[Material | None], index: Ints, keeps_normals: bool
+) -> Blender:
     """With `keeps_normals`, it is shaded as it was as a part of the whole, so that no seam shows between pieces."""
     mesh: Blender = note_created(blend().meshes.new(name))
     mesh.vertices.add(len(surface.positions))

@@ -8,8 +8,9 @@ left alone, so tilt, taper, twist and UVs are Blender's own.
 from bpy.types import NodeSocket, NodeTree
 
 from ..schema import BEVEL_LINE, BEVEL_U, UV_MAP
+from .geometry_graph import GeometryGraph
 from .node_groups import TUBE
-from .vector_math import VECTOR, VectorGraph
+from .vector_math import VECTOR
 
 LINES_NODES = "Draw On Lines"
 LINES = "Lines"
@@ -32,13 +33,13 @@ _WHOLE = 1 - _ROUNDING
 
 def build_lines() -> NodeTree:
     """Return a group that gives a mesh object the hair curves of a helper, for Draw On to trim."""
-    graph = VectorGraph(LINES_NODES, {LINES: None})
+    graph = GeometryGraph(LINES_NODES, {LINES: None})
     return graph.finish(graph("ObjectInfo", {"Object": graph.inputs[LINES]}, out="Geometry"))
 
 
 def build_bevel() -> NodeTree:
     """Return a group that takes trimmed lines, and gives the same stretches of the curve's bevel."""
-    graph = VectorGraph(TUBE, {CURVE: None, PARTS: 1, LINE_COUNT: 1})
+    graph = GeometryGraph(TUBE, {CURVE: None, PARTS: 1, LINE_COUNT: 1})
     source = graph("ObjectInfo", {"Object": graph.inputs[CURVE]}, out="Geometry")
     whole = graph("SeparateComponents", {0: source}, out="Mesh")
     mesh = _label_vertices(graph, whole)
@@ -46,11 +47,11 @@ def build_bevel() -> NodeTree:
     return graph.finish(graph.remove_attributes(_cut(graph, mesh, whole), f"{_GRID}*"))
 
 
-def _read_vector(graph: VectorGraph, name: str) -> list[NodeSocket]:
+def _read_vector(graph: GeometryGraph, name: str) -> list[NodeSocket]:
     return list(graph.node("ShaderNodeSeparateXYZ", {0: graph.attribute(name, VECTOR)}).outputs)
 
 
-def _label_vertices(graph: VectorGraph, mesh: NodeSocket) -> NodeSocket:
+def _label_vertices(graph: GeometryGraph, mesh: NodeSocket) -> NodeSocket:
     """Store where each vertex is in its strip. A cap's vertex gets the labels of the one that it lies on."""
     u, v = graph.separate_xy(graph.attribute(UV_MAP, VECTOR))
     mesh = graph.store(mesh, _IS_CAP, graph.is_less(v, _ROUNDING), domain="FACE")
@@ -77,19 +78,19 @@ def _label_vertices(graph: VectorGraph, mesh: NodeSocket) -> NodeSocket:
     rims = graph.delete(mesh, graph.is_either(is_cap, graph.is_not(end_rings)), "POINT")
     nearest = graph("SampleNearest", {"Geometry": rims})
     for name in (_GRID, _PLACE):
-        value = graph.sample(rims, graph.attribute(name, VECTOR), nearest, VECTOR)
+        value = graph.look_up(rims, graph.attribute(name, VECTOR), nearest, VECTOR)
         inputs = {"Selection": graph.on_domain(is_cap, "POINT"), "Name": name, "Value": value}
         mesh = graph("StoreNamedAttribute", {0: mesh} | inputs, data_type=VECTOR)
     return mesh
 
 
-def _find_span(graph: VectorGraph, lines: NodeSocket) -> NodeSocket:
+def _find_span(graph: GeometryGraph, lines: NodeSocket) -> NodeSocket:
     """Return a vertex's _SPAN. The draw-on has deleted the lines that don't show, so each is looked up by number."""
     count = graph("AttributeDomainSize", {0: lines}, out="Spline Count", component="CURVE")
 
     def of_line(value: NodeSocket, index: NodeSocket, at_end: bool = False) -> NodeSocket:
         point = graph("PointsOfCurve", {"Sort Index": -1 if at_end else 0})
-        return graph.sample(lines, graph.on_domain(graph.at_point(value, point), "CURVE"), index, domain="CURVE")
+        return graph.look_up(lines, graph.on_domain(graph.at_point(value, point), "CURVE"), index, domain="CURVE")
 
     number = graph.attribute(BEVEL_LINE)
     numbers = graph("Points", {"Count": count, "Position": graph.combine(of_line(number, graph("InputIndex")))})
@@ -100,7 +101,7 @@ def _find_span(graph: VectorGraph, lines: NodeSocket) -> NodeSocket:
     return graph.combine(of_line(u, index), of_line(u, index, at_end=True), shows)
 
 
-def _cut(graph: VectorGraph, mesh: NodeSocket, whole: NodeSocket) -> NodeSocket:
+def _cut(graph: GeometryGraph, mesh: NodeSocket, whole: NodeSocket) -> NodeSocket:
     """Delete the faces that lie outside the span, and slide the rings and caps just outside it to its ends."""
     u, v = graph.separate_xy(graph.attribute(UV_MAP, VECTOR))
     is_cap = graph.attribute(_IS_CAP)
@@ -124,7 +125,7 @@ def _cut(graph: VectorGraph, mesh: NodeSocket, whole: NodeSocket) -> NodeSocket:
 
     def on_ring(ring: NodeSocket) -> NodeSocket:
         index = graph.multiply_add(graph.math("MODULO", ring, rings), ring_size, first)
-        return graph.sample(whole, graph("InputPosition"), graph.math("ROUND", index), VECTOR)
+        return graph.look_up(whole, graph("InputPosition"), graph.math("ROUND", index), VECTOR)
 
     own_u = graph.either(is_cap, label_u, u)
     place = graph.multiply(clamp(own_u), steps)

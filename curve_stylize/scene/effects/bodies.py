@@ -29,7 +29,9 @@ _THICKEST_STACK = 0.01  # of the drawing's size, so that thousands of strokes st
 _FRONT = np.array([0.1, -1.0, 0.5])  # drawings are mostly seen from the front, or else from the top or the right
 
 
-def add_body(drawing: Object, shape: str | None = None, finish: str | None = None, width: float | None = None) -> Object:
+def add_body(
+    drawing: Object, shape: str | None = None, finish: str | None = None, width: float | None = None
+) -> Object:
     """Give the drawing a body, or change the one that it has. What isn't given stays as it is."""
     bodies = bodies_of(drawing)
     if not bodies:

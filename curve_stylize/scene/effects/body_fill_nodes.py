@@ -8,7 +8,8 @@ from bpy.types import NodeSocket
 
 from ..schema import BODY_OPACITY, BODY_TINT, UV_MAP
 from .body_line_nodes import LIFT, PLANE, ROW
-from .vector_math import COLOUR, VECTOR, VectorGraph
+from .geometry_graph import COLOUR, GeometryGraph
+from .vector_math import VECTOR
 
 # Attributes that exist only while the nodes run.
 _GROUP = "cs_ring_group"
@@ -21,14 +22,14 @@ _CELL_SIDE = 16.0  # in a fill's mean distances from its middle, which few of it
 _SKEW = (0.0, 1.0, 1e-3)  # up, for a drawing in the XY plane, and not parallel to the normal of an upright one
 
 
-def fill_outlines(graph: VectorGraph, outlines: NodeSocket, group: NodeSocket) -> NodeSocket:
+def fill_outlines(graph: GeometryGraph, outlines: NodeSocket, group: NodeSocket) -> NodeSocket:
     """Return a mesh of the fills. Outlines of one `group` make one fill, in which an inner one is a hole."""
     plane = graph.attribute(PLANE, VECTOR)
     right = graph.vector("NORMALIZE", graph.vector("CROSS_PRODUCT", _SKEW, plane))
     up = graph.vector("CROSS_PRODUCT", plane, right)
 
     def flatten(vector: NodeSocket) -> NodeSocket:
-        return graph.combine(*(graph.vector("DOT_PRODUCT", vector, axis) for axis in (right, up)))
+        return graph.combine(*(graph.measure("DOT_PRODUCT", vector, axis) for axis in (right, up)))
 
     # A group is numbered by its first outline, and has that one's plane and paint.
     is_first = graph.is_less(graph.total(1, group, "INT", "Trailing"), 0.5)
@@ -43,10 +44,14 @@ def fill_outlines(graph: VectorGraph, outlines: NodeSocket, group: NodeSocket) -
     position = graph("InputPosition")
     share = graph.divide(1, graph.total(1, number))
     offset = graph.vector("SUBTRACT", position, graph.scale(graph.total(position, number, VECTOR), share))
-    outlines = graph.store(outlines, _REACH, graph.multiply(graph.total(graph.vector("LENGTH", offset), number), share))
+    outlines = graph.store(
+        outlines, _REACH, graph.multiply(graph.total(graph.measure("LENGTH", offset), number), share)
+    )
     outlines = graph.store(outlines, _PLACE, position, VECTOR)
     reach = graph.attribute(_REACH)
-    cell = graph.combine(graph.math("MODULO", number, _CELLS_A_ROW), graph.math("FLOOR", graph.divide(number, _CELLS_A_ROW)))
+    cell = graph.combine(
+        graph.math("MODULO", number, _CELLS_A_ROW), graph.math("FLOOR", graph.divide(number, _CELLS_A_ROW))
+    )
     laid = graph.vector("ADD", graph.scale(flatten(offset), graph.divide(1, reach)), graph.scale(cell, _CELL_SIDE))
     outlines = graph("SetSplineCyclic", {0: graph.move(outlines, laid), "Cyclic": True})
     mesh = graph("FillCurve", {"Curve": outlines, "Group ID": graph.math("ROUND", number)})
@@ -55,7 +60,7 @@ def fill_outlines(graph: VectorGraph, outlines: NodeSocket, group: NodeSocket) -
     mesh = graph.store(mesh, _NEAREST, nearest, "INT")
 
     def read(value: NodeSocket, kind: str = "FLOAT") -> NodeSocket:
-        return graph.sample(outlines, value, graph.attribute(_NEAREST, "INT"), kind)
+        return graph.look_up(outlines, value, graph.attribute(_NEAREST, "INT"), kind)
 
     for name, value, kind in (
         (PLANE, plane, VECTOR),

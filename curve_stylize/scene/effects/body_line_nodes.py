@@ -9,7 +9,8 @@ import math
 from bpy.types import NodeSocket
 
 from ..schema import BODY_OPACITY, BODY_TINT, UV_MAP
-from .vector_math import COLOUR, VECTOR, VectorGraph
+from .geometry_graph import COLOUR, GeometryGraph
+from .vector_math import VECTOR
 
 # Inputs of the group.
 RIBBON = "Ribbon"
@@ -38,7 +39,7 @@ _LINE_LIFT = 0.3  # strokes, above its own fill. A line rises as much again alon
 _SKEW = (0.31, 0.53, 0.79)  # a direction that no plane is likely to face exactly
 
 
-def sweep_lines(graph: VectorGraph, lines: NodeSocket) -> NodeSocket:
+def sweep_lines(graph: GeometryGraph, lines: NodeSocket) -> NodeSocket:
     """Return a mesh with UVs. U is the distance along the line, and V runs from 0 to 1 round or across it."""
     pieces = _round_ends(graph, _mark_corners(graph, _open_and_clean(graph, lines)))
     flat = graph.node("SetCurveNormal", {"Curve": pieces})
@@ -62,36 +63,36 @@ def sweep_lines(graph: VectorGraph, lines: NodeSocket) -> NodeSocket:
     return graph.store(mesh, UV_MAP, uv, "FLOAT2", "CORNER")
 
 
-def _neighbour(graph: VectorGraph, offset: int) -> tuple[NodeSocket, NodeSocket]:
+def _neighbour(graph: GeometryGraph, offset: int) -> tuple[NodeSocket, NodeSocket]:
     """Return whether a point has a neighbour at that offset on its line, and the vector to it."""
     exists, index = graph.node("OffsetPointInCurve", {"Offset": offset}).outputs
     position = graph("InputPosition")
     return exists, graph.vector("SUBTRACT", graph.at_point(position, index, VECTOR), position)
 
 
-def _open_and_clean(graph: VectorGraph, lines: NodeSocket) -> NodeSocket:
+def _open_and_clean(graph: GeometryGraph, lines: NodeSocket) -> NodeSocket:
     """Return open lines without repeated points. A closed one ends where it began."""
     lines = graph("TrimCurve", {"Curve": lines, "Selection": graph("InputSplineCyclic")})
     # A draw-on notes in this shift how much it has cut from the start, so a texture doesn't slide.
     cut = graph.divide(graph.attribute("u_translation"), graph.attribute("u_scale", default=1.0))
     lines = graph.store(lines, _ALONG, graph.add(graph("SplineParameter", out="Length"), cut))
     has_previous, step = _neighbour(graph, -1)
-    is_apart = graph.is_greater(graph.vector("LENGTH", step), graph.multiply(graph.attribute("radius"), _REPEATED))
+    is_apart = graph.is_greater(graph.measure("LENGTH", step), graph.multiply(graph.attribute("radius"), _REPEATED))
     # A line may be that dense all along, so one point stays in each such stretch of it.
     stretch = graph.math("FLOOR", graph.divide(graph.attribute(_ALONG), graph.attribute("radius")))
     is_new = graph.is_greater(stretch, graph.at_point(stretch, graph.subtract(graph("InputIndex"), 1)))
-    is_kept = graph.is_either(is_apart, graph.are_both(is_new, graph.is_greater(graph.vector("LENGTH", step), 0)))
+    is_kept = graph.is_either(is_apart, graph.are_both(is_new, graph.is_greater(graph.measure("LENGTH", step), 0)))
     return graph.delete(lines, graph.are_both(has_previous, graph.is_not(is_kept)), "POINT")
 
 
-def _mark_corners(graph: VectorGraph, lines: NodeSocket) -> NodeSocket:
+def _mark_corners(graph: GeometryGraph, lines: NodeSocket) -> NodeSocket:
     """Return a point cloud. Each point's role says whether a piece ends there (x) and whether one starts there (y)."""
     has_previous, back = _neighbour(graph, -1)
     has_next, ahead = _neighbour(graph, 1)
-    arriving = graph.vector("NORMALIZE", graph.scale(back, -1))
+    arriving = graph.vector("NORMALIZE", graph.scale(back, -1.0))
     leaving = graph.vector("NORMALIZE", ahead)
     is_inner = graph.are_both(has_previous, has_next)
-    is_corner = graph.are_both(is_inner, graph.is_less(graph.vector("DOT_PRODUCT", arriving, leaving), _SHARP))
+    is_corner = graph.are_both(is_inner, graph.is_less(graph.measure("DOT_PRODUCT", arriving, leaving), _SHARP))
     of_dot = graph.vector("NORMALIZE", graph.vector("CROSS_PRODUCT", graph.attribute(PLANE, VECTOR), _SKEW))
     ends = graph.is_either(is_corner, graph.is_not(has_next))
     starts = graph.is_either(is_corner, graph.is_not(has_previous))
@@ -110,13 +111,13 @@ def _mark_corners(graph: VectorGraph, lines: NodeSocket) -> NodeSocket:
     # New points, so that the drawing's many other attributes aren't copied to every vertex.
     index = graph("InputIndex")
     count = graph("AttributeDomainSize", {0: lines}, out="Point Count", component="CURVE")
-    points = graph("Points", {"Count": count, "Position": graph.sample(lines, graph("InputPosition"), index, VECTOR)})
+    points = graph("Points", {"Count": count, "Position": graph.look_up(lines, graph("InputPosition"), index, VECTOR)})
     for name, (value, kind) in columns.items():
-        points = graph.store(points, name, graph.sample(lines, value, index, kind), kind)
+        points = graph.store(points, name, graph.look_up(lines, value, index, kind), kind)
     return points
 
 
-def _round_ends(graph: VectorGraph, points: NodeSocket) -> NodeSocket:
+def _round_ends(graph: GeometryGraph, points: NodeSocket) -> NodeSocket:
     """Return curves whose radii close over a quarter circle at each end."""
     rings = graph.math("CEIL", graph.divide(graph.maximum(graph.inputs[SIDES], _FEWEST_SIDES), _SIDES_A_CAP_RING))
     ends, starts, is_corner = graph.node("ShaderNodeSeparateXYZ", {0: graph.attribute(_ROLE, VECTOR)}).outputs
@@ -131,7 +132,9 @@ def _round_ends(graph: VectorGraph, points: NodeSocket) -> NodeSocket:
     angle = graph.multiply(graph.divide(step, rings), math.pi / 2)
     radius = graph.attribute(_RADIUS)
     reach = graph.multiply(radius, graph.math("SINE", angle))
-    direction = graph.either(is_opening, graph.attribute(_LEAVING, VECTOR), graph.attribute(_ARRIVING, VECTOR), "VECTOR")
+    direction = graph.either(
+        is_opening, graph.attribute(_LEAVING, VECTOR), graph.attribute(_ARRIVING, VECTOR), "VECTOR"
+    )
     is_first = graph.are_both(is_opening, graph.is_less(place, 0.5))
     points = graph.store(points, _PIECE, graph.total(is_first, 0, "INT", "Leading"), "INT")
     level = graph.multiply(graph.math("MODULO", graph.attribute(_PIECE), _LEVELS), graph.inputs[RIBBON])

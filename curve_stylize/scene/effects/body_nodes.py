@@ -10,7 +10,8 @@ from ..compat import HAS_FILL_IDS, resample_as_evaluated
 from ..schema import BODY_OPACITY, BODY_TINT, PAINT_KEY, PAINT_SHOWS, UNLIFTED
 from .body_fill_nodes import fill_outlines
 from .body_line_nodes import LIFT, PLANE, RIBBON, ROW, SIDES, SIZE, sweep_lines
-from .vector_math import COLOUR, VECTOR, VectorGraph
+from .geometry_graph import COLOUR, GeometryGraph
+from .vector_math import VECTOR
 
 BODY_NODES = "3D"
 DRAWING = "Drawing"
@@ -22,14 +23,16 @@ FACING_AXES = ("Facing X", "Facing Y", "Facing Z")
 _LAYER = "cs_layer"
 _DEFAULT_RADIUS = 0.01  # Blender's own, for strokes that have none
 _UNSEEN = 0.004  # an opacity under one step of an 8-bit picture
-_OUT_OF_PLANE = 0.02  # the mean share of a stroke's direction that is along the facing, above which it has its own plane
+_OUT_OF_PLANE = (
+    0.02  # the mean share of a stroke's direction that is along the facing, above which it has its own plane
+)
 _NO_AREA = 1e-4  # of a stroke's squared length: one that encloses less is straight, and so lies in many planes
-_SKEW = (0.31, 0.53, 0.79)  # a direction that no stroke is likely to run along exactly
+_LEAN = (0.006, 0.011, 0.016)  # added to the facing, so that a stroke straight along that still has a plane
 
 
 def build_body() -> NodeTree:
     numbers = {WIDTH: 1.0, SIDES: 12, FILLS: True, SPACING: 1e-4, SIZE: 1.0}
-    graph = VectorGraph(BODY_NODES, {DRAWING: None, RIBBON: False, **numbers, **dict.fromkeys(FACING_AXES, 0.0)})
+    graph = GeometryGraph(BODY_NODES, {DRAWING: None, RIBBON: False, **numbers, **dict.fromkeys(FACING_AXES, 0.0)})
     table = graph.inputs["Geometry"]
     strokes = _read_strokes(graph)
     mesh = graph.join(sweep_lines(graph, _select_lines(graph, strokes)), _make_fills(graph, strokes))
@@ -40,13 +43,13 @@ def build_body() -> NodeTree:
     # Joining gives the mesh the table's materials, and renumbers them if the artist has used one twice.
     mesh = graph.join(table, mesh)
     row = graph.math("ROUND", graph.attribute(ROW))
-    slot = graph.sample(mesh, graph("InputMaterialIndex"), row, "INT", "FACE")
+    slot = graph.look_up(mesh, graph("InputMaterialIndex"), row, "INT", "FACE")
     mesh = graph("SetMaterialIndex", {"Geometry": mesh, "Material Index": slot})
     mesh = graph.delete(mesh, graph.is_greater(graph.attribute(PAINT_KEY), 0), "FACE")
     return graph.finish(graph.remove_attributes(mesh, "cs_p*", "cs_l*", "cs_r*"))
 
 
-def _read_strokes(graph: VectorGraph) -> NodeSocket:
+def _read_strokes(graph: GeometryGraph) -> NodeSocket:
     """Return the strokes of all layers as polylines, each with its table row, its plane and its place in the stack."""
     drawing = graph("ObjectInfo", {"Object": graph.inputs[DRAWING]}, out="Geometry")
     last_row = graph.subtract(graph("AttributeDomainSize", {0: graph.inputs["Geometry"]}, out="Face Count"), 2)
@@ -72,32 +75,32 @@ def _read_strokes(graph: VectorGraph) -> NodeSocket:
     return graph.store(strokes, PLANE, _find_plane(graph), VECTOR, "CURVE")
 
 
-def _find_plane(graph: VectorGraph) -> NodeSocket:
+def _find_plane(graph: GeometryGraph) -> NodeSocket:
     """Return each stroke's unit normal: the drawing's, unless the stroke leaves that plane."""
     facing = graph.vector("NORMALIZE", graph.combine(*(graph.inputs[name] for name in FACING_AXES)))
     tangent = graph("InputTangent")
-    rise = graph.on_domain(graph.math("ABSOLUTE", graph.vector("DOT_PRODUCT", tangent, facing)), "POINT")
+    rise = graph.on_domain(graph.math("ABSOLUTE", graph.measure("DOT_PRODUCT", tangent, facing)), "POINT")
     position = graph("InputPosition")
     from_middle = graph.vector("SUBTRACT", position, graph.on_domain(position, "CURVE", VECTOR))
     turning = graph.on_domain(graph.vector("CROSS_PRODUCT", from_middle, tangent), "POINT", VECTOR)
     length = graph("SplineLength", out="Length")
-    is_curved = graph.is_greater(graph.vector("LENGTH", turning), graph.multiply(length, _NO_AREA))
-    leaning = graph.vector("ADD", facing, graph.scale(_SKEW, _OUT_OF_PLANE))
+    is_curved = graph.is_greater(graph.measure("LENGTH", turning), graph.multiply(length, _NO_AREA))
+    leaning = graph.vector("ADD", facing, _LEAN)
     square_on = graph.vector("SUBTRACT", leaning, graph.vector("PROJECT", leaning, tangent))
     own = graph.vector("NORMALIZE", graph.either(is_curved, turning, square_on, "VECTOR"))
-    is_behind = graph.is_less(graph.vector("DOT_PRODUCT", own, leaning), 0)
+    is_behind = graph.is_less(graph.measure("DOT_PRODUCT", own, leaning), 0)
     own = graph.scale(own, graph.multiply_add(is_behind, -2, 1))
     leaves_plane = graph.are_both(graph.is_greater(rise, _OUT_OF_PLANE), graph.is_greater(length, 0))
     return graph.either(leaves_plane, own, facing, "VECTOR")
 
 
-def _is_shown(graph: VectorGraph, row: NodeSocket) -> NodeSocket:
+def _is_shown(graph: GeometryGraph, row: NodeSocket) -> NodeSocket:
     """Return whether the table says that a row's paint shows."""
     shows = graph.is_greater(graph.attribute(PAINT_SHOWS), 0)
-    return graph.sample(graph.inputs["Geometry"], shows, row, domain="FACE")
+    return graph.look_up(graph.inputs["Geometry"], shows, row, domain="FACE")
 
 
-def _select_lines(graph: VectorGraph, strokes: NodeSocket) -> NodeSocket:
+def _select_lines(graph: GeometryGraph, strokes: NodeSocket) -> NodeSocket:
     radius = graph.multiply(graph.attribute("radius"), graph.inputs[WIDTH])
     has_ink = graph.are_both(graph.is_greater(radius, 0), graph.is_greater(graph.attribute("opacity"), _UNSEEN))
     has_ink = graph.is_greater(graph.on_domain(has_ink, "POINT"), 0)
@@ -109,19 +112,22 @@ def _select_lines(graph: VectorGraph, strokes: NodeSocket) -> NodeSocket:
     return graph.store(lines, BODY_OPACITY, graph.either(graph.inputs[RIBBON], graph.attribute("opacity"), 1.0))
 
 
-def _is_filled(graph: VectorGraph) -> NodeSocket:
+def _is_filled(graph: GeometryGraph) -> NodeSocket:
     is_filled = graph.are_both(_is_shown(graph, graph.add(graph.attribute(ROW), 1)), graph.inputs[FILLS])
     if HAS_FILL_IDS:
         return graph.are_both(is_filled, graph.is_greater(graph.math("ABSOLUTE", graph.attribute("fill_id")), 0))
     return is_filled
 
 
-def _make_fills(graph: VectorGraph, strokes: NodeSocket) -> NodeSocket:
+def _make_fills(graph: GeometryGraph, strokes: NodeSocket) -> NodeSocket:
     shows = graph.are_both(_is_filled(graph), graph.is_greater(graph.attribute("fill_opacity"), _UNSEEN))
     outlines = graph.delete(strokes, graph.is_not(shows), "CURVE")
     outlines = graph.store(outlines, ROW, graph.add(graph.attribute(ROW), 1), domain="CURVE")
     group = graph("InputIndex")
     if HAS_FILL_IDS:  # each layer numbers its fills by itself
-        inputs: dict[str | int, NodeSocket] = {"Value": graph.attribute("fill_id", "INT"), "Seed": graph.attribute(_LAYER)}
+        inputs: dict[str | int, NodeSocket] = {
+            "Value": graph.attribute("fill_id", "INT"),
+            "Seed": graph.attribute(_LAYER),
+        }
         group = graph("FunctionNodeHashValue", inputs)
     return fill_outlines(graph, outlines, graph.on_domain(group, "CURVE", "INT"))

@@ -71,6 +71,13 @@ def share_progress(objects: list[Object]) -> None:
         record(obj, shared_keys=digest_keys(curves[leader]))
 
 
+def has_unshared_keys(obj: Object) -> bool:
+    """Return whether it is a piece of a logo, whose keys have changed since the pieces last shared them."""
+    shared = read_record(obj, "shared_keys")
+    curve = find_progress_curve(obj) if shared else None
+    return curve is not None and shared != digest_keys(curve)
+
+
 def _describe_keys(curve: FCurve) -> str:
     """This is recorded, and tells later whether the artist has changed them."""
     return repr([(key.co.x, key.co.y, key.interpolation) for key in curve.keyframe_points])

@@ -9,10 +9,11 @@ from bpy.types import Object
 from ...animation.flipbook import Flipbook, Surface
 from ...errors import StylizeError
 from ..compat import Blender, context
-from ..data.body_links import bodies_of
+from ..data.body_links import bodies_of, drawing_of
+from ..data.gltf_exclusion import exclude_from_gltf
 from ..data.objects import kind_of, select_only
-from ..data.records import read_record
-from ..data.stand_ins import hide_source
+from ..data.records import read_record, record
+from ..data.stand_ins import all_behind, hide_source
 from ..effects import bodies
 from ..effects.baked_meshes import Look, Shot, new_action, read_surface, write_shot
 from ..journal import discard_if_unused, trial
@@ -79,6 +80,9 @@ def write_bakes(shots: dict[Object, Shot]) -> None:
     for obj, shot in shots.items():
         root, *pieces = write_shot(f"{obj.name} Mesh", shot, obj, action)
         hide_source(obj, root)
+        for source in all_behind(drawing_of(obj) or obj):
+            if source.type in ("CURVE", "FONT"):
+                record(root, left_out=exclude_from_gltf(source))
         made += [*pieces, root]
     discard_if_unused(action)
     select_only(*made)

@@ -64,7 +64,9 @@ def _run_exporter(path: Path, frames: list[int]) -> set[str]:
         form = "GLB" if suffix == ".glb" else "GLTF_SEPARATE"
         if "gltf" not in dir(ops.export_scene):
             raise StylizeError("Blender's glTF add-on is switched off. Enable it in Preferences > Add-ons")
-        return set(ops.export_scene.gltf(filepath=str(path), export_format=form, use_selection=True, use_active_scene=True))
+        context().scene.frame_set(frames[-1])  # what a viewer shows until it plays the animation
+        only = {"use_selection": True, "use_active_scene": True, "export_current_frame": True}
+        return set(ops.export_scene.gltf(filepath=str(path), export_format=form, **only))
     if suffix in ALEMBIC:
         options = {"start": frames[0], "end": frames[-1], "face_sets": True, "export_custom_properties": False}
         return set(ops.wm.alembic_export(filepath=str(path), selected=True, as_background_job=False, **options))

@@ -15,11 +15,12 @@ from bpy.types import ID, Action, Depsgraph, Object, Scene
 from ..curve_stylize.scene.compat import GreasePencilData, blend, context, present
 from ..curve_stylize.scene.data.objects import grease_pencil_of, kind_of
 from ..curve_stylize.scene.data.stand_ins import source_of
+from ..curve_stylize.scene.effects.node_groups import DRAW_ON, PEN_TIP
 from ..curve_stylize.scene.effects.seals import describe_modifiers
 from ..curve_stylize.scene.journal import atomic
-from ..curve_stylize.scene.schema import TUBE
+from ..curve_stylize.scene.schema import NODE_GROUP, TUBE
 from ..curve_stylize.scene.tools.keeping_up import catch_up, has_effects, seal_unsealed
-from .activity import activity, is_rendering, is_tool_at_work, running_tools
+from .activity import activity, is_rendering, is_tool_at_work, push_undo_step, running_tools
 from .problems import attempt
 
 _QUIET = 0.3  # seconds after an edit, so that a drag has the machine to itself
@@ -39,16 +40,17 @@ class KeepingUp:
         self._new_blocks: set[int] = set()
         """Data-blocks that we made, which an undo would free while they are in use"""
         self._outlines: dict[int, object] = {}
+        self._has_renewed_groups = False
         self._edited_at = 0.0
         self._is_render_held = False
-        self._caught_up = threading.Event()
+        self._progress = threading.Condition()
 
     def notice_edits(self, depsgraph: Depsgraph) -> None:
         """Note each object with effects that Blender has just evaluated, or whose keys may have moved."""
         blocks = [present(update.id).original for update in depsgraph.updates]
         objects = [block for block in blocks if isinstance(block, Object)]
         if any(isinstance(block, Action) for block in blocks):
-            objects += [obj for obj in blend().objects if obj.type == "CURVES"]
+            objects += [obj for obj in blend().objects if obj.animation_data]
         self._suspects.update(obj.session_uid for obj in objects if has_effects(obj))
         self._edited_at = time.perf_counter()
 
@@ -63,16 +65,17 @@ class KeepingUp:
         for obj in (block for block, _ in updates if isinstance(block, Object) and has_effects(block)):
             outline = _outline(obj)
             source = source_of(obj) if kind_of(obj) == TUBE else None
-            is_written = obj.data in written or (source and (has_keys or source.data in written))
+            is_written = has_keys or obj.data in written or (source and source.data in written)
             if is_written or self._outlines.get(obj.session_uid) != outline:
                 self._suspects.add(obj.session_uid)
             self._outlines[obj.session_uid] = outline
 
     def advance(self) -> float | None:
         """Catch up if the artist has paused. Returns the seconds after which to try again, if it must wait."""
-        if self._is_render_held:
-            self.finish()
-            self._caught_up.set()
+        with self._progress:  # the render can't go on in mid-write
+            if self._is_render_held:
+                self.finish()
+                self._progress.notify()
         if not self._suspects or is_rendering():
             return _QUIET if self._suspects else None
         if bpy.app.background:
@@ -91,6 +94,9 @@ class KeepingUp:
         self._suspects = set()
         for obj in [obj for obj in blend().objects if obj.session_uid in suspects] if suspects else ():
             attempt(context().scene, partial(self._catch_up, obj))
+        if self._has_renewed_groups:  # those of an earlier release are gone, so the new ones must be in an undo step
+            self._has_renewed_groups = False
+            push_undo_step("Renew Draw-On")
 
     def _catch_up(self, obj: Object) -> None:
         retime = obj.session_uid in self._undone
@@ -98,7 +104,10 @@ class KeepingUp:
         with atomic() as journal:
             changed = catch_up([obj], retime)
             self._written.update(each.session_uid for each in changed)
-            self._new_blocks.update(block.session_uid for block in journal.created)
+            if any(block.get(NODE_GROUP) in (DRAW_ON, PEN_TIP) for block in journal.created):
+                self._has_renewed_groups = True
+            else:
+                self._new_blocks.update(block.session_uid for block in journal.created)
 
     def finish_everything(self) -> None:
         """Catch up in all objects, for something that reads the whole file."""
@@ -110,16 +119,18 @@ class KeepingUp:
         if threading.current_thread() is threading.main_thread():
             self.finish_everything()
         elif self._suspects:
-            self._caught_up.clear()
-            self._is_render_held = True
-            self._caught_up.wait(_STALLED)
-            self._is_render_held = False
+            with self._progress:
+                self._is_render_held = True
+                self._progress.wait(_STALLED)
+                self._is_render_held = False
 
     def prepare_for_undo(self) -> None:
         """Remove the data-blocks that we made. They are made again when their objects are retimed."""
         if self._new_blocks:
-            blocks: list[ID] = [*blend().objects, *blend().meshes, *blend().node_groups]
-            blend().batch_remove([block for block in blocks if block.session_uid in self._new_blocks])
+            helpers = [obj for obj in blend().objects if obj.session_uid in self._new_blocks]
+            groups = [group for group in blend().node_groups if group.session_uid in self._new_blocks]
+            blocks: list[ID] = [*helpers, *(present(helper.data) for helper in helpers), *groups]
+            blend().batch_remove(blocks)
         self._new_blocks.clear()
         self._undone |= self._written
         self._suspects |= self._written

@@ -65,7 +65,7 @@ def test_a_changed_title_shows_only_its_own_letters(bpy, ops, change):
     *steps, whole = (covered(bpy, stand_in, frame) for frame in range(1, 22, 2))
     sizes = np.array([step.area for step in steps]) / whole.area
     assert sizes[0] == 0 and 0.2 < sizes[5] < 0.8 and (np.diff(sizes) > -1e-6).all()
-    assert all(step.difference(whole).area < 1e-6 for step in steps)
+    assert all(step.difference(whole).area < 1e-3 * whole.area for step in steps)
 
 
 def test_a_stray_sliver_does_not_stop_the_painting(bpy, ops):

@@ -28,7 +28,7 @@ _LEAST_REACH = 0.3  # of the full reach, so that even a dot boils
 
 @dataclass(frozen=True, kw_only=True)
 class Boil(Settings):
-    amount: float = setting(0.5, "Amount", "How far the lines stray", limits=(0, 10), soft_max=2)
+    amount: float = setting(1.0, "Amount", "How far the lines stray", limits=(0, 10), soft_max=2)
     every: int = setting(3, "Every", "Frames for which each drawing is held", limits=(1, 1000), soft_max=12)
     loop: int = setting(3, "Loop", "Drawings before the boil repeats", limits=(2, 12))
     fills: bool = setting(

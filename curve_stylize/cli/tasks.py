@@ -75,7 +75,7 @@ def _stylize_svg(task: Task) -> tuple[int, list[str]]:
     if all(batch.recipe.fill == "solid" for batch in batches):
         strokes = strokes.with_stroke_data(**{COLOURING: as_column([None] * len(strokes))})
     parts = apply_batches(strokes, batches)
-    animation = next((recipe for recipe in groups if recipe and recipe.animate), None)
+    animation = next((recipe for recipe in groups or [rules.otherwise] if recipe and recipe.animate), None)
 
     if output.needs_blender:
         # An SVG keeps the shapes that the rules leave alone, but a .blend must be given them.

@@ -177,7 +177,7 @@ class Walker:
         if reason := self._why_kept(drawn) or _find_dispute(shape):
             self.kept[reason] += 1
             if reason in (_DASHED, _WITH_ARROWHEADS) and paint["stroke"] != "none":
-                self._add_kept(drawn, radius)
+                self._add_kept(replace(drawn, paint=paint | {"mask": shape.paint["mask"]}), radius)
             return
         contours = tree.read_contours(shape)
         self._points += len(contours.nodes) + len(contours.handles)

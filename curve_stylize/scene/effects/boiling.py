@@ -28,6 +28,7 @@ from .frames import Changes, Key, keyed_frames
 
 _LINED = "lined"
 """Stroke data: false for a fill that has no line."""
+_LEAST_SIZE = 0.015  # of the drawing's extent, so that a page of small writing still moves by about a pixel at 1080p
 _SAME_OFFSET = 1e-3  # sizes: offsets this close look alike
 
 
@@ -68,7 +69,7 @@ def plan_offsets(obj: Object, boil: Boil, changed: Sequence[Drawing] | None = No
     scale = Space.of(obj).scale
     size = None if changed is None else read_record(obj, "boil_size")
     if size is None:
-        size = _measure_size(map(read_lines, every_drawing(obj))) / scale
+        size = _measure_size(map(read_lines, every_drawing(obj)), _least_size_of(obj)) / scale
 
     by_key: dict[Key, Floats] = {}
     done: set[Blender] = set()
@@ -87,8 +88,14 @@ def plan_offsets(obj: Object, boil: Boil, changed: Sequence[Drawing] | None = No
     return Offsets(by_key, size, stroke_count)
 
 
-def _measure_size(keys: Iterable[Strokes | None]) -> float:
-    return Scale.over([lines for lines in keys if lines]).size(Recipe())
+def _least_size_of(obj: Object) -> float:
+    """Return it as a fraction of the extent. A boil that was stored without one keeps its look."""
+    return float(read_record(obj, "boil_least_size", 0.0 if read_record(obj, "boil") else _LEAST_SIZE))
+
+
+def _measure_size(keys: Iterable[Strokes | None], least_size: float) -> float:
+    scale = Scale.over([lines for lines in keys if lines])
+    return max(scale.size(Recipe()), least_size * scale.extent)
 
 
 def _boil_together(shown: Mapping[Drawing, Strokes], size: float, boil: Boil) -> dict[Drawing, Floats]:
@@ -130,12 +137,12 @@ def add_boil(obj: Object, boil: Boil, offsets: Offsets) -> None:
     write_offsets(obj, offsets)
     inputs = {"Amount": boil.amount, "Every": boil.every, "Loop": boil.loop}
     ensure_modifier(obj, node_groups.BOIL, node_groups.build_boil, inputs)
-    record(obj, boil=boil.values())
+    record(obj, boil=boil.values(), boil_least_size=_least_size_of(obj))
 
 
 def remove_boil(obj: Object) -> None:
     remove_modifier(obj, node_groups.BOIL)
-    forget(obj, "boil", "boil_size")
+    forget(obj, "boil", "boil_size", "boil_least_size")
     if not any(map(boil_of, linked_duplicates(obj))):
         seals.OF_BOIL.remove(obj)
         for drawing in every_drawing(obj):

@@ -1,5 +1,7 @@
 """The keys on a draw-on's Progress. We set two, and the artist may retime them."""
 
+import math
+
 import numpy as np
 from bpy.types import FCurve, NodesModifier, Object
 
@@ -22,6 +24,12 @@ def find_progress_curve(obj: Object) -> FCurve | None:
         return None
     curve = find_curve(obj, input_path(modifier, PROGRESS))
     return curve if curve and len(curve.keyframe_points) else None
+
+
+def find_last_frame(obj: Object) -> int:
+    """Return the frame of its last Progress key, which may have been dragged, or 0 if it has none."""
+    curve = find_progress_curve(obj)
+    return math.ceil(curve.range()[1]) if curve else 0
 
 
 def are_keys_kept(obj: Object, settings: DrawOn, keep_keys: bool) -> bool:

@@ -15,10 +15,13 @@ from ..compat import Blender, GreasePencilData, present
 from ..data.drawings import Drawing, every_drawing, frames_of, is_hidden
 from ..data.keyframes import fcurves
 from ..data.objects import child_of_kind, curve_of, grease_pencil_of
+from ..data.records import read_record
 from ..data.roles import LEFT_OUT, layers_with
 from ..data.tables import Geometry, read_column, runs_of
 from ..journal import assign_item
 from ..schema import BOIL_OFFSET, BOIL_SEALS, FLIP, PEN_PATH, TIME, TIME_SEALS
+from .frames import keyed_frames
+from .progress import find_last_frame
 from .stack import Stack
 
 _SHAPE = ("position", "radius", "cyclic", "curve_type", "handle_left", "handle_right", "material_index")
@@ -85,16 +88,18 @@ def _digest_values(*values: object) -> str:
 
 def digest_setting(obj: Object) -> str:
     """Return a checksum of all but the strokes that a draw-on depends on: its layers, their keys and the modifiers."""
-    has_pen = child_of_kind(obj, PEN_PATH) is not None
-    layers = _describe_layers(grease_pencil_of(obj)) if obj.type == "GREASEPENCIL" else []
-    return _digest_values(Stack.of(obj), layers, describe_modifiers(obj) if has_pen else None)
+    if obj.type != "GREASEPENCIL":
+        return _digest_values(describe_modifiers(obj))
+    keys_played = int((keyed_frames(obj) <= max(find_last_frame(obj), read_record(obj, "end_frame", 0))).sum())
+    return _digest_values(Stack.of(obj), describe_modifiers(obj), _describe_layers(grease_pencil_of(obj)), keys_played)
 
 
 def describe_modifiers(obj: Object) -> list[tuple[object, ...]]:
-    """Return the type of each modifier, with its vertex group and whether it has an object to work with."""
+    """Return the type of each of Blender's own modifiers, with its place, its vertex group and its object."""
     return [
-        (modifier.type, getattr(modifier, "vertex_group_name", ""), getattr(modifier, "object", None) is None)
-        for modifier in obj.modifiers
+        (modifier.type, index, getattr(modifier, "vertex_group_name", ""), repr(getattr(modifier, "object", None)))
+        for index, modifier in enumerate(obj.modifiers)
+        if modifier.type != "NODES"
     ]
 
 

@@ -42,6 +42,11 @@ class Stack:
         )
 
     @property
+    def needs_switches(self) -> bool:
+        """Whether it needs inputs that the Draw On group of an earlier release lacks."""
+        return self.needs_weights or self.is_dashed_after or self.is_outlined_before
+
+    @property
     def lets_fills_be_painted(self) -> bool:
         """Cells have no weights, and are cut from the fills as they were drawn."""
         return not (self.needs_weights or self.is_reshaped_before)

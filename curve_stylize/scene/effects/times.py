@@ -24,7 +24,7 @@ from ..data.materials import paints
 from ..data.nodes import modifier_of, renew_group, set_inputs
 from ..data.objects import child_of_kind, grease_pencil_of, kind_of
 from ..data.records import record
-from ..data.roles import LEFT_OUT, layers_with
+from ..data.roles import LEFT_OUT, layers_with, refresh_roles
 from ..data.shading import are_shading
 from ..data.tables import read_table, remove_columns, runs_of, write_column
 from ..schema import (
@@ -42,7 +42,7 @@ from ..schema import (
     TIME_STROKE,
     TUBE,
 )
-from . import node_groups, pens, seals, solids
+from . import node_groups, pens, progress, seals, solids
 from .cells import Paint, write_cells
 from .draw_on_nodes import HOLD_DASHES, KEEP_WEIGHTS, OUTLINED, build_draw_on
 from .frames import Changes, Key, keyed_frames
@@ -111,7 +111,7 @@ def plan_times(
     if obj.type == "CURVES":
         return _plan_for_hair(obj, settings, location)
     stack = Stack.of(obj)
-    frames = _frames_played(obj, settings.start_frame, end_frame)
+    frames = _frames_played(obj, settings.start_frame, max(end_frame, progress.find_last_frame(obj)))
     if stack.is_time_shifted:
         frames = np.append(frames, np.setdiff1d(keyed_frames(obj), frames))
     leading_frame = next((frame for frame in frames.tolist() if _shown_with_strokes(obj, frame)), None)
@@ -221,6 +221,8 @@ def _read_strokes(drawing: Drawing, table: AttributeTable, drawing_index: int) -
 def write_times(
     obj: Object, settings: DrawOn, planned: list[FrameTimetable], changed: Sequence[Drawing] | None = None
 ) -> None:
+    if obj.type == "GREASEPENCIL":
+        refresh_roles(grease_pencil_of(obj))  # while a renamed layer's strokes still tell that it is left out
     remove_times(obj, changed)
     for frame in planned:
         if frame.is_leading and changed is not None and obj.type == "GREASEPENCIL":

@@ -9,7 +9,8 @@ from ..data.records import read_record
 from ..data.stand_ins import source_of
 from ..effects import logos, progress, seals, solids
 from ..effects.boiling import boil_of, plan_offsets, write_offsets
-from ..effects.stack import can_show_cells
+from ..effects.draw_on import renew_groups
+from ..effects.stack import Stack, can_show_cells
 from ..effects.times import seal_setting, write_times
 from ..effects.upkeep import draw_on_of, replan_times
 from ..journal import atomic
@@ -51,6 +52,8 @@ def _catch_up_strokes(obj: Object, retime: bool) -> list[Object]:
     retime = retime or (is_hair and seals.OF_TIMES.has_hair_changed(obj))
     for user, settings in draw_ons.items():
         is_all_due = retime or read_record(user, "setting_seal") != seals.digest_setting(user)
+        if is_all_due and not retime and Stack.of(user).needs_switches:
+            renew_groups(user)
         if is_all_due or drawings:
             due = None if is_all_due else drawings
             write_times(user, settings, replan_times(user, settings, due, may_paint=can_show_cells(user)), due)

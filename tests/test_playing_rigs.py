@@ -6,6 +6,7 @@ import sys
 
 import numpy as np
 import pytest
+import shapely
 from scenes import add_drawing, first, get, select, shown, strokes
 from scipy.spatial import KDTree
 
@@ -233,14 +234,12 @@ def test_strength_takes_the_pattern_off_a_rig_that_moves(bpy, ops, extension, ri
 
 
 def test_hatching_stays_inside_a_shape_that_moves(bpy, ops, rigs, rig, keys):
-    import shapely
-
     for index, keypoint in enumerate(keys):
         keypoint["cs_closed"] = True
         keypoint.location = np.cos(0.9 * index), 0, np.sin(0.9 * index)
     ops.stylize(preset="fill-hatch")
     for keypoint in keys:
-        key(keypoint, "location", np.multiply(keypoint.location, (0.5, 1, 2)) + (3, 0, 0))
+        key(keypoint, "location", (keypoint.location.x / 2 + 3, 0, keypoint.location.z * 2))
     bpy.context.scene.frame_set(1)
     *marks, outline = (line[:, ::2] for line in strokes(shown(bpy, rig, 9)))
     shape = shapely.Polygon(outline)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, cast
 
 import numpy as np
-from bpy.types import Mesh, NodesModifier, NodeTree, Object
+from bpy.types import Mesh, NodesModifier, Object
 
 from ...arrays import Floats
 from ..compat import blend, get_input, has_input
@@ -18,17 +18,15 @@ from .strength import move_after_strength
 _LEAST_CAPACITY = 16  # key-points; a group serves rigs up to a power of two, so that few groups are needed
 
 
-def _is_ours(tree: NodeTree) -> bool:
-    return str(tree.get(NODE_GROUP, "")).startswith(PLAY_RIG)
+def _is_ours(modifier: NodesModifier) -> bool:
+    tree = modifier.node_group
+    return str(tree.get(NODE_GROUP, "")).startswith(PLAY_RIG) if tree else modifier.name == PLAY_RIG
 
 
 def find(rig: Object) -> NodesModifier | None:
     """Return the rig's modifier, even if its group has been deleted."""
-    for modifier in rig.modifiers:
-        if isinstance(modifier, NodesModifier) and not is_discarded(modifier):
-            if _is_ours(modifier.node_group) if modifier.node_group else modifier.name == PLAY_RIG:
-                return modifier
-    return None
+    modifiers = (item for item in rig.modifiers if isinstance(item, NodesModifier) and not is_discarded(item))
+    return next(filter(_is_ours, modifiers), None)
 
 
 def read_input(rig: Object, name: str) -> Any:

@@ -59,9 +59,7 @@ def find_modifier(obj: Object) -> NodesModifier | None:
 def add_strength(obj: Object) -> NodesModifier:
     """Add the modifier, before all others, since it knows the points only as they were written."""
     if not any(name in drawing.data.attributes for drawing in every_drawing(obj) for name in _TRACES):
-        raise StylizeError(
-            f"{obj.name} has no style to weaken. Stylize it first, with a pattern if it is a rig or text"
-        )
+        raise StylizeError(f"{obj.name} has no style to weaken. Stylize it first. A rig or text needs a pattern")
     modifier = ensure_modifier(obj, STYLE_STRENGTH, build_strength, {})
     move_to_top(obj, modifier)
     return modifier

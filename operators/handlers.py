@@ -246,6 +246,7 @@ def _before_load(*_: object) -> None:
 def _after_load(*_: object) -> None:
     _seen.changed_data = {data.session_uid for data in grease_pencils()}
     spreading.look_in(_seen.changed_data)
+    moving_rigs.notice_all()
     live.forget()
     live.watch(context().view_layer.objects.active)
     catch_up_when_idle()

@@ -65,7 +65,10 @@ class MovingRigs:
         if present(depsgraph.scene).original != context().scene or is_tool_at_work():
             return
         if bpy.app.background:
-            self._waiting.update(rig.session_uid for rig in _list_rigs() if rig_playing.is_behind(rig))
+            rigs = _list_rigs()
+            moving = rig_playing.find_moving() if rigs else set()
+            suspects = (rig for rig in rigs if rig in moving or rig.animation_data or rig_modifier.find(rig))
+            self._waiting.update(rig.session_uid for rig in suspects if rig_playing.is_behind(rig))
         self._catch_up()
 
     def finish(self) -> None:

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from importlib import import_module
 
 import numpy as np
 import pytest
@@ -25,7 +26,7 @@ open(sys.argv[1] + ".json", "w").write(json.dumps(lines))
 
 
 def module(extension, name):
-    return sys.modules[f"{extension.__name__}.curve_stylize.scene.{name}"]
+    return import_module(f"{extension.__name__}.curve_stylize.scene.{name}")
 
 
 @pytest.fixture
@@ -246,3 +247,22 @@ def test_hatching_stays_inside_a_shape_that_moves(bpy, ops, rigs, rig, keys):
     points = shapely.MultiPoint(np.concatenate(marks))
     assert shape.centroid.x == pytest.approx(3, abs=0.1)
     assert shape.buffer(0.1).contains(points) and points.convex_hull.area > 0.9 * shape.area
+
+
+def test_the_svg_and_the_pen_go_with_the_line_that_plays(bpy, ops, extension, rig, keys):
+    select(bpy, rig)
+    ops.animate(duration=8, use_pen=True)
+    key(keys[6], "location", (2, 0, 5))
+    (pen,) = (obj for obj in bpy.data.objects if obj.constraints)
+    for frame in (6, 8):
+        tip = get(shown(bpy, rig, frame), "position")[-1]
+        np.testing.assert_allclose(pen.matrix_world.translation, tip, atol=0.02)
+    heights = []
+    for frame in (9, 10):
+        bpy.context.scene.frame_set(frame)
+        page = module(extension, "tools.svg_export").export_page(False, None, {})
+        heights.append(np.ptp(page.document.strokes.positions[:, 1]))
+        keys[6].keyframe_insert("location", frame=9)
+        keys[6].location.z = 9
+        keys[6].keyframe_insert("location", frame=10)
+    assert heights[1] - heights[0] == pytest.approx(4, abs=0.05)

@@ -67,8 +67,8 @@ def install(rig: Object, keypoints: Sequence[Object], helper: Object, values: Ma
             modifier = add_modifier(rig, PLAY_RIG, tree)
             move_after_strength(rig, modifier)
     followed = [*keypoints, *[None] * (capacity - len(keypoints))]
-    inputs = {keypoint_input(index): keypoint for index, keypoint in enumerate(followed)}
-    inputs = {**inputs, **values, KEYPOINTS: len(keypoints), TABLE: helper, READY: True}
+    empties = {keypoint_input(index): keypoint for index, keypoint in enumerate(followed)}
+    inputs = {**empties, **values, KEYPOINTS: len(keypoints), TABLE: helper, READY: True}
     changed = {key: value for key, value in inputs.items() if read_input(rig, key) != value}
     set_inputs(modifier, changed)
 

@@ -36,9 +36,10 @@ class VectorGraph(MathGraph):
         return self("SampleIndex", {"Geometry": geometry, "Value": value, "Index": index}, data_type=kind)
 
     def pick(self, index: NodeSocket, choices: Sequence[NodeSocket], kind: str) -> NodeSocket:
-        switch = cast(GeometryNodeIndexSwitch, self.node("IndexSwitch", {"Index": index}, data_type=kind))
-        while len(switch.index_switch_items) < len(choices):
-            switch.index_switch_items.new()
+        switch = self.node("IndexSwitch", {"Index": index}, data_type=kind)
+        items = cast(GeometryNodeIndexSwitch, switch).index_switch_items
+        while len(items) < len(choices):
+            items.new()
         for number, choice in enumerate(choices):
             self.tree.links.new(choice, switch.inputs[str(number)])
         return switch.outputs["Output"]

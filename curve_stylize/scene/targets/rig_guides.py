@@ -99,7 +99,7 @@ class Guide:
 
     def find_neighbours(self) -> Ints:
         """Return (nodes, 2): the node before each, and the one after."""
-        return self._number_nodes(self.nodes.run_index, self.nodes.index_in_run[:, None] + [-1, 1])
+        return self._number_nodes(self.nodes.run_index, np.add.outer(self.nodes.index_in_run, [-1, 1]))
 
     def _number_nodes(self, line: Ints, index: Ints) -> Ints:
         """Return the numbers of the nodes (n, k) along the lines (n,). They go round a ring, and stop at an end."""

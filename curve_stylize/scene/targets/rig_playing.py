@@ -9,6 +9,7 @@ from bpy.types import Object
 from ...arrays import Floats
 from ...calligraphy.trajectory import Gaussians
 from ...recipe import Recipe
+from ..compat import blend, has_item
 from ..data.drawings import every_drawing, keys_of
 from ..data.keyframes import fcurves
 from ..data.objects import check_writable, grease_pencil_of, make_single_user
@@ -17,11 +18,11 @@ from ..data.roles import GENERATED, layers_with
 from ..data.tables import read_table, remove_columns, write_column
 from ..effects import rig_modifier, rig_nodes
 from ..journal import atomic
-from ..schema import LINE, RIDE
+from ..schema import LINE, ORDER, RIDE
 from ..transaction import Change
 from . import generated, membership, rigs
 from .rig_guides import Guide, has_flat_nib, with_spacing
-from .rig_poses import Poses, is_animated, sample_poses, scene_of
+from .rig_poses import Poses, can_move, is_animated, sample_poses, scene_of
 
 
 def _list_keypoints(strokes: list[list[Object]]) -> list[Object]:
@@ -64,6 +65,12 @@ def mend_after_undo(rig: Object, digest_before: str) -> bool:
 
 def _stamp_pose(frame: int, state: str) -> str:
     return f"{frame}:{zlib.crc32(state.encode())}"
+
+
+def find_moving() -> set[Object]:
+    """Return, in one pass, the rigs that have a key-point which can move by itself."""
+    keypoints = (obj for obj in blend().objects if obj.type == "EMPTY" and has_item(obj, ORDER))
+    return {rig for keypoint in keypoints if (rig := rigs.rig_of(keypoint)) and can_move(keypoint, rig)}
 
 
 def is_behind(rig: Object) -> bool:

@@ -8,7 +8,7 @@ from typing import Any, cast
 from bpy.props import BoolProperty, CollectionProperty, IntProperty, StringProperty
 from bpy.types import ID, PropertyGroup, Scene
 
-from ..curve_stylize.scene.compat import Blender, Context
+from ..curve_stylize.scene.compat import Blender
 from ..curve_stylize.scene.data.objects import select_only
 from ..curve_stylize.scene.effects.step_records import DRAW, ERASE
 from ..curve_stylize.scene.journal import change
@@ -98,7 +98,7 @@ def _on_step_edited(name: str) -> Callable[[PropertyGroup, Any], None]:
     return edited
 
 
-def _on_row_chosen(sequence: Blender, context: Context) -> None:
+def _on_row_chosen(sequence: Blender, context: Blender) -> None:
     """Select the step's piece, and go to a frame on which it is whole."""
     steps = [] if _mirroring or holder_of(sequence) != context.scene else find_steps(context.scene)
     if 0 <= sequence.active < len(steps):
@@ -112,7 +112,7 @@ def _on_row_chosen(sequence: Blender, context: Context) -> None:
 def _redirect(scene: ID, name: str, value: Any) -> None:
     scene = cast(Scene, scene)
     with changing(scene):
-        given = named_object(value) if name == "pen" else value
+        given: Any = named_object(value) if name == "pen" else value
         sequencing.direct(scene, replace(sequencing.Direction.of(scene), **{name: given}))
 
 

@@ -8,7 +8,7 @@ from ..curve_stylize.scene.compat import Blender, Context
 from ..curve_stylize.scene.sequences.following_camera import find_camera, has_artists_keys
 from ..operators.sequence_properties import sequence_of
 
-_ROWS = 5
+_FEWEST_ROWS, _MOST_ROWS = 4, 10
 
 
 class CURVE_STYLIZE_UL_steps(UIList):
@@ -34,7 +34,8 @@ def draw_sequence(layout: UILayout, context: Context) -> None:
     if not sequence.steps:
         return
     row = layout.row()
-    row.template_list("CURVE_STYLIZE_UL_steps", "", sequence, "steps", sequence, "active", rows=_ROWS)
+    rows = min(max(len(sequence.steps), _FEWEST_ROWS), _MOST_ROWS)
+    row.template_list("CURVE_STYLIZE_UL_steps", "", sequence, "steps", sequence, "active", rows=rows)
     column = row.column(align=True)
     column.operator("curve_stylize.move_step", text="", icon="TRIA_UP").direction = "UP"
     column.operator("curve_stylize.move_step", text="", icon="TRIA_DOWN").direction = "DOWN"

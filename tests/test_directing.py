@@ -280,3 +280,11 @@ def test_a_pen_given_to_several_drawings_follows_the_one_being_drawn(bpy, ops, p
     for piece in pieces:
         assert_pen_draws(bpy, pen, piece)
     assert all(curve.driver.type == "AVERAGE" for curve in pen.animation_data.drivers)
+
+
+@pytest.mark.parametrize("depth, stays_in_front", [(3, False), (0, True)])
+def test_the_pen_passes_over_drawings_unless_that_would_hide_one(bpy, ops, pieces, depth, stays_in_front):
+    bpy.ops.mesh.primitive_cube_add(location=(0, depth, 0))
+    select(bpy, pieces[0])
+    ops.sequence()
+    assert [piece.show_in_front for piece in pieces] == [stays_in_front] * 3

@@ -10,8 +10,9 @@ from .timing import ENTRY, PULL_BACK
 # Chosen by eye.
 _CLOSE_FILL = 0.68  # of the view's height or width, that the work takes up; the rest leaves room for the pen
 _WIDE_FILL = 0.88  # the same for the whole board
-_SHARED_VIEW = 1.45  # times the largest piece's own view, up to which neighbours are shown without a move
-_CLOSEST = 0.6  # of the median view, so that a small word doesn't fill the screen
+_SHARED_VIEW = 1.45  # times the usual view or the largest one's own, up to which neighbours share a view
+_USUAL_RANK = 0.75  # the quantile of the pieces' views that is the usual one; up to half of them are captions
+_CLOSEST = 0.7  # of the usual view, so that a small word doesn't fill the screen
 _LONGEST_MOVE = 1.0  # seconds
 
 
@@ -30,12 +31,12 @@ def measure_heights(views: Floats) -> Floats:
 def choose_views(boxes: Floats, aspect: float) -> Floats:
     """Return (steps, 2, 2): the view for each of the steps' `boxes`. A picture and its caption share one."""
     own_heights = measure_heights(np.array([fit_view(box, aspect, _CLOSE_FILL) for box in boxes]))
-    own_heights = np.maximum(own_heights, _CLOSEST * np.median(own_heights))
+    usual_height = np.quantile(own_heights, _USUAL_RANK)
     shots = [[0]]
     for step in range(1, len(boxes)):
         together = [*shots[-1], step]
         height = measure_heights(fit_view(unite(boxes[together]), aspect, _CLOSE_FILL))
-        if height <= _SHARED_VIEW * own_heights[together].max():
+        if height <= _SHARED_VIEW * max(own_heights[together].max(), usual_height):
             shots[-1] = together
         else:
             shots.append([step])
@@ -43,7 +44,7 @@ def choose_views(boxes: Floats, aspect: float) -> Floats:
     views = np.empty_like(boxes)
     for shot in shots:
         view = fit_view(unite(boxes[shot]), aspect, _CLOSE_FILL)
-        growth = max(own_heights[shot].max() / measure_heights(view), 1)
+        growth = max(_CLOSEST * usual_height / measure_heights(view), 1)
         views[shot] = view.mean(axis=0) + growth * (view - view.mean(axis=0))
     return views
 

@@ -26,6 +26,7 @@ from . import cells, pens, progress, solids, tubes
 from .draw_on_nodes import build_draw_on
 from .frames import keyed_frames
 from .node_groups import DRAW_ON, PROGRESS
+from .pen_depth import bring_pen_to_front
 from .step_records import write_steps
 from .times import FrameTimetable, plan_times, remove_times, write_times
 from .upkeep import draw_on_of, replan_times
@@ -137,6 +138,7 @@ def _write_extras(obj: Object, extras: Extras, strokes: Strokes) -> None:
     if extras.use_pen or extras.pen:
         axes = axes_facing(strokes.stroke_data[NORMAL][0])
         pens.add_pen(obj, extras.pen, Scale.of(strokes).extent, axes)
+        bring_pen_to_front(context().scene, strokes.positions.mean(axis=0), axes[2])
     else:
         pens.remove_pen(obj)
 

@@ -12,14 +12,14 @@ from bpy.types import Constraint, Mesh, NodesModifier, Object, ShrinkwrapConstra
 from ...animation.pen_path import trace_pen_path
 from ...arrays import Floats, Ints
 from ...strokes import Strokes
-from ..compat import Blender, blend, context, has_input, input_path, present
+from ..compat import Blender, blend, has_input, input_path, present
 from ..data.constraints import add_constraint, remove_constraint
 from ..data.conversion import Space
 from ..data.keyframes import add_driver, find_driver
 from ..data.nodes import ensure_modifier, modifier_of, remove_modifier
 from ..data.objects import child_of_kind, delete, kind_of, make_single_user, new_child
 from ..data.tables import read_column
-from ..journal import assign, change, is_discarded, on_rollback
+from ..journal import assign, is_discarded, on_rollback
 from ..schema import PEN, PEN_PATH, PEN_PLACE
 from .node_groups import DRAW_ON, PEN_TIP, PROGRESS, build_pen_tip
 from .pen_model import LEAN, make_pen_mesh
@@ -59,8 +59,6 @@ def add_pen(obj: Object, pen: Object | None, extent: float, axes: Floats) -> Non
     constraint.target = helper
     constraint.shrinkwrap_type = "NEAREST_VERTEX"
     take_turns(pen)
-    for layer in context().scene.view_layers:
-        change(layer, use_pass_z=True)  # without depth, a render lays Grease Pencil over the pen
 
 
 def _has_pen(obj: Object, pen: Object | None) -> bool:

@@ -16,6 +16,7 @@ from .places import Board
 # Its distance is worked out for a new camera's lens, so the artist can change the lens to leave more or less margin.
 _DISTANCE = 50 / 36  # in widths of the view, along the picture's longer side
 _NEAR, _FAR = 0.01, 100.0  # its clipping, in distances from the board
+_DISPLAY_SIZE = 0.1  # small, since from the front it is drawn over the work
 
 
 def find_camera(scene: Scene) -> Object | None:
@@ -26,6 +27,7 @@ def add_camera(scene: Scene, beside: Object) -> None:
     camera = find_camera(scene)
     if camera is None:
         data = note_created(blend().cameras.new("Sequence Camera"))
+        data.display_size = _DISPLAY_SIZE
         camera = new_object(data.name, data, beside, kind=SEQUENCE_CAMERA, replaces=scene.camera)
     change(scene, camera=camera)
 
@@ -61,7 +63,7 @@ def key_camera(scene: Scene, camera: Object, frames: Floats, views: Floats, boar
         set_keys(camera, "location", frames, values, axis, "BEZIER")
     change(camera, rotation_euler=Matrix(board.axes.T.tolist()).to_euler())
     data = camera_of(camera)
-    if not (data.clip_start < _NEAR * distance.min() * 10 and data.clip_end > 2 * distance.max()):
+    if not (data.clip_start < distance.min() / 2 and data.clip_end > 2 * distance.max()):
         assign(data, clip_start=_NEAR * distance.min(), clip_end=_FAR * distance.max())
     action = present(present(camera.animation_data).action)
     if read_record(action, "keys") != _digest(camera):

@@ -63,8 +63,7 @@ def add_pen(scene: Scene, own_pen: Object | None, beside: Object) -> Object:
 
 def _new_empty(name: str, kind: str, beside: Object) -> Object:
     empty = new_object(name, None, beside, kind=kind)
-    empty.empty_display_size = 0
-    empty.hide_select = True
+    empty.hide_viewport = True  # or a dashed line would run to each piece; Blender still moves it for the pen
     return empty
 
 

@@ -43,6 +43,7 @@ class CURVE_STYLIZE_MT_strokes(Menu):
         layout.operator("curve_stylize.sequence")
         layout.operator("curve_stylize.flip_direction")
         layout.operator("curve_stylize.drive")
+        layout.operator("curve_stylize.make_3d")
 
 
 def _submenu(menu: Menu, _context: Context) -> None:
@@ -61,6 +62,7 @@ def _additions(menu: Menu, _context: Context) -> None:
 
 def _exports(menu: Menu, _context: Context) -> None:
     present(menu.layout).operator("curve_stylize.export_svg", text="Curve Stylize SVG (.svg)")
+    present(menu.layout).operator("curve_stylize.export_mesh", text="Curve Stylize Mesh (.glb, .abc, .usdc)")
 
 
 ENTRIES = {

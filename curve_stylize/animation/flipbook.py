@@ -14,6 +14,7 @@ from ..geometry.runs import Runs
 _MIXER = np.uint64(0x9E3779B97F4A7C15)  # an odd number with well-spread bits, from the golden ratio
 _HALF_WORD = np.uint64(32)
 _COLOUR_STEPS = 255
+_STEADY_FRAMES = 10  # more than the drawings in the longest loop of a Boil, which are stored only once
 
 
 @dataclass(frozen=True)
@@ -97,6 +98,8 @@ class Flipbook:
     _numbers: Ints = field(default_factory=lambda: np.zeros(0, int))
     _shown: list[Array] = field(default_factory=list)
     """For each frame, a packed bit for each face number"""
+    _face_counts: list[int] = field(default_factory=list)
+    """After each frame"""
     _latest: Surface | None = None
     _poses: list[Floats] | None = field(default_factory=list)
     """For each frame, for as long as all have had the same faces. The faces are sorted only after that"""
@@ -108,7 +111,23 @@ class Flipbook:
             return len(self._latest.slots) * len({id(pose) for pose in self._poses})
         return len(self._hashes)
 
+    def foresee_faces(self, frame_count: int) -> int:
+        """Return about how many faces that many frames will store, if the latest ones have all kept adding some."""
+        growth = np.diff(self._face_counts[-_STEADY_FRAMES - 1 :])
+        rate = growth.min() if len(growth) == _STEADY_FRAMES else 0
+        return int(self.face_count + rate * (frame_count - len(self._face_counts)))
+
     def add_earlier(self, surface: Surface) -> None:
+        """Take the frame before the last one that was added. One that is at rest may be the very same surface."""
+        if surface is not self._latest:
+            self._add_changed(surface)
+        elif self._poses:
+            self._poses.append(self._poses[-1])
+        else:
+            self._shown.append(self._shown[-1])
+        self._face_counts.append(self.face_count)
+
+    def _add_changed(self, surface: Surface) -> None:
         latest = self._latest
         is_alike = latest is None or surface.has_same_faces(latest)
         if self._poses is not None and is_alike:
@@ -118,10 +137,7 @@ class Flipbook:
             return
         if latest and self._poses:
             self._sort_poses(latest, self._poses)
-        if latest and is_alike and _are_equal(latest.positions, surface.positions):
-            self._shown.append(self._shown[-1])
-        else:
-            self._sort_faces(surface)
+        self._sort_faces(surface)
         self._latest = surface
 
     def _sort_poses(self, surface: Surface, poses: list[Floats]) -> None:

@@ -1,4 +1,4 @@
-"""Keeping a hidden curve out of glTF files. That exporter takes hidden objects too, unless they are in one collection."""
+"""Keeping a hidden curve out of glTF files. The exporter takes hidden objects too, but for one collection's."""
 
 from functools import partial
 

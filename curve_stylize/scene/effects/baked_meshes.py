@@ -1,4 +1,4 @@
-"""Reading an evaluated mesh as a `Surface`, and writing a flipbook as plain meshes with keys."""
+"""Writing a flipbook as plain meshes with keys."""
 
 from typing import NamedTuple
 
@@ -11,13 +11,11 @@ from ...arrays import Array, Floats, Ints
 from ...geometry.runs import Runs
 from ..compat import Blender, blend
 from ..data.objects import new_object
-from ..data.tables import read_column
 from ..journal import note_created
-from ..schema import BODY_OPACITY, BODY_TINT, MESH_BAKE, OWN_ACTION, UNLIFTED, UV_MAP
-from .body_materials import Paint, mix_colours, new_surface, paint_of
+from ..schema import MESH_BAKE, OWN_ACTION, UV_MAP
+from .body_materials import new_surface
+from .mesh_reading import Look
 
-Look = Material | tuple[Paint, str] | None
-"""The artist's material, or the paint and finish of one of ours. Exporters can't follow our materials' nodes."""
 _MOST_SHADES = 96  # materials for one paint: enough for a smooth gradient, and few enough for a game engine
 _FINEST_STEPS = 256  # in each channel
 _CONSTANT, _LINEAR = 0, 1  # Blender's numbers for those interpolations
@@ -32,37 +30,6 @@ class Shot(NamedTuple):
     """For each frame"""
     looks: list[Look]
     """For each of the surfaces' slots"""
-
-
-def read_surface(mesh: Blender, looks: list[Look]) -> Surface:
-    """Return an evaluated mesh, or an empty surface for None. Its slots count the `looks`, to which it adds."""
-    attributes = mesh.attributes if mesh and len(mesh.polygons) else {}
-
-    def read(name: str, *shape: int, dtype: type = np.float32) -> Array:
-        return read_column(attributes[name]) if name in attributes else np.zeros(shape, dtype)
-
-    positions, vertices = read("position", 0, 3), read(".corner_vert", 0, dtype=int)
-    starts, normals = np.zeros(len(mesh.polygons) if attributes else 0, np.int32), np.zeros((len(vertices), 3), "f4")
-    if attributes:
-        mesh.polygons.foreach_get("loop_start", starts)
-        mesh.corner_normals.foreach_get("vector", normals.ravel())
-    materials = [each and each.original for each in mesh.materials] if attributes else []
-    own_looks: list[Look] = [paint_of(material) or material for material in materials] or [None]
-    looks += [look for look in dict.fromkeys(own_looks) if look not in looks]
-    index = read("material_index", len(starts), dtype=int).clip(0, len(own_looks) - 1)
-    slots = np.array([looks.index(look) for look in own_looks])[index]
-    colours = np.zeros((len(starts), 4), np.float32)
-    if BODY_TINT in attributes:
-        tint, opacity = (read(name)[vertices[starts]] for name in (BODY_TINT, BODY_OPACITY))
-        for slot, look in enumerate(looks):
-            if isinstance(look, tuple):
-                colours[slots == slot] = mix_colours(*look, tint[slots == slot], opacity[slots == slot])
-    anchors = read(UNLIFTED) if UNLIFTED in attributes else positions
-    faces = Runs(np.append(starts, len(vertices)))
-    is_smooth = ~read("sharp_face", len(starts), dtype=bool)
-    return Surface(
-        positions, anchors, faces, vertices, normals, read(UV_MAP, len(vertices), 2), is_smooth, slots, colours
-    )
 
 
 def write_shot(name: str, shot: Shot, beside: Object, action: Blender) -> list[Object]:

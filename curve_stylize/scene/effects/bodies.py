@@ -121,6 +121,16 @@ def _show_flat(drawing: Blender) -> None:
         assign_item(drawing, FLAT_DISPLAY, None)
 
 
+def render_flat() -> None:
+    """For a trial: have drawings render in place of their bodies, as they must for an SVG."""
+    for drawing in [obj for obj in blend().objects if has_item(obj, FLAT_DISPLAY) and obj.is_editable]:
+        if read_record(drawing, "hidden") is None:
+            bodies = bodies_of(drawing)
+            change(drawing, hide_render=all(body.hide_render for body in bodies))
+            for body in bodies:
+                change(body, hide_render=True)
+
+
 def remove_bodies(drawing: Object) -> None:
     """Delete the drawing's bodies, and let it render again."""
     layer = context().view_layer

@@ -13,13 +13,14 @@ from bpy.types import Object
 
 from ..compat import Blender, GreasePencilData, present
 from ..data.drawings import Drawing, every_drawing, frames_of, is_hidden
+from ..data.hair import hair_of, has_hair
 from ..data.keyframes import fcurves
-from ..data.objects import child_of_kind, curve_of, grease_pencil_of
+from ..data.objects import curve_of, grease_pencil_of
 from ..data.records import read_record
 from ..data.roles import LEFT_OUT, layers_with
 from ..data.tables import Geometry, read_column, runs_of
 from ..journal import assign_item
-from ..schema import BOIL_OFFSET, BOIL_SEALS, FLIP, PEN_PATH, TIME, TIME_SEALS
+from ..schema import BOIL_OFFSET, BOIL_SEALS, FLIP, TIME, TIME_SEALS
 from .frames import keyed_frames
 from .progress import find_last_frame
 from .stack import Stack
@@ -42,8 +43,8 @@ class Seals:
 
     def write(self, obj: Object, drawings: Iterable[Drawing] | None = None) -> None:
         """Note that the effect is up to date in these drawings, or in the whole object."""
-        if obj.type == "CURVES":
-            seals = {"": self._digest(cast(Geometry, obj.data))}
+        if has_hair(obj):
+            seals = {"": self._digest(hair)} if (hair := hair_of(obj)) is not None else {}
         else:
             seals = {} if drawings is None else self._read(obj)
             drawings = every_drawing(obj) if drawings is None else drawings

@@ -16,10 +16,11 @@ from ...formats.completeness import is_whole_blend
 from ...formats.files import Replacer, replacing
 from ...geometry.planes import FRONT, axes_facing, drawing_normal
 from ..compat import Blender, blend, context, present
-from ..data.objects import camera_of, new_object
+from ..data.objects import camera_of, kind_of, new_object
 from ..effects.draw_on import frame_range
 from ..effects.upkeep import draw_on_of
 from ..originals import links
+from ..schema import BODY, TUBE
 
 _SAMPLES = 4  # strokes are unlit, so more would add nothing
 # The supplied camera, in extents of the drawing. All of a drawing that is as deep as it is wide lies between the clips.
@@ -140,7 +141,8 @@ def _corners_of_strokes() -> Floats:
     """Return (n, 3) in the world: the boxes of what renders, or else a square that faces the front."""
     corners = []
     for obj in context().evaluated_depsgraph_get().objects:
-        if obj.type in ("GREASEPENCIL", "CURVE", "CURVES", "FONT") and not obj.hide_render and any(obj.dimensions[:]):
+        has_strokes = obj.type in ("GREASEPENCIL", "CURVE", "CURVES", "FONT") or kind_of(obj.original) in (BODY, TUBE)
+        if has_strokes and not obj.hide_render and any(obj.dimensions[:]):
             corners += [obj.matrix_world @ Vector(corner) for corner in obj.bound_box]
     return np.array(corners) if corners else np.array([[-1.0, 0, -1], [1, 0, 1]])
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from bpy.types import Object
 
+from ..data.hair import has_hair
 from ..data.objects import kind_of, linked_duplicates, why_unwritable
 from ..data.records import read_record
 from ..data.stand_ins import source_of
@@ -19,7 +20,8 @@ from ..schema import TUBE
 
 def has_effects(obj: Object) -> bool:
     """Return whether it has the record of a draw-on or of a boil. This is quick enough for every frame."""
-    return obj.type in ("GREASEPENCIL", "CURVES") and bool(read_record(obj, "draw_on") or read_record(obj, "boil"))
+    has_strokes = obj.type == "GREASEPENCIL" or has_hair(obj)
+    return has_strokes and bool(read_record(obj, "draw_on") or read_record(obj, "boil"))
 
 
 def catch_up(objects: Iterable[Object], retime: bool = False) -> list[Object]:

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from bpy.types import Object
 
-from ...animation.flipbook import Flipbook, Surface
+from ...animation.flipbook import Flipbook
 from ...errors import StylizeError
 from ..compat import Blender, context
 from ..data.body_links import bodies_of, drawing_of
@@ -15,7 +15,8 @@ from ..data.objects import kind_of, select_only
 from ..data.records import read_record, record
 from ..data.stand_ins import all_behind, hide_source
 from ..effects import bodies
-from ..effects.baked_meshes import Look, Shot, new_action, read_surface, write_shot
+from ..effects.baked_meshes import Shot, new_action, write_shot
+from ..effects.mesh_reading import SurfaceReader
 from ..journal import discard_if_unused, trial
 from ..schema import TUBE
 from ..transaction import Steps, Transaction
@@ -23,13 +24,14 @@ from .baking import returning_to_this_frame
 from .staging import keep_in_viewport
 from .stylizing import subjects
 
+MOST_FACES_AT_ONCE = 2_000_000
+"""On one frame of one object. Each frame then takes about a second to read."""
 MOST_FACES = 10_000_000
 """Stored for one object, over all its frames. That is about 1 GB."""
-MOST_CACHED_FACES = 100_000_000
+MOST_CACHED_FACES = 200_000_000
 """The same for a file that is written frame by frame, and never held in memory."""
 MOST_FRAMES = 2_000
 """A draw-on has about two objects for each frame."""
-_RUN = 9  # frames: the loop of a usual Boil, whose drawings are stored only once
 _PROBES = 3  # places in the range at which the size is estimated
 
 
@@ -94,51 +96,42 @@ def record_shot(obj: Object, frames: list[int]) -> Shot:
     with returning_to_this_frame(), trial():
         shown = as_mesh(obj)
         keep_in_viewport(shown)
-        _check_faces(obj, _estimate_faces(shown, frames))
+        reader = SurfaceReader(shot.looks)
         for frame in reversed(frames):
-            shot.flipbook.add_earlier(_read_frame(shown, frame, shot.looks))
+            geometry = _evaluate(shown, frame)
+            _check_faces(obj, _count_faces(geometry), MOST_FACES_AT_ONCE)
+            shot.flipbook.add_earlier(reader.read(geometry and geometry.mesh))
             shot.matrices.insert(0, shown.matrix_world.copy())
-            _check_faces(obj, shot.flipbook.face_count)
+            _check_faces(obj, shot.flipbook.foresee_faces(len(frames)), MOST_FACES)
     return shot
 
 
-def _read_frame(obj: Object, frame: int, looks: list[Look]) -> Surface:
-    """Return nothing for a frame on which it isn't rendered, unless that is only because it has been baked before."""
+def _evaluate(obj: Object, frame: int) -> Blender:
+    """Return its geometry, whose mesh lasts only as long as that is held.
+
+    Return None for a frame on which it isn't rendered, unless that is only because it has been baked before.
+    """
     context().scene.frame_set(frame)
     if obj.hide_render and read_record(obj, "hidden") is None:
-        return read_surface(None, looks)
+        return None
     evaluated: Blender = obj.evaluated_get(context().evaluated_depsgraph_get())
-    geometry = evaluated.evaluated_geometry()  # its mesh lasts only as long as this is held
-    return read_surface(geometry.mesh, looks)
+    return evaluated.evaluated_geometry()
 
 
-def _estimate_faces(obj: Object, frames: list[int]) -> int:
-    """Return about how many faces a bake would store, from how many are new after a few runs of frames."""
-    if len(frames) < 2 * _RUN * _PROBES:
-        return 0
-    rates = []
-    for start in np.linspace(0, len(frames) - _RUN - 2, _PROBES + 2).astype(int)[1:-1].tolist():
-        flipbook = Flipbook()
-        counts = []
-        for frame in reversed(frames[start : start + _RUN + 2]):
-            flipbook.add_earlier(_read_frame(obj, frame, []))
-            counts.append(flipbook.face_count)
-            if counts[-1] > MOST_FACES or counts[1:] == counts[:1]:  # too large already, or at rest
-                break
-        rates.append(counts[-1] - counts[-2] if len(counts) > 1 else counts[-1])
-    return int(np.median(rates) * len(frames))
+def _count_faces(geometry: Blender) -> int:
+    return len(geometry.mesh.polygons) if geometry and geometry.mesh else 0
 
 
 def check_size(obj: Object, frames: list[int]) -> None:
-    """Refuse a mesh that would be too large with a copy for each frame, as Alembic and USD may store it."""
-    samples = np.linspace(frames[0], frames[-1], _PROBES).round().tolist()
-    counts = [len(_read_frame(obj, int(frame), []).slots) for frame in samples]
+    """Refuse a mesh that would be too large with a copy for each frame, as Alembic may store it."""
+    samples = np.unique(np.linspace(frames[0], frames[-1], _PROBES).round().astype(int)).tolist()
+    counts = [_count_faces(_evaluate(obj, frame)) for frame in samples]
     _check_faces(obj, int(np.mean(counts) * len(frames)), MOST_CACHED_FACES)
 
 
-def _check_faces(obj: Object, count: int, limit: int = MOST_FACES) -> None:
+def _check_faces(obj: Object, count: int, limit: int) -> None:
     if count > limit:
         raise StylizeError(
             f"{obj.name} would take about {count:,} faces or more, and the limit is {limit:,}. "
-            "Take fewer frames, or fewer strokes"
+            "Take fewer frames or strokes, fewer Sides, or ribbons"
         )

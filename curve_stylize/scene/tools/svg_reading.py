@@ -10,13 +10,16 @@ from bpy.types import Depsgraph, DepsgraphObjectInstance, Object
 from ...animation.reveal import Reveal
 from ...arrays import Floats
 from ..compat import Blender, context, get_input, has_input, present
+from ..data.body_links import drawing_of
 from ..data.nodes import modifier_of
 from ..data.objects import kind_of
 from ..data.render_state import Seek, find_shown_view_layers, read_as_rendered
+from ..effects.bodies import render_flat
 from ..effects.boiling import boil_of
 from ..effects.frames import keyed_frames
 from ..effects.node_groups import DRAW_ON, PROGRESS
 from ..effects.upkeep import draw_on_of
+from ..journal import trial
 from ..schema import PEN
 from .svg_art import read_solids
 from .svg_film import Film, Placement
@@ -39,6 +42,7 @@ class ShownScene:
 def read_scene(frame: int, played: range | None, chosen: frozenset[Object] | None, use_camera: bool) -> ShownScene:
     """Return the art of that frame, of the `chosen` objects or of all, and what changes over the `played` frames."""
     scene = context().scene
+    chosen = chosen and frozenset(drawing_of(obj) or obj for obj in chosen)
     reader = _Reader(chosen, use_camera and scene.camera is not None)
     if played is not None:
         frames = range(played.start, max(played.stop, played.start + 2))  # an animation must last
@@ -56,7 +60,9 @@ def read_scene(frame: int, played: range | None, chosen: frozenset[Object] | Non
                 seek(played_frame)
                 reader.read_changes(depsgraph, film, played_frame)
 
-    read_as_rendered(view_layers, read)
+    with trial():
+        render_flat()
+        read_as_rendered(view_layers, read)
     for layer in scene.view_layers:
         if layer.use and layer not in view_layers:
             reader.shown.lost["view layers that don't reach the rendered picture"].add(layer.name)

@@ -52,7 +52,8 @@ _SOON = 0.005  # seconds until we look again whether a tool has finished
 class _Seen:
     """Data-blocks are noted by their session ids, which outlast an undo."""
 
-    object_count: int = 0
+    object_counts: tuple[int, int] = (0, 0)
+    """In the file, and in the scene"""
     objects_changed: bool = False
     touched: bool = False
     """Whether a drawing tool has been at work"""
@@ -73,7 +74,7 @@ def warm_up(scene: Scene) -> None:
 
 
 @persistent
-def _on_depsgraph_update(_scene: Scene, depsgraph: Depsgraph) -> None:
+def _on_depsgraph_update(scene: Scene, depsgraph: Depsgraph) -> None:
     if activity.is_writing or depsgraph.mode != "VIEWPORT":
         return
     activity.changes += 1
@@ -86,8 +87,9 @@ def _on_depsgraph_update(_scene: Scene, depsgraph: Depsgraph) -> None:
             _seen.changed_data.add(grease_pencil_of(block).session_uid)
         elif block.type == "EMPTY" and (rig := rigs.rig_of(block)):
             rigs_now[rig.session_uid] = rig
-    if _seen.object_count != len(blend().objects):
-        _seen.object_count = len(blend().objects)
+    # A deleted object stays in the file while something points to it, as a 3D body does to its drawing.
+    if _seen.object_counts != (counts := (len(blend().objects), len(scene.objects))):
+        _seen.object_counts = counts
         _seen.objects_changed = True
         rigs_now |= {rig.session_uid: rig for rig in rigs.find_with_changed_keypoints()}
     _seen.touched |= any(name.startswith(_DRAWING_TOOLS) for name in running_tools())

@@ -162,9 +162,9 @@ def test_a_draw_on_reaches_all_three_formats(bpy, ops, tmp_path):
 
 def test_a_moving_line_is_one_mesh_with_poses(bpy, ops, tmp_path):
     bpy.context.scene.frame_end = 4
-    drawing = add_drawing(bpy, [circle(1)])
+    drawing = add_drawing(bpy, [circle(1)[:40]])
     drawing.data.materials[0].grease_pencil.color = RED
-    ops.boil(every=1, amount=1)
+    ops.boil(every=1)
     ops.bake_mesh()
     assert len(bpy.context.object.data.shape_keys.key_blocks) == 3 and drawing.hide_render
     expected = [triangles(bpy, frame).mean(axis=(0, 1)) for frame in (1, 2)]

@@ -4,16 +4,16 @@ import numpy as np
 from bpy.types import Object
 
 from ...arrays import Floats
-from ...geometry.planes import drawing_normal
+from ...geometry.planes import FRONT, TOP, drawing_normal
 from ..compat import Blender, blend, context, get_input, has_input, has_item, present
 from ..data.body_links import bodies_of, drawing_of, drawings_of
 from ..data.drawings import drawings_shown_at, every_drawing
 from ..data.nodes import ensure_modifier, modifier_of, remove_modifier, set_inputs
-from ..data.objects import delete, new_child, why_unwritable
+from ..data.objects import delete, kind_of, new_child, why_unwritable
 from ..data.placement import seat_on
 from ..data.records import read_record, record
 from ..data.relations import collections_of, note_related
-from ..data.stand_ins import stand_ins_of
+from ..data.stand_ins import source_of, stand_ins_of
 from ..data.tables import read_column, runs_of
 from ..data.visibility import copy_visibility, pass_on_view_layers, resume_rendering, stop_rendering
 from ..journal import assign, assign_item, atomic, change
@@ -26,7 +26,7 @@ SHAPES = {"TUBE": "Round, and as wide as the ink", "RIBBON": "Flat, in the plane
 _USUAL_FINISH = "SATIN"
 _SPACING = 2e-4  # of the drawing's size: enough for a depth buffer to tell two strokes apart
 _THICKEST_STACK = 0.01  # of the drawing's size, so that thousands of strokes still look flat
-_FRONT = np.array([0.1, -1.0, 0.5])  # drawings are mostly seen from the front, or else from the top or the right
+_VIEWER = np.array([0.1, -1.0, 0.5])  # drawings are mostly seen from the front, or else from the top or the right
 
 
 def add_body(
@@ -82,8 +82,8 @@ def _fit(body: Object, drawing: Object) -> None:
     modifier = modifier_of(body, BODY_NODES)
     if modifier is None or not stroke_count:
         return
-    normal = drawing_normal(points)
-    normal = normal if normal @ _FRONT >= 0 else -normal
+    normal = drawing_normal(points, TOP if kind_of(drawing) else FRONT)  # our own objects lie in their XY planes
+    normal = normal if normal @ _VIEWER >= 0 else -normal
     # In whole doublings, so that most edits change nothing here.
     size = 2.0 ** np.ceil(np.log2(np.ptp(points, axis=0).max() or 1.0))
     spacing = size * min(_SPACING, _THICKEST_STACK / 2.0 ** np.ceil(np.log2(stroke_count)))
@@ -163,7 +163,7 @@ def hand_over_bodies(drawing: Object, heir: Object | None) -> None:
 def keep_up(changed_data: set[int], objects_changed: bool) -> None:
     """Follow the artist's edits. `changed_data` holds the session ids of the Grease Pencil data that has changed.
 
-    A drawing whose body was deleted renders again, and one that is now hidden behind a bake or a rig hands it on.
+    A drawing whose body was deleted renders again, and one that is now hidden behind a bake hands it on.
     """
     if not (changed_data or objects_changed):
         return
@@ -171,14 +171,22 @@ def keep_up(changed_data: set[int], objects_changed: bool) -> None:
         for body in blend().objects if objects_changed else ():
             _cover_again(body)
         for drawing in [obj for obj in blend().objects if has_item(obj, FLAT_DISPLAY) and not why_unwritable(obj)]:
-            if objects_changed and read_record(drawing, "hidden") is not None:
-                heirs = [obj for obj in stand_ins_of(drawing) if obj.type == "GREASEPENCIL"]
-                if heirs and bodies_of(drawing):
-                    hand_over_bodies(drawing, heirs[0])
-            elif objects_changed and not bodies_of(drawing):
-                _show_flat(drawing)
-            elif drawing.data and drawing.data.session_uid in changed_data:
+            if objects_changed:
+                _follow_objects(drawing)
+            if drawing.data and drawing.data.session_uid in changed_data:
                 refresh_bodies(drawing)
+
+
+def _follow_objects(drawing: Object) -> None:
+    """Hand its bodies to whichever drawing shows in its place now, or let it render if it has none."""
+    if not bodies_of(drawing):
+        if read_record(drawing, "hidden") is None:
+            _show_flat(drawing)
+    elif read_record(drawing, "hidden") is not None:
+        if heirs := [obj for obj in stand_ins_of(drawing) if obj.type == "GREASEPENCIL"]:
+            hand_over_bodies(drawing, heirs[0])
+    elif not collections_of(drawing) and (source := source_of(drawing)):  # a stand-in that has been deleted
+        hand_over_bodies(drawing, source)
 
 
 def _cover_again(body: Object) -> None:

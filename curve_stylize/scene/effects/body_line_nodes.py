@@ -34,7 +34,8 @@ _SHARP = math.cos(math.radians(30))  # a ring at a gentler bend narrows the line
 _REPEATED = 0.02  # radii: a point this near to the one before has no direction that could be trusted
 _SIDES_A_CAP_RING = 3  # an end then has a little finer steps than the profile
 _FEWEST_SIDES = 3
-_LEVELS = 4  # at which the pieces of a ribbon lie in turn, since they overlap at each corner
+_GOLDEN = (math.sqrt(5) - 1) / 2  # its multiples never repeat, so the pieces that overlap at corners lie apart
+_FOLDED = 0.5  # the cosine between a ribbon's face and its plane, under which the face is on the inside of a tight bend
 _LINE_LIFT = 0.3  # strokes, above its own fill. A line rises as much again along itself, since it may cross itself
 _SKEW = (0.31, 0.53, 0.79)  # a direction that no plane is likely to face exactly
 
@@ -49,11 +50,17 @@ def sweep_lines(graph: GeometryGraph, lines: NodeSocket) -> NodeSocket:
     is_ribbon = graph.inputs[RIBBON]
     sides = graph.maximum(graph.inputs[SIDES], _FEWEST_SIDES)
     circle = graph("CurvePrimitiveCircle", {"Resolution": sides})
-    bar = graph("CurvePrimitiveLine", {"Start": (1, 0, 0), "End": (-1, 0, 0)})
+    bar = graph("CurvePrimitiveLine", {"Start": (-1, 0, 0), "End": (1, 0, 0)})
     profile = graph.either(is_ribbon, bar, circle, "GEOMETRY")
     profile = graph.store(profile, _AROUND, graph("SplineParameter", out="Factor"))
     path = graph.either(is_ribbon, flat.outputs[0], pieces, "GEOMETRY")
     mesh = graph("CurveToMesh", {"Curve": path, "Profile Curve": profile, "Scale": graph.attribute(_RADIUS)})
+    # Such a face is turned over, and would darken the smooth shading around it.
+    is_folded = graph.is_less(
+        graph.measure("DOT_PRODUCT", graph("InputNormal"), graph.attribute(PLANE, VECTOR)), _FOLDED
+    )
+    is_smooth = graph.is_not(graph.are_both(is_ribbon, is_folded))
+    mesh = graph("SetShadeSmooth", {0: mesh, "Shade Smooth": is_smooth}, domain="FACE")
 
     # The faces that close a tube run from the last side back to 0, where their V is to be 1.
     around = graph.attribute(_AROUND)
@@ -137,8 +144,8 @@ def _round_ends(graph: GeometryGraph, points: NodeSocket) -> NodeSocket:
     )
     is_first = graph.are_both(is_opening, graph.is_less(place, 0.5))
     points = graph.store(points, _PIECE, graph.total(is_first, 0, "INT", "Leading"), "INT")
-    level = graph.multiply(graph.math("MODULO", graph.attribute(_PIECE), _LEVELS), graph.inputs[RIBBON])
-    points = graph.store(points, LIFT, graph.multiply_add(level, _LINE_LIFT / _LEVELS, graph.attribute(LIFT)))
+    level = graph.multiply(graph.math("FRACT", graph.multiply(graph.attribute(_PIECE), _GOLDEN)), graph.inputs[RIBBON])
+    points = graph.store(points, LIFT, graph.multiply_add(level, _LINE_LIFT, graph.attribute(LIFT)))
     points = graph("SetPosition", {"Geometry": points, "Offset": graph.scale(direction, reach)})
     points = graph.store(points, _ALONG, graph.add(graph.attribute(_ALONG), reach))
     points = graph.store(points, _RADIUS, graph.multiply(radius, graph.maximum(graph.math("COSINE", angle), 0)))

@@ -21,6 +21,7 @@ SPACING = "Stroke Spacing"
 FACING_AXES = ("Facing X", "Facing Y", "Facing Z")
 
 _LAYER = "cs_layer"
+_LAYER_OPACITY = "cs_layer_opacity"
 _DEFAULT_RADIUS = 0.01  # Blender's own, for strokes that have none
 _UNSEEN = 0.004  # an opacity under one step of an 8-bit picture
 _OUT_OF_PLANE = (
@@ -66,7 +67,12 @@ def _read_strokes(graph: GeometryGraph) -> NodeSocket:
         drawing = graph.store(drawing, name, graph.attribute(name, COLOUR), COLOUR, domain)
     layers = graph("GreasePencilToCurves", {0: drawing})
     layers = graph.store(layers, _LAYER, graph("InputIndex"), domain="INSTANCE")
-    resample = graph.node("ResampleCurve", {0: graph("RealizeInstances", {0: layers})})
+    layers = graph.store(layers, _LAYER_OPACITY, graph.attribute("opacity", default=1.0), domain="INSTANCE")
+    strokes = graph("RealizeInstances", {0: layers})
+    for name, domain in (("opacity", "POINT"), ("fill_opacity", "CURVE")):
+        opacity = graph.multiply(graph.attribute(name), graph.attribute(_LAYER_OPACITY))
+        strokes = graph.store(strokes, name, opacity, domain=domain)
+    resample = graph.node("ResampleCurve", {0: strokes})
     resample_as_evaluated(resample)
     # Tubes have depth of their own, so among them only fills need levels.
     takes_level = graph.is_either(graph.inputs[RIBBON], _is_filled(graph))

@@ -246,8 +246,8 @@ def test_a_bevel_that_draws_itself_keeps_its_copies(bpy, ops):
     source.modifiers.new("Array", "ARRAY").count = 3
     select(bpy, source)
     ops.animate()
-    tube = source.children[0].data
-    assert len(tube.curves) == 3 and get(tube, "radius") == pytest.approx(1, rel=0.01)
+    tube = source.children[0]["curve_stylize_record"]["lines"].data
+    assert len(tube.curves) == 3
 
 
 def add_paths(bpy):

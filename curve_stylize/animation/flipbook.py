@@ -44,9 +44,17 @@ class Surface:
         runs = Runs.of(self.faces.counts[faces])
         corners = runs.repeat(self.faces.first[faces]) + runs.index_in_run
         used, vertices = np.unique(self.vertices[corners], return_inverse=True)
-        of_corners = self.normals[corners], self.uvs[corners]
-        of_faces = self.is_smooth[faces], self.slots[faces], self.colours[faces]
-        return Surface(self.positions[used], self.anchors[used], runs, vertices, *of_corners, *of_faces)
+        return Surface(
+            self.positions[used],
+            self.anchors[used],
+            runs,
+            vertices,
+            self.normals[corners],
+            self.uvs[corners],
+            self.is_smooth[faces],
+            self.slots[faces],
+            self.colours[faces],
+        )
 
     def has_same_faces(self, other: "Surface") -> bool:
         """Return whether the two differ only in where their vertices are."""

@@ -155,8 +155,9 @@ def _key(owner: Blender, path: str, frames: Ints, values: Array, action: Blender
     is_needed = np.append(True, changes) | np.append(changes & (interpolation == _LINEAR), True)
     if owner.animation_data is None:
         slot = action.slots.new(owner.id_type, owner.name)
-        owner.animation_data_create().action = action
-        owner.animation_data.action_slot = slot
+        animation = owner.animation_data_create()
+        animation.action = action
+        animation.action_slot = slot
     for index, channel in enumerate(values[is_needed].T):
         curve = action.fcurve_ensure_for_datablock(owner, path, index=index)
         curve.keyframe_points.add(len(channel))

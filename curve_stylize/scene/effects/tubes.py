@@ -11,7 +11,7 @@ from functools import partial
 import numpy as np
 from bpy.types import Curve, Material, NodesModifier, NodeTree, Object
 
-from ..compat import Blender, blend, has_input
+from ..compat import Blender, blend, has_input, present
 from ..data.attribute_table import POLY, AttributeTable
 from ..data.evaluation import as_polylines
 from ..data.modifiers import is_modified, read_modified
@@ -183,7 +183,7 @@ def remove_tube(tube: Object, heir: Object | None = None) -> Object:
     """The curve comes back, unless an `heir` has taken over. Returns whichever shows now."""
     if helper := _find_own_helper(tube):
         discard(helper)
-        discard_if_unused(helper.data)
+        discard_if_unused(present(helper.data))
     heir = heir or bring_back(tube)
     remove_modifier(tube, bevel_nodes.LINES_NODES)
     remove_modifier(tube, node_groups.TUBE)

@@ -7,7 +7,7 @@ import bpy
 from bpy.app.handlers import persistent
 from bpy.types import Depsgraph, Scene
 
-from ..curve_stylize.scene.compat import context
+from ..curve_stylize.scene.compat import blend, context
 from ..curve_stylize.scene.data.objects import why_unwritable
 from ..curve_stylize.scene.effects.pen_sharing import take_turns
 from ..curve_stylize.scene.effects.step_records import DRAW, ERASE
@@ -27,6 +27,7 @@ class _Seen:
     has_changed: bool = False
     """Whether anything has been edited since the last retiming"""
     keys_changed: bool = False
+    key_ranges: object = None
     timeline: object = None
     active_object: int = 0
     """Its session id"""
@@ -40,7 +41,11 @@ def _read_timeline(scene: Scene) -> object:
     return scene.session_uid, markers, scene.frame_start, scene.render.fps, scene.render.fps_base
 
 
-def _keep_up(scene: Scene, reframe: bool = True) -> None:
+def _has_timeline_changed(scene: Scene) -> bool:
+    return bool(token_of(scene)) and _seen.timeline != _read_timeline(scene)
+
+
+def _keep_up(scene: Scene) -> None:
     if activity.is_writing or is_rendering() or not scene.is_editable:
         return
     if _seen.keys_changed:
@@ -50,7 +55,7 @@ def _keep_up(scene: Scene, reframe: bool = True) -> None:
     _seen.has_changed = False
     if token_of(scene):
         _seen.timeline = _read_timeline(scene)
-        attempt(scene, partial(retime, scene, reframe))
+        attempt(scene, partial(retime, scene))
         attempt(scene, partial(mirror_steps, scene, _find_active_row(scene)))
 
 
@@ -68,8 +73,7 @@ def _find_active_row(scene: Scene) -> int | None:
 def _look() -> float:
     """Catch up, as a timer, once no tool is at work."""
     scene = context().scene
-    has_moved = bool(token_of(scene)) and _seen.timeline != _read_timeline(scene)
-    if (has_moved or _seen.has_changed) and not is_tool_at_work():
+    if (_seen.has_changed or _has_timeline_changed(scene)) and not is_tool_at_work():
         _keep_up(scene)
         if token_of(scene):
             redraw_areas(context())
@@ -89,9 +93,13 @@ def _on_depsgraph_update(scene: Scene, depsgraph: Depsgraph) -> None:
 @persistent
 def _before_frame_change(scene: Scene, *_: object) -> None:
     """A script may have moved a marker or a key, and Blender reports neither before it shows the frame."""
-    if bpy.app.background:
-        _seen.keys_changed = True
-        _keep_up(scene, reframe=_seen.has_changed)
+    if not bpy.app.background:
+        return
+    keys = [tuple(action.curve_frame_range) for action in blend().actions]
+    _seen.keys_changed |= keys != _seen.key_ranges
+    _seen.key_ranges = keys
+    if _seen.keys_changed or _seen.has_changed or _has_timeline_changed(scene):
+        _keep_up(scene)
 
 
 @persistent

@@ -43,7 +43,7 @@ def test_steps_hurry_to_a_cue_and_set_durations_give_way_last():
 @pytest.fixture
 def pieces(bpy):
     """A, B and C from left to right, made in another order."""
-    made = {name: add_drawing(bpy, [SQUARE + (x, 0)], name) for name, x in (("C", 12), ("A", 0), ("B", 6))}
+    made = {name: add_drawing(bpy, [(*SQUARE, x, 0)], name) for name, x in (("C", 12), ("A", 0), ("B", 6))}
     select(bpy, *made.values())
     return made["A"], made["B"], made["C"]
 
@@ -169,7 +169,7 @@ def test_erasing(bpy, ops, pieces):
 
 
 def test_dragged_keys_keep_their_place_and_ease_and_push_the_rest(bpy, ops, pieces):
-    a, b, c = pieces
+    _a, b, c = pieces
     ops.sequence()
     last_keys = key_frames(c)
     start, end = progress_curve(b).keyframe_points

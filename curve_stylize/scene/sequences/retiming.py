@@ -19,16 +19,15 @@ def frame_rate(scene: Scene) -> float:
     return scene.render.fps / scene.render.fps_base
 
 
-def retime(scene: Scene, reframe: bool = True) -> bool:
-    """Return whether any step has moved. Without `reframe`, the pen and the camera are keyed again only then."""
+def retime(scene: Scene) -> bool:
+    """Key the pieces, the pen and the camera. Returns whether any step has moved."""
     steps = _take_in_drags(scene, _drop_deleted_erasures(find_steps(scene)))
     if not steps:
         return False
     spans = _lay_out(scene, steps)
     has_moved = _place_pieces(steps, spans)
     _extend_scene(scene, timing.find_last_frame(int(spans[-1, 1]), steps[-1].record.hold, frame_rate(scene)))
-    if has_moved or reframe:
-        _direct(scene, steps, spans)
+    _direct(scene, steps, spans)
     return has_moved
 
 

@@ -60,9 +60,14 @@ def add_pieces(
         draw_on.check_draw_on(obj, draw_on.Extras(pen=direction.pen))
 
     def add() -> None:
-        new = _give_draw_ons(scene, [obj for obj in chosen if obj not in leaders], usual, transaction)
+        objects = [obj for obj in chosen if obj not in leaders]
+        carrier = _provide_pen(scene, direction, objects[0]) if objects else None
+        timing = {**usual, "start_frame": scene.frame_start, "duration": 0}
+        request = animating.DrawOnRequest(timing, {"use_pen": carrier is not None, "pen": carrier})
+        new = _give_draw_ons(scene, objects, request, transaction)
         if not token_of(scene):
             if not new:
+                one_pen.remove_pen(scene)
                 return
             record(scene, sequence=uuid.uuid4().hex)
         staying = _without(find_steps(scene), [obj for piece in new for obj in piece])
@@ -74,7 +79,7 @@ def add_pieces(
 
 
 def _give_draw_ons(
-    scene: Scene, objects: list[Object], usual: animating.Values, transaction: Transaction
+    scene: Scene, objects: list[Object], request: animating.DrawOnRequest, transaction: Transaction
 ) -> list[list[Object]]:
     """Return the pieces that they make. A logo's objects are one piece."""
     followers = {piece for logo in logos.find_logos(objects) for piece in logo if read_steps(piece)}
@@ -86,7 +91,6 @@ def _give_draw_ons(
                 f"{obj.name}'s first key is now on frame {scene.frame_start}, so that it can take any turn"
             )
     animation = Transaction(skipped=transaction.skipped, skipped_in=transaction.skipped_in, notes=transaction.notes)
-    request = animating.DrawOnRequest({**usual, "start_frame": scene.frame_start, "duration": 0, "use_pen": False})
     animating.animate(objects, request, animation)
     animation.commit()
 
@@ -159,22 +163,25 @@ def direct(scene: Scene, direction: Direction) -> None:
     drawn = [step for step in find_steps(scene) if step.role == DRAW]
     if not drawn:
         raise StylizeError("This scene has no sequence yet. Select the pieces, and click Sequence")
-    pen = None if kind_of(direction.pen) == PEN else direction.pen
     first = drawn[0].objects[0]
-    if direction.use_pen:
-        carrier = one_pen.add_pen(scene, pen, first)
-    else:
-        carrier = None
-        one_pen.remove_pen(scene)
+    carrier = _provide_pen(scene, direction, first)
     for step in drawn:
         for obj in step.objects:
-            draw_on.check_draw_on(obj, draw_on.Extras(pen=pen))
+            draw_on.check_draw_on(obj, draw_on.Extras(pen=direction.pen))
             _hand_pen_to(obj, carrier if obj == step.objects[0] else None)
     if direction.use_camera:
         following_camera.add_camera(scene, first)
     else:
         following_camera.remove_camera(scene)
     retime(scene)
+
+
+def _provide_pen(scene: Scene, direction: Direction, beside: Object) -> Object | None:
+    """Add the pen that is asked for, or take it away. Returns its carrier."""
+    if not direction.use_pen:
+        one_pen.remove_pen(scene)
+        return None
+    return one_pen.add_pen(scene, None if kind_of(direction.pen) == PEN else direction.pen, beside)
 
 
 def _hand_pen_to(obj: Object, carrier: Object | None) -> None:

@@ -23,7 +23,7 @@ def find_step(steps: list[Step], obj: Object | None, role: str) -> int | None:
 
 def _current_steps(scene: Scene) -> list[Step]:
     """Return the steps once any keys that a script has just moved are taken in."""
-    retime(scene, reframe=False)
+    retime(scene)
     return find_steps(scene)
 
 

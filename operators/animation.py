@@ -1,5 +1,6 @@
 """Draw-on and boil."""
 
+from functools import partial
 from typing import Any
 
 from bpy.props import BoolProperty, StringProperty
@@ -7,7 +8,7 @@ from bpy.types import Operator
 
 from ..curve_stylize.animation.boil import Boil
 from ..curve_stylize.scene.compat import Context
-from ..curve_stylize.scene.tools import animating
+from ..curve_stylize.scene.tools import animating, sequencing
 from ..curve_stylize.scene.transaction import Steps, Transaction
 from ..curve_stylize.settings.groups import DrawOn
 from ..curve_stylize.settings.refusal import refuse_settings
@@ -79,6 +80,7 @@ class CURVE_STYLIZE_OT_remove_animation(_AtOnce, Operator):
 
     def plan_at_once(self, context: Context, transaction: Transaction) -> None:
         animating.remove_animation(chosen_objects(context), transaction)
+        transaction.changes.append(partial(sequencing.close_up, context.scene))
 
 
 class CURVE_STYLIZE_OT_flip_direction(_AtOnce, Operator):

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from typing import Any, cast
 
 from bpy.props import BoolProperty, CollectionProperty, IntProperty, StringProperty
@@ -11,7 +12,7 @@ from bpy.types import ID, PropertyGroup, Scene
 from ..curve_stylize.scene.compat import Blender
 from ..curve_stylize.scene.data.objects import select_only
 from ..curve_stylize.scene.effects.step_records import DRAW, ERASE
-from ..curve_stylize.scene.journal import change
+from ..curve_stylize.scene.journal import on_rollback
 from ..curve_stylize.scene.sequences.steps import Step, find_steps
 from ..curve_stylize.scene.tools import sequencing, step_editing
 from ..curve_stylize.sequence.timing import StepTiming
@@ -52,14 +53,24 @@ def mirror_steps(scene: Scene, active: int | None = None) -> None:
     """Bring the rows up to date, and make that one `active`."""
     steps = find_steps(scene)
     sequence = sequence_of(scene)
-    while len(sequence.steps) > len(steps):
-        sequence.steps.remove(len(steps))
-    while len(sequence.steps) < len(steps):
+    active = max(min(sequence.active if active is None else active, len(steps) - 1), 0)
+    before = [{name: getattr(row, name) for name in ("name", *_STEP)} for row in sequence.steps], sequence.active
+    wanted = [_describe(step) for step in steps], active
+    if wanted != before:
+        on_rollback(partial(_write_rows, sequence, *before))
+        _write_rows(sequence, *wanted)
+
+
+def _write_rows(sequence: Blender, rows: list[dict[str, Any]], active: int) -> None:
+    while len(sequence.steps) > len(rows):
+        sequence.steps.remove(len(rows))
+    while len(sequence.steps) < len(rows):
         sequence.steps.add()
     with _without_updates():
-        for row, step in zip(sequence.steps, steps, strict=True):
-            change(row, **_describe(step))
-        change(sequence, active=max(min(sequence.active if active is None else active, len(steps) - 1), 0))
+        for row, values in zip(sequence.steps, rows, strict=True):
+            for name, value in values.items():
+                setattr(row, name, value)
+        sequence.active = active
 
 
 def _describe(step: Step) -> dict[str, Any]:

@@ -53,7 +53,7 @@ def _keep_up(scene: Scene) -> None:
         for pen in [obj for obj in scene.objects if len(obj.constraints) > 1 and not why_unwritable(obj)]:
             attempt(scene, partial(take_turns, pen))
     _seen.has_changed = False
-    if token_of(scene):
+    if token_of(scene) or sequence_of(scene).steps:
         _seen.timeline = _read_timeline(scene)
         attempt(scene, partial(retime, scene))
         attempt(scene, partial(mirror_steps, scene, _find_active_row(scene)))

@@ -13,6 +13,7 @@ from ..curve_stylize.scene.data.records import record
 from ..curve_stylize.scene.journal import at_the_end
 from ..curve_stylize.scene.targets.request import Request, StrokeInfo, always
 from ..curve_stylize.scene.tools import stylizing
+from ..curve_stylize.scene.tools.reverted_pieces import note_pieces, restore_pieces
 from ..curve_stylize.scene.tools.shown_looks import find_looks
 from ..curve_stylize.scene.transaction import Steps, Transaction
 from ..curve_stylize.settings.groups import DrawOn
@@ -174,5 +175,7 @@ class CURVE_STYLIZE_OT_revert(properties_of(Scope), _OnStrokes, Operator):
     verb = "Reverted"
 
     def plan(self, context: Context, transaction: Transaction) -> Steps:
-        yield from stylizing.revert(chosen_objects(context), Scope(**explicit_settings(self, Scope)), transaction)
+        objects = chosen_objects(context)
+        yield from stylizing.revert(objects, Scope(**explicit_settings(self, Scope)), transaction)
+        transaction.changes.append(partial(restore_pieces, note_pieces(objects)))
         transaction.changes.append(partial(at_the_end, handlers.live.forget))

@@ -43,7 +43,7 @@ def test_steps_hurry_to_a_cue_and_set_durations_give_way_last():
 @pytest.fixture
 def pieces(bpy):
     """A, B and C from left to right, made in another order."""
-    made = {name: add_drawing(bpy, [(*SQUARE, x, 0)], name) for name, x in (("C", 12), ("A", 0), ("B", 6))}
+    made = {name: add_drawing(bpy, [SQUARE + np.array([x, 0])], name) for name, x in (("C", 12), ("A", 0), ("B", 6))}
     select(bpy, *made.values())
     return made["A"], made["B"], made["C"]
 
@@ -214,7 +214,7 @@ def test_deleting_duplicating_and_adding_pieces(bpy, ops, pieces):
         assert_pen_draws(bpy, bpy.data.objects["Pen"], piece)
 
 
-def test_every_kind_of_piece_stays_in_the_list_when_restyled(bpy, ops):
+def test_every_kind_of_piece_stays_in_the_list_when_restyled_and_reverted(bpy, ops):
     scene = bpy.context.scene
     scene.frame_current = 400
     late = add_drawing(bpy, [SQUARE], "Late")
@@ -228,6 +228,11 @@ def test_every_kind_of_piece_stays_in_the_list_when_restyled(bpy, ops):
     assert len(before) == 4 and 0 < drawn(bpy, late, middle(late)) < 1
     ops.stylize(preset="ink")
     assert names(bpy) == before
+    ops.revert()
+    assert names(bpy) == before
+    select(bpy, *(obj for obj in scene.objects if obj.visible_get()))
+    ops.remove_animation()
+    assert not names(bpy) and "Pen" not in scene.objects
 
 
 def test_own_pen_and_camera_are_left_as_they_were(bpy, ops, pieces):

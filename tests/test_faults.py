@@ -235,6 +235,14 @@ def without_groups(bpy):
     bpy.data.batch_remove(list(bpy.data.node_groups))
 
 
+def marker(bpy):
+    bpy.context.scene.timeline_markers.new("Cue", frame=40)
+
+
+def everything(bpy):
+    select(bpy, *bpy.context.scene.objects)
+
+
 def click(bpy):
     """Place Key-Points, which is modal, given one click in the viewport."""
     place = bpy.types.Operator.bl_rna_get_subclass_py("CURVE_STYLIZE_OT_place_key_points")._place
@@ -273,6 +281,7 @@ import_a_preset.operator = "import_preset"
 click.operator = "place_key_points"
 rig = empties, call("add_calligraphy")
 text = (call("write_text", text="i"),)
+sequenced = drawing, drawing, everything, call("sequence", use_pen=False)
 saved = (call("save_preset", name="Faults"),)
 
 CASES = {
@@ -307,6 +316,12 @@ CASES = {
     "animate without groups": (drawing, call("animate", use_pen=True), without_groups, call("animate")),
     "remove a draw-on": (drawing, keyed, own_pen, call("animate", pen="Empty"), call("remove_animation")),
     "remove a tube": (curve, bevelled, call("animate", use_pen=True), call("remove_animation")),
+    "sequence": (drawing, call("animate"), call("sequence", use_camera=True)),
+    "move a step": (*sequenced, call("move_step", direction="DOWN", step=0)),
+    "erase a piece": (*sequenced, call("erase_piece", step=1)),
+    "remove a step": (*sequenced, call("remove_step", step=0)),
+    "cue to markers": (*sequenced, marker, call("cue_to_markers")),
+    "remove a sequence": (drawing, call("sequence", use_camera=True), call("remove_sequence")),
     "flip": (drawing, call("animate"), edit_mode, call("flip_direction")),
     "boil": (drawing, call("boil", loop=2), linked_duplicate, call("boil", seed=3)),
     "remove a boil": (drawing, call("boil"), call("remove_boil")),

@@ -193,13 +193,18 @@ def _hand_pen_to(obj: Object, carrier: Object | None) -> None:
 
 
 def take_out(scene: Scene, steps: list[Step]) -> None:
-    """Take away the draw-ons of these steps' pieces, and retime the rest. With the last go the pen and the camera."""
+    """Take away the draw-ons of these steps' pieces, and retime the rest."""
     objects = [obj for step in steps for obj in step.objects]
     for obj in objects:
         write_steps(obj, {})  # of a hidden one too, whose draw-on stays
     removal = Transaction()
     animating.remove_animation(objects, removal)
     removal.commit()
+    close_up(scene)
+
+
+def close_up(scene: Scene) -> None:
+    """Retime a sequence that has lost pieces. With the last of them, its pen and its camera go too."""
     if find_steps(scene):
         retime(scene)
     elif token_of(scene):

@@ -10,7 +10,7 @@ from ..curve_stylize.animation.boil import Boil
 from ..curve_stylize.errors import StylizeError
 from ..curve_stylize.scene.compat import Context
 from ..curve_stylize.scene.data.objects import active_layer
-from ..curve_stylize.scene.tools import animating, leaving_out
+from ..curve_stylize.scene.tools import animating, leaving_out, sequencing
 from ..curve_stylize.scene.transaction import Steps, Transaction
 from ..curve_stylize.settings.groups import DrawOn
 from ..curve_stylize.settings.refusal import refuse_settings
@@ -82,6 +82,7 @@ class CURVE_STYLIZE_OT_remove_animation(_AtOnce, Operator):
 
     def plan_at_once(self, context: Context, transaction: Transaction) -> None:
         animating.remove_animation(chosen_objects(context), transaction)
+        transaction.changes.append(partial(sequencing.close_up, context.scene))
 
 
 class CURVE_STYLIZE_OT_leave_out_layer(_AtOnce, Operator):

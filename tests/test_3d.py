@@ -43,20 +43,20 @@ def add_thick(bpy, lines):
     return drawing
 
 
-@pytest.mark.parametrize("shape", ["TUBE", "RIBBON"])
-def test_it_is_as_wide_as_the_ink_round_corners_ends_and_dots(bpy, ops, shape):
+def test_it_is_as_wide_as_the_ink_round_corners_ends_and_dots(bpy, ops):
     import shapely
 
     drawing = add_thick(bpy, [CORNER, np.array([[1.0, 2]])])
-    ops.make_3d(shape=shape)
-    faces = triangles(bpy, 1)
-    ink = shapely.union(shapely.LineString(CORNER), shapely.Point(1, 2)).buffer(RADIUS)
-    outline = shapely.union_all(shapely.convex_hull(shapely.multipoints(faces[..., ::2])).tolist())
-    assert outline.symmetric_difference(ink).area < 0.04 * ink.area
-    assert np.ptp(faces[..., 1]) == pytest.approx(2 * RADIUS * (shape == "TUBE"), abs=0.005)
-    mesh = evaluate(bpy, body_of(drawing))
-    assert all(face.use_smooth for face in mesh.polygons)
-    assert np.ptp(get(mesh, "UVMap"), axis=0) == pytest.approx([2 + np.hypot(1.8, 0.6) + 2 * RADIUS, 1], abs=0.01)
+    for shape in ("TUBE", "RIBBON"):
+        ops.make_3d(shape=shape)
+        faces = triangles(bpy, 1)
+        ink = shapely.union(shapely.LineString(CORNER), shapely.Point(1, 2)).buffer(RADIUS)
+        outline = shapely.union_all(shapely.convex_hull(shapely.multipoints(faces[..., ::2])).tolist())
+        assert outline.symmetric_difference(ink).area < 0.04 * ink.area
+        assert np.ptp(faces[..., 1]) == pytest.approx(2 * RADIUS * (shape == "TUBE"), abs=0.005)
+        mesh = evaluate(bpy, body_of(drawing))
+        assert all(face.use_smooth for face in mesh.polygons)
+        assert np.ptp(get(mesh, "UVMap"), axis=0) == pytest.approx([2 + np.hypot(1.8, 0.6) + 2 * RADIUS, 1], abs=0.01)
 
 
 def test_fills_become_faces_in_the_colours_of_their_materials(bpy, ops):
@@ -95,12 +95,17 @@ def test_it_follows_its_text_keeps_the_artists_material_and_comes_off(bpy, ops):
     assert list(bpy.data.objects) == [text] and not text.hide_render and bpy.context.object == text
 
 
-def test_learned_colours_get_materials_when_the_look_changes(bpy, ops):
+def test_learned_colours_get_materials_and_an_svg_stays_flat(bpy, ops, tmp_path):
     drawing = add_drawing(bpy, [np.column_stack([np.linspace(0, 4, 20), np.zeros(20)])])
     ops.make_3d()
     ops.stylize(preset="bunting")
     mesh = evaluate(bpy, body_of(drawing))
     assert len({mesh.materials[face.material_index].diffuse_color[:] for face in mesh.polygons}) > 3
+    ops.export_svg(filepath=str(tmp_path / "3d.svg"))
+    assert drawing.hide_render
+    ops.remove_3d()
+    ops.export_svg(filepath=str(tmp_path / "flat.svg"))
+    assert (tmp_path / "3d.svg").read_text() == (tmp_path / "flat.svg").read_text()
 
 
 def test_a_drawing_renders_again_without_its_body(bpy, ops):
@@ -115,14 +120,6 @@ def test_a_drawing_renders_again_without_its_body(bpy, ops):
     ops.make_3d()
     ops.revert()
     assert list(bpy.data.objects) == [curve] and not curve.hide_render
-
-
-def test_an_svg_shows_the_flat_drawing(bpy, ops, tmp_path):
-    drawing = add_drawing(bpy)
-    ops.export_svg(filepath=str(tmp_path / "flat.svg"))
-    ops.make_3d()
-    ops.export_svg(filepath=str(tmp_path / "3d.svg"))
-    assert (tmp_path / "3d.svg").read_text() == (tmp_path / "flat.svg").read_text() and drawing.hide_render
 
 
 def load(bpy, path):

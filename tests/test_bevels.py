@@ -1,7 +1,6 @@
 """An animated bevelled curve shows Blender's own bevel, as far as it has been drawn."""
 
 import numpy as np
-import pytest
 from scenes import get, select
 
 
@@ -43,8 +42,14 @@ def copied(_bpy, curve):
     curve.modifiers.new("Array", "ARRAY").relative_offset_displace = (0, 2, 0)
 
 
-@pytest.mark.parametrize("change", [tilted_and_tapered, closed, two_part_profile, copied])
-def test_it_ends_as_the_bevel_and_never_swims(bpy, ops, change):
+def test_it_ends_as_the_bevel_and_never_swims(bpy, ops):
+    """In one file, since building the node groups is what takes the time."""
+    for change in (tilted_and_tapered, closed, two_part_profile, copied):
+        check_against_bevel(bpy, ops, change)
+    check_subdivided(bpy, ops)
+
+
+def check_against_bevel(bpy, ops, change):
     bpy.ops.curve.primitive_bezier_curve_add()
     curve = bpy.context.object
     curve.data.bevel_depth = 0.05
@@ -65,7 +70,8 @@ def test_it_ends_as_the_bevel_and_never_swims(bpy, ops, change):
     assert np.ptp(uvs[has_moved & is_on_strip, 0]) < 1e-5  # only the ring at the pen is new
 
 
-def test_a_subdivided_bevel_still_draws_on(bpy, ops):
+def check_subdivided(bpy, ops):
+    """It has no rings to cut, and still draws on."""
     bpy.ops.curve.primitive_bezier_curve_add()
     bpy.context.object.data.bevel_depth = 0.05
     bpy.context.object.modifiers.new("Subdivision", "SUBSURF")

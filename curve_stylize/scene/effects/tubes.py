@@ -32,7 +32,7 @@ from ..data.stand_ins import bring_back, hide_behind, new_stand_in, settle, sour
 from ..data.tables import write_table
 from ..data.wires import HAS_WIDTH
 from ..journal import assign, change, discard, discard_if_unused, note_created
-from ..schema import TUBE, TUBE_LINES, TUBE_SLOT
+from ..schema import NODE_GROUP, TUBE, TUBE_LINES, TUBE_SLOT
 from . import bevel_nodes, node_groups, solids
 from .bevels import read_bevel
 
@@ -65,12 +65,14 @@ def follow_source(tube: Object) -> None:
     if is_solid:
         remove_modifier(tube, node_groups.TUBE)
     elif bevel:
-        modifier = _ensure_group(tube, lambda own: has_input(own, bevel_nodes.CURVE), bevel_nodes.build_bevel)
+        modifier = _ensure_group(tube, lambda own: has_input(own, bevel_nodes.CURVE), _ensure_bevel_group)
         inputs = {bevel_nodes.CURVE: source, bevel_nodes.PARTS: bevel.parts, bevel_nodes.LINE_COUNT: len(bevel.lines)}
         set_inputs(modifier, inputs)
     else:
         materials = [slot.material for slot in source.material_slots]
-        modifier = _ensure_group(tube, partial(_sweeps_in, materials), partial(node_groups.build_tube, materials))
+        modifier = _ensure_group(
+            tube, partial(_sweeps_in, materials), lambda: note_created(node_groups.build_tube(materials))
+        )
         set_inputs(modifier, _read_bevel(curve))
 
 
@@ -166,11 +168,20 @@ def _ensure_group(
             return modifier
         set_inputs(modifier, {bevel_nodes.CURVE: None})
         discard_if_unused(modifier.node_group)
-    tree = note_created(build())
+    tree = build()
     if modifier := modifier_or_remains(tube, node_groups.TUBE):
         set_group(modifier, tree)
         return modifier
     return add_modifier(tube, node_groups.TUBE, tree)
+
+
+def _ensure_bevel_group() -> NodeTree:
+    """Return the group that cuts a bevel, which all tubes share."""
+    for tree in blend().node_groups:
+        is_ours = tree.is_editable and tree.get(NODE_GROUP) == node_groups.TUBE
+        if is_ours and bevel_nodes.CURVE in present(tree.interface).items_tree:
+            return tree
+    return note_created(bevel_nodes.build_bevel())
 
 
 def _sweeps_in(materials: list[Material | None], modifier: Blender) -> bool:

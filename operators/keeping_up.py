@@ -16,6 +16,7 @@ from ..curve_stylize.scene.compat import GreasePencilData, blend, context, prese
 from ..curve_stylize.scene.data.objects import grease_pencil_of, kind_of
 from ..curve_stylize.scene.data.stand_ins import source_of
 from ..curve_stylize.scene.effects.node_groups import DRAW_ON, PEN_TIP
+from ..curve_stylize.scene.effects.painted_fills import is_guide_layer
 from ..curve_stylize.scene.effects.seals import describe_modifiers
 from ..curve_stylize.scene.journal import atomic
 from ..curve_stylize.scene.schema import NODE_GROUP, TUBE
@@ -46,10 +47,10 @@ class KeepingUp:
         self._progress = threading.Condition()
 
     def notice_edits(self, depsgraph: Depsgraph) -> None:
-        """Note each object with effects that Blender has just evaluated, or whose keys may have moved."""
+        """Note each object with effects that Blender has just evaluated, or whose keys or guides may have changed."""
         blocks = [present(update.id).original for update in depsgraph.updates]
         objects = [block for block in blocks if isinstance(block, Object)]
-        if any(isinstance(block, Action) for block in blocks):
+        if any(map(_serves_others, blocks)):
             objects += [obj for obj in blend().objects if obj.animation_data]
         self._suspects.update(obj.session_uid for obj in objects if has_effects(obj))
         self._edited_at = time.perf_counter()
@@ -143,6 +144,13 @@ class KeepingUp:
 
 
 keeping_up = KeepingUp()
+
+
+def _serves_others(block: ID) -> bool:
+    """Return whether it is an action or holds guides, whose changes Blender doesn't report for their users."""
+    return isinstance(block, Action) or (
+        isinstance(block, GreasePencilData) and any(is_guide_layer(layer.name) for layer in block.layers)
+    )
 
 
 def _outline(obj: Object) -> object:

@@ -10,6 +10,8 @@ from scenes import LINES, add_drawing, draw, erase, first, get, length, put, reo
 from shapes import circle, wave
 
 from curve_stylize.cli import main
+from curve_stylize.formats.svg.dashes import with_dashes
+from curve_stylize.formats.svg.document import read
 
 HIGH = wave(2, 0.2, 1, (0, 4))
 SPARSE = [wave(2, 0.2)[::4], circle(0.6, (1, 1.2))[::6], wave(2, 0.3, 1, (0, -1))[::-4]]
@@ -243,3 +245,15 @@ def test_a_dashed_line_of_an_svg_is_uncovered(tmp_path, other):
     assert by_id["dashed"].get("stroke-dasharray") == "9 7"
     mask = by_id[by_id["dashed"].get("mask").removeprefix("url(#").removesuffix(")")]
     assert "stroke-dasharray" in {element.get("attributeName") for element in mask.iter()}
+
+
+def test_a_dashed_line_of_an_svg_becomes_its_dashes(tmp_path):
+    (tmp_path / "in.svg").write_text(
+        '<svg xmlns="http://www.w3.org/2000/svg"><path d="M0 0H15V20" fill="none" stroke="red" stroke-dasharray="6 4"/>'
+        "</svg>"
+    )
+    document = read(tmp_path / "in.svg")
+    dashes = with_dashes(document, document.strokes)
+    assert np.allclose(dashes.arc.length, [6, 6, 6, 5])
+    assert np.allclose(dashes.polylines()[1][:, :2], [(10, 0), (15, 0), (15, -1)])
+    assert not document.kept

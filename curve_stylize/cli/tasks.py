@@ -59,6 +59,7 @@ def perform(task: Task, already_open: bool = False) -> Outcome:
 def _stylize_svg(task: Task) -> tuple[int, list[str]]:
     """Return how many strokes were stylized, and notes for the user."""
     from ..formats.svg.clock import Playback
+    from ..formats.svg.dashes import with_dashes
     from ..formats.svg.document import SHAPE, read
     from ..formats.svg.writing import write_svg_text
 
@@ -81,7 +82,8 @@ def _stylize_svg(task: Task) -> tuple[int, list[str]]:
         # An SVG keeps the shapes that the rules leave alone, but a .blend must be given them.
         as_drawn = scale.resolve_size(Recipe(ink=False, whole_drawing=False))
         plain = apply_batches(strokes, [Batch(groups[None], as_drawn)]) if None in groups else []
-        import_blender().import_svg(task.source.stem, document, _merge(parts + plain, strokes), output, animation)
+        shown = with_dashes(document, _merge(parts + plain, strokes))
+        import_blender().import_svg(task.source.stem, document, shown, output, animation)
     if output.format != "blend":
         document.relink(task.source.parent, output.path.parent)
         for batch in batches:  # a shape that was merged into another gets nothing in its place

@@ -26,7 +26,7 @@ from .tree import DRAWN, NOT_LINES, VIEWPORTS, Tree, check_point_count, choose_c
 _PARTS = ("fill", "stroke")
 _REPLACED = {*CSS_GEOMETRY, "d", "points", "x1", "y1", "x2", "y2", *_PARTS, "stroke-width"}
 """Attributes whose animation would not reach the new ink."""
-_DASHED = "dashed line"
+DASHED = "dashed line"
 _WITH_ARROWHEADS = "line with arrowheads"
 _OLD_COLOUR = re.compile(r"[#\w]+|(rgb|hsl)a?\(.*,.*\)", re.I)
 
@@ -176,7 +176,7 @@ class Walker:
             return
         if reason := self._why_kept(drawn) or _find_dispute(shape):
             self.kept[reason] += 1
-            if reason in (_DASHED, _WITH_ARROWHEADS) and paint["stroke"] != "none":
+            if reason in (DASHED, _WITH_ARROWHEADS) and paint["stroke"] != "none":
                 self._add_kept(replace(drawn, paint=paint | {"mask": shape.paint["mask"]}), radius)
             return
         contours = tree.read_contours(shape)
@@ -240,7 +240,7 @@ class Walker:
         if any(child.get("attributeName") in _REPLACED for child in shape.element):
             return "shape whose size or paint is animated"
         if paint["stroke"] != "none" and re.search("[1-9]", paint["stroke-dasharray"]):
-            return _DASHED
+            return DASHED
         if needs_font_metrics(shape.element.attrib):
             return "shape that is measured by its font"
         return None

@@ -9,17 +9,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import cast
 
-from bpy.types import Object
+from bpy.types import ID, Object
 
 from ..compat import Blender, GreasePencilData, present
 from ..data.drawings import Drawing, every_drawing, frames_of, is_hidden
 from ..data.keyframes import fcurves
-from ..data.objects import child_of_kind, curve_of, grease_pencil_of
+from ..data.objects import curve_of, grease_pencil_of
 from ..data.records import read_record
 from ..data.roles import LEFT_OUT, layers_with
 from ..data.tables import Geometry, read_column, runs_of
 from ..journal import assign_item
-from ..schema import BOIL_OFFSET, BOIL_SEALS, FLIP, PEN_PATH, TIME, TIME_SEALS
+from ..schema import BOIL_OFFSET, BOIL_SEALS, FLIP, TIME, TIME_SEALS
 from .frames import keyed_frames
 from .progress import find_last_frame
 from .stack import Stack
@@ -66,12 +66,7 @@ class Seals:
         return json.loads(present(obj.data).get(self.item, "{}"))
 
     def _digest(self, strokes: Geometry) -> int:
-        digest = zlib.crc32(runs_of(strokes).offsets.tobytes())
-        for name in self.columns:
-            attribute: Blender = strokes.attributes.get(name)
-            if attribute is not None and len(attribute.data):
-                digest = zlib.crc32(read_column(attribute).tobytes(), digest)
-        return digest
+        return _digest_strokes(strokes, self.columns)
 
 
 OF_TIMES = Seals(TIME_SEALS, (*_SHAPE, *_FILLING, FLIP, TIME))
@@ -80,6 +75,15 @@ OF_BOIL = Seals(BOIL_SEALS, (*_SHAPE, *_FILLING, f"{BOIL_OFFSET}0"))
 
 def _name(drawing: Drawing) -> str:
     return f"{drawing.frame} {drawing.layer.name}"
+
+
+def _digest_strokes(strokes: Geometry, columns: Iterable[str]) -> int:
+    digest = zlib.crc32(runs_of(strokes).offsets.tobytes())
+    for name in columns:
+        attribute: Blender = strokes.attributes.get(name)
+        if attribute is not None and len(attribute.data):
+            digest = zlib.crc32(read_column(attribute).tobytes(), digest)
+    return digest
 
 
 def _digest_values(*values: object) -> str:
@@ -117,12 +121,17 @@ def _describe_layers(data: GreasePencilData) -> list[tuple[object, ...]]:
     ]
 
 
-def digest_solid(solid: Object) -> str:
-    """Return a checksum of the shape of a Text object or a curve. Keyed and driven settings have no part in it."""
+def digest_solid(solid: Object, guides: Object | None) -> str:
+    """Return a checksum of the shape of a Text object or a curve, and of the `guides` that its pen follows.
+
+    Keyed and driven settings have no part in it.
+    """
     curve: Blender = curve_of(solid)
     drivers = curve.animation_data.drivers if curve.animation_data else ()
     animated = {each.data_path for each in (*fcurves(curve), *drivers)}
     values: list[object] = [_read_settings(curve, animated), [_read_settings(each) for each in solid.modifiers]]
+    if guides and guides.type == "GREASEPENCIL":
+        values += [_digest_strokes(drawing.data, (*_SHAPE, FLIP)) for drawing in every_drawing(guides)]
     if solid.type == "FONT":
         values += [curve.body, curve.font and curve.font.filepath]
         values += [_read_settings(each) for each in (*curve.body_format, *curve.text_boxes)]
@@ -135,7 +144,8 @@ def digest_solid(solid: Object) -> str:
 
 def _read_settings(owner: Blender, passed_over: Iterable[str] = ()) -> list[object]:
     """Return the numbers and choices that can be set on it, but for those that every data-block has."""
-    passed_over = {*passed_over, *Object.bl_rna.base.properties.keys(), "eval_time", "is_active", "show_expanded"}  # type: ignore[attr-defined]
+    common = cast(Blender, ID).bl_rna.properties.keys()
+    passed_over = {*passed_over, *common, "eval_time", "is_active", "show_expanded"}
     return [
         getattr(owner, item.identifier)
         for item in owner.bl_rna.properties

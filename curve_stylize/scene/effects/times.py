@@ -23,7 +23,7 @@ from ..data.drawings import Drawing, drawings_shown_at, every_drawing
 from ..data.materials import paints
 from ..data.nodes import modifier_of, renew_group, set_inputs
 from ..data.objects import child_of_kind, grease_pencil_of, kind_of
-from ..data.records import record
+from ..data.records import read_record, record
 from ..data.roles import LEFT_OUT, layers_with, refresh_roles
 from ..data.shading import are_shading
 from ..data.tables import read_table, remove_columns, runs_of, write_column
@@ -246,7 +246,7 @@ def seal_setting(obj: Object) -> None:
         record(obj, setting_seal=seals.digest_setting(obj))
     else:
         solid = solids.solid_of(obj)
-        record(obj, solid_seal=solid and seals.digest_solid(solid))
+        record(obj, solid_seal=solid and seals.digest_solid(solid, read_record(obj, "guides")))
 
 
 def _mark_left_out(obj: Object, drawings: Sequence[Drawing] | None) -> None:

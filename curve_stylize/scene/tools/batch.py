@@ -14,6 +14,7 @@ from ..data.drawings import Scope
 from ..data.objects import grease_pencil_of, kind_of, why_unwritable
 from ..data.records import read_record, record
 from ..data.stand_ins import sources_of
+from ..effects.draw_on import add_draw_on, has_draw_on
 from ..schema import RIG, TEXT
 from ..targets.request import Request, StrokeInfo
 from ..transaction import Steps, Transaction
@@ -51,6 +52,9 @@ def batch(
     request = Request(chooser.choose, Scope(scope="OBJECT", keys="ALL", force=force), timing=rules.timing)
 
     shown = _find_rendered(objects, stage, production, transaction)
+    for obj in filter(_is_dashed, shown):
+        _plan_dashed(obj, chooser, transaction)
+    shown = [obj for obj in shown if not _is_dashed(obj)]
     to_bake = [obj for obj in shown if _is_to_be_baked(obj, request, production, transaction)]
     drawn = [obj for obj in shown if obj not in to_bake and _is_writable(obj, production, transaction)]
     omissions.name_generated([obj for obj in objects if obj in stage and obj not in to_bake], transaction)
@@ -121,13 +125,20 @@ def _find_rendered(
             considered.add(subject)
             if obj in tools:
                 transaction.skip("curve", "it shapes or guides another object", name=obj.name)
-            elif subject in stage and _is_dashed(subject):
-                transaction.skip("object", "its Dot Dash modifier counts points, which a look changes", name=obj.name)
             elif subject in stage:
                 found.append(subject)
             else:
                 transaction.skip("object", "hidden in renders", name=obj.name)
     return found
+
+
+def _plan_dashed(obj: Object, chooser: _Chooser, transaction: Transaction) -> None:
+    """Leave its strokes as they are, but let it draw itself if its recipe asks for that."""
+    transaction.skip("object", "its Dot Dash modifier counts points, which a look changes", name=obj.name)
+    recipe = chooser.choose(StrokeInfo(obj, layer="", material="", present=None))
+    if recipe and recipe.animate and not (has_draw_on(obj) or why_unwritable(obj)):
+        transaction.changes.append(partial(add_draw_on, obj, recipe))
+        transaction.done["draw-on"] += 1
 
 
 def _is_dashed(obj: Object) -> bool:

@@ -67,7 +67,9 @@ def _catch_up_solid(stand_in: Object, retime: bool) -> list[Object]:
         logos.share_keys([stand_in])
     seal = read_record(stand_in, "solid_seal")
     source = source_of(stand_in)
-    if seal is None or source is None or not (retime or seal != seals.digest_solid(source)):
+    if seal is None or source is None:
+        return []
+    if not retime and seal == seals.digest_solid(source, read_record(stand_in, "guides")):
         return []
     pieces = [piece for piece in logos.find_pieces(stand_in) or [stand_in] if solids.solid_of(piece)]
     for piece in pieces:

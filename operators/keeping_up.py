@@ -17,6 +17,7 @@ from ..curve_stylize.scene.data.objects import grease_pencil_of, kind_of
 from ..curve_stylize.scene.data.stand_ins import source_of
 from ..curve_stylize.scene.effects.node_groups import DRAW_ON, PEN_TIP
 from ..curve_stylize.scene.effects.painted_fills import is_guide_layer
+from ..curve_stylize.scene.effects.progress import find_last_frame, has_unshared_keys
 from ..curve_stylize.scene.effects.seals import describe_modifiers
 from ..curve_stylize.scene.journal import atomic
 from ..curve_stylize.scene.schema import NODE_GROUP, TUBE
@@ -62,11 +63,10 @@ class KeepingUp:
         written = {
             block for block, update in updates if update.is_updated_transform or not isinstance(block, GreasePencilData)
         }
-        has_keys = any(isinstance(block, Action) for block in written)
         for obj in (block for block, _ in updates if isinstance(block, Object) and has_effects(block)):
             outline = _outline(obj)
             source = source_of(obj) if kind_of(obj) == TUBE else None
-            is_written = has_keys or obj.data in written or (source and source.data in written)
+            is_written = obj.data in written or (source and (source.data in written or has_unshared_keys(obj)))
             if is_written or self._outlines.get(obj.session_uid) != outline:
                 self._suspects.add(obj.session_uid)
             self._outlines[obj.session_uid] = outline
@@ -154,9 +154,13 @@ def _serves_others(block: ID) -> bool:
 
 
 def _outline(obj: Object) -> object:
-    """Return what a script can change without Blender flagging the object's data."""
+    """Return what a script can change without Blender flagging the object's data. It flags keys on every frame."""
     layers = grease_pencil_of(obj).layers if obj.type == "GREASEPENCIL" else ()
-    return describe_modifiers(obj), [(len(layer.frames), layer.parent is None) for layer in layers]
+    return (
+        describe_modifiers(obj),
+        find_last_frame(obj),
+        [(len(layer.frames), layer.parent is None) for layer in layers],
+    )
 
 
 def _is_busy() -> bool:

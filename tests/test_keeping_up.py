@@ -91,6 +91,13 @@ def test_undo_and_redo_keep_it_in_step(bpy, art):
     assert_drawn_last(bpy, bpy.data.objects["Art"])
 
 
+def test_a_key_draws_on_once_progress_is_dragged_past_it(bpy, art):
+    draw(art.data.layers[0].frames.new(50).drawing, [HIGH])
+    assert high_length(bpy, art, 50) == pytest.approx(length([HIGH]), rel=1e-4)
+    progress_curve(art).keyframe_points[1].co.x = 100
+    assert 0 < high_length(bpy, art, 51) < 0.9 * length([HIGH])
+
+
 def test_playback_writes_nothing(bpy, art):
     activity = import_module(f"{MODULE}.operators.activity").activity
     writes = activity.writes

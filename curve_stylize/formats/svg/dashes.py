@@ -19,9 +19,9 @@ from .walking import DASHED
 def with_dashes(document: Document, strokes: Strokes) -> Strokes:
     """Return the strokes, and after them the dashes and fills of the dashed lines that the document has kept.
 
-    The document gains shapes for them, and no longer counts them as kept.
+    The document gains them, with shapes of their own, and no longer counts them as kept.
     """
-    parts = [strokes] if len(strokes) else []
+    parts = []
     for index, shape in enumerate(document.kept_shapes):
         if document.kept_lines is None or any(shape.paint[name] != "none" for name in MARKERS):
             continue
@@ -33,10 +33,12 @@ def with_dashes(document: Document, strokes: Strokes) -> Strokes:
             dashes = dashes.with_stroke_data(**{FILLED: np.zeros(len(dashes), bool)})
             parts.append(_add_shape(document, shape, dashes, without="fill"))
         document.kept -= Counter([DASHED])
-    if not parts or parts[-1] is strokes:
+    if not parts:
         return strokes
-    joined = Strokes.join(parts)
-    return replace(joined, source=np.arange(len(joined)))
+    added = Strokes.join(parts)
+    added = replace(added, source=len(document.strokes) + np.arange(len(added)))
+    document.strokes = Strokes.join([document.strokes, added])
+    return Strokes.join([strokes, added])
 
 
 def _add_shape(document: Document, shape: Shape, strokes: Strokes, without: str) -> Strokes:

@@ -108,5 +108,10 @@ def sort_out_pieces(
     geometry = graph("DeleteGeometry", {"Geometry": geometry, "Selection": is_absent}, domain="CURVE")
     is_trimmed = graph.are_both(is_straight, is_partly_shown(graph, times, head, tail))
     geometry = graph.stored(geometry, MOVING, is_trimmed, "CURVE")
+    _, last = graph.separate_xy(graph.attribute(TIME_STROKE, "FLOAT_VECTOR"))
+    was_ring = graph.is_not(graph.math("COMPARE", last, graph.attribute(TIME_END), _SAME_TIME))
+    # A ring's outline is two rings, which a chord would close.
+    opening = {"Selection": graph.are_both(is_folded, was_ring), "Cyclic": False}
+    geometry = graph("SetSplineCyclic", {0: geometry} | opening)
     is_undue = graph.is_either(graph.is_greater(times.at_point, head), graph.is_less(times.at_point, tail))
     return graph("DeleteGeometry", {"Geometry": geometry, "Selection": graph.are_both(is_folded, is_undue)})

@@ -146,7 +146,7 @@ class KeepingUp:
 keeping_up = KeepingUp()
 
 
-def _serves_others(block: ID) -> bool:
+def _serves_others(block: ID | None) -> bool:
     """Return whether it is an action or holds guides, whose changes Blender doesn't report for their users."""
     return isinstance(block, Action) or (
         isinstance(block, GreasePencilData) and any(is_guide_layer(layer.name) for layer in block.layers)

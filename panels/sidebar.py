@@ -5,7 +5,7 @@ import textwrap
 from bpy.types import ID, Object, Panel, UILayout
 
 from ..curve_stylize.lettering.layout import Lettering
-from ..curve_stylize.scene.compat import Context, blend, has_item, present
+from ..curve_stylize.scene.compat import Blender, Context, blend, has_item, present
 from ..curve_stylize.scene.data.objects import grease_pencil_of, kind_of
 from ..curve_stylize.scene.data.records import read_record
 from ..curve_stylize.scene.effects.boiling import boil_of
@@ -150,7 +150,7 @@ def _draw_layers_drawn_on(layout: UILayout, obj: Object | None) -> None:
     for name in reversed(names):
         row = body.row()
         row.alignment = "LEFT"
-        icon = "CHECKBOX_DEHLT" if name in left_out else "CHECKBOX_HLT"
+        icon: Blender = "CHECKBOX_DEHLT" if name in left_out else "CHECKBOX_HLT"
         button = row.operator("curve_stylize.leave_out_layer", text=name, translate=False, icon=icon, emboss=False)
         button.layer = name
         button.leave_out = name not in left_out

@@ -56,10 +56,10 @@ def trim_by_points(
     )
     is_moved = graph.is_either(graph.is_either(is_first, is_last), is_padding)
     position = graph.either(is_last, end.position, start.position, "VECTOR")
-    moving = {"Geometry": geometry, "Selection": graph.are_both(selection, is_moved), "Position": position}
-    geometry = graph("SetPosition", moving)
-    hiding = {"Curve": geometry, "Selection": graph.are_both(selection, is_padding), "Radius": 0.0}
-    geometry = graph("SetCurveRadius", hiding)
+    is_placed = graph.are_both(selection, is_moved)
+    geometry = graph("SetPosition", {"Geometry": geometry, "Selection": is_placed, "Position": position})
+    is_unseen = graph.are_both(selection, is_padding)
+    geometry = graph("SetCurveRadius", {"Curve": geometry, "Selection": is_unseen, "Radius": 0.0})
     is_spare = graph.are_both(selection, graph.is_not(graph.is_either(is_moved, is_between)))
     geometry = graph("DeleteGeometry", {"Geometry": geometry, "Selection": is_spare}, domain="POINT")
     geometry = graph("SetSplineCyclic", {0: geometry, "Selection": selection, "Cyclic": False})

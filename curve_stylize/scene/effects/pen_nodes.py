@@ -95,14 +95,14 @@ def _find_anchor(
     cost = graph.multiply_add(graph("CurveEndpointSelection"), -_END_BONUS, cost)
     cost = graph.multiply_add(graph.is_not(is_on_path), _OTHER_STROKE, cost)
     cost = graph.multiply_add(graph.is_not(is_visited), 2 * _OTHER_STROKE, cost)
-    # Attribute Statistic sorts its values for the median, which takes many times as long as this.
+    # A bounding box gives the least cost in one pass over the points.
     as_positions = graph("ShaderNodeCombineXYZ", {"X": cost})
     line = graph("SetPosition", {"Geometry": strokes, "Position": as_positions})
     bounds = graph.node("BoundBox", {0: line, "Use Radius": False}).outputs
     least, _ = graph.separate_xy(bounds["Min"])
     is_best = graph.is_not(graph.is_greater(graph.separate_xy(graph("InputPosition"))[0], least))
-    best = {"Geometry": line, "Selection": is_best, "Attribute": graph("InputIndex")}
-    return graph("AttributeStatistic", best, out="Min")
+    index = graph("InputIndex")
+    return graph("AttributeStatistic", {"Geometry": line, "Selection": is_best, "Attribute": index}, out="Min")
 
 
 def build_pen_layer() -> NodeTree:
@@ -113,12 +113,9 @@ def build_pen_layer() -> NodeTree:
     anchor = carried = graph.attribute(_ANCHOR, "FLOAT_VECTOR")
     for transform in (*transforms, graph("FunctionNodeInvertMatrix", {0: own})):
         carried = graph("FunctionNodeTransformPoint", {"Vector": carried, "Transform": transform})
-    moving = {
-        "Geometry": graph.inputs["Geometry"],
-        "Selection": graph.is_equal(graph.attribute(_ANCHOR_LAYER), graph.inputs[LAYER]),
-        "Offset": graph.vector_math("SUBTRACT", carried, anchor),
-    }
-    return graph.finish(graph("SetPosition", moving))
+    is_on_layer = graph.is_equal(graph.attribute(_ANCHOR_LAYER), graph.inputs[LAYER])
+    offset = graph.vector_math("SUBTRACT", carried, anchor)
+    return graph.finish(graph("SetPosition", {0: graph.inputs["Geometry"], "Selection": is_on_layer, "Offset": offset}))
 
 
 def _combine_transform(graph: MathGraph, names: list[str]) -> NodeSocket:

@@ -9,19 +9,21 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import cast
 
+import numpy as np
 from bpy.types import ID, Object
 
 from ..compat import Blender, GreasePencilData, present
 from ..data.drawings import Drawing, every_drawing, frames_of, is_hidden
 from ..data.keyframes import fcurves
-from ..data.objects import curve_of, grease_pencil_of
-from ..data.records import read_record
+from ..data.objects import curve_of, grease_pencil_of, kind_of
+from ..data.records import read_record, record
 from ..data.roles import LEFT_OUT, layers_with
 from ..data.tables import Geometry, read_column, runs_of
 from ..journal import assign_item
-from ..schema import BOIL_OFFSET, BOIL_SEALS, FLIP, TIME, TIME_SEALS
+from ..schema import BOIL_OFFSET, BOIL_SEALS, FLIP, TIME, TIME_SEALS, TUBE
 from .frames import keyed_frames
 from .progress import find_last_frame
+from .solids import solid_of
 from .stack import Stack
 
 _SHAPE = ("position", "radius", "cyclic", "curve_type", "handle_left", "handle_right", "material_index")
@@ -90,6 +92,15 @@ def _digest_values(*values: object) -> str:
     return str(zlib.crc32(repr(values).encode()))
 
 
+def seal_setting(obj: Object) -> None:
+    """Note that the draw-on is up to date with the object's layers and modifiers, or with the art that it paints on."""
+    if kind_of(obj) != TUBE:
+        record(obj, setting_seal=digest_setting(obj))
+    else:
+        solid = solid_of(obj)
+        record(obj, solid_seal=solid and digest_solid(solid, read_record(obj, "guides")))
+
+
 def digest_setting(obj: Object) -> str:
     """Return a checksum of all but the strokes that a draw-on depends on: its layers, their keys and the modifiers."""
     if obj.type != "GREASEPENCIL":
@@ -115,7 +126,7 @@ def _describe_layers(data: GreasePencilData) -> list[tuple[object, ...]]:
             frames_of(layer).tolist(),
             layer in left_out,
             not is_hiding_keyed and is_hidden(layer),
-            layer.parent and (layer.parent.name, layer.parent_bone, [row[:] for row in layer.matrix_parent_inverse]),
+            layer.parent and (layer.parent.name, layer.parent_bone, np.array(layer.matrix_parent_inverse).tolist()),
         )
         for layer in data.layers
     ]

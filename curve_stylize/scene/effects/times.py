@@ -23,7 +23,6 @@ from ..data.drawings import Drawing, drawings_shown_at, every_drawing
 from ..data.materials import paints
 from ..data.nodes import modifier_of, renew_group, set_inputs
 from ..data.objects import child_of_kind, grease_pencil_of, kind_of
-from ..data.records import read_record, record
 from ..data.roles import LEFT_OUT, layers_with, refresh_roles
 from ..data.shading import are_shading
 from ..data.tables import read_table, remove_columns, runs_of, write_column
@@ -237,16 +236,7 @@ def write_times(
         written = [key.find_in(obj) for frame in planned for key in frame.keys if key]
         seals.OF_TIMES.write(obj, None if changed is None else [*changed, *written])
     if changed is None:
-        seal_setting(obj)
-
-
-def seal_setting(obj: Object) -> None:
-    """Note that the draw-on is up to date with the object's layers and modifiers, or with the art that it paints on."""
-    if kind_of(obj) != TUBE:
-        record(obj, setting_seal=seals.digest_setting(obj))
-    else:
-        solid = solids.solid_of(obj)
-        record(obj, solid_seal=solid and seals.digest_solid(solid, read_record(obj, "guides")))
+        seals.seal_setting(obj)
 
 
 def _mark_left_out(obj: Object, drawings: Sequence[Drawing] | None) -> None:

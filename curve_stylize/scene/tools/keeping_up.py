@@ -11,7 +11,7 @@ from ..effects import logos, progress, seals, solids
 from ..effects.boiling import boil_of, plan_offsets, write_offsets
 from ..effects.draw_on import renew_groups
 from ..effects.stack import Stack, can_show_cells
-from ..effects.times import seal_setting, write_times
+from ..effects.times import write_times
 from ..effects.upkeep import draw_on_of, replan_times
 from ..journal import atomic
 from ..schema import TUBE
@@ -86,6 +86,6 @@ def seal_unsealed(objects: Iterable[Object]) -> None:
         if boil_of(obj) and not seals.OF_BOIL.exist(obj):
             seals.OF_BOIL.write(obj)
         if draw_on_of(obj) and not (read_record(obj, "setting_seal") or read_record(obj, "solid_seal")):
-            seal_setting(obj)
+            seals.seal_setting(obj)
             if kind_of(obj) != TUBE:
                 seals.OF_TIMES.write(obj)

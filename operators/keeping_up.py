@@ -16,6 +16,8 @@ from ..curve_stylize.scene.compat import GreasePencilData, blend, context, prese
 from ..curve_stylize.scene.data.objects import grease_pencil_of, kind_of
 from ..curve_stylize.scene.data.stand_ins import source_of
 from ..curve_stylize.scene.effects.node_groups import DRAW_ON, PEN_TIP
+from ..curve_stylize.scene.effects.painted_fills import is_guide_layer
+from ..curve_stylize.scene.effects.progress import find_last_frame, has_unshared_keys
 from ..curve_stylize.scene.effects.seals import describe_modifiers
 from ..curve_stylize.scene.journal import atomic
 from ..curve_stylize.scene.schema import NODE_GROUP, TUBE
@@ -46,10 +48,10 @@ class KeepingUp:
         self._progress = threading.Condition()
 
     def notice_edits(self, depsgraph: Depsgraph) -> None:
-        """Note each object with effects that Blender has just evaluated, or whose keys may have moved."""
+        """Note each object with effects that Blender has just evaluated, or whose keys or guides may have changed."""
         blocks = [present(update.id).original for update in depsgraph.updates]
         objects = [block for block in blocks if isinstance(block, Object)]
-        if any(isinstance(block, Action) for block in blocks):
+        if any(map(_serves_others, blocks)):
             objects += [obj for obj in blend().objects if obj.animation_data]
         self._suspects.update(obj.session_uid for obj in objects if has_effects(obj))
         self._edited_at = time.perf_counter()
@@ -61,11 +63,10 @@ class KeepingUp:
         written = {
             block for block, update in updates if update.is_updated_transform or not isinstance(block, GreasePencilData)
         }
-        has_keys = any(isinstance(block, Action) for block in written)
         for obj in (block for block, _ in updates if isinstance(block, Object) and has_effects(block)):
             outline = _outline(obj)
             source = source_of(obj) if kind_of(obj) == TUBE else None
-            is_written = has_keys or obj.data in written or (source and source.data in written)
+            is_written = obj.data in written or (source and (source.data in written or has_unshared_keys(obj)))
             if is_written or self._outlines.get(obj.session_uid) != outline:
                 self._suspects.add(obj.session_uid)
             self._outlines[obj.session_uid] = outline
@@ -145,10 +146,21 @@ class KeepingUp:
 keeping_up = KeepingUp()
 
 
+def _serves_others(block: ID | None) -> bool:
+    """Return whether it is an action or holds guides, whose changes Blender doesn't report for their users."""
+    return isinstance(block, Action) or (
+        isinstance(block, GreasePencilData) and any(is_guide_layer(layer.name) for layer in block.layers)
+    )
+
+
 def _outline(obj: Object) -> object:
-    """Return what a script can change without Blender flagging the object's data."""
+    """Return what a script can change without Blender flagging the object's data. It flags keys on every frame."""
     layers = grease_pencil_of(obj).layers if obj.type == "GREASEPENCIL" else ()
-    return describe_modifiers(obj), [(len(layer.frames), layer.parent is None) for layer in layers]
+    return (
+        describe_modifiers(obj),
+        find_last_frame(obj),
+        [(len(layer.frames), layer.parent is None) for layer in layers],
+    )
 
 
 def _is_busy() -> bool:

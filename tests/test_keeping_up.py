@@ -10,6 +10,8 @@ from scenes import LINES, add_drawing, draw, erase, first, get, length, put, reo
 from shapes import circle, wave
 
 from curve_stylize.cli import main
+from curve_stylize.formats.svg.dashes import with_dashes
+from curve_stylize.formats.svg.document import read
 
 HIGH = wave(2, 0.2, 1, (0, 4))
 SPARSE = [wave(2, 0.2)[::4], circle(0.6, (1, 1.2))[::6], wave(2, 0.3, 1, (0, -1))[::-4]]
@@ -87,6 +89,13 @@ def test_undo_and_redo_keep_it_in_step(bpy, art):
     assert pen_place(bpy)[2] < 3
     bpy.ops.ed.redo()
     assert_drawn_last(bpy, bpy.data.objects["Art"])
+
+
+def test_a_key_draws_on_once_progress_is_dragged_past_it(bpy, art):
+    draw(art.data.layers[0].frames.new(50).drawing, [HIGH])
+    assert high_length(bpy, art, 50) == pytest.approx(length([HIGH]), rel=1e-4)
+    progress_curve(art).keyframe_points[1].co.x = 100
+    assert 0 < high_length(bpy, art, 51) < 0.9 * length([HIGH])
 
 
 def test_playback_writes_nothing(bpy, art):
@@ -243,3 +252,15 @@ def test_a_dashed_line_of_an_svg_is_uncovered(tmp_path, other):
     assert by_id["dashed"].get("stroke-dasharray") == "9 7"
     mask = by_id[by_id["dashed"].get("mask").removeprefix("url(#").removesuffix(")")]
     assert "stroke-dasharray" in {element.get("attributeName") for element in mask.iter()}
+
+
+def test_a_dashed_line_of_an_svg_becomes_its_dashes(tmp_path):
+    (tmp_path / "in.svg").write_text(
+        '<svg xmlns="http://www.w3.org/2000/svg"><path d="M0 0H15V20" fill="none" stroke="red" stroke-dasharray="6 4"/>'
+        "</svg>"
+    )
+    document = read(tmp_path / "in.svg")
+    dashes = with_dashes(document, document.strokes)
+    assert np.allclose(dashes.arc.length, [6, 6, 6, 5])
+    assert np.allclose(dashes.polylines()[1][:, :2], [(10, 0), (15, 0), (15, -1)])
+    assert not document.kept

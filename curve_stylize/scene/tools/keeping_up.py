@@ -12,7 +12,7 @@ from ..effects import logos, progress, seals, solids
 from ..effects.boiling import boil_of, plan_offsets, write_offsets
 from ..effects.draw_on import renew_groups
 from ..effects.stack import Stack, can_show_cells
-from ..effects.times import seal_setting, write_times
+from ..effects.times import write_times
 from ..effects.upkeep import draw_on_of, replan_times
 from ..journal import atomic
 from ..schema import TUBE
@@ -69,7 +69,9 @@ def _catch_up_solid(stand_in: Object, retime: bool) -> list[Object]:
         logos.share_keys([stand_in])
     seal = read_record(stand_in, "solid_seal")
     source = source_of(stand_in)
-    if seal is None or source is None or not (retime or seal != seals.digest_solid(source)):
+    if seal is None or source is None:
+        return []
+    if not retime and seal == seals.digest_solid(source, read_record(stand_in, "guides")):
         return []
     pieces = [piece for piece in logos.find_pieces(stand_in) or [stand_in] if solids.solid_of(piece)]
     for piece in pieces:
@@ -86,6 +88,6 @@ def seal_unsealed(objects: Iterable[Object]) -> None:
         if boil_of(obj) and not seals.OF_BOIL.exist(obj):
             seals.OF_BOIL.write(obj)
         if draw_on_of(obj) and not (read_record(obj, "setting_seal") or read_record(obj, "solid_seal")):
-            seal_setting(obj)
+            seals.seal_setting(obj)
             if kind_of(obj) != TUBE:
                 seals.OF_TIMES.write(obj)

@@ -43,7 +43,7 @@ def test_steps_hurry_to_a_cue_and_set_durations_give_way_last():
 @pytest.fixture
 def pieces(bpy):
     """A, B and C from left to right, made in another order."""
-    made = {name: add_drawing(bpy, [SQUARE + (x, 0)], name) for name, x in (("C", 12), ("A", 0), ("B", 6))}
+    made = {name: add_drawing(bpy, [(*SQUARE, x, 0)], name) for name, x in (("C", 12), ("A", 0), ("B", 6))}
     select(bpy, *made.values())
     return made["A"], made["B"], made["C"]
 
@@ -169,7 +169,7 @@ def test_erasing(bpy, ops, pieces):
 
 
 def test_dragged_keys_keep_their_place_and_ease_and_push_the_rest(bpy, ops, pieces):
-    a, b, c = pieces
+    _a, b, c = pieces
     ops.sequence()
     last_keys = key_frames(c)
     start, end = progress_curve(b).keyframe_points
@@ -280,3 +280,11 @@ def test_a_pen_given_to_several_drawings_follows_the_one_being_drawn(bpy, ops, p
     for piece in pieces:
         assert_pen_draws(bpy, pen, piece)
     assert all(curve.driver.type == "AVERAGE" for curve in pen.animation_data.drivers)
+
+
+@pytest.mark.parametrize("depth, stays_in_front", [(3, False), (0, True)])
+def test_the_pen_passes_over_drawings_unless_that_would_hide_one(bpy, ops, pieces, depth, stays_in_front):
+    bpy.ops.mesh.primitive_cube_add(location=(0, depth, 0))
+    select(bpy, pieces[0])
+    ops.sequence()
+    assert [piece.show_in_front for piece in pieces] == [stays_in_front] * 3

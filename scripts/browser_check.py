@@ -25,8 +25,8 @@ from curve_stylize.library import Library
 
 WIDTH, HEIGHT = 600, 450
 AFTER_THE_END = 1e5  # seconds
-_AT_ONCE = 8  # pairs on one page, since the browser is slow to start
-_VISIBLE = 8  # of 255; a browser's own rounding differs by less between two places on a page
+_AT_ONCE = 12  # on one page, since the browser is slow to start
+_VISIBLE = 8  # of 255; a smaller difference is the browser's rounding
 _SKETCH = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 400 300">
 <g fill="none" stroke="#222" stroke-width="3" stroke-linecap="round">
 <path d="M30 250C90 150 150 300 210 220S330 200 370 250"/><path d="M50 160V80L100 40L150 80V160Z" fill="#f2c14e"/>
@@ -91,9 +91,10 @@ def main() -> int:
         (folder / "art.svg").write_text(_SKETCH, encoding="utf-8")
         for start in range(0, len(cases), _AT_ONCE):
             some = cases[start : start + _AT_ONCE]
-            pages = [page for case in some for page in _make_pair(options.art or folder / "art.svg", *case, folder)]
-            pictures = show_in_browser(pages, folder)
-            for (preset, through_blend), still, last in zip(some, pictures[::2], pictures[1::2], strict=True):
+            pairs = [_make_pair(options.art or folder / "art.svg", *case, folder) for case in some]
+            # On two pages alike, since a browser's smoothing of edges depends on where they fall.
+            stills, lasts = (show_in_browser(pages, folder) for pages in zip(*pairs, strict=True))
+            for (preset, through_blend), still, last in zip(some, stills, lasts, strict=True):
                 difference = np.abs(still.astype(int) - last).max()
                 is_blank = np.ptp(still) == 0
                 failures += bool(is_blank or difference > _VISIBLE)

@@ -79,7 +79,7 @@ def test_the_holes_in_letters_stay_open(bpy, ops, extension, tmp_path):
     ops.stylize(preset="rough-ink")
     files = import_module(f"{extension.__name__}.curve_stylize.scene.tools.blend_files")
     files.frame_drawing(64)
-    files.render(tmp_path / "o.png")
+    import_module(f"{files.__package__}.rendering").render(tmp_path / "o.png")
     row = np.array(Image.open(tmp_path / "o.png").convert("L"))[32]
     assert row[len(row) // 2] > 200 and (row < 80).sum() >= 8
 

@@ -47,7 +47,7 @@ def stylize_file(task: Task, already_open: bool) -> tuple[int, list[str]]:
     with tempfile.TemporaryDirectory() as scratch:
         copies = _stylized_libraries(task, Path(scratch).resolve())
         is_open = already_open and all(library.output.format == "blend" for library in task.libraries)
-        notes = [] if is_open else blend_files.open_file(task.source)
+        notes = [] if is_open else _open_file(task.source)
         copies = libraries.link_copies(copies)
         notes += [f"Shows the stylized copy of {library.name}" for library in copies]
         rules = task.instructions.load_rules()
@@ -64,6 +64,11 @@ def stylize_file(task: Task, already_open: bool) -> tuple[int, list[str]]:
     return transaction.done["stroke"] + transaction.unchanged, notes + _describe(transaction)
 
 
+def _open_file(path: Path) -> list[str]:
+    with holding_log():
+        return blend_files.open_file(path)
+
+
 def _stylized_libraries(task: Task, scratch: Path) -> dict[Path, Path]:
     """The copy of each, by real paths. A run that writes only SVG has none, so they are made in `scratch`."""
     copies: dict[Path, Path] = {}
@@ -74,7 +79,7 @@ def _stylized_libraries(task: Task, scratch: Path) -> dict[Path, Path]:
             copy = scratch / str(index) / library.source.name
             copy.parent.mkdir()
             try:
-                blend_files.open_file(library.source)
+                _open_file(library.source)
                 _stylize_scenes(library, library.instructions.load_rules(), libraries.link_copies(copies))
                 blend_files.save_copy(copy)
             except StylizeError:  # what stays plain is named with the shot
@@ -165,7 +170,7 @@ def write_text(text: str, font: str, lettering: Lettering, recipe: Recipe, outpu
 
 
 def read_strokes(path: Path) -> Strokes:
-    blend_files.open_file(path)
+    _open_file(path)
     return require_strokes(pick_strokes([obj for obj in context().scene.objects if obj.visible_get()]))
 
 

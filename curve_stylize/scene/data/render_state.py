@@ -8,7 +8,7 @@ from contextlib import ExitStack
 from typing import Any, TypeVar
 
 import bpy
-from bpy.types import Depsgraph, RenderEngine, Scene, ViewLayer
+from bpy.types import Depsgraph, Object, RenderEngine, Scene, ViewLayer
 
 from ...errors import StylizeError
 from ..compat import Blender, blend, context
@@ -17,7 +17,7 @@ _Found = TypeVar("_Found")
 _ENGINE = "CURVE_STYLIZE_READER"
 
 Seek = Callable[[int], None]
-"""Takes the render's dependency graph to a frame, and leaves the scene on its own."""
+"""Takes the render's dependency graph to a frame. The scene is back on its own frame afterwards."""
 
 
 def find_shown_view_layers(scene: Scene) -> list[ViewLayer]:
@@ -40,6 +40,8 @@ def read_as_rendered(view_layers: list[ViewLayer], read: Callable[[Depsgraph, Se
     """Return what `read` finds in each view layer. It must change nothing, and copy what it keeps of evaluated data."""
     found: list[_Found] = []
     errors: list[Exception] = []
+    scene = context().scene
+    now = scene.frame_current, scene.frame_subframe
 
     class Reader(RenderEngine):
         bl_idname = _ENGINE
@@ -50,11 +52,15 @@ def read_as_rendered(view_layers: list[ViewLayer], read: Callable[[Depsgraph, Se
                 found.append(read(depsgraph, lambda frame: self.frame_set(frame, 0.0)))
             except Exception as error:  # Blender would only print it
                 errors.append(error)
+            if (scene.frame_current, scene.frame_subframe) != now:
+                self.frame_set(*now)
 
     with ExitStack() as undo:
         bpy.utils.register_class(Reader)
         undo.callback(bpy.utils.unregister_class, Reader)
-        _prepare_scene(context().scene, view_layers, undo)
+        _keep_unkeyed_poses(scene, undo)
+        _keep_last_render(undo)
+        _prepare_scene(scene, view_layers, undo)
         try:
             bpy.ops.render.render()
         except RuntimeError as error:
@@ -62,6 +68,28 @@ def read_as_rendered(view_layers: list[ViewLayer], read: Callable[[Depsgraph, Se
     if errors:
         raise errors[0]
     return found
+
+
+def _keep_unkeyed_poses(scene: Scene, undo: ExitStack) -> None:
+    """A render ends by applying all keys again, which would lose a pose that the artist has yet to key."""
+
+    def put_back(obj: Object, name: str, value: object) -> None:
+        if getattr(obj, name) != value:
+            setattr(obj, name, value)
+
+    for obj in scene.objects:
+        if obj.animation_data and obj.is_editable:
+            for name in ("location", "rotation_euler", "rotation_quaternion", "scale"):
+                undo.callback(put_back, obj, name, getattr(obj, name).copy())
+
+
+def _keep_last_render(undo: ExitStack) -> None:
+    """Our blank picture goes in the last of Render Result's other slots, so that the one on show stays."""
+    for image in blend().images:
+        if image.type == "RENDER_RESULT" and len(slots := image.render_slots) > 1:
+            shown = slots.active_index
+            undo.callback(setattr, slots, "active_index", shown)
+            slots.active_index = max(set(range(len(slots))) - {shown})
 
 
 def _prepare_scene(scene: Scene, view_layers: list[ViewLayer], undo: ExitStack) -> None:

@@ -13,7 +13,7 @@ from bpy.types import Scene
 
 from ...errors import StylizeError
 from ...formats.completeness import is_whole_mp4, is_whole_png
-from ...formats.files import Replacer
+from ...formats.files import Replacer, replacing
 from ...renders import RenderOptions
 from ..compat import Blender, context
 from .blend_files import frame_drawing, show_finished
@@ -21,11 +21,17 @@ from .render_setup import set_up_render
 from .side_outputs import remove_side_outputs
 
 
-def render(path: Path, options: RenderOptions, replacer: Replacer, show_progress: Callable[[str], None]) -> list[Path]:
+def render(
+    path: Path,
+    options: RenderOptions | None = None,
+    replacer: Replacer = replacing,
+    show_progress: Callable[[str], None] = print,
+) -> list[Path]:
     """Render the finished drawing or the scene's frames, and return the files. The open file is unfit to save after."""
     if sys.platform == "linux" and not ctypes.util.find_library("EGL"):
         raise StylizeError("Rendering needs the EGL library. On Debian or Ubuntu, install libegl1 and libgl1-mesa-dri")
     scene = context().scene
+    options = options or RenderOptions()
     # Blender would read # and braces in the real path as frame numbers and variables.
     with tempfile.TemporaryDirectory() as folder:
         rendered = Path(folder, f"picture.{options.kind}")

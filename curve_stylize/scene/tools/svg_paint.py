@@ -88,7 +88,7 @@ def _read_strokes(layer: ShownLayer, looks: list[Look], slots: Ints) -> Strokes:
         stroke_data[GROWTH] = table.curves[LEARNED_GROWTH]
     point_data = {OPACITY: strokes.point_data.get(OPACITY, np.ones(runs.total)).clip(0, 1), _COLOUR: colour}
     point_data |= {name: values for name, values in strokes.point_data.items() if name in _PEN_DATA}
-    radius = strokes.radius.clip(0) * runs.repeat(_find_solid_share(table.curve("softness")))
+    radius = np.nan_to_num(strokes.radius, posinf=0).clip(0) * runs.repeat(_find_solid_share(table.curve("softness")))
     return replace(strokes, radius=radius, point_data=point_data, stroke_data=stroke_data)
 
 

@@ -5,7 +5,7 @@ import os
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
 
 from .console import say
 
@@ -27,6 +27,8 @@ def holding_log() -> Iterator[ShowProgress]:
                     undo.callback(os.close, copy)
                     undo.callback(os.dup2, copy, stream)
                     os.dup2(log.fileno(), stream)
+                text_log = undo.enter_context(open(log.fileno(), "w", encoding="utf-8", closefd=False))
+                undo.enter_context(redirect_stdout(text_log))  # a caller may have pointed it elsewhere
                 undo.callback(_flush)
                 undo.callback(_show_on_terminal, real[_STDERR], "")
                 yield lambda text: _show_on_terminal(real[_STDERR], text)

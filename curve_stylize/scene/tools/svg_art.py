@@ -10,6 +10,7 @@ from ...arrays import Floats
 from ...colouring import to_srgb
 from ...formats.svg.cell_masks import PAINT_CELLS, PaintCells
 from ...formats.svg.document import SHAPE
+from ...formats.svg.smil import PEN_TIMES
 from ...formats.svg.stacks import ERASES, FILL_COLOUR, LINE_COLOUR
 from ...geometry.areas import Area, intersect, list_rings, unite
 from ...geometry.runs import Runs
@@ -52,6 +53,7 @@ class Solid:
                 SHAPE: np.full(count, index),
                 LINE_COLOUR: np.zeros((count, 4)),
                 FILL_COLOUR: np.tile(to_srgb(np.array(colour)), (count, 1)),
+                PEN_TIMES: np.tile([0.0, 1.0], (count, 1)),
                 ERASES: np.zeros(count, bool),
                 PAINT_CELLS: np.full(count, _move_cells(self.cells, space) if self.cells else 0, object),
             }

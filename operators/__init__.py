@@ -28,6 +28,7 @@ from . import (
     sequence,
     sequence_properties,
     sequence_upkeep,
+    strength,
     stylize,
 )
 
@@ -42,6 +43,7 @@ _MODULES = (
     lettering,
     animation,
     sequence,
+    strength,
     baking,
     batch,
     drawing,

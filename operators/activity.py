@@ -1,5 +1,6 @@
 """What Blender is doing that we must wait for, or that spoils a plan."""
 
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -41,6 +42,17 @@ activity = Activity()
 def is_rendering() -> bool:
     """A render copies drawings in a thread of its own, and crashes if one is rewritten meanwhile."""
     return activity.in_render or bool(bpy.app.is_job_running("RENDER"))
+
+
+def settle_view_layers() -> None:
+    """Have Blender list each view layer's objects again.
+
+    Removing a data-block spoils those lists, and a render that is already starting would crash on them.
+    """
+    if threading.current_thread() is threading.main_thread():
+        for scene in blend().scenes:
+            for view_layer in scene.view_layers:
+                _ = view_layer.objects.active  # reading this is what makes Blender do it
 
 
 def check_not_rendering() -> None:

@@ -33,6 +33,7 @@ from .activity import (
     push_undo_step,
     run_postponed,
     running_tools,
+    settle_view_layers,
 )
 from .base import redraw_areas, view_extent
 from .keeping_up import HANDLERS, TIMERS, keeping_up
@@ -266,6 +267,7 @@ def _on_render_start(*_: object) -> None:
     spreading.finish_before_render()
     moving_rigs.finish_before_render()
     keeping_up.finish_before_render()
+    settle_view_layers()
     activity.in_render = True
 
 

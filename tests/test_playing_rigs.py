@@ -257,12 +257,22 @@ def test_the_svg_and_the_pen_go_with_the_line_that_plays(bpy, ops, extension, ri
     for frame in (6, 8):
         tip = get(shown(bpy, rig, frame), "position")[-1]
         np.testing.assert_allclose(pen.matrix_world.translation, tip, atol=0.02)
-    heights = []
+    export = module(extension, "tools.svg_export")
+    keys[6].location.z = 9
+    keys[6].keyframe_insert("location", frame=10)  # and nothing reports this before the export
     for frame in (9, 10):
-        bpy.context.scene.frame_set(frame)
-        page = module(extension, "tools.svg_export").export_page(False, None, {})
-        heights.append(np.ptp(page.document.strokes.positions[:, 1]))
-        keys[6].keyframe_insert("location", frame=9)
-        keys[6].location.z = 9
-        keys[6].keyframe_insert("location", frame=10)
-    assert heights[1] - heights[0] == pytest.approx(4, abs=0.05)
+        page = export.export_page(False, None, {}, export.Scope(frame=frame))
+        width, height, _ = np.ptp(page.document.strokes.positions, axis=0)
+        across, _, up = np.ptp(get(shown(bpy, rig, frame), "position"), axis=0)
+        assert up > 5 and height / width == pytest.approx(up / across, rel=1e-3)
+
+
+def test_dots_short_rings_passes_and_hidden_empties_play(bpy, rigs, rig, keys):
+    rig.curve_stylize.passes = 2
+    for keypoint, stroke in zip(keys, (0, 1, 1, 2, 2, 2, 2), strict=True):
+        keypoint["cs_stroke"], keypoint["cs_closed"] = stroke, stroke == 1
+    key(keys[0], "location", (-2, 0, 2))
+    key(keys[2], "location", (0, 0, 2))
+    key(keys[4], "scale", (0, 0, 0))
+    keys[4].hide_viewport = True
+    assert_plays(bpy, rigs, rig)

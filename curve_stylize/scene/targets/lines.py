@@ -20,7 +20,6 @@ _BEARING = "bearing"
 """Point data, (points, 2): a place on a circle, which unlike a fraction can be interpolated past a ring's start."""
 _OPEN_ARC = np.pi / 2  # radians for an open line; small enough that a chord between far points stays near the arc
 _FULL_TURN = 2 * np.pi  # radians for a ring
-_OPPOSITE = 1e-6  # the sine of an angle between two bearings, below which they have no chord to speak of
 
 WORD = 0
 """The column of `LINE` that labels a word, a rig's stroke or a spline."""
@@ -38,7 +37,7 @@ def count_segments_passed(places: Floats, segments: Ints, closed: Bools) -> Floa
     angle = np.where(closed, _FULL_TURN, _OPEN_ARC) / segments
     behind = np.sin(fraction * angle)
     ahead = np.sin((1 - fraction) * angle)
-    return whole + np.where(np.sin(angle) > _OPPOSITE, behind / np.maximum(behind + ahead, TINY), fraction)
+    return whole + behind / np.maximum(behind + ahead, TINY)
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from ...calligraphy.trajectory import Gaussians
 from ...geometry.arc_length import ArcLength
 from ...geometry.planes import axes_facing, drawing_normal
 from ...geometry.runs import Runs
-from ...geometry.vectors import TINY, as_complex
+from ...geometry.vectors import TINY, as_complex, norm
 from ...pipeline import run_stages
 from ...recipe import Recipe
 from ...strokes import Strokes
@@ -116,6 +116,10 @@ class Guide:
         intervals = self.nodes.counts[line] // _STEPS
         places = table.point(LINE_PLACE).astype(float)
         before, fraction = np.divmod(count_segments_passed(places, intervals, closed) * _STEPS, 1)
+        # The bearings of a ring of two key-points are opposite, and so tell no places between them.
+        is_unplaced = closed & (intervals == 2)
+        candidates = rest[self._number_nodes(line[is_unplaced], np.arange(2 * _STEPS))]
+        before[is_unplaced] = norm(candidates - table.points["position"][is_unplaced, None]).argmin(axis=1)
         nodes = self._number_nodes(line, before.astype(int)[:, None] + _FOUR_NODES)
         weights = fraction[:, None] ** np.arange(len(_CATMULL_ROM)) @ _CATMULL_ROM
         turns = np.full(runs.total, float(not has_flat_nib(self.recipe)))

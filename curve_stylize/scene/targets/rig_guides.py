@@ -115,11 +115,12 @@ class Guide:
         closed = self._closed[line]
         intervals = self.nodes.counts[line] // _STEPS
         places = table.point(LINE_PLACE).astype(float)
-        before, fraction = np.divmod(count_segments_passed(places, intervals, closed) * _STEPS, 1)
+        passed = count_segments_passed(places, intervals, closed) * _STEPS
         # The bearings of a ring of two key-points are opposite, and so tell no places between them.
-        is_unplaced = closed & (intervals == 2)
-        candidates = rest[self._number_nodes(line[is_unplaced], np.arange(2 * _STEPS))]
-        before[is_unplaced] = norm(candidates - table.points["position"][is_unplaced, None]).argmin(axis=1)
+        for ring in np.unique(line[closed & (intervals == 2) & (line >= 0)]):
+            on_ring = line == ring
+            passed[on_ring] = _project_on_ring(table.points["position"][on_ring], rest[self.nodes.run_index == ring])
+        before, fraction = np.divmod(passed, 1)
         nodes = self._number_nodes(line, before.astype(int)[:, None] + _FOUR_NODES)
         weights = fraction[:, None] ** np.arange(len(_CATMULL_ROM)) @ _CATMULL_ROM
         turns = np.full(runs.total, float(not has_flat_nib(self.recipe)))
@@ -150,6 +151,15 @@ class Guide:
                 lines[index] = stroke * self.recipe.passes + min(passes_seen[stroke], self.recipe.passes - 1)
                 passes_seen[stroke] += 1
         return lines[label.ravel()]
+
+
+def _project_on_ring(points: Floats, ring: Floats) -> Floats:
+    """Return (points,): how many of the `ring`'s nodes (n, 3) the nearest place on it has passed."""
+    segments = np.roll(ring, -1, axis=0) - ring
+    offsets = points[:, None] - ring
+    fractions = ((offsets * segments).sum(axis=2) / np.maximum(norm(segments) ** 2, TINY)).clip(0, 1)
+    nearest = norm(offsets - fractions[..., None] * segments).argmin(axis=1)
+    return nearest + fractions[np.arange(len(points)), nearest]
 
 
 def _find_grain(marks: ArcLength, flat: Complex2D) -> Complex2D:

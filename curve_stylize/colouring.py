@@ -12,6 +12,11 @@ from .errors import StylizeError
 Colour = tuple[float, ...]
 """Linear red, green and blue, and alpha."""
 
+BRIGHTEST_INK = 0.205
+"""Of white, as a screen shows it. Anything darker passes for black ink, down from the usual #333333."""
+LUMINANCE = np.array([0.2126, 0.7152, 0.0722])
+"""Of linear red, green and blue."""
+
 _CHOICES = {"tip": ("line", "dots", "squares"), "gradient": ("linear", "radial")}
 _WIDEST_SPACING = 1000  # dot widths; more can only be a slip
 _DECIMALS = 5  # finer than a screen shows, and coarser than what Blender's single floats lose

@@ -9,7 +9,7 @@ from bpy_extras.io_utils import ExportHelper
 
 from ..curve_stylize.errors import StylizeError
 from ..curve_stylize.formats.files import write_text
-from ..curve_stylize.scene.compat import Context
+from ..curve_stylize.scene.compat import Context, present
 from ..curve_stylize.scene.targets.rigs import rig_of
 from .activity import check_not_rendering, writing
 from .base import chosen_objects
@@ -45,7 +45,7 @@ class CURVE_STYLIZE_OT_export_svg(ExportHelper, Operator):
         return {"RUNNING_MODAL"}
 
     def draw(self, context: Context) -> None:
-        layout = self.layout
+        layout = present(self.layout)
         layout.use_property_split = True
         layout.use_property_decorate = False
         layout.prop(self, "kind", expand=True)

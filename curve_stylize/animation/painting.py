@@ -75,7 +75,9 @@ def plan_brushwork(shapes: Sequence[Shape], guides: Strokes | None, axes: Floats
         flats.append(flat)
         worlds.append(_as_pen_lines(guides, axes, is_late=False, is_flipped=guides.flags(FLIPPED)))
     marks, specks = map(list, zip(*_sort_pieces(shapes), strict=True))
-    for index, (shape, pieces, is_late) in enumerate(zip(shapes, marks, _are_under_ink(shapes), strict=True)):
+    areas = np.array([shape.area for shape in shapes], object)
+    are_late = are_under_ink(areas, np.array([shape.lightness for shape in shapes]))
+    for index, (shape, pieces, is_late) in enumerate(zip(shapes, marks, are_late, strict=True)):
         touches = shapely.intersects(pieces[:, None], courses[None, :])
         is_guided = touches.any(axis=1)
         tasks += [(index, pieces[piece], np.flatnonzero(touches[piece])) for piece in np.flatnonzero(is_guided)]
@@ -147,12 +149,13 @@ def _as_pen_lines(lines: Strokes, axes: Floats, is_late: bool, is_flipped: Bools
     return replace(lines, radius=np.zeros(lines.runs.total), stroke_data=data)
 
 
-def _are_under_ink(shapes: Sequence[Shape]) -> Bools:
-    """Return (shapes,): whether its colour anywhere touches a darker shape that lies over it or is thinner."""
+def are_under_ink(areas: Array, lightness: Floats) -> Bools:
+    """Return whether each shape's colour anywhere touches a darker shape that lies over it or is thinner.
+
+    Those are painted last. All three are (shapes,), in stacking order.
+    """
     import shapely
 
-    areas = np.array([shape.area for shape in shapes], object)
-    lightness = np.array([shape.lightness for shape in shapes])
     width = shapely.area(areas) / shapely.length(areas)
     colour, ink = shapely.STRtree(areas).query(areas, predicate="intersects")
     is_inked = (lightness[ink] < lightness[colour] - _DARKER) & ((ink > colour) | (width[ink] < width[colour]))

@@ -59,8 +59,8 @@ def read_render_options(options: Namespace, is_animated: bool) -> RenderOptions 
         raise StylizeError("One picture has no frame rate. Leave out --fps, or use --render mp4, mov or frames")
     if kind == "mp4" and options.transparent:
         raise StylizeError("An .mp4 can't be transparent. Use --render mov, or --render frames")
-    if kind == "mp4" and any(side % 2 for side in (width, height) if side):
-        raise StylizeError("An .mp4 needs an even width and height. Change --size, or use --render mov or frames")
+    if kind in ("mp4", "mov") and any(side % 2 for side in (width, height) if side):
+        raise StylizeError("A video needs an even width and height. Change --size, or use --render frames")
     return RenderOptions(kind, width, height, options.fps, options.transparent)
 
 

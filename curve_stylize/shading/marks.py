@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Array, Bools, Floats, Ints
+from ..colouring import BRIGHTEST_INK
 from ..errors import StylizeError
 from ..geometry.planes import rotate_by_run
 from ..geometry.vectors import TINY, as_complex, as_vectors
@@ -38,7 +39,6 @@ _ROWS_ACROSS = 3.0  # the fewest across a shape's thickness, until its marks are
 _FINEST = 0.4  # of the usual gap
 _THINNEST = 0.55  # of the usual gap; a thinner fill is a line or a speck, and stays solid
 _THINNEST_IN_INK = 2.0  # the same for pupils and brush lines, which carry the drawing
-_INK_BLACK = 0.8  # the darkness from which a fill counts as such ink
 MOST_MARKS = 2_000_000
 """In one drawing, so that a mistyped Spacing is refused rather than using up the memory."""
 _LENGTH_A_MARK = 10  # rows, about, for counting lines against that
@@ -67,7 +67,7 @@ class Shader:
     @cached_property
     def is_shaded(self) -> Bools:
         """(shapes,)"""
-        thinnest = np.where(self.shapes.darkness > _INK_BLACK, _THINNEST_IN_INK, _THINNEST)
+        thinnest = np.where(self.shapes.darkness > 1 - BRIGHTEST_INK, _THINNEST_IN_INK, _THINNEST)
         return self._thickness > thinnest * self._usual_gap
 
     def draw(self, seeds: Ints) -> Strokes | None:

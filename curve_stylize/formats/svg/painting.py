@@ -6,7 +6,9 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
+from ...animation.painting import are_under_ink
 from ...arrays import Array, Bools, Complex2D
+from ...colouring import LUMINANCE, to_linear
 from ...geometry.areas import Area, fill_rings, list_rings
 from ...geometry.runs import Runs
 from ...geometry.vectors import as_complex
@@ -27,7 +29,7 @@ MOST_SHAPES = 300
 """With more, or with more points than the next, fills fade in instead: a browser would stall on so many masks."""
 MOST_POINTS = 100_000
 
-_BRIGHTEST_INK = 0.2  # in every channel
+_MID_TONE = 0.5  # the lightness that a gradient or a pattern is taken to have
 _WHOLE_PAGE = 0.95  # of the box round all the art, which allows for rounded corners
 _PEN_WIDTH = 1.3  # times a stroke's widest. It is clipped to the stroke's own part of the art
 _OVERLAP = 0.1  # radii by which those parts overlap, so that no seam shows between them
@@ -52,7 +54,7 @@ def plan_paintings(
 ) -> dict[int, Painting]:
     """For each shape that is painted on. Their lines are to follow the `strokes`, in the order of this dictionary.
 
-    Among drawn lines, only fills that are line art themselves are painted. With none, all are, and black lines first.
+    Among drawn lines, only fills that are line art themselves are painted. With none, all are, and ink before colour.
     """
     is_art = is_unseen & strokes.flags(FILLED) & ~strokes.flags(IS_MARK) & ~strokes.flags(SHADES)
     is_art &= np.array([bool(own and not own.use_pen_times) for own in playbacks])[strokes.stroke_data[SHAPE]]
@@ -71,12 +73,13 @@ def plan_paintings(
     is_broad = ~is_line & np.array([area.area > 0 for area in areas]) & is_unseen.all()
     paintings = {}
     count = len(strokes)
-    is_ink = is_line & np.array([_is_black(shapes[number]) for number in numbers])
-    is_rest = (is_line | is_broad) & ~is_ink
+    is_painted = is_line | is_broad
     if _is_background(areas):
-        is_ink[0] = is_rest[0] = False
+        is_painted[0] = False
         paintings[int(numbers[0])] = Painting(areas[0], art.select(np.zeros(len(art), bool)), count)
-    for index in np.append(np.flatnonzero(is_ink), np.flatnonzero(is_rest)):
+    painted = np.flatnonzero(is_painted)
+    is_late = are_under_ink(areas[painted], np.array([_read_lightness(shapes[number]) for number in numbers[painted]]))
+    for index in painted[np.argsort(is_late, kind="stable")]:
         if not (lines := trace_if_visible(areas[index])):
             continue
         lines = lines.with_stroke_data(**{SHAPE: np.full(len(lines), numbers[index])})
@@ -93,9 +96,9 @@ def _is_background(areas: Array) -> bool:
     return len(areas) > 1 and bool(areas[0].area > _WHOLE_PAGE * page.area)
 
 
-def _is_black(shape: Shape) -> bool:
+def _read_lightness(shape: Shape) -> float:
     colour = parse_colour(shape.paint["fill"])
-    return colour is not None and max(colour[:3]) < _BRIGHTEST_INK
+    return _MID_TONE if colour is None else float(to_linear(np.array(colour, float))[:3] @ LUMINANCE)
 
 
 def with_centre_lines(strokes: Strokes, paintings: dict[int, Painting]) -> Strokes:

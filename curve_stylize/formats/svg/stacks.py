@@ -1,6 +1,6 @@
 """Layers of painted strokes that lie over one another, with masks and erasers, as Grease Pencil's do."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,6 +19,8 @@ FILL_COLOUR = "fill colour"
 """Stroke data, (strokes, 4): sRGB and alpha, which is 0 for no fill."""
 ERASES = "erases"
 """Stroke data: whether it is a holdout, which takes away what is under it."""
+IS_OUTLINED = "is outlined"
+"""Stroke data: whether a line or a border goes round its fill, so that a plotter needn't."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +53,13 @@ class Sheet:
 
 Stack = list[Sheet]
 """The sheets of one object, from the bottom up. Masks and holdouts reach no further."""
+
+
+def drop_outlined_fills(sheet: Sheet) -> Sheet:
+    """Return it without the bare fills whose edges a plotter's pen follows anyway."""
+    strokes = sheet.strokes
+    is_bare = strokes.stroke_data[LINE_COLOUR][:, 3] == 0
+    return replace(sheet, strokes=strokes.select(~(is_bare & strokes.flags(IS_OUTLINED))))
 
 
 def split_runs(strokes: Strokes, name: str) -> list[Strokes]:

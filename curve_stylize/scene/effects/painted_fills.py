@@ -9,6 +9,7 @@ from ...animation.cells import cut_cells
 from ...animation.painting import GUIDES, Shape, plan_brushwork
 from ...animation.schedule import FILL_GROUP, FLIPPED, UNSEEN
 from ...arrays import Bools, Floats, Ints
+from ...colouring import LUMINANCE
 from ...geometry.areas import fill_rings
 from ...geometry.planes import axes_facing
 from ...geometry.runs import Runs
@@ -26,8 +27,6 @@ from ..schema import FLIP, GUIDE, LEARNED, PAINTED
 from .cells import Paint
 from .timetable import Timetable, make_timetable, with_pen_lines
 
-LUMINANCE = np.array([0.2126, 0.7152, 0.0722])
-"""Of linear red, green and blue."""
 _FLAT = 1e-3  # of its extent: a fill that leaves its plane by more can't be cut into flat cells
 _SPECK = 1e-5  # of the square of its extent: a fill with less area is a line that has been rounded
 

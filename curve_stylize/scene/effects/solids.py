@@ -10,6 +10,7 @@ from bpy.types import Object
 from ...animation.cells import Cells, cut_cells
 from ...animation.painting import Shape, plan_brushwork
 from ...arrays import Floats, Ints
+from ...colouring import LUMINANCE
 from ...geometry.areas import Area, unite
 from ...settings.groups import DrawOn
 from ..compat import Blender, context
@@ -22,7 +23,7 @@ from ..data.stand_ins import source_of
 from ..journal import found_so_far
 from ..schema import CELL_DEPTH, CELL_PIECE, RESULT, TUBE
 from .cells import Paint
-from .painted_fills import LUMINANCE, read_guides
+from .painted_fills import read_guides
 from .timetable import Timetable, make_timetable, with_pen_lines
 
 _THICKENING = ("SOLIDIFY", "BEVEL", "WELD", "TRIANGULATE", "EDGE_SPLIT")

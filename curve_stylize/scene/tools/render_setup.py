@@ -44,7 +44,7 @@ def _widen_view(lens: Camera, factor: float) -> None:
         _multiply(lens, name, 1 / factor)
 
 
-def _multiply(lens: Camera, name: str, factor: float) -> None:
+def _multiply(lens: Blender, name: str, factor: float) -> None:
     """Multiply a setting on every frame, whether it is plain, keyed or driven."""
     setattr(lens, name, getattr(lens, name) * factor)
     curve: Blender = find_driver(lens, name) or find_curve(lens, name)
@@ -99,10 +99,10 @@ def _set_codec(settings: RenderSettings, kind: str) -> None:
         ffmpeg.format = "QUICKTIME"
         ffmpeg.codec = "PRORES"
         ffmpeg.ffmpeg_prores_profile = "4444"  # which has alpha
-        return
-    ffmpeg.format = "MPEG4"
-    ffmpeg.codec = "H264"
+    else:
+        ffmpeg.format = "MPEG4"
+        ffmpeg.codec = "H264"
     for side in ("resolution_x", "resolution_y"):
         pixels = getattr(settings, side) * settings.resolution_percentage // 100
-        setattr(settings, side, max(pixels - pixels % 2, FEWEST_PIXELS))  # H.264 needs even sides
+        setattr(settings, side, max(pixels - pixels % 2, FEWEST_PIXELS))  # the encoders need even sides
     settings.resolution_percentage = 100

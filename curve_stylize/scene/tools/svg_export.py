@@ -16,7 +16,7 @@ from ...formats.svg.compositing import compose_page
 from ...formats.svg.cutouts import cut_stacks
 from ...formats.svg.document import SHAPE, Document
 from ...formats.svg.motion import Motion
-from ...formats.svg.stacks import ERASES, Sheet, Stack
+from ...formats.svg.stacks import ERASES, Sheet, Stack, drop_outlined_fills
 from ...formats.svg.writing import write_svg_text
 from ...geometry.depth_order import measure_nearness, sort_back_to_front
 from ...geometry.runs import Runs
@@ -91,6 +91,8 @@ def export_page(
     motions = [_follow(key, in_world[key], view, scene) for key in keys] if view.size else []
     if is_plot:  # what moves may come into view from outside the page
         stacks = cut_stacks(stacks, None if any(motions) else view.size)
+    if is_plot and scene.film is None:
+        stacks = [list(map(drop_outlined_fills, stack)) for stack in stacks]
     _require_strokes(stacks)
     if view.size is None:
         view, stacks = view.fit(stacks)

@@ -8,7 +8,7 @@ from mathutils import Color
 from ...arrays import Bools, Floats, Ints
 from ...formats.svg.document import SHAPE
 from ...formats.svg.smil import PEN_TIMES
-from ...formats.svg.stacks import ERASES, FILL_COLOUR, LINE_COLOUR, take_stretches
+from ...formats.svg.stacks import ERASES, FILL_COLOUR, IS_OUTLINED, LINE_COLOUR, take_stretches
 from ...geometry.runs import Runs
 from ...geometry.vectors import TINY
 from ...strokes import GROWTH, INK_AS_SWEPT, MITER_ANGLE, OPACITY, SHADES, TO_PEN, Strokes
@@ -16,7 +16,7 @@ from ..data.attribute_table import AttributeTable
 from ..data.colourings import find_fill_leaders, tint
 from ..data.conversion import to_strokes
 from ..data.shading import are_shading
-from ..schema import LEARNED_GROWTH, TIME, TIME_END
+from ..schema import ID, LEARNED, LEARNED_GROWTH, TIME, TIME_END
 from .svg_scene import Look, ShownLayer
 
 _PEN_DATA = (MITER_ANGLE, TO_PEN, INK_AS_SWEPT)
@@ -54,6 +54,7 @@ def paint_layer(layer: ShownLayer, looks: list[Look], is_plot: bool) -> Strokes:
         LINE_COLOUR: line_colour * ~is_apart[:, None],
         FILL_COLOUR: strokes.stroke_data[FILL_COLOUR][group],
         ERASES: fill_erases,
+        IS_OUTLINED: np.isin(group, group[is_lined & ~line_erases]) | _are_bordered(table),
     }
     fills = strokes.with_stroke_data(**fill_data).select(is_filled)
     lines = strokes.with_stroke_data(**{FILL_COLOUR: np.zeros((len(strokes), 4)), ERASES: line_erases})
@@ -65,6 +66,16 @@ def paint_layer(layer: ShownLayer, looks: list[Look], is_plot: bool) -> Strokes:
         which = is_line & is_dotted & (slots == slot)
         parts.append(_make_dots(lines.select(which), dot_spacing[which], looks[slot]))
     return _sort_into_shapes(Strokes.join(parts))
+
+
+def _are_bordered(table: AttributeTable) -> Bools:
+    """Return (strokes,): those that are no marks themselves, and whose original has become a border's marks."""
+    is_mark = (table.curve(LEARNED) > 0) & ~are_shading(table)
+    if not is_mark.any():
+        return is_mark
+    ids = table.pairs(ID)
+    original = np.unique(ids, axis=0, return_inverse=True)[1].ravel()
+    return ~is_mark & ids.any(axis=1) & np.isin(original, original[is_mark])
 
 
 def _read_strokes(layer: ShownLayer, looks: list[Look], slots: Ints) -> Strokes:

@@ -102,7 +102,7 @@ class _Reader:
             original = present(instance.object).original
             parent = instance.parent and instance.parent.original
             is_chosen = self._chosen is None or (parent or original) in self._chosen
-            if is_chosen and instance.show_self and any(instance.matrix_world.to_scale()):
+            if is_chosen and instance.show_self and any(instance.matrix_world.to_scale()[:]):
                 yield (original, parent and parent.name_full, *instance.persistent_id), instance
 
     def _is_art(self, instance: DepsgraphObjectInstance) -> bool:

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from ....arrays import Complex2D
-from ....colouring import Colouring
+from ....colouring import BRIGHTEST_INK, Colouring, to_srgb
 from ....geometry.polyline import arc_lengths, resample
 from ....geometry.vectors import TINY
 from ....strokes import COLOURING, FILL_GROUP, FILLED, OPACITY, UNLINED, Strokes
@@ -17,7 +17,6 @@ from ..samples import Sample
 
 _INK_POINTS = 1500  # in a whole picture: enough to show a gap between motifs, and quick to search
 _FEWEST_INK_POINTS = 8  # on one stroke, so that a small one still has a shape
-_BRIGHTEST_INK = 0.035  # linear, about a fifth of white on screen; anything darker is taken for the usual pen
 _PALEST_INK = 0.9  # alpha
 
 
@@ -118,8 +117,9 @@ def read_colourings(strokes: Strokes, keeps_ink: bool = False) -> list[Colouring
 
 def is_ink(colouring: Colouring) -> bool:
     colours = [colour for colour in (colouring.line, colouring.fill, colouring.second_fill) if colour]
+    on_screen = to_srgb(np.array(colours, float).reshape(-1, 4))
     is_solid = colouring.tip == "line" and not (colouring.line_holdout or colouring.fill_holdout)
-    return is_solid and all(max(colour[:3]) <= _BRIGHTEST_INK and colour[3] >= _PALEST_INK for colour in colours)
+    return is_solid and bool((on_screen[:, :3] <= BRIGHTEST_INK).all() and (on_screen[:, 3] >= _PALEST_INK).all())
 
 
 def box_centre(points: Complex2D) -> complex:

@@ -183,12 +183,14 @@ def test_a_failed_export_keeps_the_old_file(bpy, ops, export, tmp_path):
 
 
 @pytest.mark.parametrize("preset", ["hearts", "ink"])
-def test_a_plot_goes_round_a_fill_once(bpy, export, tmp_path, preset):
+def test_a_plot_goes_round_a_fill_once(bpy, ops, export, tmp_path, preset):
     from curve_stylize.cli import main
 
     square = '<path d="M10 10h80v80h-80z" stroke="red" fill="gold"/>'
     (tmp_path / "in.svg").write_text(f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 100 100">{square}</svg>')
-    assert main(["apply", str(tmp_path / "in.svg"), "-p", preset, "-o", str(tmp_path / "a.blend")]) == 0
+    assert main(["apply", str(tmp_path / "in.svg"), "-p", "ink", "-o", str(tmp_path / "a.blend")]) == 0
+    select(bpy, bpy.data.objects["in"])
+    ops.stylize(preset=preset)
     bpy.context.scene.camera.location.x += 1  # so that the frame cuts the art
     (layer,) = export("PLOT").values()
     assert {path.get("style").split(";")[0] for path in layer.iterfind(".//{*}path")} == {"fill:none"}

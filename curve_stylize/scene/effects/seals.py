@@ -9,16 +9,19 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import cast
 
-from bpy.types import Object
+from bpy.types import ID, Object
 
 from ..compat import Blender, GreasePencilData, present
 from ..data.drawings import Drawing, every_drawing, frames_of, is_hidden
 from ..data.keyframes import fcurves
-from ..data.objects import child_of_kind, curve_of, grease_pencil_of
+from ..data.objects import curve_of, grease_pencil_of
+from ..data.records import read_record
 from ..data.roles import LEFT_OUT, layers_with
 from ..data.tables import Geometry, read_column, runs_of
 from ..journal import assign_item
-from ..schema import BOIL_OFFSET, BOIL_SEALS, FLIP, PEN_PATH, TIME, TIME_SEALS
+from ..schema import BOIL_OFFSET, BOIL_SEALS, FLIP, TIME, TIME_SEALS
+from .frames import keyed_frames
+from .progress import find_last_frame
 from .stack import Stack
 
 _SHAPE = ("position", "radius", "cyclic", "curve_type", "handle_left", "handle_right", "material_index")
@@ -63,12 +66,7 @@ class Seals:
         return json.loads(present(obj.data).get(self.item, "{}"))
 
     def _digest(self, strokes: Geometry) -> int:
-        digest = zlib.crc32(runs_of(strokes).offsets.tobytes())
-        for name in self.columns:
-            attribute: Blender = strokes.attributes.get(name)
-            if attribute is not None and len(attribute.data):
-                digest = zlib.crc32(read_column(attribute).tobytes(), digest)
-        return digest
+        return _digest_strokes(strokes, self.columns)
 
 
 OF_TIMES = Seals(TIME_SEALS, (*_SHAPE, *_FILLING, FLIP, TIME))
@@ -79,22 +77,33 @@ def _name(drawing: Drawing) -> str:
     return f"{drawing.frame} {drawing.layer.name}"
 
 
+def _digest_strokes(strokes: Geometry, columns: Iterable[str]) -> int:
+    digest = zlib.crc32(runs_of(strokes).offsets.tobytes())
+    for name in columns:
+        attribute: Blender = strokes.attributes.get(name)
+        if attribute is not None and len(attribute.data):
+            digest = zlib.crc32(read_column(attribute).tobytes(), digest)
+    return digest
+
+
 def _digest_values(*values: object) -> str:
     return str(zlib.crc32(repr(values).encode()))
 
 
 def digest_setting(obj: Object) -> str:
     """Return a checksum of all but the strokes that a draw-on depends on: its layers, their keys and the modifiers."""
-    has_pen = child_of_kind(obj, PEN_PATH) is not None
-    layers = _describe_layers(grease_pencil_of(obj)) if obj.type == "GREASEPENCIL" else []
-    return _digest_values(Stack.of(obj), layers, describe_modifiers(obj) if has_pen else None)
+    if obj.type != "GREASEPENCIL":
+        return _digest_values(describe_modifiers(obj))
+    keys_played = int((keyed_frames(obj) <= max(find_last_frame(obj), read_record(obj, "end_frame", 0))).sum())
+    return _digest_values(Stack.of(obj), describe_modifiers(obj), _describe_layers(grease_pencil_of(obj)), keys_played)
 
 
 def describe_modifiers(obj: Object) -> list[tuple[object, ...]]:
-    """Return the type of each modifier, with its vertex group and whether it has an object to work with."""
+    """Return the type of each of Blender's own modifiers, with its place, its vertex group and its object."""
     return [
-        (modifier.type, getattr(modifier, "vertex_group_name", ""), getattr(modifier, "object", None) is None)
-        for modifier in obj.modifiers
+        (modifier.type, index, getattr(modifier, "vertex_group_name", ""), repr(getattr(modifier, "object", None)))
+        for index, modifier in enumerate(obj.modifiers)
+        if modifier.type != "NODES"
     ]
 
 
@@ -112,12 +121,17 @@ def _describe_layers(data: GreasePencilData) -> list[tuple[object, ...]]:
     ]
 
 
-def digest_solid(solid: Object) -> str:
-    """Return a checksum of the shape of a Text object or a curve. Keyed and driven settings have no part in it."""
+def digest_solid(solid: Object, guides: Object | None) -> str:
+    """Return a checksum of the shape of a Text object or a curve, and of the `guides` that its pen follows.
+
+    Keyed and driven settings have no part in it.
+    """
     curve: Blender = curve_of(solid)
     drivers = curve.animation_data.drivers if curve.animation_data else ()
     animated = {each.data_path for each in (*fcurves(curve), *drivers)}
     values: list[object] = [_read_settings(curve, animated), [_read_settings(each) for each in solid.modifiers]]
+    if guides and guides.type == "GREASEPENCIL":
+        values += [_digest_strokes(drawing.data, (*_SHAPE, FLIP)) for drawing in every_drawing(guides)]
     if solid.type == "FONT":
         values += [curve.body, curve.font and curve.font.filepath]
         values += [_read_settings(each) for each in (*curve.body_format, *curve.text_boxes)]
@@ -130,7 +144,8 @@ def digest_solid(solid: Object) -> str:
 
 def _read_settings(owner: Blender, passed_over: Iterable[str] = ()) -> list[object]:
     """Return the numbers and choices that can be set on it, but for those that every data-block has."""
-    passed_over = {*passed_over, *Object.bl_rna.base.properties.keys(), "eval_time", "is_active", "show_expanded"}  # type: ignore[attr-defined]
+    common = cast(Blender, ID).bl_rna.properties.keys()
+    passed_over = {*passed_over, *common, "eval_time", "is_active", "show_expanded"}
     return [
         getattr(owner, item.identifier)
         for item in owner.bl_rna.properties

@@ -92,7 +92,9 @@ def test_an_animated_svg_reveals_each_stroke(run, tmp_path):
         for item in ElementTree.parse(tmp_path / "a.svg").iter()
         if item.get("attributeName") == "stroke-dasharray"
     ]
-    assert len(animations) == 4 and {item["dur"] for item in animations} == {"2.000s"}
+    switches = ElementTree.parse(tmp_path / "a.svg").findall(".//*[@attributeName='visibility']")
+    assert len(switches) == 4  # the dot of the i has no length to dash, and only appears
+    assert len(animations) == 3 and {item["dur"] for item in animations} == {"2.000s"}
     for item in animations:
         shown = [float(value.split()[0]) for value in item["values"].split(";")]
         assert shown[0] == 0 and shown == sorted(shown) and len(shown) == len(item["keyTimes"].split(";"))

@@ -17,6 +17,7 @@ from . import (
     drawing,
     gallery,
     handlers,
+    handles,
     learning,
     learning_preview,
     lettering,
@@ -35,6 +36,7 @@ _MODULES = (
     learning,
     presets,
     calligraphy,
+    handles,
     lettering,
     animation,
     baking,
@@ -64,12 +66,14 @@ def register() -> None:
     for kind in _LOOK_HOLDERS:
         kind.curve_stylize_look = PointerProperty(type=look_properties.CURVE_STYLIZE_PG_look)
     handlers.register()
+    handles.register()
     gallery.bring_over_old_presets()  # now, before the artist could uninstall the extension with them
     _commands.append(bpy.utils.register_cli_command("curve_stylize", run_command))
 
 
 def unregister() -> None:
     bpy.utils.unregister_cli_command(_commands.pop())
+    handles.unregister()
     handlers.unregister()
     comparing.close_sheet()
     del bpy.types.Scene.curve_stylize, bpy.types.Object.curve_stylize

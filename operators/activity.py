@@ -15,7 +15,7 @@ RENDERING = "A render is running. Try again when it has finished"
 LATER = 0.1  # seconds until we look again whether a render or playback has ended
 Setter = Callable[[ID, str, Any], None]
 """From an object or a scene, the name of a property, and its new value."""
-_EDITING_TOOLS = ("GREASE_PENCIL_OT_", "TRANSFORM_OT_")
+_EDITING_TOOLS = ("GREASE_PENCIL_OT_", "TRANSFORM_OT_", "CURVE_STYLIZE_OT_drag_handle")
 
 
 @dataclass

@@ -2,11 +2,13 @@
 
 import bpy
 
-from . import contact_sheet, gallery, menus, overlay, sidebar
+from . import contact_sheet, gallery, menus, overlay, rig_handles, sidebar
 
 _CLASSES = [
     *gallery.MENUS,
     *(cls for module in (menus, sidebar) for name, cls in vars(module).items() if name.startswith("CURVE_STYLIZE_")),
+    rig_handles.CURVE_STYLIZE_GT_handle,
+    rig_handles.CURVE_STYLIZE_GGT_handles,
 ]
 
 

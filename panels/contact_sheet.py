@@ -15,7 +15,7 @@ from ..curve_stylize.previews.darkroom import Print
 from ..curve_stylize.scene.compat import IMAGE_SHADER_TAKES_SRGB, Blender, context
 from ..operators.comparing import Sheet, open_sheet
 from ..operators.sheet_grid import Box, Grid
-from .overlay import Colour
+from .shapes import Colour
 
 _BACKDROP = 0.11, 0.11, 0.11, 1.0
 _TILE = 0.2, 0.2, 0.2, 1.0

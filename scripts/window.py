@@ -101,19 +101,30 @@ class Window:
         return False
 
 
+def module(name: str):
+    """Return the running extension's module whose name ends so."""
+    return next(found for key, found in sys.modules.items() if key.startswith("bl_ext.") and key.endswith(name))
+
+
 def blank_page(ui: Window, drawing: bool = True) -> Steps:
     with ui.in_view():
         if bpy.context.mode != "OBJECT":
             bpy.ops.object.mode_set(mode="OBJECT")
         bpy.data.batch_remove(bpy.data.objects)
         bpy.context.scene.frame_set(1)
-        bpy.ops.view3d.view_axis(type="FRONT")
         if drawing:
             bpy.ops.object.grease_pencil_add(type="EMPTY")
             bpy.ops.object.mode_set(mode="PAINT_GREASE_PENCIL")
         bpy.ops.ed.undo_push()
+    yield from face_page(ui)
+
+
+def face_page(ui: Window, distance: float = 6) -> Steps:
+    """Look at a paper-coloured page from the front, with our tab of the sidebar open."""
+    with ui.in_view():
+        bpy.ops.view3d.view_axis(type="FRONT")
     space = ui.area.spaces.active
-    space.show_region_ui, space.region_3d.view_distance, space.overlay.show_ortho_grid = True, 6, False
+    space.show_region_ui, space.region_3d.view_distance, space.overlay.show_ortho_grid = True, distance, False
     space.shading.background_type, space.shading.background_color = "VIEWPORT", (0.9, 0.88, 0.84)
     yield 1.0
     ui.region("UI").active_panel_category = "Stylize"

@@ -13,7 +13,7 @@ import bpy
 import numpy as np
 
 sys.path.append(str(Path(__file__).parent))
-from window import Steps, Window, run
+from window import Steps, Window, face_page, module, run
 
 _PATIENCE = 90  # seconds, for the pictures in sight
 
@@ -57,10 +57,6 @@ class Gallery(Window):
         yield from self.click_at(view.x + box.left + box.width / 2, view.y + box.bottom + box.height / 2)
 
 
-def module(name: str):
-    return next(found for key, found in sys.modules.items() if key.startswith("bl_ext.") and key.endswith(name))
-
-
 def sheet():
     return module("operators.comparing").open_sheet()
 
@@ -82,18 +78,11 @@ def positions() -> bytes:
 def start(ui: Gallery, kind: str | None) -> Steps:
     with ui.in_view():
         bpy.data.batch_remove(bpy.data.objects)
-        bpy.ops.view3d.view_axis(type="FRONT")
         if kind:
             bpy.ops.object.grease_pencil_add(type=kind)
         bpy.context.scene.curve_stylize.preset = "ink"
         bpy.ops.ed.undo_push()
-    space = ui.area.spaces.active
-    space.show_region_ui, space.region_3d.view_distance, space.overlay.show_ortho_grid = True, 5, False
-    space.shading.background_type, space.shading.background_color = "VIEWPORT", (0.9, 0.88, 0.84)
-    yield 1.0
-    ui.region("UI").active_panel_category = "Stylize"
-    ui.region("UI").tag_redraw()
-    yield 1.0
+    yield from face_page(ui, distance=5)
     if not hasattr(ui, "buttons"):
         yield from ui.survey()
 

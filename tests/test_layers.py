@@ -60,7 +60,7 @@ LAYERS = {
         originals
         effects
         targets
-        tools
+        handles tools
     """,
 }
 BLENDER_MODULES = {"bpy", "bpy_extras", "bmesh", "mathutils", "gpu", "blf"}

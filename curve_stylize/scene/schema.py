@@ -166,6 +166,8 @@ NIB = "cs_nib"
 
 # Custom properties of other data-blocks that we make.
 OWN_ACTION = "curve_stylize_made"
+KEYPOINT_DOT = "curve_stylize_dot"
+"""On the collection that key-points instance while a window shows them. See `handles.dots`."""
 PATH_SUSPENDED = "curve_stylize_path_suspended"
 """On a hidden curve's data: its Path Animation is to be switched on again."""
 NODE_GROUP = "curve_stylize_nodes"

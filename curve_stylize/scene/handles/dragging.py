@@ -1,0 +1,212 @@
+"""What dragging a handle does to the key-points, and to the rig's Shared Direction."""
+
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.types import Object
+from mathutils import Matrix
+
+from ...arrays import Floats
+from ...calligraphy.ellipses import LONG, SHORT, square_axes, stretch_axes, turn_axes
+from ...calligraphy.precisions import DEPTH, IN_PLANE
+from ...geometry.vectors import as_complex, norm, wrap_angles
+from ...recipe import Recipe
+from ..compat import context, present
+from ..data.objects import check_writable, select_only, set_selected
+from ..journal import assign, atomic, change, plain_value
+from ..targets import rigs
+from .layout import Grip, Layout
+
+_CHANNELS = ("location", "rotation_euler", "rotation_quaternion", "rotation_axis_angle", "scale")
+_TURN_STEP = np.radians(15)  # when snapping
+_LEAST_RATIO = 0.02  # of an axis to its length before the drag; one of no length would have no direction
+_THINNEST = 1e-3  # of the ellipse in force: what an axis that was scaled to nothing is stretched from
+_ASPECTS = 1.01, 10.0  # those of the setting, but above 1, where each Gaussian would jump to its own shape
+
+
+class Drag:
+    """From pressing on a handle to letting go. Each step is worked out afresh from how things were at the press."""
+
+    def __init__(self, layout: Layout, grip: Grip, pointer: complex, extend: bool = False) -> None:
+        """Select the key-point as a press would. With `extend`, the others stay selected."""
+        handles = layout.handles
+        check_writable(handles.rig)
+        self._layout = layout
+        self._grip = grip
+        self._pressed_at = pointer
+        self._extend = extend
+        self._keypoint = handles.keypoints[grip.index]
+        self._turn = 0.0
+        self._recipe = handles.recipe
+        is_group = grip.part == "centre" and (extend or handles.is_selected[grip.index])
+        others = [handles.keypoints[index] for index in np.flatnonzero(handles.is_selected & is_group)]
+        self._before = {keypoint: _read_channels(keypoint) for keypoint in (*others, self._keypoint)}
+        self._basis = self._keypoint.matrix_basis.copy()
+        with atomic():
+            select_only(*others, self._keypoint)
+
+    @property
+    def is_shared(self) -> bool:
+        """Whether it changes the rig's Direction, and so every ellipse."""
+        return self._recipe.tied and self._grip.part != "centre" and self._grip.axis == LONG
+
+    def click(self) -> None:
+        """End a press that never moved: select that centre alone, or the next in its spot, or toggle it."""
+        handles = self._layout.handles
+        index = self._grip.index
+        if self._grip.part != "centre":
+            return
+        was_chosen = handles.is_active[index] and handles.is_selected[index]
+        with atomic():
+            if self._extend:
+                set_selected(self._keypoint, not was_chosen, context().view_layer)
+            elif was_chosen and len(self._before) == 1:
+                select_only(handles.keypoints[self._layout.next_underneath(index)])
+            else:
+                select_only(self._keypoint)
+
+    def move_to(self, pointer: complex, snap: bool = False) -> None:
+        """Follow the pointer. With `snap`, an ellipse turns in steps."""
+        start, end = self._place_under(self._pressed_at), self._place_under(pointer)
+        if start is None or end is None:
+            return
+        with atomic():
+            if self._grip.part == "centre":
+                self._shift(end - start)
+            else:
+                self._reshape(start, end, snap)
+
+    def _place_under(self, pointer: complex) -> Floats | None:
+        """Return (3,): the place in the stroke's plane, or if that is edge on, in one that faces the view."""
+        layout = self._layout
+        index = self._grip.index
+        normal = layout.handles.ellipses.planes[index, DEPTH]
+        if not layout.is_facing[index]:
+            normal = layout.view.direction_at(self._pressed_at)
+        return layout.view.to_plane(pointer, layout.handles.centres[index], normal)
+
+    def _shift(self, offset: Floats) -> None:
+        """Move the selected key-points by `offset` (3,), in the rig's space."""
+        for keypoint, before in self._before.items():
+            step = np.linalg.pinv(_parent_frame(keypoint)) @ offset
+            assign(keypoint, location=np.where(keypoint.lock_location, 0, step) + before["location"])
+
+    def _reshape(self, start: Floats, end: Floats, snap: bool) -> None:
+        """Turn and stretch the ellipse as the arm from its centre to `start` (3,) turns and stretches to `end` (3,)."""
+        handles = self._layout.handles
+        index, axis = self._grip.index, self._grip.axis
+        arms = as_complex(
+            (np.array([start, end]) - handles.centres[index]) @ handles.ellipses.planes[index, IN_PLANE].T
+        )
+        growth = arms[1] / arms[0]
+        ratio = max(abs(growth), _LEAST_RATIO)
+        self._turn += float(wrap_angles(np.angle(growth) - self._turn))  # it may go round more than half a turn
+        in_force = handles.ellipses.in_force[index]
+        turn = self._turn
+        if snap:
+            angle = np.angle(in_force[LONG])
+            turn = np.round((angle + turn) / _TURN_STEP) * _TURN_STEP - angle
+
+        recipe = handles.recipe
+        lengths = np.abs(handles.ellipses.own[index])
+        wanted = ratio * abs(in_force[axis])
+        if self.is_shared:
+            self._share(turn, ratio)
+        if not recipe.tied:
+            lengths[axis] = wanted
+            self._set_ellipse(lengths, turn)
+        elif recipe.tied_aspect == 1:
+            # The solver lays the longer axis along the Direction, so one axis pushes the other rather than pass it.
+            lengths = np.minimum(lengths, wanted) if axis == LONG else np.maximum(lengths, wanted)
+            lengths[axis] = wanted
+            self._set_ellipse(lengths, 0.0)
+        elif axis == SHORT:
+            self._set_ellipse(ratio * lengths, 0.0)
+
+    def _share(self, turn: float, ratio: float) -> None:
+        """Turn the rig's Direction by `turn` radians, and if Aspect is in use, lengthen every ellipse by `ratio`."""
+        before = self._layout.handles.recipe
+        aspect = before.tied_aspect
+        if aspect > 1:
+            aspect = float(np.clip(aspect * ratio**2, *_ASPECTS))  # the area stays, so the short axis shrinks too
+        angle = float(wrap_angles(np.array(before.tied_angle + turn)))
+        self._set_recipe(before.changed(tied_angle=angle, tied_aspect=aspect))
+
+    def _set_recipe(self, recipe: Recipe) -> None:
+        if recipe != self._recipe:
+            rigs.update(self._layout.handles.rig, recipe)
+            self._recipe = recipe
+
+    def _set_ellipse(self, lengths: Floats, turn: float) -> None:
+        """Give the key-point's own ellipse semi-axes of `lengths` (2,), and turn it by `turn` radians."""
+        keypoint = self._keypoint
+        ellipses = self._layout.handles.ellipses
+        index = self._grip.index
+        plane, own = ellipses.planes[index], ellipses.own[index]
+        parent = _parent_frame(keypoint)
+        frame = parent @ np.array(self._basis.to_3x3(), float)
+        thinnest = _THINNEST * np.abs(ellipses.in_force[index]).min()
+        if np.abs(own).min() < thinnest:  # nothing can't be stretched, so begin again from a small sphere
+            frame = plane.T * thinnest / keypoint.empty_display_size
+            own = own / np.abs(own) * thinnest
+            lengths = np.maximum(lengths, thinnest)
+        frame = turn_axes(square_axes(stretch_axes(frame, plane, own, lengths)), plane, turn)
+        _set_frame(keypoint, square_axes(np.linalg.pinv(parent) @ frame), self._before[keypoint])
+
+    def cancel(self) -> None:
+        """Put the key-points and the Direction back exactly as they were."""
+        with atomic():
+            for keypoint, before in self._before.items():
+                change(keypoint, **before)
+            self._set_recipe(self._layout.handles.recipe)
+
+    def finish(self) -> None:
+        """Key what has changed, if Auto Keying is on.
+
+        Blender's own transforms are run with no movement, so that each of its keying options holds as for G, R and S.
+        """
+        if not present(context().scene.tool_settings).use_keyframe_insert_auto:
+            return
+        before = self._before[self._keypoint]
+        changed = {name for name, value in _read_channels(self._keypoint).items() if value != before[name]}
+        plain: dict[str, Any] = {"use_proportional_edit": False, "snap": False}
+        if self._grip.part == "centre":
+            bpy.ops.transform.translate(value=(0, 0, 0), **plain)
+        if any(name.startswith("rotation") for name in changed):
+            bpy.ops.transform.rotate(value=0, **plain)
+        if "scale" in changed:
+            bpy.ops.transform.resize(value=(1, 1, 1), **plain)
+
+
+def _read_channels(keypoint: Object) -> dict[str, Any]:
+    return {name: plain_value(getattr(keypoint, name)) for name in _CHANNELS}
+
+
+def _parent_frame(keypoint: Object) -> Floats:
+    """Return (3, 3): from the space of the key-point's own channels to the rig's."""
+    return np.array(keypoint.matrix_parent_inverse.to_3x3(), float)
+
+
+def _set_frame(keypoint: Object, frame: Floats, before: dict[str, Any]) -> None:
+    """Set the rotation and scale from `frame` (3, 3), but for locked channels. Its place stays as it was `before`."""
+    scale = norm(frame.T)
+    if np.linalg.det(frame) < 0:
+        scale *= np.where(np.array(before["scale"]) < 0, -1, 1) if np.prod(before["scale"]) < 0 else -1
+    rotation = Matrix((frame / np.where(scale, scale, 1)).tolist()).to_quaternion()
+    scale = scale / np.where(keypoint.delta_scale, keypoint.delta_scale, 1)
+    assign(keypoint, scale=np.where(keypoint.lock_scale, before["scale"], scale))
+    # Of the ways to write a rotation, the nearest to the last is taken, or keys would spin the long way round.
+    if keypoint.rotation_mode == "QUATERNION":
+        rotation = keypoint.delta_rotation_quaternion.inverted() @ rotation
+        rotation.make_compatible(keypoint.rotation_quaternion)
+        name, values = "rotation_quaternion", rotation[:]
+    elif keypoint.rotation_mode == "AXIS_ANGLE":
+        name, values = "rotation_axis_angle", (rotation.angle, *rotation.axis)
+    else:
+        rotation = keypoint.delta_rotation_euler.to_quaternion().inverted() @ rotation
+        name, values = "rotation_euler", rotation.to_euler(keypoint.rotation_mode, keypoint.rotation_euler)[:]
+    if not any(keypoint.lock_rotation):
+        assign(keypoint, **{name: values})
+    elif name == "rotation_euler":
+        assign(keypoint, rotation_euler=np.where(keypoint.lock_rotation, before[name], values))

@@ -1,10 +1,12 @@
 """The sidebar, the menus and the viewport overlay."""
 
+from typing import Any
+
 import bpy
 
 from . import contact_sheet, gallery, menus, overlay, rig_handles, sidebar
 
-_CLASSES = [
+_CLASSES: list[type[Any]] = [
     *gallery.MENUS,
     *(cls for module in (menus, sidebar) for name, cls in vars(module).items() if name.startswith("CURVE_STYLIZE_")),
     rig_handles.CURVE_STYLIZE_GT_handle,

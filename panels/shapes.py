@@ -21,7 +21,8 @@ def interface_scale() -> float:
 
 def _draw(shader: Blender, kind: Literal["LINES", "TRIS"], points: Floats, colour: Colour) -> None:
     shader.uniform_float("color", colour)
-    batch_for_shader(shader, kind, {"pos": np.ascontiguousarray(points, np.float32).reshape(-1, 3)}).draw(shader)
+    positions: Blender = np.ascontiguousarray(points, np.float32).reshape(-1, 3)
+    batch_for_shader(shader, kind, {"pos": positions}).draw(shader)
 
 
 def draw_segments(ends: Floats, colour: Colour, width: float) -> None:

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import bpy
 import numpy as np
+from mathutils import Vector
 
 sys.path.append(str(Path(__file__).parent))
 from window import Steps, Window, blank_page, module, run
@@ -28,8 +29,9 @@ class Editor(Window):
             return module("operators.handles").layouts_in_view(bpy.context)[-1]
 
     def hover(self, place: complex) -> Steps:
-        self.move(round(self.region().x + place.real), round(self.region().y + place.imag))
-        yield 0.1
+        for _ in range(2):  # the first move into the viewport only makes it active
+            self.move(round(self.region().x + place.real), round(self.region().y + place.imag))
+            yield 0.05
 
     def click_at(self, place: complex, **modifiers: bool) -> Steps:
         yield from self.hover(place)
@@ -77,7 +79,7 @@ def write_rig(ui: Editor, text: str, fill: float = 0.85) -> Steps:
         bpy.ops.curve_stylize.fit_gaussians()
         bpy.ops.ed.undo_push()
     points = line()
-    space.region_3d.view_location = rig().location + type(rig().location)((points.min(0) + points.max(0)) / 2)
+    space.region_3d.view_location = rig().matrix_world @ Vector((points.min(0) + points.max(0)) / 2)
     yield 0.3
     centres = ui.layout().centres
     share = max(np.ptp(centres.real) / ui.region().width, np.ptp(centres.imag) / ui.region().height)
@@ -107,6 +109,7 @@ def drags(ui: Editor) -> Steps:
         yield from ui.press("Z", ctrl=True, **keys)
         assert np.array_equal(line(), expected), "one drag is one undo step"
 
+    bpy.context.preferences.edit.use_keyframe_insert_available = False
     bpy.context.scene.tool_settings.use_keyframe_insert_auto = True
     yield from ui.drag_to(ui.layout().tips[3, SHORT, 0], ui.layout().tips[3, SHORT, 0] + 15)
     bpy.context.scene.tool_settings.use_keyframe_insert_auto = False
@@ -206,14 +209,14 @@ def _time_steps(ui: Editor, index: int) -> Steps:
 def perspective(ui: Editor) -> Steps:
     """A tilted rig that is scaled unevenly."""
     yield from write_rig(ui, "Shen", fill=0.6)
-    rig().rotation_euler, rig().scale = (-0.5, 0.2, 0.6), (1.2, 1, 0.8)
+    rig().rotation_euler, rig().scale = (1.0, 0.2, 0.6), (1.2, 0.8, 1)
     ui.area.spaces.active.region_3d.view_perspective = "PERSP"
     yield 0.5
     target = ui.layout().centres[3] - 30 + 30j
     yield from ui.drag_to(ui.layout().centres[3], target)
-    assert abs(ui.layout().centres[3] - target) < _NEAR and abs(active().location.y) < 1e-5
+    assert abs(ui.layout().centres[3] - target) < _NEAR and abs(active().location.z) < 1e-5
     yield from ui.drag_to(ui.layout().tips[3, LONG, 0], target + 60 + 60j)
-    assert np.abs(line()[:, 1]).max() < 1e-4, "the line stays in its plane"
+    assert np.abs(line()[:, 2]).max() < 1e-4, "the line stays in its plane"
     yield from ui.screenshot("perspective")
 
 

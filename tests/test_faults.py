@@ -243,6 +243,15 @@ def click(bpy):
     place(operator, bpy.context, lambda _depth: (3, 0, 1))
 
 
+def drag_a_tip(bpy):
+    """One step of Drag Key-Point, which is modal."""
+    import test_handles
+
+    rig = bpy.data.objects["Calligraphy"]
+    tip = test_handles.lay_out(bpy, rig).tips[1, 0, 0]
+    test_handles.press(bpy, rig, tip).move_to(tip + 20j)
+
+
 def first_stroke_picked(bpy):
     pick(bpy, bpy.context.object, 0)
 
@@ -271,6 +280,7 @@ def import_a_preset(bpy):
 
 import_a_preset.operator = "import_preset"
 click.operator = "place_key_points"
+drag_a_tip.operator = "drag_handle"
 rig = empties, call("add_calligraphy")
 text = (call("write_text", text="i"),)
 saved = (call("save_preset", name="Faults"),)
@@ -320,6 +330,7 @@ CASES = {
     "fit a rig": (curve, call("fit_gaussians")),
     "make text a rig": (*text, call("fit_gaussians")),
     "insert a key-point": (*rig, on_key_point, call("edit_key_points", action="INSERT")),
+    "drag a tip": (*rig, set_on("object", "tied", True), on_key_point, drag_a_tip),
     "delete a key-point": (*rig, on_key_point, call("edit_key_points", action="DELETE")),
     "variations": (*rig, call("variations", count=2)),
     "write": (text_object, call("write_text", animate=True)),

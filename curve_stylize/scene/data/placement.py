@@ -12,13 +12,13 @@ from .relations import children_of, note_related, parents_of
 
 # In the order in which they must be set: a new parent resets the inverse, and the world matrix sets the channels.
 _PARENTING = ("parent", "parent_type", "parent_bone", "parent_vertices", "matrix_parent_inverse")
-_CHANNELS = ("location", "rotation_euler", "rotation_quaternion", "rotation_axis_angle", "scale")
+CHANNELS = ("location", "rotation_euler", "rotation_quaternion", "rotation_axis_angle", "scale")
 _ROUNDING = 1e-5  # of Blender's single floats, after a few products of matrices
 
 
 def note_placement(obj: Object) -> None:
     """Tell the journal how to put the object back exactly."""
-    before = {name: plain_value(getattr(obj, name)) for name in (*_PARENTING, "matrix_world", *_CHANNELS)}
+    before = {name: plain_value(getattr(obj, name)) for name in (*_PARENTING, "matrix_world", *CHANNELS)}
 
     def put_back() -> None:
         for name, value in before.items():

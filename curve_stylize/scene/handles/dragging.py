@@ -4,21 +4,19 @@ from typing import Any
 
 import bpy
 import numpy as np
-from bpy.types import Object
-from mathutils import Matrix
 
 from ...arrays import Floats
 from ...calligraphy.ellipses import LONG, SHORT, square_axes, stretch_axes, turn_axes
 from ...calligraphy.precisions import DEPTH, IN_PLANE
-from ...geometry.vectors import as_complex, norm, wrap_angles
+from ...geometry.vectors import as_complex, wrap_angles
 from ...recipe import Recipe
 from ..compat import context, present
 from ..data.objects import check_writable, select_only, set_selected
-from ..journal import assign, atomic, change, plain_value
+from ..journal import atomic, change
 from ..targets import rigs
+from .channels import parent_frame, read_channels, set_frame, shift_from
 from .layout import Grip, Layout
 
-_CHANNELS = ("location", "rotation_euler", "rotation_quaternion", "rotation_axis_angle", "scale")
 _TURN_STEP = np.radians(15)  # when snapping
 _LEAST_RATIO = 0.02  # of an axis to its length before the drag; one of no length would have no direction
 _THINNEST = 1e-3  # of the ellipse in force: what an axis that was scaled to nothing is stretched from
@@ -41,7 +39,7 @@ class Drag:
         self._recipe = handles.recipe
         is_group = grip.part == "centre" and (extend or handles.is_selected[grip.index])
         others = [handles.keypoints[index] for index in np.flatnonzero(handles.is_selected & is_group)]
-        self._before = {keypoint: _read_channels(keypoint) for keypoint in (*others, self._keypoint)}
+        self._before = {keypoint: read_channels(keypoint) for keypoint in (*others, self._keypoint)}
         self._basis = self._keypoint.matrix_basis.copy()
         with atomic():
             select_only(*others, self._keypoint)
@@ -89,8 +87,7 @@ class Drag:
     def _shift(self, offset: Floats) -> None:
         """Move the selected key-points by `offset` (3,), in the rig's space."""
         for keypoint, before in self._before.items():
-            step = np.linalg.pinv(_parent_frame(keypoint)) @ offset
-            assign(keypoint, location=np.where(keypoint.lock_location, 0, step) + before["location"])
+            shift_from(keypoint, offset, before)
 
     def _reshape(self, start: Floats, end: Floats, snap: bool) -> None:
         """Turn and stretch the ellipse as the arm from its centre to `start` (3,) turns and stretches to `end` (3,)."""
@@ -144,15 +141,14 @@ class Drag:
         ellipses = self._layout.handles.ellipses
         index = self._grip.index
         plane, own = ellipses.planes[index], ellipses.own[index]
-        parent = _parent_frame(keypoint)
-        frame = parent @ np.array(self._basis.to_3x3(), float)
+        frame = parent_frame(keypoint) @ np.array(self._basis.to_3x3(), float)
         thinnest = _THINNEST * np.abs(ellipses.in_force[index]).min()
         if np.abs(own).min() < thinnest:  # nothing can't be stretched, so begin again from a small sphere
             frame = plane.T * thinnest / keypoint.empty_display_size
             own = own / np.abs(own) * thinnest
             lengths = np.maximum(lengths, thinnest)
         frame = turn_axes(square_axes(stretch_axes(frame, plane, own, lengths)), plane, turn)
-        _set_frame(keypoint, square_axes(np.linalg.pinv(parent) @ frame), self._before[keypoint])
+        set_frame(keypoint, frame, self._before[keypoint])
 
     def cancel(self) -> None:
         """Put the key-points and the Direction back exactly as they were."""
@@ -169,7 +165,7 @@ class Drag:
         if not present(context().scene.tool_settings).use_keyframe_insert_auto:
             return
         before = self._before[self._keypoint]
-        changed = {name for name, value in _read_channels(self._keypoint).items() if value != before[name]}
+        changed = {name for name, value in read_channels(self._keypoint).items() if value != before[name]}
         plain: dict[str, Any] = {"use_proportional_edit": False, "snap": False}
         if self._grip.part == "centre":
             bpy.ops.transform.translate(value=(0, 0, 0), **plain)
@@ -177,36 +173,3 @@ class Drag:
             bpy.ops.transform.rotate(value=0, **plain)
         if "scale" in changed:
             bpy.ops.transform.resize(value=(1, 1, 1), **plain)
-
-
-def _read_channels(keypoint: Object) -> dict[str, Any]:
-    return {name: plain_value(getattr(keypoint, name)) for name in _CHANNELS}
-
-
-def _parent_frame(keypoint: Object) -> Floats:
-    """Return (3, 3): from the space of the key-point's own channels to the rig's."""
-    return np.array(keypoint.matrix_parent_inverse.to_3x3(), float)
-
-
-def _set_frame(keypoint: Object, frame: Floats, before: dict[str, Any]) -> None:
-    """Set the rotation and scale from `frame` (3, 3), but for locked channels. Its place stays as it was `before`."""
-    scale = norm(frame.T)
-    if np.linalg.det(frame) < 0:
-        scale *= np.where(np.array(before["scale"]) < 0, -1, 1) if np.prod(before["scale"]) < 0 else -1
-    rotation = Matrix((frame / np.where(scale, scale, 1)).tolist()).to_quaternion()
-    scale = scale / np.where(keypoint.delta_scale, keypoint.delta_scale, 1)
-    assign(keypoint, scale=np.where(keypoint.lock_scale, before["scale"], scale))
-    # Of the ways to write a rotation, the nearest to the last is taken, or keys would spin the long way round.
-    if keypoint.rotation_mode == "QUATERNION":
-        rotation = keypoint.delta_rotation_quaternion.inverted() @ rotation
-        rotation.make_compatible(keypoint.rotation_quaternion)
-        name, values = "rotation_quaternion", rotation[:]
-    elif keypoint.rotation_mode == "AXIS_ANGLE":
-        name, values = "rotation_axis_angle", (rotation.angle, *rotation.axis)
-    else:
-        rotation = keypoint.delta_rotation_euler.to_quaternion().inverted() @ rotation
-        name, values = "rotation_euler", rotation.to_euler(keypoint.rotation_mode, keypoint.rotation_euler)[:]
-    if not any(keypoint.lock_rotation):
-        assign(keypoint, **{name: values})
-    elif name == "rotation_euler":
-        assign(keypoint, rotation_euler=np.where(keypoint.lock_rotation, before[name], values))

@@ -25,6 +25,7 @@ from . import (
     picking,
     presets,
     property_groups,
+    strength,
     stylize,
 )
 
@@ -39,6 +40,7 @@ _MODULES = (
     handles,
     lettering,
     animation,
+    strength,
     baking,
     batch,
     drawing,

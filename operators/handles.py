@@ -16,13 +16,6 @@ from ..curve_stylize.scene.handles.layout import Grip, Layout, pick
 from ..curve_stylize.scene.handles.reading import Handles, read_all_handles
 from .activity import LATER, check_not_rendering, is_rendering, is_tool_at_work
 
-_HINTS = {
-    "centre": "Move the key-point",
-    "own": "Turn and stretch the ellipse. Ctrl: turn in steps",
-    "shared": "Turn the Shared Direction, and stretch. Ctrl: turn in steps",
-    "sized": "Resize this ellipse. Its long axis turns the Shared Direction",
-}
-
 
 @dataclass
 class _Kept:
@@ -42,22 +35,26 @@ def layouts_in_view(context: Context) -> list[Layout]:
     space: Blender = context.space_data
     if context.mode != "OBJECT" or not (space.overlay.show_overlays and space.show_object_viewport_empty):
         return []
-    is_playing = present(context.screen).is_animation_playing  # reading every rig at each frame would slow it
-    situation = space.as_pointer(), bool(space.local_view), context.view_layer.as_pointer(), is_playing
+    # Reading every rig at each frame would slow playback. Without Extras, Blender hides other empties too.
+    only_current = present(context.screen).is_animation_playing or not space.overlay.show_extras
+    situation = space.as_pointer(), bool(space.local_view), context.view_layer.as_pointer(), only_current
     if situation not in _kept.handles:
-        _kept.handles[situation] = read_all_handles(space, only_current=is_playing)
+        _kept.handles[situation] = read_all_handles(space, only_current)
     matrix = np.array(present(context.region_data).perspective_matrix, float)
     view = View(matrix, context.region.width, context.region.height)
     ui_scale = present(context.preferences.system).ui_scale
     return [Layout(handles, view, ui_scale) for handles in _kept.handles[situation]]
 
 
-def _hint(layout: Layout, grip: Grip, drag: Drag) -> str:
+def _describe_drag(layout: Layout, grip: Grip, drag: Drag) -> str:
+    """Return what the status bar says during a drag."""
     if grip.part == "centre":
-        return _HINTS["centre"]
-    if not layout.handles.recipe.tied:
-        return _HINTS["own"]
-    return _HINTS["shared" if drag.is_shared else "sized"]
+        return "Move the key-point"
+    if drag.is_shared:
+        return "Turn the Shared Direction, and stretch. Ctrl: turn in steps"
+    if layout.handles.recipe.tied:
+        return "Resize this ellipse. Its pink tips turn the Shared Direction"
+    return "Turn and stretch the ellipse. Ctrl: turn in steps"
 
 
 class CURVE_STYLIZE_OT_drag_handle(Operator):
@@ -85,7 +82,7 @@ class CURVE_STYLIZE_OT_drag_handle(Operator):
             return {"CANCELLED"}
         self._has_moved = False
         self._restarts = _kept.restarts
-        context.workspace.status_text_set(f"{_hint(*hit, self._drag)}. Esc or right-click: cancel")
+        context.workspace.status_text_set(f"{_describe_drag(*hit, self._drag)}. Esc or right-click: cancel")
         context.window_manager.modal_handler_add(self)
         return {"RUNNING_MODAL"}
 
@@ -141,6 +138,13 @@ def _show_dots_soon(*_: object) -> None:
 
 
 @persistent
+def _show_dots_again(*_: object) -> None:
+    """At once, so that the empties' own shapes don't flash up."""
+    if not bpy.app.background and _show_dots() is not None:
+        _show_dots_soon()
+
+
+@persistent
 def _forget_handles(*_: object) -> None:
     _kept.handles.clear()
 
@@ -161,22 +165,21 @@ def _before_undo_or_load(*_: object) -> None:
     _kept.handles.clear()
     _kept.restarts += 1
     dots.show_empties()
-    _show_dots_soon()
 
 
 @persistent
 def _before_save(*_: object) -> None:
     if not is_rendering():
         dots.remove_dots()
-        _show_dots_soon()
 
 
 _HANDLERS = [
     ("depsgraph_update_post", _on_depsgraph_update),
     ("frame_change_post", _forget_handles),
     *((event, _before_undo_or_load) for event in ("undo_pre", "redo_pre", "load_pre")),
-    ("load_post", _show_dots_soon),
     ("save_pre", _before_save),
+    *((event, _show_dots_again) for event in ("undo_post", "redo_post", "save_post", "save_post_fail")),
+    *((event, _show_dots_soon) for event in ("load_post", "load_post_fail")),
 ]
 
 

@@ -54,7 +54,7 @@ def draw_handles(context: Context) -> None:
     for layout in layouts:
         if layout.handles.is_current:
             _draw_ellipses(layout)
-            _draw_order(layout)
+            draw_polylines(layout.legs, (*_BLUE, 0.55), _THIN)
         _draw_centres(layout)
         _draw_tips(layout)
     is_hovering = _hover.grip and _hover.region == context.region.as_pointer() and not context.window.modal_operators
@@ -74,16 +74,8 @@ def _draw_ellipses(layout: Layout) -> None:
         (is_plain & handles.is_edited, _BLUE, _THIN),
         (is_drawn & handles.is_selected, _ORANGE, _BOLD),
     ):
-        fill_polygons(layout.rims[which], (*colour, 0.12))
+        fill_polygons(layout.rims[which], (*colour, 0.08))
         draw_outlines(layout.rims[which], (*colour, 0.95), width)
-
-
-def _draw_order(layout: Layout) -> None:
-    """Join the key-points of the edited stroke."""
-    handles = layout.handles
-    edited = np.flatnonzero(handles.is_edited)
-    following = handles.runs.shift(edited, 1, handles.closed)
-    draw_polylines(layout.centres[np.column_stack([edited, following])], (*_BLUE, 0.45), _THIN)
 
 
 def _draw_marks(places: Complex2D, shape: Complex2D, radius: float, colour: Colour, edge: Colour = _WHITE) -> None:
@@ -100,7 +92,8 @@ def _draw_centres(layout: Layout) -> None:
     is_plain = ~handles.is_selected
     quiet = (*_BLUE, 1.0) if handles.is_current else _PALE_BLUE
     _draw_marks(layout.centres[is_plain & ~handles.is_edited], _CIRCLE, _QUIET_RADIUS, quiet, _PALE_BLUE)
-    _draw_marks(layout.centres[is_plain & handles.is_edited], _CIRCLE, _DOT_RADIUS, (*_BLUE, 1.0))
+    radius = _QUIET_RADIUS if layout.is_crowded else _DOT_RADIUS
+    _draw_marks(layout.centres[is_plain & handles.is_edited], _CIRCLE, radius, (*_BLUE, 1.0))
     _draw_marks(layout.centres[handles.is_selected], _CIRCLE, _DOT_RADIUS, (*_ORANGE, 1.0))
 
 

@@ -32,12 +32,13 @@ class Window:
     def in_view(self, kind: str = "WINDOW"):
         return bpy.context.temp_override(window=self.window, area=self.area, region=self.region(kind))
 
-    def screenshot(self, name: str) -> Steps:
-        """From Xvfb's frame buffer, since Blender's own screenshot is black there."""
+    def screenshot(self, name: str, part: tuple[slice, ...] = ()) -> Steps:
+        """From Xvfb's frame buffer, since Blender's own screenshot is black there. `part` picks rows and columns."""
         yield 0.8
         raw = (self.folder / "Xvfb_screen0").read_bytes()
         width, height = struct.unpack_from(">II", raw, 16)
-        rows = np.frombuffer(raw[-width * height * 4 :], np.uint8).reshape(height, width, 4)[:, :, 2::-1]
+        rows = np.frombuffer(raw[-width * height * 4 :], np.uint8).reshape(height, width, 4)[:, :, 2::-1][part]
+        height, width, _ = rows.shape
         pixels = zlib.compress(np.pad(rows.reshape(height, -1), ((0, 0), (1, 0))).tobytes())
         chunks = b"IHDR" + struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0), b"IDAT" + pixels, b"IEND"
         framed = (struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk)) for chunk in chunks)

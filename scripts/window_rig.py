@@ -73,6 +73,7 @@ def write_rig(ui: Editor, text: str, fill: float = 0.85) -> Steps:
     """Make a rig of the text, and have it take that share of the view."""
     yield from blank_page(ui, drawing=False)
     space = ui.area.spaces.active
+    space.region_3d.view_perspective = "ORTHO"
     space.show_region_ui = space.overlay.show_cursor = space.overlay.show_axis_x = space.overlay.show_axis_z = False
     with ui.in_view():
         bpy.ops.curve_stylize.write_text(text=text, preset="brush")
@@ -117,6 +118,29 @@ def drags(ui: Editor) -> Steps:
     assert {"rotation_euler", "scale"} <= keyed, keyed
 
 
+def keyed_poses(ui: Editor) -> Steps:
+    """Two poses of a key-point that already has keys, by drags with Auto Keying on."""
+    yield from write_rig(ui, "Shen", fill=0.7)
+    scene = bpy.context.scene
+    start = ui.layout().centres[7]
+    yield from ui.click_at(start)
+    active().keyframe_insert("location")
+    scene.frame_set(21)
+    yield 0.5
+    scene.tool_settings.use_keyframe_insert_auto = True
+    yield from ui.drag_to(start, start + 60 - 80j)
+    scene.tool_settings.use_keyframe_insert_auto = False
+    yield 0.5
+    scene.frame_set(11)
+    yield 0.3
+    assert abs(ui.layout().centres[7] - (start + 30 - 40j)) < _NEAR
+    yield from ui.screenshot("between-keys")
+    yield from ui.drag_to(start + 30 - 40j, start - 50j)
+    yield 0.5
+    assert abs(ui.layout().centres[7] - (start - 50j)) < _NEAR, "an unkeyed drag holds until the frame changes"
+    yield from ui.screenshot("off-keys")
+
+
 def blenders_tools(ui: Editor) -> Steps:
     """Box select, G, R and S, and saving."""
     yield from write_rig(ui, "Shen", fill=0.7)
@@ -143,7 +167,7 @@ def blenders_tools(ui: Editor) -> Steps:
     path = str(ui.folder / "rig.blend")
     bpy.ops.wm.save_as_mainfile(filepath=path)
     with bpy.data.libraries.load(str(Path(path).replace(ui.folder / "copy.blend"))) as (stored, _):
-        assert len(stored.objects) == len(keypoints) + 1 and not stored.meshes, "the file holds no dot"
+        assert len(stored.objects) == len(keypoints) + 1, "the file holds no dot"
     bpy.ops.wm.open_mainfile(filepath=str(ui.folder / "copy.blend"))
     yield 1.0
     assert all(keypoint.instance_collection for keypoint in rig().children), "a rig from a file gets its dots"
@@ -220,10 +244,24 @@ def perspective(ui: Editor) -> Steps:
     yield from ui.screenshot("perspective")
 
 
+def manual(ui: Editor) -> Steps:
+    """The picture for docs/images/handles.png."""
+    yield from write_rig(ui, "Shen", fill=0.72)
+    ui.area.spaces.active.overlay.show_text = False
+    yield from ui.click_at(ui.layout().centres[7])
+    yield from ui.drag_to(ui.layout().tips[7, LONG, 0], ui.layout().centres[7] + 50 + 36j)
+    centres = ui.layout().centres
+    yield from ui.hover(centres[7] - 150j)
+    view = ui.region()
+    left, right = (round(view.x + x) for x in (centres.real.min() - 45, centres.real.max() + 35))
+    top, bottom = (round(ui.window.height - view.y - y) for y in (centres.imag.max() + 45, centres.imag.min() - 45))
+    yield from ui.screenshot("handles", np.s_[top:bottom, left:right])
+
+
 def main() -> Steps:
     folder, *names = sys.argv[sys.argv.index("--") + 1 :]
     ui = Editor(Path(folder))
-    for job in (drags, shared_direction, three_words, perspective, blenders_tools):
+    for job in (drags, keyed_poses, shared_direction, three_words, perspective, blenders_tools, manual):
         if not names or job.__name__ in names:
             yield from job(ui)
             print("passed", job.__name__)

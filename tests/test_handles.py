@@ -164,6 +164,33 @@ def test_auto_keying_keys_a_drag(bpy, rig, monkeypatch, is_on):
     assert [bool(each.animation_data) for each in keys(rig)] == [each == key and is_on for each in keys(rig)]
 
 
+def test_auto_keying_keys_a_turn_of_the_shared_direction(bpy, rig, monkeypatch):
+    monkeypatch.setattr(bpy.context.preferences.edit, "use_keyframe_insert_available", False)
+    bpy.context.scene.tool_settings.use_keyframe_insert_auto = True
+    bpy.context.scene.frame_end = 5
+    rig.curve_stylize.tied, rig.curve_stylize.tied_aspect, rig.curve_stylize.tied_angle = True, 2, 0
+    for frame in (1, 5):
+        bpy.context.scene.frame_set(frame)
+        drag_tip(bpy, rig, LONG, np.exp(0.4j))[0].finish()
+    for frame, angle in ((1, 0.4), (3, 0.6), (5, 0.8)):
+        bpy.context.scene.frame_set(frame)
+        assert np.allclose(np.angle(in_force(bpy, rig)[:, LONG]), angle, atol=1e-4)
+
+
+def test_a_key_point_with_another_parent_follows_the_pointer(bpy, rig):
+    key = keys(rig)[3]
+    bpy.ops.object.empty_add(rotation=(0, 1, 0))
+    key.parent = bpy.context.object
+    key.parent.scale = (1.5, 1, 0.8)
+    bpy.context.scene.frame_end = 2
+    select(bpy, key)
+    start = lay_out(bpy, rig).centres[3]
+    press(bpy, rig, start).move_to(start + 25j)
+    assert lay_out(bpy, rig).centres[3] == pytest.approx(start + 25j, abs=0.01)
+    _, target = drag_tip(bpy, rig, LONG, 2 + 1j)
+    assert np.abs(lay_out(bpy, rig).tips[3] - target).min() < 0.01
+
+
 def test_selected_key_points_move_together_but_not_along_a_locked_axis(bpy, rig):
     centres = lay_out(bpy, rig).centres
     press(bpy, rig, centres[5], extend=True).click()
@@ -197,6 +224,10 @@ def test_what_can_be_picked(bpy, rig):
 def test_only_the_edited_stroke_has_numbers_and_none_overlap(bpy, ops, rig):
     ops.edit_key_points(action="SPLIT")
     assert [number for number, _ in lay_out(bpy, rig).numbers] == [1, 2, 3, 4]
+    select(bpy, keys(rig)[6])
+    crowded = lay_out(bpy, rig, View(FRONT.matrix, 160, 160))
+    assert [number for number, _ in crowded.numbers] == [4, 1, 3]
+    select(bpy, keys(rig)[3])
     far_off = lay_out(bpy, rig, View(FRONT.matrix, 40, 40)).numbers
     gaps = [abs(one - other) for _, one in far_off for _, other in far_off if one != other]
     assert far_off[0][0] == 1 and min(gaps, default=np.inf) >= 16
@@ -219,11 +250,13 @@ def test_a_lone_key_point_and_those_behind_the_viewer(bpy, ops, rig):
 def test_dots_hide_the_empties_own_shapes_and_are_never_saved(bpy, rig, tmp_path):
     before = line(bpy, rig)
     ours("handles.dots").show_dots()
+    bpy.data.batch_remove([obj for obj in bpy.data.objects if obj.type == "MESH"])  # as a script might
+    ours("handles.dots").show_dots()
     drawn = [(each.object.type, each.is_instance) for each in bpy.context.evaluated_depsgraph_get().object_instances]
     assert drawn.count(("MESH", True)) == 7 and ("EMPTY", False) not in drawn
     assert np.array_equal(line(bpy, rig), before)
     reopen(bpy, tmp_path / "a.blend")
-    assert len(bpy.data.objects) == 8 and not bpy.data.meshes and not bpy.data.collections
+    assert len(bpy.data.objects) == 8 and not any(mesh.users for mesh in bpy.data.meshes) and not bpy.data.collections
     assert all(obj.instance_type == "NONE" and obj.show_instancer_for_viewport for obj in bpy.data.objects)
 
 

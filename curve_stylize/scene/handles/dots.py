@@ -20,23 +20,20 @@ def _is_dot(obj: Object) -> bool:
 
 
 def is_due(obj: Object) -> bool:
-    """Whether it is a key-point that isn't yet a dot, or a dot that is no longer a key-point."""
+    """Whether it is a key-point that isn't yet a dot, or a dot that has lost its rig or its vertex."""
     if obj.type != "EMPTY" or why_unwritable(obj):
         return False
     if _is_dot(obj):
-        return rig_of(obj) is None
+        return rig_of(obj) is None or not len(present(obj.instance_collection).objects)
     return obj.instance_type == "NONE" and obj.instance_collection is None and rig_of(obj) is not None
 
 
 def show_dots() -> None:
     """Show every key-point as a dot, and nothing else. An empty that instances something of its own is left alone."""
-    collection = None
-    for obj in list(filter(is_due, blend().objects)):
-        if _is_dot(obj):
-            _set_dot(obj, None)
-        else:
-            collection = collection or next(iter(_find_collections()), None) or _new_collection()
-            _set_dot(obj, collection)
+    due = list(filter(is_due, blend().objects))
+    collection = _ensure_collection() if any(map(rig_of, due)) else None
+    for obj in due:
+        _set_dot(obj, collection if rig_of(obj) else None)
 
 
 def show_empties() -> None:
@@ -66,12 +63,14 @@ def _find_collections() -> list[Collection]:
     return [each for each in blend().collections if each.get(KEYPOINT_DOT) and each.is_editable]
 
 
-def _new_collection() -> Collection:
-    mesh = blend().meshes.new(_NAME)
-    mesh.vertices.add(1)
-    vertex = blend().objects.new(_NAME, mesh)
-    vertex.hide_render = True
-    collection = blend().collections.new(_NAME)
+def _ensure_collection() -> Collection:
+    """Return a collection that holds the vertex. A script that clears away all objects leaves it empty."""
+    collection = next(iter(_find_collections()), None) or blend().collections.new(_NAME)
     collection[KEYPOINT_DOT] = True
-    collection.objects.link(vertex)
+    if not len(collection.objects):
+        mesh = blend().meshes.new(_NAME)
+        mesh.vertices.add(1)
+        vertex = blend().objects.new(_NAME, mesh)
+        vertex.hide_render = True
+        collection.objects.link(vertex)
     return collection

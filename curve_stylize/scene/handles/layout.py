@@ -21,6 +21,7 @@ _NEAREST_TIP = 20.0  # the tips of a small ellipse stand this far out, so that i
 _SMALLEST_RIM = 7.0  # a shorter semi-axis would be lost behind the centre's dot
 _NUMBER_DISTANCE = 16.0  # from a centre to the middle of its number
 _NUMBER_ROOM = 16.0  # between the middles of two numbers
+_CROWDED = 42.0  # a stroke whose usual leg is shorter would be hidden by all its numbers
 _DOT_ROOM = 11.0  # between the middle of a number and any dot
 
 _EDGE_ON = 0.1  # an ellipse is seen edge on if a circle in its plane looks narrower than this
@@ -93,13 +94,37 @@ class Layout:
         return tips
 
     @cached_property
+    def legs(self) -> Complex2D:
+        """(n, 2): from each key-point of the edited stroke to the next."""
+        edited = np.flatnonzero(self.handles.is_edited)
+        following = self.handles.runs.shift(edited, 1, self.handles.closed)
+        return self.centres[np.column_stack([edited, following])[edited != following]]
+
+    @cached_property
+    def is_crowded(self) -> bool:
+        """Whether the edited stroke looks so small that its handles must be drawn sparingly."""
+        lengths = np.abs(np.diff(self.legs))
+        lengths = lengths[np.isfinite(lengths)]
+        return bool(len(lengths) and np.median(lengths) < _CROWDED * self.ui_scale)
+
+    def _is_numbered(self) -> Bools:
+        """Return (key-points,): the edited stroke; or if that is crowded, its ends, and the active one's neighbours."""
+        handles = self.handles
+        if not self.is_crowded:
+            return handles.is_edited
+        is_numbered = np.zeros_like(handles.is_edited)
+        around = handles.runs.shift(np.flatnonzero(handles.is_active)[:, None], np.arange(-1, 2), handles.closed)
+        is_numbered[[*handles.runs.first, *handles.runs.last, *around.ravel()]] = True
+        return is_numbered & handles.is_edited
+
+    @cached_property
     def numbers(self) -> list[tuple[int, complex]]:
         """The number and the place of each label of the edited stroke. Those with no room are left out."""
         handles = self.handles
         centres = self.centres
         is_in_sight = (centres.real >= 0) & (centres.real <= self.view.width)
         is_in_sight &= (centres.imag >= 0) & (centres.imag <= self.view.height)
-        labelled = np.flatnonzero(handles.is_edited & is_in_sight)
+        labelled = np.flatnonzero(self._is_numbered() & is_in_sight)
         labelled = labelled[np.argsort(~handles.is_active[labelled], kind="stable")][:_MOST_NUMBERS]
         steps = self._outwards(labelled)[:, None] * _NUMBER_TURNS * _NUMBER_DISTANCE * self.ui_scale
         choices = centres[labelled, None] + steps

@@ -52,13 +52,18 @@ class Handles:
 
 def read_handles(rig: Object, viewport: SpaceView3D | None = None) -> Handles | None:
     """Return the handles of a rig as that viewport shows them, or None if it has no key-points or no size."""
-    found = rigs.read_gaussians(rig)
-    if found is None or not rig.matrix_world.determinant():
+    strokes = rigs.strokes_of(rig)
+    if not (strokes and rig.matrix_world.determinant()):
         return None
-    keypoints, gaussians = found
+    records = rigs.read_keypoints(rig, strokes)
+    gaussians = rigs.make_gaussians(rig, strokes, records)
+    if not len(gaussians.keypoints):
+        return None
+    _, solved = Runs.of([len(stroke) for stroke in strokes]).select(gaussians.keypoints.source)
+    keypoints = [keypoint for index in gaussians.keypoints.source for keypoint in strokes[index]]
     runs = gaussians.keypoints.runs
     recipe = _readable_recipe(rig)
-    frames = np.array([rigs.local_matrix(keypoint).to_3x3() for keypoint in keypoints], float)
+    frames = records["matrix"][solved, :, :3]
     active = context().view_layer.objects.active
     is_shown = np.array([keypoint.visible_get(viewport=viewport) for keypoint in keypoints])
     is_active = np.array([keypoint == active for keypoint in keypoints])
@@ -71,7 +76,7 @@ def read_handles(rig: Object, viewport: SpaceView3D | None = None) -> Handles | 
         runs=runs,
         closed=gaussians.keypoints.closed,
         centres=gaussians.keypoints.positions,
-        ellipses=find_ellipses(gaussians, recipe, frames),
+        ellipses=find_ellipses(gaussians, rigs.turn_direction(recipe, rigs.read_turn(rig)), frames),
         is_shown=is_shown,
         is_selectable=is_shown & [keypoint.is_editable and not keypoint.hide_select for keypoint in keypoints],
         is_selected=is_shown & [keypoint.select_get() for keypoint in keypoints],

@@ -309,12 +309,3 @@ def adopt(empties: list[Object]) -> Object:
 
 def motif_size(rig: Object, recipe: Recipe) -> float:
     return recipe.size or float(max(read_record(rig, "pen"), _THINNEST_PEN) * _SIZE * relative_size(recipe))
-
-
-def read_gaussians(rig: Object) -> tuple[list[Object], Gaussians] | None:
-    """Return the key-points that the solver takes and their Gaussians, in the rig's space, if there are any."""
-    strokes = strokes_of(rig)
-    gaussians = _make_gaussians(rig, strokes, _read_keypoints(strokes)) if strokes else None
-    if not (gaussians and len(gaussians.keypoints)):
-        return None
-    return [keypoint for index in gaussians.keypoints.source for keypoint in strokes[index]], gaussians

@@ -35,8 +35,8 @@ def layouts_in_view(context: Context) -> list[Layout]:
     space: Blender = context.space_data
     if context.mode != "OBJECT" or not (space.overlay.show_overlays and space.show_object_viewport_empty):
         return []
-    # Reading every rig at each frame would slow playback. Without Extras, Blender hides other empties too.
-    only_current = present(context.screen).is_animation_playing or not space.overlay.show_extras
+    is_busy = present(context.screen).is_animation_playing or is_tool_at_work()  # reading every rig would slow it
+    only_current = is_busy or not space.overlay.show_extras  # which hides other empties too
     situation = space.as_pointer(), bool(space.local_view), context.view_layer.as_pointer(), only_current
     if situation not in _kept.handles:
         _kept.handles[situation] = read_all_handles(space, only_current)

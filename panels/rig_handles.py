@@ -22,9 +22,10 @@ _DARK = 0.05, 0.07, 0.12, 0.9
 _PALE_BLUE = 0.62, 0.78, 0.95, 1.0
 
 # In pixels at an interface scale of 1, chosen by eye.
-_QUIET_RADIUS = 2.6
-_DOT_RADIUS = 4.0
-_TIP_RADIUS = 5.5
+_QUIET_RADIUS = 3.0
+_DOT_RADIUS = 4.5
+_TIP_RADIUS = 6.0
+_RING = 1.4
 _HOVER_GROWTH = 2.0
 _THIN = 1.0
 _BOLD = 1.8
@@ -82,9 +83,10 @@ def _draw_marks(places: Complex2D, shape: Complex2D, radius: float, colour: Colo
     """Draw a shape (n,) at each of `places` (...). A light edge in a dark one shows against anything."""
     places = places[np.isfinite(places)][:, None]
     scale = interface_scale()
-    fill_polygons(places + shape * radius * scale, colour)
-    draw_outlines(places + shape * (radius + _THIN) * scale, _DARK, _THIN)
-    draw_outlines(places + shape * radius * scale, edge, _THIN)
+    for reach, layer in ((radius + _THIN, _DARK), (radius, edge), (radius - _RING, colour)):
+        corners = places + shape * reach * scale
+        fill_polygons(corners, layer)
+        draw_outlines(corners, layer, _THIN / 2)  # only lines are drawn with smooth edges
 
 
 def _draw_centres(layout: Layout) -> None:
@@ -110,7 +112,7 @@ def _draw_tips(layout: Layout) -> None:
 def _draw_hover(layout: Layout, grip: Grip) -> None:
     colour = _axis_colour(layout, grip.axis)
     if grip.part == "centre":
-        _draw_marks(layout.centres[[grip.index]], _CIRCLE, _DOT_RADIUS + _HOVER_GROWTH, _WHITE)
+        _draw_marks(layout.centres[[grip.index]], _CIRCLE, _DOT_RADIUS + _HOVER_GROWTH, _PALE_BLUE)
     elif grip.part == "tip":
         _draw_marks(layout.tips[grip.index, grip.axis], _DIAMOND, _TIP_RADIUS + _HOVER_GROWTH, _WHITE, colour)
     else:

@@ -25,6 +25,7 @@ class Editor(Window):
 
     def layout(self):
         """Return the handles of the active rig, as the viewport has them now."""
+        bpy.context.view_layer.update()  # our turn may come before Blender has reported the last event's changes
         with self.in_view():
             return module("operators.handles").layouts_in_view(bpy.context)[-1]
 

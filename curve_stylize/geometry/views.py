@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Complex2D, Floats
+from ..arrays import Bools, Complex2D, Floats
 from .vectors import as_complex, normalize
 
 
@@ -26,6 +26,11 @@ class View:
         clip = places @ self.matrix[:, :3].T + self.matrix[:, 3]
         depth = np.where(clip[..., 3:] > 0, clip[..., 3:], np.nan)
         return as_complex((clip[..., :2] / depth + 1) * [self.width / 2, self.height / 2])
+
+    def shows(self, pixels: Complex2D, margin: Floats | float = 0.0) -> Bools:
+        """Return (...): whether each of `pixels` (...) is in the view, or within `margin` pixels of it."""
+        is_within_width = np.abs(pixels.real - self.width / 2) <= self.width / 2 + margin
+        return is_within_width & (np.abs(pixels.imag - self.height / 2) <= self.height / 2 + margin)
 
     def direction_at(self, pixel: complex) -> Floats:
         """Return (3,): the unit direction of the line of sight through a pixel, one way or the other."""

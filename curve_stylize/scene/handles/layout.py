@@ -77,7 +77,8 @@ class Layout:
     def rims(self) -> Complex2D:
         """(key-points, n): the outlines of the current rig's ellipses."""
         handles = self.handles
-        is_drawn = handles.is_current & (np.abs(self._arms).max(axis=(1, 2)) >= _SMALLEST_RIM * self.ui_scale)
+        radii = np.abs(self._arms).max(axis=(1, 2))
+        is_drawn = handles.is_current & (radii >= _SMALLEST_RIM * self.ui_scale) & self.view.shows(self.centres, radii)
         rims = np.full((len(is_drawn), len(_RIM)), np.nan, complex)
         offsets = np.column_stack([_RIM.real, _RIM.imag]) @ handles.semi_axes[is_drawn]
         rims[is_drawn] = self.view.to_pixels(handles.centres[is_drawn, None] + offsets)
@@ -122,8 +123,7 @@ class Layout:
         """The number and the place of each label of the edited stroke. Those with no room are left out."""
         handles = self.handles
         centres = self.centres
-        is_in_sight = (centres.real >= 0) & (centres.real <= self.view.width)
-        is_in_sight &= (centres.imag >= 0) & (centres.imag <= self.view.height)
+        is_in_sight = self.view.shows(centres)
         labelled = np.flatnonzero(self._is_numbered() & is_in_sight)
         labelled = labelled[np.argsort(~handles.is_active[labelled], kind="stable")][:_MOST_NUMBERS]
         steps = self._outwards(labelled)[:, None] * _NUMBER_TURNS * _NUMBER_DISTANCE * self.ui_scale

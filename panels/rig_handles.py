@@ -82,6 +82,8 @@ def _draw_ellipses(layout: Layout) -> None:
 def _draw_marks(places: Complex2D, shape: Complex2D, radius: float, colour: Colour, edge: Colour = _WHITE) -> None:
     """Draw a shape (n,) at each of `places` (...). A light edge in a dark one shows against anything."""
     places = places[np.isfinite(places)][:, None]
+    if not len(places):
+        return
     scale = interface_scale()
     for reach, layer in ((radius + _THIN, _DARK), (radius, edge), (radius - _RING, colour)):
         corners = places + shape * reach * scale

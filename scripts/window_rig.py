@@ -174,6 +174,27 @@ def blenders_tools(ui: Editor) -> Steps:
     assert all(keypoint.instance_collection for keypoint in rig().children), "a rig from a file gets its dots"
 
 
+def history(ui: Editor) -> Steps:
+    """Undo and redo across the making of the dots, a save, a duplicate and a deletion."""
+    yield from blank_page(ui, drawing=False)
+    with ui.in_view():
+        bpy.ops.curve_stylize.add_calligraphy("EXEC_DEFAULT", True)
+    bpy.context.scene.curve_stylize.show_speed = True
+    yield 0.5
+    yield from ui.click_at(ui.layout().centres[3])
+    yield from ui.press("D", shift=True)
+    yield from ui.hover(ui.layout().centres[3] - 50j)
+    yield from ui.press("RET")
+    yield from ui.screenshot("duplicated")
+    bpy.ops.wm.save_as_mainfile(filepath=str(ui.folder / "history.blend"))
+    yield from ui.press("DEL")
+    for count, is_redo in ((8, False), (7, False), (7, False), (0, False), (7, True), (7, True), (8, True), (7, True)):
+        yield from ui.press("Z", ctrl=True, shift=is_redo)
+        empties = [obj for obj in bpy.context.scene.objects if obj.type == "EMPTY"]
+        assert len(empties) == count and all(len(empty.instance_collection.objects) == 1 for empty in empties)
+    bpy.context.scene.curve_stylize.show_speed = False
+
+
 def shared_direction(ui: Editor) -> Steps:
     yield from write_rig(ui, "Shen", fill=0.7)
     rig().curve_stylize.tied = True
@@ -203,15 +224,15 @@ def three_words(ui: Editor) -> Steps:
 
 
 def _time_steps(ui: Editor, index: int) -> Steps:
-    """Print the median times of one step of a drag, and of drawing the handles after it and with no change."""
+    """Print the median processor times of one step of a drag, and of drawing the handles after it and with no change."""
     overlay = module("panels.overlay")
     draw_handles = overlay.draw_handles
     times: dict[str, list[float]] = {"step": [], "redraw after a step": [], "redraw": []}
 
     def timed(context: bpy.types.Context) -> None:
-        begun = time.perf_counter()
+        begun = time.thread_time()
         draw_handles(context)
-        times[kind].append(time.perf_counter() - begun)
+        times[kind].append(time.thread_time() - begun)
 
     layout = ui.layout()
     with ui.in_view():
@@ -219,10 +240,10 @@ def _time_steps(ui: Editor, index: int) -> Steps:
     overlay.draw_handles = timed
     for step in range(1, 16):
         kind = "redraw after a step"
-        begun = time.perf_counter()
+        begun = time.thread_time()
         drag.move_to(complex(step))
         bpy.context.view_layer.update()
-        times["step"].append(time.perf_counter() - begun)
+        times["step"].append(time.thread_time() - begun)
         yield 0.1
         kind = "redraw"
         ui.region().tag_redraw()
@@ -262,7 +283,7 @@ def manual(ui: Editor) -> Steps:
 def main() -> Steps:
     folder, *names = sys.argv[sys.argv.index("--") + 1 :]
     ui = Editor(Path(folder))
-    for job in (drags, keyed_poses, shared_direction, three_words, perspective, blenders_tools, manual):
+    for job in (drags, keyed_poses, history, shared_direction, three_words, perspective, blenders_tools, manual):
         if not names or job.__name__ in names:
             yield from job(ui)
             print("passed", job.__name__)

@@ -106,6 +106,12 @@ def test_seen_edge_on_a_centre_moves_across_the_view_and_has_no_tips(bpy, rig):
     assert np.allclose(keys(rig)[3].location - before, (0, 0.5, 0), atol=1e-5) and np.isnan(layout.tips).all()
 
 
+def test_snapping_turns_in_steps(bpy, rig):
+    drag, target = drag_tip(bpy, rig, LONG, 2 * np.exp(1j * np.radians(41)))
+    drag.move_to(target, snap=True)
+    assert np.angle(in_force(bpy, rig)[3, LONG], deg=True) == pytest.approx(45, abs=1e-3)
+
+
 def test_a_long_turn_is_one_smooth_rotation(bpy, rig):
     drag_tip(bpy, rig, LONG, 2 * np.exp(2.5j))
     assert np.allclose(keys(rig)[3].rotation_euler, (0, -2.5, 0), atol=1e-3)

@@ -224,7 +224,7 @@ def three_words(ui: Editor) -> Steps:
 
 
 def _time_steps(ui: Editor, index: int) -> Steps:
-    """Print the median processor times of one step of a drag, and of drawing the handles after it and with no change."""
+    """Print the median processor times of a step of a drag, and of drawing the handles after it and at rest."""
     overlay = module("panels.overlay")
     draw_handles = overlay.draw_handles
     times: dict[str, list[float]] = {"step": [], "redraw after a step": [], "redraw": []}

@@ -18,6 +18,7 @@ from . import (
     exporting,
     gallery,
     handlers,
+    handles,
     learning,
     learning_preview,
     lettering,
@@ -41,6 +42,7 @@ _MODULES = (
     learning,
     presets,
     calligraphy,
+    handles,
     lettering,
     animation,
     sequence,
@@ -76,6 +78,7 @@ def register() -> None:
     for kind in _LOOK_HOLDERS:
         kind.curve_stylize_look = PointerProperty(type=look_properties.CURVE_STYLIZE_PG_look)
     handlers.register()
+    handles.register()
     sequence_upkeep.register()
     gallery.bring_over_old_presets()  # now, before the artist could uninstall the extension with them
     _commands.append(bpy.utils.register_cli_command("curve_stylize", run_command))
@@ -83,6 +86,7 @@ def register() -> None:
 
 def unregister() -> None:
     bpy.utils.unregister_cli_command(_commands.pop())
+    handles.unregister()
     sequence_upkeep.unregister()
     handlers.unregister()
     comparing.close_sheet()

@@ -1,13 +1,17 @@
 """The sidebar, the menus and the viewport overlay."""
 
+from typing import Any
+
 import bpy
 
-from . import contact_sheet, gallery, menus, overlay, sequence, sidebar
+from . import contact_sheet, gallery, menus, overlay, rig_handles, sequence, sidebar
 
-_CLASSES = [
+_CLASSES: list[type[Any]] = [
     *gallery.MENUS,
     sequence.CURVE_STYLIZE_UL_steps,
     *(cls for module in (menus, sidebar) for name, cls in vars(module).items() if name.startswith("CURVE_STYLIZE_")),
+    rig_handles.CURVE_STYLIZE_GT_handle,
+    rig_handles.CURVE_STYLIZE_GGT_handles,
 ]
 
 

@@ -8,7 +8,7 @@ from bpy.types import NodeSocket, NodeTree
 from ..schema import ALWAYS_SHOWN, EASE, TIME_FILL, TIME_STROKE
 from .cutting_nodes import trim_by_points
 from .node_groups import DRAW_ON, PROGRESS
-from .node_math import MathGraph, Value
+from .node_math import MathGraph, SharingGraph, Value
 from .paint_nodes import CELLS, SOLID, Painter
 from .time_nodes import (
     FOLDED,
@@ -45,7 +45,7 @@ _TRIM_END = 3
 
 def build_draw_on() -> NodeTree:
     numbers = {PROGRESS: 1.0, "Rate": 1.0, "Lead": 0.0, "Tail": 2.0, "Tip": 0.7, "Fade": 0.05}
-    graph = MathGraph(
+    graph = SharingGraph(
         DRAW_ON, {**numbers, CELLS: None, SOLID: None, KEEP_WEIGHTS: False, HOLD_DASHES: False, OUTLINED: False}
     )
     head = graph.multiply_add(graph.inputs[PROGRESS], graph.inputs["Rate"], graph.inputs["Lead"])

@@ -1,6 +1,9 @@
 """Arithmetic on the sockets of a node group. Each call adds one node, and a condition is a float of 0 or 1."""
 
-from bpy.types import NodeSocket
+from collections.abc import Mapping
+from typing import Any
+
+from bpy.types import Node, NodeSocket
 
 from ..data.nodes import Graph
 
@@ -71,3 +74,19 @@ class MathGraph(Graph):
     def at_point(self, value: NodeSocket, index: NodeSocket, kind: str = "FLOAT") -> NodeSocket:
         """Return what a field is at the point with that index."""
         return self("FieldAtIndex", {"Value": value, "Index": index}, domain="POINT", data_type=kind)
+
+
+class SharingGraph(MathGraph):
+    """A graph in which equal nodes are one. Blender goes through the whole group for each node that is added."""
+
+    def __init__(self, name: str, defaults: Mapping[str, Any]) -> None:
+        super().__init__(name, defaults)
+        self._nodes: dict[object, Node] = {}
+
+    def node(self, kind: str, inputs: Mapping[str | int, Any] | None = None, **properties: Any) -> Node:
+        if kind == "JoinGeometry":  # it gets further links afterwards
+            return super().node(kind, inputs, **properties)
+        key = (kind, *(inputs or {}).items(), *properties.items())
+        if key not in self._nodes:
+            self._nodes[key] = super().node(kind, inputs, **properties)
+        return self._nodes[key]

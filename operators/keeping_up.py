@@ -130,7 +130,7 @@ class KeepingUp:
         if self._new_blocks:
             helpers = [obj for obj in blend().objects if obj.session_uid in self._new_blocks]
             groups = [group for group in blend().node_groups if group.session_uid in self._new_blocks]
-            blocks: list[ID] = [*helpers, *(present(helper.data) for helper in helpers), *groups]
+            blocks: list[ID] = [*helpers, *(helper.data for helper in helpers if helper.data), *groups]
             blend().batch_remove(blocks)
         self._new_blocks.clear()
         self._undone |= self._written

@@ -95,7 +95,7 @@ def _before_frame_change(scene: Scene, *_: object) -> None:
     """A script may have moved a marker or a key, and Blender reports neither before it shows the frame."""
     if not bpy.app.background:
         return
-    keys = [tuple(action.curve_frame_range) for action in blend().actions]
+    keys = [action.curve_frame_range[:] for action in blend().actions]
     _seen.keys_changed |= keys != _seen.key_ranges
     _seen.key_ranges = keys
     if _seen.keys_changed or _seen.has_changed or _has_timeline_changed(scene):

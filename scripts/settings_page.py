@@ -5,6 +5,7 @@ from pathlib import Path
 
 from curve_stylize.animation.boil import Boil
 from curve_stylize.lettering.layout import Lettering
+from curve_stylize.sequence.timing import StepTiming
 from curve_stylize.settings.declaration import Setting
 from curve_stylize.settings.groups import DrawOn, Hand, Ink, Pattern, Shading, WholeDrawing
 
@@ -18,10 +19,11 @@ GROUPS = {
     "Draw-on": DrawOn,
     "Lettering": Lettering,
     "Boil": Boil,
+    "Sequence step": StepTiming,
 }
 HEAD = """# Settings
-A setting has one name in presets, `--set`, Python and the operators, where angles are in radians. All groups but
-Lettering and Boil make a preset. For the automatic `size`, leave it out; Blender shows that as zero.
+A setting has one name in presets, `--set`, Python and the operators, where angles are in radians. The groups from
+Whole drawing to Draw-on make a preset. For the automatic `size`, leave it out; Blender shows that as zero.
 `scripts/settings_page.py` writes this page.
 """
 

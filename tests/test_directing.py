@@ -184,6 +184,14 @@ def test_dragged_keys_keep_their_place_and_ease_and_push_the_rest(bpy, ops, piec
     assert progress_curve(b).keyframe_points[0].interpolation == "QUAD"
 
 
+@pytest.mark.parametrize("name, shifts", [("duration", [0, 7, 7]), ("hold", [0, 0, 7]), ("delay", [7, 7, 7])])
+def test_a_steps_timing_moves_its_keys_and_the_next(bpy, ops, pieces, name, shifts):
+    ops.sequence(use_pen=False)
+    before = np.array([*key_frames(pieces[1]), key_frames(pieces[2])[0]])
+    setattr(rows(bpy)[1], name, getattr(rows(bpy)[1], name) + 7)
+    assert [*key_frames(pieces[1]), key_frames(pieces[2])[0]] == (before + shifts).tolist()
+
+
 def test_animate_with_a_duration_keeps_the_turn_and_the_erasure(bpy, ops, pieces):
     _, b, _ = pieces
     ops.sequence()

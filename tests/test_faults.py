@@ -1,5 +1,7 @@
 """Whichever write to Blender fails, the file is left as it was."""
 
+import math
+import os
 import shutil
 from dataclasses import dataclass, field
 from importlib import import_module
@@ -15,6 +17,8 @@ from tiny_font import make_font
 
 SHORT = [line[::8] for line in LINES[:2]]
 FAULT = "injected fault"
+AT_THE_COMMIT = -1
+MOST_TRIES = 8
 
 
 @dataclass
@@ -23,11 +27,25 @@ class Faults:
 
     failing: int = 0
     writes: int = 0
+    first_commit: int = 0
 
     def write(self):
         self.writes += 1
         if self.writes == self.failing:
             raise RuntimeError(FAULT)
+
+    def commit(self):
+        """The last write of a job."""
+        if self.failing == AT_THE_COMMIT:
+            self.failing = self.first_commit = self.writes + 1
+        self.write()
+
+    def choose_writes(self):
+        """Each try repeats the job up to its fault, so a long job is sampled unless ALL_FAULTS is set."""
+        yield AT_THE_COMMIT
+        stride = 1 if os.environ.get("ALL_FAULTS") else math.ceil(self.first_commit / MOST_TRIES)
+        yield from range(1, self.first_commit, stride)
+        yield from count(self.first_commit + 1, stride)
 
     @property
     def has_failed(self):
@@ -68,7 +86,7 @@ def faults(extension, monkeypatch):
 
     def finish(own, remove_discarded=journal._remove_discarded):
         if own.undos or own.last_steps:  # a handler often has nothing to do
-            faults.write()
+            faults.commit()
         remove_discarded(own)
 
     monkeypatch.setattr(journal, "Journal", Journal)
@@ -332,6 +350,12 @@ CASES = {
     "remove a step": (*sequenced, call("remove_step", step=0)),
     "cue to markers": (*sequenced, marker, call("cue_to_markers")),
     "remove a sequence": (drawing, call("sequence", use_camera=True), call("remove_sequence")),
+    "leave out a layer": (drawing, extra_layer, call("animate"), call("leave_out_layer", layer="Notes")),
+    "key the strength": (drawing, call("stylize"), call("key_strength")),
+    "remove a keyed strength": (drawing, call("stylize"), call("key_strength"), call("remove_strength")),
+    "make 3D": (drawing, call("make_3d")),
+    "remove 3D": (drawing, call("make_3d"), call("remove_3d")),
+    "bake a mesh": (drawing, call("make_3d"), call("bake_mesh")),
     "flip": (drawing, call("animate"), edit_mode, call("flip_direction")),
     "boil": (drawing, call("boil", loop=2), linked_duplicate, call("boil", seed=3)),
     "remove a boil": (drawing, call("boil"), call("remove_boil")),
@@ -380,9 +404,11 @@ def test_a_failed_write_changes_nothing(bpy, faults, keep_presets, caplog, name)
     *setup, action = CASES[name]
     for step in setup:
         step(bpy)
+    bpy.context.view_layer.update()  # so that the handlers have caught up
     before = dump()
     restore_presets = keep_presets()
-    for faults.failing in count(1):
+    for write in faults.choose_writes():
+        faults.failing = write
         faults.writes = 0
         try:
             action(bpy)
@@ -394,11 +420,12 @@ def test_a_failed_write_changes_nothing(bpy, faults, keep_presets, caplog, name)
         restore_presets()
         assert not differences(before, dump()), f"after write {failing}"
     assert not faults.has_failed, "the fault was swallowed"
-    assert faults.failing > 1 and not caplog.records
+    assert faults.failing > faults.first_commit > 0 and not caplog.records
     faults.failing = 0
     assert differences(before, dump())
 
 
 def test_every_operator_is_made_to_fail(ops):
     tried = {getattr(steps[-1], "operator", None) for steps in CASES.values()}
-    assert set(dir(ops)) - tried == {"export_preset", "open_group", "compare_looks"}  # which write nothing to the file
+    that_write_nothing = {"export_preset", "export_svg", "export_mesh", "open_group", "compare_looks"}
+    assert set(dir(ops)) - tried == that_write_nothing

@@ -136,7 +136,7 @@ def test_a_logo_follows_the_dragged_key_of_one_piece(bpy, ops):
         curves[-1].data.fill_mode = "BOTH"
     select(bpy, *curves)
     ops.animate(duration=20)
-    pieces = [obj for obj in bpy.data.objects if obj.type == "CURVES"]
+    pieces = [obj for obj in bpy.data.objects if obj.animation_data and obj not in curves]
     for piece, frame in zip(pieces, (50, 31), strict=True):
         progress_curve(piece).keyframe_points[1].co.x = frame
         bpy.context.scene.frame_set(frame)

@@ -255,6 +255,7 @@ def test_every_declared_setting_has_a_row(extension):
     declared = {
         (group.__name__, name)
         for group in subclasses_of(base)
+        if group.__name__ != "StepTiming"  # which only a sequence's list takes; see test_directing.py
         for name in group.declared()
         if not any(name in parent.declared() for parent in group.__bases__ if issubclass(parent, base))
     }

@@ -333,7 +333,7 @@ def test_another_kind_of_stand_in_takes_over_the_place_and_the_timing(bpy, ops, 
         ops.stylize(output=output)
         bpy.context.view_layer.update()
         shown = bpy.context.object
-        assert [obj.name[:3] for obj in bpy.data.objects if not obj.hide_render and obj != shown] == ["Pen"]
+        assert [obj.name[:3] for obj in bpy.context.scene.objects if not obj.hide_render and obj != shown] == ["Pen"]
         assert frame_range(shown) == (20, 30) and shown.matrix_world.translation.x == pytest.approx(3)
     ops.revert()
     assert list(bpy.data.objects) == [source] and not source.hide_render

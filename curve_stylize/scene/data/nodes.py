@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, cast
 
+import numpy as np
 from bpy.types import GeometryNodeTree, Node, NodesModifier, NodeSocket, NodeTree, Object
 
 from ..compat import Blender, blend, get_input, has_input, put_input, stored_inputs
@@ -17,7 +18,10 @@ _NODE_SPACING = 220  # in the node editor's units, so that an artist who opens t
 
 
 class Graph:
-    """A new group with geometry in and out, and an input for each of `defaults`."""
+    """A new group with geometry in and out, and an input for each of `defaults`.
+
+    Blender goes through the whole group, link by link, after every change. So links and places wait for `finish`.
+    """
 
     def __init__(self, name: str, defaults: Mapping[str, Any]) -> None:
         self.tree = cast(GeometryNodeTree, blend().node_groups.new(name, "GeometryNodeTree"))
@@ -29,17 +33,20 @@ class Graph:
         for label, default in defaults.items():
             interface.new_socket(label, socket_type=_SOCKETS[type(default)]).default_value = default
         self.inputs = self.tree.nodes.new("NodeGroupInput").outputs
+        self._links: list[tuple[NodeSocket, NodeSocket]] = []
+
+    def link(self, source: NodeSocket, target: NodeSocket) -> None:
+        self._links.append((source, target))
 
     def node(self, kind: str, inputs: Mapping[str | int, Any] | None = None, **properties: Any) -> Node:
         """A new node. Each of `inputs`, by name or by number, is a socket to link to it or a value to give it."""
         node = self.tree.nodes.new(kind if "Node" in kind else f"GeometryNode{kind}")
-        column, row = divmod(len(self.tree.nodes), _NODES_A_COLUMN)
-        node.location = _NODE_SPACING * column, -_NODE_SPACING * row
         for name, value in properties.items():
-            setattr(node, name, value)
+            if getattr(node, name) != value:
+                setattr(node, name, value)
         for socket, value in (inputs or {}).items():
             if hasattr(value, "is_output"):
-                self.tree.links.new(value, node.inputs[socket])
+                self.link(value, node.inputs[socket])
             else:
                 cast(Blender, node.inputs[socket]).default_value = value
         return node
@@ -66,6 +73,10 @@ class Graph:
 
     def finish(self, geometry: NodeSocket) -> NodeTree:
         self.node("NodeGroupOutput", {0: geometry})
+        for source, target in self._links:
+            self.tree.links.new(source, target)
+        columns, rows = np.divmod(np.arange(len(self.tree.nodes)), _NODES_A_COLUMN)
+        self.tree.nodes.foreach_set("location", _NODE_SPACING * np.column_stack([columns, -rows]).ravel().astype("f"))
         return self.tree
 
 

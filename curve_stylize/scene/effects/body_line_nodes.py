@@ -46,7 +46,7 @@ def sweep_lines(graph: GeometryGraph, lines: NodeSocket) -> NodeSocket:
     flat = graph.node("SetCurveNormal", {"Curve": pieces})
     graph.set_mode(flat, "Mode", "Free")
     across = graph.vector("CROSS_PRODUCT", graph("InputTangent"), graph.attribute(PLANE, VECTOR))
-    graph.tree.links.new(graph.vector("NORMALIZE", across), flat.inputs["Normal"])
+    graph.link(graph.vector("NORMALIZE", across), flat.inputs["Normal"])
     is_ribbon = graph.inputs[RIBBON]
     sides = graph.maximum(graph.inputs[SIDES], _FEWEST_SIDES)
     circle = graph("CurvePrimitiveCircle", {"Resolution": sides})

@@ -48,7 +48,7 @@ class GeometryGraph(VectorGraph):
         """Return the geometries as one, with their elements in the order given."""
         node = self.node("JoinGeometry")
         for geometry in reversed(geometries):  # the last link comes first
-            self.tree.links.new(geometry, node.inputs[0])
+            self.link(geometry, node.inputs[0])
         return node.outputs[0]
 
     def remove_attributes(self, geometry: NodeSocket, *names: str) -> NodeSocket:

@@ -36,7 +36,7 @@ def build_boil() -> NodeTree:
     for _ in range(_MOST_TAKES - _NEW_SWITCH_ITEMS):
         cast(GeometryNodeIndexSwitch, switch).index_switch_items.new()
     for index in range(_MOST_TAKES):
-        graph.tree.links.new(graph.attribute(f"{BOIL_OFFSET}{index}", "FLOAT_VECTOR"), switch.inputs[str(index)])
+        graph.link(graph.attribute(f"{BOIL_OFFSET}{index}", "FLOAT_VECTOR"), switch.inputs[str(index)])
     offset = graph(
         "ShaderNodeVectorMath",
         {"Vector": switch.outputs["Output"], _VECTOR_MATH_SCALE: graph.inputs["Amount"]},

@@ -83,7 +83,7 @@ class Painter:
         solid = graph("ObjectInfo", {"Object": graph.inputs[SOLID]}, out="Geometry")
         # Blender lists the materials of joined meshes in order, so the solid's slots keep their numbers.
         join = graph.node("JoinGeometry", {0: self._raise_cells()})
-        graph.tree.links.new(solid, join.inputs[0])
+        graph.link(solid, join.inputs[0])
         is_cell = graph.is_greater(graph.attribute(CELL, "FLOAT_VECTOR"), 0)
         _, _, slot = self._read_vector(CELL_PIECE)
         geometry = graph("SetMaterialIndex", {0: join.outputs[0], "Selection": is_cell, "Material Index": slot})
@@ -148,5 +148,5 @@ class Painter:
         raised = graph("ExtrudeMesh", {"Mesh": floor, "Selection": is_deep, "Offset": rise, "Individual": False})
         underside = graph("SeparateGeometry", {"Geometry": floor, "Selection": is_deep}, domain="FACE")
         join = graph.node("JoinGeometry", {0: raised})
-        graph.tree.links.new(graph("FlipFaces", {"Mesh": underside}), join.inputs[0])
+        graph.link(graph("FlipFaces", {"Mesh": underside}), join.inputs[0])
         return join.outputs[0]

@@ -4,7 +4,8 @@ import numpy as np
 from bpy.types import Object, Scene
 
 from ...arrays import Floats
-from ..data.objects import kind_of
+from ..data.objects import kind_of, object_of_kind
+from ..data.records import forget, read_record, record
 from ..journal import change
 from ..schema import PEN_HAND, PEN_PATH
 
@@ -23,6 +24,15 @@ def bring_pen_to_front(scene: Scene, point: Floats, normal: Floats) -> None:
     if in_front and not any(_may_hide(obj, point, normal) for obj in scene.objects):
         for drawing in in_front:
             change(drawing, show_in_front=False)
+            record(drawing, was_in_front=True)
+
+
+def restore_in_front(scene: Scene) -> None:
+    """Switch In Front on again where a pen had it switched off, once the scene has no pen."""
+    if object_of_kind(scene, PEN_PATH) is None:
+        for drawing in [obj for obj in scene.objects if read_record(obj, "was_in_front") and obj.is_editable]:
+            change(drawing, show_in_front=True)
+            forget(drawing, "was_in_front")
 
 
 def _may_hide(obj: Object, point: Floats, normal: Floats) -> bool:

@@ -73,7 +73,7 @@ def _read_strokes(graph: MathGraph) -> NodeSocket:
     drawing = graph("ObjectInfo", {"Object": graph.inputs[DRAWING]}, out="Geometry")
     parts = graph.node("SeparateComponents", {0: drawing}).outputs
     join = graph.node("JoinGeometry", {0: parts["Curve"]})
-    graph.tree.links.new(graph("GreasePencilToCurves", {0: parts["Grease Pencil"]}), join.inputs[0])
+    graph.link(graph("GreasePencilToCurves", {0: parts["Grease Pencil"]}), join.inputs[0])
     return graph("RealizeInstances", {0: join.outputs[0]})
 
 

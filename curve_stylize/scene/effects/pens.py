@@ -12,7 +12,7 @@ from bpy.types import Constraint, Mesh, NodesModifier, Object, ShrinkwrapConstra
 from ...animation.pen_path import trace_pen_path
 from ...arrays import Floats, Ints
 from ...strokes import Strokes
-from ..compat import Blender, blend, has_input, input_path, present
+from ..compat import Blender, blend, context, has_input, input_path, present
 from ..data.constraints import add_constraint, remove_constraint
 from ..data.conversion import Space
 from ..data.keyframes import add_driver, find_driver
@@ -22,6 +22,7 @@ from ..data.tables import read_column
 from ..journal import assign, is_discarded, on_rollback
 from ..schema import PEN, PEN_PATH, PEN_PLACE, PEN_STROKE
 from .node_groups import DRAW_ON, PEN_TIP, PROGRESS
+from .pen_depth import restore_in_front
 from .pen_following import follow_drawing, stop_following
 from .pen_model import LEAN, make_pen_mesh
 from .pen_nodes import DRAWING, build_pen_tip
@@ -147,3 +148,4 @@ def remove_pen(obj: Object, keep: Object | None = None) -> None:
         stop_following(helper)
         remove_modifier(helper, PEN_TIP)
         delete(helper)
+        restore_in_front(context().scene)

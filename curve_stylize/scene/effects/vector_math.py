@@ -41,5 +41,5 @@ class VectorGraph(MathGraph):
         while len(items) < len(choices):
             items.new()
         for number, choice in enumerate(choices):
-            self.tree.links.new(choice, switch.inputs[str(number)])
+            self.link(choice, switch.inputs[str(number)])
         return switch.outputs["Output"]

@@ -172,3 +172,13 @@ def remove_modifier(obj: Object, name: str) -> None:
         discard_part(modifier, obj.modifiers.remove)
         if modifier.node_group:
             discard_if_unused(modifier.node_group)
+
+
+def clear_modifiers(obj: Object) -> None:
+    """Remove all of a new object's. Blender would go on counting it as a user of the objects in their inputs."""
+    for modifier in _node_modifiers(obj):
+        interface: Blender = modifier.node_group and modifier.node_group.interface
+        for item in interface.items_tree if interface else ():
+            if getattr(item, "socket_type", "") == "NodeSocketObject" and has_input(modifier, item.name):
+                put_input(modifier, item.name, None)
+    obj.modifiers.clear()

@@ -17,6 +17,7 @@ from ..data.attribute_table import EMPTY, AttributeTable
 from ..data.conversion import WORLD, Space, to_strokes
 from ..data.drawings import Drawing, Scope, is_hidden
 from ..data.keyframes import remove_keys
+from ..data.nodes import clear_modifiers
 from ..data.objects import camera_of, duplicate, grease_pencil_of
 from ..data.records import check_record
 from ..data.roles import GENERATED, LEFT_OUT, LIVE, layers_with, set_role
@@ -215,7 +216,7 @@ def write_bake(obj: Object, drawings: Drawings) -> Object:
     for name in (BLOCKS, TIME_SEALS, BOIL_SEALS):
         assign_item(baked.data, name, None)
     _remove_animation(baked, lambda path: path.startswith("modifiers["))
-    baked.modifiers.clear()
+    clear_modifiers(baked)
     for role in (LIVE, GENERATED, LEFT_OUT):
         for layer in layers_with(grease_pencil_of(baked), role):
             set_role(grease_pencil_of(baked), layer, role, False)

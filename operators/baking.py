@@ -15,8 +15,7 @@ from . import state
 from .activity import check_not_rendering
 from .base import Job, Reporting, rig_or_active
 from .layouts import draw_settings
-from .moving_rigs import moving_rigs
-from .spreading import spreading
+from .pending import finish_pending
 
 
 class _OverFrames:
@@ -83,8 +82,7 @@ class CURVE_STYLIZE_OT_bake(_OverFrames, Job, Operator):
             self.layout.label(text=f"Up to {count:,} drawings, about {megabytes:,.1f} MB", icon="INFO")
 
     def plan(self, context: Context, transaction: Transaction) -> Steps:
-        spreading.finish()
-        moving_rigs.finish()
+        finish_pending()
         recipe = state.recipe_to_apply(context.scene) if self.stylize else None
         return baking.bake(present(rig_or_active(context)), self.frames(context, self.step), transaction, recipe)
 

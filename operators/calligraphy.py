@@ -19,6 +19,7 @@ from ..curve_stylize.scene.data.records import record
 from ..curve_stylize.scene.journal import atomic
 from ..curve_stylize.scene.schema import ORDER, TEXT
 from ..curve_stylize.scene.targets import rig_editing, rigs, texts
+from ..curve_stylize.scene.tools import animating
 from ..curve_stylize.scene.tools.picking import pick_strokes, require_strokes
 from ..curve_stylize.scene.transaction import describe_counts
 from ..curve_stylize.settings.refusal import require_hand
@@ -158,6 +159,7 @@ class CURVE_STYLIZE_OT_fit_gaussians(Reporting, Operator):
         recipe, name = hand_recipe(self, context)
         rig, keypoints = rig_editing.fit_rig(objects, require_strokes(pick_strokes(objects, originals=True)), recipe)
         record(rig, preset=name)
+        animating.hand_over_draw_on(rig)
         select_only(rig)
         return f"Made {describe_counts(len(keypoints), 'key-point')}"
 

@@ -13,7 +13,7 @@ from ..curve_stylize.scene.compat import Context, present
 from ..curve_stylize.scene.targets.rigs import rig_of
 from .activity import check_not_rendering, writing
 from .base import chosen_objects
-from .spreading import spreading
+from .pending import finish_pending
 
 _KINDS = (
     ("STILL", "Still", "Filled outlines of the ink, at its true width"),
@@ -76,7 +76,7 @@ class CURVE_STYLIZE_OT_export_svg(ExportHelper, Operator):
         from ..curve_stylize.scene.tools.svg_export import Scope, export_page
 
         check_not_rendering()
-        spreading.finish()
+        finish_pending()
         scene = context.scene
         objects = None
         if self.selected_only:

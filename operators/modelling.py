@@ -14,9 +14,7 @@ from ..curve_stylize.scene.tools import mesh_baking, mesh_export, modelling
 from ..curve_stylize.scene.transaction import Steps, Transaction
 from .activity import check_not_rendering, writing
 from .base import Job, chosen_objects, has_strokes
-from .keeping_up import keeping_up
-from .moving_rigs import moving_rigs
-from .spreading import spreading
+from .pending import finish_pending
 
 
 def _items(choices: dict[str, str]) -> list[tuple[str, str, str]]:
@@ -25,13 +23,6 @@ def _items(choices: dict[str, str]) -> list[tuple[str, str, str]]:
 
 def _read_given(operator: Blender, *names: str) -> dict[str, Blender]:
     return {name: getattr(operator, name) for name in names if operator.properties.is_property_set(name)}
-
-
-def _finish_pending() -> None:
-    """Bring all strokes, rigs and draw-ons up to date, before they are read."""
-    spreading.finish()
-    moving_rigs.finish()
-    keeping_up.finish_everything()
 
 
 class _OnStrokes(Job):
@@ -100,7 +91,7 @@ class CURVE_STYLIZE_OT_bake_mesh(_OverFrames, _OnStrokes, Operator):
     verb = "Baked"
 
     def plan(self, context: Context, transaction: Transaction) -> Steps:
-        _finish_pending()
+        finish_pending()
         return mesh_baking.bake_meshes(chosen_objects(context), self.list_frames(context), transaction)
 
 
@@ -140,7 +131,7 @@ class CURVE_STYLIZE_OT_export_mesh(_OverFrames, Operator):
             check_not_rendering()
             if not (self.filepath and path.name):
                 raise StylizeError("Give the file a name")
-            _finish_pending()
+            finish_pending()
             objects = chosen_objects(context) or mesh_export.list_rendered()
             with writing():
                 path = path if path.suffix else path.with_suffix(self.suffix)

@@ -13,6 +13,19 @@ from ..curve_stylize.scene.schema import BLOCK_TAG
 from ..curve_stylize.scene.transaction import Transaction
 from .activity import activity, writing
 
+_raising: list[bool] = []
+"""Not empty while an operator is there to report an error."""
+
+
+@contextmanager
+def raising_problems() -> Iterator[None]:
+    """Let errors through, for an operator that does a handler's work and must not go on without it."""
+    _raising.append(True)
+    try:
+        yield
+    finally:
+        _raising.pop()
+
 
 @contextmanager
 def showing_problems(holder: ID) -> Iterator[Journal]:
@@ -21,6 +34,8 @@ def showing_problems(holder: ID) -> Iterator[Journal]:
         with atomic() as journal:
             yield journal
     except StylizeError as error:
+        if _raising:
+            raise
         if holder.is_editable:
             with suppress(StylizeError):  # a record from a newer release can't be written
                 record(holder, problem=str(error))

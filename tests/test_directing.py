@@ -243,6 +243,17 @@ def test_every_kind_of_piece_stays_in_the_list_when_restyled_and_reverted(bpy, o
     assert not names(bpy) and "Pen" not in scene.objects
 
 
+def test_a_piece_keeps_its_turn_as_a_rig_or_a_bake(bpy, ops, pieces):
+    ops.sequence()
+    starts = [row.start for row in rows(bpy)]
+    select(bpy, pieces[2])
+    ops.fit_gaussians()
+    assert_pen_draws(bpy, bpy.data.objects["Pen"], bpy.context.object)
+    select(bpy, pieces[0])
+    ops.bake(start=starts[0], end=starts[0] + 3)
+    assert [row.start for row in rows(bpy)] == starts
+
+
 def test_own_pen_and_camera_are_left_as_they_were(bpy, ops, pieces):
     scene = bpy.context.scene
     bpy.ops.object.camera_add()

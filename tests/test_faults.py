@@ -398,13 +398,15 @@ CASES = {
 
 
 @pytest.mark.parametrize("name", CASES)
-def test_a_failed_write_changes_nothing(bpy, faults, keep_presets, caplog, name):
+def test_a_failed_write_changes_nothing(bpy, faults, keep_presets, caplog, monkeypatch, name):
     from dumps import differences, dump
 
     *setup, action = CASES[name]
     for step in setup:
         step(bpy)
     bpy.context.view_layer.update()  # so that the handlers have caught up
+    # This handler tries a rig's poses after every job, and its failures are not the job's.
+    monkeypatch.setattr(import_module(f"{MODULE}.operators.moving_rigs").moving_rigs, "advance", lambda: None)
     before = dump()
     restore_presets = keep_presets()
     for write in faults.choose_writes():

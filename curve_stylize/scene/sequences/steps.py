@@ -69,8 +69,8 @@ def find_steps(scene: Scene) -> list[Step]:
 
 
 def _can_take_part(obj: Object) -> bool:
-    """Tell whether it still draws itself by keys that we may change, and hasn't given way to a bake."""
-    if is_discarded(obj) or why_unwritable(obj) or read_record(obj, "hidden") is not None:
+    """Tell whether it still draws itself by keys that we may change, even if a bake now shows it."""
+    if is_discarded(obj) or why_unwritable(obj):
         return False
     is_keyed = draw_on_of(obj) is not None and find_progress_curve(obj) is not None
     return is_keyed and present(present(obj.animation_data).action).is_editable

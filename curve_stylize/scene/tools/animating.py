@@ -17,11 +17,12 @@ from ..data.objects import curve_of, kind_of, linked_duplicates, make_single_use
 from ..data.records import forget, read_record, record
 from ..data.relations import collections_of
 from ..data.splines import read_curves
+from ..data.stand_ins import sources_of
 from ..data.tables import read_table, write_column
 from ..effects import boiling, draw_on, logos, solids, tubes
 from ..effects.draw_on import Extras
 from ..effects.painted_fills import has_only_guides
-from ..effects.upkeep import refresh
+from ..effects.upkeep import draw_on_of, refresh
 from ..schema import FLIP, TUBE
 from ..targets import curves
 from ..transaction import Transaction
@@ -204,6 +205,15 @@ def remove_animation(objects: Iterable[Object], transaction: Transaction) -> Non
         transaction.changes.append(partial(forget, obj, "only_for_draw_on"))
         if kind_of(obj) == TUBE and curves.source_of(obj):
             transaction.changes.append(partial(tubes.remove_tube, obj))
+
+
+def hand_over_draw_on(rig: Object) -> None:
+    """Give a rig the draw-on of the drawing that it has just replaced, and so its turn in a sequence."""
+    replaced = [source for source in sources_of(rig) if draw_on_of(source)]
+    if replaced:
+        draw_on.copy_draw_on(replaced[0], rig)
+    for source in replaced:
+        draw_on.remove_draw_on(source)
 
 
 def drawings_among(objects: Iterable[Object], transaction: Transaction) -> list[Object]:

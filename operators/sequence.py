@@ -122,7 +122,7 @@ class CURVE_STYLIZE_OT_remove_step(_OnStep, Operator):
 
 
 class CURVE_STYLIZE_OT_cue_to_markers(_OnSequence, Operator):
-    """Start the steps at the timeline's markers, in order. A marker with a piece's name goes to that piece"""
+    """Give the free markers, in order, to the steps that have none. A marker with a piece's name goes to that piece"""
 
     bl_idname = "curve_stylize.cue_to_markers"
     bl_label = "Cue to Markers"

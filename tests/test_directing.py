@@ -5,6 +5,7 @@ import pytest
 from scenes import add_drawing, first, length, reopen, select, shown, strokes
 
 from curve_stylize.sequence.board import order_for_reading
+from curve_stylize.sequence.camera import choose_views
 from curve_stylize.sequence.timing import StepTiming, Turn, lay_out
 
 SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0.1)], float)
@@ -18,7 +19,7 @@ def boxes(*rows):
     "layout",
     [
         [(x, -y + 0.1 * x, 1, 1) for y in (0, 2, 4) for x in (0, 3, 6)],
-        [(0, 0, 2, 2), (-0.3, -0.6, 2.6, 0.4), (4, 0, 2, 2), (4.5, -0.6, 1, 0.4)],
+        [(0, 0, 2, 2), (-0.3, -0.6, 2.6, 0.4), (4, 0, 2, 2), (4.5, -1.6, 1, 0.4)],
         [(1, 3, 4, 0.6), (0, 0, 2, 2), (4, 0, 2, 2)],
         [(0, 0, 0.5, 0.5), (1, 0, 2, 3), (4, 0, 0.5, 0.5)],
         [(-1, -1, 9, 9), (0, 5, 1, 1), (3, 5, 1, 1), (0, 0, 1, 1)],
@@ -33,7 +34,7 @@ def test_reading_order(layout):
 def test_steps_hurry_to_a_cue_and_set_durations_give_way_last():
     free, fixed = Turn(StepTiming(hold=10), 40), Turn(StepTiming(duration=40, hold=10), 99)
     assert lay_out([free, fixed, Turn(StepTiming(), 5, cue=200)], 0).tolist() == [[0, 40], [50, 90], [200, 205]]
-    assert lay_out([free, fixed, Turn(StepTiming(), 5, cue=70)], 0).tolist() == [[0, 20], [25, 65], [70, 75]]
+    assert lay_out([free, fixed, Turn(StepTiming(), 5, cue=70)], 0).tolist() == [[0, 23], [27, 67], [70, 75]]
     for cue in (20, 1, -50):
         spans = lay_out([free, fixed, Turn(StepTiming(), 5, cue=cue)], 0)
         assert (spans[:, 0] < spans[:, 1]).all() and (np.diff(spans.ravel()) >= 0).all()
@@ -89,7 +90,7 @@ def is_in_picture(bpy, point):
 
 def assert_pen_draws(bpy, pen, piece):
     frame = middle(piece)
-    tip = strokes(shown(bpy, piece, frame))[-1][-1]
+    tip = (np.array(piece.matrix_world) @ [*strokes(shown(bpy, piece, frame))[-1][-1], 1])[:3]
     assert np.allclose(place_of(bpy, pen, frame), tip, atol=0.02)
 
 
@@ -100,6 +101,37 @@ def test_pieces_draw_in_turn_and_the_end_is_held(bpy, ops, pieces):
     a, b, c = (drawn(bpy, piece, middle(pieces[1])) for piece in pieces)
     assert a == pytest.approx(1) and 0 < b < 1 and c == 0
     assert bpy.context.scene.frame_end >= key_frames(pieces[2])[-1] + 2 * bpy.context.scene.render.fps
+
+
+def test_the_scene_grows_with_the_steps_unless_it_is_cut_short(bpy, ops, pieces):
+    scene = bpy.context.scene
+    ops.sequence(use_pen=False)
+    scene.frame_end = key_frames(pieces[2])[-1] + 5
+    rows(bpy)[0].hold += 100
+    assert scene.frame_end > key_frames(pieces[2])[-1]
+    scene.frame_end = 20
+    rows(bpy)[0].hold += 100
+    assert scene.frame_end == 20
+
+
+def test_a_caption_shares_its_pictures_view_however_long_it_is():
+    for width in (1, 7):
+        pairs = [row for x in (0, 8, 16) for row in ((x, 0, 2, 2), (x + 1 - width / 2, -0.8, width, 0.5))]
+        middles = choose_views(boxes(*pairs), 16 / 9).mean(axis=1)[:, 0]
+        assert middles == pytest.approx([1, 1, 9, 9, 17, 17])
+
+
+def test_a_restyled_logo_is_still_drawn_part_by_part(bpy, ops):
+    for x in (0, 3):
+        bpy.ops.curve.primitive_bezier_circle_add(location=(x, 0, 0))
+        bpy.context.object.data.dimensions, bpy.context.object.data.fill_mode = "2D", "BOTH"
+    select(bpy, *bpy.context.scene.objects)
+    ops.sequence()
+    assert len(rows(bpy)) == 1
+    ops.stylize(preset="ink")
+    assert len(rows(bpy)) == 2
+    for part in (obj for obj in bpy.context.scene.objects if obj.type == "GREASEPENCIL"):
+        assert_pen_draws(bpy, bpy.data.objects["Pen"], part)
 
 
 def test_one_pen_and_the_camera_play_without_the_extension(bpy, ops, pieces, extension, tmp_path):
@@ -144,6 +176,9 @@ def test_cueing_all_and_reordering_keeps_the_markers_in_order(bpy, ops, pieces):
     assert [(row.name, row.start) for row in rows(bpy)] == [("C", 20), ("A", 60), ("B", 99)]
     ops.move_step(step=2, direction="UP")
     assert [(row.name, row.start) for row in rows(bpy)] == [("C", 20), ("B", 60), ("A", 99)]
+    bpy.context.scene.timeline_markers.new("Music", frame=5)
+    ops.cue_to_markers()
+    assert [row.start for row in rows(bpy)] == [20, 60, 99]
     markers[0].frame = 150
     bpy.context.scene.frame_set(1)
     assert names(bpy) == ["B", "A", "C"]

@@ -5,7 +5,8 @@ import numpy as np
 from ..arrays import Bools, Floats
 
 _X, _Y = 0, 1
-_CAPTION_HEIGHT = 0.5  # of its picture's; it also lies within this far below it
+_CAPTION_HEIGHT = 0.6  # of its picture's height, at most
+_CAPTION_GAP = 1.0  # the same for the space between them
 _IN_LINE = 0.3  # of a box's height, which it shares with its row's tallest; a hand lays rows out crookedly
 _COVERED = 0.3  # of the smaller one's area: two pieces that share more are in each other's way
 
@@ -73,10 +74,14 @@ def _attach_captions(boxes: Floats, rows: list[list[int]]) -> list[list[int]]:
 
 
 def _find_picture(boxes: Floats, caption: int, above: list[int]) -> int | None:
-    (left, bottom), (right, top) = boxes[caption]
-    for index in above:
-        (its_left, its_bottom), (its_right, its_top) = boxes[index]
-        reach = _CAPTION_HEIGHT * (its_top - its_bottom)
-        if its_left <= (left + right) / 2 <= its_right and top - bottom <= reach and its_bottom - top <= reach:
-            return index
-    return None
+    return next((index for index in above if is_caption(boxes[caption], boxes[index])), None)
+
+
+def is_caption(box: Floats, picture: Floats) -> bool:
+    """Tell whether the `box` is a low one that lies near the `picture`, above it, on it or below it."""
+    (left, bottom), (right, top) = box
+    (its_left, its_bottom), (its_right, its_top) = picture
+    height = its_top - its_bottom
+    is_in_column = its_left <= (left + right) / 2 <= its_right or left <= (its_left + its_right) / 2 <= right
+    gap = max(its_bottom - top, bottom - its_top)
+    return bool(is_in_column and top - bottom <= _CAPTION_HEIGHT * height and gap <= _CAPTION_GAP * height)

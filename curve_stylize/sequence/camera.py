@@ -4,13 +4,15 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..geometry.vectors import TINY
-from .board import unite
+from .board import is_caption, unite
 from .timing import ENTRY, PULL_BACK
 
 # Chosen by eye.
 _CLOSE_FILL = 0.68  # of the view's height or width, that the work takes up; the rest leaves room for the pen
 _WIDE_FILL = 0.88  # the same for the whole board
-_SHARED_VIEW = 1.45  # times the usual view or the largest one's own, up to which neighbours share a view
+_SHARED_VIEW = 1.45  # times the view that they would have alone, up to which neighbours share one
+    1.45  # times the largest one's own view, or the usual one if that is closer, up to which neighbours share it
+)
 _USUAL_RANK = 0.75  # the quantile of the pieces' views that is the usual one; up to half of them are captions
 _CLOSEST = 0.7  # of the usual view, so that a small word doesn't fill the screen
 _LONGEST_MOVE = 1.0  # seconds
@@ -36,7 +38,10 @@ def choose_views(boxes: Floats, aspect: float) -> Floats:
     for step in range(1, len(boxes)):
         together = [*shots[-1], step]
         height = measure_heights(fit_view(unite(boxes[together]), aspect, _CLOSE_FILL))
-        if height <= _SHARED_VIEW * max(own_heights[together].max(), usual_height):
+        last = boxes[step - 1]
+        is_pair = len(shots[-1]) == 1 and (is_caption(boxes[step], last) or is_caption(last, boxes[step]))
+        adds_nothing = height <= measure_heights(fit_view(unite(boxes[shots[-1]]), aspect, _CLOSE_FILL))
+        if is_pair or adds_nothing or height <= _SHARED_VIEW * min(own_heights[together].max(), usual_height):
             shots[-1] = together
         else:
             shots.append([step])

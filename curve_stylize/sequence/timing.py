@@ -19,7 +19,9 @@ _QUICKEST = 0.75  # a lone stroke that is drawn faster only flashes up
 _UNHURRIED = 2.5  # a hand's time is kept up to this, and grows as its cube root from there
 _ERASING = 0.75
 
+HOLD_WITHIN_A_DRAWING = 2  # frames between the curves of one logo or SVG file, in which the pen hops
 _MOST_HASTE = 4.0  # times its pace, at which a step is still read as drawing; only then do set durations give way
+_HASTE_STEPS = 301  # paces that are tried, so that a run of some seconds ends within a frame or two of its cue
 _MOST_FRAMES = 10**6
 
 
@@ -96,8 +98,8 @@ def _fit_run(turns: Sequence[Turn], room: float) -> Ints:
     durations = [turn.timing.duration or turn.usual_duration for turn in turns]
     delays = [*(turn.timing.delay for turn in turns[1:]), 0]
     gaps = [max(turn.timing.hold + delay, 0) for turn, delay in zip(turns, delays, strict=True)]
-    is_set = np.array([(turn.timing.duration > 0, False) for turn in turns])
-    lengths = _hurry(np.column_stack([durations, gaps]).astype(float), is_set, room)
+    is_set = np.array([turn.timing.duration > 0 for turn in turns])
+    lengths = _hurry(np.array(durations, float), np.array(gaps, float), is_set, room)
 
     whole = np.diff(np.round(np.cumsum(lengths)), prepend=0).astype(int).reshape(-1, 2)
     whole[:, 0] = np.maximum(whole[:, 0], 1)  # two keys can't share a frame
@@ -105,14 +107,16 @@ def _fit_run(turns: Sequence[Turn], room: float) -> Ints:
     return np.column_stack([starts, starts + whole[:, 0]])
 
 
-def _hurry(lengths: Floats, is_set: Bools, room: float) -> Floats:
-    """Shorten the `lengths` until they fit the `room`. Those that the artist has set give way last."""
-    if lengths.sum() <= room:
-        return lengths
-    if free := lengths[~is_set].sum():
-        share = max((room - lengths[is_set].sum()) / free, 1 / _MOST_HASTE)
-        lengths = np.where(is_set, lengths, share * lengths)
-    return lengths * np.clip(room / lengths.sum(), 0, 1)
+def _hurry(durations: Floats, gaps: Floats, is_set: Bools, room: float) -> Floats:
+    """Return (steps, 2): their durations and the gaps after them, shortened to fit the `room`.
+
+    Gaps give way most, and durations that the artist has set give way last.
+    """
+    for share in np.linspace(1, 1 / _MOST_HASTE, _HASTE_STEPS):
+        lengths = np.column_stack([np.where(is_set, durations, share * durations), share**2 * gaps])
+        if lengths.sum() <= room:
+            return lengths
+    return lengths * max(room, 0) / lengths.sum()
 
 
 def find_last_frame(last_end: int, last_hold: int, fps: float) -> int:

@@ -11,24 +11,24 @@ from ...geometry.planes import axes_facing
 from ...scale import Scale
 from ...settings.groups import DrawOn
 from ...strokes import NORMAL, Strokes
-from ..compat import context, input_path
+from ..compat import context, input_path, present
 from ..data.conversion import Space
 from ..data.drawings import every_drawing
 from ..data.hair import has_hair
 from ..data.keyframes import check_keyable
 from ..data.nodes import ensure_modifier, modifier_of, modifier_or_remains, move_to_top, remove_modifier, renew_group
-from ..data.objects import check_writable, kind_of, linked_duplicates, make_single_user
+from ..data.objects import check_writable, kind_of, linked_duplicates, make_single_user, object_of_kind
 from ..data.records import forget, read_record, record
-from ..data.stand_ins import stand_ins_of
+from ..data.stand_ins import source_of, stand_ins_of
 from ..data.tables import remove_columns
 from ..journal import atomic
-from ..schema import FLIP, PEN, TUBE
+from ..schema import FLIP, PEN, PEN_CARRIER, TUBE
 from . import cells, pens, progress, seals, solids, tubes
 from .draw_on_nodes import KEEP_WEIGHTS, build_draw_on
 from .frames import keyed_frames
 from .node_groups import DRAW_ON, PROGRESS
 from .pen_depth import bring_pen_to_front
-from .step_records import write_steps
+from .step_records import give_own_turn, read_steps, write_steps
 from .times import FrameTimetable, plan_times, remove_times, write_times
 from .upkeep import draw_on_of, replan_times
 
@@ -200,9 +200,16 @@ def copy_draw_on(old: Object, new: Object) -> None:
     settings = draw_on_of(old)
     if settings is None:
         return
-    stroke_count = add_draw_on(new, settings, extras_of(old))
-    if stroke_count:
-        progress.copy_progress(old, animated_part(new))
+    extras = extras_of(old)
+    company = solids.company_of(old)
+    leaves_logo = len(company) > 1 and source_of(old) in company and bool(read_steps(old))
+    if leaves_logo and (carrier := object_of_kind(context().scene, PEN_CARRIER)):
+        extras = Extras(True, carrier, extras.centre)
+    if not add_draw_on(new, settings, extras):
+        return
+    progress.copy_progress(old, animated_part(new))
+    if leaves_logo:
+        give_own_turn(animated_part(new), company.index(present(source_of(old))), len(company))
 
 
 def remove_draw_on(obj: Object) -> None:

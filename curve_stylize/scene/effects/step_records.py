@@ -4,6 +4,7 @@ That is kept on the action that holds its Progress keys. A handler reads dragged
 data-block does an undo of the drag take that back too.
 """
 
+import math
 from dataclasses import asdict, dataclass, replace
 from itertools import product
 
@@ -12,6 +13,7 @@ from bpy.types import Object
 
 from ...animation.schedule import Schedule
 from ...geometry.planes import axes_facing
+from ...sequence.timing import HOLD_WITHIN_A_DRAWING
 from ...strokes import NORMAL
 from ..data.conversion import Space
 from ..data.records import read_record, record
@@ -25,7 +27,7 @@ ERASE = "erase"
 class StepRecord:
     sequence: str
     """The token of its scene's sequence, so that a piece which is appended elsewhere plays by itself"""
-    rank: int
+    rank: float
     """Its place in the list. Objects with the same rank play together, as a logo's pieces or duplicates do"""
     duration: int = 0
     hold: int = 0
@@ -66,6 +68,20 @@ def note_fresh_keys(obj: Object, duration: int) -> None:
     steps = {role: replace(step, start=0, end=0) for role, step in read_steps(obj).items()}
     if steps:
         write_steps(obj, steps | {DRAW: replace(steps[DRAW], duration=duration)})
+
+
+def give_own_turn(obj: Object, index: int, count: int) -> None:
+    """Make a step of its own for part `index` of a logo of `count` parts, which no longer shares their timetable."""
+    steps = read_steps(obj)
+    if DRAW not in steps:
+        return
+    whole = steps[DRAW]
+    own = replace(whole, rank=whole.rank + index / count, duration=math.ceil(whole.duration / count), start=0, end=0)
+    if index > 0:
+        own = replace(own, marker="", delay=0)
+    if index < count - 1:
+        own = replace(own, hold=min(whole.hold, HOLD_WITHIN_A_DRAWING))
+    write_steps(obj, steps | {DRAW: own})
 
 
 def record_measures(obj: Object, schedule: Schedule) -> None:

@@ -1,5 +1,7 @@
 """Keeping a sequence's keys in step with its list, its markers and its pieces. What is right already is not written."""
 
+import math
+
 import numpy as np
 from bpy.types import Object, Scene
 
@@ -26,7 +28,8 @@ def retime(scene: Scene) -> bool:
         return False
     spans = _lay_out(scene, steps)
     has_moved = _place_pieces(steps, spans)
-    _extend_scene(scene, timing.find_last_frame(int(spans[-1, 1]), steps[-1].record.hold, frame_rate(scene)))
+    last_end = int(spans[-1, 1])
+    _extend_scene(scene, last_end, timing.find_last_frame(last_end, steps[-1].record.hold, frame_rate(scene)))
     _direct(scene, steps, spans)
     return has_moved
 
@@ -86,14 +89,19 @@ def _place_pieces(steps: list[Step], spans: Ints) -> bool:
     return bool(misplaced)
 
 
-def _extend_scene(scene: Scene, last_frame: int) -> None:
-    """Have the scene's end follow the sequence's, unless the artist has cut it short or it lies beyond."""
+def _extend_scene(scene: Scene, last_end: int, last_frame: int) -> None:
+    """Have the scene's end follow the `last_frame`, unless the artist has put it before the last step's end.
+
+    An end that the artist has put after that is only ever moved later.
+    """
     before = read_record(scene, "sequence_end")
-    if last_frame == before:
+    if before == [last_end, last_frame]:
         return
-    if scene.frame_end == before or (before or 0) < scene.frame_end < last_frame:
+    old_end, old_frame = before or (-math.inf, -math.inf)
+    has_grown = last_frame > max(old_frame, scene.frame_end) and scene.frame_end >= old_end
+    if has_grown or scene.frame_end == old_frame:
         assign(scene, frame_end=max(last_frame, scene.frame_start))
-    record(scene, sequence_end=last_frame)
+    record(scene, sequence_end=[last_end, last_frame])
 
 
 def _direct(scene: Scene, steps: list[Step], spans: Ints) -> None:

@@ -59,7 +59,7 @@ def token_of(scene: Scene) -> str:
 def find_steps(scene: Scene) -> list[Step]:
     """Return them in the order in which they play."""
     token = token_of(scene)
-    found: dict[tuple[int, str], Step] = {}
+    found: dict[tuple[float, str], Step] = {}
     for obj in sorted(filter(read_steps, scene.objects if token else ()), key=lambda each: each.name):
         for role, record in read_steps(obj).items() if _can_take_part(obj) else ():
             if record.sequence == token:

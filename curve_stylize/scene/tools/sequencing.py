@@ -8,7 +8,7 @@ from bpy.types import Object, Scene
 
 from ...errors import StylizeError
 from ...sequence.board import order_for_reading
-from ...sequence.timing import USUAL_HOLD
+from ...sequence.timing import HOLD_WITHIN_A_DRAWING, USUAL_HOLD
 from ..compat import present
 from ..data.keyframes import own_curve
 from ..data.objects import grease_pencil_of, kind_of
@@ -28,8 +28,6 @@ from ..sequences.steps import Step, find_steps, store_order, token_of
 from ..transaction import Transaction
 from . import animating
 from .stylizing import shown_by, subjects
-
-_HOLD_WITHIN_A_FILE = 0.1  # seconds between the curves of one imported SVG, which the viewer takes for one drawing
 
 
 @dataclass(frozen=True)
@@ -72,6 +70,8 @@ def add_pieces(
             record(scene, sequence=uuid.uuid4().hex)
         staying = _without(find_steps(scene), [obj for piece in new for obj in piece])
         store_order(staying + _make_steps(scene, new))
+        if new:
+            forget(scene, "sequence_end")  # so that the scene grows to hold them, even if it was cut short
         direct(scene, direction)
         transaction.done["piece"] += sum(step.role == DRAW for step in find_steps(scene))
 
@@ -125,8 +125,8 @@ def _make_steps(scene: Scene, pieces: list[list[Object]]) -> list[Step]:
     steps = []
     for drawing in _order_drawings(scene, pieces):
         for piece in drawing:
-            hold = USUAL_HOLD if piece is drawing[-1] else _HOLD_WITHIN_A_FILE
-            timing = {"duration": _find_own_duration(piece[0]), "hold": round(hold * frame_rate(scene))}
+            hold = round(USUAL_HOLD * frame_rate(scene)) if piece is drawing[-1] else HOLD_WITHIN_A_DRAWING
+            timing = {"duration": _find_own_duration(piece[0]), "hold": hold}
             for obj in piece:
                 own_curve(obj, present(progress.find_progress_curve(obj)).data_path)
                 write_steps(obj, {})

@@ -1,13 +1,16 @@
 """Changing the steps of a sequence: their order, their timing, their markers, and erasures."""
 
+import math
 from dataclasses import replace
+from itertools import pairwise
 
 from bpy.types import Object, Scene, TimelineMarker
 
 from ...errors import StylizeError
-from ...sequence.board import find_overlapping
+from ...sequence.board import find_overlapping, is_caption
 from ...sequence.timing import HOLD_BEFORE_ERASING, USUAL_HOLD, StepTiming
 from ..effects.step_records import DRAW, ERASE, StepRecord, read_steps, write_steps
+from ..journal import assign
 from ..sequences.piece_keys import place_keys, read_spans
 from ..sequences.places import Board
 from ..sequences.retiming import frame_rate, retime
@@ -52,28 +55,44 @@ def cue(scene: Scene, index: int, marker_name: str) -> None:
 
 
 def cue_to_markers(scene: Scene) -> int:
-    """Give the markers, in their order, to the steps in theirs. Returns how many steps got one.
+    """Give the free markers, in their order, to the steps that have none. Returns how many steps are cued.
 
-    A marker that has a piece's name goes to that piece. Erasures get markers only if there are enough for all.
+    A marker that has a piece's name goes to that piece.
     """
     steps = _current_steps(scene)
     markers = sorted((each for each in scene.timeline_markers if not each.camera), key=lambda each: each.frame)
     if not markers:
         raise StylizeError("The timeline has no markers. Add one with M for each piece, and click again")
-    given: dict[int, TimelineMarker] = {}
+    runs = _find_uncued_runs(steps)
+    for marker in markers:
+        assign(marker, name=marker.name or f"F_{marker.frame:02}")  # as Blender names a new one
     for index, step in enumerate(steps):
-        named = [marker for marker in markers if marker.name.casefold() == step.name.casefold()]
-        if named and step.role == DRAW:
-            given[index] = named[0]
-            markers.remove(named[0])
-    others = [index for index in range(len(steps)) if index not in given]
-    if len(markers) < len(others):
-        others = [index for index in others if steps[index].role == DRAW]
-    given |= dict(zip(others, markers, strict=False))
-    for marker in given.values():
-        marker.name = marker.name or f"F_{marker.frame:02}"  # as Blender names a new one
-    _store(scene, [step.cued_to(given.get(index)).changed(delay=0) for index, step in enumerate(steps)])
-    return len(given)
+        named = [each for each in _find_free(markers, steps) if each.name.casefold() == step.name.casefold()]
+        if named and step.role == DRAW and step.cue is None:
+            steps[index] = step.cued_to(named[0]).changed(delay=0)
+    free = _find_free(markers, steps)
+    for run, earliest, latest in runs:
+        uncued = [index for index in run if steps[index].cue is None]
+        between = [marker for marker in free if earliest < marker.frame < latest]
+        # An erasure gets a marker only if there are enough for all.
+        takers = [index for index in uncued if steps[index].role == DRAW or len(between) >= len(uncued)]
+        for index, marker in zip(takers, between, strict=False):
+            steps[index] = steps[index].cued_to(marker).changed(delay=0)
+            free.remove(marker)
+    _store(scene, steps)
+    return sum(step.cue is not None for step in steps)
+
+
+def _find_free(markers: list[TimelineMarker], steps: list[Step]) -> list[TimelineMarker]:
+    taken = {step.cue for step in steps}
+    return [marker for marker in markers if marker.frame not in taken]
+
+
+def _find_uncued_runs(steps: list[Step]) -> list[tuple[list[int], float, float]]:
+    """Return the indices of each run of steps with no marker, and the frames between which its markers must lie."""
+    cues = {index: step.cue for index, step in enumerate(steps) if step.cue is not None}
+    bounds = {-1: -math.inf, **cues, len(steps): math.inf}
+    return [(list(range(first + 1, last)), bounds[first], bounds[last]) for first, last in pairwise(bounds)]
 
 
 def move_step(scene: Scene, index: int, by: int) -> None:
@@ -96,15 +115,17 @@ def _with_marker_of(step: Step, other: Step) -> Step:
 
 
 def add_erasure(scene: Scene, index: int) -> None:
-    """Erase the piece that this step draws: before the next piece in its place, or else after its own hold."""
+    """Erase the piece that this step draws: before the next piece in its place, or else after its caption."""
     steps = _current_steps(scene)
     drawing = steps[index]
     if ERASE in read_steps(drawing.objects[0]):
         return
     boxes = Board.of(scene, [step.objects for step in steps]).boxes
     is_in_its_place = find_overlapping(boxes[index], boxes)
-    later = [each for each in range(index + 1, len(steps)) if is_in_its_place[each] and steps[each].role == DRAW]
-    place = min(later, default=index + 1)
+    drawn_later = (each for each in range(index + 1, len(steps)) if steps[each].role == DRAW)
+    later = [each for each in drawn_later if is_in_its_place[each] and not is_caption(boxes[each], boxes[index])]
+    has_caption = index + 1 < len(steps) and is_caption(boxes[index + 1], boxes[index])
+    place = min(later, default=index + 1 + has_caption)
     fps = frame_rate(scene)
     before = steps[place - 1]
     steps[place - 1] = before.changed(hold=max(before.record.hold, round(HOLD_BEFORE_ERASING * fps)))

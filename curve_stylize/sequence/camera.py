@@ -11,8 +11,6 @@ from .timing import ENTRY, PULL_BACK
 _CLOSE_FILL = 0.68  # of the view's height or width, that the work takes up; the rest leaves room for the pen
 _WIDE_FILL = 0.88  # the same for the whole board
 _SHARED_VIEW = 1.45  # times the view that they would have alone, up to which neighbours share one
-    1.45  # times the largest one's own view, or the usual one if that is closer, up to which neighbours share it
-)
 _USUAL_RANK = 0.75  # the quantile of the pieces' views that is the usual one; up to half of them are captions
 _CLOSEST = 0.7  # of the usual view, so that a small word doesn't fill the screen
 _LONGEST_MOVE = 1.0  # seconds

@@ -5,7 +5,7 @@ import pytest
 from scenes import add_drawing, first, length, reopen, select, shown, strokes
 
 from curve_stylize.sequence.board import order_for_reading
-from curve_stylize.sequence.camera import choose_views
+from curve_stylize.sequence.camera import choose_views, plan_moves
 from curve_stylize.sequence.timing import StepTiming, Turn, lay_out
 
 SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0.1)], float)
@@ -119,6 +119,13 @@ def test_a_caption_shares_its_pictures_view_however_long_it_is():
         pairs = [row for x in (0, 8, 16) for row in ((x, 0, 2, 2), (x + 1 - width / 2, -0.8, width, 0.5))]
         middles = choose_views(boxes(*pairs), 16 / 9).mean(axis=1)[:, 0]
         assert middles == pytest.approx([1, 1, 9, 9, 17, 17])
+
+
+def test_the_camera_takes_its_time_between_hurried_steps():
+    views = boxes((0, 0, 2, 1), (5, 0, 2, 1))
+    frames, seen = plan_moves(np.array([[0, 40], [42, 80]]), views, views[1], 24)
+    (move,) = np.flatnonzero(np.diff(seen[:, 0, 0]))
+    assert frames[move : move + 2].tolist() == [35, 47]
 
 
 def test_a_restyled_logo_is_still_drawn_part_by_part(bpy, ops):

@@ -14,6 +14,8 @@ _SHARED_VIEW = 1.45  # times the view that they would have alone, up to which ne
 _USUAL_RANK = 0.75  # the quantile of the pieces' views that is the usual one; up to half of them are captions
 _CLOSEST = 0.7  # of the usual view, so that a small word doesn't fill the screen
 _LONGEST_MOVE = 1.0  # seconds
+_SHORTEST_MOVE = 0.5  # seconds; a quicker one is a jolt
+_MOST_OVERLAP = 0.25  # of a step, that a move may take up if there is too little time between steps
 
 
 def fit_view(box: Floats, aspect: float, fill: float = _WIDE_FILL) -> Floats:
@@ -62,17 +64,26 @@ def choose_last_view(boxes_left: Floats, last_view: Floats, aspect: float) -> Fl
 
 
 def plan_moves(spans: Ints, views: Floats, last_view: Floats, fps: float) -> tuple[Floats, Floats]:
-    """Return the frames (keys,) and the views (keys, 2, 2) of a camera that stands still during each step."""
+    """Return the frames (keys,) and the views (keys, 2, 2) of a camera that moves between the steps."""
     keys = {float(spans[0, 0]): views[0]}
     for step in range(1, len(spans)):
         if not np.array_equal(views[step - 1], views[step]):
-            free_from, start = spans[step - 1, 1], spans[step, 0]
-            # Given the time, it is there before the pen comes back.
-            arrival = max(start - round(ENTRY * fps), min(free_from + round(_LONGEST_MOVE * fps), start))
-            departure = min(max(free_from, arrival - round(_LONGEST_MOVE * fps)), arrival - 1)
+            departure, arrival = _time_move(spans[step - 1], spans[step], fps)
             keys[float(departure)] = views[step - 1]
             keys[float(arrival)] = views[step]
     keys[float(spans[-1, 1])] = views[-1]
     keys[float(spans[-1, 1] + round(PULL_BACK * fps))] = last_view
     frames = sorted(keys)
     return np.array(frames), np.array([keys[frame] for frame in frames])
+
+
+def _time_move(before: Ints, after: Ints, fps: float) -> tuple[float, float]:
+    """Return the frames on which the camera leaves the step with the span `before`, and reaches the one `after`."""
+    free_from, start = before[1], after[0]
+    if (lack := _SHORTEST_MOVE * fps - (start - free_from)) > 0:
+        early, late = np.minimum(lack / 2, _MOST_OVERLAP * np.diff([before, after]).ravel())
+        return free_from - early, start + late
+    longest = round(_LONGEST_MOVE * fps)
+    # Given the time, it is there before the pen comes back.
+    arrival = max(start - round(ENTRY * fps), min(free_from + longest, start))
+    return max(free_from, arrival - longest), arrival

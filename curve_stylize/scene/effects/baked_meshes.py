@@ -9,7 +9,7 @@ from mathutils import Matrix
 from ...animation.flipbook import Flipbook, Morph, Surface
 from ...arrays import Array, Floats, Ints
 from ...geometry.runs import Runs
-from ..compat import Blender, blend
+from ..compat import Blender, blend, context
 from ..data.objects import new_object
 from ..journal import note_created
 from ..schema import MESH_BAKE, OWN_ACTION, UV_MAP
@@ -19,6 +19,8 @@ from .mesh_reading import Look
 _MOST_SHADES = 96  # materials for one paint: enough for a smooth gradient, and few enough for a game engine
 _FINEST_STEPS = 256  # in each channel
 _CONSTANT, _LINEAR = 0, 1  # Blender's numbers for those interpolations
+_LEADS = {"START": 0.0, "CENTER": 0.5, "END": 0.95}
+"""By the shutter's position: how many frames early a piece is switched, so that the shutter is closed then."""
 
 
 class Shot(NamedTuple):
@@ -48,13 +50,17 @@ def write_shot(name: str, shot: Shot, beside: Object, action: Blender) -> list[O
         _key_poses(root, morph, shot.frames, action)
         return [root]
     objects = [root]
+    switch_times = shot.frames - _LEADS[context().scene.render.motion_blur_position]
+    is_still = all(matrix == shot.matrices[0] for matrix in shot.matrices)
     for number, (piece, mesh) in enumerate(zip(pieces, meshes, strict=True), start=1):
         obj = note_created(blend().objects.new(f"{name} {number:04}", mesh))
         for collection in root.users_collection:
             collection.objects.link(obj)
         obj.parent = root
+        if is_still and (cycles := getattr(obj, "cycles", None)):
+            cycles.use_motion_blur = False  # so that no shutter, however long, sees it switch
         # Scale is the only way to hide a piece that all three formats can key.
-        _key(obj, "scale", shot.frames, np.repeat(piece.shows[:, None], 3, axis=1), action, _CONSTANT)
+        _key(obj, "scale", switch_times, np.repeat(piece.shows[:, None], 3, axis=1), action, _CONSTANT)
         objects.append(obj)
     return objects
 
@@ -147,7 +153,7 @@ def _key_poses(obj: Blender, morph: Morph, frames: Ints, action: Blender) -> Non
         _key(key.id_data, key.path_from_id("value"), frames, (morph.pose_shown == number)[:, None], action, _LINEAR)
 
 
-def _key(owner: Blender, path: str, frames: Ints, values: Array, action: Blender, interpolation: int) -> None:
+def _key(owner: Blender, path: str, frames: Array, values: Array, action: Blender, interpolation: int) -> None:
     """Key a property of a new data-block, if it changes. `values` is (frames, channels)."""
     changes = (values[1:] != values[:-1]).any(axis=1)
     if not changes.any():

@@ -1,14 +1,16 @@
 """The nodes that make faces of a drawing's fills.
 
 Fill Curve works in the XY plane, and keeps no attributes. So each fill is laid flat in a cell of its own on a grid, and
-each new vertex then takes its place and its paint from the nearest point of an outline there.
+each new vertex then takes its place and its paint from the nearest point of an outline there. It is laid in its rest pose,
+if it has one, so that it keeps its faces as it moves.
 """
 
 from bpy.types import NodeSocket
 
-from ..schema import BODY_OPACITY, BODY_TINT, UV_MAP
+from ..schema import BODY_OPACITY, BODY_TINT, REST_RADIUS, UV_MAP
 from .body_line_nodes import LIFT, PLANE, ROW
 from .geometry_graph import COLOUR, GeometryGraph
+from .rest_nodes import has_attribute, read_rest
 from .vector_math import VECTOR
 
 # Attributes that exist only while the nodes run.
@@ -42,8 +44,9 @@ def fill_outlines(graph: GeometryGraph, outlines: NodeSocket, group: NodeSocket)
 
     outlines = graph.store(outlines, PLANE, of_first(plane, VECTOR), VECTOR)
     position = graph("InputPosition")
+    rest = read_rest(graph).position
     share = graph.divide(1, graph.total(1, number))
-    offset = graph.vector("SUBTRACT", position, graph.scale(graph.total(position, number, VECTOR), share))
+    offset = graph.vector("SUBTRACT", rest, graph.scale(graph.total(rest, number, VECTOR), share))
     outlines = graph.store(
         outlines, _REACH, graph.multiply(graph.total(graph.measure("LENGTH", offset), number), share)
     )
@@ -54,7 +57,13 @@ def fill_outlines(graph: GeometryGraph, outlines: NodeSocket, group: NodeSocket)
     )
     laid = graph.vector("ADD", graph.scale(flatten(offset), graph.divide(1, reach)), graph.scale(cell, _CELL_SIDE))
     outlines = graph("SetSplineCyclic", {0: graph.move(outlines, laid), "Cyclic": True})
-    mesh = graph("FillCurve", {"Curve": outlines, "Group ID": graph.math("ROUND", number)})
+    triangles, polygons = (
+        graph.node("FillCurve", {"Curve": outlines, "Group ID": graph.math("ROUND", number)}) for _ in range(2)
+    )
+    # The rest pose's triangles would stick out of an outline that has bent. Blender divides a polygon as it is now.
+    graph.set_mode(polygons, "Mode", "N-gons")
+    is_moving = has_attribute(graph, outlines, REST_RADIUS)
+    mesh = graph.either(is_moving, polygons.outputs[0], triangles.outputs[0], "GEOMETRY")
 
     nearest = graph("SampleNearest", {"Geometry": graph("CurveToMesh", {"Curve": outlines})})
     mesh = graph.store(mesh, _NEAREST, nearest, "INT")

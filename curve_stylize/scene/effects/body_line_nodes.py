@@ -1,7 +1,8 @@
 """The nodes that sweep a drawing's lines into tubes or ribbons.
 
 A line is cut at each sharp corner, and every piece gets round ends. Two such ends make a round join, as in the ink,
-so no ring has to turn through a corner, where it would pinch or flip.
+so no ring has to turn through a corner, where it would pinch or flip. Corners are found in the rest pose, if there is
+one, so that a line keeps its vertices as it moves.
 """
 
 import math
@@ -10,6 +11,7 @@ from bpy.types import NodeSocket
 
 from ..schema import BODY_OPACITY, BODY_TINT, UV_MAP
 from .geometry_graph import COLOUR, GeometryGraph
+from .rest_nodes import read_rest
 from .vector_math import VECTOR
 
 # Inputs of the group.
@@ -32,6 +34,7 @@ _PIECE = "cs_piece"
 
 _SHARP = math.cos(math.radians(30))  # a ring at a gentler bend narrows the line by under 4%
 _REPEATED = 0.02  # radii: a point this near to the one before has no direction that could be trusted
+_PARTED = 0.5  # radii: points this far apart are two, even if they were one at rest, as after an Outline modifier
 _SIDES_A_CAP_RING = 3  # an end then has a little finer steps than the profile
 _FEWEST_SIDES = 3
 _GOLDEN = (math.sqrt(5) - 1) / 2  # its multiples never repeat, so the pieces that overlap at corners lie apart
@@ -70,11 +73,16 @@ def sweep_lines(graph: GeometryGraph, lines: NodeSocket) -> NodeSocket:
     return graph.store(mesh, UV_MAP, uv, "FLOAT2", "CORNER")
 
 
-def _neighbour(graph: GeometryGraph, offset: int) -> tuple[NodeSocket, NodeSocket]:
+def _neighbour(graph: GeometryGraph, position: NodeSocket, offset: int) -> tuple[NodeSocket, NodeSocket]:
     """Return whether a point has a neighbour at that offset on its line, and the vector to it."""
     exists, index = graph.node("OffsetPointInCurve", {"Offset": offset}).outputs
-    position = graph("InputPosition")
     return exists, graph.vector("SUBTRACT", graph.at_point(position, index, VECTOR), position)
+
+
+def _find_directions(graph: GeometryGraph, position: NodeSocket) -> tuple[NodeSocket, NodeSocket]:
+    """Return the unit vectors along which a line arrives at each point, and leaves it."""
+    back, ahead = (_neighbour(graph, position, offset)[1] for offset in (-1, 1))
+    return graph.vector("NORMALIZE", graph.scale(back, -1.0)), graph.vector("NORMALIZE", ahead)
 
 
 def _open_and_clean(graph: GeometryGraph, lines: NodeSocket) -> NodeSocket:
@@ -83,23 +91,28 @@ def _open_and_clean(graph: GeometryGraph, lines: NodeSocket) -> NodeSocket:
     # A draw-on notes in this shift how much it has cut from the start, so a texture doesn't slide.
     cut = graph.divide(graph.attribute("u_translation"), graph.attribute("u_scale", default=1.0))
     lines = graph.store(lines, _ALONG, graph.add(graph("SplineParameter", out="Length"), cut))
-    has_previous, step = _neighbour(graph, -1)
-    is_apart = graph.is_greater(graph.measure("LENGTH", step), graph.multiply(graph.attribute("radius"), _REPEATED))
+    rest = read_rest(graph)
+    has_previous, back = _neighbour(graph, rest.position, -1)
+    step = graph.multiply(graph.measure("LENGTH", back), has_previous)
+    step_now = graph.measure("LENGTH", _neighbour(graph, graph("InputPosition"), -1)[1])
+    is_apart = graph.is_either(
+        graph.is_greater(step, graph.multiply(rest.radius, _REPEATED)),
+        graph.is_greater(step_now, graph.multiply(graph.maximum(rest.radius, graph.attribute("radius")), _PARTED)),
+    )
     # A line may be that dense all along, so one point stays in each such stretch of it.
-    stretch = graph.math("FLOOR", graph.divide(graph.attribute(_ALONG), graph.attribute("radius")))
+    along = graph.add(graph.total(step, graph("CurveOfPoint", out="Curve Index"), out="Leading"), cut)
+    stretch = graph.math("FLOOR", graph.divide(along, rest.radius))
     is_new = graph.is_greater(stretch, graph.at_point(stretch, graph.subtract(graph("InputIndex"), 1)))
-    is_kept = graph.is_either(is_apart, graph.are_both(is_new, graph.is_greater(graph.measure("LENGTH", step), 0)))
+    is_kept = graph.is_either(is_apart, graph.are_both(is_new, graph.is_greater(step, 0)))
     return graph.delete(lines, graph.are_both(has_previous, graph.is_not(is_kept)), "POINT")
 
 
 def _mark_corners(graph: GeometryGraph, lines: NodeSocket) -> NodeSocket:
     """Return a point cloud. Each point's role says whether a piece ends there (x) and whether one starts there (y)."""
-    has_previous, back = _neighbour(graph, -1)
-    has_next, ahead = _neighbour(graph, 1)
-    arriving = graph.vector("NORMALIZE", graph.scale(back, -1.0))
-    leaving = graph.vector("NORMALIZE", ahead)
-    is_inner = graph.are_both(has_previous, has_next)
-    is_corner = graph.are_both(is_inner, graph.is_less(graph.measure("DOT_PRODUCT", arriving, leaving), _SHARP))
+    has_previous, has_next = (graph("OffsetPointInCurve", {"Offset": offset}) for offset in (-1, 1))
+    arriving, leaving = _find_directions(graph, graph("InputPosition"))
+    straightness = graph.measure("DOT_PRODUCT", *_find_directions(graph, read_rest(graph).position))
+    is_corner = graph.are_both(graph.are_both(has_previous, has_next), graph.is_less(straightness, _SHARP))
     of_dot = graph.vector("NORMALIZE", graph.vector("CROSS_PRODUCT", graph.attribute(PLANE, VECTOR), _SKEW))
     ends = graph.is_either(is_corner, graph.is_not(has_next))
     starts = graph.is_either(is_corner, graph.is_not(has_previous))

@@ -11,6 +11,7 @@ from ..schema import BODY_OPACITY, BODY_TINT, PAINT_KEY, PAINT_SHOWS, UNLIFTED
 from .body_fill_nodes import fill_outlines
 from .body_line_nodes import LIFT, PLANE, RIBBON, ROW, SIDES, SIZE, sweep_lines
 from .geometry_graph import COLOUR, GeometryGraph
+from .rest_nodes import prevent_streaks
 from .vector_math import VECTOR
 
 BODY_NODES = "3D"
@@ -47,7 +48,8 @@ def build_body() -> NodeTree:
     slot = graph.look_up(mesh, graph("InputMaterialIndex"), row, "INT", "FACE")
     mesh = graph("SetMaterialIndex", {"Geometry": mesh, "Material Index": slot})
     mesh = graph.delete(mesh, graph.is_greater(graph.attribute(PAINT_KEY), 0), "FACE")
-    return graph.finish(graph.remove_attributes(mesh, "cs_p*", "cs_l*", "cs_r*"))
+    mesh = graph.remove_attributes(mesh, "cs_p*", "cs_l*", "cs_r*")
+    return graph.finish(prevent_streaks(graph, mesh, strokes))
 
 
 def _read_strokes(graph: GeometryGraph) -> NodeSocket:

@@ -66,4 +66,4 @@ class GeometryGraph(VectorGraph):
         if label in node.inputs:
             node.inputs[label].default_value = choice
         else:
-            setattr(node, label.lower().replace(" ", "_"), choice.upper())
+            setattr(node, label.lower().replace(" ", "_"), choice.upper().replace("-", ""))

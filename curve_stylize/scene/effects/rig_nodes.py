@@ -20,6 +20,7 @@ from bpy.types import NodeSocket, NodeTree
 from ...strokes import TO_PEN
 from ..compat import Blender
 from ..schema import GUIDE_RADIUS, RIDE_NODES, RIDE_TURN, RIDE_WEIGHTS
+from .rest_nodes import note_rest
 from .vector_math import VECTOR, VectorGraph
 
 PLAY_RIG = "Play Rig"
@@ -207,7 +208,8 @@ def _ride(graph: VectorGraph, guide: _Guide) -> NodeSocket:
 
     # Strokes that the artist has added have no weights.
     is_riding = graph.is_greater(graph.measure("LENGTH", graph.attribute(RIDE_WEIGHTS, VECTOR)), 0)
-    strokes = graph("SetCurveRadius", {"Curve": graph.inputs["Geometry"], "Selection": is_riding, "Radius": radius})
+    strokes = note_rest(graph, graph.inputs["Geometry"])
+    strokes = graph("SetCurveRadius", {"Curve": strokes, "Selection": is_riding, "Radius": radius})
     strokes = graph("SetPosition", {"Geometry": strokes, "Selection": is_riding, "Position": place})
     to_pen = graph.scale(to_pen, graph.subtract(1, rounding))
     rounded = graph("StoreNamedAttribute", {"Geometry": strokes, "Name": TO_PEN, "Value": to_pen}, data_type=VECTOR)

@@ -11,12 +11,14 @@ from ...errors import StylizeError
 from ..compat import Blender, context
 from ..data.body_links import bodies_of, drawing_of
 from ..data.gltf_exclusion import exclude_from_gltf
+from ..data.nodes import ensure_modifier, move_to_top
 from ..data.objects import kind_of, select_only
 from ..data.records import read_record, record
 from ..data.stand_ins import all_behind, hide_source
 from ..effects import bodies
 from ..effects.baked_meshes import Shot, new_action, write_shot
 from ..effects.mesh_reading import SurfaceReader
+from ..effects.rest_nodes import REST_POSE, build_rest_pose
 from ..journal import discard_if_unused, trial
 from ..schema import TUBE
 from ..transaction import Steps, Transaction
@@ -33,6 +35,7 @@ MOST_CACHED_FACES = 200_000_000
 MOST_FRAMES = 2_000
 """A draw-on has about two objects for each frame."""
 _PROBES = 3  # places in the range at which the size is estimated
+_DEFORMERS = ("GREASE_PENCIL_ARMATURE", "GREASE_PENCIL_HOOK", "GREASE_PENCIL_LATTICE")
 
 
 def find_shown(objects: Iterable[Object], transaction: Transaction) -> list[Object]:
@@ -96,6 +99,7 @@ def record_shot(obj: Object, frames: list[int]) -> Shot:
     with returning_to_this_frame(), trial():
         shown = as_mesh(obj)
         keep_in_viewport(shown)
+        _note_rest_pose(drawing_of(shown))
         reader = SurfaceReader(shot.looks)
         for frame in reversed(frames):
             geometry = _evaluate(shown, frame)
@@ -104,6 +108,12 @@ def record_shot(obj: Object, frames: list[int]) -> Shot:
             shot.matrices.insert(0, shown.matrix_world.copy())
             _check_faces(obj, shot.flipbook.foresee_faces(len(frames)), MOST_FACES)
     return shot
+
+
+def _note_rest_pose(drawing: Object | None) -> None:
+    """For a trial: have a drawing that Blender's modifiers bend keep its vertices, as a rig does by itself."""
+    if drawing and drawing.is_editable and any(modifier.type in _DEFORMERS for modifier in drawing.modifiers):
+        move_to_top(drawing, ensure_modifier(drawing, REST_POSE, build_rest_pose, {}))
 
 
 def _evaluate(obj: Object, frame: int) -> Blender:

@@ -15,6 +15,7 @@ from ..schema import BODY, TUBE
 from ..transaction import Transaction
 from .baking import returning_to_this_frame
 from .mesh_baking import as_mesh, check_size, find_shown, record_shot, write_bakes
+from .usd_export import export_usd
 
 GLTF = (".glb", ".gltf")
 ALEMBIC = (".abc",)
@@ -55,6 +56,7 @@ def export_meshes(objects: Iterable[Object], path: Path, frames: list[int], tran
         if "FINISHED" not in _run_exporter(path, frames):
             raise StylizeError(f"Blender could not write {path}")
     transaction.done["object"] += len(shots or shown)
+    transaction.notes.append(_describe_size(path))
 
 
 def _run_exporter(path: Path, frames: list[int]) -> set[str]:
@@ -70,5 +72,13 @@ def _run_exporter(path: Path, frames: list[int]) -> set[str]:
     if suffix in ALEMBIC:
         options = {"start": frames[0], "end": frames[-1], "face_sets": True, "export_custom_properties": False}
         return set(ops.wm.alembic_export(filepath=str(path), selected=True, as_background_job=False, **options))
-    options = {"selected_objects_only": True, "export_animation": len(frames) > 1, "export_custom_properties": False}
-    return set(ops.wm.usd_export(filepath=str(path), **options))
+    return export_usd(path, is_animated=len(frames) > 1)
+
+
+def _describe_size(path: Path) -> str:
+    """Return a sentence on the size of the file. A .gltf has its meshes in a second one."""
+    files = [path, path.with_suffix(".bin")] if path.suffix.lower() == ".gltf" else [path]
+    files = [file for file in files if file.is_file()]
+    size = sum(file.stat().st_size for file in files)
+    amount = f"{size / 1e6:,.1f} MB" if size >= 1e6 else f"{size / 1e3:.0f} kB"
+    return f"Wrote {amount} to {' and '.join(file.name for file in files) or path.name}"

@@ -50,7 +50,9 @@ def write_shot(name: str, shot: Shot, beside: Object, action: Blender) -> list[O
         _key_poses(root, morph, shot.frames, action)
         return [root]
     objects = [root]
-    switch_times = shot.frames - _LEADS[context().scene.render.motion_blur_position]
+    # The first and last keys stay on whole frames, from which glTF takes the animation's range.
+    lead = _LEADS[context().scene.render.motion_blur_position]
+    switch_times = np.concatenate([shot.frames[:1], shot.frames[1:] - lead, shot.frames[-1:]])
     is_still = all(matrix == shot.matrices[0] for matrix in shot.matrices)
     for number, (piece, mesh) in enumerate(zip(pieces, meshes, strict=True), start=1):
         obj = note_created(blend().objects.new(f"{name} {number:04}", mesh))
@@ -60,7 +62,8 @@ def write_shot(name: str, shot: Shot, beside: Object, action: Blender) -> list[O
         if is_still and (cycles := getattr(obj, "cycles", None)):
             cycles.use_motion_blur = False  # so that no shutter, however long, sees it switch
         # Scale is the only way to hide a piece that all three formats can key.
-        _key(obj, "scale", switch_times, np.repeat(piece.shows[:, None], 3, axis=1), action, _CONSTANT)
+        shows = np.append(piece.shows, piece.shows[-1])
+        _key(obj, "scale", switch_times, np.repeat(shows[:, None], 3, axis=1), action, _CONSTANT)
         objects.append(obj)
     return objects
 

@@ -1,8 +1,8 @@
 """The nodes that make faces of a drawing's fills.
 
 Fill Curve works in the XY plane, and keeps no attributes. So each fill is laid flat in a cell of its own on a grid, and
-each new vertex then takes its place and its paint from the nearest point of an outline there. It is laid in its rest pose,
-if it has one, so that it keeps its faces as it moves.
+each new vertex then takes its place and its paint from the nearest point of an outline there. It is laid in its rest
+pose, if it has one, so that it keeps its faces as it moves.
 """
 
 from bpy.types import NodeSocket

@@ -38,13 +38,14 @@ def export_usd(path: Path, is_animated: bool) -> set[str]:
 
     ops: Blender = bpy.ops
     left_out = {"export_custom_properties": False, "convert_world_material": False}
-    bpy.utils.register_class(Hook)
+    hook: Blender = Hook
+    bpy.utils.register_class(hook)
     try:
         return set(
             ops.wm.usd_export(filepath=str(path), selected_objects_only=True, export_animation=is_animated, **left_out)
         )
     finally:
-        bpy.utils.unregister_class(Hook)
+        bpy.utils.unregister_class(hook)
 
 
 def _write_opacity(material: Blender, written: Blender) -> None:

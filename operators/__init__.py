@@ -19,6 +19,7 @@ from . import (
     gallery,
     handlers,
     handles,
+    importing,
     learning,
     learning_preview,
     lettering,
@@ -51,6 +52,7 @@ _MODULES = (
     modelling,
     batch,
     drawing,
+    importing,
     exporting,
 )
 _CLASSES: list[type[Any]] = [

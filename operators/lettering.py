@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import cast
 
 import numpy as np
-from bpy.props import StringProperty
+from bpy.props import BoolProperty, StringProperty
 from bpy.types import Event, Object, Operator, TextCurve
 from bpy_extras.io_utils import ImportHelper
 from mathutils import Matrix
@@ -52,11 +52,19 @@ class CURVE_STYLIZE_OT_write_text(properties_of(Lettering, Recipe), Reporting, O
         name="Along", description="The name of a curve or a drawing to write along", options={"SKIP_SAVE"}
     )
     preset: preset_property()
+    replace: BoolProperty(
+        name="Replace",
+        description="Have the words that are given take the place of the selected Text object, and its animation",
+        options={"HIDDEN", "SKIP_SAVE"},
+    )
 
     def invoke(self, context: Context, _event: Event) -> set[str]:
         selected = {obj.type: obj for obj in map(_text_or_self, chosen_objects(context))}
         self.path = self.path or getattr(selected.get("CURVE"), "name", "")
         if "FONT" in selected:
+            if not self.properties.is_property_set("text"):  # the redo panel then offers its words for editing
+                self.text = _as_typed(_read_body(selected["FONT"]))
+                self.replace = True
             return self.execute(context)
         self.text = self.text or "Hello"
         self.height = float(f"{view_extent(context) / _HEIGHTS_A_VIEW:.1g}")  # a round number
@@ -113,8 +121,8 @@ class CURVE_STYLIZE_OT_write_text(properties_of(Lettering, Recipe), Reporting, O
         return replace(words, lettering=words.lettering.changed(**like_source | explicit_settings(self, Lettering)))
 
     def _text_object(self, context: Context) -> Object | None:
-        """The selected one, unless words were given."""
-        if self.properties.is_property_set("text"):
+        """The selected one, unless words were given for a new object."""
+        if self.properties.is_property_set("text") and not self.replace:
             return None
         return next((obj for obj in map(_text_or_self, chosen_objects(context)) if obj.type == "FONT"), None)
 
@@ -123,11 +131,23 @@ class CURVE_STYLIZE_OT_write_text(properties_of(Lettering, Recipe), Reporting, O
         given = explicit_settings(self, Lettering)
         if source is None:
             return texts.Words(read_line_breaks(self.text), lettering=Lettering().changed(**given), path=path)
-        source.update_from_editmode()
+        text = _read_body(source)
+        if self.properties.is_property_set("text") and self.text != _as_typed(text):
+            text = read_line_breaks(self.text)
         data = cast(TextCurve, source.data)
         align = data.align_x.lower() if data.align_x in ("CENTER", "RIGHT") else "left"
         lettering = Lettering(height=_CAPITAL_HEIGHT * data.size, align=align)
-        return texts.Words(data.body, lettering=lettering.changed(**given), path=path or data.follow_curve)
+        return texts.Words(text, lettering=lettering.changed(**given), path=path or data.follow_curve)
+
+
+def _read_body(source: Object) -> str:
+    source.update_from_editmode()
+    return cast(TextCurve, source.data).body
+
+
+def _as_typed(text: str) -> str:
+    """Return it on one line, for a text field."""
+    return text.replace("\n", "\\n")
 
 
 def _note_colours(source: Object) -> str:

@@ -60,12 +60,17 @@ def _additions(menu: Menu, _context: Context) -> None:
     layout.operator("curve_stylize.write_text", text="Written Text...", icon="SMALL_CAPS")
 
 
+def _imports(menu: Menu, _context: Context) -> None:
+    present(menu.layout).operator("curve_stylize.import_svg", text="Curve Stylize SVG (.svg)")
+
+
 def _exports(menu: Menu, _context: Context) -> None:
     present(menu.layout).operator("curve_stylize.export_svg", text="Curve Stylize SVG (.svg)")
     present(menu.layout).operator("curve_stylize.export_mesh", text="Curve Stylize Mesh (.glb, .abc, .usdc)")
 
 
 ENTRIES = {
+    "TOPBAR_MT_file_import": _imports,
     "TOPBAR_MT_file_export": _exports,
     "VIEW3D_MT_edit_greasepencil_stroke": _submenu,
     "VIEW3D_MT_greasepencil_edit_context_menu": _submenu,

@@ -304,6 +304,19 @@ def import_a_preset(bpy):
     call("import_preset", filepath=str(ROOT / "presets" / "marker.json"))(bpy)
 
 
+def import_an_svg(bpy):
+    path = Path(bpy.app.tempdir) / "Logo.svg"
+    path.write_text('<svg xmlns="http://www.w3.org/2000/svg"><path d="M0 0h9v9z" fill="red" stroke="blue"/></svg>')
+    call("import_svg", filepath=str(path))(bpy)
+
+
+def layered_logo(bpy):
+    from test_layering import add_logo
+
+    add_logo(bpy)
+
+
+import_an_svg.operator = "import_svg"
 import_a_preset.operator = "import_preset"
 click.operator = "place_key_points"
 drag_a_tip.operator = "drag_handle"
@@ -334,6 +347,8 @@ CASES = {
     "revert a moved curve": (curve, keyed, call("stylize"), moved, with_child, call("revert")),
     "revert a duplicate": (curve, call("stylize"), linked_duplicate, extra_layer, call("revert")),
     "stylize a path": (curve, with_child, call("stylize")),
+    "revert a moved logo": (layered_logo, call("stylize"), moved, call("revert")),
+    "import an SVG": (drawing, import_an_svg),
     "batch": (curve, call("batch", preset="ink")),
     "animate with a pen": (drawing, keyed, call("animate", use_pen=True)),
     "animate again": (drawing, own_pen, call("animate", use_pen=True), call("animate", duration=9, pen="Empty")),

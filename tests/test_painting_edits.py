@@ -34,6 +34,21 @@ def test_write_text_takes_over_from_an_animated_title(bpy, ops):
     assert sum(bool(obj.constraints) for obj in written.children) == 1
 
 
+def test_new_words_replace_an_animated_title_only_if_asked(bpy, ops):
+    text = add_title(bpy, "Hi")
+    text.location.x = 3
+    ops.animate(duration=20)
+    title = bpy.context.object
+    ops.write_text(text="I")
+    assert title.visible_get() and bpy.context.object.animation_data is None
+    select(bpy, title)
+    ops.write_text(text="l\\ni", replace=True)
+    written = bpy.context.object
+    assert written.curve_stylize.text == "l\\ni" and last_key(written).co.x == 21
+    assert written.matrix_world.translation.x == pytest.approx(3)
+    assert "Text Draw On" not in bpy.data.objects and text.data.body == "Hi"
+
+
 def test_the_rest_of_a_logo_keeps_the_pen(bpy, ops):
     a, b, _ = animate_logo(bpy, ops)
     select(bpy, a)

@@ -92,9 +92,7 @@ def _stylize_svg(task: Task) -> tuple[int, list[str]]:
         output.guard.write_text(output.path, write_svg_text(document, _merge(parts, strokes), output.is_plot, timing))
 
     verb = "Left out" if output.format == "blend" else "Kept as it was"
-    notes = [f"{verb}: {kind} ({count})" for kind, count in document.kept.items()]
-    notes += [f"Not carried over: {kind} ({count})" for kind, count in document.lost.items()]
-    notes += [f"Damaged, and drawn up to its error: {name}" for name in document.damaged]
+    notes = document.describe_omissions(verb)
     return sum(len(rows) for recipe, rows in groups.items() if recipe), notes
 
 

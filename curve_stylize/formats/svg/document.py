@@ -98,6 +98,12 @@ class Document:
         red, green, blue, alpha = parse_colour(paint) or average_colour(self.tree, shape, part)
         return red, green, blue, alpha * shape.opacity * parse_opacity(shape.paint[f"{part}-opacity"])
 
+    def describe_omissions(self, verb: str) -> list[str]:
+        """Return notes on what was not drawn in full. The `verb` says what became of the parts that are kept."""
+        notes = [f"{verb}: {kind} ({count})" for kind, count in self.kept.items()]
+        notes += [f"Not carried over: {kind} ({count})" for kind, count in self.lost.items()]
+        return notes + [f"Damaged, and drawn up to its error: {name}" for name in self.damaged]
+
     def serialize(self) -> str:
         """Return it as SVG, once its shapes are redrawn."""
         if self.source:

@@ -10,17 +10,18 @@ from typing import cast
 
 import numpy as np
 from bpy.types import ChildOfConstraint, Object
-from mathutils import Matrix
+from mathutils import Matrix, Vector
 
 from ...arrays import Floats
-from ..journal import assign, assign_item, discard_part, is_discarded, on_rollback
+from ..journal import assign, assign_item, discard_part, is_discarded, on_rollback, plain_value
 from ..schema import FOLLOW_SOURCE, PATH_SUSPENDED
 from .objects import curve_of, linked_duplicates, why_unwritable
-from .placement import is_path, is_same_matrix, note_placement, seat_on, set_parent
+from .placement import CHANNELS, is_path, is_same_matrix, note_placement, seat_on, set_parent
 from .records import read_record, record
 from .relations import children_of, users_of
 
 _FIRST_SEAT = np.eye(4).ravel()  # format 1 set no parent inverse
+_SAME_LIFT = 1e-3  # of a lift; a smaller change is rounding, after the art has been moved
 
 
 def follow(stand_in: Object, source: Object, in_its_space: bool = True) -> None:
@@ -30,12 +31,42 @@ def follow(stand_in: Object, source: Object, in_its_space: bool = True) -> None:
         assign(curve_of(source), use_path=False)
         assign_item(source.data, PATH_SUSPENDED, True)
     if in_its_space:
+        set_lift(stand_in, 0.0)
         seat_on(stand_in, source)
     else:
         set_parent(stand_in, source)
     if is_path(source):
         _constrain(stand_in)
     record(stand_in, seat=_seat_of(stand_in).tolist())
+
+
+def set_lift(stand_in: Object, lift: float) -> None:
+    """Have it stand this far along its own Z axis from where it would be.
+
+    The lift is in its delta transform, which outlasts a new parent and keys on its location.
+    """
+    rise = Vector((0, 0, lift - lift_of(stand_in)))
+    if abs(rise.z) <= _SAME_LIFT * abs(lift):
+        return
+    note_placement(stand_in)
+    channels = {name: plain_value(getattr(stand_in, name)) for name in CHANNELS}
+    assign(stand_in, delta_location=stand_in.delta_location + stand_in.matrix_basis.to_3x3() @ rise)
+    # The rest of the job reads the world matrix before Blender updates it. Setting it disturbs the channels.
+    stand_in.matrix_world = stand_in.matrix_world @ Matrix.Translation(rise)
+    for name, value in channels.items():
+        setattr(stand_in, name, value)
+    record(stand_in, lift=lift or None)
+
+
+def lift_of(stand_in: Object) -> float:
+    return float(read_record(stand_in, "lift", 0.0))
+
+
+def unlifted_matrix(stand_in: Object) -> Floats:
+    """Return (4, 4): its world matrix as it would be with no lift."""
+    matrix = np.array(stand_in.matrix_world, float)
+    matrix[:, 3] -= lift_of(stand_in) * matrix[:, 2]
+    return matrix
 
 
 def _seat_of(stand_in: Object) -> Floats:
@@ -99,7 +130,7 @@ def is_seated(stand_in: Object) -> bool:
     """Whether it is still in its leader's space, as it was put."""
     constraint = None if stand_in.parent else _constraint_of(stand_in)
     inverse = constraint.inverse_matrix if constraint else stand_in.matrix_parent_inverse
-    return is_same_matrix(inverse @ stand_in.matrix_basis, Matrix())
+    return is_same_matrix(inverse @ stand_in.matrix_basis, Matrix.Translation((0, 0, lift_of(stand_in))))
 
 
 def is_adrift(stand_in: Object) -> bool:

@@ -11,7 +11,7 @@ from bpy.types import ID, Object, ViewLayer
 from ..compat import blend, has_item, present
 from ..journal import atomic, change, is_discarded, note_created
 from ..schema import RECORD, RESULT, RIG, TEXT, TUBE
-from .following import follow, is_adrift, is_seated, leader_of, resume_path, stop_following
+from .following import follow, is_adrift, is_seated, leader_of, resume_path, set_lift, stop_following
 from .gltf_exclusion import include_in_gltf
 from .keyframes import copy_curve, fcurves, find_curve
 from .objects import duplicate, kind_of, link_beside, new_object, why_unwritable
@@ -128,6 +128,7 @@ def succeed(old: Object, new: Object) -> None:
     if not _goes_with_source(old):
         stop_following(new)
     if not is_in_place(old):
+        set_lift(old, 0.0)
         take_place_of(new, old, with_parent=not _goes_with_source(old))
     _copy_keys(old, new, _MOTION)
 
@@ -141,6 +142,7 @@ def bring_back(stand_in: Object) -> Object:
     elif not collections_of(source):
         link_beside(source, stand_in)
     if not is_in_place(stand_in):
+        set_lift(stand_in, 0.0)
         take_place_of(source, stand_in, with_parent=not _goes_with_source(stand_in))
     show_again(source)
     change(source, **{name: getattr(stand_in, name) for name in VISIBILITY})

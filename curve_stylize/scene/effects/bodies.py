@@ -8,6 +8,7 @@ from ...geometry.planes import FRONT, TOP, drawing_normal
 from ..compat import Blender, blend, context, get_input, has_input, has_item, present
 from ..data.body_links import bodies_of, drawing_of, drawings_of
 from ..data.drawings import drawings_shown_at, every_drawing
+from ..data.layering import find_layering
 from ..data.nodes import ensure_modifier, modifier_of, remove_modifier, set_inputs
 from ..data.objects import delete, kind_of, new_child, why_unwritable
 from ..data.placement import seat_on
@@ -26,6 +27,7 @@ SHAPES = {"TUBE": "Round, and as wide as the ink", "RIBBON": "Flat, in the plane
 _USUAL_FINISH = "SATIN"
 _SPACING = 2e-4  # of the drawing's size: enough for a depth buffer to tell two strokes apart
 _THICKEST_STACK = 0.01  # of the drawing's size, so that thousands of strokes still look flat
+_SPARE_LEVELS = 2  # one for the top line, which rises above its own fill, and one as a gap
 _VIEWER = np.array([0.1, -1.0, 0.5])  # drawings are mostly seen from the front, or else from the top or the right
 
 
@@ -87,6 +89,8 @@ def _fit(body: Object, drawing: Object) -> None:
     # In whole doublings, so that most edits change nothing here.
     size = 2.0 ** np.ceil(np.log2(np.ptp(points, axis=0).max() or 1.0))
     spacing = size * min(_SPACING, _THICKEST_STACK / 2.0 ** np.ceil(np.log2(stroke_count)))
+    # In layered art, all its strokes must stay under the next shape.
+    spacing = min(spacing, find_layering(source_of(drawing)).step / (stroke_count + _SPARE_LEVELS))
     wanted = {SIZE: float(size), SPACING: float(spacing), **dict(zip(FACING_AXES, normal.tolist(), strict=True))}
     held = {name: get_input(modifier, name) for name in wanted if has_input(modifier, name)}
     set_inputs(modifier, {name: wanted[name] for name in held if not np.isclose(held[name], wanted[name], 1e-4, 1e-7)})

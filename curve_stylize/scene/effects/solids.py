@@ -15,6 +15,7 @@ from ...geometry.areas import Area, unite
 from ...settings.groups import DrawOn
 from ..compat import Blender, context
 from ..data.conversion import Space
+from ..data.following import unlifted_matrix
 from ..data.modifiers import rendered_modifiers
 from ..data.objects import curve_of, kind_of
 from ..data.records import read_record
@@ -160,8 +161,9 @@ def plan_solid(stand_in: Object, solid: Object, settings: DrawOn, centre: Floats
     company = company if solid in company else [solid]
     guide_holder = read_record(stand_in, "guides")
     space = Space.of(stand_in)
-    shift = space.matrix @ np.linalg.pinv(Space.of(solid).matrix)  # where the artist has moved the stand-in
-    key = (_Painting, *company, guide_holder, repr(settings), repr(centre), (shift.round(5) + 0).tobytes())
+    # This is where the artist has moved the stand-in. Without its lift, the pieces of a logo share one plan.
+    shift = unlifted_matrix(stand_in) @ np.linalg.pinv(Space.of(solid).matrix)
+    key = (_Painting, *company, guide_holder, repr(settings), repr(centre), (shift.round(4) + 0).tobytes())
     found = found_so_far()
     if key not in found:
         found[key] = _plan_painting(list(filter(is_solid, company)), shift, guide_holder, settings, centre)

@@ -14,6 +14,7 @@ from bpy.types import Curve, Material, NodesModifier, NodeTree, Object
 from ..compat import Blender, blend, has_input, present
 from ..data.attribute_table import POLY, AttributeTable
 from ..data.evaluation import as_polylines
+from ..data.layering import lift_into_place
 from ..data.modifiers import is_modified, read_modified
 from ..data.nodes import (
     add_modifier,
@@ -57,6 +58,7 @@ def follow_source(tube: Object) -> None:
         return
     curve: Blender = source.data  # the stubs give it every class of data
     settle(tube)
+    lift_into_place(tube, source)
     is_solid = solids.is_solid(source)
     bevel = read_bevel(source) if tube.type == "MESH" and not is_solid else None
     _write_lines(tube, bevel.lines if bevel else _read_shape(source, curve))

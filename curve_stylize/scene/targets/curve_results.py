@@ -11,6 +11,7 @@ from ..data import stand_ins
 from ..data.attribute_table import AttributeTable
 from ..data.fills import with_fills
 from ..data.inks import ensure_surface, follow_materials
+from ..data.layering import lift_into_place
 from ..data.objects import curve_of, grease_pencil_of, kind_of, make_single_user, replace_data
 from ..data.records import read_record, record, store_recipe
 from ..data.splines import bevel_radius, is_filled, read_curves, write_splines
@@ -30,6 +31,7 @@ def ensure_result(source: Object, showing: Object, as_curve: bool) -> Object:
     """`showing` is what shows now: the source, its tube or its result. It is kept if it is a result of that type."""
     if kind_of(showing) == RESULT and showing.type == ("CURVE" if as_curve else "GREASEPENCIL"):
         stand_ins.settle(showing)
+        lift_into_place(showing, source)
         return showing
     name = f"{source.name} Stylized"
     data = blend().curves.new(name, "CURVE") if as_curve else grease_pencils().new(name)
@@ -38,6 +40,7 @@ def ensure_result(source: Object, showing: Object, as_curve: bool) -> Object:
         stand_ins.hide_behind(source, result)
     else:
         stand_ins.succeed(showing, result)
+    lift_into_place(result, source)
     if as_curve:
         _set_up_bevel(curve_of(result), source)
     else:

@@ -2,16 +2,22 @@
 
 from dataclasses import replace
 from itertools import groupby
+from pathlib import Path
 
 import numpy as np
 from bpy.types import Object
 from mathutils import Color
 
+from ... import pipeline
 from ...arrays import Ints
-from ...formats.svg.document import SHAPE, Document
+from ...colouring import as_column
+from ...errors import StylizeError
+from ...formats.svg.dashes import with_dashes
+from ...formats.svg.document import SHAPE, Document, read
 from ...formats.svg.for_scenes import prepare_scene
-from ...strokes import FILLED, UNLINED, Strokes
-from ..compat import present
+from ...recipe import Recipe
+from ...strokes import COLOURING, FILLED, UNLINED, Strokes
+from ..compat import context, present
 from ..data.conversion import WORLD, to_table
 from ..data.drawings import Drawing
 from ..data.fills import with_fills
@@ -23,7 +29,22 @@ _LONGER_SIDE = 4.0  # scene units; twice the default cube, so that it shows whol
 _FRAME = 1
 
 
-def add_drawing(name: str, document: Document, strokes: Strokes) -> Object:
+def import_drawing(path: Path) -> tuple[Object, list[str]]:
+    """Add a file's art as it is drawn. Return the object, and notes on what it can't show."""
+    document = read(path)
+    # The materials hold the paint, so the strokes need no colours of their own.
+    strokes = document.strokes.with_stroke_data(**{COLOURING: as_column([None] * len(document.strokes))})
+    if len(strokes):
+        strokes = pipeline.apply(strokes, Recipe(ink=False, whole_drawing=False))
+    scene = context().scene
+    obj = add_drawing(path.stem, document, with_dashes(document, strokes), min(scene.frame_start, scene.frame_current))
+    notes = document.describe_omissions("Left out")
+    if not grease_pencil_of(obj).layers:
+        raise StylizeError(". ".join([f"{path.name} has no shapes to draw", *notes]))
+    return obj, notes
+
+
+def add_drawing(name: str, document: Document, strokes: Strokes, frame: int = _FRAME) -> Object:
     """Upright at the origin, with a layer for each of the document's top groups and a material for each paint."""
     obj = new_grease_pencil(name)
     strokes = prepare_scene(document, strokes)
@@ -41,7 +62,7 @@ def add_drawing(name: str, document: Document, strokes: Strokes) -> Object:
         rows = np.array(list(members))
         layer = grease_pencil_of(obj).layers.new(group or "Strokes")
         layer.use_lights = False
-        drawing = Drawing(obj, layer, _FRAME, present(layer.frames.new(_FRAME).drawing))
+        drawing = Drawing(obj, layer, frame, present(layer.frames.new(frame).drawing))
         drawing.write(with_fills(table.select(rows), fill_group[rows], is_lined[rows]))
     return obj
 

@@ -1,6 +1,8 @@
 """File > Import > Curve Stylize SVG."""
 
 import pytest
+import shapely
+from scenes import first, strokes
 
 
 def write_svg(folder, content):
@@ -26,3 +28,10 @@ def test_a_file_with_nothing_to_draw_is_refused(bpy, ops, tmp_path):
     with pytest.raises(RuntimeError, match=r"no shapes to draw\. Left out: text"):
         ops.import_svg(filepath=write_svg(tmp_path, "<text>Hi</text>"))
     assert set(bpy.data.objects) == before
+
+
+def test_a_fill_whose_edge_crosses_itself_becomes_simple_rings(bpy, ops, tmp_path):
+    ops.import_svg(filepath=write_svg(tmp_path, '<path d="M0 0L200 100V0L0 100z" fill-rule="evenodd"/>'))
+    halves = [shapely.Polygon(ring[:, ::2]) for ring in strokes(first(bpy.context.object))]
+    assert all(half.is_valid for half in halves)
+    assert [half.area for half in halves] == pytest.approx([2, 2], rel=0.02)

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from ...arrays import Complex2D
 from ...geometry.areas import fill_rings
-from ...strokes import Strokes
+from ...strokes import UNLINED, Strokes
 from .clipping import clip_strokes, group_fills, read_rings, replace_fills
 from .colours import parse_colour
 from .document import SHAPE, Document
@@ -25,15 +26,27 @@ def prepare_scene(document: Document, strokes: Strokes) -> Strokes:
         has_both = "none" not in (shape.paint["fill"], shape.paint["stroke"])
         if has_both and "stroke" in shape.paint["paint-order"].partition("fill")[0]:
             document.lost["paint order that puts a fill over its line"] += 1
-    return _apply_nonzero_rule(document, strokes)
+    return _untangle_fills(document, strokes)
 
 
-def _apply_nonzero_rule(document: Document, strokes: Strokes) -> Strokes:
+def _untangle_fills(document: Document, strokes: Strokes) -> Strokes:
+    """Give new rings to the fills that Blender would get wrong, by their fill rule or since their edges cross."""
     areas = []
     for rows in group_fills(strokes):
-        if document.shapes[strokes.stroke_data[SHAPE][rows[0]]].paint["fill-rule"] == "nonzero":
-            rings = read_rings(strokes, rows)
+        rings = read_rings(strokes, rows)
+        rule = document.shapes[strokes.stroke_data[SHAPE][rows[0]]].paint["fill-rule"]
+        is_bare = strokes.flags(UNLINED)[rows].all()  # a fill with a line stays one stroke with it, where it can
+        if is_bare and _do_edges_cross(rings):
+            areas.append((rows, fill_rings(rings, rule)))
+        elif rule == "nonzero":
             area = fill_rings(rings, "nonzero")
             if area.area - fill_rings(rings, "evenodd").area > _SAME_AREA * area.area:
                 areas.append((rows, area))
     return replace_fills(strokes, areas)
+
+
+def _do_edges_cross(rings: list[Complex2D]) -> bool:
+    import shapely
+
+    loops = [np.column_stack([ring.real, ring.imag])[[*range(len(ring)), 0]] for ring in rings if len(ring) > 2]
+    return not shapely.MultiLineString(loops).is_simple

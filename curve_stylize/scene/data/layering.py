@@ -12,8 +12,8 @@ from bpy.types import Collection, Object
 from ...arrays import Bools, Floats, Ints
 from ...geometry.planes import axes_facing
 from ..journal import found_so_far
+from .attribute_table import BEZIER
 from .conversion import Space
-from .evaluation import as_polylines
 from .following import set_lift
 from .neighbours import Box
 from .objects import kind_of
@@ -68,11 +68,13 @@ def _layer_collection(collection: Collection) -> dict[Object, Layering]:
 
 
 def _read_outline(curve: Object) -> Floats:
-    """Return (n, 3) in the world. It is empty for a curve that is empty, damaged or scaled to nothing."""
+    """Return (n, 3): its control points and handles in the world, or none if it is damaged or scaled to nothing."""
     table = read_curves(curve)
     if not len(table) or not curve.matrix_world.determinant():
         return np.zeros((0, 3))
-    points = Space.of(curve).to_world(as_polylines(table).points["position"])
+    has_handles = table.runs.repeat(table.curve("curve_type") == BEZIER)
+    handles = [table.points[name][has_handles] for name in ("handle_left", "handle_right")]
+    points = Space.of(curve).to_world(np.concatenate([table.points["position"], *handles]))
     return points if np.isfinite(points).all() else np.zeros((0, 3))
 
 

@@ -35,6 +35,10 @@ class _Editor(Graph):
     def __init__(self, tree: Blender) -> None:
         self.tree = tree
 
+    def link(self, source: NodeSocket, target: NodeSocket) -> None:
+        """Link them at once, since an edit is never finished as a new group is."""
+        self.tree.links.new(source, target)
+
     def feed(self, socket: Blender) -> Blender:
         """What an input is given: a socket, a value, or None for no geometry."""
         links = [link for link in socket.links if not link.is_muted]

@@ -19,7 +19,7 @@ from ..curve_stylize.scene.data.roles import refresh_roles
 from ..curve_stylize.scene.data.stand_ins import restore_abandoned
 from ..curve_stylize.scene.effects import bodies
 from ..curve_stylize.scene.originals import links
-from ..curve_stylize.scene.targets import rig_playing, rigs
+from ..curve_stylize.scene.targets import rig_copies, rig_playing, rigs
 from ..curve_stylize.scene.tools import sketches
 from ..curve_stylize.scene.tools.live import Live, live_layer
 from ..curve_stylize.scene.tools.sketch_preview import SketchPreview
@@ -92,6 +92,8 @@ def _on_depsgraph_update(scene: Scene, depsgraph: Depsgraph) -> None:
     if _seen.object_counts != (counts := (len(blend().objects), len(scene.objects))):
         _seen.object_counts = counts
         _seen.objects_changed = True
+        for copy in () if is_rendering() else rig_copies.find_copies():  # at once, so that Duplicate's drag moves it
+            attempt(copy, partial(rig_copies.complete_copy, copy))
         rigs_now |= {rig.session_uid: rig for rig in rigs.find_with_changed_keypoints()}
     _seen.touched |= any(name.startswith(_DRAWING_TOOLS) for name in running_tools())
     moving_rigs.notice(depsgraph, rigs_now)

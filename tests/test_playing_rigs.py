@@ -276,3 +276,102 @@ def test_dots_short_rings_passes_and_hidden_empties_play(bpy, rigs, rig, keys):
     key(keys[4], "scale", (0, 0, 0))
     keys[4].hide_viewport = True
     assert_plays(bpy, rigs, rig)
+
+
+def test_strength_takes_a_stylized_curve_back_to_its_spline(bpy, ops, extension):
+    bpy.ops.curve.primitive_bezier_circle_add(location=(1, 2, 3), rotation=(1, 0, 0.5))
+    bpy.context.object.scale = (2, 2, 2)
+    ops.stylize(preset="zigzag")
+    ops.key_strength()
+    obj = bpy.context.object
+    key_strength(extension, obj)
+    ops.stylize(preset="waves")
+    spreads = [np.ptp(np.linalg.norm(get(shown(bpy, obj, frame), "position"), axis=1)) for frame in (1, 5, 9)]
+    assert spreads[2] > 0.03 and spreads == pytest.approx([0, spreads[2] / 2, spreads[2]], abs=0.005)
+
+
+@pytest.mark.parametrize("is_keyed", [False, True])
+def test_a_copy_of_the_line_alone_gets_its_own_key_points(bpy, rigs, rig, keys, is_keyed):
+    if is_keyed:
+        key(keys[1], "location", (0, 0, 3))
+        keys[4].constraints.new("COPY_SCALE").target = keys[2]
+    select(bpy, rig)
+    bpy.context.view_layer.update()
+    bpy.ops.ed.undo_push()
+    bpy.ops.ed.undo_push()
+    bpy.ops.object.duplicate("EXEC_DEFAULT", True)
+    copy = bpy.context.object
+    copy.location.x += 5
+    (copies,) = rigs.strokes_of(copy)
+    assert len(copies) == len(keys) and rigs.strokes_of(rig) == [keys] and bpy.context.selected_objects == [copy]
+    for frame in FRAMES:
+        assert error(*(get(shown(bpy, each, frame), "position") for each in (copy, rig))) < 1e-3
+    before = get(shown(bpy, rig, 9), "position")
+    key(copies[1], "location", (0, 0, -3))
+    assert_plays(bpy, rigs, copy)
+    np.testing.assert_allclose(get(shown(bpy, rig, 9), "position"), before, atol=1e-5)
+    assert not is_keyed or copies[4].constraints[0].target == copies[2]
+
+    bpy.ops.ed.undo()
+    assert len(bpy.context.scene.objects) == 8
+    bpy.ops.ed.redo()
+    bpy.context.view_layer.update()
+    assert len(bpy.context.scene.objects) == 16 and len(rigs.strokes_of(bpy.data.objects["Calligraphy.001"])[0]) == 7
+
+
+@pytest.mark.parametrize("preset", ["brush", "zigzag"])
+def test_an_edit_redoes_only_its_part_and_gives_what_starting_afresh_does(
+    bpy, ops, extension, rigs, rig, keys, monkeypatch, preset
+):
+    poses, solving = module(extension, "targets.rig_poses"), module(extension, "targets.rig_solving")
+    modifier = module(extension, "effects.rig_modifier")
+    ops.stylize(preset=preset)
+    rig.curve_stylize.passes = 2
+    for index, keypoint in enumerate(keys):
+        keypoint["cs_stroke"] = index // 4
+        key(keypoint, "location", keypoint.location * 1.5)
+    bpy.context.scene.frame_set(1)
+    sampled = []
+    evaluate = poses._evaluate
+    monkeypatch.setattr(poses, "_evaluate", lambda *given: sampled.append(given[1]) or evaluate(*given))
+
+    def read_table():
+        import_module(f"{extension.__name__}.operators.pending").finish_pending()
+        mesh = modifier.read_input(rig, "Table").data
+        radii = mesh.attributes[module(extension, "schema").GUIDE_RADIUS].data
+        return np.array([(*vertex.co, radius.value) for vertex, radius in zip(mesh.vertices, radii, strict=True)])
+
+    table = read_table()
+    assert not sampled
+    curves = module(extension, "data.keyframes").fcurves(keys[5])
+    for edit in (
+        lambda: setattr(curves[0].keyframe_points[0], "interpolation", "CONSTANT"),
+        lambda: setattr(curves[2].modifiers.new("NOISE"), "strength", 2),
+        lambda: setattr(curves[2].modifiers[0], "phase", 5),
+        lambda: setattr(keys[5], "scale", (1, 0.1, 0.1)),
+        lambda: setattr(curves[1].keyframe_points[1], "co", (9, 2)),  # which tilts the rig's plane
+    ):
+        sampled.clear()
+        edit()
+        before, table = table, read_table()
+        assert sampled == [[keys[5]]] and not np.array_equal(before, table)
+        poses._tracks.clear()
+        solving._solutions.clear()
+        modifier.pause(rig)
+        np.testing.assert_allclose(table, read_table(), atol=1e-4)
+
+
+def test_a_self_drawing_svg_says_that_it_does_not_show_a_rig_moving(bpy, ops, extension, rig, keys):
+    ops.animate(duration=8)
+    export = module(extension, "tools.svg_export")
+
+    def is_named(scope):
+        return (
+            "The SVG doesn't show a rig's changes of shape: Calligraphy"
+            in export.export_page(False, None, {}, scope).notes
+        )
+
+    keys[1].keyframe_insert("location", frame=1)
+    assert not is_named(export.Scope(played=range(1, 11)))
+    key(keys[1], "location", (0, 0, 3))
+    assert is_named(export.Scope(played=range(1, 11))) and not is_named(export.Scope(frame=9))

@@ -53,3 +53,12 @@ def test_a_colour_outweighs_a_text_objects_own(bpy):
     obj = bpy.context.object
     obj.curve_stylize.word_spacing = 0.5
     assert shown_colours(obj) == {RED}
+
+
+@pytest.mark.parametrize("preset", ["brush", "zigzag"])
+def test_a_colour_does_not_fill_the_letters_loops(bpy, preset):
+    bpy.ops.curve_stylize.write_text(text="Joe", preset=preset, colour=RED)
+    obj = bpy.context.object
+    assert shown_colours(obj) == {RED}
+    if bpy.app.version < (5, 0):  # later, a stroke says for itself whether it is filled
+        assert not any(slot.material.grease_pencil.show_fill for slot in obj.material_slots)

@@ -79,6 +79,15 @@ def _set_action(animation: AnimData, action: Action | None) -> None:
         animation.action_slot = action.slots[slot.identifier]
 
 
+def copy_actions(owners: list[Object]) -> None:
+    """Give them copies of their actions. Those that shared an action share its copy."""
+    animations = [owner.animation_data for owner in owners if owner.animation_data and owner.animation_data.action]
+    actions = dict.fromkeys(present(animation.action) for animation in animations)
+    copies = {action: note_created(action.copy()) for action in actions}
+    for animation in animations:
+        _set_action(animation, copies[present(animation.action)])
+
+
 def _is_shared(owner: Object | GreasePencilData, path: str) -> bool:
     """Whether keys on this path would reach another data-block too, as they do in a linked duplicate."""
     slot = present(owner.animation_data).action_slot

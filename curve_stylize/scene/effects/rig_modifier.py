@@ -40,6 +40,13 @@ def list_followed(rig: Object) -> list[Object | None]:
     return [read_input(rig, keypoint_input(index)) for index in range(read_input(rig, KEYPOINTS) or 0)]
 
 
+def follow_copies(rig: Object, copies: Mapping[Object, Object]) -> None:
+    """Have the modifier follow the copy of each empty in that one's place."""
+    if modifier := find(rig):
+        followed = enumerate(list_followed(rig))
+        set_inputs(modifier, {keypoint_input(index): copies.get(empty) for index, empty in followed if empty})
+
+
 def read_state(rig: Object) -> Mapping[str, Any]:
     """Return what was stored with the guide, or nothing if the rig is not ready to play."""
     helper = read_input(rig, READY) and read_input(rig, TABLE)

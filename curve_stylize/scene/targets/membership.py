@@ -28,7 +28,7 @@ def list_keypoints(rig: Object) -> list[Object]:
         elif token and obj.get(RIG_TOKEN) == token and kind_of(parent) != RIG:
             distant.append(obj)
     if distant:
-        rigs = _find_rigs(token)
+        rigs = find_rigs(token)
         keypoints += [keypoint for keypoint in distant if _choose_rig(keypoint, rigs) == rig]
     return drop_deleted(keypoints)
 
@@ -43,10 +43,10 @@ def drop_deleted(keypoints: Sequence[Object]) -> list[Object]:
 def find_distant_rig(keypoint: Object) -> Object | None:
     """Return the rig of a key-point whose parent is something else. One with no parent has left its rig."""
     token = keypoint.get(RIG_TOKEN)
-    return _choose_rig(keypoint, _find_rigs(token)) if token and keypoint.parent else None
+    return _choose_rig(keypoint, find_rigs(token)) if token and keypoint.parent else None
 
 
-def _find_rigs(token: object) -> list[Object]:
+def find_rigs(token: object) -> list[Object]:
     """Return the rigs that have this token, the oldest first. A copy has its original's until it is next marked."""
     found = [obj for obj in blend().objects if obj.type == "GREASEPENCIL" and obj.get(RIG_TOKEN) == token]
     return sorted((obj for obj in found if kind_of(obj) == RIG), key=lambda rig: rig.session_uid)
@@ -61,7 +61,7 @@ def _choose_rig(keypoint: Object, rigs: list[Object]) -> Object | None:
 def mark_keypoints(rig: Object, keypoints: Sequence[Object]) -> None:
     """Give a rig and its key-points a token that no older rig has."""
     token = rig.get(RIG_TOKEN)
-    if not token or _find_rigs(token)[0] != rig:
+    if not token or find_rigs(token)[0] != rig:
         token = uuid.uuid4().hex
         assign_item(rig, RIG_TOKEN, token)
     for keypoint in keypoints:

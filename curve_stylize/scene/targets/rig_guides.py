@@ -63,19 +63,14 @@ class Guide:
     def nodes(self) -> Runs:
         return Runs.of(self._nodes_of_strokes.counts[self._stroke_of_line])
 
-    def solve(self, poses: list[Gaussians], recipe: Recipe) -> tuple[Floats, Floats]:
-        """Return the nodes' positions (poses, nodes, 3) and radii (poses, nodes). All poses are solved at once."""
-        gaussians = Gaussians(
-            Strokes.join_drawings([pose.keypoints for pose in poses]),
-            np.concatenate([pose.covariances for pose in poses]),
-            np.concatenate([pose.spacing for pose in poses]),
-        )
+    def solve(self, gaussians: Gaussians, recipe: Recipe) -> tuple[Floats, Floats]:
+        """Return the positions (nodes, 3) and radii (nodes,) of any of its strokes, each in any pose."""
         lines = draw_passes(gaussians, recipe, recipe.seed, _STEPS)
-        nodes = Runs.of(np.tile(self.nodes.counts, len(poses)))
+        samples = count_samples(gaussians.keypoints.runs, gaussians.keypoints.closed, _STEPS)
+        nodes = Runs.of(samples.counts.repeat(recipe.passes))
         # A stroke whose key-points are all in one spot comes as a dot.
         points = nodes.repeat(lines.runs.first) + np.minimum(nodes.index_in_run, nodes.repeat(lines.runs.counts) - 1)
-        positions = lines.positions[points].reshape(len(poses), -1, 3)
-        return positions, self._measure_radii(lines)[points].reshape(len(poses), -1)
+        return lines.positions[points], self._measure_radii(lines)[points]
 
     def _measure_radii(self, lines: Strokes) -> Floats:
         """Return (points,): the radius that the ink gives a plain line. A pattern's ink goes by its own turns."""

@@ -1,13 +1,11 @@
 """Keeping what plays a rig in step with its empties. Only a rig whose empties can move by themselves has any of it."""
 
 import zlib
-from itertools import groupby
 
 import numpy as np
 from bpy.types import Object
 
 from ...arrays import Floats
-from ...calligraphy.trajectory import Gaussians
 from ...recipe import Recipe
 from ..compat import blend, has_item
 from ..data.drawings import every_drawing, keys_of
@@ -20,9 +18,10 @@ from ..effects import rig_modifier, rig_nodes
 from ..journal import atomic
 from ..schema import LINE, ORDER, RIDE
 from ..transaction import Change
-from . import generated, membership, rigs
+from . import generated, membership, rig_copies, rigs
 from .rig_guides import Guide, has_flat_nib, with_spacing
 from .rig_poses import Poses, can_move, is_animated, sample_poses, scene_of
+from .rig_solving import solve_poses
 
 
 def _list_keypoints(strokes: list[list[Object]]) -> list[Object]:
@@ -96,10 +95,11 @@ def _digest_keys(rig: Object, keypoints: list[Object]) -> str:
 
 def keep_up(rig: Object) -> bool:
     """Bring the rig's guide and modifier up to date, or take them away. Return whether anything was written."""
-    strokes = rigs.strokes_of(rig)
-    keypoints = _list_keypoints(strokes)
     check_writable(rig)
     with atomic():
+        rig_copies.complete_copy(rig)
+        strokes = rigs.strokes_of(rig)
+        keypoints = _list_keypoints(strokes)
         membership.mark_keypoints(rig, keypoints)
         if not is_animated(rig, keypoints):
             return _stop_playing(rig)
@@ -141,12 +141,11 @@ def _write_guide(rig: Object, strokes: list[list[Object]], poses: Poses, state: 
     records = np.concatenate([rest[None], poses.records])
     records["closed"] = rest["closed"]
     records = np.nan_to_num(records.view(float), posinf=0, neginf=0).view(rest.dtype)
-    turns = [rigs.read_turn(rig), *poses.turns.tolist()]
-    gaussians = [with_spacing(rigs.make_gaussians(rig, strokes, pose)) for pose in records]
+    turn = rigs.read_turn(rig)
 
-    guide = Guide(gaussians[0], recipe, rigs.motif_size(rig, recipe))
-    positions, radii = _solve_poses(guide, gaussians, turns)
-    influence = guide.weigh_keypoints(rigs.turn_direction(recipe, turns[0]))
+    guide = Guide(with_spacing(rigs.make_gaussians(rig, strokes, records[0])), recipe, rigs.motif_size(rig, recipe))
+    positions, radii = solve_poses(rig, strokes, guide, records, np.append(turn, poses.turns))
+    influence = guide.weigh_keypoints(rigs.turn_direction(recipe, turn))
     numbers = np.broadcast_to(influence.keypoints[..., None, None], (*influence.keypoints.shape, 1, 3))
     sections = (
         np.concatenate([records["matrix"][..., 3], positions], axis=1),
@@ -169,16 +168,6 @@ def _write_guide(rig: Object, strokes: list[list[Object]], poses: Poses, state: 
         rig_nodes.FLAT_NIB: has_flat_nib(recipe),
     }
     rig_modifier.install(rig, keypoints, helper, values)
-
-
-def _solve_poses(guide: Guide, poses: list[Gaussians], turns: list[float]) -> tuple[Floats, Floats]:
-    """Return the positions (poses, nodes, 3) and the radii (poses, nodes). Runs of one turn are solved together."""
-    solved = [
-        guide.solve([pose for pose, _ in run], rigs.turn_direction(guide.recipe, turn))
-        for turn, run in groupby(zip(poses, turns, strict=True), lambda pair: pair[1])
-    ]
-    positions, radii = zip(*solved, strict=True)
-    return np.concatenate(positions), np.concatenate(radii)
 
 
 def _seat_strokes(rig: Object, guide: Guide, rest: Floats) -> None:

@@ -105,21 +105,27 @@ def read_keypoints(rig: Object, strokes: list[list[Object]]) -> Array:
 
 
 def make_gaussians(rig: Object, strokes: list[list[Object]], records: Array) -> Gaussians:
-    """Without the strokes in which anything is not a number."""
-    runs = Runs.of([len(stroke) for stroke in strokes])
+    """Return the strokes of `records` (key-points,), or of (poses, key-points) one pose after another.
+
+    Those in which anything is not a number are left out.
+    """
+    poses = len(np.atleast_2d(records))
+    records = records.ravel()
+    runs = Runs.of([len(stroke) for stroke in strokes] * poses)
     numbers = records.view(float).reshape(len(records), -1)
     is_sound = runs.min(are_finite(numbers))
     records = np.nan_to_num(numbers).view(_KEYPOINT).ravel()
     means = records["matrix"][:, :, 3]
     axes = records["matrix"][:, :, :3] * records["display_size"][:, None, None]
     covariances = axes @ axes.transpose(0, 2, 1)
+    normals = np.array([drawing_normal(pose, FRONT) for pose in np.split(means, poses)])
 
     keypoints = replace(
         Strokes.from_polylines(runs.split(means), closed=runs.max(records["closed"]) > 0),
         radius=records["width"].clip(0) * read_record(rig, "pen"),
-        pattern=np.array([stroke[0].get(STROKE, 0) for stroke in strokes]),
+        pattern=np.array([stroke[0].get(STROKE, 0) for stroke in strokes] * poses),
         point_data={NIB_TURN: records["nib_turn"]},
-        stroke_data={NORMAL: np.tile(drawing_normal(means, FRONT), (len(strokes), 1))},
+        stroke_data={NORMAL: normals.repeat(len(strokes), axis=0)},
     )
     # Dragging one key-point must not loosen the whole stroke, so the spacing that it was made with is kept.
     real_spacing = mean_spacing(keypoints.arc)
@@ -194,7 +200,7 @@ def plan_update(rig: Object, recipe: Recipe | None = None) -> Change | None:
     strokes = strokes_of(rig)
     records = read_keypoints(rig, strokes)
     state = describe_state(strokes, records, read_turn(rig))
-    # A copy of the object alone keeps its strokes.
+    # A rig that has lost all its key-points keeps its strokes.
     if not strokes or (recipe is None and state == read_record(rig, "state")):
         return None
     check_writable(rig)

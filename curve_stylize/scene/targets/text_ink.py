@@ -16,11 +16,11 @@ def colour_ink(obj: Object, slot: int, colour: Colour) -> None:
     make_single_user(obj)
     data = grease_pencil_of(obj)
     if not len(data.materials):
-        add_slot(data, new_material("Ink", colour, colour))
+        add_slot(data, new_material("Ink", colour))
     ink = obj.material_slots[slot].material
     if not (ink and ink.grease_pencil):
-        assign(obj.material_slots[slot], material=new_material("Ink", colour, colour))
-        return
+        ink = new_material("Ink", colour)
+        assign(obj.material_slots[slot], material=ink)
     twin_slots = [own for own in obj.material_slots if own.material and own.material.get(PLAIN_MATERIAL) == ink]
     is_shared = any(own.material == ink for other in blend().objects if other != obj for own in other.material_slots)
     if is_shared or not ink.is_editable:

@@ -14,10 +14,12 @@ from ..data.body_links import drawing_of
 from ..data.nodes import modifier_of
 from ..data.objects import kind_of
 from ..data.render_state import Seek, find_shown_view_layers, read_as_rendered
+from ..effects import rig_modifier
 from ..effects.bodies import render_flat
 from ..effects.boiling import boil_of
 from ..effects.frames import keyed_frames
 from ..effects.node_groups import DRAW_ON, PROGRESS
+from ..effects.rig_nodes import POSES
 from ..effects.upkeep import draw_on_of
 from ..journal import trial
 from ..schema import PEN
@@ -134,6 +136,8 @@ class _Reader:
             losses = find_losses(obj, placed, is_lit)
             if is_played and (boil_of(original) or len(keyed_frames(original)) > 1):
                 losses.add("boil, or any key of a drawing but one")
+            if is_played and (rig_modifier.read_input(original, POSES) or 0) > 1:
+                losses.add("a rig's changes of shape")
         for loss in losses:
             self.shown.lost[loss].add(original.name)
         self.shown.objects[placement] = merge_views(self.shown.objects.get(placement, placed), placed)

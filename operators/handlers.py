@@ -37,7 +37,7 @@ from .activity import (
     settle_view_layers,
 )
 from .base import redraw_areas, view_extent
-from .keeping_up import HANDLERS, TIMERS, keeping_up
+from .keeping_up import HANDLERS, READERS, TIMERS, keeping_up
 from .moving_rigs import moving_rigs
 from .problems import attempt
 from .selection import forget_selection
@@ -92,14 +92,14 @@ def _on_depsgraph_update(scene: Scene, depsgraph: Depsgraph) -> None:
     if _seen.object_counts != (counts := (len(blend().objects), len(scene.objects))):
         _seen.object_counts = counts
         _seen.objects_changed = True
-        for copy in () if is_rendering() else rig_copies.find_copies():  # at once, so that Duplicate's drag moves it
-            attempt(copy, partial(rig_copies.complete_copy, copy))
         rigs_now |= {rig.session_uid: rig for rig in rigs.find_with_changed_keypoints()}
     _seen.touched |= any(name.startswith(_DRAWING_TOOLS) for name in running_tools())
     moving_rigs.notice(depsgraph, rigs_now)
     if is_rendering():
         _seen.moved_rigs.update(rigs_now)
     else:
+        for copy in rig_copies.find_copies() if _seen.objects_changed else ():  # so that Duplicate's drag moves it
+            attempt(copy, partial(rig_copies.complete_copy, copy))
         for rig in rigs_now.values():  # in mid-drag, so that the line follows
             _update_rig(rig)
     catch_up_when_idle()
@@ -283,6 +283,7 @@ def _on_render_end(*_: object) -> None:
 
 
 _HANDLERS = [
+    *READERS,
     ("depsgraph_update_post", _on_depsgraph_update),
     ("frame_change_post", _on_frame_change),
     *((event, _before_undo_or_load) for event in ("undo_pre", "redo_pre", "load_pre")),

@@ -150,8 +150,8 @@ def _forget_handles(*_: object) -> None:
 
 
 @persistent
-def _on_depsgraph_update(_scene: Scene, depsgraph: Depsgraph) -> None:
-    _kept.handles.clear()
+def _look_for_dots(_scene: Scene, depsgraph: Depsgraph) -> None:
+    """It goes before the handlers that write, since they may remove a data-block that an update names."""
     if bpy.app.background or depsgraph.mode != "VIEWPORT":
         return
     blocks = (present(update.id).original for update in depsgraph.updates)
@@ -174,7 +174,7 @@ def _before_save(*_: object) -> None:
 
 
 _HANDLERS = [
-    ("depsgraph_update_post", _on_depsgraph_update),
+    ("depsgraph_update_post", _forget_handles),
     ("frame_change_post", _forget_handles),
     *((event, _before_undo_or_load) for event in ("undo_pre", "redo_pre", "load_pre")),
     ("save_pre", _before_save),
@@ -184,12 +184,14 @@ _HANDLERS = [
 
 
 def register() -> None:
+    bpy.app.handlers.depsgraph_update_post.insert(0, _look_for_dots)
     for event, handler in _HANDLERS:
         getattr(bpy.app.handlers, event).append(handler)
     _show_dots_soon()
 
 
 def unregister() -> None:
+    bpy.app.handlers.depsgraph_update_post.remove(_look_for_dots)
     for event, handler in _HANDLERS:
         getattr(bpy.app.handlers, event).remove(handler)
     if bpy.app.timers.is_registered(_show_dots):

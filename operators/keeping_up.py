@@ -163,6 +163,10 @@ def _outline(obj: Object) -> object:
     )
 
 
+def _is_artists(depsgraph: Depsgraph) -> bool:
+    return depsgraph.mode == "VIEWPORT" and not activity.is_writing
+
+
 def _is_busy() -> bool:
     """Return whether a tool is at work, or one of our jobs, whose plan a write would spoil."""
     return is_tool_at_work() or any(name.startswith("CURVE_STYLIZE_OT_") for name in running_tools())
@@ -180,17 +184,27 @@ def _advance_when_idle() -> None:
 
 
 @persistent
-def _on_depsgraph_update(_scene: Scene, depsgraph: Depsgraph) -> None:
-    if not activity.is_writing and depsgraph.mode == "VIEWPORT":
+def _read_edits(_scene: Scene, depsgraph: Depsgraph) -> None:
+    if _is_artists(depsgraph):
         keeping_up.notice_edits(depsgraph)
+
+
+@persistent
+def _read_frame(_scene: Scene, depsgraph: Depsgraph) -> None:
+    if _is_artists(depsgraph) and not (is_rendering() or _is_busy()):
+        keeping_up.notice_frame(depsgraph)
+
+
+@persistent
+def _on_depsgraph_update(_scene: Scene, depsgraph: Depsgraph) -> None:
+    if _is_artists(depsgraph):
         _advance_when_idle()
 
 
 @persistent
 def _on_frame_change(_scene: Scene, depsgraph: Depsgraph) -> None:
     """Blender evaluates what is written here before it shows the frame."""
-    if depsgraph.mode == "VIEWPORT" and not (activity.is_writing or is_rendering() or _is_busy()):
-        keeping_up.notice_frame(depsgraph)
+    if _is_artists(depsgraph) and not (is_rendering() or _is_busy()):
         keeping_up.finish()
 
 
@@ -210,6 +224,8 @@ def _after_load(*_: object) -> None:
     attempt(context().scene, partial(seal_unsealed, blend().objects))
 
 
+READERS = [("depsgraph_update_post", _read_edits), ("frame_change_post", _read_frame)]
+"""These go before any handler that writes. Blender crashes on reading an update whose data-block has been removed."""
 HANDLERS = [
     ("depsgraph_update_post", _on_depsgraph_update),
     ("frame_change_post", _on_frame_change),

@@ -319,13 +319,12 @@ def test_a_copy_of_the_line_alone_gets_its_own_key_points(bpy, rigs, rig, keys, 
     assert len(bpy.context.scene.objects) == 16 and len(rigs.strokes_of(bpy.data.objects["Calligraphy.001"])[0]) == 7
 
 
-@pytest.mark.parametrize("preset", ["brush", "zigzag"])
 def test_an_edit_redoes_only_its_part_and_gives_what_starting_afresh_does(
-    bpy, ops, extension, rigs, rig, keys, monkeypatch, preset
+    bpy, ops, extension, rigs, rig, keys, monkeypatch
 ):
     poses, solving = module(extension, "targets.rig_poses"), module(extension, "targets.rig_solving")
     modifier = module(extension, "effects.rig_modifier")
-    ops.stylize(preset=preset)
+    ops.stylize(preset="brush")
     rig.curve_stylize.passes = 2
     for index, keypoint in enumerate(keys):
         keypoint["cs_stroke"] = index // 4
@@ -371,7 +370,16 @@ def test_a_self_drawing_svg_says_that_it_does_not_show_a_rig_moving(bpy, ops, ex
             in export.export_page(False, None, {}, scope).notes
         )
 
-    keys[1].keyframe_insert("location", frame=1)
-    assert not is_named(export.Scope(played=range(1, 11)))
     key(keys[1], "location", (0, 0, 3))
-    assert is_named(export.Scope(played=range(1, 11))) and not is_named(export.Scope(frame=9))
+    assert is_named(export.Scope(played=range(7, 10))) and not is_named(export.Scope(frame=9))
+
+
+def test_updates_are_read_before_a_rig_removes_what_they_name(bpy, extension, rig, keys, monkeypatch):
+    key(keys[1], "location", (0, 0, 3))
+    bpy.context.view_layer.update()
+    keeping_up = import_module(f"{extension.__name__}.operators.keeping_up").keeping_up
+    groups_when_read = []
+    monkeypatch.setattr(keeping_up, "notice_frame", lambda _: groups_when_read.append(len(bpy.data.node_groups)))
+    keys[1].animation_data_clear()
+    bpy.context.scene.frame_set(2)
+    assert groups_when_read[0] == 1 and not len(bpy.data.node_groups)

@@ -19,7 +19,7 @@ from ..curve_stylize.scene.data.roles import refresh_roles
 from ..curve_stylize.scene.data.stand_ins import restore_abandoned
 from ..curve_stylize.scene.effects import bodies
 from ..curve_stylize.scene.originals import links
-from ..curve_stylize.scene.targets import rig_playing, rigs
+from ..curve_stylize.scene.targets import rig_copies, rig_playing, rigs
 from ..curve_stylize.scene.tools import sketches
 from ..curve_stylize.scene.tools.live import Live, live_layer
 from ..curve_stylize.scene.tools.sketch_preview import SketchPreview
@@ -37,7 +37,7 @@ from .activity import (
     settle_view_layers,
 )
 from .base import redraw_areas, view_extent
-from .keeping_up import HANDLERS, TIMERS, keeping_up
+from .keeping_up import HANDLERS, READERS, TIMERS, keeping_up
 from .moving_rigs import moving_rigs
 from .problems import attempt
 from .selection import forget_selection
@@ -98,6 +98,8 @@ def _on_depsgraph_update(scene: Scene, depsgraph: Depsgraph) -> None:
     if is_rendering():
         _seen.moved_rigs.update(rigs_now)
     else:
+        for copy in rig_copies.find_copies() if _seen.objects_changed else ():  # so that Duplicate's drag moves it
+            attempt(copy, partial(rig_copies.complete_copy, copy))
         for rig in rigs_now.values():  # in mid-drag, so that the line follows
             _update_rig(rig)
     catch_up_when_idle()
@@ -281,6 +283,7 @@ def _on_render_end(*_: object) -> None:
 
 
 _HANDLERS = [
+    *READERS,
     ("depsgraph_update_post", _on_depsgraph_update),
     ("frame_change_post", _on_frame_change),
     *((event, _before_undo_or_load) for event in ("undo_pre", "redo_pre", "load_pre")),

@@ -32,12 +32,18 @@ DIRECTION: dict[str, dict[str, Any]] = {
         "description": "Add a camera that moves from piece to piece, and then shows them all",
     },
 }
+_PROPERTY = "curve_stylize_sequence"
 _mirroring: list[bool] = []
 """Not empty while the rows are being written, so that this isn't taken for the artist's edit."""
 
 
 def sequence_of(scene: Blender) -> Blender:
-    return scene.curve_stylize_sequence
+    return getattr(scene, _PROPERTY)
+
+
+def has_rows(scene: Scene) -> bool:
+    """Tell it without reading the property, which would add that to every scene."""
+    return scene.is_property_set(_PROPERTY) and len(sequence_of(scene).steps) > 0
 
 
 @contextmanager
@@ -52,6 +58,8 @@ def _without_updates() -> Iterator[None]:
 def mirror_steps(scene: Scene, active: int | None = None) -> None:
     """Bring the rows up to date, and make that one `active`."""
     steps = find_steps(scene)
+    if not scene.is_property_set(_PROPERTY):
+        on_rollback(partial(scene.property_unset, _PROPERTY))
     sequence = sequence_of(scene)
     active = max(min(sequence.active if active is None else active, len(steps) - 1), 0)
     before = [{name: getattr(row, name) for name in ("name", *_STEP)} for row in sequence.steps], sequence.active

@@ -17,7 +17,7 @@ from ..curve_stylize.scene.tools.step_editing import find_step
 from .activity import activity, is_rendering, is_tool_at_work
 from .base import redraw_areas
 from .problems import attempt
-from .sequence_properties import mirror_steps, sequence_of
+from .sequence_properties import has_rows, mirror_steps, sequence_of
 
 _LOOK_EVERY = 0.15  # seconds; Blender reports no event when a marker moves
 
@@ -53,7 +53,7 @@ def _keep_up(scene: Scene) -> None:
         for pen in [obj for obj in scene.objects if len(obj.constraints) > 1 and not why_unwritable(obj)]:
             attempt(scene, partial(take_turns, pen))
     _seen.has_changed = False
-    if token_of(scene) or sequence_of(scene).steps:
+    if token_of(scene) or has_rows(scene):
         _seen.timeline = _read_timeline(scene)
         attempt(scene, partial(retime, scene))
         attempt(scene, partial(mirror_steps, scene, _find_active_row(scene)))

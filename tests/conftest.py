@@ -6,6 +6,7 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 MODULE = "bl_ext.user_default.curve_stylize"
+SLOW_BUILDERS = ("build_draw_on", "build_pen_tip", "build_body")
 sys.path[:0] = [str(ROOT), str(ROOT / "tests")]
 
 
@@ -20,6 +21,30 @@ def pytest_configure(config):
     config.pluginmanager.register(RootIsNotAPackage())
 
 
+def build_once(name, path):
+    """Have a node group appended after it has first been built. Building it in every test took minutes in all."""
+    import bpy
+
+    users = [module for key, module in sys.modules.items() if key.startswith(MODULE) and hasattr(module, name)]
+    build = getattr(users[0], name)
+
+    def build_or_append():
+        if not path.exists():
+            tree = build()
+            bpy.data.libraries.write(str(path), {tree})
+            return tree
+        libraries = set(bpy.data.libraries)
+        with bpy.data.libraries.load(str(path)) as (stored, appended):
+            appended.node_groups = stored.node_groups
+        bpy.data.batch_remove(set(bpy.data.libraries) - libraries)
+        (tree,) = appended.node_groups
+        tree.use_fake_user = False
+        return tree
+
+    for module in users:
+        setattr(module, name, build_or_append)
+
+
 @pytest.fixture(scope="session")
 def extension(tmp_path_factory):
     """The checkout, enabled as an extension in the real bpy."""
@@ -30,6 +55,8 @@ def extension(tmp_path_factory):
     import bpy
 
     bpy.ops.preferences.addon_enable(module=MODULE)
+    for name in SLOW_BUILDERS:
+        build_once(name, home / f"{name}.blend")
     yield sys.modules[MODULE]
     bpy.ops.preferences.addon_disable(module=MODULE)
 

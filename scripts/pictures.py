@@ -1,14 +1,20 @@
-"""Remake every picture in the manual, apart from the screenshots that the window scripts take."""
+"""Remake every picture in the manual, apart from the screenshots that the window scripts take.
 
+Name some walk-throughs, such as `border neon`, to remake only their pictures.
+"""
+
+import sys
 import tempfile
 from dataclasses import replace
 from pathlib import Path
 
 import bpy
 import numpy as np
+from extension import enabled_extension
 from figures import paper_figures
 from PIL import Image, ImageDraw
 from sheets import sheet
+from walkthroughs import WALKTHROUGHS, render, save_steps
 
 import curve_stylize as cs
 from curve_stylize.catalogue import GROUPS
@@ -22,13 +28,6 @@ IMAGES = Path(__file__).parents[1] / "docs" / "images"
 HANDS = [name for name in Library().paths() if cs.preset(name).hand]
 
 
-def rendered() -> Image.Image:
-    with tempfile.TemporaryDirectory() as folder:
-        bpy.context.scene.render.filepath = f"{folder}/frame.png"
-        bpy.ops.render.render(write_still=True)
-        return Image.open(f"{folder}/frame.png").convert("RGB")
-
-
 def animation() -> None:
     with tempfile.TemporaryDirectory() as folder:
         demo(Path(folder))
@@ -36,7 +35,7 @@ def animation() -> None:
     scene.render.resolution_percentage, scene.cycles.samples = 60, 4
     for frame in range(191, 0, -3):
         scene.frame_set(frame)
-        frames.insert(1 if frames else 0, rendered().quantize(96, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE))
+        frames.insert(1 if frames else 0, render().quantize(96, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE))
     frames[0].save(
         IMAGES / "demo.gif",
         save_all=True,
@@ -53,7 +52,7 @@ def lettering(name: str, rows: list[tuple[str, str]], text: str) -> None:
     for row, (preset, font) in enumerate(rows):
         texts.new_text(texts.Words(text, font), cs.preset(preset), texts.upright((0, 0, -2.1 * row)))
     blend_files.frame_drawing(1300)
-    picture, camera = rendered(), bpy.context.scene.camera
+    picture, camera = render(), bpy.context.scene.camera
     page = Image.new("RGB", (picture.width + 70, picture.height), "white")
     page.paste(picture, (70, 0))
     for row, (preset, _) in enumerate(rows):
@@ -104,8 +103,19 @@ def whole_drawings() -> None:
     sheet(IMAGES / "drawings.png", cells, 5, (300, 200), ["as drawn", "off", "on", "off", "on"])
 
 
+def walkthroughs(names: list[str]) -> None:
+    with enabled_extension():
+        for walkthrough in WALKTHROUGHS:
+            if not names or walkthrough.__name__ in names:
+                blend_files.new_file()
+                save_steps(IMAGES / f"{walkthrough.__name__.replace('_', '-')}.png", walkthrough())
+
+
 if __name__ == "__main__":
     IMAGES.mkdir(exist_ok=True)
+    walkthroughs(sys.argv[1:])
+    if sys.argv[1:]:
+        sys.exit()
     styles = [name for name in Library().paths() if cs.preset(name).style]
     sheet(IMAGES / "styles.png", [swatch(cs.preset(name)) for name in styles], 8, (150, 150), styles)
     paper_figures(IMAGES / "figures.png")

@@ -21,7 +21,12 @@ PLATFORMS = {
 UNAVAILABLE = {"windows-arm64": ("uharfbuzz",)}
 """Libraries that have no wheel for a platform."""
 PYTHONS = ("3.11", "3.13")
-CONTENTS = ("__init__.py", "LICENSE", "NOTICE", "README.md", "curve_stylize", "operators", "panels", "presets")
+CONTENTS = ("__init__.py", "LICENSE", "NOTICE", "curve_stylize", "operators", "panels", "presets")
+ONLY_OUTSIDE_BLENDER = (
+    *("curve_stylize/__main__.py", "presets/__init__.py"),
+    *(f"curve_stylize/cli/{name}.py" for name in ("startup", "workers", "worker_start")),
+)
+"""The extensions platform allows no unused files, and no code that changes `sys.modules`."""
 
 
 def build(platforms: list[str], output: Path) -> None:
@@ -35,6 +40,8 @@ def build(platforms: list[str], output: Path) -> None:
         for name in CONTENTS:
             copy = shutil.copytree if (ROOT / name).is_dir() else shutil.copy
             copy(ROOT / name, stage / name)
+        for name in ONLY_OUTSIDE_BLENDER:
+            (stage / name).unlink()
         for platform in platforms:
             # pip would judge a marker by this machine, and not by the platform that it downloads for.
             wanted = [

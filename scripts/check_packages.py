@@ -1,15 +1,22 @@
 """Install what we ship, away from the checkout, and use it. Needs uv, and Linux for the zip."""
 
 import os
+import re
 import subprocess
 import sys
 import tempfile
+import tomllib
 from importlib.metadata import version
 from pathlib import Path
 from zipfile import ZipFile
 
 from build import ROOT, build
 
+SHIPPED_SUFFIXES = ("", ".py", ".json", ".png", ".toml", ".whl", ".typed")
+FORBIDDEN_CODE = re.compile(
+    r"(?<![\w.])(exec|eval)\(|sys\.path\b|sys\.modules\[|import (multiprocessing|subprocess|socket|urllib\.request)"
+)
+"""Running text as code, changing Python's modules, starting processes, and using the network."""
 IN_BARE_BLENDER = """
 import importlib.util, sys
 import bpy
@@ -30,6 +37,20 @@ def check_notice(package: Path) -> None:
     assert any(b"A. V. Hershey" in notice and b"James Hurt" in notice for notice in notices), package.name
 
 
+def check_platform_rules(package: Path) -> None:
+    """Check the zip against those rules of Blender's extensions platform that a script can."""
+    with ZipFile(package) as archive:
+        manifest = tomllib.loads(archive.read("blender_manifest.toml").decode())
+        assert manifest["license"] == ["SPDX:GPL-3.0-or-later", "SPDX:CC0-1.0"]
+        credits = archive.read("NOTICE").decode().lower().replace("-", "_")
+        for name in archive.namelist():
+            assert Path(name).suffix in SHIPPED_SUFFIXES, name
+            if name.endswith(".py"):
+                assert not FORBIDDEN_CODE.search(archive.read(name).decode()), name
+            if name.endswith(".whl"):
+                assert Path(name).name.partition("-")[0].lower() in credits, f"NOTICE doesn't credit {name}"
+
+
 def main(folder: Path) -> None:
     def run(*command: object) -> None:
         environment = os.environ | {"BLENDER_USER_RESOURCES": str(folder / "blender"), "PYTHONPATH": ""}
@@ -42,6 +63,7 @@ def main(folder: Path) -> None:
     install(f"bpy=={version('bpy')}")
     build(["linux-x64"], folder)
     check_notice(next(folder.glob("*.zip")))
+    check_platform_rules(next(folder.glob("*.zip")))
     run(folder / "venv/bin/python", "-c", IN_BARE_BLENDER, next(folder.glob("*.zip")))
     print("The zip installs and stylizes without SciPy")
     run("uv", "build", "-q", "--python", sys.executable, "--out-dir", folder, ROOT)

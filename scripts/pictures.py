@@ -12,7 +12,7 @@ from sheets import sheet
 
 import curve_stylize as cs
 from curve_stylize.catalogue import GROUPS
-from curve_stylize.cli.blender import demo
+from curve_stylize.cli.demo import make_demo
 from curve_stylize.library import Library
 from curve_stylize.scene.targets import texts
 from curve_stylize.scene.tools import blend_files
@@ -31,10 +31,10 @@ def rendered() -> Image.Image:
 
 def animation() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        demo(Path(folder))
+        make_demo(Path(folder))
     scene, frames = bpy.context.scene, []
     scene.render.resolution_percentage, scene.cycles.samples = 60, 4
-    for frame in range(191, 0, -3):
+    for frame in range(255, 0, -4):
         scene.frame_set(frame)
         frames.insert(1 if frames else 0, rendered().quantize(96, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE))
     frames[0].save(

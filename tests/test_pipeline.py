@@ -159,7 +159,7 @@ def test_only_the_scene_package_needs_blender():
     script = """
 import importlib, pkgutil, sys, curve_stylize
 for module in pkgutil.walk_packages(curve_stylize.__path__, "curve_stylize."):
-    if not module.name.startswith(("curve_stylize.scene", "curve_stylize.cli.blender")):
+    if not module.name.startswith(("curve_stylize.scene", "curve_stylize.cli.blender", "curve_stylize.cli.demo")):
         importlib.import_module(module.name)
 assert not {"bpy", "mathutils", "bmesh", "scipy"} & set(sys.modules)
 """

@@ -1,11 +1,11 @@
 """The `curve-stylize` command."""
 
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
 from ..errors import StylizeError
 from .console import complain
-from .startup import prepare_process
 
 _INTERRUPTED = 130  # the exit code that shells give for Ctrl+C
 
@@ -15,7 +15,10 @@ def main(arguments: Sequence[str] | None = None, folders: Sequence[Path] = (), o
 
     Inside Blender, `folders` hold the artist's presets, and `open_file` is the input when none is named.
     """
-    prepare_process()
+    if "bpy" not in sys.modules:  # Blender's process is not ours to tune, and the extension's zip leaves this out
+        from .startup import prepare_process
+
+        prepare_process()
     from . import commands
     from .arguments import make_parser
 

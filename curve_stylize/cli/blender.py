@@ -7,14 +7,12 @@ from typing import TYPE_CHECKING
 
 from ..errors import StylizeError
 from ..lettering.layout import Lettering
-from ..library import Library, preset
 from ..recipe import Recipe
-from ..rules import LoadedRule, Rule, Rules
+from ..rules import Rules
 from ..scene.compat import blend, context
 from ..scene.effects import draw_on
 from ..scene.schema import RIG, TEXT
 from ..scene.targets import texts
-from ..scene.targets.generated import new_drawing
 from ..scene.tools import blend_files, libraries, omissions
 from ..scene.tools.batch import Production, batch
 from ..scene.tools.picking import pick_strokes, require_strokes
@@ -24,8 +22,6 @@ from ..scene.transaction import Transaction, describe_counts
 from ..settings.groups import DrawOn
 from ..strokes import Strokes
 from .blender_log import holding_log
-from .demo_sketch import draw_sketch
-from .guard import Guard
 from .receipts import read_receipt
 from .work import Instructions, Output, Task
 
@@ -33,13 +29,6 @@ if TYPE_CHECKING:
     from ..formats.svg.document import Document
 
 _HELD_FRAMES = 24  # for which a finished drawing stays in view
-
-# The demo, chosen by eye.
-_DEMO_FRAMES = 150
-_DEMO_TITLE = "Summer Fair"
-_TITLE_HEIGHT = 0.25
-_TITLE_PLACE = (-0.87, 0, 0.95)
-_TITLE_FRAMES = 40
 
 
 def stylize_file(task: Task, already_open: bool) -> tuple[int, list[str]]:
@@ -59,7 +48,7 @@ def stylize_file(task: Task, already_open: bool) -> tuple[int, list[str]]:
             notes += _write_page(task.instructions, rules.animation, task.output)
             if task.output.render and rules.animation:
                 _stylize_scenes(task, rules, copies)
-        _finish(task.output)
+        write_outputs(task.output)
         omissions.name_blocked_drivers(transaction)  # with those that only a render evaluates
     return transaction.done["stroke"] + transaction.unchanged, notes + _describe(transaction)
 
@@ -129,8 +118,8 @@ def _write_page(instructions: Instructions, animation: DrawOn | None, output: Ou
     return page.notes
 
 
-def _finish(output: Output) -> None:
-    """The render comes last, since it changes the open file."""
+def write_outputs(output: Output) -> None:
+    """Save the open file and render it, as asked. The render comes last, since it changes the file."""
     if output.format == "blend":
         with holding_log():
             blend_files.save_copy(output.path, output.guard.replacing)
@@ -148,7 +137,7 @@ def _finish_new(output: Output) -> None:
         context().scene.frame_end = end + _HELD_FRAMES
     blend_files.show_finished()
     blend_files.frame_drawing()
-    _finish(output)
+    write_outputs(output)
 
 
 def import_svg(name: str, document: "Document", strokes: Strokes, output: Output, animation: DrawOn | None) -> None:
@@ -172,23 +161,3 @@ def write_text(text: str, font: str, lettering: Lettering, recipe: Recipe, outpu
 def read_strokes(path: Path) -> Strokes:
     _open_file(path)
     return require_strokes(pick_strokes([obj for obj in context().scene.objects if obj.visible_get()]))
-
-
-def demo(folder: Path, overwrite: bool = False) -> list[Path]:
-    output = Output(folder / "demo.blend", "blend", folder / "demo.png", Guard(overwrite=overwrite))
-    output.check()
-    blend_files.new_file()
-    parts = draw_sketch()
-    obj = new_drawing("Sketch", {name: part.strokes for name, part in parts.items()})
-    sized = [
-        LoadedRule(Rule("layer", name, part.look), Library().recipe(part.look).changed(**part.settings))
-        for name, part in parts.items()
-    ]
-    transaction = Transaction()
-    transaction.run(batch([obj], Rules(sized, None), transaction))
-    draw_on.add_draw_on(obj, DrawOn(duration=_DEMO_FRAMES), draw_on.Extras(use_pen=True))
-    words = texts.Words(_DEMO_TITLE, lettering=Lettering(height=_TITLE_HEIGHT))
-    title, _ = texts.new_text(words, preset("copperplate"), texts.upright(_TITLE_PLACE))
-    draw_on.add_draw_on(title, DrawOn(start_frame=_DEMO_FRAMES + 1, duration=_TITLE_FRAMES))
-    _finish_new(output)
-    return output.paths

@@ -33,8 +33,13 @@ def presets(options: Namespace) -> int:
 
 
 def demo(options: Namespace) -> int:
-    for path in import_blender().demo(options.output, options.overwrite):
+    say("Starting Blender")
+    import_blender()
+    from .demo import make_demo
+
+    for path in make_demo(options.output, options.overwrite):
         say(f"Wrote {path}")
+    say("Open the .blend, go to its first frame, and press Space to play it")
     return 0
 
 

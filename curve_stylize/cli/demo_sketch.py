@@ -71,5 +71,6 @@ def draw_sketch() -> dict[str, Part]:
         ),
         "Grass": Part(_draw(hill, colour="#3c8a38"), "grass", {"size": 0.2, "whole_drawing": False}),
         "Flowers": Part(_draw(hill[6:78] - 0.26j, colour="#000000"), "flowers", {"size": 0.2}),
-        "Bunting": Part(_draw(_hang(-1.0 + 0.42j, 0.575 - 0.1j, 0.07), colour="#000000"), "bunting", {"size": 0.13}),
+        "Pole": Part(_draw(0.1 - 0.3j + 0.72j * ALONG, colour="#3b3f5c"), "ink"),
+        "Bunting": Part(_draw(_hang(-1.0 + 0.42j, 0.1 + 0.4j, 0.14), colour="#000000"), "bunting", {"size": 0.13}),
     }

@@ -1,10 +1,7 @@
 """Running many tasks: in workers, and with progress."""
 
-import multiprocessing
 import sys
 from collections.abc import Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
-from concurrent.futures.process import BrokenProcessPool
 from itertools import chain
 from pathlib import Path
 
@@ -13,7 +10,6 @@ from .libraries import Queue
 from .screening import Screening
 from .tasks import perform
 from .work import Outcome, Task
-from .worker import set_up_worker
 
 
 def run(screening: Screening, worker_count: int, open_file: Path | None) -> list[Outcome]:
@@ -59,32 +55,7 @@ def _perform_all(tasks: list[Task], failed: set[str], worker_count: int, open_fi
             waiting.finish(task, outcome.status == "failed")
             yield outcome
     else:
+        from .workers import perform_in_workers  # which the extension's zip leaves out
+
         largest_first = sorted(tasks, key=lambda task: task.source.stat().st_size, reverse=True)
-        yield from _perform_in_workers(Queue(largest_first, failed), worker_count)
-
-
-def _perform_in_workers(waiting: Queue, worker_count: int) -> Iterator[Outcome]:
-    """Each worker is a pool of its own, so that a crash costs only the file that caused it."""
-    busy: dict[Future[Outcome], tuple[Task, ProcessPoolExecutor]] = {}
-    idle: list[ProcessPoolExecutor] = []
-    try:
-        while waiting or busy:
-            while len(busy) < worker_count and (task := waiting.take()):
-                worker = idle.pop() if idle else _start_worker()
-                busy[worker.submit(perform, task)] = task, worker
-            for future in wait(busy, return_when=FIRST_COMPLETED).done:
-                task, worker = busy.pop(future)
-                if isinstance(future.exception(), BrokenProcessPool):
-                    outcome = task.outcome("failed", error="The worker crashed on it")
-                else:
-                    idle.append(worker)
-                    outcome = future.result()
-                waiting.finish(task, outcome.status == "failed")
-                yield outcome
-    finally:
-        for worker in (*idle, *(worker for _, worker in busy.values())):
-            worker.shutdown(cancel_futures=True)
-
-
-def _start_worker() -> ProcessPoolExecutor:
-    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), initializer=set_up_worker)
+        yield from perform_in_workers(Queue(largest_first, failed), worker_count)

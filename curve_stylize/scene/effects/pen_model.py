@@ -1,12 +1,10 @@
 """The dip pen that is supplied when the artist names none."""
 
-from typing import cast
-
 import numpy as np
-from bpy.types import Material, Mesh, NodeSocketColor
+from bpy.types import Material, Mesh
 
 from ...arrays import Floats
-from ..compat import blend
+from ..compat import Blender, blend
 from ..journal import note_created
 
 LEAN = np.array([0.45, 0.65, 0.6])
@@ -20,6 +18,8 @@ _SIDES = 16
 _NIB_BANDS = 2  # of faces, from the point; the rest is the holder
 _BRASS = (0.3, 0.17, 0.03, 1.0)  # dark enough to show on white paper
 _DARK_RED = (0.35, 0.03, 0.02, 1.0)
+_MIDDLE_BRIGHTNESS = 1.6  # times its colour, where it faces the viewer
+_NODE_SPACING = 200
 
 
 def make_pen_mesh(axis: Floats) -> Mesh:
@@ -33,6 +33,7 @@ def make_pen_mesh(axis: Floats) -> Mesh:
         mesh.materials.append(material)
     is_nib = np.arange(len(faces)) < _NIB_BANDS * _SIDES
     mesh.polygons.foreach_set("material_index", np.where(is_nib, 0, 1).astype(np.int32))
+    mesh.shade_smooth()
     return mesh
 
 
@@ -56,10 +57,23 @@ def _make_faces() -> list[list[int]]:
 
 
 def _make_material(name: str, colour: tuple[float, ...]) -> Material:
+    """Return one that is unlit, as ink is, and darker toward its edges. So it looks round in a scene with no lamp."""
     material = note_created(blend().materials.new(name))
     material.diffuse_color = colour
-    if material.node_tree:
-        for node in material.node_tree.nodes:
-            if node.type == "BSDF_PRINCIPLED":
-                cast(NodeSocketColor, node.inputs["Base Color"]).default_value = colour
+    if material.node_tree is None:
+        material.use_nodes = True
+    tree: Blender = material.node_tree
+    tree.nodes.clear()
+    facing = tree.nodes.new("ShaderNodeLayerWeight")
+    brightness = tree.nodes.new("ShaderNodeMapRange")
+    brightness.inputs["To Min"].default_value = _MIDDLE_BRIGHTNESS
+    brightness.inputs["To Max"].default_value = 0
+    emission = tree.nodes.new("ShaderNodeEmission")
+    emission.inputs["Color"].default_value = colour
+    output = tree.nodes.new("ShaderNodeOutputMaterial")
+    tree.links.new(facing.outputs["Facing"], brightness.inputs["Value"])
+    tree.links.new(brightness.outputs["Result"], emission.inputs["Strength"])
+    tree.links.new(emission.outputs[0], output.inputs["Surface"])
+    for column, node in enumerate(tree.nodes):
+        node.location = _NODE_SPACING * column, 0
     return material

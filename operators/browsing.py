@@ -13,7 +13,7 @@ from . import gallery, state
 from .base import Reporting, redraw_areas
 
 PAGE = 12
-"""Tiles that are shown at once. More would push the main buttons off the screen."""
+"""The most tiles that are shown at once. A short sidebar shows fewer."""
 WHOLE = "WHOLE"
 """In place of a part: the whole look."""
 _ALL_PARTS = "PARTS"
@@ -25,6 +25,7 @@ class Place:
 
     group: str = ""
     page: int = 0
+    page_size: int = PAGE
     preset: str = ""
     """The panel's, when the gallery last looked"""
 
@@ -32,21 +33,23 @@ class Place:
 _place = Place()
 
 
-def open_place(presets: Catalogue, preset: str) -> Place:
+def open_place(presets: Catalogue, preset: str, page_size: int = PAGE) -> Place:
     """The gallery stays where the artist has put it, until something else changes the panel's preset."""
-    if preset != _place.preset and preset in presets.entries:
-        entry = presets.entries[preset]
+    entry = presets.entries.get(preset)
+    if entry and preset != _place.preset:
         _place.group = entry.group
-        _place.page = presets.groups[entry.group].index(entry) // PAGE
+    if entry and entry.group == _place.group and (preset, page_size) != (_place.preset, _place.page_size):
+        _place.page = presets.groups[entry.group].index(entry) // page_size
     _place.preset = preset
+    _place.page_size = page_size
     if _place.group not in presets.groups:
         _place.group = next(iter(presets.groups))
-    _place.page = min(_place.page, count_pages(presets, _place.group) - 1)
+    _place.page = min(_place.page, count_pages(presets, _place.group, page_size) - 1)
     return _place
 
 
-def count_pages(presets: Catalogue, group: str) -> int:
-    return -(-len(presets.groups[group]) // PAGE)
+def count_pages(presets: Catalogue, group: str, page_size: int = PAGE) -> int:
+    return -(-len(presets.groups[group]) // page_size)
 
 
 def choose_preset(context: Context, name: str) -> None:

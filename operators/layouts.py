@@ -8,7 +8,10 @@ from bpy.types import UILayout, bpy_struct
 from ..curve_stylize.recipe import Recipe
 from ..curve_stylize.scene.compat import Blender
 
-MAIN = ("size", "seed", "width", "sharp_corners")
+FIRST = ("size", "width")
+"""What a first job needs, and so all that the sidebar shows unfolded."""
+SECOND = ("seed", "sharp_corners")
+MAIN = (*FIRST, *SECOND)
 PATTERN = ("strength", "flip", "own_colour", "follow", "mix", "magnetism", "variation")
 HAND = (
     "tolerance",
@@ -39,35 +42,43 @@ SECTIONS = (
 )
 """Each subpanel's title, the setting that switches it on, if any, and its other settings."""
 _NEEDS = {"tied_angle": "tied", "tied_aspect": "tied", "nib_shape": "nib", "nib_angle": "nib", "reach": "clean_up"}
+_FOR_A_STYLE = set(PATTERN) - {"strength"}
 
 
 @dataclass(frozen=True)
 class Remarks:
-    """What labels say beside a setting's name."""
+    """What is known of the looks beyond their settings."""
 
     size: float = 0.0
     """The one in use, if it is known"""
     mixed: Collection[str] = ()
     """The settings in which the selected looks differ"""
+    has_style: bool = True
+    """Whether any of them has a learned style"""
 
 
 _NO_REMARKS = Remarks()
 
 
 def draw_settings(layout: UILayout, source: Blender, names: tuple[str, ...], remarks: Remarks = _NO_REMARKS) -> None:
-    """`source` is an operator or a property group that has those settings."""
+    """Draw those that have an effect. `source` is an operator or a property group that has those settings."""
     layout.use_property_split = True
     layout.use_property_decorate = False
     column = layout.column()
     for name in names:
-        row = column.row()
-        row.active = _has_effect(source, name)
-        if name == "size":
-            _draw_size(row.row(align=True), source, remarks)
-        elif name in remarks.mixed:
-            row.prop(source, name, text=f"{Recipe.declared()[name].label} (Mixed)")
-        else:
-            row.prop(source, name)
+        if _has_effect(source, name, remarks):
+            row = column.row(align=True)
+            row.use_property_split = name not in remarks.mixed  # or the longer label would be cut off
+            draw_setting(row, source, name, remarks)
+
+
+def draw_setting(row: UILayout, source: Blender, name: str, remarks: Remarks) -> None:
+    if name == "size":
+        _draw_size(row, source, remarks)
+    elif name in remarks.mixed:
+        row.prop(source, name, text=f"{Recipe.declared()[name].label} (Mixed)")
+    else:
+        row.prop(source, name)
 
 
 def _draw_size(row: UILayout, source: Blender, remarks: Remarks) -> None:
@@ -82,16 +93,22 @@ def _draw_size(row: UILayout, source: Blender, remarks: Remarks) -> None:
         row.prop(source, "size", text=f"Size (Auto: {remarks.size:.3g})" if remarks.size else "Size (Auto)")
 
 
-def _has_effect(source: Blender, name: str) -> bool:
+def _has_effect(source: Blender, name: str, remarks: Remarks) -> bool:
+    if name in _FOR_A_STYLE:
+        return remarks.has_style
     if name == "speed":
         return not source.duration
     if name == "tail":
         return bool(source.reveal == "travel")
-    return name not in _NEEDS or bool(getattr(source, _NEEDS[name]))
+    if name.startswith("fill_"):
+        return bool(source.fill not in ("solid", "centre-lines")) or "fill" in remarks.mixed
+    return name not in _NEEDS or bool(getattr(source, _NEEDS[name])) or _NEEDS[name] in remarks.mixed
 
 
-def draw_recipe(layout: UILayout, source: bpy_struct, remarks: Remarks = _NO_REMARKS) -> None:
-    draw_settings(layout, source, MAIN, remarks)
+def draw_recipe(
+    layout: UILayout, source: bpy_struct, remarks: Remarks = _NO_REMARKS, unfolded: tuple[str, ...] = MAIN
+) -> None:
+    draw_settings(layout, source, unfolded, remarks)
     for title, switch, names in SECTIONS:
         header, body = layout.panel(f"curve_stylize_{title}", default_closed=True)
         header.use_property_split = False

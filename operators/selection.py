@@ -12,14 +12,23 @@ from ..curve_stylize.scene.data.drawings import Scope
 from ..curve_stylize.scene.data.objects import kind_of
 from ..curve_stylize.scene.journal import atomic
 from ..curve_stylize.scene.originals.links import remove_superseded
+from ..curve_stylize.scene.originals.scales import has_results
 from ..curve_stylize.scene.schema import RIG, TEXT
 from ..curve_stylize.scene.tools.look_edits import LookEdit, edit_looks
-from ..curve_stylize.scene.tools.shown_looks import ShownLook, automatic_size, find_looks
+from ..curve_stylize.scene.tools.shown_looks import ShownLook, automatic_size, find_looks, has_plain_strokes
 from ..curve_stylize.scene.transaction import Transaction
 from .activity import activity, is_tool_at_work, writing
 from .base import rig_or_active
 from .problems import tags_of_new_blocks
 from .spreading import spreading
+
+
+@dataclass(frozen=True)
+class Contents:
+    """Which kinds of stroke the selection holds, and so which buttons have something to act on."""
+
+    has_plain: bool
+    has_stylized: bool
 
 
 @dataclass
@@ -31,6 +40,7 @@ class _Kept:
     looks: list[ShownLook] = field(default_factory=list)
     sizes: dict[Recipe, float] = field(default_factory=dict)
     """The automatic ones that were asked for in it"""
+    contents: Contents | None = None
     results: Results = field(default_factory=Results)
     blocks: set[str] = field(default_factory=set)
     """The tags of those that the last edit made"""
@@ -45,9 +55,14 @@ def selected_objects(context: Context) -> list[Object]:
     return [active] if active and active.mode != "OBJECT" else [obj for obj in layer.objects.selected if obj]
 
 
+def is_brush_mode(context: Context) -> bool:
+    """Whether it is Draw Mode, Sculpt Mode or another in which nothing counts as selected."""
+    return not context.mode.startswith(("OBJECT", "EDIT"))
+
+
 def edited_objects(context: Context) -> list[Object]:
     """The active one first. There are none in Draw Mode and the other brush modes, where the panel is the brush."""
-    if not context.mode.startswith(("OBJECT", "EDIT")):
+    if is_brush_mode(context):
         return []
     active = context.view_layer.objects.active
     if selected := selected_objects(context):
@@ -66,8 +81,19 @@ def selected_looks(context: Context) -> list[ShownLook]:
     if situation != _kept.situation or bpy.app.background:  # where changes are reported only on request
         _kept.looks = find_looks(objects, Scope())
         _kept.sizes = {}
+        _kept.contents = None
         _kept.situation = situation
     return _kept.looks
+
+
+def selected_contents(context: Context) -> Contents:
+    """In Draw Mode, where nothing is selected, it goes by the active drawing."""
+    looks = selected_looks(context)
+    if _kept.contents is None:
+        objects = selected_objects(context)
+        has_stylized = bool(looks) or any(obj.type == "GREASEPENCIL" and has_results(obj) for obj in objects)
+        _kept.contents = Contents(has_plain_strokes(objects, Scope()), has_stylized)
+    return _kept.contents
 
 
 def selected_size(context: Context, recipe: Recipe) -> float:

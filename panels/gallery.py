@@ -1,4 +1,4 @@
-"""The gallery at the top of the Stylize tab: the present look, tiles in groups, and a chooser for each part."""
+"""The gallery at the top of the Stylize tab: the present look and tiles in groups; and a menu for each part."""
 
 from typing import Any
 
@@ -14,32 +14,35 @@ from ..operators.browsing import PAGE, WHOLE, Place, count_pages, open_place
 _UNIT = 20  # pixels at an interface scale of 1
 _MARGINS = 3.0  # of the sidebar's width, which its tabs and the panel's edges take
 _NARROWEST_TILE = 3.6  # a narrower one cuts "Copperplate" short
-_PICTURE = 3.0
+_PICTURE = 2.7
 _ABOVE_PICTURE = 0.15
 _CAPTION = 0.85
 _NO_HEIGHT = 0.001  # since zero leaves the height to Blender
 
 _TILE_COLUMNS = (2, 3, 4, 6)  # each of these fills a page's rows
-_BUTTONS_A_ROW = 3
-_MOST_BUTTONS = 6  # a part with more choices gets a menu
-_LABEL_SHARE = 0.27  # of the width, for a part's name
+_FEWEST_ROWS = 2
+_TILE_HEIGHT = _ABOVE_PICTURE + _PICTURE + _CAPTION
+_REST_OF_THE_TAB = 22.5  # the height of all but the tiles, with the other panels folded
+_LABEL_SHARE = 0.4  # of the width, for a part's name, as in Blender's split layouts
 
 
 def draw_gallery(layout: UILayout, context: Context) -> None:
     presets = gallery.catalogue()
     recipe, name = state.shown_look(context)
     _draw_title(layout, presets.title(recipe, name))
-    header, body = layout.panel("curve_stylize_gallery")
-    header.label(text="Gallery")
-    header.operator_context = "INVOKE_DEFAULT"
-    header.operator("curve_stylize.compare_looks", text="Compare All", icon="IMGDISPLAY")
-    if body:
-        place = open_place(presets, name)
-        _draw_groups(body, presets, place)
-        entries = presets.groups[place.group][place.page * PAGE :][:PAGE]
-        _draw_tiles(body, entries, presets.presets_in(recipe, name), _count_columns(context))
-        _draw_pages(body, place, count_pages(presets, place.group))
-        _draw_parts(body, presets, presets.mixer.sources(recipe, name))
+    columns = _count_columns(context)
+    page_size = min(columns * _count_rows(context), PAGE)
+    place = open_place(presets, name, page_size)
+    column = layout.column(align=True)
+    _draw_groups(column, presets, place)
+    column.separator(factor=0.5)
+    entries = presets.groups[place.group][place.page * page_size :][:page_size]
+    cells = min(page_size, max(map(len, presets.groups.values())))
+    _draw_tiles(column, entries, presets.presets_in(recipe, name), columns, cells)
+    row = layout.row()
+    _draw_pages(row, place, count_pages(presets, place.group, page_size))
+    row.operator_context = "INVOKE_DEFAULT"
+    row.operator("curve_stylize.compare_looks", text="Compare All", icon="IMGDISPLAY")
 
 
 def _add_button(layout: UILayout, operator: str, properties: dict[str, Any], **looks: Any) -> None:
@@ -67,14 +70,24 @@ def _draw_groups(layout: UILayout, presets: Catalogue, place: Place) -> None:
             _add_button(row, "open_group", {"group": group}, text=group, depress=group == place.group)
 
 
+def _in_units(context: Context, pixels: int) -> float:
+    return pixels / (present(context.preferences.system).ui_scale * _UNIT)
+
+
+def _count_rows(context: Context) -> int:
+    """As many as leave the rest of the tab in sight."""
+    return max(int((_in_units(context, context.region.height) - _REST_OF_THE_TAB) / _TILE_HEIGHT), _FEWEST_ROWS)
+
+
 def _count_columns(context: Context) -> int:
-    width = context.region.width / (present(context.preferences.system).ui_scale * _UNIT) - _MARGINS
+    width = _in_units(context, context.region.width) - _MARGINS
     return max((count for count in _TILE_COLUMNS if count * _NARROWEST_TILE <= width), default=_TILE_COLUMNS[0])
 
 
-def _draw_tiles(layout: UILayout, entries: list[Entry], marked: list[str], columns: int) -> None:
+def _draw_tiles(layout: UILayout, entries: list[Entry], marked: list[str], columns: int, cells: int) -> None:
+    """Spare cells stay empty, so that the buttons below keep their place from page to page."""
     rows = layout.column(align=True)
-    for start in range(0, len(entries), columns):
+    for start in range(0, cells, columns):
         row = rows.row(align=True)
         for index in range(start, start + columns):
             cell = row.column(align=True)
@@ -82,7 +95,7 @@ def _draw_tiles(layout: UILayout, entries: list[Entry], marked: list[str], colum
             if index < len(entries):
                 _draw_tile(cell, entries[index], entries[index].name in marked)
             else:
-                cell.label()
+                _add_centred_row(cell, _TILE_HEIGHT).label()
 
 
 def _draw_tile(layout: UILayout, entry: Entry, is_marked: bool) -> None:
@@ -90,7 +103,7 @@ def _draw_tile(layout: UILayout, entry: Entry, is_marked: bool) -> None:
     beneath = layout.column()
     beneath.ui_units_y = _NO_HEIGHT
     button = beneath.column()
-    button.scale_y = _ABOVE_PICTURE + _PICTURE + _CAPTION
+    button.scale_y = _TILE_HEIGHT
     _add_button(button, "choose_look", {"preset": entry.name}, text="", depress=is_marked)
 
     _add_centred_row(layout, _ABOVE_PICTURE).label()
@@ -113,27 +126,23 @@ def _draw_pages(layout: UILayout, place: Place, pages: int) -> None:
         return
     row = layout.row(align=True)
     _add_button(row, "open_group", {"group": place.group, "page": (place.page - 1) % pages}, text="", icon="BACK")
-    _add_centred_row(row, 1).label(text=f"Page {place.page + 1} of {pages}")
+    _add_centred_row(row, 1).label(text=f"{place.page + 1} of {pages}")
     _add_button(row, "open_group", {"group": place.group, "page": (place.page + 1) % pages}, text="", icon="FORWARD")
 
 
-def _draw_parts(layout: UILayout, presets: Catalogue, sources: dict[str, str | None]) -> None:
-    """A part with few choices has a button for each, so that it takes one click."""
+def draw_parts(layout: UILayout, context: Context) -> None:
+    """Draw a menu for each part of the look, which swaps that part alone."""
+    presets = gallery.catalogue()
+    sources = presets.mixer.sources(*state.shown_look(context))
     column = layout.column()
     for part, names in presets.mixer.offers.items():
         if not names:
             continue
         split = column.split(factor=_LABEL_SHARE)
-        split.label(text=part.title())
-        choices = [NONE, *names]
-        chosen = sources.get(part, NONE)
-        if len(choices) > _MOST_BUTTONS:
-            split.menu(_menu_name(part), text=_label_choice(presets, chosen), translate=False)
-            continue
-        grid = split.grid_flow(row_major=True, columns=min(len(choices), _BUTTONS_A_ROW), align=True)
-        for name in choices:
-            label = _label_choice(presets, name)
-            _add_button(grid, "choose_look", {"preset": name, "part": part}, text=label, depress=name == chosen)
+        label = split.row()
+        label.alignment = "RIGHT"
+        label.label(text=part.title())
+        split.menu(_menu_name(part), text=_label_choice(presets, sources.get(part, NONE)), translate=False)
 
 
 def _label_choice(presets: Catalogue, name: str | None) -> str:

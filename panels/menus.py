@@ -8,6 +8,7 @@ from ..operators.layouts import draw_update
 
 class CURVE_STYLIZE_MT_presets(Menu):
     bl_label = "Presets"
+    bl_description = "Save, learn and share looks, and find every command for the selected strokes"
 
     def draw(self, _context: Context) -> None:
         layout = present(self.layout)
@@ -16,15 +17,19 @@ class CURVE_STYLIZE_MT_presets(Menu):
         layout.operator("curve_stylize.rename_preset", text="Rename...")
         layout.operator("curve_stylize.delete_preset", text="Delete", icon="REMOVE")
         layout.separator()
+        layout.operator("curve_stylize.learn_style", text="Learn Style...")
         layout.operator("curve_stylize.edit_style")
         layout.operator("curve_stylize.combine_styles", text="Combine Styles...")
         layout.separator()
         layout.operator("curve_stylize.import_preset", text="Import...", icon="IMPORT")
         layout.operator("curve_stylize.export_preset", text="Export...", icon="EXPORT")
+        layout.separator()
+        layout.menu("CURVE_STYLIZE_MT_strokes", text="Selected Strokes")
 
 
 class CURVE_STYLIZE_MT_strokes(Menu):
     bl_label = "Curve Stylize"
+    bl_description = "Restyle or animate the selected strokes"
 
     def draw(self, _context: Context) -> None:
         layout = present(self.layout)
@@ -32,6 +37,7 @@ class CURVE_STYLIZE_MT_strokes(Menu):
         layout.operator("curve_stylize.stylize").as_shown = True
         draw_update(layout)
         layout.operator("curve_stylize.revert")
+        layout.operator("curve_stylize.edit_sketch")
         layout.separator()
         layout.operator("curve_stylize.pick_look")
         layout.operator("curve_stylize.select_same_look")
@@ -40,8 +46,10 @@ class CURVE_STYLIZE_MT_strokes(Menu):
         layout.operator("curve_stylize.fit_gaussians")
         layout.separator()
         layout.operator("curve_stylize.animate")
+        layout.operator("curve_stylize.remove_animation")
         layout.operator("curve_stylize.sequence")
         layout.operator("curve_stylize.flip_direction")
+        layout.operator("curve_stylize.boil")
         layout.operator("curve_stylize.drive")
         layout.operator("curve_stylize.make_3d")
 

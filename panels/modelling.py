@@ -20,12 +20,12 @@ def draw_3d(layout: UILayout, context: Context) -> None:
     for shape in bodies.SHAPES:
         is_chosen = body is not None and bodies.shape_of(body) == shape
         row.operator("curve_stylize.make_3d", text=shape.title(), depress=is_chosen).shape = shape
-    row.operator("curve_stylize.remove_3d", text="", icon="X")
-    row = layout.row(align=True)
-    for finish in FINISHES:
-        is_chosen = read_record(body, "finish") == finish
-        row.operator("curve_stylize.make_3d", text=finish.title(), depress=is_chosen).finish = finish
     if body is not None:
+        row.operator("curve_stylize.remove_3d", text="", icon="X")
+        row = layout.row(align=True)
+        for finish in FINISHES:
+            is_chosen = read_record(body, "finish") == finish
+            row.operator("curve_stylize.make_3d", text=finish.title(), depress=is_chosen).finish = finish
         _draw_inputs(layout.column(align=True), body)
     row = layout.row(align=True)
     row.operator("curve_stylize.bake_mesh")

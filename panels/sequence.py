@@ -30,9 +30,9 @@ def draw_sequence(layout: UILayout, context: Context) -> None:
     sequence = sequence_of(context.scene)
     row = layout.row(align=True)
     row.operator("curve_stylize.sequence", text="Add Selected" if sequence.steps else "Sequence", icon="SEQUENCE")
-    row.operator("curve_stylize.remove_sequence", text="", icon="X")
     if not sequence.steps:
         return
+    row.operator("curve_stylize.remove_sequence", text="", icon="X")
     row = layout.row()
     rows = min(max(len(sequence.steps), _FEWEST_ROWS), _MOST_ROWS)
     row.template_list("CURVE_STYLIZE_UL_steps", "", sequence, "steps", sequence, "active", rows=rows)
@@ -56,13 +56,11 @@ def _draw_direction(layout: UILayout, context: Context, sequence: Blender) -> No
         row.prop_search(sequence, "pen", context.scene, "objects", text="")
     layout.prop(sequence, "use_camera")
     if (camera := find_camera(context.scene)) and has_artists_keys(camera):
-        layout.label(text="Paused: it has your keys", icon="INFO")
+        layout.label(text="Off: you keyed the camera", icon="INFO")
 
 
 def _draw_step(layout: UILayout, context: Context, step: Blender) -> None:
     column = layout.column(align=True)
-    column.use_property_split = True
-    column.use_property_decorate = False
     column.prop_search(step, "marker", context.scene, "timeline_markers", icon="MARKER_HLT")
     column.prop(step, "duration", text="Duration (Auto)" if step.is_automatic else "Duration")
     column.prop(step, "hold")

@@ -1,4 +1,4 @@
-"""The Stylize tab."""
+"""The Stylize tab. Its first panel has what a first job needs, and the others start folded."""
 
 import textwrap
 
@@ -9,16 +9,15 @@ from ..curve_stylize.scene.compat import Blender, Context, blend, has_item, pres
 from ..curve_stylize.scene.data.body_links import drawing_of
 from ..curve_stylize.scene.data.objects import grease_pencil_of, kind_of
 from ..curve_stylize.scene.data.records import read_record
-from ..curve_stylize.scene.effects.boiling import boil_of
+from ..curve_stylize.scene.effects.boiling import has_boil
 from ..curve_stylize.scene.targets import rig_editing, rigs, texts
-from ..curve_stylize.scene.tools import leaving_out, sketches
+from ..curve_stylize.scene.tools import leaving_out
 from ..operators import state
-from ..operators.drawing import is_live
-from ..operators.layouts import DRAW_ON, Remarks, draw_recipe, draw_settings, draw_update
+from ..operators.layouts import DRAW_ON, FIRST, SECOND, Remarks, draw_recipe, draw_setting, draw_settings
 from ..operators.look_properties import panel_settings
-from ..operators.selection import mixed_settings, selected_looks
-from ..operators.spreading import spreading
-from .gallery import draw_gallery
+from ..operators.selection import is_brush_mode, mixed_settings, selected_looks
+from .actions import draw_actions, draw_animate, draw_subject, list_shown_objects
+from .gallery import draw_gallery, draw_parts
 from .keyable import draw_keyed_strength, draw_shared_turn
 from .modelling import draw_3d
 from .sequence import draw_sequence
@@ -45,6 +44,17 @@ def _draw_message(layout: UILayout, context: Context, text: str | None) -> None:
         column.label(text=line, icon="ERROR" if index == 0 else "NONE")
 
 
+def _find_text(context: Context) -> Object | None:
+    obj = drawing_of(context.object) or context.object
+    return obj if obj and kind_of(obj) == texts.TEXT else None
+
+
+def _gather_remarks(context: Context) -> Remarks:
+    recipes = [look.recipe for look in selected_looks(context)] or [state.shown_recipe(context)]
+    has_style = any(recipe.style or recipe.fill_style for recipe in recipes)
+    return Remarks(mixed=mixed_settings(context), has_style=has_style)
+
+
 class CURVE_STYLIZE_PT_stylize(_Tab, Panel):
     bl_label = "Stylize"
 
@@ -55,86 +65,32 @@ class CURVE_STYLIZE_PT_stylize(_Tab, Panel):
         _draw_message(layout, context, read_record(holder, "problem"))
         if holder != context.scene:
             _draw_message(layout, context, read_record(context.scene, "problem"))
-        self._draw_subject(context)
-        if holder == context.scene:
-            self._draw_buttons(context)
-        draw_recipe(layout, panel_settings(context), Remarks(mixed=mixed_settings(context)))
+        column = layout.column(align=True)
+        draw_subject(column, context)
+        remarks = _gather_remarks(context)
+        for name in FIRST:
+            draw_setting(column.row(align=True), panel_settings(context), name, remarks)
+        if text := _find_text(context):
+            self._draw_words(context, text)
+        draw_actions(layout, context)
 
-    def _draw_subject(self, context: Context) -> None:
-        """What the gallery and the sliders change."""
-        count = len(selected_looks(context))
-        row = self.layout.row(align=True)
-        if spreading.is_behind:
-            row.label(text="Redrawing other keys", icon="TIME")
-        elif count > 1:
-            row.label(text=f"Mixed: {count} looks", icon="INFO")
-        elif count:
-            row.label(text="The selection's look", icon="RESTRICT_SELECT_OFF")
-        else:
-            row.label(text="For new strokes", icon="BRUSH_DATA")
-        row.operator("curve_stylize.pick_look", text="", icon="EYEDROPPER")
-        row.operator("curve_stylize.select_same_look", text="", icon="SELECT_EXTEND")
-
-    def _draw_buttons(self, context: Context) -> None:
-        editing = sketches.is_open(context.object)
+    def _draw_words(self, context: Context, obj: Object) -> None:
         column = self.layout.column(align=True)
+        column.operator_context = "INVOKE_REGION_WIN"
+        column.prop(obj.curve_stylize, "text", text="")
         row = column.row(align=True)
-        row.scale_y = 1.4
-        row.operator("curve_stylize.stylize").as_shown = True
-        row = column.row(align=True)
-        draw_update(row)
-        row.operator("curve_stylize.revert")
-        column = self.layout.column(align=True)
-        row = column.row(align=True)
-        row.operator("curve_stylize.live", depress=is_live(context.object))
-        row.operator("curve_stylize.edit_sketch", text="Finish Sketch" if editing else "Edit Sketch", depress=editing)
-        column.operator("curve_stylize.learn_style", text="Learn Style...")
+        row.prop(obj.curve_stylize, "font", text="")
+        row.operator("curve_stylize.load_font", text="", icon="FILEBROWSER")
+        _draw_message(self.layout, context, read_record(obj, "note"))
 
 
-class CURVE_STYLIZE_PT_calligraphy(_Tab, Panel):
-    bl_label = "Calligraphy and Text"
+class CURVE_STYLIZE_PT_look(_Tab, Panel):
+    bl_label = "Look Settings"
+    bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: Context) -> None:
-        layout = self.layout
-        obj = drawing_of(context.object) or context.object
-        layout.operator_context = "INVOKE_REGION_WIN"
-        if obj and kind_of(obj) == texts.TEXT:
-            self._draw_text(context, obj)
-            return
-        grid = layout.grid_flow(row_major=True, columns=2, align=True)
-        grid.operator("curve_stylize.place_key_points", text="Place Points")
-        grid.operator("curve_stylize.add_calligraphy", text="Add Rig")
-        grid.operator("curve_stylize.fit_gaussians")
-        grid.operator("curve_stylize.write_text", text="Write Text...")
-        if obj and rigs.rig_of(obj):
-            grid = layout.grid_flow(row_major=True, columns=2, align=True)
-            for action in rig_editing.EDITS:
-                grid.operator("curve_stylize.edit_key_points", text=action.title()).action = action
-            grid.operator("curve_stylize.variations")
-            for name, label in ((rigs.WIDTH, "Width Here"), (rigs.NIB, "Nib Turn Here")):
-                if has_item(obj, name):
-                    layout.prop(obj, f'["{name}"]', text=label)
-            draw_shared_turn(layout, present(rigs.rig_of(obj)))
-            layout.prop(context.scene.curve_stylize, "show_speed")
-
-    def _draw_text(self, context: Context, obj: Object) -> None:
-        layout = self.layout
-        settings = obj.curve_stylize
-        layout.prop(settings, "text", text="")
-        _draw_message(layout, context, read_record(obj, "note"))
-        row = layout.row(align=True)
-        row.prop(settings, "font", text="")
-        row.operator("curve_stylize.load_font", text="", icon="FILEBROWSER")
-        if read_record(obj, "font") and not read_record(obj, "font_name", "").lower().endswith(".svg"):
-            layout.operator("curve_stylize.restore_font_shapes")
-        header, body = layout.panel("curve_stylize_lettering", default_closed=True)
-        header.label(text="Lettering")
-        if body:
-            draw_settings(body, settings, tuple(Lettering.declared()))
-            body.prop_search(settings, "path", blend(), "objects")
-        row = layout.row(align=True)
-        row.operator("curve_stylize.fit_gaussians", text="Make Rig")
-        row.operator("curve_stylize.write_text", text="New Text...")
+        draw_parts(self.layout, context)
+        draw_recipe(self.layout, panel_settings(context), _gather_remarks(context), unfolded=SECOND)
 
 
 def _draw_layers_drawn_on(layout: UILayout, obj: Object | None) -> None:
@@ -160,17 +116,15 @@ def _draw_layers_drawn_on(layout: UILayout, obj: Object | None) -> None:
 
 class CURVE_STYLIZE_PT_animation(_Tab, Panel):
     bl_label = "Animation"
+    bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: Context) -> None:
         layout = self.layout
         settings = state.owner(context).curve_stylize
-        animated = state.animated_object(context)
-        holder: ID = animated or context.scene
+        holder: ID = state.animated_object(context) or context.scene
         extras = holder.curve_stylize
-        row = layout.row(align=True)
-        row.operator("curve_stylize.animate", icon="PLAY")
-        row.prop(extras, "use_pen", text="", icon="GREASEPENCIL")
-        row.operator("curve_stylize.remove_animation", text="", icon="X")
+        draw_animate(layout.row(align=True), context)
+        layout.prop(extras, "use_pen", text="Show a Pen")
         _draw_layers_drawn_on(layout, context.object)
         header, body = layout.panel("curve_stylize_draw_on", default_closed=True)
         header.label(text="Draw-On Settings")
@@ -180,20 +134,15 @@ class CURVE_STYLIZE_PT_animation(_Tab, Panel):
                 if is_used:
                     body.prop_search(extras, name, context.scene, "objects")
             body.prop(settings, "animate", text="With Stylize")
-            body.operator("curve_stylize.flip_direction", text="Flip Selected Strokes")
+            if context.mode == "EDIT_GREASE_PENCIL":
+                body.operator("curve_stylize.flip_direction", text="Flip Selected Strokes")
+        is_boiling = any(has_boil(obj) for obj in list_shown_objects(context))
         row = layout.row(align=True)
-        row.operator("curve_stylize.boil", depress=bool(context.object and boil_of(context.object)))
-        row.operator("curve_stylize.remove_boil", text="", icon="X")
+        row.operator("curve_stylize.boil", depress=is_boiling)
+        if is_boiling:
+            row.operator("curve_stylize.remove_boil", text="", icon="X")
         draw_keyed_strength(layout, context)
         layout.operator("curve_stylize.bake", text="Bake to Drawings...")
-
-
-class CURVE_STYLIZE_PT_3d(_Tab, Panel):
-    bl_label = "3D"
-    bl_options = {"DEFAULT_CLOSED"}
-
-    def draw(self, context: Context) -> None:
-        draw_3d(self.layout, context)
 
 
 class CURVE_STYLIZE_PT_sequence(_Tab, Panel):
@@ -204,9 +153,60 @@ class CURVE_STYLIZE_PT_sequence(_Tab, Panel):
         draw_sequence(self.layout, context)
 
 
+class CURVE_STYLIZE_PT_calligraphy(_Tab, Panel):
+    bl_label = "Calligraphy and Text"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw(self, context: Context) -> None:
+        layout = self.layout
+        obj = drawing_of(context.object) or context.object
+        layout.operator_context = "INVOKE_REGION_WIN"
+        if text := _find_text(context):
+            self._draw_text(text)
+            return
+        grid = layout.grid_flow(row_major=True, columns=2, align=True)
+        grid.operator("curve_stylize.write_text", text="Write Text...")
+        grid.operator("curve_stylize.fit_gaussians")
+        grid.operator("curve_stylize.place_key_points", text="Place Points")
+        grid.operator("curve_stylize.add_calligraphy", text="Add Rig")
+        if obj and rigs.rig_of(obj):
+            grid = layout.grid_flow(row_major=True, columns=2, align=True)
+            for action in rig_editing.EDITS:
+                grid.operator("curve_stylize.edit_key_points", text=action.title()).action = action
+            grid.operator("curve_stylize.variations")
+            for name, label in ((rigs.WIDTH, "Width Here"), (rigs.NIB, "Nib Turn Here")):
+                if has_item(obj, name):
+                    layout.prop(obj, f'["{name}"]', text=label)
+            draw_shared_turn(layout, present(rigs.rig_of(obj)))
+            layout.prop(context.scene.curve_stylize, "show_speed")
+
+    def _draw_text(self, obj: Object) -> None:
+        layout = self.layout
+        row = layout.row(align=True)
+        row.operator("curve_stylize.write_text", text="New Text...")
+        row.operator("curve_stylize.fit_gaussians", text="Make Rig")
+        if read_record(obj, "font") and not read_record(obj, "font_name", "").lower().endswith(".svg"):
+            layout.operator("curve_stylize.restore_font_shapes")
+        draw_settings(layout, obj.curve_stylize, tuple(Lettering.declared()))
+        layout.prop_search(obj.curve_stylize, "path", blend(), "objects")
+
+
+class CURVE_STYLIZE_PT_3d(_Tab, Panel):
+    bl_label = "3D"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw(self, context: Context) -> None:
+        draw_3d(self.layout, context)
+
+
 class CURVE_STYLIZE_PT_batch(_Tab, Panel):
     bl_label = "Batch"
     bl_options = {"DEFAULT_CLOSED"}
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        """In Draw Mode, the shelf of brushes takes its room."""
+        return not is_brush_mode(context)
 
     def draw(self, context: Context) -> None:
         layout = self.layout

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 from bpy.types import Object
@@ -96,6 +97,22 @@ def _count_looks(obj: Object, scope: Scope) -> Counter[int]:
         if counts:
             break
     return counts
+
+
+def has_plain_strokes(objects: Iterable[Object], scope: Scope) -> bool:
+    """Whether any stroke in scope, on the keys that show, has no look yet."""
+    with suppress(StylizeError):
+        for obj in subjects(objects, Transaction())[:_MOST_EXAMINED]:
+            if is_one_look(obj):
+                if not recipe_of(curves.result_of(obj) or obj):
+                    return True
+                continue
+            shown = scope.resolve(obj).changed(keys="CURRENT")
+            for drawing in chain.from_iterable(drawings_in_scope(obj, shown, Transaction())):
+                labels = read_labels(drawing)
+                if not look_numbers(labels)[find_meant(drawing, labels, shown)].all():
+                    return True
+    return False
 
 
 def read_labels(drawing: Drawing) -> AttributeTable:

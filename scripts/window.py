@@ -12,11 +12,15 @@ import bpy
 import numpy as np
 
 Steps = Iterator[float]
+PANELS = ("Stylize", "Look Settings", "Animation", "Sequence", "Calligraphy and Text", "3D", "Batch")
+_HEADER = 28  # pixels from one folded panel to the next
+_GALLERY = 220  # pixels of tiles, which the search for a button skips
 
 
 class Window:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self.open_panel = PANELS[0]
 
     @property
     def window(self) -> bpy.types.Window:
@@ -76,19 +80,27 @@ class Window:
         self.window.event_simulate("LEFTMOUSE", "RELEASE", **self.mouse)
         yield 0.5
 
-    def click(self, command: str, across: Sequence[float] = (0.25, 0.65)) -> Steps:
-        """The sidebar's button whose Python command contains that text, found by hovering over each in turn."""
-        for keys in ((), ("PAGE_DOWN",), ("PAGE_DOWN",), ("PAGE_UP",) * 3):  # the sidebar is longer than the window
-            for key in keys:
-                yield from self.press(key)
-            if (yield from self._hover_over(command, across)):
-                yield from self.press("LEFTMOUSE")
-                return
-        raise AssertionError(f"The sidebar has no button for {command}")
+    def show_panel(self, title: str) -> Steps:
+        """Fold the open panel and unfold that one. With all above it folded, a header's place is known."""
+        side = self.region("UI")
+        for name in (self.open_panel, title) if title != self.open_panel else ():
+            self.move(side.x + 120, side.y + side.height - _HEADER * (PANELS.index(name) + 0.6))
+            yield 0.2
+            yield from self.press("LEFTMOUSE")
+            yield 0.4
+        self.open_panel = title
+
+    def click(self, command: str, across: Sequence[float] = (0.12, 0.4, 0.7), panel: str = PANELS[0]) -> Steps:
+        """That panel's button whose Python command contains that text, found by hovering over each in turn."""
+        yield from self.show_panel(panel)
+        if not (yield from self._hover_over(command, across)):
+            raise AssertionError(f"No button for {command} is in sight")
+        yield from self.press("LEFTMOUSE")
 
     def _hover_over(self, command: str, across: Sequence[float]) -> Generator[float, None, bool]:
         side = self.region("UI")
-        for y in range(side.y + side.height - 96, side.y, -17):
+        skipped = _GALLERY if self.open_panel == PANELS[0] else _HEADER * PANELS.index(self.open_panel)
+        for y in range(side.y + side.height - skipped - _HEADER, side.y, -17):
             for x in across:
                 self.move(side.x + x * side.width, y)
                 yield 0.01
@@ -131,15 +143,6 @@ def face_page(ui: Window, distance: float = 6) -> Steps:
     ui.region("UI").active_panel_category = "Stylize"
     ui.region("UI").tag_redraw()
     yield 0.5
-
-
-def fold_gallery(ui: Window) -> Steps:
-    """So that the buttons and sliders below it fit in the small window."""
-    yield from blank_page(ui)
-    side = ui.region("UI")
-    ui.move(side.x + 60, side.y + side.height - 73)
-    yield 0.2
-    yield from ui.press("LEFTMOUSE")
 
 
 def run(steps: Steps) -> None:

@@ -16,6 +16,7 @@ sys.path.append(str(Path(__file__).parent))
 from window import Steps, Window, face_page, module, run
 
 _PATIENCE = 90  # seconds, for the pictures in sight
+_MEDIUM_MENU = 140  # pixels below the top of the sidebar, with only Look Settings unfolded
 
 
 class Gallery(Window):
@@ -37,6 +38,17 @@ class Gallery(Window):
                     if bpy.ops.ui.copy_python_command_button.poll():
                         bpy.ops.ui.copy_python_command_button()
                         self.buttons.setdefault(bpy.context.window_manager.clipboard, (x, y))
+
+    @property
+    def next_page(self) -> tuple[float, int]:
+        """The right arrow, in the row of Compare All."""
+        side = self.region("UI")
+        return side.x + 0.29 * side.width, self.place_of("compare_looks")[1]
+
+    def shift_click(self, x: float, y: float) -> Steps:
+        self.window.event_simulate("LEFT_SHIFT", "PRESS", **self.mouse, shift=True)
+        yield from self.click_at(x, y, shift=True)
+        self.window.event_simulate("LEFT_SHIFT", "RELEASE", **self.mouse)
 
     def place_of(self, *words: str) -> tuple[float, int]:
         found = [place for command, place in self.buttons.items() if all(word in command for word in words)]
@@ -106,10 +118,12 @@ def ten_looks(ui: Gallery) -> Steps:
     ui.clicks = 0
     yield from ui.click_on("open_group", "Nature")
     seen = {}
-    for tile in tiles[:10]:
-        yield from ui.click_at(*tile)
+    for index in range(10):
+        if index == len(tiles):  # the window is too small for ten on a page
+            yield from ui.click_at(*ui.next_page)
+        yield from ui.click_at(*tiles[index % len(tiles)])
         seen[title()] = positions()
-    assert ui.clicks == 11 and len(seen) == len(set(seen.values())) == 10, list(seen)
+    assert ui.clicks == 12 and len(seen) == len(set(seen.values())) == 10, list(seen)
     yield from ui.screenshot("gallery")
 
     last, before_last, *_ = reversed(seen)
@@ -118,22 +132,22 @@ def ten_looks(ui: Gallery) -> Steps:
     yield from ui.press("Z", ctrl=True)
     assert title() == last and positions() == seen[last]
 
-    ui.clicks = 0
+    yield from ui.click_at(*ui.next_page)
     yield from ui.click_at(*tiles[0])
-    yield from ui.click_on("medium", "dry-brush")
-    assert ui.clicks == 2 and title() == "Cloud in Dry Brush", title()
+    yield from ui.click_on("open_group", "Media")
+    yield from ui.shift_click(*tiles[4])
+    assert title() == "Cloud in Dry Brush", title()
     yield from ui.click_on("open_group", "Pens")
-    ui.window.event_simulate("LEFT_SHIFT", "PRESS", **ui.mouse, shift=True)
-    yield from ui.click_on("choose_look", "broad-nib", shift=True)
-    ui.window.event_simulate("LEFT_SHIFT", "RELEASE", **ui.mouse)
+    yield from ui.shift_click(*ui.place_of("choose_look", "broad-nib"))
     assert title() == "Cloud with Broad Nib in Dry Brush", title()
-    yield from ui.click_on("medium", "none")
-    assert title() == "Cloud with Broad Nib", title()
     yield from ui.screenshot("mixed")
-    x, y = ui.place_of("medium", "none")
-    yield from ui.click_at(x, y + 46)
-    yield from ui.screenshot("patterns")
-    yield from ui.press("ESC")
+    yield from ui.show_panel("Look Settings")
+    side = ui.region("UI")
+    yield from ui.click_at(side.x + 0.6 * side.width, side.y + side.height - _MEDIUM_MENU)
+    yield from ui.screenshot("media")
+    yield from ui.press("N")  # the key of the menu's None
+    assert title() == "Cloud with Broad Nib", title()
+    yield from ui.show_panel("Stylize")
 
 
 def compare(ui: Gallery) -> Steps:

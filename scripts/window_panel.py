@@ -9,7 +9,7 @@ import bpy
 import numpy as np
 
 sys.path.append(str(Path(__file__).parent))
-from window import Steps, Window, blank_page, fold_gallery, run
+from window import Steps, Window, blank_page, run
 
 T = np.linspace(0, 1, 26)
 LANDSCAPE = {
@@ -62,9 +62,10 @@ def undo(ui: Window, **modifiers: bool) -> Steps:
 
 
 def hover_over_slider(ui: Window, name: str) -> Steps:
+    yield from ui.show_panel("Stylize" if name in ("size", "width") else "Look Settings")
     side = ui.region("UI")
     for y in range(side.y + side.height - 130, side.y, -17):
-        ui.move(side.x + 0.6 * side.width, y)
+        ui.move(side.x + 0.5 * side.width, y)
         yield 0.01
         yield 0.01
         with ui.in_view("UI"):
@@ -135,12 +136,12 @@ def edit_one_stroke(ui: Window) -> Steps:
     yield from ui.screenshot("panel-edit")
     yield from undo(ui)
     assert looks() == before and shown_name(ui) == "cloud", "in Edit Mode too, a drag is one undo step"
-    yield from ui.click("pick_look", across=[0.755])
+    yield from ui.click("pick_look", across=[0.83])
     ui.point_at(LANDSCAPE["skyline"][13])
     yield 0.1
     yield from ui.press("LEFTMOUSE")
     assert shown_name(ui) == "skyline"
-    yield from ui.click("select_same_look", across=[0.83])
+    yield from ui.click("select_same_look", across=[0.755])
     yield from ui.screenshot("panel-picked")
     assert [stroke.select for stroke in keys()[0].strokes][:3] == [True, True, False]
 
@@ -239,7 +240,6 @@ def render_meanwhile(ui: Window) -> Steps:
 def main() -> Steps:
     folder, *names = sys.argv[sys.argv.index("--") + 1 :]
     ui = Window(Path(folder))
-    yield from fold_gallery(ui)
     for job in (landscape, redo_panel, long_shot):
         if not names or job.__name__ in names:
             yield from job(ui)

@@ -105,7 +105,7 @@ def point_at_frame(ui: Window, frame: float, on_markers: bool = False) -> Steps:
 def click_property(ui: Window, name: str, below: int = 0) -> Steps:
     """Click the sidebar's first button for that property, or so many pixels `below` it."""
     side = ui.region("UI")
-    for y in range(side.y + side.height - 60, side.y, -5):
+    for y in range(side.y + side.height - 130, side.y, -5):
         ui.move(side.x + 0.3 * side.width, y)
         yield 0.01
         yield 0.01
@@ -117,17 +117,6 @@ def click_property(ui: Window, name: str, below: int = 0) -> Steps:
             yield from ui.press("LEFTMOUSE")
             return
     raise AssertionError(f"No button for {name} is in sight")
-
-
-def open_sequence_panel(ui: Window) -> Steps:
-    """Ctrl-click its header, the last but one, which also folds the other panels."""
-    side = ui.region("UI")
-    ui.move(side.x + 60, side.y + 40)
-    yield 0.2
-    for _ in range(3):
-        yield from ui.press("PAGE_DOWN")
-    yield from ui.press("LEFTMOUSE", ctrl=True)
-    yield from ui.press("HOME")
 
 
 def starts() -> list[int]:
@@ -146,13 +135,14 @@ def cut_to_markers(ui: Window) -> Steps:
     ui.point_at(0.5 + 0.5j)
     yield 0.1
     yield from ui.press("A")
+    yield from ui.show_panel("Sequence")
+    clicks += 2
     for click in (
-        open_sequence_panel(ui),
-        ui.click("curve_stylize.sequence()"),
+        ui.click("curve_stylize.sequence()", panel="Sequence"),
         click_property(ui, "use_camera"),
-        ui.click("cue_to_markers"),
+        ui.click("cue_to_markers", panel="Sequence"),
         click_property(ui, "active", below=2 * 20),
-        ui.click("erase_piece"),
+        ui.click("erase_piece", panel="Sequence"),
     ):
         yield from click
         clicks += 1

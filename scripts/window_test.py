@@ -13,7 +13,7 @@ import bpy
 import numpy as np
 
 sys.path.append(str(Path(__file__).parent))
-from window import Steps, Window, blank_page, fold_gallery, run
+from window import Steps, Window, blank_page, face_page, run
 
 T = np.linspace(0, 1, 26)
 
@@ -26,6 +26,27 @@ def stylized() -> list[bool]:
     drawing = bpy.context.view_layer.objects.active.data.layers.active.current_frame().drawing
     ids = drawing.attributes.get("cs_id")
     return [bool(ids and ids.data[index].value[0]) for index in range(len(drawing.strokes))]
+
+
+def first_screen(ui: Window) -> Steps:
+    """The picture for docs/images/panel.png, and then the rest of a first job."""
+    yield from blank_page(ui, drawing=False)
+    with ui.in_view():
+        bpy.ops.object.grease_pencil_add(type="MONKEY")
+        bpy.ops.curve_stylize.choose_look("EXEC_DEFAULT", True, preset="brush")
+    yield from face_page(ui, distance=4)
+    view = ui.area.spaces.active.region_3d
+    view.view_location.x = 0.6
+    ui.point_at(0)
+    yield 1.0
+    yield from ui.screenshot("panel")
+    view.view_location.x = 0
+    art = bpy.context.view_layer.objects.active
+    yield from ui.click("curve_stylize.animate")
+    assert art.modifiers
+    yield from ui.click("remove_animation", across=[0.83])
+    yield from ui.click("curve_stylize.revert")
+    assert not art.modifiers and not any(stylized())
 
 
 def landscape(ui: Window) -> Steps:
@@ -79,7 +100,7 @@ def learn_and_draw(ui: Window) -> Steps:
 
 def signature(ui: Window) -> Steps:
     yield from blank_page(ui, drawing=False)
-    yield from ui.click("place_key_points")
+    yield from ui.click("place_key_points", panel="Calligraphy and Text")
     for place in (0.1 + 0.35j, 0.4 + 0.8j, 0.25 + 0.8j, 0.33 + 0.25j, 0.55 + 0.55j, 0.6 + 0.3j, 0.9 + 0.5j):
         ui.point_at(place)
         yield from ui.press("LEFTMOUSE")
@@ -247,8 +268,8 @@ def drag_while_rendering(ui: Window) -> Steps:
 def main() -> Steps:
     folder, *names = sys.argv[sys.argv.index("--") + 1 :]
     ui = Window(Path(folder))
-    yield from fold_gallery(ui)
-    for job in (landscape, learn_and_draw, signature, title, shot, edit_sketch, second_window, drag_while_rendering):
+    first_jobs = first_screen, landscape, learn_and_draw, signature, title
+    for job in (*first_jobs, shot, edit_sketch, second_window, drag_while_rendering):
         if not names or job.__name__ in names:
             yield from job(ui)
             print("passed", job.__name__)

@@ -38,13 +38,15 @@ class _AtOnce(Job):
 
 
 class CURVE_STYLIZE_OT_animate(properties_of(DrawOn), _AtOnce, Operator):
-    """Make the strokes draw themselves, with one keyframed progress value"""
+    """Make the strokes draw themselves as the timeline plays. Click again after changing the Draw-On Settings"""
 
     bl_idname = "curve_stylize.animate"
     bl_label = "Animate"
     verb = "Animated"
     advice = _PLAY_IT
-    use_pen: BoolProperty(name="Pen", description="Have a pen follow the tip", options={"SKIP_SAVE"})
+    use_pen: BoolProperty(
+        name="Pen", description="Show a pen that moves along the line as it is drawn", options={"SKIP_SAVE"}
+    )
     pen: StringProperty(
         name="Pen Object", description="The name of your own pen, whose origin follows the tip", options={"SKIP_SAVE"}
     )
@@ -58,7 +60,9 @@ class CURVE_STYLIZE_OT_animate(properties_of(DrawOn), _AtOnce, Operator):
     def plan_at_once(self, context: Context, transaction: Transaction) -> None:
         given = changed_settings(self, DrawOn)
         if not given.get("animate", True):
-            refuse_settings(given, ["animate"], "Animate always does. To take a draw-on away, use Remove Draw-On")
+            refuse_settings(
+                given, ["animate"], "Animate always adds a draw-on. To take a draw-on away, use Remove Draw-On"
+            )
         request = animating.DrawOnRequest(state.usual_draw_on(context), given | self._given_extras())
         values = request.values_for(state.animated_object(context))
         animating.animate(chosen_objects(context), request, transaction)
@@ -91,7 +95,9 @@ class CURVE_STYLIZE_OT_leave_out_layer(_AtOnce, Operator):
     bl_idname = "curve_stylize.leave_out_layer"
     bl_label = "Leave Layer Out of Draw-On"
     verb = "Changed"
-    layer: StringProperty(name="Layer", description="Its name. Empty means the active layer", options={"SKIP_SAVE"})
+    layer: StringProperty(
+        name="Layer", description="The layer's name. Leave it empty for the active layer", options={"SKIP_SAVE"}
+    )
     leave_out: BoolProperty(
         name="Leave Out", description="Show the layer from the start", default=True, options={"SKIP_SAVE"}
     )
@@ -104,7 +110,7 @@ class CURVE_STYLIZE_OT_leave_out_layer(_AtOnce, Operator):
     def plan_at_once(self, context: Context, transaction: Transaction) -> None:
         active = active_layer(context.object)
         if context.object is None or not (name := self.layer or (active and active.name)):
-            raise StylizeError("There is no active layer")
+            raise StylizeError("There is no active layer. Select one first")
         transaction.changes.append(partial(leaving_out.leave_out, context.object, name, self.leave_out))
         transaction.done["layer"] += 1
 

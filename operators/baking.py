@@ -19,8 +19,8 @@ from .pending import finish_pending
 
 
 class _OverFrames:
-    start: IntProperty(name="Start Frame", description="The first frame", options={"SKIP_SAVE"})
-    end: IntProperty(name="End Frame", description="The last frame", options={"SKIP_SAVE"})
+    start: IntProperty(name="Start Frame", description="The first frame to bake", options={"SKIP_SAVE"})
+    end: IntProperty(name="End Frame", description="The last frame to bake", options={"SKIP_SAVE"})
     properties: OperatorProperties
 
     def frames(self, context: Context, step: int = 1) -> range:
@@ -41,12 +41,18 @@ def _usual_frames(context: Context) -> tuple[int, int]:
 
 
 class CURVE_STYLIZE_OT_bake(_OverFrames, Job, Operator):
-    """Write a draw-on, boil, Line Art or a keyframed rig as ordinary drawings, in a new object"""
+    """Turn a draw-on, boil, Line Art or keyed rig into frame-by-frame drawings, in a new object"""
 
     bl_idname = "curve_stylize.bake"
     bl_label = "Bake to Drawings"
     verb = "Baked"
-    step: IntProperty(name="Step", description="1 for ones, 2 for twos", default=1, min=1, soft_max=4)
+    step: IntProperty(
+        name="Step",
+        description="Frames from one drawing to the next: 1 for ones, 2 for twos",
+        default=1,
+        min=1,
+        soft_max=4,
+    )
     stylize: BoolProperty(
         name="Then Stylize", description="Redraw the baked drawings with the chosen preset", options={"SKIP_SAVE"}
     )
@@ -88,7 +94,7 @@ class CURVE_STYLIZE_OT_bake(_OverFrames, Job, Operator):
 
 
 class CURVE_STYLIZE_OT_drive(_OverFrames, Reporting, Operator):
-    """Key the other selected object to drive along the active one's stroke, nose along +Y, reversing as it must"""
+    """Animate the other selected object driving along the active object's line. Its front must face +Y"""
 
     bl_idname = "curve_stylize.drive"
     bl_label = "Drive Along Stroke"

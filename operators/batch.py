@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from bpy.props import EnumProperty, IntProperty, StringProperty
-from bpy.types import Object, Operator
+from bpy.types import Object, Operator, OperatorProperties
 
 from ..curve_stylize.errors import StylizeError
 from ..curve_stylize.recipe import Recipe
@@ -26,13 +26,14 @@ from .stylize import preset_property
 
 
 class CURVE_STYLIZE_OT_batch(properties_of(Recipe), Job, Operator):
-    """Stylize every key of many objects, choosing presets by the rules"""
+    """Stylize every key of many objects. Strokes get the preset of the first rule that matches them"""
 
     bl_idname = "curve_stylize.batch"
     bl_label = "Batch"
     preset: preset_property()
     target: EnumProperty(
         name="Objects",
+        description="Which objects to stylize",
         items=[
             ("SCENE", "Scene", "Every object that renders"),
             ("COLLECTION", "Collection", "A collection's objects"),
@@ -40,7 +41,11 @@ class CURVE_STYLIZE_OT_batch(properties_of(Recipe), Job, Operator):
         ],
         options={"SKIP_SAVE"},
     )
-    collection: StringProperty(name="Collection", description="Left empty, the active one", options={"SKIP_SAVE"})
+    collection: StringProperty(
+        name="Collection",
+        description="The collection's name. Leave it empty for the active collection",
+        options={"SKIP_SAVE"},
+    )
     rules: StringProperty(
         description="Rules such as layer:Sky*=cloud, one a line, in place of the panel's",
         options={"HIDDEN", "SKIP_SAVE"},
@@ -90,6 +95,12 @@ class CURVE_STYLIZE_OT_edit_rules(Reporting, Operator):
     bl_options = {"UNDO", "INTERNAL"}
     remove: IntProperty(default=-1, options={"HIDDEN", "SKIP_SAVE"})
 
+    @classmethod
+    def description(cls, _context: Context, properties: OperatorProperties) -> str:
+        if properties.remove >= 0:
+            return "Remove this rule"
+        return "Add a rule that gives the active layer or object the chosen look"
+
     def run(self, context: Context) -> None:
         rules = context.scene.curve_stylize.rules
         if self.remove >= 0:
@@ -108,7 +119,7 @@ class CURVE_STYLIZE_OT_edit_rules(Reporting, Operator):
 
 
 class CURVE_STYLIZE_OT_remove_unused(Reporting, Operator):
-    """Make the file smaller by removing stored originals that no stroke refers to any more"""
+    """Make the file smaller by removing the stored originals of strokes that have been deleted"""
 
     bl_idname = "curve_stylize.remove_unused"
     bl_label = "Remove Unused Originals"

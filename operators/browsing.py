@@ -79,9 +79,12 @@ class CURVE_STYLIZE_OT_choose_look(Reporting, Operator):
     bl_idname = "curve_stylize.choose_look"
     bl_label = "Choose Look"
     bl_options = {"UNDO", "INTERNAL"}
-    preset: StringProperty(name="Preset", description="Or none, to do without a part", options={"SKIP_SAVE"})
+    preset: StringProperty(
+        name="Preset", description="The preset's name, or none to remove a part of the look", options={"SKIP_SAVE"}
+    )
     part: EnumProperty(
         name="Part",
+        description="How much of the preset to take",
         items=[
             (WHOLE, "Whole Look", "Replace the look"),
             (_ALL_PARTS, "Its Parts", "Take the parts that the preset has, and keep the others"),
@@ -93,7 +96,7 @@ class CURVE_STYLIZE_OT_choose_look(Reporting, Operator):
     @classmethod
     def description(cls, _context: Blender, properties: Blender) -> str:
         if properties.preset == NONE and properties.part in PARTS:
-            return f"Do without a {properties.part}, and keep the rest of the look"
+            return f"Remove the {properties.part}, and keep the rest of the look"
         entry = gallery.catalogue().entries.get(properties.preset)
         if entry is None:
             return ""
@@ -122,7 +125,12 @@ class CURVE_STYLIZE_OT_step_look(Reporting, Operator):
     bl_idname = "curve_stylize.step_look"
     bl_label = "Next Look"
     bl_options = {"UNDO"}
-    steps: IntProperty(name="Steps", description="Below zero goes back", default=1, options={"SKIP_SAVE"})
+    steps: IntProperty(
+        name="Steps",
+        description="How many looks to move on. A negative number goes back",
+        default=1,
+        options={"SKIP_SAVE"},
+    )
 
     @classmethod
     def description(cls, _context: Blender, properties: Blender) -> str:
@@ -139,8 +147,8 @@ class CURVE_STYLIZE_OT_open_group(Operator):
     bl_idname = "curve_stylize.open_group"
     bl_label = "Open Group"
     bl_options = {"INTERNAL"}
-    group: StringProperty(name="Group", options={"SKIP_SAVE"})
-    page: IntProperty(name="Page", min=0, options={"SKIP_SAVE"})
+    group: StringProperty(name="Group", description="The group of looks to show", options={"SKIP_SAVE"})
+    page: IntProperty(name="Page", description="The page to show, counted from 0", min=0, options={"SKIP_SAVE"})
 
     def execute(self, context: Blender) -> Blender:
         _, _place.preset = state.shown_look(context)

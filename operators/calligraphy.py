@@ -49,7 +49,7 @@ def hand_recipe(operator: Blender, context: Context) -> tuple[Recipe, str]:
 
 
 class CURVE_STYLIZE_OT_add_calligraphy(Reporting, Operator):
-    """Add a stroke that is steered by empties. If empties are selected, they become its key-points, in order of name"""
+    """Add a stroke that you shape by dragging key-points. Selected empties become its key-points, in name order"""
 
     bl_idname = "curve_stylize.add_calligraphy"
     bl_label = "Add Calligraphy"
@@ -140,7 +140,7 @@ class CURVE_STYLIZE_OT_place_key_points(Operator):
 
 
 class CURVE_STYLIZE_OT_fit_gaussians(Reporting, Operator):
-    """Make a rig whose few key-points follow the selected strokes or curves. Written text becomes a rig itself"""
+    """Turn the selected strokes, curves or text into a rig, which you reshape by dragging a few key-points"""
 
     bl_idname = "curve_stylize.fit_gaussians"
     bl_label = "Fit Gaussians"
@@ -177,7 +177,9 @@ class CURVE_STYLIZE_OT_edit_key_points(_OnRig, Operator):
     bl_idname = "curve_stylize.edit_key_points"
     bl_label = "Edit Key-Points"
     action: EnumProperty(
-        name="Action", items=[(name, name.title(), tooltip) for name, tooltip in rig_editing.EDITS.items()]
+        name="Action",
+        description="What to do with the key-points",
+        items=[(name, name.title(), tooltip) for name, tooltip in rig_editing.EDITS.items()],
     )
 
     @classmethod
@@ -191,13 +193,15 @@ class CURVE_STYLIZE_OT_edit_key_points(_OnRig, Operator):
 
 
 class CURVE_STYLIZE_OT_variations(_OnRig, Operator):
-    """Lay down other takes of the same movement, in a new object"""
+    """Draw several slightly different versions of the rig, in a new object"""
 
     bl_idname = "curve_stylize.variations"
     bl_label = "Variations"
-    count: IntProperty(name="Count", description="How many takes", default=8, min=1, max=500, soft_max=50)
-    amount: FloatProperty(name="Wobble", description="How much they differ", default=0.25, min=0, max=4, soft_max=1)
-    seed: IntProperty(name="Seed", description="Another number gives other takes", min=0)
+    count: IntProperty(name="Count", description="How many versions to draw", default=8, min=1, max=500, soft_max=50)
+    amount: FloatProperty(
+        name="Wobble", description="How much the versions differ", default=0.25, min=0, max=4, soft_max=1
+    )
+    seed: IntProperty(name="Seed", description="Change this number to get different versions", min=0)
     overlaid: BoolProperty(name="Overlaid", description="Draw them faintly on top of each other, not side by side")
 
     def run(self, context: Context) -> None:

@@ -38,7 +38,7 @@ class _OnDrawing:
 
 
 class CURVE_STYLIZE_OT_live(_OnDrawing, Reporting, Operator):
-    """On this layer, give each new stroke the chosen preset as the pen lifts"""
+    """Give each stroke that you draw on this layer the chosen look as soon as you lift the pen"""
 
     bl_idname = "curve_stylize.live"
     bl_label = "Live"
@@ -52,7 +52,7 @@ class CURVE_STYLIZE_OT_live(_OnDrawing, Reporting, Operator):
 
 
 class CURVE_STYLIZE_OT_edit_sketch(_OnDrawing, Job, Operator):
-    """Show the original strokes in place of their results, to edit or sculpt; then use this again to finish"""
+    """Show your original strokes, to edit or sculpt them. Click again to redraw them in their look"""
 
     bl_idname = "curve_stylize.edit_sketch"
     bl_label = "Edit Sketch"

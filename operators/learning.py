@@ -42,7 +42,7 @@ def _is_drawing(context: Context) -> bool:
 
 
 class CURVE_STYLIZE_OT_learn_style(Named, Operator):
-    """Make a style from the selected strokes, or in Draw Mode the last ones drawn, and any on a layer named Guides"""
+    """Make a look of your own from the selected strokes, or in Draw Mode from the last ones that you drew"""
 
     bl_idname = "curve_stylize.learn_style"
     bl_label = "Learn Style"
@@ -51,16 +51,16 @@ class CURVE_STYLIZE_OT_learn_style(Named, Operator):
     upward: property_for(Style.declared()["upward"], options={"SKIP_SAVE"})
     seen_as: EnumProperty(
         name="See It As",
-        description="What the picture of the pattern shows",
+        description="How to split your strokes into a repeating pattern",
         items=[
-            (_LIKELIEST, "Likeliest", "Whichever the strokes speak for"),
+            (_LIKELIEST, "Likeliest", "Choose the way that fits the strokes best"),
             *((name, name.title(), tooltip) for name, tooltip in SEEN_AS.items()),
         ],
         options={"SKIP_SAVE"},
     )
     last: IntProperty(
         name="Last Strokes",
-        description="In Draw Mode, how many of the last strokes to learn from. Zero takes those that make one picture",
+        description="In Draw Mode, how many of the last strokes to learn from. At 0, those that belong together",
         min=0,
         soft_max=MOST_RECENT,
         options={"SKIP_SAVE"},

@@ -35,7 +35,7 @@ _HEIGHTS_A_VIEW = 9  # the view's extent over the letters' height, at which a wo
 
 
 class CURVE_STYLIZE_OT_write_text(properties_of(Lettering, Recipe), Reporting, Operator):
-    """Write words as a hand would. A selected Text object gives words and font, and a selected curve a path for them"""
+    """Add handwritten text. Select a Text object first to use its words, or a curve to write along it"""
 
     bl_idname = "curve_stylize.write_text"
     bl_label = "Write Text"
@@ -54,7 +54,7 @@ class CURVE_STYLIZE_OT_write_text(properties_of(Lettering, Recipe), Reporting, O
     preset: preset_property()
     replace: BoolProperty(
         name="Replace",
-        description="Have the words that are given take the place of the selected Text object, and its animation",
+        description="Replace the selected Text object with the written words, which take over its animation",
         options={"HIDDEN", "SKIP_SAVE"},
     )
 
@@ -195,7 +195,7 @@ class CURVE_STYLIZE_OT_load_font(Reporting, ImportHelper, Operator):
 
 
 class CURVE_STYLIZE_OT_restore_font_shapes(Reporting, Operator):
-    """Take the hand off the text, so that its letters have the shapes and widths of their TTF or OTF font"""
+    """Switch off Hand, so that the letters have the exact shapes and widths of their TTF or OTF font"""
 
     bl_idname = "curve_stylize.restore_font_shapes"
     bl_label = "Font's Own Shapes"

@@ -130,7 +130,7 @@ def _set_automatic(_self: PropertyGroup, is_automatic: bool) -> None:
 _PROPERTIES = proxy_properties(Recipe, _read, _write) | {
     "use_automatic_size": BoolProperty(
         name="Automatic Size",
-        description="Let the size follow the drawing's extent",
+        description="Choose a size that suits the drawing. Changing Size switches this off",
         get=lambda _self: state.shown_recipe(context()).size is None,
         set=_set_automatic,
         options=set(),

@@ -37,12 +37,22 @@ class CURVE_STYLIZE_OT_make_3d(_OnStrokes, Operator):
     bl_idname = "curve_stylize.make_3d"
     bl_label = "Make 3D"
     verb = "Gave a 3D shape to"
-    shape: EnumProperty(name="Shape", description="What a line becomes", items=_items(SHAPES), options={"SKIP_SAVE"})
+    shape: EnumProperty(
+        name="Shape",
+        description="Whether lines become round tubes or flat ribbons",
+        items=_items(SHAPES),
+        options={"SKIP_SAVE"},
+    )
     finish: EnumProperty(
         name="Finish", description="The kind of surface", items=_items(FINISHES), options={"SKIP_SAVE"}
     )
     width: FloatProperty(
-        name="Width", description="A factor on the ink's width", default=1, min=0, soft_max=8, options={"SKIP_SAVE"}
+        name="Width",
+        description="Make the 3D lines thicker or thinner than the ink: 2 doubles their width",
+        default=1,
+        min=0,
+        soft_max=8,
+        options={"SKIP_SAVE"},
     )
 
     def plan(self, context: Context, transaction: Transaction) -> Steps:
@@ -68,9 +78,15 @@ class CURVE_STYLIZE_OT_remove_3d(_OnStrokes, Operator):
 
 
 class _OverFrames:
-    start: IntProperty(name="Start Frame", description="The first frame", options={"SKIP_SAVE"})
-    end: IntProperty(name="End Frame", description="The last frame", options={"SKIP_SAVE"})
-    step: IntProperty(name="Step", description="1 for ones, 2 for twos", default=1, min=1, soft_max=4)
+    start: IntProperty(name="Start Frame", description="The first frame to include", options={"SKIP_SAVE"})
+    end: IntProperty(name="End Frame", description="The last frame to include", options={"SKIP_SAVE"})
+    step: IntProperty(
+        name="Step",
+        description="Frames from one mesh to the next: 1 for ones, 2 for twos",
+        default=1,
+        min=1,
+        soft_max=4,
+    )
 
     def fill_in_frames(self, context: Context) -> None:
         """An end that wasn't given is the scene's."""
@@ -84,7 +100,7 @@ class _OverFrames:
 
 
 class CURVE_STYLIZE_OT_bake_mesh(_OverFrames, _OnStrokes, Operator):
-    """Write what the selection shows as plain meshes with keys, which glTF, Alembic and USD carry"""
+    """Turn the selection into ordinary animated meshes, ready for export to glTF, Alembic or USD"""
 
     bl_idname = "curve_stylize.bake_mesh"
     bl_label = "Bake to Mesh"
@@ -100,13 +116,21 @@ class CURVE_STYLIZE_OT_export_mesh(_OverFrames, Operator):
 
     bl_idname = "curve_stylize.export_mesh"
     bl_label = "Export Mesh"
-    filepath: StringProperty(name="File Path", description="Its ending chooses the format", subtype="FILE_PATH")
+    filepath: StringProperty(
+        name="File Path",
+        description="The file to write. Its ending, such as .glb, chooses the format",
+        subtype="FILE_PATH",
+    )
     filter_glob: StringProperty(default="*.glb;*.gltf;*.abc;*.usd;*.usdc;*.usda;*.usdz", options={"HIDDEN"})
     check_existing: BoolProperty(default=True, options={"HIDDEN"})
     suffix: EnumProperty(
         name="Format",
-        description="For a file name that has no ending of its own",
-        items=[(".glb", "glTF", ""), (".abc", "Alembic", ""), (".usdc", "USD", "")],
+        description="The format to use if the file's name has no ending",
+        items=[
+            (".glb", "glTF", "A .glb file, for the web and game engines"),
+            (".abc", "Alembic", "An .abc file, for other animation programs"),
+            (".usdc", "USD", "A .usdc file, for Universal Scene Description pipelines"),
+        ],
     )
 
     def invoke(self, context: Context, _event: Event) -> set[str]:

@@ -21,7 +21,7 @@ _NAVIGATING_EVENTS = ("MIDDLEMOUSE", "WHEEL", "TRACKPAD", "NDOF")
 
 
 class CURVE_STYLIZE_OT_pick_look(Reporting, Operator):
-    """Click a stylized line to take its look, for the selection and for the brush"""
+    """Click a stylized line to copy its look to the selection and to new strokes"""
 
     bl_idname = "curve_stylize.pick_look"
     bl_label = "Pick Look"
@@ -87,7 +87,7 @@ def _to_pixels(region: Region) -> Floats:
 
 
 class CURVE_STYLIZE_OT_select_same_look(Reporting, Operator):
-    """Also select the strokes, or in Object Mode the objects, that have one of the selection's looks"""
+    """Select everything else that has the same look: strokes in Edit Mode, or objects in Object Mode"""
 
     bl_idname = "curve_stylize.select_same_look"
     bl_label = "Select Same Look"

@@ -30,7 +30,7 @@ class Named(Reporting):
 
     bl_options = {"UNDO"}
     bl_property = "name"
-    name: StringProperty(name="Name", options={"SKIP_SAVE"})
+    name: StringProperty(name="Name", description="The name to show in the gallery", options={"SKIP_SAVE"})
 
     def suggestion(self, _context: Context) -> str:
         return gallery.library().free_name("My Style")
@@ -66,13 +66,22 @@ class CURVE_STYLIZE_OT_edit_style(Reporting, Operator):
 
 
 class CURVE_STYLIZE_OT_combine_styles(Named, Operator):
-    """Make one style of two or three, each called up by a way of drawing"""
+    """Make one look that uses different styles for straight, curved and wiggly lines"""
 
     bl_idname = "curve_stylize.combine_styles"
     bl_label = "Combine Styles"
-    straight: StringProperty(name="Straight Lines", default="grass", search=gallery.names)
-    curved: StringProperty(name="Curves", default="cloud", search=gallery.names)
-    wiggly: StringProperty(name="Wiggles", default="water", search=gallery.names)
+    straight: StringProperty(
+        name="Straight Lines",
+        description="The style for lines that you draw straight",
+        default="grass",
+        search=gallery.names,
+    )
+    curved: StringProperty(
+        name="Curves", description="The style for lines that you draw curved", default="cloud", search=gallery.names
+    )
+    wiggly: StringProperty(
+        name="Wiggles", description="The style for lines that you draw wiggly", default="water", search=gallery.names
+    )
 
     def run(self, context: Context) -> str:
         names = self.straight, self.curved, self.wiggly

@@ -158,9 +158,16 @@ def _choose_font(self: PropertyGroup, number: int) -> None:
 
 class CURVE_STYLIZE_PG_rule(PropertyGroup):
     kind: EnumProperty(
-        name="Match", items=[(kind, kind.title(), tooltip) for kind, tooltip in KINDS.items()], default="layer"
+        name="Match",
+        description="Which kind of name the rule looks at",
+        items=[(kind, kind.title(), tooltip) for kind, tooltip in KINDS.items()],
+        default="layer",
     )
-    pattern: StringProperty(name="Name", description="A name, in which * stands for anything", default="*")
+    pattern: StringProperty(
+        name="Name",
+        description="The name to match. A * stands for any text, so Sky* matches Sky and Skyline",
+        default="*",
+    )
     preset: StringProperty(
         name="Preset", description="A preset, or none to leave these strokes alone", search=gallery.names
     )
@@ -177,7 +184,7 @@ _RECIPE = proxy_properties(Recipe, _read_setting, _write_setting) | {
     )
 }
 _SCENE = {
-    "rules": CollectionProperty(type=CURVE_STYLIZE_PG_rule),
+    "rules": CollectionProperty(type=CURVE_STYLIZE_PG_rule, description="Which strokes get which preset in a batch"),
     "use_pen": BoolProperty(**EXTRAS["use_pen"], update=_extra_changed("use_pen"), options=set()),
     "pen": PointerProperty(**EXTRAS["pen"], type=bpy.types.Object, update=_extra_changed("pen")),
     "centre": PointerProperty(**EXTRAS["centre"], type=bpy.types.Object, update=_extra_changed("centre")),
@@ -194,6 +201,7 @@ _TEXT = proxy_properties(Lettering, _read_lettering, _reword) | {
     ),
     "font": EnumProperty(
         name="Font",
+        description="The font to write in",
         items=[
             *((name, name.title(), tooltip) for name, tooltip in FONTS.items()),
             ("file", "From File", "The font that was loaded"),

@@ -62,7 +62,7 @@ class _OnStep(_OnSequence):
     bl_options = {"UNDO"}
     step: IntProperty(
         name="Step",
-        description="Its place in the list, from 0. At -1 it is the active one",
+        description="The step's place in the list, counted from 0. Use -1 for the active step",
         default=_ACTIVE,
         min=_ACTIVE,
         options={"SKIP_SAVE"},
@@ -88,7 +88,9 @@ class CURVE_STYLIZE_OT_move_step(_OnStep, Operator):
     bl_idname = "curve_stylize.move_step"
     bl_label = "Move Step"
     direction: EnumProperty(
-        name="Direction", items=[("UP", "Up", "Before the step above"), ("DOWN", "Down", "After the step below")]
+        name="Direction",
+        description="Which way to move the step in the list",
+        items=[("UP", "Up", "Before the step above"), ("DOWN", "Down", "After the step below")],
     )
 
     def edit(self, context: Context, index: int, step: Step) -> str:
@@ -97,7 +99,7 @@ class CURVE_STYLIZE_OT_move_step(_OnStep, Operator):
 
 
 class CURVE_STYLIZE_OT_erase_piece(_OnStep, Operator):
-    """Add a step that erases this piece. Move that step, or cue it, to say when"""
+    """Add a step that erases this piece. Move it in the list, or give it a marker, to set when"""
 
     bl_idname = "curve_stylize.erase_piece"
     bl_label = "Erase Later"
@@ -122,7 +124,7 @@ class CURVE_STYLIZE_OT_remove_step(_OnStep, Operator):
 
 
 class CURVE_STYLIZE_OT_cue_to_markers(_OnSequence, Operator):
-    """Give the free markers, in order, to the steps that have none. A marker with a piece's name goes to that piece"""
+    """Start each step at a timeline marker, in order. A marker that is named after a piece starts that piece"""
 
     bl_idname = "curve_stylize.cue_to_markers"
     bl_label = "Cue to Markers"

@@ -25,7 +25,7 @@ DIRECTION: dict[str, dict[str, Any]] = {
     "use_pen": {"name": "Pen", "description": "Have one pen enter, draw each piece and leave"},
     "pen": {
         "name": "Pen Object",
-        "description": "Your own pen or hand, with its origin at the tip. Leave it empty for ours",
+        "description": "Your own pen or hand, with its origin at the tip. Leave it empty for the built-in pen",
     },
     "use_camera": {
         "name": "Camera Follows",
@@ -154,12 +154,12 @@ _STEP = {
         name="Marker", description="The timeline marker at which this step begins", update=_on_step_edited("marker")
     ),
     "start": IntProperty(name="Start", description="The frame on which this step begins", options=set()),
-    "is_erasure": BoolProperty(options=set()),
-    "is_automatic": BoolProperty(options=set()),
+    "is_erasure": BoolProperty(description="Whether this step erases its piece", options=set()),
+    "is_automatic": BoolProperty(description="Whether the duration is chosen for you", options=set()),
 }
 CURVE_STYLIZE_PG_step = type("CURVE_STYLIZE_PG_step", (PropertyGroup,), {"__annotations__": _STEP})
 _SEQUENCE = {
-    "steps": CollectionProperty(type=CURVE_STYLIZE_PG_step),
+    "steps": CollectionProperty(type=CURVE_STYLIZE_PG_step, description="The steps, in the order in which they play"),
     "active": IntProperty(
         name="Step",
         description="Click a step to select its piece and go to its frame",

@@ -32,9 +32,12 @@ from .selection import edit_selection, edited_objects, selected_looks, selected_
 
 DEFAULT_PRESET = "ink"
 EXTRAS: dict[str, dict[str, Any]] = {
-    "use_pen": {"name": "Pen", "description": "Have a pen follow the tip"},
-    "pen": {"name": "Pen Object", "description": "Its origin follows the tip. Left empty, a pen is supplied"},
-    "centre": {"name": "From", "description": "Where the drawing spreads from. Left empty, its middle"},
+    "use_pen": {"name": "Pen", "description": "Show a pen that moves along the line as it is drawn"},
+    "pen": {
+        "name": "Pen Object",
+        "description": "Your own pen, with its origin at the tip. Leave it empty for the built-in pen",
+    },
+    "centre": {"name": "From", "description": "The object that drawing spreads from. Leave it empty for the middle"},
 }
 """The labels of the draw-on's properties that are no part of a recipe."""
 _PARTS_OF_A_RECIPE = [entry.name for entry in fields(Recipe)]

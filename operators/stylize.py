@@ -34,7 +34,7 @@ _OUTPUTS = [
 def preset_property() -> Any:
     return StringProperty(
         name="Preset",
-        description="A name or a .json file. Left empty, the panel's settings",
+        description="A preset's name or .json file. Leave it empty to use the panel's settings",
         search=gallery.names,
         options={"SKIP_SAVE"},
     )
@@ -75,7 +75,7 @@ class _OnStrokes(Job):
 
 
 class CURVE_STYLIZE_OT_stylize(properties_of(Recipe, Scope), _OnStrokes, Operator):
-    """Redraw the strokes with the chosen preset. The originals are kept"""
+    """Redraw the strokes in the look that the panel shows. Revert brings the originals back"""
 
     bl_idname = "curve_stylize.stylize"
     bl_label = "Stylize"
@@ -117,7 +117,7 @@ class CURVE_STYLIZE_OT_stylize(properties_of(Recipe, Scope), _OnStrokes, Operato
 
 
 class CURVE_STYLIZE_OT_update(properties_of(Recipe, Scope), _OnStrokes, Operator):
-    """Redraw strokes that are already stylized, from their originals, with new settings"""
+    """Redraw the strokes that are already stylized with the panel's settings. Plain strokes stay as they are"""
 
     bl_idname = "curve_stylize.update"
     bl_label = "Update"
@@ -164,11 +164,11 @@ class CURVE_STYLIZE_OT_update(properties_of(Recipe, Scope), _OnStrokes, Operator
         )
         yield from stylizing.redraw(chosen_objects(context), request, transaction)
         if not (transaction.changes or transaction.skipped):
-            transaction.notes.append("None of these strokes has been stylized")
+            transaction.notes.append("None of these strokes has been stylized. Click a look, or Stylize, first")
 
 
 class CURVE_STYLIZE_OT_revert(properties_of(Scope), _OnStrokes, Operator):
-    """Bring back the original strokes"""
+    """Take the look off, and bring back the strokes as you drew them"""
 
     bl_idname = "curve_stylize.revert"
     bl_label = "Revert"

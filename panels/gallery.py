@@ -186,6 +186,6 @@ def _make_menu(part: str, label: str, description: str) -> type[Menu]:
 
 
 MENUS = [
-    _make_menu(WHOLE, "Look", "The present look. Click for a list of all"),
+    _make_menu(WHOLE, "Look", "The current look. Click to choose from a list of all looks"),
     *(_make_menu(name, name.title(), part.description) for name, part in PARTS.items()),
 ]

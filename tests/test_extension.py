@@ -48,8 +48,19 @@ def test_every_setting_has_a_place_in_the_panel(extension):
     assert drawn == set(Recipe.declared())
 
 
-def test_tooltips_follow_blenders_conventions(ops):
-    for name in dir(ops):
-        rna = getattr(ops, name).get_rna_type()
-        for tooltip in (rna.description, *(item.description for item in rna.properties if item.description)):
-            assert not tooltip[0].islower() and not tooltip.endswith(".") and "\n" not in tooltip, name
+def test_everything_that_shows_has_a_tooltip_in_blenders_style(bpy, ops):
+    scene = bpy.context.scene
+    groups = [scene.curve_stylize, scene.curve_stylize_look, scene.curve_stylize_sequence]
+    groups += [add_drawing(bpy).curve_stylize, groups[0].rules.add(), groups[2].steps.add()]
+    groups.append(bpy.context.preferences.addons[MODULE].preferences)
+    operators = [getattr(ops, name).get_rna_type() for name in dir(ops)]
+    tooltips = {rna.identifier: rna.description for rna in operators}
+    for rna in (*operators, *(group.bl_rna for group in groups)):
+        for item in rna.properties:
+            if item.is_runtime and not item.is_hidden:
+                tooltips[rna.identifier, item.identifier] = item.description
+                for choice in getattr(item, "enum_items", ()):
+                    tooltips[rna.identifier, item.identifier, choice.identifier] = choice.description
+    assert len(tooltips) > 500
+    assert not [key for key, text in tooltips.items() if not text or text.startswith("(undocumented")]
+    assert not [text for text in tooltips.values() if text[0].islower() or text.endswith(".") or "\n" in text]

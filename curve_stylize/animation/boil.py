@@ -29,12 +29,12 @@ _LEAST_REACH = 0.3  # of the full reach, so that even a dot boils
 @dataclass(frozen=True, kw_only=True)
 class Boil(Settings):
     amount: float = setting(1.0, "Amount", "How far the lines stray", limits=(0, 10), soft_max=2)
-    every: int = setting(3, "Every", "Frames for which each drawing is held", limits=(1, 1000), soft_max=12)
-    loop: int = setting(3, "Loop", "Drawings before the boil repeats", limits=(2, 12))
+    every: int = setting(3, "Every", "How many frames pass before the lines shift again", limits=(1, 1000), soft_max=12)
+    loop: int = setting(3, "Loop", "How many different versions of the lines play before they repeat", limits=(2, 12))
     fills: bool = setting(
         True, "Fills Follow", "Move fills that have no line of their own along with the nearest lines"
     )
-    seed: int = setting(0, "Seed", "Another number gives another boil", limits=(0, 2**31 - 1))
+    seed: int = setting(0, "Seed", "Change this number to get a different random shimmer", limits=(0, 2**31 - 1))
 
 
 def boil_offsets(strokes: Strokes, lines: Bools, size: float, boil: Boil) -> list[Floats]:

@@ -93,7 +93,7 @@ def plan_brushwork(shapes: Sequence[Shape], guides: Strokes | None, axes: Floats
         placed = replace(traced, positions=shape.place(traced.positions))
         worlds.append(_as_pen_lines(placed, axes, is_late, shape.is_flipped))
     if not tasks:
-        raise StylizeError("The filled shapes are too thin to be painted on")
+        raise StylizeError("The filled shapes are too thin to be painted on. Make them wider, or give them a line")
     return Brushwork(shapes, Strokes.join(flats), Strokes.join_drawings(worlds), tasks, specks)
 
 

@@ -32,7 +32,12 @@ def make_parser(inputs_required: bool = True) -> ArgumentParser:
     def add_command(name: str, summary: str) -> ArgumentParser:
         command = commands.add_parser(name, help=summary, description=summary)
         command.add_argument(
-            "--preset-folder", type=Path, action="append", default=[], metavar="FOLDER", help="more presets"
+            "--preset-folder",
+            type=Path,
+            action="append",
+            default=[],
+            metavar="FOLDER",
+            help="also look for presets here",
         )
         return command
 
@@ -47,22 +52,32 @@ def make_parser(inputs_required: bool = True) -> ArgumentParser:
 
 
 def _define_demo(demo: ArgumentParser) -> None:
-    demo.add_argument("-o", "--output", type=Path, default=Path("demo"), help="folder (default: demo)")
+    demo.add_argument("-o", "--output", type=Path, default=Path("demo"), help="the folder to write to (default: demo)")
     _add_overwrite(demo)
 
 
 def _define_apply(apply: ArgumentParser, inputs_required: bool) -> None:
-    apply.add_argument("inputs", nargs="+" if inputs_required else "*", metavar="INPUT", help="files, folders or globs")
-    apply.add_argument("-p", "--preset", help="a name or a .json file, for all that no rule matches")
-    apply.add_argument("--rule", action="append", default=[], help="such as layer:Sky*=cloud; the first match wins")
-    apply.add_argument("-j", "--jobs", type=_parse_count, default=1, help="files to work on at once")
+    apply.add_argument(
+        "inputs",
+        nargs="+" if inputs_required else "*",
+        metavar="INPUT",
+        help=".blend or .svg files, folders, or patterns such as *.svg",
+    )
+    apply.add_argument("-p", "--preset", help="a preset's name or .json file, for strokes that no rule matches")
+    apply.add_argument(
+        "--rule",
+        action="append",
+        default=[],
+        help="choose a preset by name, as in layer:Sky*=cloud; the first rule that matches is used",
+    )
+    apply.add_argument("-j", "--jobs", type=_parse_count, default=1, help="how many files to work on at once")
     apply.add_argument("--dry-run", action="store_true", help="say what would be written, and write nothing")
     apply.add_argument("--report", type=Path, metavar="FILE", help="write a JSON report")
     _add_drawing_options(apply)
 
 
 def _define_write(write: ArgumentParser) -> None:
-    write.add_argument("text", type=read_line_breaks, help=r"\n starts a new line")
+    write.add_argument("text", type=read_line_breaks, help=r"the words to write; \n starts a new line")
     write.add_argument(
         "-p",
         "--preset",
@@ -75,12 +90,14 @@ def _define_write(write: ArgumentParser) -> None:
 
 
 def _define_learn(learn: ArgumentParser) -> None:
-    learn.add_argument("examples", type=Path, nargs="+")
-    learn.add_argument("-o", "--output", type=Path, required=True, help="a .json file")
-    learn.add_argument("--guides", type=Path, help="a file with the lines that the examples stand for")
+    learn.add_argument("examples", type=Path, nargs="+", help=".svg or .blend files with the strokes to learn from")
+    learn.add_argument("-o", "--output", type=Path, required=True, help="the .json file to write the preset to")
+    learn.add_argument("--guides", type=Path, help="a file with a plain line along the middle of each example")
     learn.add_argument("--absolute", action="store_true", help="keep the pattern upright")
     learn.add_argument("--reading", choices=list(READINGS), default="pattern", help="what the examples show")
-    learn.add_argument("--seen-as", choices=list(SEEN_AS), help="how to see a pattern (default: the likeliest way)")
+    learn.add_argument(
+        "--seen-as", choices=list(SEEN_AS), help="how to split a pattern into repeats (default: best fit)"
+    )
     _add_overwrite(learn)
 
 
@@ -89,19 +106,28 @@ def _add_drawing_options(command: ArgumentParser) -> None:
         "-o", "--output", action=_StoreOutput, required=True, help="a .blend or .svg file, or a folder"
     )
     command.add_argument(
-        "--format", choices=FORMATS, help="plot is SVG of centre lines (default: as the output or the input)"
+        "--format",
+        choices=FORMATS,
+        help="what to write; plot is an SVG for a pen plotter (default: the output's type, or else the input's)",
     )
     command.add_argument(
-        "--set", type=_parse_setting, action="append", default=[], metavar="KEY=VALUE", help="change a setting"
+        "--set",
+        type=_parse_setting,
+        action="append",
+        default=[],
+        metavar="KEY=VALUE",
+        help="change a setting, as in width=2; may be repeated",
     )
-    command.add_argument("--animate", action="store_true", help="make it draw itself")
+    command.add_argument("--animate", action="store_true", help="make the result draw itself")
     add_render_options(command)
     _add_overwrite(command)
 
 
 def _add_overwrite(command: ArgumentParser) -> None:
     command.add_argument(
-        "--overwrite", action="store_true", help="also replace files that are not this command's unchanged outputs"
+        "--overwrite",
+        action="store_true",
+        help="also replace files that were edited, or that this command did not make",
     )
 
 

@@ -38,7 +38,7 @@ class Guard:
             return "is a link"
         receipt = read_receipt(output)
         if receipt is None:
-            return "already exists, and is not on record as an unchanged output of this command"
+            return "already exists, and was not made by this command or has been changed since"
         if receipt.kind == "input":
             return "was stylized in place, and may be the only copy"
         if receipt.kind != self.kind:

@@ -20,8 +20,10 @@ def add_render_options(command: ArgumentParser) -> None:
         choices=("png", "mp4", "mov", "frames", "auto"),
         help="also render it in Blender; frames is a folder of numbered pictures",
     )
-    command.add_argument("--size", type=_parse_size, metavar="WIDTH[xHEIGHT]", help="of the render, in pixels")
-    command.add_argument("--fps", type=_parse_fps, help="the render's frame rate; it lasts as long as before")
+    command.add_argument("--size", type=_parse_size, metavar="WIDTH[xHEIGHT]", help="the render's size in pixels")
+    command.add_argument(
+        "--fps", type=_parse_fps, help="the render's frames per second; its length in seconds stays the same"
+    )
     command.add_argument("--transparent", action="store_true", help="render with no background")
 
 

@@ -75,7 +75,7 @@ def _perform_in_workers(waiting: Queue, worker_count: int) -> Iterator[Outcome]:
             for future in wait(busy, return_when=FIRST_COMPLETED).done:
                 task, worker = busy.pop(future)
                 if isinstance(future.exception(), BrokenProcessPool):
-                    outcome = task.outcome("failed", error="The worker crashed on it")
+                    outcome = task.outcome("failed", error="The worker crashed on it. Try this file by itself")
                 else:
                     idle.append(worker)
                     outcome = future.result()

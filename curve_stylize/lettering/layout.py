@@ -25,7 +25,11 @@ _TAB_SPACES = 4
 _CLUSTER = re.compile(".[\u0300-\u036f]*")  # a character, and any combining accents after it
 _EMOJI_SELECTOR = "\N{VARIATION SELECTOR-16}"
 
-_ALIGNMENTS = {"left": "Lines start at the origin", "center": "Lines are centred on it", "right": "Lines end at it"}
+_ALIGNMENTS = {
+    "left": "Lines start at the origin",
+    "center": "Lines are centred on the origin",
+    "right": "Lines end at the origin",
+}
 ANCHORS = {"left": 0.0, "center": 0.5, "right": 1.0}
 """For each alignment, the fraction of a row that lies before the origin."""
 
@@ -45,21 +49,29 @@ _DRIFT_AFTER = 4
 
 @dataclass(frozen=True, kw_only=True)
 class Lettering(Settings):
-    height: float = setting(1.0, "Height", "Of a capital letter", limits=(1e-6, 1e6), soft_max=10, unit="DISTANCE")
+    height: float = setting(
+        1.0, "Height", "The height of a capital letter", limits=(1e-6, 1e6), soft_max=10, unit="DISTANCE"
+    )
     slant: float = setting(
         0.0, "Slant", "Lean the letters to the right", limits=(-radians(60), radians(60)), unit="ANGLE"
     )
-    spacing: float = setting(0.0, "Spacing", "Extra room between letters, in heights", limits=(-0.2, 2), soft_max=0.5)
+    spacing: float = setting(
+        0.0, "Spacing", "Extra room between letters, as a share of Height", limits=(-0.2, 2), soft_max=0.5
+    )
     word_spacing: float = setting(
-        0.0, "Word Spacing", "Extra room between words, in heights", limits=(-0.3, 10), soft_max=2
+        0.0, "Word Spacing", "Extra room between words, as a share of Height", limits=(-0.3, 10), soft_max=2
     )
     line_spacing: float = setting(
-        1.8, "Line Spacing", "From one baseline to the next, in heights", limits=(0.1, 10), soft_max=3
+        1.8,
+        "Line Spacing",
+        "Distance from one line of text to the next, in multiples of Height",
+        limits=(0.1, 10),
+        soft_max=3,
     )
     wander: float = setting(0.3, "Wander", "How far the baseline drifts up and down", unit="FACTOR")
     variety: float = setting(0.4, "Variety", "How much each letter differs from the font's", unit="FACTOR")
-    align: str = setting("left", "Align", "Where the lines lie", choices=_ALIGNMENTS)
-    colour: str = colour_setting("Colour", "Of the ink. A border's learned colours stay as they are")
+    align: str = setting("left", "Align", "How the lines of text line up with the object's origin", choices=_ALIGNMENTS)
+    colour: str = colour_setting("Colour", "The colour of the ink. A border keeps the colours that it has learned")
 
 
 @dataclass(frozen=True)

@@ -30,7 +30,7 @@ class StepTiming(Settings):
     duration: int = setting(
         0,
         "Duration",
-        "How many frames this step takes. Set it to 0 to have that follow from the amount of drawing",
+        "How many frames this step takes. At 0, a larger drawing takes longer",
         limits=(0, _MOST_FRAMES),
         soft_max=500,
     )
@@ -40,7 +40,7 @@ class StepTiming(Settings):
     delay: int = setting(
         0,
         "Delay",
-        "How many frames after its marker, or after its turn has come, this step begins",
+        "How many frames this step waits after its marker, or after the step before it",
         limits=(-_MOST_FRAMES, _MOST_FRAMES),
         soft_max=250,
     )

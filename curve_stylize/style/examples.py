@@ -29,10 +29,10 @@ READINGS = {
     "fill": "Shade the inside of shapes as the example's patch is shaded",
 }
 SEEN_AS = {
-    "line": "Each line is an example of one wiggly line, or a row of short strokes is one of stitches",
+    "line": "Each stroke is a sample of one wiggly line. A row of short strokes is read as stitches",
     "row": "A row of motifs, each kept whole",
     "rows": "Several rows of motifs, each an example of the same row",
-    "strands": "Lines that run side by side or cross, and any things on them",
+    "strands": "Long lines that run side by side or cross, as in a braid, with any motifs on them",
     "repeat": "One repeat of a line, joined end to end",
     "motif": "One motif, repeated whole",
     "fill": "A patch of shading, for the inside of shapes",
@@ -186,9 +186,14 @@ class Style(ComparedByContent, Settings):
     """Of its examples. None leaves a stroke its own"""
     reading: str = setting("pattern", "Learn As", "What the examples show", choices=READINGS)
     window: float = setting(
-        0.02, "Window", "For an outline: how far from its own place a piece may be used", limits=(0.001, 1)
+        0.02,
+        "Window",
+        "For an outline: how far a detail may move from where it is in the example, between base and tip",
+        limits=(0.001, 1),
     )
-    upward: bool = setting(False, "Grow Upward", "On an open line, put the pattern on the upper side, not the outer")
+    upward: bool = setting(
+        False, "Grow Upward", "On an open line, put the pattern on top, instead of on the outside of the bend"
+    )
     size: float = setting(1.0, "Size", "Length of one motif as it was drawn", limits=(1e-12, 1e12), unit="DISTANCE")
     proportion: float = setting(
         0.04, "Proportion", "The size to use when none is given, as a fraction of the drawing", limits=(0.001, 1)

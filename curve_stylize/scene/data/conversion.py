@@ -38,7 +38,7 @@ class Space:
                 matrix = _parent_matrix(layer, layer.parent)
             matrix = matrix @ np.array(layer.matrix_local, float)
         if not (scale > 0 and np.isfinite(matrix).all()):
-            raise StylizeError(f"{obj.name} has a scale of zero")
+            raise StylizeError(f"{obj.name} has a scale of zero. Clear its scale with Alt+S")
         return cls(matrix, scale)
 
     def to_world(self, points: Floats) -> Floats:

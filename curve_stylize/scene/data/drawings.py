@@ -39,7 +39,7 @@ _SCOPES = {
 _KEYS = {
     "AUTO": "Selected keys with Multiframe on; otherwise all keys in Object Mode, and the current one in other modes",
     "CURRENT": "The drawings on the current frame",
-    "SELECTED": "Those, and the keys selected in the timeline",
+    "SELECTED": "The drawings on the current frame, and the keys selected in the timeline",
     "ALL": "Every key",
 }
 

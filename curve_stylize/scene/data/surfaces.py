@@ -199,7 +199,7 @@ def _toward_camera(positions: Floats) -> Floats:
     """Return (n, 3) directions."""
     camera = context().scene.camera
     if camera is None:
-        raise StylizeError("Plane is set to Camera, but the scene has no camera")
+        raise StylizeError("Plane is set to Camera, but the scene has no camera. Add one, or choose another Plane")
     matrix = np.array(camera.matrix_world, float)
     if isinstance(camera.data, Camera) and camera.data.type == "ORTHO":
         return np.tile(normalize(matrix[:3, 2]), (len(positions), 1))

@@ -86,7 +86,7 @@ def check_draw_on(obj: Object, extras: Extras | None = None) -> None:
         input_path(modifier, PROGRESS)  # raises if the group has lost that input
     if extras and extras.pen is not None:
         if extras.pen == obj or obj in extras.pen.children_recursive:
-            raise StylizeError("The pen must be another object than the drawing, and not its parent")
+            raise StylizeError("The pen can't be the drawing itself or its parent. Choose another object")
         if not extras.pen.is_editable:
             raise StylizeError(f"The pen {extras.pen.name} is linked from another file, so it can't be made to follow")
 

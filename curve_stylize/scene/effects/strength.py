@@ -30,7 +30,7 @@ def build_strength() -> NodeTree:
     socket.subtype = "FACTOR"
     socket = interface.items_tree[STRENGTH]  # a new subtype makes a new socket
     socket.min_value, socket.max_value = 0.0, 1.0
-    socket.description = "From the line as drawn to its full look"
+    socket.description = "0 shows the line as drawn, and 1 its full look"
 
     strength = graph.inputs[STRENGTH]
     loss = graph.subtract(strength, 1)
@@ -59,7 +59,9 @@ def find_modifier(obj: Object) -> NodesModifier | None:
 def add_strength(obj: Object) -> NodesModifier:
     """Add the modifier, before all others, since it knows the points only as they were written."""
     if not any(name in drawing.data.attributes for drawing in every_drawing(obj) for name in _TRACES):
-        raise StylizeError(f"{obj.name} has no style to weaken. Stylize it first. A rig or text needs a pattern")
+        raise StylizeError(
+            f"{obj.name} has no style to weaken. Stylize it first. For a rig or text, choose a look with a pattern"
+        )
     modifier = ensure_modifier(obj, STYLE_STRENGTH, build_strength, {})
     move_to_top(obj, modifier)
     return modifier

@@ -26,7 +26,7 @@ from .curve_plans import CurvePlan, Member, plan_curves, shared_scale_of
 from .curve_reading import CurveLines, read_shown
 from .curve_results import ensure_result, show_as_curve, show_as_strokes
 
-_EDITED = "edited since; Overwrite Edits replaces it"
+_EDITED = "edited since it was stylized; switch on Overwrite Edits to replace it"
 
 
 def source_of(obj: Object) -> Object | None:
@@ -62,7 +62,7 @@ def has_own_shape(obj: Object, force: bool, transaction: Transaction) -> bool:
         return True
     if force or not _is_edited(obj):
         return False
-    transaction.note(f"{obj.name} keeps the shape that you gave it. With Overwrite Edits it follows its curve")
+    transaction.note(f"{obj.name} keeps the shape that you gave it. To have it follow its curve, use Overwrite Edits")
     return True
 
 
@@ -74,7 +74,7 @@ def holds_edits(obj: Object, force: bool, transaction: Transaction) -> bool:
         return True
     if force or not _is_edited_or_painted(obj):
         return False
-    transaction.note(f"{obj.name} stays a drawing, to keep your edits. With Overwrite Edits its curve comes back")
+    transaction.note(f"{obj.name} stays a drawing, to keep your edits. To get its curve back, use Overwrite Edits")
     return True
 
 

@@ -30,7 +30,10 @@ FOLLOWING = Recipe(ink=False)
 """For a fill that was given no look, and only follows its lines."""
 
 _LOCKED = "A locked fill was left as it is, and no longer follows its lines"
-_HELD = "A fill is held over several keys of its lines, and follows only those on its own key"
+_HELD = (
+    "A fill is held over several keys of its lines, and follows only those on its own key. "
+    "Give it a key wherever its lines have one"
+)
 
 
 def enlist_fills(picture: Picture, leaders: Iterable[Cel], scale: Scale, transaction: Transaction) -> list[Cel]:

@@ -101,7 +101,7 @@ class Restyler:
         lost = [number for number, look in looks.items() if look is None]
         if self.request.updating and np.isin(provenance.look[wanted & provenance.is_styled], lost).any():
             self.transaction.note(
-                "Some strokes' settings are gone from the file, so they took their neighbours' or the panel's"
+                "Some strokes' settings are gone from the file, so they took a neighbour's look or the panel's"
             )
         commonest = next(filter(None, looks.values()), None)
         growth = provenance.growth

@@ -160,7 +160,7 @@ class _TrajectoryTarget(Target):
         yield from ()
 
     def revert(self, scope: Scope) -> Steps:
-        self.transaction.skip(kind_of(self.obj), "it has no original")
+        self.transaction.skip(kind_of(self.obj), "it has no original strokes to go back to")
         yield from ()
 
 

@@ -98,7 +98,7 @@ def animate(objects: Iterable[Object], request: DrawOnRequest, transaction: Tran
     plans = {}
     for obj, (settings, extras) in wanted.items():
         if obj in helpers:
-            transaction.skip("object", "it is the pen, or where the drawing spreads from")
+            transaction.skip("object", "it is the pen, or the draw-on's From object")
         elif obj == guides:
             transaction.note(f"The pen follows the guides in {obj.name}. Hide that before you render")
         elif obj in painted:

@@ -134,7 +134,7 @@ def _find_rendered(
 
 def _plan_dashed(obj: Object, chooser: _Chooser, transaction: Transaction) -> None:
     """Leave its strokes as they are, but let it draw itself if its recipe asks for that."""
-    transaction.skip("object", "its Dot Dash modifier counts points, which a look changes", name=obj.name)
+    transaction.skip("object", "a new look would change the dashes of its Dot Dash modifier", name=obj.name)
     recipe = chooser.choose(StrokeInfo(obj, layer="", material="", present=None))
     if recipe and recipe.animate and not (has_draw_on(obj) or why_unwritable(obj)):
         transaction.changes.append(partial(add_draw_on, obj, recipe))

@@ -31,7 +31,7 @@ def drive(obj: Object, strokes: Strokes, frames: range) -> None:
     path = strokes.select(np.argsort(strokes.arc.length)[-1:])
     path = path.keep_points(np.append(True, path.arc.segment[:-1] > _SHORTEST_SEGMENT * path.arc.length))
     if not path.arc.length[0]:
-        raise StylizeError("The path has no length")
+        raise StylizeError("The path has no length. Draw a line for the vehicle to follow")
     is_reversing = np.cos(path.point_data.get(FACING, np.zeros(path.runs.total))) < 0
     samples = _sample_each_frame(path, is_reversing, len(frames))
     rotations = _turn_to_front(obj, path, samples, is_reversing)

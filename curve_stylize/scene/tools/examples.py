@@ -29,9 +29,9 @@ _GUIDE_OPACITY = 0.3  # chosen by eye: faint enough to tell a guide from its exa
 def add_examples(name: str, preset: Preset) -> Object:
     style = preset.recipe.style
     if style is None and preset.recipe.fill_style:
-        raise StylizeError("A learned fill keeps no picture of its patch. Change your patch, and learn it again")
+        raise StylizeError("A learned fill has no examples to edit. Change the patch that you drew, and learn it again")
     if style is None:
-        raise StylizeError("This preset has no pattern, and so no examples")
+        raise StylizeError("This preset has no pattern, and so no examples to edit. Choose a look with a pattern")
     examples, guides = draw_examples(style, DRAWN_MOTIF)
     obj = new_drawing(f"{name} Examples", {"Guides": guides, "Examples": examples})
     assign(grease_pencil_of(obj).layers["Guides"], opacity=_GUIDE_OPACITY)

@@ -42,7 +42,7 @@ def find_shown(objects: Iterable[Object], transaction: Transaction) -> list[Obje
     """Return the bodies, tubes and flat drawings that show these objects."""
     found = subjects(objects, transaction)
     usable = [obj for obj in found if obj.type == "GREASEPENCIL" or kind_of(obj) == TUBE]
-    transaction.skip("object", "exporters carry it as it is", len(found) - len(usable))
+    transaction.skip("object", "it can be exported without baking", len(found) - len(usable))
     return [shown for obj in usable for shown in bodies_of(obj) or [obj]]
 
 

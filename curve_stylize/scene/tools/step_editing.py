@@ -103,7 +103,7 @@ def move_step(scene: Scene, index: int, by: int) -> None:
     upper = min(index, index + by)
     first, second = steps[upper : upper + 2]
     if first.role == DRAW and second.role == ERASE and set(first.objects) & set(second.objects):
-        raise StylizeError(f"{first.name} can't be erased before it is drawn")
+        raise StylizeError(f"{first.name} can't be erased before it is drawn. Keep its Erase step lower in the list")
     if first.cue is not None and second.cue is not None:
         first, second = _with_marker_of(first, second), _with_marker_of(second, first)
     steps[upper : upper + 2] = second.changed(delay=0), first.changed(delay=0)

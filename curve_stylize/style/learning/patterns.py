@@ -46,7 +46,9 @@ def learn_pattern(samples: list[Sample], guides: list[Complex2D], absolute: bool
     size = float(np.median([entry.motif for entry in guided]))
     examples = [make_example(entry.sample, entry.guide, size, entry.expected, absolute=absolute) for entry in guided]
     if all(_is_plain(example) for example in examples):
-        raise StylizeError("The example is a plain line, with no wiggle or change of pressure to learn")
+        raise StylizeError(
+            "The example is a plain line, with no wiggle or change of pressure to learn. Draw the pattern itself"
+        )
     if len(guides) > 1:
         drawn_guides = [sample.guide for sample in samples if sample.guide is not None]
         examples = _group_by_gesture(examples, drawn_guides, size)

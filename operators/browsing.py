@@ -13,7 +13,7 @@ from . import gallery, state
 from .base import Reporting, redraw_areas
 
 PAGE = 12
-"""Tiles that are shown at once. More would push the main buttons off the screen."""
+"""The most tiles that are shown at once. A short sidebar shows fewer."""
 WHOLE = "WHOLE"
 """In place of a part: the whole look."""
 _ALL_PARTS = "PARTS"
@@ -25,6 +25,7 @@ class Place:
 
     group: str = ""
     page: int = 0
+    page_size: int = PAGE
     preset: str = ""
     """The panel's, when the gallery last looked"""
 
@@ -32,21 +33,23 @@ class Place:
 _place = Place()
 
 
-def open_place(presets: Catalogue, preset: str) -> Place:
+def open_place(presets: Catalogue, preset: str, page_size: int = PAGE) -> Place:
     """The gallery stays where the artist has put it, until something else changes the panel's preset."""
-    if preset != _place.preset and preset in presets.entries:
-        entry = presets.entries[preset]
+    entry = presets.entries.get(preset)
+    if entry and preset != _place.preset:
         _place.group = entry.group
-        _place.page = presets.groups[entry.group].index(entry) // PAGE
+    if entry and entry.group == _place.group and (preset, page_size) != (_place.preset, _place.page_size):
+        _place.page = presets.groups[entry.group].index(entry) // page_size
     _place.preset = preset
+    _place.page_size = page_size
     if _place.group not in presets.groups:
         _place.group = next(iter(presets.groups))
-    _place.page = min(_place.page, count_pages(presets, _place.group) - 1)
+    _place.page = min(_place.page, count_pages(presets, _place.group, page_size) - 1)
     return _place
 
 
-def count_pages(presets: Catalogue, group: str) -> int:
-    return -(-len(presets.groups[group]) // PAGE)
+def count_pages(presets: Catalogue, group: str, page_size: int = PAGE) -> int:
+    return -(-len(presets.groups[group]) // page_size)
 
 
 def choose_preset(context: Context, name: str) -> None:
@@ -76,9 +79,12 @@ class CURVE_STYLIZE_OT_choose_look(Reporting, Operator):
     bl_idname = "curve_stylize.choose_look"
     bl_label = "Choose Look"
     bl_options = {"UNDO", "INTERNAL"}
-    preset: StringProperty(name="Preset", description="Or none, to do without a part", options={"SKIP_SAVE"})
+    preset: StringProperty(
+        name="Preset", description="The preset's name, or none to remove a part of the look", options={"SKIP_SAVE"}
+    )
     part: EnumProperty(
         name="Part",
+        description="How much of the preset to take",
         items=[
             (WHOLE, "Whole Look", "Replace the look"),
             (_ALL_PARTS, "Its Parts", "Take the parts that the preset has, and keep the others"),
@@ -90,7 +96,7 @@ class CURVE_STYLIZE_OT_choose_look(Reporting, Operator):
     @classmethod
     def description(cls, _context: Blender, properties: Blender) -> str:
         if properties.preset == NONE and properties.part in PARTS:
-            return f"Do without a {properties.part}, and keep the rest of the look"
+            return f"Remove the {properties.part}, and keep the rest of the look"
         entry = gallery.catalogue().entries.get(properties.preset)
         if entry is None:
             return ""
@@ -119,7 +125,12 @@ class CURVE_STYLIZE_OT_step_look(Reporting, Operator):
     bl_idname = "curve_stylize.step_look"
     bl_label = "Next Look"
     bl_options = {"UNDO"}
-    steps: IntProperty(name="Steps", description="Below zero goes back", default=1, options={"SKIP_SAVE"})
+    steps: IntProperty(
+        name="Steps",
+        description="How many looks to move on. A negative number goes back",
+        default=1,
+        options={"SKIP_SAVE"},
+    )
 
     @classmethod
     def description(cls, _context: Blender, properties: Blender) -> str:
@@ -136,8 +147,8 @@ class CURVE_STYLIZE_OT_open_group(Operator):
     bl_idname = "curve_stylize.open_group"
     bl_label = "Open Group"
     bl_options = {"INTERNAL"}
-    group: StringProperty(name="Group", options={"SKIP_SAVE"})
-    page: IntProperty(name="Page", min=0, options={"SKIP_SAVE"})
+    group: StringProperty(name="Group", description="The group of looks to show", options={"SKIP_SAVE"})
+    page: IntProperty(name="Page", description="The page to show, counted from 0", min=0, options={"SKIP_SAVE"})
 
     def execute(self, context: Blender) -> Blender:
         _, _place.preset = state.shown_look(context)

@@ -100,7 +100,7 @@ def clean_up() -> Steps:
     _add({"Sketch": draw_rough_sketch()})
     _frame(270)
     steps = {"Rough": render()}
-    clicks = {"Clean Up": ("clean-up", "WHOLE"), "Brush": ("brush", "hand"), "Hatch": ("fill-hatch", "fill")}
+    clicks = {"Clean Up": ("clean-up", "WHOLE"), "Brush": ("brush", "hand"), "Fill Hatch": ("fill-hatch", "fill")}
     for caption, (preset, part) in clicks.items():
         ops.choose_look(preset=preset, part=part)
         steps[caption] = render()
@@ -205,7 +205,7 @@ def svg() -> Steps:
         _add({"Logo": subjects.draw_logo()})
         ops.export_svg(filepath=f"{folder}/art.svg")
         steps = {}
-        for caption, preset in (("An imported SVG", None), ("Torn Paper", "torn-paper"), ("Hatch", "fill-hatch")):
+        for caption, preset in (("An imported SVG", None), ("Torn Paper", "torn-paper"), ("Fill Hatch", "fill-hatch")):
             blend_files.new_file()
             ops.import_svg(filepath=f"{folder}/art.svg")
             _frame(260)

@@ -3,8 +3,8 @@
 import numpy as np
 
 from curve_stylize import Strokes
-from curve_stylize.colouring import FILL_GROUP
 from curve_stylize.geometry.vectors import as_vectors
+from curve_stylize.strokes import FILL_GROUP
 from curve_stylize.style.readings.sample_lines import ALONG, draw_oval
 
 from .pen import curve, line

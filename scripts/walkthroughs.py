@@ -128,7 +128,7 @@ def signature() -> Steps:
     dots = subjects.draw_shapes(*(draw_oval(complex(*at), 0.05, 0.05) for at in places), fill="#2f7de1", colour=None)
     path = subjects.draw_lines(np.array([complex(*at) for at in places]), colour="#b5d0f5")
     clicks = _add({"Clicks": subjects.stack([path, dots])})
-    _frame(330)
+    _frame(330, zoom=0.88)
     steps = {"The key-points": render()}
     bpy.data.objects.remove(clicks)
     for index, (x, z) in enumerate(places):

@@ -134,6 +134,7 @@ def blank_page(ui: Window, drawing: bool = True) -> Steps:
 
 def face_page(ui: Window, distance: float = 6) -> Steps:
     """Look at a paper-coloured page from the front, with our tab of the sidebar open."""
+    ui.window.cursor_warp(ui.window.width - 1, 0)  # the real pointer would show in the middle of each screenshot
     with ui.in_view():
         bpy.ops.view3d.view_axis(type="FRONT")
     space = ui.area.spaces.active

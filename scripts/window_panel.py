@@ -96,9 +96,9 @@ def landscape(ui: Window) -> Steps:
     for preset, line in LANDSCAPE.items():
         bpy.context.scene.curve_stylize.preset = preset
         yield from ui.drag(line)
-    yield 1.0
+        yield 1.0  # for Live, on a busy machine
     drawn = widths(), looks()
-    assert len(set(looks())) == 4 and all(looks())
+    assert len(set(looks())) == 4 and all(looks()), looks()
     yield from drag_slider(ui, "width")
     assert (widths(), looks()) == drawn, "in Draw Mode the panel is the brush"
     yield from ui.click("curve_stylize.update")

@@ -14,7 +14,7 @@ import numpy as np
 Steps = Iterator[float]
 PANELS = ("Stylize", "Look Settings", "Animation", "Sequence", "Calligraphy and Text", "3D", "Batch")
 _HEADER = 28  # pixels from one folded panel to the next
-_GALLERY = 220  # pixels of tiles, which the search for a button skips
+_GALLERY = 268  # pixels of tiles, which the search for a button skips
 
 
 class Window:

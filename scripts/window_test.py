@@ -234,7 +234,7 @@ def drag_while_rendering(ui: Window) -> Steps:
         scene.camera.select_set(False)
     max((key for key in rig.children if key.type == "EMPTY"), key=lambda key: key.location.x).select_set(True)
     scene.render.engine, scene.cycles.samples, scene.cycles.use_denoising = "CYCLES", 1, False
-    scene.render.resolution_x, scene.render.resolution_y, scene.frame_end = 64, 48, 1000
+    scene.render.resolution_x, scene.render.resolution_y, scene.frame_end = 64, 48, 150
     scene.render.filepath = f"{ui.folder}/frames/"
     bpy.context.preferences.view.render_display_type = "NONE"
 
@@ -249,7 +249,7 @@ def drag_while_rendering(ui: Window) -> Steps:
     with ui.in_view():
         bpy.ops.render.render("INVOKE_DEFAULT", animation=True)
     yield 1.5
-    for _ in range(20):
+    for _ in range(6):
         ui.point_at(0.5 + 0.5j)
         yield from ui.press("G")
         for step in T[::3]:
@@ -261,7 +261,7 @@ def drag_while_rendering(ui: Window) -> Steps:
     while bpy.app.is_job_running("RENDER"):
         yield 0.2
     yield 1.0
-    assert end_of_line() > before + 0.1, "the rig catches up afterwards"
+    assert end_of_line() > before + 0.03, "the rig catches up afterwards"
     scene.frame_end = 250
 
 

@@ -95,7 +95,8 @@ def _draw_tiles(layout: UILayout, entries: list[Entry], marked: list[str], colum
             if index < len(entries):
                 _draw_tile(cell, entries[index], entries[index].name in marked)
             else:
-                _add_centred_row(cell, _TILE_HEIGHT).label()
+                cell.scale_y = _TILE_HEIGHT
+                cell.label()
 
 
 def _draw_tile(layout: UILayout, entry: Entry, is_marked: bool) -> None:

@@ -44,6 +44,14 @@ def test_with_no_preset_the_letters_keep_their_shapes(font, text):
     assert overlap(cs.write(text, font=font), text) > 0.9
 
 
+@pytest.mark.parametrize("medium", ["charcoal", "crayon", "watercolor"])
+def test_a_medium_does_not_run_the_letters_together(bpy, ops, font, medium):
+    ops.write_text(text="mini", font=str(font))
+    own = points_of(bpy.context.object)[:, 3].max()
+    ops.choose_look(preset=medium, part="medium")
+    assert own < points_of(bpy.context.object)[:, 3].max() < 1.25 * own
+
+
 def test_a_preset_rewrites_the_letters(font):
     assert 0.2 < overlap(cs.write("HT", cs.preset("marker"), font=font), "HT") < 0.85
 

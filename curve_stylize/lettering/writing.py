@@ -36,6 +36,12 @@ _DOT_WEIGHT = 1.35  # times the pen's radius; a dot as thin as the line looks fa
 _LETTER_EXTENT = 1.15  # capital heights; a joined word is fitted as closely as one letter would be
 _WOBBLE_A_VARIETY = 0.2  # the hand's wobble that full Variety adds
 
+# A medium's Width is meant to give a fine line room for grain. A font's own strokes have that room already, and would
+# run together, so up to the broadest medium's Width they swell only enough to make up for the grain's faint edge.
+_BROADEST_MEDIUM = 4.0
+_MOST_GRAIN_SWELL = 1.25
+_TAPER_KEPT = 0.2  # of a medium's tapers; a font shapes its own ends, and a full taper would eat a stem
+
 _NO_INSIDE = "written letters are lines, with no inside. Shade a Text object"
 _MOST_WOBBLE = Recipe.declared()["wobble"].limits[1]
 _TRAJECTORY_STEPS = 16  # points from one key-point to the next
@@ -57,7 +63,7 @@ class TracedText:
         return replace(self, lines=lines)
 
     def strokes(self) -> Strokes:
-        return redraw(self.lines, self.recipe)
+        return redraw(self.lines, _suit_to_own_shapes(self.recipe))
 
 
 @dataclass(frozen=True)
@@ -85,6 +91,18 @@ class FittedText:
 
 
 WrittenText = FittedText | TracedText
+
+
+def _suit_to_own_shapes(recipe: Recipe) -> Recipe:
+    """Return the look with a medium's width and tapers eased, so that an outline font's letters stay legible."""
+    if not recipe.is_textured:
+        return recipe
+    swell = np.interp(recipe.width, [0, 1, _BROADEST_MEDIUM], [0, 1, _MOST_GRAIN_SWELL])
+    return recipe.changed(
+        width=float(swell * max(recipe.width / _BROADEST_MEDIUM, 1)),
+        taper_start=_TAPER_KEPT * recipe.taper_start,
+        taper_end=_TAPER_KEPT * recipe.taper_end,
+    )
 
 
 def keeps_shapes(font: AnyFont, given: Collection[str]) -> bool:

@@ -87,6 +87,11 @@ class Catalogue:
 
     def title(self, recipe: Recipe, name: str) -> str:
         """Such as "Cloud", or "Cloud with Broad Nib in Dry Brush", for a look that started as the preset `name`."""
+        parts = self._name_parts(recipe, name)
+        is_said = self.is_made_from(recipe, name) and self.recipes[name].clean_up
+        return f"{parts}, Cleaned Up" if recipe.clean_up and not is_said else parts
+
+    def _name_parts(self, recipe: Recipe, name: str) -> str:
         if self.is_made_from(recipe, name):
             return self.entries[name].label
         links: dict[str, str] = {}

@@ -49,9 +49,9 @@ def count_pages(presets: Catalogue, group: str) -> int:
     return -(-len(presets.groups[group]) // PAGE)
 
 
-def choose_preset(context: Context, name: str) -> None:
+def choose_preset(context: Context, name: str, keeps_clean_up: bool = True) -> None:
     recipe = gallery.library().recipe(name)
-    state.choose_look(context, lambda _before: recipe, name)
+    state.choose_look(context, lambda _before: recipe, name, keeps_clean_up)
 
 
 def choose_part(context: Context, name: str, part: str = "") -> None:
@@ -127,7 +127,10 @@ class CURVE_STYLIZE_OT_step_look(Reporting, Operator):
 
     def run(self, context: Context) -> None:
         _, name = state.shown_look(context)
-        choose_preset(context, gallery.catalogue().step(name, self.steps))
+        presets = gallery.catalogue()
+        # The arrows pass through Clean Up on their way, which is no wish to keep it.
+        is_passing = name in presets.recipes and presets.recipes[name].clean_up
+        choose_preset(context, presets.step(name, self.steps), keeps_clean_up=not is_passing)
 
 
 class CURVE_STYLIZE_OT_open_group(Operator):

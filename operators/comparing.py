@@ -105,7 +105,7 @@ def _make_sheet(context: Context, area: Area) -> Sheet:
     presets = gallery.catalogue()
     entries = [entry for entry in presets.entries.values() if entry.recipe]
     recipe, name = state.shown_look(context)
-    recipes = [state.keep_artists_own(context, recipe, present(entry.recipe)) for entry in entries]
+    recipes = [state.look_if_chosen(context, present(entry.recipe)) for entry in entries]
     view = _read_view(area)
     whole = read_sample(chosen_objects(context), view)
     detail = whole.find_detail(view)

@@ -151,32 +151,51 @@ def keep_artists_own(context: Context, before: Recipe, after: Recipe) -> Recipe:
     return after.changed(**{name: getattr(before, name) for name in own})
 
 
-def choose_look(context: Context, change: Callable[[Recipe], Recipe], name: str | None) -> None:
+def _keep_clean_up(before: Recipe, after: Recipe) -> Recipe:
+    """Return `after`, cleaned up as `before` was. Inking a cleaned-up sketch must not bring its rough strokes back."""
+    return after.changed(clean_up=True, reach=before.reach) if before.clean_up else after
+
+
+def choose_look(
+    context: Context, change: Callable[[Recipe], Recipe], name: str | None, keeps_clean_up: bool = True
+) -> None:
     """Change each selected look and the brush, keeping the artist's size and seed. `name` is the new preset's, if any.
 
-    Plain strokes in the selection take the look that the panel then shows.
+    Plain strokes in the selection take the look that the panel then shows. Strokes that are cleaned up stay so, but
+    the brush doesn't carry that over to the next drawing.
     """
-    _change_looks(context, functools.cache(lambda before: keep_artists_own(context, before, change(before))), name)
+    choose = functools.cache(lambda before: keep_artists_own(context, before, change(before)))
+    for_stylized = functools.cache(lambda before: _keep_clean_up(before, choose(before)))
+    _change_looks(context, choose, name, for_stylized if keeps_clean_up else choose)
 
 
 def look_if_chosen(context: Context, recipe: Recipe) -> Recipe:
     """What the panel would show after a click on that look."""
-    return keep_artists_own(context, shown_recipe(context), recipe)
+    before = shown_recipe(context)
+    after = keep_artists_own(context, before, recipe)
+    return _keep_clean_up(before, after) if selected_looks(context) else after
 
 
 def take_look(context: Context, recipe: Recipe, name: str) -> None:
     """Give the selection and the brush all of a look, its size and seed too."""
-    _change_looks(context, lambda before: recipe.changed(**before.values(DrawOn)), name)
+
+    def change(before: Recipe) -> Recipe:
+        return recipe.changed(**before.values(DrawOn))
+
+    _change_looks(context, change, name, change)
 
 
-def _change_looks(context: Context, change: Callable[[Recipe], Recipe], name: str | None) -> None:
+def _change_looks(
+    context: Context, change: Callable[[Recipe], Recipe], name: str | None, for_stylized: Callable[[Recipe], Recipe]
+) -> None:
+    """Apply `change` to the brush and to plain strokes, and `for_stylized` to strokes that have a look."""
     scene = context.scene
     objects = edited_objects(context)
     chosen = change(shown_recipe(context))
     brush = change(recipe_for(scene))
     with atomic():
         forget(scene, "problem")
-        report_skipped(scene, edit_selection(objects, LookEdit(change, for_plain=chosen), Scope()))
+        report_skipped(scene, edit_selection(objects, LookEdit(for_stylized, for_plain=chosen), Scope()))
         own_looks = [obj for obj in stylizing.subjects(objects, Transaction()) if kind_of(obj) in (RIG, TEXT)]
         for obj in own_looks if name else ():
             record(obj, preset=name)

@@ -129,6 +129,25 @@ def test_clicks_change_the_drawing_and_keep_size_and_seed(bpy, ops):
     assert len(seen) == 6
 
 
+def test_a_sketch_stays_cleaned_up_when_it_is_inked_but_the_next_drawing_is_not(bpy, ops):
+    obj = add_drawing(bpy)
+    ops.choose_look(preset="clean-up")
+    assert shown(bpy)[1] == "Clean Up"
+    ops.choose_look(preset="brush")
+    assert shown(bpy)[1] == "Brush, Cleaned Up"
+    ops.step_look()
+    assert shown(bpy)[1] == "Broad Nib, Cleaned Up"
+    ops.choose_look(preset="clean-up")
+    ops.step_look()
+    assert shown(bpy)[1] == "Shapes"
+
+    ops.choose_look(preset="clean-up")
+    obj.select_set(False)
+    add_drawing(bpy)
+    ops.choose_look(preset="brush")
+    assert shown(bpy)[1] == "Brush"
+
+
 def test_a_mixed_look_is_saved_as_a_preset(bpy, ops):
     ops.choose_look(preset="cloud")
     ops.choose_look(preset="marker", part="hand")

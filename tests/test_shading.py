@@ -79,6 +79,15 @@ def test_closed_lines_of_a_coloured_drawing_and_thin_fills_are_left_alone():
     assert set(marks_of(result).source) == {0} and result.source[result.flags(FILLED)].tolist() == [2]
 
 
+def test_the_bold_outline_of_brush_art_stays_solid_round_its_shaded_colour():
+    colours = ["#ff8080", "#000000", "#000000", "#000000"]
+    art = shapes(RING, 1.05 * RING, 0.95 * RING, SQUARE + 2, fills=colours, lined=False, fill_groups=[1, 2, 2, 3])
+    result = cs.apply(art, cs.preset("fill-hatch", size=0.1))
+    assert set(marks_of(result).source) == {0, 3}
+    ink_alone = cs.apply(art.select(np.array([1, 2])), cs.preset("fill-hatch", size=0.1))
+    assert ink_alone.flags(SHADES).any()
+
+
 @every_fill
 def test_shading_moves_with_its_shape_and_lies_in_its_plane(name):
     flat = shapes(HORNS, filled=True)

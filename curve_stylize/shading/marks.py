@@ -39,6 +39,8 @@ _ROWS_ACROSS = 3.0  # the fewest across a shape's thickness, until its marks are
 _FINEST = 0.4  # of the usual gap
 _THINNEST = 0.55  # of the usual gap; a thinner fill is a line or a speck, and stays solid
 _THINNEST_IN_INK = 2.0  # the same for pupils and brush lines, which carry the drawing
+_SHORTEST_OUTLINE = 40  # an ink fill's length over its thickness; a bold letter has less than half of that
+_BOLDEST_BRUSH_LINE = 1.6  # times the thickness of such outlines; ink that is no thicker was drawn with the same brush
 MOST_MARKS = 2_000_000
 """In one drawing, so that a mistyped Spacing is refused rather than using up the memory."""
 _LENGTH_A_MARK = 10  # rows, about, for counting lines against that
@@ -67,8 +69,20 @@ class Shader:
     @cached_property
     def is_shaded(self) -> Bools:
         """(shapes,)"""
-        thinnest = np.where(self.shapes.darkness > 1 - BRIGHTEST_INK, _THINNEST_IN_INK, _THINNEST)
-        return self._thickness > thinnest * self._usual_gap
+        is_ink = self.shapes.darkness > 1 - BRIGHTEST_INK
+        thinnest_ink = max(_THINNEST_IN_INK * self._usual_gap, _BOLDEST_BRUSH_LINE * self._measure_outlines(is_ink))
+        return self._thickness > np.where(is_ink, thinnest_ink, _THINNEST * self._usual_gap)
+
+    def _measure_outlines(self, is_ink: Bools) -> float:
+        """Return the thickness of the long ink fills that outline colours, as in brush art, or 0 if there are none."""
+        import shapely
+
+        area = self.shapes.area
+        wiry = np.flatnonzero(is_ink & (shapely.area(area) > _SHORTEST_OUTLINE * self._thickness**2))
+        ink, colour = shapely.STRtree(area[~is_ink]).query(area[wiry], predicate="intersects")
+        # Lettering on a coloured ground lies wholly inside it, and outlines nothing.
+        is_on_edge = ~shapely.contains_properly(area[~is_ink][colour], area[wiry][ink])
+        return float(self._thickness[wiry[ink[is_on_edge]]].max(initial=0))
 
     def draw(self, seeds: Ints) -> Strokes | None:
         """Return marks whose source is their shape. `seeds` is (shapes,)."""

@@ -257,3 +257,10 @@ def test_an_exported_fill_is_as_pale_as_its_medium_unless_it_is_paper(bpy, ops, 
     ops.stylize(preset="pencil", size=SIZE)
     paints = [shape.paint for shape in export_page(False, None, {}).document.shapes]
     assert [float(paint["fill-opacity"]) for paint in paints if paint["fill"] != "none"] == [opacity]
+
+
+def test_a_fill_that_only_changes_its_medium_is_reported_as_stylized(bpy, ops, capfd):
+    disc(bpy, lined=False)
+    for preset, report in (("crayon", "1 stroke"), ("crayon", "nothing"), ("pencil", "1 stroke"), ("ink", "1 stroke")):
+        ops.stylize(preset=preset)
+        assert f"Stylized {report}" in capfd.readouterr().out

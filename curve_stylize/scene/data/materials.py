@@ -68,6 +68,13 @@ def list_textures(obj: Object, table: AttributeTable) -> list[Texture | None]:
     return [textures.get(slot) for slot in table.curve("material_index").tolist()]
 
 
+def number_media(obj: Object, table: AttributeTable) -> Ints:
+    """Return (strokes,): the medium that each asks for, or else has, counted from 1 in MEDIA. Plain ink is 0."""
+    numbers = {name: number for number, name in enumerate(MEDIA, 1)}
+    textures = (asked or own for asked, own in zip(table.curve(_ASKED), list_textures(obj, table), strict=True))
+    return np.array([numbers.get(getattr(texture, "medium", ""), 0) for texture in textures], int)
+
+
 def new_material(name: str, stroke: Colour | None, fill: Colour | None = None) -> Material:
     material = note_created(blend().materials.new(name))
     blend().materials.create_gpencil_data(material)

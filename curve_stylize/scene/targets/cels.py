@@ -11,7 +11,7 @@ from ...recipe import Recipe
 from ...strokes import Strokes
 from ..data.attribute_table import DEFAULTS, AttributeTable
 from ..data.drawings import Drawing
-from ..data.materials import ask_for_material, paints
+from ..data.materials import ask_for_material, number_media, paints
 from ..data.neighbours import Box, as_neighbours, as_pending
 from ..originals.archive import Archive, Look
 from ..originals.provenance import Provenance
@@ -185,6 +185,7 @@ class Cel:
         values = [
             *np.abs(table.points["position"].T),
             *(table.point(name) * is_lined for name in ("radius", "opacity")),
+            table.runs.repeat(number_media(self.drawing.obj, table)),
         ]
         return np.column_stack([np.bincount(table.runs.repeat(units), column, count) for column in values])
 

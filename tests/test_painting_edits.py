@@ -91,3 +91,15 @@ def test_a_stray_sliver_does_not_stop_the_painting(bpy, ops):
     sliver.use_cyclic_u = True
     ops.animate(duration=20)
     assert 0.2 < covered(bpy, bpy.context.object, 11).area / bar.area < 0.8
+
+
+def test_the_few_curves_of_a_logo_get_centre_lines_of_one_size(bpy, ops):
+    select(bpy, add_curve(bpy, shapely.box(-4, 0, 4, 0.3), "A"), add_curve(bpy, shapely.box(-1, 1, 1, 1.15), "B"))
+
+    def sizes():
+        return [obj["curve_stylize_record"]["size"] for obj in bpy.data.objects if obj.type == "GREASEPENCIL"]
+
+    ops.choose_look(preset="stitches")
+    assert max(sizes()) > 2 * min(sizes())
+    ops.choose_look(preset="centre-lines", part="fill")
+    assert max(sizes()) == pytest.approx(min(sizes()))

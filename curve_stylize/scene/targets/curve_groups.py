@@ -56,13 +56,20 @@ def _as_member(obj: Object, request: Request, transaction: Transaction) -> tuple
         return None
     member = curves.member_for(obj, source, transaction)
     shared = shared_scale_of(result, member.space)
-    recipe = target.choose_for_whole(request) if shared or result is None else None
-    return None if recipe is None else ((recipe, shared, curves.becomes_curve(obj, request.as_curve)), member)
+    recipe = target.choose_for_whole(request)
+    if recipe is None or not (shared or result is None or _is_line_art(recipe)):
+        return None
+    return (recipe, shared, curves.becomes_curve(obj, request.as_curve)), member
+
+
+def _is_line_art(recipe: Recipe) -> bool:
+    """Return whether it traces its curves. They are then a logo's pieces, however few, and want one thread."""
+    return recipe.fill == "centre-lines"
 
 
 def measure_drawing(members: Sequence[Member], recipe: Recipe) -> Scale | None:
     """None if they aren't one drawing. Curves that are spread through a scene each need a size of their own."""
-    if len(members) < _FEWEST:
+    if len(members) < (2 if _is_line_art(recipe) else _FEWEST):
         return None
     strokes = join_lines(members).strokes
     points = strokes.positions[are_finite(strokes.positions)]

@@ -21,6 +21,7 @@ from ..curve_stylize.scene.journal import atomic
 from ..curve_stylize.scene.schema import RIG, TEXT
 from ..curve_stylize.scene.targets.request import Request, always
 from ..curve_stylize.scene.tools import animating, stylizing
+from ..curve_stylize.scene.tools.idle_looks import explain_idle_look
 from ..curve_stylize.scene.tools.look_edits import LookEdit
 from ..curve_stylize.scene.tools.shown_looks import without_timing
 from ..curve_stylize.scene.transaction import Transaction
@@ -196,6 +197,8 @@ def _change_looks(
     with atomic():
         forget(scene, "problem")
         report_skipped(scene, edit_selection(objects, LookEdit(for_stylized, for_plain=chosen), Scope()))
+        if not read_record(scene, "problem") and (reason := explain_idle_look(objects, chosen)):
+            record(scene, problem=reason)
         own_looks = [obj for obj in stylizing.subjects(objects, Transaction()) if kind_of(obj) in (RIG, TEXT)]
         for obj in own_looks if name else ():
             record(obj, preset=name)

@@ -9,7 +9,7 @@ from bpy.types import Operator
 from ..curve_stylize.recipe import Recipe
 from ..curve_stylize.scene.compat import Blender, Context, present
 from ..curve_stylize.scene.data.drawings import Scope
-from ..curve_stylize.scene.data.records import record
+from ..curve_stylize.scene.data.records import forget, record
 from ..curve_stylize.scene.journal import at_the_end
 from ..curve_stylize.scene.targets.request import Request, StrokeInfo, always
 from ..curve_stylize.scene.tools import stylizing
@@ -104,6 +104,7 @@ class CURVE_STYLIZE_OT_stylize(properties_of(Recipe, Scope), _OnStrokes, Operato
         if transaction.changes and holder == context.scene:  # the panel follows what the redo panel did
             transaction.changes.append(partial(state.set_recipe, holder, recipe, name))
             transaction.changes.append(partial(state.forget_touched, holder))
+            transaction.changes.append(partial(forget, holder, "problem"))
         elif transaction.changes and name:
             transaction.changes.append(partial(record, holder, preset=name))
 
@@ -177,5 +178,7 @@ class CURVE_STYLIZE_OT_revert(properties_of(Scope), _OnStrokes, Operator):
     def plan(self, context: Context, transaction: Transaction) -> Steps:
         objects = chosen_objects(context)
         yield from stylizing.revert(objects, Scope(**explicit_settings(self, Scope)), transaction)
+        if transaction.changes:  # what the panel said of the look no longer holds
+            transaction.changes.append(partial(forget, context.scene, "problem"))
         transaction.changes.append(partial(restore_pieces, note_pieces(objects)))
         transaction.changes.append(partial(at_the_end, handlers.live.forget))

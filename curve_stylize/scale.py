@@ -9,7 +9,7 @@ from .geometry.planes import extents
 from .geometry.vectors import JUST_OFF_ROUND, TINY, norm
 from .preparation import drop_broken_points
 from .recipe import Recipe
-from .strokes import Strokes
+from .strokes import UNLINED, Strokes
 from .style.examples import Style
 from .style.readings.registry import reading_of
 
@@ -56,7 +56,10 @@ class Scale:
         # A median that is weighted by extent, so that many dots don't count for much.
         each = np.sort(extents(points, strokes.arc))
         typical = each[np.searchsorted(each.cumsum(), each.sum() / (2 + JUST_OFF_ROUND))]
-        radii = strokes.radius[np.isfinite(strokes.radius)]
+        # The Fill tool gives its shapes a fine radius that never shows, and would make bold lines pass for thin.
+        is_lined = ~strokes.flags(UNLINED)
+        counts = strokes.runs.repeat(is_lined | ~is_lined.any())
+        radii = strokes.radius[counts & np.isfinite(strokes.radius)]
         return cls(float(diameter), float(typical), float(radii.mean()) if len(radii) else 0.0)
 
     @classmethod

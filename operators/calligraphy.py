@@ -143,7 +143,7 @@ class CURVE_STYLIZE_OT_fit_gaussians(Reporting, Operator):
     """Turn the selected strokes, curves or text into a rig, which you reshape by dragging a few key-points"""
 
     bl_idname = "curve_stylize.fit_gaussians"
-    bl_label = "Fit Gaussians"
+    bl_label = "Make Rig"
     preset: preset_property()
     tolerance: property_for(replace(Recipe.declared()["tolerance"], default=_FIT_TOLERANCE), options={"SKIP_SAVE"})
 

@@ -184,7 +184,7 @@ class CURVE_STYLIZE_PT_calligraphy(_Tab, Panel):
         layout = self.layout
         row = layout.row(align=True)
         row.operator("curve_stylize.write_text", text="New Text...")
-        row.operator("curve_stylize.fit_gaussians", text="Make Rig")
+        row.operator("curve_stylize.fit_gaussians")
         if read_record(obj, "font") and not read_record(obj, "font_name", "").lower().endswith(".svg"):
             layout.operator("curve_stylize.restore_font_shapes")
         draw_settings(layout, obj.curve_stylize, tuple(Lettering.declared()))

@@ -264,3 +264,16 @@ def test_a_dashed_line_of_an_svg_becomes_its_dashes(tmp_path):
     assert np.allclose(dashes.arc.length, [6, 6, 6, 5])
     assert np.allclose(dashes.polylines()[1][:, :2], [(10, 0), (15, 0), (15, -1)])
     assert not document.kept
+
+
+def test_a_boil_keeps_the_width_of_thin_filled_shapes():
+    import curve_stylize as cs
+    from curve_stylize.animation.boil import Boil, boil_offsets
+    from curve_stylize.strokes import NORMAL
+
+    edge = np.linspace((0, 0), (4, 0), 50)
+    sliver = cs.Strokes.from_polylines([np.vstack([edge, edge[::-1] + np.array([0, 0.02])])], closed=True)
+    sliver = sliver.with_stroke_data(**{NORMAL: np.array([[0, 0, 1.0]])})
+    for offsets in boil_offsets(sliver, np.array([False]), np.array([False]), 0.2, Boil()):
+        assert np.abs(offsets).max() > 0.01
+        assert np.abs(offsets[:50] - offsets[:49:-1]).max() < 0.2 * 0.02

@@ -12,6 +12,7 @@ from ..calligraphy.trajectory import SPREAD, hash_keypoints
 from ..geometry.fractions import fractions_along
 from ..geometry.planes import planes_of
 from ..geometry.runs import Runs
+from ..geometry.vectors import dot
 from ..randomness import draw_normal
 from ..settings.declaration import Settings, setting
 from ..strokes import NORMAL, Strokes
@@ -25,6 +26,11 @@ _REACH = 0.22  # sizes by which a deviation of 1 moves a line; chosen by eye
 _SHORT_STROKE = 3.0  # sizes; a shorter stroke strays less in proportion, so that details stay legible
 _LEAST_REACH = 0.3  # of the full reach, so that even a dot boils
 
+# The waves that shapes ride on. At these, chosen by eye, a shape is stretched by about a twentieth.
+_WAVE_COUNT = 6
+_WAVELENGTH = 9.0  # sizes
+_WAVE_REACH = 0.1  # sizes, as the root mean square along each axis
+
 
 @dataclass(frozen=True, kw_only=True)
 class Boil(Settings):
@@ -37,16 +43,24 @@ class Boil(Settings):
     seed: int = setting(0, "Seed", "Change this number to get a different random shimmer", limits=(0, 2**31 - 1))
 
 
-def boil_offsets(strokes: Strokes, lines: Bools, size: float, boil: Boil) -> list[Floats]:
-    """For each drawing of the loop, (points, 3) at an amount of 1. `lines` (strokes,) is false for a bare fill."""
+def boil_offsets(strokes: Strokes, lines: Bools, motifs: Bools, size: float, boil: Boil) -> list[Floats]:
+    """Return (points, 3) for each drawing of the loop, at an amount of 1.
+
+    `lines` (strokes,) is false for a bare fill, and `motifs` (strokes,) is true for the marks of a border. Those, and
+    art that is all fill, ride on long waves: if each edge strayed by itself, thin shapes would swell or vanish.
+    """
     runs = strokes.runs
     arc = strokes.arc
     axes = planes_of(strokes.positions, arc, strokes.stroke_data[NORMAL]).axes
     right, up, _normal = runs.repeat(axes).transpose(1, 0, 2)
     reach = runs.repeat(_REACH * size * np.clip(arc.length / (_SHORT_STROKE * size), _LEAST_REACH, 1))
     offsets = []
-    for deviation in _deviations_at_points(strokes, size, boil):
+    rides = runs.repeat(motifs | ~lines.any())
+    from_middle = strokes.positions[rides] - strokes.positions.mean(axis=0)
+    places = (dot(from_middle, right[rides]) + 1j * dot(from_middle, up[rides])) / size
+    for take, deviation in enumerate(_deviations_at_points(strokes, size, boil)):
         in_plane = deviation * reach
+        in_plane[rides] = size * _sum_waves(places, boil.seed, take)
         offsets.append(in_plane.real[:, None] * right + in_plane.imag[:, None] * up)
 
     is_on_line = runs.repeat(lines)
@@ -54,6 +68,14 @@ def boil_offsets(strokes: Strokes, lines: Bools, size: float, boil: Boil) -> lis
         return [offset * is_on_line[:, None] for offset in offsets]
     leader = _find_leaders(strokes.positions, is_on_line)
     return [offset[leader] for offset in offsets]
+
+
+def _sum_waves(places: Complex2D, seed: int, take: int) -> Complex2D:
+    """Return (points,): how far each of the `places` (points,) moves in that drawing of the loop. Both are in sizes."""
+    turn, phase_right, phase_up = 2 * np.pi * np.random.default_rng([seed, take]).random((3, _WAVE_COUNT))
+    angle = 2 * np.pi / _WAVELENGTH * (places[:, None] * np.exp(-1j * turn)).real
+    waves = np.cos(angle + phase_right) + 1j * np.cos(angle + phase_up)
+    return _WAVE_REACH * np.sqrt(2 / _WAVE_COUNT) * waves.sum(axis=1)
 
 
 def _deviations_at_points(strokes: Strokes, size: float, boil: Boil) -> Iterator[Complex2D]:

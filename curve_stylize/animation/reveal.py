@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from ..settings.groups import DrawOn
 
 _ENDLESS = 2.0  # schedules; a tail this far behind is off the drawing whenever the head is on it
+_HOLD = 1.5  # seconds for which the finished picture shows before the scene ends
+_MOST_HELD = 0.2  # of a short scene
 
 
 @dataclass(frozen=True)
@@ -26,10 +28,13 @@ class Reveal:
 
 
 def count_frames(seconds: float, settings: DrawOn, fps: float, available: int) -> int:
-    """Return the length of a draw-on whose schedule takes `seconds`. It hurries to fit the `available` frames."""
+    """Return the length of a draw-on whose schedule takes `seconds`.
+
+    It hurries to end within the `available` frames, with time left to see the finished picture.
+    """
     if settings.duration:
         return settings.duration
     frames = seconds * Reveal.of(settings).rate * fps
     if available >= fps:  # in under a second, nothing would be seen of it
-        frames = min(frames, available)
+        frames = min(frames, available - min(_HOLD * fps, _MOST_HELD * available))
     return max(round(frames / settings.speed), 1)

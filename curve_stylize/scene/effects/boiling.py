@@ -21,12 +21,14 @@ from ..data.materials import paints
 from ..data.nodes import ensure_modifier, modifier_of, modifier_or_remains, remove_modifier
 from ..data.objects import linked_duplicates
 from ..data.records import forget, read_record, record
+from ..data.shading import are_shading
 from ..data.tables import read_table, remove_columns, write_column
 from ..schema import BOIL_OFFSET, LEARNED
 from . import node_groups, seals
 from .frames import Changes, Key, keyed_frames
 
 _LINED = "lined"
+_MOTIF = "motif"
 """Stroke data: false for a fill that has no line."""
 _LEAST_SIZE = 0.015  # of the drawing's extent, so that a page of small writing still moves by about a pixel at 1080p
 _SAME_OFFSET = 1e-3  # sizes: offsets this close look alike
@@ -101,7 +103,7 @@ def _measure_size(keys: Iterable[Strokes | None], least_size: float) -> float:
 def _boil_together(shown: Mapping[Drawing, Strokes], size: float, boil: Boil) -> dict[Drawing, Floats]:
     """Return (points, takes, 3) for each drawing, in the world. A fill follows the lines on another layer too."""
     strokes = Strokes.join(list(shown.values()))
-    offsets = np.stack(boil_offsets(strokes, strokes.stroke_data[_LINED], size, boil), axis=1)
+    offsets = np.stack(boil_offsets(strokes, strokes.flags(_LINED), strokes.flags(_MOTIF), size, boil), axis=1)
     points_of_drawings = Runs.of([lines.runs.total for lines in shown.values()])
     return dict(zip(shown, points_of_drawings.split(offsets), strict=True))
 
@@ -116,8 +118,11 @@ def _read_control_points(drawing: Drawing) -> Strokes | None:
     strokes = drawing.strokes(polylines)
     is_mark = table.curve(LEARNED) > 0  # a border's bare fill has no line to follow
     is_lined = (paints(drawing.obj, table).lined | is_mark) & (strokes.runs.max(strokes.radius) > 0)
+    is_motif = is_mark & ~are_shading(table)
     stroke_seeds = strokes.pattern + drawing.first_pattern
-    return replace(strokes, pattern=stroke_seeds, stroke_data={**strokes.stroke_data, _LINED: is_lined})
+    return replace(
+        strokes, pattern=stroke_seeds, stroke_data={**strokes.stroke_data, _LINED: is_lined, _MOTIF: is_motif}
+    )
 
 
 def write_offsets(obj: Object, offsets: Offsets, changed: Sequence[Drawing] | None = None) -> None:

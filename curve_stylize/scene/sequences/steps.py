@@ -7,13 +7,14 @@ from bpy.types import Object, Scene, TimelineMarker
 from ...animation.reveal import Reveal
 from ...sequence.timing import StepTiming, Turn, choose_seconds, order_by_cues
 from ..compat import present
-from ..data.objects import why_unwritable
+from ..data.objects import kind_of, why_unwritable
 from ..data.records import read_record
 from ..data.stand_ins import source_of
 from ..effects.progress import find_progress_curve
 from ..effects.step_records import DRAW, ERASE, StepRecord, read_steps, write_steps
 from ..effects.upkeep import draw_on_of
 from ..journal import is_discarded
+from ..schema import TEXT
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,8 @@ class Step:
     @property
     def name(self) -> str:
         """What the artist knows the piece by."""
-        return (source_of(self.objects[0]) or self.objects[0]).name
+        leader = self.objects[0]
+        return leader.name if kind_of(leader) == TEXT else (source_of(leader) or leader).name
 
     def changed(self, **values: int | str) -> "Step":
         return replace(self, record=replace(self.record, **values))  # type: ignore[arg-type]

@@ -13,7 +13,7 @@ from ..geometry.fractions import fractions_along
 from ..geometry.planes import planes_of
 from ..geometry.runs import Runs
 from ..geometry.vectors import dot
-from ..randomness import draw_normal
+from ..randomness import draw_normal, draw_uniform
 from ..settings.declaration import Settings, setting
 from ..strokes import NORMAL, Strokes
 
@@ -72,7 +72,7 @@ def boil_offsets(strokes: Strokes, lines: Bools, motifs: Bools, size: float, boi
 
 def _sum_waves(places: Complex2D, seed: int, take: int) -> Complex2D:
     """Return (points,): how far each of the `places` (points,) moves in that drawing of the loop. Both are in sizes."""
-    turn, phase_right, phase_up = 2 * np.pi * np.random.default_rng([seed, take]).random((3, _WAVE_COUNT))
+    turn, phase_right, phase_up = 2 * np.pi * draw_uniform(seed, take, np.arange(3 * _WAVE_COUNT)).reshape(3, -1)
     angle = 2 * np.pi / _WAVELENGTH * (places[:, None] * np.exp(-1j * turn)).real
     waves = np.cos(angle + phase_right) + 1j * np.cos(angle + phase_up)
     return _WAVE_REACH * np.sqrt(2 / _WAVE_COUNT) * waves.sum(axis=1)

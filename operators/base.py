@@ -10,7 +10,7 @@ from ..curve_stylize.errors import StylizeError
 from ..curve_stylize.scene.compat import Context, blend, present
 from ..curve_stylize.scene.data.body_links import drawing_of
 from ..curve_stylize.scene.data.objects import kind_of
-from ..curve_stylize.scene.journal import atomic, refusals_as_errors
+from ..curve_stylize.scene.journal import atomic, planning, refusals_as_errors
 from ..curve_stylize.scene.schema import TUBE
 from ..curve_stylize.scene.targets.rigs import rig_of
 from ..curve_stylize.scene.tools.sketches import is_open
@@ -184,7 +184,8 @@ class Job:
         paused = False
         try:
             with writing(), refusals_as_errors():
-                paused = self._plan_for(context, seconds)
+                with planning():
+                    paused = self._plan_for(context, seconds)
                 if paused:
                     return {"RUNNING_MODAL"}
                 self._transaction.commit()

@@ -175,6 +175,25 @@ def test_a_rig_that_stops_moving_is_plain_again(bpy, rig, keys):
     assert not (len(rig.modifiers) or len(bpy.data.node_groups)) and "cs_ride_nodes" not in first(rig).attributes
 
 
+def test_a_rig_of_many_empties_plays_by_an_inner_group_which_goes_with_it(bpy, ops, rigs):
+    bpy.context.scene.frame_end = 10
+    for index in range(40):
+        bpy.ops.object.empty_add(location=(index / 4, 0, index % 2), radius=0.2)
+    bpy.ops.object.select_all(action="SELECT")
+    ops.add_calligraphy()
+    rig = bpy.data.objects["Empty"].parent
+    moved = rigs.strokes_of(rig)[0][5::30]  # one in each block
+    for empty, height in zip(moved, (3, -2), strict=True):
+        key(empty, "location", (empty.location.x, 0, height))
+    bpy.context.view_layer.update()
+    assert len(bpy.data.node_groups) == 2
+    assert_plays(bpy, rigs, rig)
+    moved[1].animation_data_clear()
+    moved[0].animation_data_clear()
+    bpy.context.scene.frame_set(2)
+    assert not len(bpy.data.node_groups)
+
+
 def test_it_plays_before_a_draw_on_and_a_boil_and_bakes_as_it_plays(bpy, ops, rig, keys):
     select(bpy, rig)
     ops.animate(duration=8)

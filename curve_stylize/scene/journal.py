@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from bpy.types import ID, Material, bpy_struct
+from bpy.types import ID, Material, NodeTree, bpy_struct
 
 from ..errors import StylizeError
 from .compat import Blender, blend
@@ -37,6 +37,8 @@ class Journal:
 
 _open: list[Journal] = []
 """The journal of the outermost `atomic()`, while there is one."""
+_found_in_planning: list[dict[object, Any]] = []
+"""What has been looked up inside `planning()`, while that lasts."""
 
 
 @contextmanager
@@ -57,6 +59,8 @@ def atomic() -> Iterator[Journal]:
             raise
         finally:
             _open.clear()
+            for found in _found_in_planning if journal.undos or journal.last_steps else ():
+                found.clear()
 
 
 @contextmanager
@@ -100,7 +104,9 @@ def _stamps_of(block: Blender) -> list[ID]:
 
 
 def _references(user: ID) -> list[Blender]:
-    """An object's data and action, that data's materials, or the plain twin of one with bristles."""
+    """An object's data and action, that data's materials, the plain twin of one with bristles, or inner groups."""
+    if isinstance(user, NodeTree):
+        return [getattr(node, "node_tree", None) for node in user.nodes]
     animation = getattr(user, "animation_data", None)
     materials = [*getattr(user, "materials", ()), *user.get(PALETTE, {}).values(), user.get(PLAIN_MATERIAL)]
     return [getattr(user, "data", None), animation and animation.action, *materials]
@@ -109,6 +115,21 @@ def _references(user: ID) -> list[Blender]:
 def found_so_far() -> dict[object, Any]:
     """Where to keep what is slow to look up, until the end of the open `atomic()`. Outside one, nothing is kept."""
     return _open[0].found if _open else {}
+
+
+def relations_so_far() -> dict[object, Any]:
+    """Return where to keep which objects point to which, until the open `atomic()` or `planning()` ends."""
+    return _found_in_planning[-1] if _found_in_planning and not _open else found_so_far()
+
+
+@contextmanager
+def planning() -> Iterator[None]:
+    """Keep the relations that are looked up inside, where the file is only read, or each object would scan it."""
+    _found_in_planning.append({})
+    try:
+        yield
+    finally:
+        _found_in_planning.pop()
 
 
 def on_rollback(undo: Callable[[], object]) -> None:
@@ -174,7 +195,7 @@ def _put_item(owner: Blender, name: str, value: Any) -> None:
 
 def plain_value(value: Any) -> Any:
     """A copy that stays as it is when Blender's own value changes. Data-blocks are not copied."""
-    if hasattr(value, "bl_rna"):
+    if value is None or isinstance(value, (str, int, float)) or hasattr(value, "bl_rna"):
         return value
     for method in ("to_dict", "to_list", "copy"):
         if hasattr(value, method):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, TypeVar, cast
 
-from .journal import atomic
+from .journal import atomic, planning
 
 Steps = Iterator[float]
 """Planning, which pauses now and then with the fraction that is done."""
@@ -74,8 +74,9 @@ class Transaction:
                 write()
 
     def run(self, steps: Steps) -> "Transaction":
-        for _ in steps:
-            pass
+        with planning():
+            for _ in steps:
+                pass
         self.commit()
         return self
 

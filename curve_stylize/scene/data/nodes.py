@@ -1,6 +1,7 @@
 """Building Geometry Nodes groups in code, and the modifiers that use them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import partial
 from typing import Any, cast
 
@@ -13,6 +14,7 @@ from ..schema import NODE_GROUP
 from .keyframes import remove_keys
 
 _SOCKETS = {float: "NodeSocketFloat", int: "NodeSocketInt", bool: "NodeSocketBool", type(None): "NodeSocketObject"}
+_GEOMETRY = "NodeSocketGeometry"
 _NODES_A_COLUMN = 5
 _NODE_SPACING = 220  # in the node editor's units, so that an artist who opens the group can read it
 
@@ -21,15 +23,17 @@ class Graph:
     """A new group with geometry in and out, and an input for each of `defaults`.
 
     Blender goes through the whole group, link by link, after every change. So links and places wait for `finish`.
+    A group that serves only inside others may give another type of socket as its `output`.
     """
 
-    def __init__(self, name: str, defaults: Mapping[str, Any]) -> None:
+    def __init__(self, name: str, defaults: Mapping[str, Any], output: str = _GEOMETRY) -> None:
         self.tree = cast(GeometryNodeTree, blend().node_groups.new(name, "GeometryNodeTree"))
-        self.tree.is_modifier = True
+        self.tree.is_modifier = output == _GEOMETRY
         self.tree[NODE_GROUP] = name
         interface: Blender = self.tree.interface
-        for side in ("INPUT", "OUTPUT"):
-            interface.new_socket("Geometry", in_out=side, socket_type="NodeSocketGeometry")
+        if output == _GEOMETRY:
+            interface.new_socket("Geometry", socket_type=_GEOMETRY)
+        interface.new_socket(output.removeprefix("NodeSocket"), in_out="OUTPUT", socket_type=output)
         for label, default in defaults.items():
             interface.new_socket(label, socket_type=_SOCKETS[type(default)]).default_value = default
         self.inputs = self.tree.nodes.new("NodeGroupInput").outputs
@@ -71,13 +75,31 @@ class Graph:
     def stored(self, geometry: NodeSocket, name: str, value: NodeSocket, domain: str = "POINT") -> NodeSocket:
         return self("StoreNamedAttribute", {"Geometry": geometry, "Name": name, "Value": value}, domain=domain)
 
-    def finish(self, geometry: NodeSocket) -> NodeTree:
-        self.node("NodeGroupOutput", {0: geometry})
-        for source, target in self._links:
-            self.tree.links.new(source, target)
+    def finish(self, result: NodeSocket) -> NodeTree:
+        self.node("NodeGroupOutput", {0: result})
+        with _analysis_put_off(self.tree):
+            for source, target in self._links:
+                self.tree.links.new(source, target)
         columns, rows = np.divmod(np.arange(len(self.tree.nodes)), _NODES_A_COLUMN)
         self.tree.nodes.foreach_set("location", _NODE_SPACING * np.column_stack([columns, -rows]).ravel().astype("f"))
         return self.tree
+
+
+@contextmanager
+def _analysis_put_off(tree: NodeTree) -> Iterator[None]:
+    """Give the group a loop for the time being. Blender skips much of its work after each change to such a group."""
+    one, other = (tree.nodes.new("ShaderNodeMath") for _ in range(2))
+    tree.links.new(one.outputs[0], other.inputs[0])
+    tree.links.new(other.outputs[0], one.inputs[0])
+    yield
+    tree.nodes.remove(one)
+    tree.nodes.remove(other)
+
+
+def list_inner_groups(tree: NodeTree) -> list[NodeTree]:
+    """Return the groups of ours that its nodes use."""
+    used = (getattr(node, "node_tree", None) for node in tree.nodes)
+    return [inner for inner in dict.fromkeys(used) if inner and inner.get(NODE_GROUP)]
 
 
 def modifier_of(obj: Object, name: str) -> NodesModifier | None:

@@ -12,7 +12,7 @@ from ..journal import assign, discard, discard_if_unused, is_discarded, note_cre
 from ..schema import OWN_ACTION, PLAIN_MATERIAL
 from .placement import hand_over_children, seat_on
 from .records import check_record, read_record, record
-from .relations import collections_of, forget_relations
+from .relations import children_of, collections_of, forget_relations
 
 
 def grease_pencil_of(obj: Object) -> GreasePencilData:
@@ -102,7 +102,7 @@ def kind_of(obj: ID | None) -> str:
 
 
 def child_of_kind(parent: Object, kind: str) -> Object | None:
-    return next((child for child in parent.children if kind_of(child) == kind and not is_discarded(child)), None)
+    return next((child for child in children_of(parent) if kind_of(child) == kind and not is_discarded(child)), None)
 
 
 def object_of_kind(scene: Scene, kind: str) -> Object | None:

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 from bpy.types import ID, Collection, Object
 
 from ..compat import blend, present
-from ..journal import found_so_far
+from ..journal import relations_so_far
 from ..schema import NOT_FOR_GLTF
 
 Pointers = Callable[[Object], Iterable[ID | None]]
@@ -19,7 +19,7 @@ Pointers = Callable[[Object], Iterable[ID | None]]
 
 def find_pointing(pointers: Pointers, target: ID) -> list[Object]:
     """The objects that point to the `target`."""
-    found = found_so_far()
+    found = relations_so_far()
     if pointers not in found:
         index: dict[ID | None, dict[Object, None]] = {}
         for obj in blend().objects:
@@ -31,14 +31,14 @@ def find_pointing(pointers: Pointers, target: ID) -> list[Object]:
 
 def note_related(pointers: Pointers, obj: Object) -> None:
     """After what it points to has changed."""
-    if (index := found_so_far().get(pointers)) is not None:
+    if (index := relations_so_far().get(pointers)) is not None:
         for each in pointers(obj):
             index.setdefault(each, {})[obj] = None
 
 
 def forget_relations() -> None:
     """After a change that may touch any of them, such as copying an object."""
-    found_so_far().clear()
+    relations_so_far().clear()
 
 
 def parents_of(obj: Object) -> list[Object]:
@@ -51,7 +51,7 @@ def children_of(parent: Object) -> list[Object]:
 
 def collections_of(obj: Object) -> list[Collection]:
     """As `users_collection`."""
-    found = found_so_far()
+    found = relations_so_far()
     if collections_of not in found:
         index: dict[Object, list[Collection]] = {}
         for collection in (*blend().collections, *(present(scene.collection) for scene in blend().scenes)):
@@ -63,7 +63,7 @@ def collections_of(obj: Object) -> list[Collection]:
 
 def users_of(obj: Object) -> set[ID]:
     """The objects and curves that pointed to it when this was first asked."""
-    found = found_so_far()
+    found = relations_so_far()
     if obj not in found.get(users_of, ()):
         found[users_of] = blend().user_map(key_types={"OBJECT"}, value_types={"OBJECT", "CURVE"})
     return set(found[users_of].get(obj, ()))

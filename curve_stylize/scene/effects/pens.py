@@ -18,6 +18,7 @@ from ..data.conversion import Space
 from ..data.keyframes import add_driver, find_driver
 from ..data.nodes import ensure_modifier, modifier_of, remove_modifier, renew_group
 from ..data.objects import child_of_kind, delete, kind_of, make_single_user, new_child
+from ..data.relations import find_pointing, note_related
 from ..data.tables import read_column
 from ..journal import assign, is_discarded, on_rollback
 from ..schema import PEN, PEN_PATH, PEN_PLACE, PEN_STROKE
@@ -36,11 +37,15 @@ def pen_of(obj: Object) -> Object | None:
     return next((pen for pen, _ in _find_followers(child_of_kind(obj, PEN_PATH))), None)
 
 
+def _list_targets(obj: Object) -> list[Object | None]:
+    return [constraint.target for constraint in obj.constraints if isinstance(constraint, ShrinkwrapConstraint)]
+
+
 def _find_followers(helper: Object | None) -> Iterator[tuple[Object, Constraint]]:
     """Yield each pen that follows the helper, with its constraint."""
     if helper is None:
         return
-    for pen in blend().objects:
+    for pen in find_pointing(_list_targets, helper):
         for constraint in pen.constraints:
             is_following = isinstance(constraint, ShrinkwrapConstraint) and constraint.target == helper
             if is_following and not is_discarded(constraint):
@@ -60,6 +65,7 @@ def add_pen(obj: Object, pen: Object | None, extent: float, axes: Floats) -> Non
         pen = new_child(obj, "Pen", make_pen_mesh(axis), PEN)
     constraint: Blender = add_constraint(pen, "SHRINKWRAP", _CONSTRAINT_NAME)  # the stubs give it only the base class
     constraint.target = helper
+    note_related(_list_targets, pen)
     constraint.shrinkwrap_type = "NEAREST_VERTEX"
     take_turns(pen)
 

@@ -20,6 +20,7 @@ from bpy.types import NodeSocket, NodeTree
 from ...strokes import TO_PEN
 from ..compat import Blender
 from ..schema import GUIDE_RADIUS, RIDE_NODES, RIDE_TURN, RIDE_WEIGHTS
+from .matrix_nodes import pick_matrix
 from .rest_nodes import note_rest
 from .vector_math import VECTOR, VectorGraph
 
@@ -100,11 +101,7 @@ def build_play_rig(name: str, capacity: int) -> NodeTree:
 def _gather_keypoints(graph: VectorGraph, table: _Table, capacity: int) -> NodeSocket:
     """Return a point at each empty. Its radius is how much the empty has turned or stretched since the rest pose."""
     index = graph("InputIndex")
-    matrices = [
-        graph("ObjectInfo", {"Object": graph.inputs[keypoint_input(i)]}, out="Transform", transform_space="RELATIVE")
-        for i in range(capacity)
-    ]
-    matrix = graph.pick(index, matrices, "MATRIX")
+    matrix = pick_matrix(graph, index, [graph.inputs[keypoint_input(number)] for number in range(capacity)])
     place = graph("FunctionNodeTransformPoint", {"Transform": matrix})
     probe = graph("FunctionNodeTransformDirection", {"Direction": PROBE, "Transform": matrix})
     rest_probe = table.read(table.probes, index)

@@ -13,7 +13,8 @@ from ...sequence.pen import PenMoves
 from ..compat import Blender, blend
 from ..data.constraints import add_constraint, remove_constraint, stack_constraints
 from ..data.keyframes import set_keys
-from ..data.objects import child_of_kind, delete, kind_of, new_object, object_of_kind
+from ..data.objects import child_of_kind, delete, new_object, object_of_kind
+from ..data.relations import note_related, parents_of
 from ..effects import pens
 from ..effects.pen_model import LEAN, make_pen_mesh
 from ..effects.pen_sharing import find_followed
@@ -47,6 +48,7 @@ def add_pen(scene: Scene, own_pen: Object | None, beside: Object) -> Object:
     carrier = find_carrier(scene) or _new_empty("Pen Carrier", PEN_CARRIER, beside)
     hand = object_of_kind(scene, PEN_HAND) or _new_empty("Pen Hand", PEN_HAND, beside)
     change(hand, parent=carrier)
+    note_related(parents_of, hand)
     supplied = child_of_kind(hand, PEN)
     if own_pen is None and supplied:
         return carrier
@@ -57,7 +59,9 @@ def add_pen(scene: Scene, own_pen: Object | None, beside: Object) -> Object:
         constraint: Blender = add_constraint(own_pen, "COPY_LOCATION", _CONSTRAINT_NAME)
         constraint.target = hand
     else:
-        assign(new_object("Pen", note_created(make_pen_mesh(LEAN)), beside, kind=PEN), parent=hand)
+        pen = new_object("Pen", note_created(make_pen_mesh(LEAN)), beside, kind=PEN)
+        assign(pen, parent=hand)
+        note_related(parents_of, pen)
     return carrier
 
 
@@ -95,7 +99,7 @@ def key_pen(scene: Scene, leaders: list[Object], moves: PenMoves, axes: Floats) 
         set_keys(hand, "location", moves.frames, values, axis, "BEZIER")
     change(hand, rotation_euler=Matrix(axes.T.tolist()).to_euler())
     change(hand, scale=Matrix.Scale(moves.length, 3).to_scale())
-    if supplied := next((child for child in hand.children if kind_of(child) == PEN), None):
+    if supplied := child_of_kind(hand, PEN):
         # It is out of the picture by then, but the artist may yet widen the camera.
         frames = np.append(moves.frames[0] - 1, moves.frames)
         set_keys(supplied, "hide_render", frames, np.append(True, moves.is_away), interpolation="CONSTANT")

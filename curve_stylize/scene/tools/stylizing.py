@@ -12,7 +12,7 @@ from ..data.objects import kind_of, why_unwritable
 from ..data.records import check_record
 from ..data.splines import CURVE_TYPES, is_filled
 from ..data.stand_ins import is_in_place, stand_ins_of
-from ..journal import atomic
+from ..journal import planning
 from ..schema import RESULT, TUBE
 from ..targets import curves, rigs
 from ..targets.company import Company
@@ -35,7 +35,7 @@ def shown_by(obj: Object) -> list[Object]:
 def subjects(objects: Iterable[Object], transaction: Transaction, hidden_too: bool = False) -> list[Object]:
     """What shows the objects' strokes, each once, and only if it can be changed."""
     found = []
-    with atomic():  # nothing is written, but the stand-ins are then looked up once for all
+    with planning():
         showing = dict.fromkeys(shown for obj in objects for shown in shown_by(obj))
     for subject in showing:
         if reason := why_unwritable(subject):

@@ -1,6 +1,7 @@
-"""Speed targets, as ratios and times from one run.
+"""Speed targets, as ratios and processor times from one run.
 
 Usage: python scripts/benchmark.py DATA [SECTION...]
+The sections growth_python, growth_operators and growth_command give every feature ten times the work.
 It needs the `bench` dependency group, and `vpype` on the PATH for the comparison with that.
 """
 
@@ -11,7 +12,7 @@ from pathlib import Path
 for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
     os.environ[variable] = "1"  # for us and for the peers alike
 
-from benchmarks import blender, command, core  # noqa: E402
+from benchmarks import blender, command, core, growth, idle  # noqa: E402
 
 SECTIONS = (
     core.decoder,
@@ -24,6 +25,8 @@ SECTIONS = (
     command.svg,
     command.jobs,
     *blender.SECTIONS,
+    idle.handlers,
+    *growth.SECTIONS,
 )
 
 if __name__ == "__main__":

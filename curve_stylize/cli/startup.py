@@ -7,6 +7,7 @@ import sys
 
 _UNUSED_BY_US = ("f2py", "testing", "ma", "fft", "char", "rec", "ctypeslib")
 _COLLECT_AFTER = 200_000  # new objects; at Python's 700, the collector goes over every module again and again
+_KEPT_MEMORY = 30 * 2**20  # bytes; just under the most that glibc will adapt to
 
 
 def prepare_process() -> None:
@@ -18,6 +19,14 @@ def prepare_process() -> None:
         os.environ.setdefault(name, "1")
     gc.set_threshold(_COLLECT_AFTER)
     _defer_numpy_extras()
+    _keep_freed_memory()
+
+
+def _keep_freed_memory() -> None:
+    """Free one large block, after which glibc keeps smaller ones for reuse. Each array would get fresh pages."""
+    import numpy
+
+    numpy.empty(_KEPT_MEMORY, numpy.uint8)
 
 
 def _defer_numpy_extras() -> None:

@@ -5,6 +5,7 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 from ..geometry.envelopes import limit_slope
 from ..geometry.vectors import JUST_OFF_ROUND, TINY, dot, norm
+from ..parts import slice_into_parts
 from ..strokes import UNLINED, Strokes
 from .samples import Samples
 from .survey import Survey
@@ -54,8 +55,16 @@ def _find_allowed_radii(
         return (source[line[sample]] != source[line[other]]) | (comes_back & sees_itself)
 
     pairs = samples.find_pairs(reach, are_apart)
-    sample = pairs.sample
-    other = pairs.other
+    allowed = drawn_radius[line] + _MOST_TAKEN * pairs.horizon
+    for part in slice_into_parts(len(pairs.sample)):
+        sample, white = _measure_white(samples, pairs.sample[part], pairs.other[part], drawn_radius)
+        np.minimum.at(allowed, sample, drawn_radius[line[sample]] + _MOST_TAKEN * white)
+    return allowed
+
+
+def _measure_white(samples: Samples, sample: Ints, other: Ints, drawn_radius: Floats) -> tuple[Ints, Floats]:
+    """Return each `sample` (n,) that faces its `other` (n,), and the white between the two lines as drawn."""
+    line = samples.line
     across = samples.centre[other] - samples.centre[sample]
     other_tangent = samples.tangent[other]
     half = samples.half_chord[other]
@@ -66,7 +75,4 @@ def _find_allowed_radii(
     # Lines that all but touch as drawn are one line to the eye.
     counts = (slant < np.sqrt(1 - _FACING**2) * gap) & (white > drawn_radius[line[sample]] / 2)
     counts &= ~samples.lines.flags(UNLINED)[line[other]]
-
-    allowed = drawn_radius[line] + _MOST_TAKEN * pairs.horizon
-    np.minimum.at(allowed, sample[counts], (drawn_radius[line[sample]] + _MOST_TAKEN * white)[counts])
-    return allowed
+    return sample[counts], white[counts]

@@ -11,6 +11,7 @@ from ..arrays import Bools, Floats, Ints
 from ..geometry.arc_length import CurveSamples
 from ..geometry.runs import Runs
 from ..geometry.vectors import TINY, dot, norm, round_stable
+from ..parts import slice_into_parts
 from ..strokes import Strokes
 
 if TYPE_CHECKING:
@@ -85,14 +86,12 @@ class Samples:
         """Their number is bounded by that of the samples, however dense the drawing.
 
         `are_wanted` is given two arrays of samples and their distances, and must not care which array is which.
+        It may be given the pairs in parts.
         """
         horizon = np.full(len(self), np.inf)
         expected_pairs = self._count_cell_mates(reach).sum() * np.pi / 2
         if expected_pairs < _MOST_PAIRS * len(self):
-            first, second = self.tree.query_pairs(reach, output_type="ndarray").T
-            distance = norm(self.centre.take(first, axis=0) - self.centre.take(second, axis=0))
-            is_wanted = are_wanted(first, second, distance)
-            first, second, distance = first[is_wanted], second[is_wanted], distance[is_wanted]
+            first, second, distance = self._list_pairs(reach, are_wanted)
             return NearPairs(np.append(first, second), np.append(second, first), np.tile(distance, 2), horizon)
 
         is_buried: Bools = self._count_cell_mates(self.spacing) > _BURIED
@@ -104,6 +103,18 @@ class Samples:
         horizon[seeing[is_full]] = distance[(found.cumsum() - 1)[is_full]]
         is_wanted = are_wanted(seeing[point], other, distance)
         return NearPairs(seeing[point[is_wanted]], other[is_wanted], distance[is_wanted], horizon)
+
+    def _list_pairs(self, reach: float, are_wanted: Callable[[Ints, Ints, Floats], Bools]) -> tuple[Ints, Ints, Floats]:
+        """Return each wanted pair once, with its distance."""
+        pairs = self.tree.query_pairs(reach, output_type="ndarray")
+        kept = []
+        for part in slice_into_parts(len(pairs)):
+            first, second = pairs[part].T
+            distance = norm(self.centre.take(first, axis=0) - self.centre.take(second, axis=0))
+            is_wanted = are_wanted(first, second, distance)
+            kept.append((first[is_wanted], second[is_wanted], distance[is_wanted]))
+        first, second, distance = map(np.concatenate, zip(*kept, strict=True))
+        return first, second, distance
 
     def project(self, sample: Ints, points: Floats) -> Floats:
         """Return (n,): how far along its line each `sample` comes nearest to that one of the (n, 3) `points`."""

@@ -14,7 +14,7 @@ from ..drawing.patterning import draw_layout
 from ..drawing.survey import Survey
 from ..drawing.tangles import Tangles
 from ..geometry.runs import Runs
-from ..parts import POINTS_A_MOTIF, split_into_parts
+from ..parts import split_into_parts, weigh_motif
 from ..settings.groups import Pattern
 from ..strokes import Strokes
 from ..style.examples import Style
@@ -33,7 +33,8 @@ def fit_pattern(
 ) -> Iterator[Strokes]:
     """Yield the results in parts, in order."""
     contours = layout.contours
-    for rows in _split_between_contours(strokes, layout):
+    motif_weight = weigh_motif(reading_of(style).estimate_points(style, settings, 1))
+    for rows in _split_between_contours(strokes, layout, motif_weight):
         is_in_part = np.isin(layout.stretches.contour, contours.contour[rows])
         results = []
         if is_in_part.any():
@@ -62,14 +63,14 @@ def _draw_part(strokes: Strokes, layout: Layout, footprint: Footprint, style: St
     return finish_lines(lines, new, motif[new.line], settings.strength)
 
 
-def _split_between_contours(strokes: Strokes, layout: Layout) -> Iterator[Ints]:
+def _split_between_contours(strokes: Strokes, layout: Layout, motif_weight: float) -> Iterator[Ints]:
     """Yield the indices of neighbouring strokes, among which each contour is whole."""
     contours = layout.contours
     last_member = contours.members.max(contours.stroke)[contours.contour]
     may_stop = np.maximum.accumulate(last_member) == np.arange(len(strokes))
     groups = Runs(np.append(0, np.flatnonzero(may_stop) + 1))
     motifs = strokes.arc.length / layout.largest.max() if layout.largest.any() else 0
-    for part in split_into_parts(groups.sum(strokes.runs.counts + POINTS_A_MOTIF * motifs)):
+    for part in split_into_parts(groups.sum(strokes.runs.counts + motif_weight * motifs)):
         yield groups.select(part)[1]
 
 

@@ -8,7 +8,7 @@ from ..arrays import Floats
 from ..drawing.ribbons import close_ribbons
 from ..geometry.arc_length import ArcLength
 from ..geometry.planes import extents, planes_of
-from ..parts import POINTS_A_MOTIF, split_into_parts
+from ..parts import split_into_parts, weigh_motif
 from ..randomness import hash_integers
 from ..settings.groups import Pattern
 from ..strokes import FACING, KEEPS_SHAPE, MOTIF, NORMAL, UNLINED, Strokes
@@ -22,7 +22,8 @@ from .pen_lifts import split_at_pen_lifts
 
 def redraw_alone(strokes: Strokes, style: Style, settings: Pattern, size: float) -> Strokes:
     """Redraw the strokes that the style suits, each as if it were alone. Each stroke must be its own source."""
-    parts = split_into_parts(strokes.runs.counts + POINTS_A_MOTIF * strokes.arc.length / size)
+    motif_weight = weigh_motif(reading_of(style).estimate_points(style, settings, 1))
+    parts = split_into_parts(strokes.runs.counts + motif_weight * strokes.arc.length / size)
     styled = [new for part in parts if (new := _redraw_suited(strokes.select(part), style, settings, size))]
     is_left = np.ones(len(strokes), bool)
     for part in styled:

@@ -1,5 +1,6 @@
 """Timing, and saying whether a target is met."""
 
+import resource
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -14,14 +15,22 @@ import curve_stylize as cs
 _PITCH = 1.15  # from one sketch of a page to the next
 
 
-def best(action: Callable, repeats: int = 3, before: Callable = lambda: None) -> float:
-    """The least of several wall times, in seconds."""
+def processor_time() -> float:
+    """Return the seconds that this process and its finished children have computed for. Other work adds little."""
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
+
+
+def best(
+    action: Callable, repeats: int = 3, before: Callable = lambda: None, clock: Callable[[], float] = processor_time
+) -> float:
+    """Return the least of several times, in seconds."""
     times = []
     for _ in range(repeats):
         before()
-        start = time.perf_counter()
+        start = clock()
         action()
-        times.append(time.perf_counter() - start)
+        times.append(clock() - start)
     return min(times)
 
 

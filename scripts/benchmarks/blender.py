@@ -30,19 +30,19 @@ def start_blender():
     return bpy
 
 
-def _scene(*keys: cs.Strokes):
+def new_drawing(*keys: cs.Strokes):
     """A new file with one drawing that has these keys."""
     bpy = start_blender()
     bpy.ops.wm.read_homefile(use_empty=True)
     bpy.ops.object.grease_pencil_add(type="EMPTY")
     layer = bpy.context.object.data.layers[0]
     for frame, strokes in enumerate(keys, 1):
-        _add(layer.frames[0].drawing if frame == 1 else layer.frames.new(frame).drawing, strokes)
+        add_strokes(layer.frames[0].drawing if frame == 1 else layer.frames.new(frame).drawing, strokes)
     bpy.context.view_layer.update()
     return bpy, bpy.ops.curve_stylize
 
 
-def _add(drawing, strokes: cs.Strokes) -> None:
+def add_strokes(drawing, strokes: cs.Strokes) -> None:
     tables, conversion = (
         import_module(f"{MODULE}.curve_stylize.scene.data.{name}") for name in ("tables", "conversion")
     )
@@ -56,9 +56,11 @@ def _add(drawing, strokes: cs.Strokes) -> None:
 def operators(data: Path) -> None:
     for count in (1, 1000, 10_000):
         strokes, repeats = real_strokes(data, count), 1 if count > 1000 else 3
-        ops = _scene(strokes)[1]
+        ops = new_drawing(strokes)[1]
         ours = best(
-            lambda ops=ops: ops.stylize(preset="zigzag", size=0.04), repeats, lambda strokes=strokes: _scene(strokes)
+            lambda ops=ops: ops.stylize(preset="zigzag", size=0.04),
+            repeats,
+            lambda strokes=strokes: new_drawing(strokes),
         )
         core = best(lambda strokes=strokes: cs.apply(strokes, cs.preset("zigzag", size=0.04)), repeats)
         report(
@@ -72,7 +74,7 @@ def operators(data: Path) -> None:
 
 
 def rigs(data: Path) -> None:
-    bpy, ops = _scene(real_strokes(data, 1))
+    bpy, ops = new_drawing(real_strokes(data, 1))
 
     def drag(obj) -> float:
         return 1e3 * best(
@@ -96,7 +98,7 @@ def rigs(data: Path) -> None:
 
 def playing_rig(_data: Path) -> None:
     """Its peer is Blender's own way of moving strokes by empties: a Hook modifier for each."""
-    bpy, ops = _scene()
+    bpy, ops = new_drawing()
     empties = []
     for index in range(100):
         bpy.ops.object.empty_add(location=(index, 0, index % 3))
@@ -131,7 +133,7 @@ def playback(_data: Path) -> None:
     lines = np.random.default_rng(0).normal(0, 0.01, (500, 200, 2)).cumsum(axis=1)
     costs, sizes = [], []
     for ours in (False, True):
-        bpy, ops = _scene(cs.Strokes.from_polylines(lines, times=[np.arange(200) / 1e4] * 500))
+        bpy, ops = new_drawing(cs.Strokes.from_polylines(lines, times=[np.arange(200) / 1e4] * 500))
         with tempfile.TemporaryDirectory() as folder:
             if ours:
                 ops.animate(duration=240)
@@ -149,7 +151,7 @@ def playback(_data: Path) -> None:
 def live(data: Path) -> None:
     times = []
     for count in (0, 2000):
-        bpy, ops = _scene(*[real_strokes(data, count)] * bool(count))
+        bpy, ops = new_drawing(*[real_strokes(data, count)] * bool(count))
         bpy.context.scene.curve_stylize.preset, bpy.context.scene.curve_stylize.size = "zigzag", 0.04
         if count:
             ops.stylize()
@@ -157,7 +159,10 @@ def live(data: Path) -> None:
         ops.live()
         drawing = bpy.context.object.data.layers[0].frames[0].drawing
         times.append(
-            1e3 * best(bpy.context.view_layer.update, 7, lambda drawing=drawing: _add(drawing, real_strokes(data, 1)))
+            1e3
+            * best(
+                bpy.context.view_layer.update, 7, lambda drawing=drawing: add_strokes(drawing, real_strokes(data, 1))
+            )
         )
         assert drawing.attributes["cs_id"].data[-1].value[0]
         report(f"Live: pen-up to result on a layer of {count:,} stylized strokes", times[-1], "ms", at_most=33)
@@ -172,9 +177,9 @@ def shot(data: Path) -> None:
         )
         for key in range(250)
     ]
-    ops = _scene(*keys)[1]
+    ops = new_drawing(*keys)[1]
     apart, together = (
-        best(lambda held=held: ops.stylize(preset="zigzag", size=0.04, coherent=held), 1, lambda: _scene(*keys))
+        best(lambda held=held: ops.stylize(preset="zigzag", size=0.04, coherent=held), 1, lambda: new_drawing(*keys))
         for held in (False, True)
     )
     report(f"250 keys of 100 strokes in {together:.0f} s, over the keys one by one", together / apart, "x", at_most=1.5)
@@ -184,7 +189,7 @@ def long_shot(data: Path) -> None:
     strokes, times = real_strokes(data, 200), {}
     for count in (50, 500):
         keys = [replace(strokes, positions=strokes.positions * (1 + key / 5000)) for key in range(count)]
-        bpy, ops = _scene(*keys)
+        bpy, ops = new_drawing(*keys)
         ops.stylize(preset="zigzag", size=0.04)
         bpy.context.scene.frame_set(count - 5)
         update_one = partial(ops.update, keys="CURRENT")
@@ -201,7 +206,7 @@ def long_shot(data: Path) -> None:
 
 
 def edits(data: Path) -> None:
-    bpy, ops = _scene(real_strokes(data, 1000))
+    bpy, ops = new_drawing(real_strokes(data, 1000))
     ops.stylize(preset="zigzag", size=0.04)
     untouched = best(ops.update)
     drawing = bpy.context.object.data.layers[0].frames[0].drawing
@@ -215,7 +220,7 @@ def edits(data: Path) -> None:
 
 
 def text(_data: Path) -> None:
-    bpy, ops = _scene()
+    bpy, ops = new_drawing()
     ops.write_text(text="Hi")
     settings, titles = (
         bpy.context.object.curve_stylize,
@@ -227,7 +232,7 @@ def text(_data: Path) -> None:
     report("2,000 letters over that", best(lambda: setattr(settings, "text", words), 1) / short, "x", at_most=100)
 
 
-def _curve_objects(strokes: cs.Strokes):
+def new_curve_objects(strokes: cs.Strokes):
     """A new file with a curve object for each stroke."""
     bpy = start_blender()
     bpy.ops.wm.read_homefile(use_empty=True)
@@ -240,21 +245,21 @@ def _curve_objects(strokes: cs.Strokes):
     bpy.context.view_layer.update()
 
 
-def _drawing_objects(strokes: cs.Strokes):
+def new_drawing_objects(strokes: cs.Strokes):
     """A new file with a Grease Pencil object for each stroke."""
     bpy = start_blender()
     bpy.ops.wm.read_homefile(use_empty=True)
     for index in range(len(strokes)):
         bpy.ops.object.grease_pencil_add(type="EMPTY")
-        _add(bpy.context.object.data.layers[0].frames[0].drawing, strokes.select(np.array([index])))
+        add_strokes(bpy.context.object.data.layers[0].frames[0].drawing, strokes.select(np.array([index])))
 
 
 def curve_objects(data: Path) -> None:
-    bpy, ops = _scene()
+    bpy, ops = new_drawing()
     batch = partial(ops.batch, preset="ink", target="SCENE")
 
     def stylize_and_select(strokes: cs.Strokes) -> None:
-        _curve_objects(strokes)
+        new_curve_objects(strokes)
         batch()
         bpy.ops.object.select_all(action="SELECT")
 
@@ -262,16 +267,16 @@ def curve_objects(data: Path) -> None:
     for count in (200, 2000):
         strokes = real_strokes(data, count)
         times[count] = {
-            "Batch": best(batch, 2, partial(_curve_objects, strokes)),
+            "Batch": best(batch, 2, partial(new_curve_objects, strokes)),
             "Revert": best(ops.revert, 2, partial(stylize_and_select, strokes)),
         }
     for name, seconds in times[2000].items():
         report(f"{name}: 2,000 curve objects ({seconds:.1f} s), over 200", seconds / times[200][name], "x", at_most=12)
 
     strokes = real_strokes(data, 1000)
-    as_curve = best(batch, 2, partial(_curve_objects, strokes)) / len(strokes)
-    in_drawing = best(batch, 2, partial(_scene, strokes)) / len(strokes)
-    as_object = best(batch, 1, partial(_drawing_objects, strokes.select(np.arange(200)))) / 200
+    as_curve = best(batch, 2, partial(new_curve_objects, strokes)) / len(strokes)
+    in_drawing = best(batch, 2, partial(new_drawing, strokes)) / len(strokes)
+    as_object = best(batch, 1, partial(new_drawing_objects, strokes.select(np.arange(200)))) / 200
     what = f"a stroke as a curve object ({1e3 * as_curve:.2f} ms), over"
     report(f"{what} one in a drawing of 1,000", as_curve / in_drawing, "x", at_most=3)
     report(f"{what} one as a Grease Pencil object", as_curve / as_object, "x", at_most=3)

@@ -5,11 +5,16 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from . import best, real_strokes, report
+import curve_stylize as cs
+
+from . import best, processor_time, real_strokes, report
 
 COMMAND = [sys.executable, "-m", "curve_stylize", "apply", "-p", "zigzag", "--set", "size=8"]
 _SQUIGGLES = ["squiggles", "-a", "2", "-p", "8", "-q", "1"]  # about as high and as long as that zigzag
@@ -20,8 +25,11 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
 
 
 def _write_svg(path: Path, data: Path, count: int) -> None:
-    scale = _PAGE / np.ptp(real_strokes(data, 1000).positions, axis=0).max()
-    strokes = real_strokes(data, count)
+    write_lines(path, real_strokes(data, count), _PAGE / np.ptp(real_strokes(data, 1000).positions, axis=0).max())
+
+
+def write_lines(path: Path, strokes: cs.Strokes, scale: float) -> None:
+    """Write an SVG file with a path for each stroke, at `scale` pixels to a unit."""
     lines = (" ".join(f"{x:.2f},{y:.2f}" for x, y, _ in line * scale) for line in strokes.polylines())
     body = "".join(f'<path d="M{line}" fill="none" stroke="black"/>' for line in lines)
     side = round(scale * strokes.positions.max())
@@ -29,19 +37,21 @@ def _write_svg(path: Path, data: Path, count: int) -> None:
     path.write_text(page, encoding="utf-8")
 
 
-def _timed(folder: Path, *command: object) -> tuple[float, int]:
-    """Seconds, and peak memory."""
-    peaks = []
+def run_command(folder: Path, *command: object) -> int:
+    """Run it as a process of its own, and return its peak memory in bytes."""
     # Both sides run from compiled modules, as an installed package does. The first run makes them.
     environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(folder / "compiled")}
+    # A child of this large process would be charged with its memory.
+    launcher = [sys.executable, "-S", "-c", _LAUNCHER, *map(str, command)]
+    done = subprocess.run(launcher, capture_output=True, check=True, env=environment)
+    return 1024 * int(done.stdout.split()[-1])
 
-    def run() -> None:
-        # A child of this large process would be charged with its memory.
-        launcher = [sys.executable, "-S", "-c", _LAUNCHER, *map(str, command)]
-        done = subprocess.run(launcher, capture_output=True, check=True, env=environment)
-        peaks.append(int(done.stdout.split()[-1]))
 
-    return best(run, 3, lambda: shutil.rmtree(folder / "out", ignore_errors=True)), min(peaks)
+def _timed(folder: Path, *command: object, clock: Callable[[], float] = processor_time) -> tuple[float, int]:
+    """Return the command's seconds, and its peak memory."""
+    peaks = []
+    clear = partial(shutil.rmtree, folder / "out", ignore_errors=True)
+    return best(lambda: peaks.append(run_command(folder, *command)), 3, clear, clock), min(peaks)
 
 
 def svg(data: Path) -> None:
@@ -65,5 +75,7 @@ def jobs(data: Path) -> None:
         folder = Path(name)
         for index in range(12):
             _write_svg(folder / f"{index}.svg", data, 1000 + index)
-        one, two = (_timed(folder, *COMMAND, folder, "-o", folder / "out", "-j", count)[0] for count in (1, 2))
+        command = [*COMMAND, folder, "-o", folder / "out", "-j"]
+        # More jobs save only waiting, so this one figure is by the wall clock, and needs two idle cores.
+        one, two = (_timed(folder, *command, count, clock=time.perf_counter)[0] for count in (1, 2))
         report("command: two jobs over one, on 12 files", one / two, "x", at_least=1.7)

@@ -19,11 +19,18 @@ from .blocks import ensure_shared_block
 
 def read_record(owner: ID | None, name: str, default: Any = None) -> Any:
     """A record of an older format is read as if it had been upgraded, since a linked one can't be."""
+    return plain_value(_find_record(owner).get(name, default))
+
+
+def has_any_recorded(owner: ID, *names: str) -> bool:
+    """Return whether any of these has a value. Nothing is copied, so a handler can ask it of thousands of objects."""
+    return any(map(_find_record(owner).get, names))
+
+
+def _find_record(owner: ID | None) -> Blender:
     if owner is None or (found := owner.get(RECORD)) is None:
-        return default
-    if found.get("version", VERSION) < VERSION:
-        found = _whole_record(owner)
-    return plain_value(found.get(name, default))
+        return {}
+    return _whole_record(owner) if found.get("version", VERSION) < VERSION else found
 
 
 def _whole_record(owner: ID) -> Stored:

@@ -6,7 +6,7 @@ from bpy.types import Object
 
 from ..data.hair import has_hair
 from ..data.objects import kind_of, linked_duplicates, why_unwritable
-from ..data.records import read_record
+from ..data.records import has_any_recorded, read_record
 from ..data.stand_ins import source_of
 from ..effects import logos, progress, seals, solids
 from ..effects.boiling import boil_of, plan_offsets, write_offsets
@@ -21,7 +21,7 @@ from ..schema import TUBE
 def has_effects(obj: Object) -> bool:
     """Return whether it has the record of a draw-on or of a boil. This is quick enough for every frame."""
     has_strokes = obj.type == "GREASEPENCIL" or has_hair(obj)
-    return has_strokes and bool(read_record(obj, "draw_on") or read_record(obj, "boil"))
+    return has_strokes and has_any_recorded(obj, "draw_on", "boil")
 
 
 def catch_up(objects: Iterable[Object], retime: bool = False) -> list[Object]:

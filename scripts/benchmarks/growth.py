@@ -38,7 +38,9 @@ def _run(workload: Workload, data: Path, times: int, measure: Callable, repeats:
 
 def print_table(workloads: tuple[Workload, ...], data: Path) -> None:
     """Print a row of Markdown for each step of the workloads."""
-    print("| Job | Time | Time for ten times as much | Growth in time | Memory | Growth in memory |")
+    print(
+        "| Job, and its smaller input | Time | With ten times the input | Growth in time | Memory | Growth in memory |"
+    )
     print("|---|---|---|---|---|---|")
     for workload in workloads:
         small_times = _run(workload, data, 1, _time, repeats=3)  # the first also imports modules and trains styles

@@ -18,6 +18,7 @@ from ..curve_stylize.scene.data.objects import kind_of
 from ..curve_stylize.scene.data.records import read_record
 from ..curve_stylize.scene.schema import TEXT
 from ..curve_stylize.scene.targets import texts
+from ..curve_stylize.scene.targets.text_ink import read_ink_colour
 from ..curve_stylize.scene.tools import animating
 from ..curve_stylize.settings.groups import DrawOn
 from . import gallery
@@ -110,7 +111,10 @@ def _preset_number(self: PropertyGroup) -> int:
 
 
 def _read_lettering(obj: ID, name: str) -> Any:
-    return postponed_value(obj, name, getattr(Lettering(**read_record(obj, "lettering", {})), name))
+    values = read_record(obj, "lettering", {})
+    if name == "colour" and not values.get(name) and isinstance(obj, Object):
+        values = {**values, name: read_ink_colour(obj)}
+    return postponed_value(obj, name, getattr(Lettering(**values), name))
 
 
 @after_render

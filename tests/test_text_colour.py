@@ -62,3 +62,9 @@ def test_a_colour_does_not_fill_the_letters_loops(bpy, preset):
     assert shown_colours(obj) == {RED}
     if bpy.app.version < (5, 0):  # later, a stroke says for itself whether it is filled
         assert not any(slot.material.grease_pencil.show_fill for slot in obj.material_slots)
+
+
+def test_the_swatch_shows_a_colour_that_came_from_the_material(bpy, ops):
+    ops.write_text(text="i")
+    bpy.context.object.material_slots[0].material.grease_pencil.color = (0.7, 0.02, 0.1, 1)
+    assert bpy.context.object.curve_stylize.colour[:] == pytest.approx((0.7, 0.02, 0.1), abs=0.01)

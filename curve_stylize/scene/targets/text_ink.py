@@ -11,6 +11,14 @@ from ..journal import assign, note_created
 from ..schema import PLAIN_MATERIAL
 
 
+def read_ink_colour(obj: Object) -> Colour:
+    """Return the line colour of its first material, which text has from its Text object or from the artist."""
+    material = obj.material_slots[0].material if obj.material_slots else None
+    if not (material and material.grease_pencil):
+        return (0.0, 0.0, 0.0, 1.0)
+    return tuple(min(channel, 1.0) for channel in material.grease_pencil.color[:])
+
+
 def colour_ink(obj: Object, slot: int, colour: Colour) -> None:
     """Recolour the material in that slot, and its twins. Any that another object shows is copied first."""
     make_single_user(obj)

@@ -157,6 +157,10 @@ def two_keys(bpy):
     draw(bpy.context.object.data.layers[0].frames.new(3).drawing, SHORT[:1])
 
 
+def overdrawn(bpy):
+    draw(first(bpy.context.object), [line + 0.01 for line in SHORT])
+
+
 def curve(bpy):
     bpy.ops.curve.primitive_bezier_curve_add(location=(1, 2, 3), rotation=(0.3, 0, 0))
     bpy.context.object.data.materials.append(bpy.data.materials.new("Paint"))
@@ -328,6 +332,13 @@ saved = (call("save_preset", name="Faults"),)
 CASES = {
     "stylize a drawing": (drawing, two_keys, painted, call("stylize", preset="dry-brush", animate=True)),
     "update a drawing": (drawing, call("stylize"), call("boil", loop=2), call("update", seed=1)),
+    "lay a coloured border": (drawing, call("stylize", preset="holly", size=1)),
+    "change a border for a medium": (drawing, call("stylize", preset="holly"), call("stylize", preset="charcoal")),
+    "clean up": (drawing, overdrawn, call("stylize", preset="clean-up")),
+    "shade an imported logo": (import_an_svg, call("stylize", preset="fill-hatch")),
+    "trace centre lines": (import_an_svg, call("stylize", preset="centre-lines")),
+    "paint on a logo": (import_an_svg, call("animate")),
+    "restyle a 3D drawing": (drawing, call("make_3d"), call("stylize", preset="charcoal")),
     "revert a drawing": (drawing, call("stylize"), call("revert")),
     "restyle edited strokes": (drawing, call("stylize"), painted, reshaped, call("stylize", preset="stitches")),
     "give plain keys a look": (drawing, two_keys, call("choose_look", preset="zigzag")),
@@ -364,6 +375,7 @@ CASES = {
     "erase a piece": (*sequenced, call("erase_piece", step=1)),
     "remove a step": (*sequenced, call("remove_step", step=0)),
     "cue to markers": (*sequenced, marker, call("cue_to_markers")),
+    "restyle a piece": (*sequenced, call("stylize", preset="zigzag")),
     "remove a sequence": (drawing, call("sequence", use_camera=True), call("remove_sequence")),
     "leave out a layer": (drawing, extra_layer, call("animate"), call("leave_out_layer", layer="Notes")),
     "key the strength": (drawing, call("stylize"), call("key_strength")),
@@ -388,6 +400,7 @@ CASES = {
     "delete a key-point": (*rig, on_key_point, call("edit_key_points", action="DELETE")),
     "variations": (*rig, call("variations", count=2)),
     "write": (text_object, call("write_text", animate=True)),
+    "retype in an outline font": (outline_text, set_on("object", "text", "LL")),
     "load a font": (*text, call("load_font", filepath="print")),
     "restore a font's shapes": (outline_text, call("restore_font_shapes")),
     "add a rule": (drawing, call("edit_rules")),

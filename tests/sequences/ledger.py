@@ -18,6 +18,9 @@ from curve_stylize.scene.originals.provenance import Provenance
 
 TAG = "tag"
 SIZE = 0.2
+OWN_MODIFIER = "Mine"
+SOURCE = "Source"
+"""The name of the artist's curves and Text objects."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,18 @@ def points_with(drawing, tag):
 def is_art(obj):
     """The artist's own drawing or a part of it, rather than something that was made from it."""
     return bool(obj and re.fullmatch(r"Art[.\d]*", obj.name))
+
+
+def is_source(obj):
+    return bool(re.fullmatch(rf"{SOURCE}[.\d]*", obj.name)) and obj.type in ("CURVE", "FONT")
+
+
+def belongings():
+    """Return the artist's curves, Text objects and modifiers, which none of our operators may take away."""
+    objects = bpy.context.scene.objects
+    sources = {(obj.name, len(obj.data.splines)) for obj in objects if is_source(obj)}
+    modifiers = {(obj.name, own.name) for obj in objects if is_art(obj) for own in obj.modifiers}
+    return sources | {(name, modifier) for name, modifier in modifiers if modifier.startswith(OWN_MODIFIER)}
 
 
 def drawings():

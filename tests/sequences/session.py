@@ -58,15 +58,18 @@ class Session:
         return obj
 
     def call(self, name, /, **settings):
-        """One of our operators. It may refuse, but only with a message."""
+        """Call one of our operators, and return whether it finished. It may refuse, but only with a message."""
         operator = getattr(bpy.ops.curve_stylize, name)
         print("    ", name, settings)
+        before = ledger.belongings()
+        has_finished = False
         try:
-            if operator.poll():
-                operator("EXEC_DEFAULT", True, **settings)
+            has_finished = operator.poll() and operator("EXEC_DEFAULT", True, **settings) == {"FINISHED"}
         except RuntimeError as error:
             assert "Traceback" not in str(error) and "Blender refused" not in str(error), error
         bpy.context.view_layer.update()
+        assert before <= ledger.belongings(), before - ledger.belongings()
+        return has_finished
 
     def run(self, count):
         options = list(steps.WEIGHTS)
@@ -79,6 +82,9 @@ class Session:
             after = ledger.inventory()
             assert step not in steps.KEEP_EVERY_LINE or after == before, before ^ after
             self.seen.append(after)
+            for holder in (bpy.context.scene, *bpy.data.objects):  # where handlers leave their errors
+                problem = holder.get("curve_stylize_record", {}).get("problem", "")
+                assert "Blender refused" not in problem, problem
         self.finish()
 
     def finish(self):

@@ -7,11 +7,11 @@ import bpy
 import numpy as np
 from scenes import draw, get, put, reopen, select, strokes, upright
 
-from . import ledger
+from . import directing, ledger, pieces, playback
 from .ledger import SIZE, Expected, dense, points_with, tags_of
 
 PRESETS = ["curls", "zigzag", "stitches", "ink", "brush", "dry-brush", "loose-sketch", "cloud", "clean-up"]
-PRESETS += ["fill-hatch", "fill-scribble"]
+PRESETS += ["fill-hatch", "fill-scribble", "charcoal", "watercolor", "broad-nib", "centre-lines", "holly"]
 PRESETS += ["berry-vine", "berries"]  # coloured borders, which the session saves
 BLOCKS = "bl_ext.user_default.curve_stylize.curve_stylize.scene.data.blocks"
 NEAR = 1.5 * SIZE  # a motif, and the height of a curl
@@ -104,28 +104,12 @@ def remove_unused(session):
     session.call("remove_unused")
 
 
-def other_objects(session):
-    """Rigs, text, curves and bakes, beside the drawing."""
+def edit_look(session):
+    """Change a setting in the panel, which acts on the selection at once."""
     session.art()
     session.mode("OBJECT")
-    others = [obj for obj in bpy.context.scene.objects if not ledger.is_art(obj) and obj.visible_get()]
-    action = session.pick(["add_calligraphy", "write_text", "curve", "bake", "fit_gaussians", *["use"] * 5])
-    if action == "curve":
-        bpy.ops.curve.primitive_bezier_circle_add("EXEC_DEFAULT", True)
-        session.call("stylize", preset="zigzag", output=session.pick(["CURVE", "GREASE_PENCIL"]))
-    elif action in ("bake", "fit_gaussians"):
-        session.call(action, **{"start": 1, "end": 2} if action == "bake" else {})
-    elif action != "use":
-        session.call(action, **{"text": "Hi"} if action == "write_text" else {})
-    elif obj := session.pick(others):
-        select(bpy, obj)
-        obj.location.x += 0.1
-        session.push()
-        name = session.pick(["update", "revert", "animate", "edit_key_points", "variations", "delete", "duplicate"])
-        if name in ("delete", "duplicate"):
-            getattr(bpy.ops.object, name)("EXEC_DEFAULT", True)
-        else:
-            session.call(name)
+    bpy.context.scene.curve_stylize_look.seed = session.pick(range(9))
+    session.push()
 
 
 def presets(session):
@@ -151,7 +135,9 @@ def scrub(session):
 
 
 def save_and_reopen(session):
+    before = playback.play()
     reopen(bpy, session.folder / "a.blend")
+    playback.assert_same(before, playback.play())
     session.push()
 
 
@@ -174,14 +160,16 @@ def rename_or_lock_group(session):
 def through_another_file(session):
     """By Append, or by Link and Make Local, after which the library is gone."""
     session.mode("OBJECT")
-    names = sorted({obj.name for obj, *_ in ledger.drawings()})
+    names = {obj.name for obj, *_ in ledger.drawings()}
+    linking = session.pick([True, False])
+    if not linking:
+        names |= {obj.name for obj in bpy.context.scene.objects if session.chance.random() < 0.5}
     path = session.folder / f"library {len(session.seen)}.blend"
     bpy.ops.wm.save_as_mainfile(filepath=str(path), copy=True)
     bpy.ops.wm.read_homefile(use_empty=True)
     import_module(BLOCKS).forget_remembered()
-    linking = session.pick([True, False])
     bring = bpy.ops.wm.link if linking else bpy.ops.wm.append
-    bring(directory=str(path / "Object"), files=[{"name": name} for name in names])
+    bring(directory=str(path / "Object"), files=[{"name": name} for name in sorted(names)])
     if linking:
         bpy.ops.object.make_local(type="SELECT_OBDATA_MATERIAL")
         for library in list(bpy.data.libraries):
@@ -330,6 +318,25 @@ def separate_or_join(session):
     session.push()
 
 
+def copy_or_delete_drawing(session):
+    obj = session.art()
+    session.mode("OBJECT")
+    select(bpy, obj)
+    if len({own for own, *_ in ledger.drawings()}) > 1:
+        bpy.ops.object.delete()
+    else:
+        bpy.ops.object.duplicate()
+    session.push()
+
+
+def rename(session):
+    obj = session.art()
+    session.mode("OBJECT")
+    named = session.pick([obj, *obj.modifiers, *([obj.data.layers.active] if obj.data.layers.active else [])])
+    named.name = f"{named.name.split('.')[0]}.{session.chance.integers(999)}"
+    session.push()
+
+
 def retime(session):
     layer = session.art().data.layers.active
     frames = [key.frame_number for key in layer.frames] if layer else []
@@ -337,6 +344,7 @@ def retime(session):
     if frames and len(frames) < 4:
         session.mode("OBJECT")
         session.pick([layer.frames.move, layer.frames.copy])(session.pick(frames), session.pick(free))
+        layer.id_data.update_tag()  # as the Dope Sheet does
         session.push()
 
 
@@ -363,22 +371,23 @@ KEEP_EVERY_LINE = {
     update: 5,
     revert: 2,
     batch: 1,
-    effects: 4,
+    effects: 6,
     live: 2,
     edit_sketch: 5,
     remove_unused: 2,
-    other_objects: 4,
+    edit_look: 2,
     presets: 0.5,
     change_mode: 4,
     scrub: 4,
-    save_and_reopen: 1,
+    save_and_reopen: 3,
     purge: 1,
     rename_or_lock_group: 2,
     through_another_file: 1,
 }
+KEEP_EVERY_LINE |= pieces.KEEP_EVERY_LINE | directing.KEEP_EVERY_LINE
 WEIGHTS = KEEP_EVERY_LINE | {
-    undo: 6,
-    undo_and_redo: 2,
+    undo: 9,
+    undo_and_redo: 4,
     draw_a_line: 3,
     sculpt: 3,
     erase: 2,
@@ -386,6 +395,8 @@ WEIGHTS = KEEP_EVERY_LINE | {
     apply_transform: 1,
     cut_and_paste: 2,
     separate_or_join: 2,
+    copy_or_delete_drawing: 2,
+    rename: 1,
     retime: 2,
     interpolate: 1,
 }

@@ -2,6 +2,8 @@
 
 import numpy as np
 import pytest
+import shapely
+from coloured import save_presets
 from scenes import (
     LINES,
     add_drawing,
@@ -235,6 +237,26 @@ def test_in_betweens_keep_their_poses(bpy, ops, name, force):
         for frame in range(1, 6):
             meant = upright(poses[0] + (frame - 1) / 4 * (poses[1] - poses[0]))
             assert apart(one(strokes(layer.get_frame_at(frame).drawing)[0]), one(meant)) < limit
+
+
+def test_an_in_between_of_unlike_marks_of_a_border_keeps_its_width_and_all_of_its_line(bpy, ops, tmp_path):
+    vine, berries = save_presets(tmp_path)
+    obj = add_drawing(bpy, [np.column_stack([3 * T, 0 * T])])
+    layer = obj.data.layers[0]
+    ops.stylize(preset=str(vine), size=SIZE)
+    draw(layer.frames.new(3).drawing, [np.column_stack([3 * T, 2 * T])])
+    bpy.context.scene.frame_set(3)
+    ops.stylize(preset=str(berries), size=SIZE, keys="CURRENT")
+    bpy.context.scene.frame_set(2)
+    bpy.ops.object.mode_set(mode="EDIT")
+    bpy.ops.grease_pencil.interpolate_sequence()
+    bpy.ops.object.mode_set(mode="OBJECT")
+    seen = get(layer.get_frame_at(2).drawing, "position")
+    ops.revert()
+    between = layer.get_frame_at(2).drawing
+    assert get(between, "radius").max() < 0.02
+    lines = shapely.MultiLineString([np.repeat(line[:, ::2], 2, axis=0) for line in strokes(between)])
+    assert shapely.distance(lines, shapely.points(seen[:, ::2])).max() < SIZE
 
 
 @pytest.mark.parametrize("name", ["curls", "stitches"])

@@ -433,7 +433,8 @@ def test_a_failed_write_changes_nothing(bpy, faults, keep_presets, caplog, monke
     for step in setup:
         step(bpy)
     bpy.context.view_layer.update()  # so that the handlers have caught up
-    # This handler tries a rig's poses after every job, and its failures are not the job's.
+    # These handlers try a rig's poses and retime a sequence after every job, and their failures are not the job's.
+    monkeypatch.setattr(import_module(f"{MODULE}.operators.sequence_upkeep"), "_keep_up", lambda _scene: None)
     monkeypatch.setattr(import_module(f"{MODULE}.operators.moving_rigs").moving_rigs, "advance", lambda: None)
     before = dump()
     restore_presets = keep_presets()

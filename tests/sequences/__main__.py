@@ -17,7 +17,18 @@ def run_child(seeds, steps):
         extensions.mkdir(parents=True)
         (extensions / "curve_stylize").symlink_to(ROOT, target_is_directory=True)
         environment = os.environ | {"BLENDER_USER_RESOURCES": folder, "TMPDIR": folder, "OPENBLAS_NUM_THREADS": "1"}
-        command = [sys.executable, "-u", "-X", "faulthandler", "-m", "sequences", "child", folder, str(steps), *map(str, seeds)]
+        command = [
+            sys.executable,
+            "-u",
+            "-X",
+            "faulthandler",
+            "-m",
+            "sequences",
+            "child",
+            folder,
+            str(steps),
+            *map(str, seeds),
+        ]
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True, "errors": "replace"}
         return subprocess.run(command, cwd=ROOT / "tests", env=environment, **options).stdout
 

@@ -22,7 +22,9 @@ def edit_list(session):
         return
     session.mode("OBJECT")
     index = session.pick(range(len(panel.steps)))
-    action = session.pick(["move_step", "erase_piece", "remove_step", "remove_sequence", "cue_to_markers", *["set"] * 3])
+    action = session.pick(
+        ["move_step", "erase_piece", "remove_step", "remove_sequence", "cue_to_markers", *["set"] * 3]
+    )
     if action == "set":
         row = panel.steps[index]
         changes = [(row, "duration", 9), (row, "hold", 3), (panel, "active", index)]

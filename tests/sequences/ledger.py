@@ -18,6 +18,7 @@ from curve_stylize.scene.originals.provenance import Provenance
 
 TAG = "tag"
 SIZE = 0.2
+WIDEST = 0.05  # five times the radius that lines are drawn with; even an in-between of unlike marks stays below it
 OWN_MODIFIER = "Mine"
 SOURCE = "Source"
 """The name of the artist's curves and Text objects."""
@@ -74,6 +75,14 @@ def inventory():
     return {(obj.name, layer, frame, tag) for obj, layer, frame, drawing in drawings() for tag in _all_tags(drawing)}
 
 
+def bring_forward(lines, objects):
+    """Return that inventory as Sequence leaves it, which moves the keys of still drawings to the scene's start."""
+    still = [obj for obj in objects if is_art(obj) and all(len(layer.frames) <= 1 for layer in obj.data.layers)]
+    names = {obj.name for obj in still}
+    start = bpy.context.scene.frame_start
+    return {(name, layer, min(frame, start) if name in names else frame, tag) for name, layer, frame, tag in lines}
+
+
 def _all_tags(drawing):
     """Also those of the strokes that merged lines stand for, which only the archive has."""
     tags = tags_of(drawing)
@@ -113,6 +122,7 @@ class Ledger(dict):
                 "red": get(drawing, "vertex_color")[points, 3] if "vertex_color" in drawing.attributes else 0,
                 "weight": weight[points],
             }
+            assert found["radius"] < WIDEST, (tag, found["radius"])
             for name, values in found.items():
                 meant = getattr(expected, name)
                 assert meant is None or np.allclose(values, meant, rtol=0.03, atol=1e-4), (tag, name, values, meant)

@@ -37,4 +37,8 @@ def assert_same(before, after):
     assert before.keys() == after.keys(), before.keys() ^ after.keys()
     for place, points in before.items():
         assert points.shape == after[place].shape, ("plays differently", place, points.shape, after[place].shape)
-        assert np.allclose(points, after[place], atol=1e-3), ("plays differently", place, abs(points - after[place]).max())
+        assert np.allclose(points, after[place], atol=1e-3), (
+            "plays differently",
+            place,
+            abs(points - after[place]).max(),
+        )

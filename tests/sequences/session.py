@@ -7,8 +7,13 @@ import bpy
 import numpy as np
 from coloured import save_presets
 from scenes import add_drawing, add_material, select
+from test_handles import ours
 
 from . import ledger, steps
+
+
+def _list_pieces():
+    return {obj for step in ours("sequences.steps").find_steps(bpy.context.scene) for obj in step.objects}
 
 
 class Session:
@@ -17,6 +22,8 @@ class Session:
         self.folder = folder
         self.ledger = ledger.Ledger()
         self.seen = []
+        self.kept = set()
+        """The inventory that a step which keeps every line should leave"""
         bpy.ops.wm.read_homefile(use_empty=True)
         save_presets(Path(bpy.utils.user_resource("SCRIPTS", path="presets/curve_stylize")))
         obj = add_drawing(bpy, [])
@@ -62,6 +69,7 @@ class Session:
         operator = getattr(bpy.ops.curve_stylize, name)
         print("    ", name, settings)
         before = ledger.belongings()
+        pieces = _list_pieces()
         has_finished = False
         try:
             has_finished = operator.poll() and operator("EXEC_DEFAULT", True, **settings) == {"FINISHED"}
@@ -69,6 +77,8 @@ class Session:
             assert "Traceback" not in str(error) and "Blender refused" not in str(error), error
         bpy.context.view_layer.update()
         assert before <= ledger.belongings(), before - ledger.belongings()
+        if has_finished and name == "sequence":
+            self.kept = ledger.bring_forward(self.kept, _list_pieces() - pieces)
         return has_finished
 
     def run(self, count):
@@ -77,10 +87,10 @@ class Session:
         for _ in range(count):
             step = options[self.chance.choice(len(options), p=odds / odds.sum())]
             print("step", step.__name__, bpy.context.mode)
-            before = ledger.inventory()
+            self.kept = ledger.inventory()
             step(self)
             after = ledger.inventory()
-            assert step not in steps.KEEP_EVERY_LINE or after == before, before ^ after
+            assert step not in steps.KEEP_EVERY_LINE or after == self.kept, self.kept ^ after
             self.seen.append(after)
             for holder in (bpy.context.scene, *bpy.data.objects):  # where handlers leave their errors
                 problem = holder.get("curve_stylize_record", {}).get("problem", "")

@@ -7,14 +7,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...arrays import Floats
+from ...arrays import Floats, Ints
+from ...geometry.projection import project_on_lines
 from ...geometry.runs import Runs
 from ...geometry.simplify import find_needed_points
 from ...geometry.smoothing import smooth_along
 from ...geometry.vectors import norm
 from ...strokes import TO_PEN
 from ..data.attribute_table import AttributeTable
-from ..schema import ALONG, MARK, MARK_COUNT, OFFSET, TRACKING
+from ..schema import ALONG, LEARNED, MARK, MARK_COUNT, OFFSET, TRACKING, WIDTH_GAIN
 from .differences import visible_values
 from .patches import find_patches
 from .recovered import Original
@@ -26,6 +27,7 @@ from .unfilled import leading_mark
 _MUCH_SMOOTHER = 0.3  # turned offsets are believed only if they leave so small a fraction of the roughness
 _TALLEST = 3.0  # times the stroke's own detail; a pattern on one side of its line has offsets of about twice that
 _NIB_DETOUR = 12  # points; about as many as a flat nib's ink spends on a corner
+_SIMILAR_GAIN = 0.2  # a logarithm; a blend that has lost no more of its gain is at most a fifth too wide
 _POINTS_A_MOTIF = 24  # about; the plain line is taken to be smooth over so many
 _LEAP = 3.0  # times the length of line between two marks; if they lie farther apart, they are not of one line
 _WEAKEST = 1e-3  # of the strongest; a direction in which the offsets vary less is left out of the fit
@@ -48,8 +50,30 @@ def unravel(result: AttributeTable) -> list[Original]:
         distance, gap = separation(marks, along, marks.points["position"].astype(float), one, other)
         return bool(distance > beside + _LEAP * gap * length)
 
-    stretches = find_stretches(spans, False, are_torn)
-    return [_join_marks(marks, along, spans, stretch) for stretch in stretches]
+    def join(chosen: Ints) -> list[Original]:
+        """Return the lines under these marks. Marks that their line doesn't pass get lines of their own."""
+        lines = []
+        for found in find_stretches(spans[chosen], False, lambda one, other: are_torn(chosen[one], chosen[other])):
+            stretch = replace(found, marks=chosen[found.marks])
+            line = _join_marks(marks, along, spans, stretch)
+            is_stray = _measure_misses(marks.select(stretch.marks), line.stroke) > beside
+            if is_stray.any() and not is_stray.all():
+                lines += join(stretch.marks[~is_stray]) + join(stretch.marks[is_stray])
+            else:
+                lines.append(line)
+        return lines
+
+    return join(np.arange(len(marks)))
+
+
+def _measure_misses(marks: AttributeTable, line: AttributeTable) -> Floats:
+    """Return (marks,): how far each one's middle lies from the line.
+
+    Interpolate pairs strokes by their order, so it can take a border's motifs far from the stem that they were on.
+    """
+    middles = marks.points["position"][(marks.runs.first + marks.runs.last) // 2].astype(float)
+    _, nearest = project_on_lines(line.points["position"].astype(float), line.arc, np.zeros(len(marks), int), middles)
+    return norm(nearest - middles)
 
 
 def _line_length(marks: AttributeTable, along: Floats) -> float:
@@ -62,6 +86,8 @@ def _without_style(marks: AttributeTable) -> AttributeTable:
     columns = {name: without_gain(marks, name) for name in GAINS if name in marks.points}
     if "radius" in columns and TO_PEN in marks.points:
         columns["radius"] = _even_out_ink(marks, columns["radius"])
+    if "radius" in columns and marks.curve(LEARNED).any():
+        columns["radius"] = _even_out_border(marks, columns["radius"])
     for name, kept_in in ANGLE_SHIFTS.items():
         if kept_in in marks.points:
             columns[name] = marks.point(name) - marks.points[kept_in]
@@ -77,6 +103,16 @@ def _even_out_ink(marks: AttributeTable, radius: Floats) -> Floats:
     nearby = runs.shift(np.arange(runs.total)[:, None], np.arange(-_NIB_DETOUR, _NIB_DETOUR + 1), marks.arc.closed)
     is_swept = runs.repeat(runs.max(norm(marks.points[TO_PEN])) > 0)
     return np.where(is_swept, radius[nearby].min(axis=1), radius)
+
+
+def _even_out_border(marks: AttributeTable, radius: Floats) -> Floats:
+    """Return (points,). A blend of a mark that has a line and one that has none is far too wide.
+
+    Blender blends their widths, but the logarithms of their gains. The marks with the most gain are not such blends.
+    """
+    gain = marks.runs.max(marks.point(WIDTH_GAIN))
+    is_believed = marks.runs.repeat(gain >= gain.max() - _SIMILAR_GAIN)
+    return np.minimum(radius, radius[is_believed].max())
 
 
 def _turned_offsets(marks: AttributeTable) -> Floats:

@@ -176,7 +176,8 @@ def test_shading_is_drawn_on_after_the_lines(bpy, ops):
 
 
 def test_a_filled_curve_is_shaded_round_its_hole(bpy, ops):
-    bpy.ops.object.text_add(radius=4)
+    bpy.ops.object.text_add()
+    bpy.context.object.data.size = 4
     bpy.context.object.data.body = "O"
     ops.stylize(preset="fill-hatch", size=0.1)
     result = next(obj for obj in bpy.data.objects if obj.type == "GREASEPENCIL")

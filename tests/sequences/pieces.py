@@ -51,6 +51,23 @@ def _add_rig(session):
     session.call("add_calligraphy")
 
 
+def furnish(session):
+    """Add a logo, a title and a keyed rig, give the drawing a border, a boil and a body, and sequence them all."""
+    art = session.art()
+    assert session.call("stylize", preset="berry-vine", size=ledger.SIZE)
+    assert session.call("boil") and session.call("make_3d")
+    for add in (_add_logo, _write, _add_rig):
+        add(session)
+    key = bpy.context.object.children[1]
+    for frame in (1, 8):
+        key.location.z += 0.3
+        key.keyframe_insert("location", frame=frame)
+    select(bpy, *[obj for obj in bpy.context.scene.objects if _has_strokes(obj) and obj.visible_get()], art)
+    assert session.call("sequence", use_camera=True)
+    bpy.context.scene.timeline_markers.new("Cue", frame=3)
+    assert session.call("cue_to_markers")
+
+
 def add_piece(session):
     session.mode("OBJECT")
     add = session.pick([_add_curve, _add_logo, _add_text_object, _import_svg, _write, _add_rig, _add_rig])

@@ -1,6 +1,7 @@
 """One random sequence."""
 
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 import bpy
@@ -9,14 +10,27 @@ from coloured import save_presets
 from scenes import add_drawing, add_material, select
 from test_handles import ours
 
-from . import ledger, steps
+from . import ledger, pieces, steps
 
 
 def _list_pieces():
-    return {obj for step in ours("sequences.steps").find_steps(bpy.context.scene) for obj in step.objects}
+    """Return the objects that have steps of their own. A duplicate at first only plays along with its original."""
+    return {step.objects[0] for step in ours("sequences.steps").find_steps(bpy.context.scene)}
+
+
+@cache
+def _save_busy_scene(folder):
+    """Return a file in which most features are in use already, and its ledger."""
+    session = Session(0, folder)
+    pieces.furnish(session)
+    path = folder / "busy.blend"
+    bpy.ops.wm.save_as_mainfile(filepath=str(path))
+    return path, session.ledger
 
 
 class Session:
+    """An even seed starts from a plain drawing. An odd one starts from a busy scene, where features meet sooner."""
+
     def __init__(self, seed, folder):
         self.chance = np.random.default_rng(seed)
         self.folder = folder
@@ -24,6 +38,15 @@ class Session:
         self.seen = []
         self.kept = set()
         """The inventory that a step which keeps every line should leave"""
+        if seed % 2:
+            path, entries = _save_busy_scene(folder)
+            bpy.ops.wm.open_mainfile(filepath=str(path))
+            self.ledger.update(entries)
+            self.push()
+        else:
+            self._start_drawing()
+
+    def _start_drawing(self):
         bpy.ops.wm.read_homefile(use_empty=True)
         save_presets(Path(bpy.utils.user_resource("SCRIPTS", path="presets/curve_stylize")))
         obj = add_drawing(bpy, [])
@@ -69,7 +92,7 @@ class Session:
         operator = getattr(bpy.ops.curve_stylize, name)
         print("    ", name, settings)
         before = ledger.belongings()
-        pieces = _list_pieces()
+        earlier = _list_pieces()
         has_finished = False
         try:
             has_finished = operator.poll() and operator("EXEC_DEFAULT", True, **settings) == {"FINISHED"}
@@ -78,7 +101,7 @@ class Session:
         bpy.context.view_layer.update()
         assert before <= ledger.belongings(), before - ledger.belongings()
         if has_finished and name == "sequence":
-            self.kept = ledger.bring_forward(self.kept, _list_pieces() - pieces)
+            self.kept = ledger.bring_forward(self.kept, _list_pieces() - earlier)
         return has_finished
 
     def run(self, count):

@@ -10,7 +10,7 @@ from ...geometry.placement import Placement, is_explained
 from ...geometry.simplify import find_needed_points
 from ...geometry.vectors import TINY
 from ..data.attribute_table import AttributeTable
-from ..schema import ALONG, OFFSET, SHAPE, SHAPE_CLOSED
+from ..schema import ALONG, LEARNED, OFFSET, OWN_FILL, SHAPE, SHAPE_CLOSED, TINT
 from .differences import (
     best_placement,
     differs,
@@ -89,10 +89,13 @@ class StretchReader:
                 self.additions[name] = (now - factor * written) * changed / np.maximum(gain, gain.mean())
 
     def _compare_paint(self) -> None:
+        is_learned = self.marks.runs.repeat(self.marks.curve(LEARNED) > OWN_FILL)
         for name, (now, written) in paint_columns(self.marks, self.line, self.places).items():
             changed = differs(name, now, written, self.marks)
-            if changed.any() and (now == now[0]).all():
-                self.constants[name] = now[0]
+            # Only a learned colour takes a tint, so the line's own fill has no say in whether that is even.
+            telling = now[changed | is_learned] if name == TINT else now
+            if changed.any() and (telling == telling[0]).all():
+                self.constants[name] = telling[0]
             elif changed.any():
                 self.repaints[name] = now, changed
 

@@ -1,22 +1,52 @@
 """One random sequence."""
 
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 import bpy
 import numpy as np
 from coloured import save_presets
 from scenes import add_drawing, add_material, select
+from test_handles import ours
 
-from . import ledger, steps
+from . import ledger, pieces, steps
+
+
+def _list_pieces():
+    """Return the objects that have steps of their own. A duplicate at first only plays along with its original."""
+    return {step.objects[0] for step in ours("sequences.steps").find_steps(bpy.context.scene)}
+
+
+@cache
+def _save_busy_scene(folder):
+    """Return a file in which most features are in use already, and its ledger."""
+    session = Session(0, folder)
+    pieces.furnish(session)
+    path = folder / "busy.blend"
+    bpy.ops.wm.save_as_mainfile(filepath=str(path))
+    return path, session.ledger
 
 
 class Session:
+    """An even seed starts from a plain drawing. An odd one starts from a busy scene, where features meet sooner."""
+
     def __init__(self, seed, folder):
         self.chance = np.random.default_rng(seed)
         self.folder = folder
         self.ledger = ledger.Ledger()
         self.seen = []
+        self.kept = set()
+        """The inventory that a step which keeps every line should leave"""
+        if seed % 2:
+            path, entries = _save_busy_scene(folder)
+            bpy.ops.wm.open_mainfile(filepath=str(path))
+            self.ledger.update(entries)
+            self.push()
+        else:
+            self._start_drawing()
+
+    def _start_drawing(self):
         bpy.ops.wm.read_homefile(use_empty=True)
         save_presets(Path(bpy.utils.user_resource("SCRIPTS", path="presets/curve_stylize")))
         obj = add_drawing(bpy, [])
@@ -58,15 +88,21 @@ class Session:
         return obj
 
     def call(self, name, /, **settings):
-        """One of our operators. It may refuse, but only with a message."""
+        """Call one of our operators, and return whether it finished. It may refuse, but only with a message."""
         operator = getattr(bpy.ops.curve_stylize, name)
         print("    ", name, settings)
+        before = ledger.belongings()
+        earlier = _list_pieces()
+        has_finished = False
         try:
-            if operator.poll():
-                operator("EXEC_DEFAULT", True, **settings)
+            has_finished = operator.poll() and operator("EXEC_DEFAULT", True, **settings) == {"FINISHED"}
         except RuntimeError as error:
             assert "Traceback" not in str(error) and "Blender refused" not in str(error), error
         bpy.context.view_layer.update()
+        assert before <= ledger.belongings(), before - ledger.belongings()
+        if has_finished and name == "sequence":
+            self.kept = ledger.bring_forward(self.kept, _list_pieces() - earlier)
+        return has_finished
 
     def run(self, count):
         options = list(steps.WEIGHTS)
@@ -74,11 +110,14 @@ class Session:
         for _ in range(count):
             step = options[self.chance.choice(len(options), p=odds / odds.sum())]
             print("step", step.__name__, bpy.context.mode)
-            before = ledger.inventory()
+            self.kept = ledger.inventory()
             step(self)
             after = ledger.inventory()
-            assert step not in steps.KEEP_EVERY_LINE or after == before, before ^ after
+            assert step not in steps.KEEP_EVERY_LINE or after == self.kept, self.kept ^ after
             self.seen.append(after)
+            for holder in (bpy.context.scene, *bpy.data.objects):  # where handlers leave their errors
+                problem = holder.get("curve_stylize_record", {}).get("problem", "")
+                assert "Blender refused" not in problem, problem
         self.finish()
 
     def finish(self):

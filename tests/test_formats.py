@@ -3,6 +3,7 @@
 import hashlib
 import json
 import pickle
+import re
 import shutil
 import subprocess
 import sys
@@ -106,13 +107,14 @@ def test_changed_defaults_reach_no_stored_file(tmp_path):
     """In a copy of the package with a default of the recipe, of the style and of the example changed."""
     package = shutil.copytree(ROOT / "curve_stylize", tmp_path / "curve_stylize")
     shutil.copytree(BUNDLED, tmp_path / "presets")
-    for path, old, new in [
-        (package / "settings" / "groups.py", '0.5, "Taper Start"', '0.9, "Taper Start"'),
-        (package / "style" / "examples.py", '0.02, "Window"', '0.5, "Window"'),
-        (package / "style" / "examples.py", '1.0, "Stiffness"', '7.0, "Stiffness"'),
+    for path, label, default in [
+        (package / "settings" / "groups.py", "Taper Start", 0.9),
+        (package / "style" / "examples.py", "Window", 0.5),
+        (package / "style" / "examples.py", "Stiffness", 7.0),
     ]:
-        assert old in path.read_text(encoding="utf-8")
-        path.write_text(path.read_text(encoding="utf-8").replace(old, new), encoding="utf-8")
+        changed, count = re.subn(rf'[\d.]+,\s+"{label}"', f'{default}, "{label}"', path.read_text(encoding="utf-8"))
+        assert count == 1
+        path.write_text(changed, encoding="utf-8")
     (tmp_path / "bare.json").write_text(bare_preset(VERSION))
     script = f"""
 import curve_stylize as cs

@@ -1,5 +1,6 @@
 """File > Export writes SVG, and the self-drawing one plays what the scene plays."""
 
+import re
 from importlib import import_module
 from xml.etree import ElementTree
 
@@ -202,3 +203,10 @@ def test_a_dot_and_a_finished_line_need_no_mask(bpy, animate, export):
     assert ["mask" in ink.attrib for ink in inks] == [False, True, True]
     assert [states(ink, "visibility", 41) for ink in inks] == [["visible"]] * 3
     assert [states(ink, "mask", 41) for ink in inks[1:]] == [["none"]] * 2
+
+
+def test_the_animation_ends_with_its_draw_on_and_not_with_the_scene(bpy, ops, tmp_path):
+    ops.write_text(text="i", animate=True, start_frame=10, duration=20)
+    ops.export_svg(filepath=str(tmp_path / "a.svg"), kind="ANIMATED")
+    seconds = {float(found) for found in re.findall(r'dur="([\d.]+)s"', (tmp_path / "a.svg").read_text())}
+    assert max(seconds) == pytest.approx(29 / FPS, abs=0.01)

@@ -77,7 +77,9 @@ def _play_own(obj: Object, film: Film, given: Mapping[str, Any]) -> Playback:
 
 
 def _keep_corners(keys: Floats) -> Floats:
-    """Return those of the `keys` (frames, 2) at which the progress changes speed, with the first and the last."""
+    """Return those of the `keys` (frames, 2) at which the progress changes speed, from the first until it rests."""
     is_corner = np.ones(len(keys), bool)
     is_corner[1:-1] = np.abs(np.diff(keys[:, 1], 2)) > _STRAIGHT
-    return keys[is_corner]
+    corners = keys[is_corner]
+    ends_at_rest = len(corners) > 2 and corners[-1, 1] == corners[-2, 1]
+    return corners[:-1] if ends_at_rest else corners  # an animation keeps its last value by itself

@@ -6,7 +6,7 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 MODULE = "bl_ext.user_default.curve_stylize"
-SLOW_BUILDERS = ("build_draw_on", "build_pen_tip", "build_body")
+SLOW_BUILDERS = ("build_trim", "build_paint", "build_pen_tip", "build_body")
 sys.path[:0] = [str(ROOT), str(ROOT / "tests")]
 
 

@@ -213,4 +213,5 @@ def test_a_node_group_from_before_painting_is_replaced_and_keeps_its_keys(bpy, o
     for name in ("Cells", "Solid"):
         interface.remove(interface.items_tree[name])
     ops.animate()
-    assert 0.2 < inked(bpy, obj, 11).area / CROSS.area < 0.8 and len(bpy.data.node_groups) == 1
+    assert 0.2 < inked(bpy, obj, 11).area / CROSS.area < 0.8
+    assert [group.users for group in bpy.data.node_groups] == [1, 1, 1]  # with its two inner groups

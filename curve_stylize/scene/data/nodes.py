@@ -75,6 +75,14 @@ class Graph:
     def stored(self, geometry: NodeSocket, name: str, value: NodeSocket, domain: str = "POINT") -> NodeSocket:
         return self("StoreNamedAttribute", {"Geometry": geometry, "Name": name, "Value": value}, domain=domain)
 
+    def call(self, inner: NodeTree, inputs: Mapping[str, NodeSocket]) -> NodeSocket:
+        """Return the output of an inner group. It gets this group's inputs of the same names, unless given `inputs`."""
+        inner.is_modifier = False
+        node = self.node("Group", node_tree=inner)
+        for socket in node.inputs:
+            self.link(inputs[socket.name] if socket.name in inputs else self.inputs[socket.name], socket)
+        return node.outputs[0]
+
     def finish(self, result: NodeSocket) -> NodeTree:
         self.node("NodeGroupOutput", {0: result})
         with _analysis_put_off(self.tree):
@@ -96,10 +104,12 @@ def _analysis_put_off(tree: NodeTree) -> Iterator[None]:
     tree.nodes.remove(other)
 
 
-def list_inner_groups(tree: NodeTree) -> list[NodeTree]:
-    """Return the groups of ours that its nodes use."""
-    used = (getattr(node, "node_tree", None) for node in tree.nodes)
-    return [inner for inner in dict.fromkeys(used) if inner and inner.get(NODE_GROUP)]
+def discard_group(tree: NodeTree) -> None:
+    """Remove it at the end if nothing uses it then, and likewise the groups of ours that its nodes use."""
+    discard_if_unused(tree)
+    for inner in dict.fromkeys(getattr(node, "node_tree", None) for node in tree.nodes):
+        if inner and inner.get(NODE_GROUP):
+            discard_group(inner)
 
 
 def modifier_of(obj: Object, name: str) -> NodesModifier | None:
@@ -154,7 +164,7 @@ def find_group(name: str, with_input: str = "Geometry") -> NodeTree | None:
 def renew_group(modifier: NodesModifier, name: str, build: Callable[[], NodeTree], newest_input: str) -> None:
     """Replace the modifier's group if it is from a release that didn't have that input. Values and keys stay."""
     if modifier.node_group and not has_input(modifier, newest_input):
-        discard_if_unused(modifier.node_group)
+        discard_group(modifier.node_group)
         set_group(modifier, find_group(name, newest_input) or note_created(build()))
 
 
@@ -193,7 +203,7 @@ def remove_modifier(obj: Object, name: str) -> None:
     if modifier:
         discard_part(modifier, obj.modifiers.remove)
         if modifier.node_group:
-            discard_if_unused(modifier.node_group)
+            discard_group(modifier.node_group)
 
 
 def clear_modifiers(obj: Object) -> None:

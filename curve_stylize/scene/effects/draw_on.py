@@ -24,12 +24,13 @@ from ..data.tables import remove_columns
 from ..journal import atomic
 from ..schema import FLIP, PEN, PEN_CARRIER, TUBE
 from . import cells, pens, progress, seals, solids, tubes
-from .draw_on_nodes import KEEP_WEIGHTS, build_draw_on
+from .draw_on_nodes import build_draw_on
 from .frames import keyed_frames
 from .node_groups import DRAW_ON, PROGRESS
 from .pen_depth import bring_pen_to_front
 from .step_records import give_own_turn, read_steps, write_steps
 from .times import FrameTimetable, plan_times, remove_times, write_times
+from .trim_nodes import AS_DRAWN
 from .upkeep import draw_on_of, replan_times
 
 
@@ -130,7 +131,7 @@ def write_draw_on(obj: Object, plan: Plan, keep_keys: bool = False) -> None:
 def renew_groups(obj: Object) -> None:
     """Replace the node groups that an earlier release stored for its draw-on. Its times must then be written."""
     if modifier := modifier_of(obj, DRAW_ON):
-        renew_group(modifier, DRAW_ON, build_draw_on, KEEP_WEIGHTS)
+        renew_group(modifier, DRAW_ON, build_draw_on, AS_DRAWN)
     pens.renew_helper(obj)
 
 

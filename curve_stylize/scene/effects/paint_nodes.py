@@ -1,9 +1,10 @@
-"""The part of the Draw On group that paints filled art on. Art that is under way gives its place to its cells."""
+"""The group inside Draw On that paints filled art on. Art that is under way gives its place to its cells."""
 
-from bpy.types import NodeSocket
+from bpy.types import NodeSocket, NodeTree
 
-from ..schema import CELL, CELL_DEPTH, CELL_PIECE, GUIDE, PAINTED, TIME_CELLS, TIME_FILL
-from .node_math import MathGraph, Value
+from ..schema import CELL, CELL_DEPTH, CELL_PIECE, PAINTED, TIME_CELLS, TIME_FILL
+from .node_math import MathGraph, SharingGraph, Value
+from .time_nodes import HEAD_TIME, TAIL_TIME
 
 # The group's inputs: the helper that holds the cells, and the curve or Text object that a stand-in shows.
 CELLS = "Cells"
@@ -19,31 +20,47 @@ _MISFIT = 0.01
 _STRAY_AREA = 0.002  # of the art, which may lie that far off all the same
 
 
-class Painter:
-    """Adds nodes to a graph, for what shows between the times `head` and `tail`."""
+def has_role(graph: MathGraph, role: int) -> NodeSocket:
+    """Return whether each stroke is PAINTED, or a GUIDE."""
+    return graph.is_equal(graph.separate_xyz(graph.attribute(TIME_CELLS, "FLOAT_VECTOR"))[2], role)
 
-    def __init__(self, graph: MathGraph, head: NodeSocket, tail: NodeSocket) -> None:
+
+def needs_painting(graph: MathGraph) -> NodeSocket:
+    cells, solid = (_has_faces(graph, _read_input(graph, name)) for name in (CELLS, SOLID))
+    return graph.is_either(cells, solid)
+
+
+def _read_input(graph: MathGraph, name: str) -> NodeSocket:
+    return graph("ObjectInfo", {"Object": graph.inputs[name]}, out="Geometry")
+
+
+def _has_faces(graph: MathGraph, geometry: NodeSocket) -> NodeSocket:
+    return graph.is_greater(graph("AttributeDomainSize", {0: geometry}, out="Face Count"), 0)
+
+
+def build_paint() -> NodeTree:
+    graph = SharingGraph("Paint On", {HEAD_TIME: 1.0, TAIL_TIME: 0.0, CELLS: None, SOLID: None})
+    painter = _Painter(graph)
+    return graph.finish(painter.paint_solid(otherwise=painter.paint_fills(graph.inputs["Geometry"])))
+
+
+class _Painter:
+    """Adds nodes to a graph, for what shows between its head and its tail."""
+
+    def __init__(self, graph: MathGraph) -> None:
         self._graph = graph
-        self._head = head
-        self._tail = tail
-        self._cells = graph("ObjectInfo", {"Object": graph.inputs[CELLS]}, out="Geometry")
-        self._first_cell, self._cell_count, role = self._read_vector(TIME_CELLS)
-        self.is_painted = graph.math("COMPARE", role, PAINTED, 0.5)
-        self.is_guide = graph.math("COMPARE", role, GUIDE, 0.5)
+        self._head = graph.inputs[HEAD_TIME]
+        self._tail = graph.inputs[TAIL_TIME]
+        self._cells = _read_input(graph, CELLS)
+        self._first_cell, self._cell_count, _ = self._read_vector(TIME_CELLS)
 
     def _read_vector(self, name: str) -> list[NodeSocket]:
-        return self._separate(self._graph.attribute(name, "FLOAT_VECTOR"))
-
-    def _separate(self, vector: NodeSocket) -> list[NodeSocket]:
-        return list(self._graph.node("ShaderNodeSeparateXYZ", {"Vector": vector}).outputs)
+        return self._graph.separate_xyz(self._graph.attribute(name, "FLOAT_VECTOR"))
 
     def _is_unfinished(self, begun: Value, finished: Value) -> NodeSocket:
         """Whether any of what is painted between these times is missing."""
         graph = self._graph
         return graph.is_either(graph.is_less(self._head, finished), graph.is_greater(self._tail, begun))
-
-    def _has_faces(self, geometry: NodeSocket) -> NodeSocket:
-        return self._graph.is_greater(self._graph("AttributeDomainSize", {0: geometry}, out="Face Count"), 0)
 
     def _sample(self, value: NodeSocket, index: NodeSocket, domain: str) -> NodeSocket:
         inputs: dict[str | int, NodeSocket] = {"Geometry": self._cells, "Value": value, "Index": index}
@@ -53,7 +70,7 @@ class Painter:
         """Each cell is a copy of its fill's stroke, and so has its layer, its place in the stack and its colour."""
         graph = self._graph
         begun, finished, _ = self._read_vector(TIME_FILL)
-        is_cut = graph.are_both(self.is_painted, self._is_unfinished(begun, finished))
+        is_cut = graph.are_both(has_role(graph, PAINTED), self._is_unfinished(begun, finished))
         geometry = graph("ResampleCurve", {"Curve": strokes, "Selection": is_cut, "Count": _FEWEST_CORNERS})
         amount = graph.either(is_cut, self._cell_count, 1)
         geometry, copy = graph.node("DuplicateElements", {0: geometry, "Amount": amount}, domain="SPLINE").outputs
@@ -63,7 +80,7 @@ class Painter:
         number = graph.attribute(_OWN_CELL)
         is_cell = graph.is_greater(number, 0)
         cell = self._sample(graph.attribute(CELL, "FLOAT_VECTOR"), graph.subtract(number, 1), "FACE")
-        time, first_corner, corner_count = self._separate(cell)
+        time, first_corner, corner_count = graph.separate_xyz(cell)
         is_absent = graph.are_both(is_cell, self._is_unfinished(time, time))
         geometry = graph("DeleteGeometry", {"Geometry": geometry, "Selection": is_absent}, domain="CURVE")
         geometry = graph("ResampleCurve", {"Curve": geometry, "Selection": is_cell, "Count": corner_count})
@@ -74,13 +91,13 @@ class Painter:
         geometry = graph("StoreNamedAttribute", {0: geometry} | own_fill, domain="CURVE", data_type="INT")
         geometry = graph("RemoveAttribute", {"Geometry": geometry, "Name": _OWN_CELL})
 
-        is_needed = graph.are_both(self._has_faces(self._cells), self._is_unfinished(0, 1))
+        is_needed = graph.are_both(_has_faces(graph, self._cells), self._is_unfinished(0, 1))
         return graph.either(is_needed, geometry, strokes, "GEOMETRY")
 
     def paint_solid(self, otherwise: NodeSocket) -> NodeSocket:
         """Each letter or piece is the solid's own mesh as soon as it is whole."""
         graph = self._graph
-        solid = graph("ObjectInfo", {"Object": graph.inputs[SOLID]}, out="Geometry")
+        solid = _read_input(graph, SOLID)
         # Blender lists the materials of joined meshes in order, so the solid's slots keep their numbers.
         join = graph.node("JoinGeometry", {0: self._raise_cells()})
         graph.link(solid, join.inputs[0])
@@ -89,12 +106,14 @@ class Painter:
         geometry = graph("SetMaterialIndex", {0: join.outputs[0], "Selection": is_cell, "Material Index": slot})
 
         nearest = graph("SampleNearest", {"Geometry": self._cells}, domain="FACE")
-        begun, finished, _ = self._separate(self._sample(graph.attribute(CELL_PIECE, "FLOAT_VECTOR"), nearest, "FACE"))
+        begun, finished, _ = graph.separate_xyz(
+            self._sample(graph.attribute(CELL_PIECE, "FLOAT_VECTOR"), nearest, "FACE")
+        )
         is_early = graph.are_both(graph.subtract(1, is_cell), self._is_unfinished(begun, finished))
         geometry = graph("DeleteGeometry", {"Geometry": geometry, "Selection": is_early}, domain="FACE")
         geometry = graph.either(self._are_cells_stale(solid), self._show_in_turn(solid), geometry, "GEOMETRY")
         geometry = graph.either(self._is_unfinished(0, 1), geometry, solid, "GEOMETRY")
-        return graph.either(self._has_faces(solid), geometry, otherwise, "GEOMETRY")
+        return graph.either(_has_faces(graph, solid), geometry, otherwise, "GEOMETRY")
 
     def _measure(self, geometry: NodeSocket, value: NodeSocket, statistic: str) -> NodeSocket:
         return self._graph("AttributeStatistic", {"Geometry": geometry, "Attribute": value}, out=statistic)
@@ -102,7 +121,7 @@ class Painter:
     def _are_cells_stale(self, solid: NodeSocket) -> NodeSocket:
         """Whether the solid has been retyped, edited or keyed into another shape since they were cut."""
         graph = self._graph
-        x, y, z = self._separate(graph("InputPosition"))
+        x, y, z = graph.separate_xyz(graph("InputPosition"))
         flat = graph("ShaderNodeCombineXYZ", {"X": x, "Y": y})
         art, cells = (graph("SetPosition", {"Geometry": each, "Position": flat}) for each in (solid, self._cells))
         depth = self._measure(self._cells, graph.attribute(CELL_DEPTH), "Max")
@@ -124,7 +143,7 @@ class Painter:
     def _show_in_turn(self, solid: NodeSocket) -> NodeSocket:
         """Return whole letters or pieces, from left to right. This needs no cells."""
         graph = self._graph
-        x, _, _ = self._separate(graph("InputPosition"))
+        x, _, _ = graph.separate_xyz(graph("InputPosition"))
         across = graph.divide(graph.subtract(x, self._measure(solid, x, "Min")), self._measure(solid, x, "Range"))
         piece = graph("InputMeshIsland", out="Island Index")
         total, count = (

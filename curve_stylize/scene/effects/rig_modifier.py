@@ -8,7 +8,7 @@ from bpy.types import Mesh, NodesModifier, Object
 
 from ...arrays import Floats
 from ..compat import blend, get_input, has_input
-from ..data.nodes import add_modifier, list_inner_groups, set_group, set_inputs
+from ..data.nodes import add_modifier, discard_group, set_group, set_inputs
 from ..data.tables import write_column
 from ..journal import assign_item, discard_if_unused, discard_part, is_discarded, note_created
 from ..schema import GUIDE_RADIUS, GUIDE_STATE, NODE_GROUP
@@ -105,8 +105,7 @@ def remove(rig: Object) -> None:
         _discard_helper(rig)
         discard_part(modifier, rig.modifiers.remove)
         if modifier.node_group:
-            for tree in (modifier.node_group, *list_inner_groups(modifier.node_group)):
-                discard_if_unused(tree)
+            discard_group(modifier.node_group)
 
 
 def let_go(rig: Object) -> None:

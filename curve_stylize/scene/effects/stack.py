@@ -15,6 +15,7 @@ _LEAVE_SHAPES = ("COLOR", "TINT", "OPACITY", "THICKNESS", "TEXTURE", "TIME", "VE
 
 @dataclass(frozen=True)
 class Stack:
+    is_first: bool = True
     needs_weights: bool = False
     """Whether a modifier after Draw On reads vertex groups"""
     is_dashed_after: bool = False
@@ -33,6 +34,7 @@ class Stack:
         place = modifiers.index(own) if own else len(modifiers)
         kinds = [modifier.type.removeprefix("GREASE_PENCIL_") for modifier in modifiers]
         return cls(
+            is_first=place == 0,
             needs_weights=any(map(_reads_weights, modifiers[place + 1 :])),
             is_dashed_after="DASH" in kinds[place + 1 :],
             is_reshaped_before=any(not kind.startswith(_LEAVE_SHAPES) for kind in kinds[:place]),

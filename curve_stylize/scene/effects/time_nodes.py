@@ -7,6 +7,10 @@ from bpy.types import NodeSocket
 from ..schema import TIME, TIME_END, TIME_STROKE
 from .node_math import MathGraph
 
+# The inputs of the inner groups, between which times the strokes show.
+HEAD_TIME = "Head Time"
+TAIL_TIME = "Tail Time"
+
 # Stroke attributes that exist only while the nodes run.
 MOVING = "cs_moving"
 FOLDED = "cs_folded"
@@ -89,25 +93,16 @@ def store_times(graph: MathGraph, geometry: NodeSocket, selection: NodeSocket, t
     return graph("StoreNamedAttribute", {"Geometry": geometry, "Selection": selection, "Name": TIME, "Value": time})
 
 
-def sort_out_pieces(
+def unfold_outlines(
     graph: MathGraph, geometry: NodeSocket, times: PenTimes, head: NodeSocket, tail: NodeSocket
 ) -> NodeSocket:
-    """Leave as moving only those strokes that are to be trimmed, among the pieces that modifiers have made of one.
-
-    A dash that the pen hasn't reached is deleted. An outline is *folded*: it runs out along its line and back, and so
-    loses the points that are not due.
-    """
+    """An outline is *folded*: it runs out along its line and back. So it loses the points that are not due."""
     at_start, at_last = _read_end_times(graph)
     change = graph.sum_over_stroke(graph.math("ABSOLUTE", graph.subtract(times.at_point, _read_time_before(graph))))
     net_change = graph.math("ABSOLUTE", graph.subtract(at_last, at_start))
     is_folded = graph.is_greater(change, graph.multiply_add(net_change, _FOLD, _SAME_TIME))
     geometry = graph.stored(geometry, FOLDED, graph.are_both(graph.attribute(MOVING), is_folded), "CURVE")
     is_folded = graph.attribute(FOLDED)
-    is_straight = graph.are_both(graph.attribute(MOVING), graph.is_not(is_folded))
-    is_absent = graph.are_both(is_straight, graph.is_not(is_any_shown(graph, times, head, tail)))
-    geometry = graph("DeleteGeometry", {"Geometry": geometry, "Selection": is_absent}, domain="CURVE")
-    is_trimmed = graph.are_both(is_straight, is_partly_shown(graph, times, head, tail))
-    geometry = graph.stored(geometry, MOVING, is_trimmed, "CURVE")
     _, last = graph.separate_xy(graph.attribute(TIME_STROKE, "FLOAT_VECTOR"))
     was_ring = graph.is_not(graph.math("COMPARE", last, graph.attribute(TIME_END), _SAME_TIME))
     # A ring's outline is two rings, which a chord would close.
@@ -115,3 +110,14 @@ def sort_out_pieces(
     geometry = graph("SetSplineCyclic", {0: geometry} | opening)
     is_undue = graph.is_either(graph.is_greater(times.at_point, head), graph.is_less(times.at_point, tail))
     return graph("DeleteGeometry", {"Geometry": geometry, "Selection": graph.are_both(is_folded, is_undue)})
+
+
+def sort_out_pieces(
+    graph: MathGraph, geometry: NodeSocket, times: PenTimes, head: NodeSocket, tail: NodeSocket
+) -> NodeSocket:
+    """Leave as moving only those pieces of a stroke that are to be trimmed. A dash that isn't due is deleted."""
+    is_straight = graph.are_both(graph.attribute(MOVING), graph.is_not(graph.attribute(FOLDED)))
+    is_absent = graph.are_both(is_straight, graph.is_not(is_any_shown(graph, times, head, tail)))
+    geometry = graph("DeleteGeometry", {"Geometry": geometry, "Selection": is_absent}, domain="CURVE")
+    is_trimmed = graph.are_both(is_straight, is_partly_shown(graph, times, head, tail))
+    return graph.stored(geometry, MOVING, is_trimmed, "CURVE")

@@ -43,7 +43,7 @@ from ..schema import (
 )
 from . import node_groups, pens, progress, seals, solids
 from .cells import Paint, write_cells
-from .draw_on_nodes import HOLD_DASHES, KEEP_WEIGHTS, OUTLINED, build_draw_on
+from .draw_on_nodes import build_draw_on
 from .frames import Changes, Key, keyed_frames
 from .paint_nodes import CELLS
 from .painted_fills import plan_fills
@@ -51,6 +51,7 @@ from .pen_following import PLAIN_LAYER, number_parented_layers
 from .stack import Stack
 from .step_records import record_measures
 from .timetable import CONTROL, Timetable, make_timetable
+from .trim_nodes import AS_DRAWN, HOLD_DASHES, KEEP_WEIGHTS, OUTLINED
 
 _SAME_TIME = 1e-4  # of the schedule: times this close play alike
 _SHORTEST_FADE = 1e-9  # of the schedule: too short to see
@@ -263,6 +264,7 @@ def _set_up_playback(obj: Object, settings: DrawOn, frame: FrameTimetable) -> No
             KEEP_WEIGHTS: stack.needs_weights,
             HOLD_DASHES: stack.is_dashed_after,
             OUTLINED: stack.is_outlined_before,
+            AS_DRAWN: stack.is_first,
         }
         set_inputs(modifier, inputs | switches)
         write_cells(obj, modifier, frame.paint)

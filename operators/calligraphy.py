@@ -18,7 +18,7 @@ from ..curve_stylize.scene.data.objects import kind_of, select_only
 from ..curve_stylize.scene.data.records import record
 from ..curve_stylize.scene.journal import atomic
 from ..curve_stylize.scene.schema import ORDER, TEXT
-from ..curve_stylize.scene.targets import rig_editing, rigs, texts
+from ..curve_stylize.scene.targets import rig_building, rig_editing, rigs, texts
 from ..curve_stylize.scene.tools import animating
 from ..curve_stylize.scene.tools.picking import pick_strokes, require_strokes
 from ..curve_stylize.scene.transaction import describe_counts
@@ -62,10 +62,10 @@ class CURVE_STYLIZE_OT_add_calligraphy(Reporting, Operator):
         ]
         view = context.region_data
         if len(empties) > 1:
-            rig = rigs.adopt(empties)
+            rig = rig_building.adopt(empties)
         else:
             normal = np.array(view.view_matrix[2][:3]) if view else FRONT
-            rig, _ = rigs.starter(
+            rig, _ = rig_building.starter(
                 np.array(context.scene.cursor.location), normal, view_extent(context) / _STARTERS_A_VIEW
             )
         rigs.update(rig, recipe)
@@ -90,7 +90,7 @@ class CURVE_STYLIZE_OT_place_key_points(Operator):
         rig = rigs.rig_of(context.object)
         # An undo in another window would leave a reference to the rig dangling, so it is found again at each click.
         self._rig_id = rig.session_uid if rig else None
-        self._stroke = rigs.next_stroke(rig) if rig else 0
+        self._stroke = rig_building.next_stroke(rig) if rig else 0
         self._spacing = view_extent(context) / _SPACINGS_A_VIEW
         self._has_placed = False
         context.workspace.status_text_set("Click to place a key-point. Enter, Esc or right-click to finish")

@@ -77,7 +77,7 @@ class Graph:
 
     def call(self, inner: NodeTree, inputs: Mapping[str, NodeSocket]) -> NodeSocket:
         """Return the output of an inner group. It gets this group's inputs of the same names, unless given `inputs`."""
-        inner.is_modifier = False
+        cast(GeometryNodeTree, inner).is_modifier = False
         node = self.node("Group", node_tree=inner)
         for socket in node.inputs:
             self.link(inputs[socket.name] if socket.name in inputs else self.inputs[socket.name], socket)

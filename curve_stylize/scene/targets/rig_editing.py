@@ -31,7 +31,7 @@ from ..data.stand_ins import hide_behind
 from ..data.tables import read_table, write_table
 from ..journal import assign, assign_item, discard
 from ..schema import CLOSED, NIB, ORDER, RIG, SPACING, STROKE, WIDTH
-from . import rigs
+from . import rig_building, rigs
 
 _MOST_KEYPOINTS = 5_000  # Blender's viewport and outliner crawl with more objects
 _ONWARD = 0.6  # of the last step: how far past the end a new key-point goes
@@ -88,7 +88,7 @@ def _renumber(rig: Object, stroke: list[Object], closed: bool, lifts: list[Objec
     number = stroke[0].get(STROKE, 0)
     for order, keypoint in enumerate(stroke):
         if order and keypoint in lifts:
-            number = rigs.next_stroke(rig)
+            number = rig_building.next_stroke(rig)
         for name, value in ((STROKE, number), (ORDER, float(order)), (CLOSED, closed)):
             if keypoint.get(name) != value:
                 assign_item(keypoint, name, value)
@@ -105,7 +105,7 @@ def _insert_after(rig: Object, stroke: list[Object], keypoint: Object) -> Object
         matrix.translation = matrix.translation.lerp(rigs.local_matrix(stroke[index - 1]).translation, -_ONWARD)
     else:
         matrix.translation.x += keypoint.get(SPACING, 1.0)
-    new = rigs.new_keypoint(rig, matrix, keypoint.get(STROKE, 0), keypoint[ORDER] + 0.5)
+    new = rig_building.new_keypoint(rig, matrix, keypoint.get(STROKE, 0), keypoint[ORDER] + 0.5)
     new.empty_display_size = keypoint.empty_display_size
     new[WIDTH] = keypoint.get(WIDTH, 1.0)
     new[NIB] = keypoint.get(NIB, 0.0)
@@ -115,7 +115,7 @@ def _insert_after(rig: Object, stroke: list[Object], keypoint: Object) -> Object
 
 def empty_rig(place: Floats, spacing: float, recipe: Recipe) -> Object:
     """For key-points that are about to be placed."""
-    rig = rigs.new_rig("Calligraphy", spacing)
+    rig = rig_building.new_rig("Calligraphy", spacing)
     rig.matrix_world = Matrix.Translation(place.tolist())
     store_recipe(rig, recipe)
     return rig
@@ -125,9 +125,8 @@ def extend(rig: Object, number: int, place: Floats, usual_spacing: float) -> Non
     """Add a key-point, at a place in the world, to the stroke of that number. All are sized to their spacing."""
     check_writable(rig)
     keypoints = next((stroke for stroke in rigs.strokes_of(rig) if stroke[0].get(STROKE, 0) == number), [])
-    keypoints.append(
-        rigs.new_keypoint(rig, rigs.round_keypoint(Space.of(rig).to_local(place), 1), number, len(keypoints))
-    )
+    matrix = rig_building.round_keypoint(Space.of(rig).to_local(place), 1)
+    keypoints.append(rig_building.new_keypoint(rig, matrix, number, len(keypoints)))
     steps = np.diff(np.array([keypoint.location for keypoint in keypoints]), axis=0)
     spacing = float(norm(steps).mean()) if len(steps) else usual_spacing
     for keypoint in keypoints:
@@ -141,7 +140,7 @@ def fit_rig(sources: list[Object], strokes: Strokes, recipe: Recipe) -> tuple[Ob
     gaussians = fit_for_hand(make_usable(strokes), recipe)
     _check_count(gaussians)
     replaced = list(filter(_is_shown_whole, sources))
-    rig = rigs.new_rig(f"{sources[0].name} Calligraphy", 1.0, next(iter(replaced), None))
+    rig = rig_building.new_rig(f"{sources[0].name} Calligraphy", 1.0, next(iter(replaced), None))
     if material := next(filter(None, map(_line_material, sources)), None):
         add_slot(grease_pencil_of(rig), material)
     if len(replaced) == 1:
@@ -182,7 +181,7 @@ def _check_count(gaussians: Gaussians) -> None:
 def rig_from_strokes(obj: Object, gaussians: Gaussians, recipe: Recipe) -> list[Object]:
     _check_count(gaussians)
     record(obj, kind=RIG, pen=float(np.mean(gaussians.keypoints.radius)) or 1.0)
-    keypoints = rigs.add_strokes(obj, gaussians)
+    keypoints = rig_building.add_strokes(obj, gaussians)
     rigs.update(obj, recipe)
     return keypoints
 

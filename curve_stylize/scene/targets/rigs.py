@@ -14,42 +14,34 @@ import numpy as np
 from bpy.types import Object
 from mathutils import Matrix
 
-from ...arrays import Array, Floats
+from ...arrays import Array
 from ...calligraphy.passes import draw_passes
-from ...calligraphy.trajectory import SPREAD, STEPS, Gaussians, mean_spacing
+from ...calligraphy.trajectory import STEPS, Gaussians, mean_spacing
 from ...drawing.nibs import sweep_nibs
-from ...geometry.planes import FRONT, axes_facing, drawing_normal
+from ...geometry.planes import FRONT, drawing_normal
 from ...geometry.runs import Runs
-from ...geometry.vectors import are_finite, norm
+from ...geometry.vectors import are_finite
 from ...pipeline import run_stages, shade
 from ...randomness import hash_integers
 from ...recipe import Recipe
 from ...scale import relative_size
 from ...strokes import NIB_TURN, NORMAL, Strokes
-from ..compat import Blender, blend, context, has_item
+from ..compat import Blender, blend, has_item
 from ..data.attribute_table import EMPTY, AttributeTable
 from ..data.conversion import WORLD
 from ..data.fills import bridge_holes
-from ..data.objects import check_writable, kind_of, new_grease_pencil, new_object
-from ..data.placement import set_parent
+from ..data.objects import check_writable, kind_of
 from ..data.records import read_record, recipe_of
-from ..data.relations import note_related, parents_of
 from ..effects import rig_modifier
-from ..journal import assign, assign_item, atomic
+from ..journal import assign_item, atomic
 from ..schema import CLOSED, NIB, ORDER, RIG, SHARED_TURN, SPACING, STROKE, WIDTH
 from ..transaction import Change
 from . import generated, membership
 from .lines import LabelledLines
 
-_PEN = 0.022  # a new rig's radius, in key-point spacings
 _SIZE = 13  # the size of a usual style's motif, in the pen's radii
 _THINNEST_PEN = 1e-9  # so that a rig with no width still has a size
-_SMALLEST_DEVIATION = 1e-6  # in the pen's radii; an empty of no size couldn't be scaled up again
 _MOST_RESPACING = 2.0  # the spacing that sets the control weight stays within this factor of the real one
-_FLOURISH = np.array(
-    [[-1.2, -0.3], [-0.3, 0.6], [-0.75, 0.65], [-0.45, -0.65], [0.35, 0.3], [0.45, -0.55], [1.25, 0.1]]
-)
-"""A new rig's means, in spacings."""
 
 _KEYPOINT = np.dtype(
     [
@@ -211,7 +203,7 @@ def plan_update(rig: Object, recipe: Recipe | None = None) -> Change | None:
         rig_modifier.pause(rig)  # the new strokes are already where the empties are
         membership.mark_keypoints(rig, [keypoint for stroke in strokes for keypoint in stroke])
         if chosen.tied and not has_item(rig, SHARED_TURN):
-            _add_property(rig, SHARED_TURN, 0.0, subtype="ANGLE", description="Turn the Shared Direction. Can be keyed")
+            add_property(rig, SHARED_TURN, 0.0, subtype="ANGLE", description="Turn the Shared Direction. Can be keyed")
         generated.fill(rig, generated.apply_source_ink(rig, table), chosen, state=state, key_points=len(records))
 
     return write
@@ -234,85 +226,10 @@ def find_with_changed_keypoints() -> list[Object]:
     ]
 
 
-def new_rig(name: str, spacing: float, beside: Object | None = None) -> Object:
-    return new_grease_pencil(name, beside, kind=RIG, pen=_PEN * spacing)
-
-
-def new_keypoint(rig: Object, matrix: Matrix, stroke: int, order: float) -> Object:
-    keypoint = new_object("Key-Point", None, rig)
-    keypoint.empty_display_type = "SPHERE"
-    keypoint.parent = rig
-    note_related(parents_of, keypoint)
-    keypoint.matrix_basis = matrix
-    enlist(keypoint, stroke, order)
-    return keypoint
-
-
-def enlist(keypoint: Object, stroke: int, order: float) -> None:
-    assign_item(keypoint, STROKE, stroke)
-    assign_item(keypoint, ORDER, float(order))
-    _add_property(keypoint, WIDTH, 1.0, min=0.0, soft_max=4.0, description="Multiply the line's width here")
-    _add_property(keypoint, NIB, 0.0, subtype="ANGLE", description="Turn the nib here")
-
-
-def _add_property(obj: Object, name: str, default: float, **details: object) -> None:
-    assign_item(obj, name, float(obj.get(name, default)))
-    cast(Blender, obj).id_properties_ui(name).update(default=default, **details)
-
-
-def round_keypoint(place: Floats, deviation: float) -> Matrix:
-    return Matrix.LocRotScale(place.tolist(), None, [deviation] * 3)
-
-
-def add_strokes(rig: Object, gaussians: Gaussians) -> list[Object]:
-    """Key-points for round Gaussians in the rig's space."""
-    keypoints = gaussians.keypoints
-    first_number = next_stroke(rig)
-    pen = read_record(rig, "pen")
-    deviations = np.maximum(np.sqrt(gaussians.covariances[:, 0, 0]), _SMALLEST_DEVIATION * pen)
-    widths = np.nan_to_num(keypoints.radius / pen, nan=1)
-    empties = []
-    for index, stroke in enumerate(keypoints.runs.run_index.tolist()):
-        matrix = round_keypoint(keypoints.positions[index], float(deviations[index]))
-        empty = new_keypoint(rig, matrix, first_number + stroke, int(keypoints.runs.index_in_run[index]))
-        empty[WIDTH] = float(widths[index])
-        empty[SPACING] = float(gaussians.spacing[stroke])
-        empty[CLOSED] = bool(keypoints.closed[stroke])
-        empties.append(empty)
-    return empties
-
-
-def next_stroke(rig: Object) -> int:
-    return int(max((stroke[0].get(STROKE, 0) + 1 for stroke in strokes_of(rig)), default=0))
-
-
-def starter(place: Floats, normal: Floats, size: float) -> tuple[Object, list[Object]]:
-    """A rig with a flourish to start from."""
-    rig = new_rig("Calligraphy", size)
-    rig.location = place.tolist()
-    right_and_up = axes_facing(normal)[:2]
-    keypoints = Strokes.from_polylines([size * _FLOURISH @ right_and_up])
-    covariances = np.tile((SPREAD * size) ** 2 * np.eye(3), (len(_FLOURISH), 1, 1))
-    return rig, add_strokes(rig, Gaussians(keypoints, covariances, np.array([size])))
-
-
-def adopt(empties: list[Object]) -> Object:
-    """A rig of the artist's own empties, in order of name. Those never resized get a size that suits their spacing."""
-    empties = sorted(empties, key=lambda empty: empty.name)
-    places = np.array([empty.matrix_world.translation for empty in empties])
-    spacing = float(norm(np.diff(places, axis=0)).mean()) or 1.0
-    rig = new_rig("Calligraphy", spacing)
-    for order, empty in enumerate(empties):
-        if empty.empty_display_size == 1 and np.allclose(empty.matrix_world.to_scale()[:], 1):
-            assign(empty, empty_display_size=SPREAD * spacing)
-        set_parent(empty, rig)
-        assign(empty, empty_display_type="SPHERE")
-        assign_item(empty, SPACING, spacing)
-        enlist(empty, 0, order)
-    if any(empty.constraints for empty in empties):  # their places are read from evaluated matrices
-        context().view_layer.update()
-    return rig
-
-
 def motif_size(rig: Object, recipe: Recipe) -> float:
     return recipe.size or float(max(read_record(rig, "pen"), _THINNEST_PEN) * _SIZE * relative_size(recipe))
+
+
+def add_property(obj: Object, name: str, default: float, **details: object) -> None:
+    assign_item(obj, name, float(obj.get(name, default)))
+    cast(Blender, obj).id_properties_ui(name).update(default=default, **details)

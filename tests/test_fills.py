@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import shapely
 from scipy.spatial.transform import Rotation
 from shapes import apart, circle, distances, one
 
@@ -282,6 +283,34 @@ def test_drawings_that_are_stacked_in_depth_keep_to_their_own_lines():
     seen = set_back(result, -depths)
     assert max(apart(of(seen, 2), of(seen, 0)), apart(of(seen, 3), of(seen, 1))) < WIDTH
     assert apart(of(seen, 4), one(circle(0.5, (0.4, 0)), True)) > 2 * WIDTH  # a pattern of its own
+
+
+@pytest.mark.parametrize("preset", ["brush", "loose-sketch"])
+def test_a_hand_does_not_melt_lines_that_are_thin_fills(preset):
+    art = [circle(0.51), circle(0.49), box(1, 1.02)]
+    result = apply(drawing(fills=art), preset)
+    for source, points in enumerate(art):
+        assert np.array_equal(of(result, source).positions[:, :2], points)
+
+
+@pytest.mark.parametrize("preset", ["clean-up", "brush", "rough-ink"])
+def test_a_fill_does_not_cross_itself_where_the_two_sides_of_an_inlet_become_one_line(preset):
+    height = np.linspace(0, 0.8, 60)
+    middle, gap = 0.5 + 0.05 * np.sin(4 * height), 0.002 + 0.001 * np.sin(9 * height)
+    left, right = (np.column_stack([middle + side * gap, height]) for side in (-1, 1))
+    edge = np.vstack([[(0, 1), (0, 0)], left, right[::-1], [(1, 0), (1, 1)]])
+    result = apply(drawing(lines=[left, right], fills=[edge]), preset, clean_up=True)
+    assert not len(of(result, 1))
+    assert shapely.Polygon(of(result, 2).positions[:, :2]).is_valid
+    assert area(of(result, 2)) == pytest.approx(1, abs=0.03)
+
+
+def test_a_line_over_a_fill_is_not_merged_into_one_under_it():
+    under, over = (np.linspace((0.1, height), (0.9, height), 40) for height in (0.5, 0.505))
+    stack = drawing(lines=[under, over], fills=[box(0, 1)])
+    assert apply(stack, "clean-up").source.tolist() == [0, 2]
+    between = replace(stack.select(np.array([0, 2, 1])), source=np.arange(3))
+    assert apply(between, "clean-up").source.tolist() == [0, 1, 2]
 
 
 @pytest.mark.parametrize("width", [0.02, 0.06])

@@ -10,13 +10,13 @@ from ..arrays import Ints
 from ..drawing.fills.fitting import redraw_on_outlines
 from ..drawing.fills.merges import move_fills, outline_bundles
 from ..drawing.fills.outlines import Outlines
-from ..drawing.overdrawn.merging import merge_overdrawn
+from ..drawing.overdrawn.merging import find_strata, merge_overdrawn
 from ..errors import StylizeError
 from ..pipeline import apply, redraw, shade
 from ..preparation import prepare
 from ..recipe import Recipe
 from ..scale import usual_radius
-from ..strokes import FILLED, PENDING, UNLINED, Strokes
+from ..strokes import FILLED, PENDING, STRATUM, UNLINED, Strokes
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,7 @@ def apply_batches(strokes: Strokes, batches: Sequence[Batch]) -> list[Strokes]:
     if are_alone or len(batches[0].rows) == len(strokes):
         return [_with_rows(apply(strokes.select(batch.rows), batch.recipe), batch) for batch in batches]
 
+    strokes = strokes.with_stroke_data(**{STRATUM: find_strata(strokes)})
     drawn = prepare(strokes, usual_radius(batches[0].recipe, batches[0].recipe.size or 1.0))
     is_pending = np.isin(drawn.source, np.concatenate([batch.rows for batch in batches]))
     is_as_drawn = np.ones(len(drawn), bool)

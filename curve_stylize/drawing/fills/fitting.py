@@ -16,6 +16,7 @@ from ...recipe import Recipe
 from ...scale import usual_radius
 from ...strokes import FILLED, KEEPS_SHAPE, MEDIUM, UNLINED, Strokes
 from ..nibs import sweep_nibs
+from .crossings import mend_crossings
 from .enclosure import are_enclosed
 from .following import find_guides, follow
 from .outlines import PLACE, STAYS, Outlines, are_unchanged, close_fills, mend_places
@@ -116,6 +117,7 @@ def _fit_fills(results: Strokes, drawn: Strokes, recipe: Recipe, around: Outline
     edges = drop_crowded_points(edges, (is_reshaped & drawn.flags(UNLINED))[edges.source], size)
     fills, has_loops = _untangle(edges, drawn, is_reshaped & bool(recipe.style or recipe.hand), stands_free, size)
     fills = _close_seams(fills, drawn, is_reshaped & drawn.flags(UNLINED), size)
+    fills = mend_crossings(fills, drawn, is_reshaped & drawn.flags(UNLINED) & ~(has_loops & stands_free), size)
     keeps_loops = has_loops & ~drawn.flags(UNLINED) & ~drawn.flags(_IS_PARTED)
     is_bare = drawn.flags(_IS_PARTED) | keeps_loops
     fills = fills.with_values(radius=fills.radius * fills.runs.repeat(~is_bare[fills.source]))
@@ -218,7 +220,7 @@ def _are_bound(drawn: Strokes, recipe: Recipe, around: Outlines | None, stretche
     is_undecided = is_only_fill & ~is_bound
     if is_undecided.any():
         is_bound[is_undecided] = are_enclosed(strokes, stretches.select(stretches.runs.repeat(is_undecided)))
-    if recipe.style and (is_only_fill & ~is_bound).any():
+    if (is_only_fill & ~is_bound).any():
         is_line_work = np.zeros(len(strokes), bool)
         is_line_work[is_unlined] = are_line_work(strokes.select(is_unlined), recipe.size or 1.0)
         is_bound |= is_line_work[stretches.fill[stretches.runs.first]]

@@ -9,6 +9,7 @@ from ...geometry.projection import nearest_distances
 from ...preparation import make_usable
 from ...strokes import FILLED, UNLINED, Strokes
 from ..overdrawn.bundles import Bundles
+from .crossings import mend_crossings
 from .following import follow, set_beside
 from .outlines import PLACE, Outlines
 from .stretches import find_stretches
@@ -37,6 +38,7 @@ def move_fills(strokes: Strokes, members: Outlines, size: float) -> Strokes:
     stretches = find_stretches(*set_beside(fills, members.drawn), size, spans_gaps=True)
     if not (moved := follow(Outlines.join([Outlines.plain(fills), members]), stretches, size)):
         return strokes
+    moved = mend_crossings(moved, make_usable(strokes), np.ones(len(strokes), bool), size)
     order = np.arange(len(strokes))
     order[moved.source] = len(strokes) + np.arange(len(moved))
     joined = Strokes.join([strokes, moved.with_values(**{PLACE: None})]).select(order)

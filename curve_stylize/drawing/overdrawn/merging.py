@@ -9,7 +9,7 @@ from ...preparation import drop_broken_points
 from ...recipe import Recipe
 from ...reuse import run_or_reuse
 from ...scale import usual_radius
-from ...strokes import FILLED, PAINT, UNLINED, Strokes
+from ...strokes import FILLED, PAINT, STRATUM, UNLINED, Strokes
 from . import crowded
 from .bundles import Bundles
 from .figures import find_figures
@@ -91,7 +91,13 @@ def _share_lines(strokes: Strokes, size: float) -> Bundles:
 def _find_families(strokes: Strokes, span: Floats, is_buried: Bools) -> Ints:
     """Return (strokes,): a number that those share which may merge, or _NO_FAMILY."""
     paint = np.unique(strokes.stroke_data.get(PAINT, np.zeros(len(strokes))), return_inverse=True)[1]
-    return np.where(_may_change(strokes, span) & ~is_buried, paint, _NO_FAMILY)
+    family = np.unique(find_strata(strokes) * len(strokes) + paint, return_inverse=True)[1]
+    return np.where(_may_change(strokes, span) & ~is_buried, family, _NO_FAMILY)
+
+
+def find_strata(strokes: Strokes) -> Ints:
+    """Return (strokes,): their STRATUM. If they don't have one, they are taken to be the whole stack."""
+    return strokes.stroke_data.get(STRATUM, np.cumsum(strokes.flags(FILLED)))
 
 
 def _may_change(strokes: Strokes, span: Floats) -> Bools:

@@ -14,7 +14,7 @@ from ...geometry.projection import nearest_distances, refine_distances
 from ...geometry.runs import Runs
 from ...geometry.vectors import TINY
 from ...recipe import Recipe
-from ...strokes import PAINT, Strokes
+from ...strokes import PAINT, STRATUM, Strokes
 from ...style.readings.registry import reading_of
 from ..data.attribute_table import AttributeTable
 from ..data.backdrops import overlaps_others
@@ -66,7 +66,8 @@ def redraw_originals(
     strokes = drawing.strokes(drawn)
     if recipe.whole_drawing:
         paint = number_paints(drawing, drawn, list(originals.patches))
-        bundles = merge_overdrawn(strokes.with_stroke_data(**{PAINT: paint}), recipe)
+        stratum = np.searchsorted(surroundings.fill_units, originals.unit)
+        bundles = merge_overdrawn(strokes.with_stroke_data(**{PAINT: paint, STRATUM: stratum}), recipe)
         if bundles.is_new.any():
             originals, snapshot = store_merged(originals, snapshot, bundles, drawing.space, archive)
             strokes = drawing.strokes(as_poly_strokes(snapshot.lines))

@@ -20,6 +20,8 @@ class Surroundings:
     members: Outlines | None = None
     """The strokes that merged lines among those stand for, on which the fills were made"""
     is_for_accents: bool = False
+    fill_units: tuple[int, ...] = ()
+    """Rising: where fills lie in the stack of the strokes' own drawing"""
 
     def redraw(self, strokes: Strokes, recipe: Recipe, shot: KeyTracker | None) -> Strokes:
         def draw(lines: Strokes) -> Strokes:

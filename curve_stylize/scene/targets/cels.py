@@ -97,6 +97,8 @@ class Cel:
         """Highlights and shadows along a line. They take no room, and no fill follows them"""
         self.is_led = self.is_taken.copy()
         """Those among the accents whose lines the job changes"""
+        self.fill_units: tuple[int, ...] = ()
+        """Rising: the units of the fills among all the job's batches"""
         self.keeps_edits = True
         """Whether new shading takes over what the artist did to the present"""
         self._new: list[tuple[_Part, Ints]] = []

@@ -38,6 +38,7 @@ def redraw_in_turn(picture: Picture, layers: Sequence[LayerWork], company: Compa
     """Leaves no batch in the layers' cels."""
     cels = [cel for layer in layers for cel in layer.cels]
     for cel in cels:
+        cel.fill_units = tuple(sorted(unit for batch in cel.batches for unit in _find_fill_units(cel, batch).tolist()))
         cel.batches = [part for batch in cel.batches for part in _split_by_turn(cel, batch)]
     total = sum(len(cel.batches) for cel in cels)
     finished = 0
@@ -68,8 +69,12 @@ def _turn_of(cel: Cel, batch: Batch) -> int:
     return int(_find_turns(cel, batch)[0])
 
 
+def _find_fill_units(cel: Cel, batch: Batch) -> Ints:
+    return batch.originals.unit[paints(cel.drawing.obj, batch.originals.table).filled]
+
+
 def _has_fills(cel: Cel, batch: Batch) -> bool:
-    return batch.look.recipe.whole_drawing and bool(paints(cel.drawing.obj, batch.originals.table).filled.any())
+    return batch.look.recipe.whole_drawing and len(_find_fill_units(cel, batch)) > 0
 
 
 def _split_by_turn(cel: Cel, batch: Batch) -> list[Batch]:
@@ -118,5 +123,6 @@ def _look_around(cel: Cel, batch: Batch, picture: Picture, company: Company) -> 
         return Surroundings(outlines=picture.outlines_at(frame, box), is_for_accents=True)
     beside = gather([picture.shown_at(frame), company.beside(picture.obj, frame, box)])
     if not _has_fills(cel, batch):
-        return Surroundings(beside)
-    return Surroundings(beside, picture.outlines_at(frame, box), picture.members_at(frame, box, size))
+        return Surroundings(beside, fill_units=cel.fill_units)
+    members = picture.members_at(frame, box, size)
+    return Surroundings(beside, picture.outlines_at(frame, box), members, fill_units=cel.fill_units)

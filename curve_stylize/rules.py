@@ -115,7 +115,8 @@ def names_of_file(path: Path) -> list[str]:
 def describe_unmatched(rules: Iterable[Rule], matched: Collection[str]) -> list[str]:
     """A sentence for each rule that is not among the `matched`."""
     unmatched = [rule for rule in rules if str(rule) not in matched]
-    return [f"The rule {rule} matched nothing that an earlier rule hadn't taken" for rule in unmatched]
+    reason = "Check its spelling. Linked art, and what an earlier rule has taken, don't count"
+    return [f"The rule {rule} matched nothing. {reason}" for rule in unmatched]
 
 
 def parse_rule(text: str) -> Rule:

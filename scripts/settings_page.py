@@ -60,7 +60,7 @@ def _row(name: str, declared: Setting) -> str:
     if declared.choices:
         values = "<br>".join(f"`{choice}`: {meaning}" for choice, meaning in declared.choices.items())
     elif declared.unit == "COLOUR":
-        default, values = "the usual ink", "`#rrggbb`, a CSS name, or linear red, green and blue"
+        default, values = "the usual ink", "linear red, green and blue; outside operators, also `#rrggbb` or a CSS name"
     elif isinstance(default, str):
         default, values = "none", "a file"
     elif isinstance(default, bool):

@@ -305,6 +305,17 @@ def test_a_fill_does_not_cross_itself_where_the_two_sides_of_an_inlet_become_one
     assert area(of(result, 2)) == pytest.approx(1, abs=0.03)
 
 
+@pytest.mark.parametrize("preset", ["vine", "brush"])
+def test_no_look_leaves_a_ragged_fill_crossing_itself(preset):
+    angle = np.linspace(0, 2 * np.pi, 60, endpoint=False)
+    radii = 0.4 + np.random.default_rng(0).normal(0, 0.05, (20, 60))
+    shapes = [np.column_stack([r * np.cos(angle) + 2 * index, r * np.sin(angle)]) for index, r in enumerate(radii)]
+    result = apply(drawing(shapes=shapes), preset)
+    fills = result.select(result.flags(FILLED))
+    assert len(fills) == 20 and all(shapely.Polygon(edge[:, :2]).is_valid for edge in fills.polylines())
+    assert all((np.diff(time) >= 0).all() for time in fills.runs.split(fills.time))
+
+
 def test_a_line_over_a_fill_is_not_merged_into_one_under_it():
     under, over = (np.linspace((0.1, height), (0.9, height), 40) for height in (0.5, 0.505))
     stack = drawing(lines=[under, over], fills=[box(0, 1)])

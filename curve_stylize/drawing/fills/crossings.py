@@ -26,7 +26,9 @@ def mend_crossings(fills: Strokes, drawn: Strokes, which: Bools, size: float) ->
             rows[index] = rows[index][outline.nearest]
             positions[index] = outline.positions
     runs = Runs.of(list(map(len, rows)))
-    return fills.regroup(np.arange(len(fills)), runs, np.concatenate(rows), np.concatenate(positions))
+    mended = fills.regroup(np.arange(len(fills)), runs, np.concatenate(rows), np.concatenate(positions))
+    # A new edge may pass the old points in another order.
+    return mended.with_values(time=fills.time[np.concatenate(list(map(np.sort, rows)))])
 
 
 def _are_crossed(fills: Strokes) -> Bools:

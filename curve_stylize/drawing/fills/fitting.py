@@ -117,7 +117,7 @@ def _fit_fills(results: Strokes, drawn: Strokes, recipe: Recipe, around: Outline
     edges = drop_crowded_points(edges, (is_reshaped & drawn.flags(UNLINED))[edges.source], size)
     fills, has_loops = _untangle(edges, drawn, is_reshaped & bool(recipe.style or recipe.hand), stands_free, size)
     fills = _close_seams(fills, drawn, is_reshaped & drawn.flags(UNLINED), size)
-    fills = mend_crossings(fills, drawn, is_reshaped & drawn.flags(UNLINED) & ~(has_loops & stands_free), size)
+    fills = mend_crossings(fills, drawn, is_reshaped & ~(has_loops & stands_free), size)
     keeps_loops = has_loops & ~drawn.flags(UNLINED) & ~drawn.flags(_IS_PARTED)
     is_bare = drawn.flags(_IS_PARTED) | keeps_loops
     fills = fills.with_values(radius=fills.radius * fills.runs.repeat(~is_bare[fills.source]))

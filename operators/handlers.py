@@ -15,15 +15,12 @@ from ..curve_stylize.errors import StylizeError
 from ..curve_stylize.scene.compat import blend, brush_type, context, grease_pencils, present
 from ..curve_stylize.scene.data import blocks, new_materials
 from ..curve_stylize.scene.data.objects import grease_pencil_of, why_unwritable
-from ..curve_stylize.scene.data.roles import refresh_roles
 from ..curve_stylize.scene.data.stand_ins import restore_abandoned
 from ..curve_stylize.scene.effects import bodies
 from ..curve_stylize.scene.originals import links
 from ..curve_stylize.scene.targets import rig_copies, rig_playing, rigs
 from ..curve_stylize.scene.tools import sketches
 from ..curve_stylize.scene.tools.live import Live, live_layer
-from ..curve_stylize.scene.tools.sketch_preview import SketchPreview
-from ..curve_stylize.scene.transaction import Transaction
 from ..curve_stylize.swatches import swatch
 from . import state
 from .activity import (
@@ -36,15 +33,16 @@ from .activity import (
     running_tools,
     settle_view_layers,
 )
-from .base import redraw_areas, view_extent
+from .base import view_extent
 from .keeping_up import HANDLERS, READERS, TIMERS, keeping_up
+from .linking import forget_key_counts, link_changed
 from .moving_rigs import moving_rigs
 from .problems import attempt
 from .selection import forget_selection
+from .sketching import follow_sketch
 from .spreading import spreading
 
 live = Live()
-sketch_preview = SketchPreview()
 _DRAWING_TOOLS = ("GREASE_PENCIL_OT_brush_stroke", "GREASE_PENCIL_OT_primitive")
 _SOON = 0.005  # seconds until we look again whether a tool has finished
 
@@ -62,8 +60,6 @@ class _Seen:
     changed_data: set[int] = field(default_factory=set)
     emptied_slots: list[new_materials.EmptiedSlot] = field(default_factory=list)
     waited_for_render: bool = False
-    key_counts: dict[int, int] = field(default_factory=dict)
-    """For Grease Pencil data, when all its keys were last linked to their originals"""
 
 
 _seen = _Seen()
@@ -140,7 +136,7 @@ def _catch_up() -> float | None:
     if _seen.waited_for_render:  # the steps of the tools themselves have long been pushed
         _seen.waited_for_render = False
         push_undo_step()
-    delays = moving_rigs.advance(), _spread_looks(obj), _follow_sketch(scene, obj)
+    delays = moving_rigs.advance(), _spread_looks(obj), follow_sketch(scene, obj)
     return min(filter(None, delays), default=None)
 
 
@@ -172,42 +168,12 @@ def _notice_strokes(scene: Scene, obj: Object | None) -> None:
 
 
 def _follow_strokes() -> None:
-    """Link data to the originals of strokes that were pasted, joined, separated, appended or made local."""
     changed = _seen.changed_data
     objects_changed = _seen.objects_changed
     _seen.changed_data = set()
     _seen.objects_changed = False
     spreading.notice_changes(changed)
-    for data in grease_pencils() if changed else ():
-        if data.session_uid not in changed or not links.is_local(data):
-            continue
-        refresh_roles(data)
-        key_count = sum(len(layer.frames) for layer in data.layers)
-        if objects_changed or _seen.key_counts.get(data.session_uid) != key_count:
-            links.link_all(data)
-            _seen.key_counts[data.session_uid] = key_count
-        else:
-            shown = (layer.current_frame() for layer in data.layers)
-            links.link_new(data, [key.drawing for key in shown if key and key.drawing])
-
-
-def _follow_sketch(scene: Scene, obj: Object | None) -> float | None:
-    if sketches.is_open(obj) and obj is not None and obj.mode != "OBJECT" and not why_unwritable(obj):
-        screens = [present(window.screen) for window in context().window_manager.windows]
-        if any(screen.is_animation_playing or screen.is_scrubbing for screen in screens):
-            sketch_preview.update(None)
-            return LATER
-        attempt(scene, partial(_show_originals, obj))
-    if not bpy.app.background and (sketches.is_open(obj) or len(sketch_preview.segments)):
-        attempt(scene, partial(sketch_preview.update, obj))
-        redraw_areas(context())
-    return None
-
-
-def _show_originals(obj: Object) -> None:
-    transaction = Transaction()
-    sketches.show_originals(obj, transaction)
-    transaction.commit()
+    link_changed(changed, objects_changed)
 
 
 @persistent
@@ -225,7 +191,7 @@ def _before_undo_or_load(*_: object) -> None:
     activity.changes += 1
     forget_selection()
     moving_rigs.let_go()
-    _seen.key_counts.clear()
+    forget_key_counts()
     _seen.changed_data.update(data.session_uid for data in links.unlink(activity.new_blocks))
     activity.new_blocks.clear()
     _seen.emptied_slots = new_materials.let_go(activity.new_materials)

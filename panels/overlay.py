@@ -11,7 +11,7 @@ from ..curve_stylize.geometry.vectors import as_complex
 from ..curve_stylize.scene.compat import context, present
 from ..curve_stylize.scene.targets import rigs
 from ..curve_stylize.scene.targets.rig_editing import speed_profile
-from ..operators.handlers import sketch_preview
+from ..operators.sketching import sketch_preview
 from .rig_handles import draw_handles
 from .shapes import draw_label, draw_polylines, draw_segments, interface_scale
 

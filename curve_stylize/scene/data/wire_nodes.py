@@ -29,7 +29,7 @@ def _group_of(node: Node) -> NodeTree | None:
     return getattr(node, "node_tree", None)
 
 
-class _Editor(Graph):
+class Editor(Graph):
     """Adds nodes to a tree that is there already."""
 
     def __init__(self, tree: Blender) -> None:
@@ -56,14 +56,14 @@ def as_rendered(tree: NodeTree) -> NodeTree:
     return _edit_copy(tree, (_VIEWPORT,), _leave_viewport)
 
 
-def _leave_viewport(editor: _Editor, node: Node) -> None:
+def _leave_viewport(editor: Editor, node: Node) -> None:
     editor.reroute(node.outputs[0], editor("FunctionNodeInputBool"))
 
 
 def as_wires(tree: NodeTree, materials: list[Material | None]) -> NodeTree:
     """Return the tree, or a copy that gives wires. They are marked with the numbers of these `materials`."""
 
-    def edit(editor: _Editor, node: Node) -> None:
+    def edit(editor: Editor, node: Node) -> None:
         geometry = editor.feed(node.inputs[0])
         if geometry is None:
             return
@@ -78,7 +78,7 @@ def as_wires(tree: NodeTree, materials: list[Material | None]) -> NodeTree:
     return _edit_copy(tree, _SHAPING, edit)
 
 
-def _edit_copy(tree: NodeTree, kinds: tuple[str, ...], edit: Callable[[_Editor, Node], None]) -> NodeTree:
+def _edit_copy(tree: NodeTree, kinds: tuple[str, ...], edit: Callable[[Editor, Node], None]) -> NodeTree:
     """Only the groups that hold nodes of these kinds are copied."""
     if not any(node.bl_idname in kinds for node in nodes_in(tree)):
         return tree
@@ -87,13 +87,13 @@ def _edit_copy(tree: NodeTree, kinds: tuple[str, ...], edit: Callable[[_Editor, 
     nodes: list[Blender] = [node for node in copy.nodes if not node.mute]
     for node in nodes:
         if node.bl_idname in kinds:
-            edit(_Editor(copy), node)
+            edit(Editor(copy), node)
         elif (group := _group_of(node)) and (edited := _edit_copy(group, kinds, edit)) != group:
             node.node_tree = edited
     return copy
 
 
-def _centre_tube(editor: _Editor, node: Node, curve: NodeSocket) -> NodeSocket:
+def _centre_tube(editor: Editor, node: Node, curve: NodeSocket) -> NodeSocket:
     if profile := editor.feed(node.inputs["Profile Curve"]):
         box = editor.node("BoundBox", {0: editor("CurveToMesh", {0: profile})}).outputs
         extent = editor("ShaderNodeVectorMath", {0: box["Max"], 1: box["Min"]}, operation="SUBTRACT")
@@ -103,12 +103,12 @@ def _centre_tube(editor: _Editor, node: Node, curve: NodeSocket) -> NodeSocket:
     return editor("CurveToMesh", {0: curve})
 
 
-def _outline_fill(editor: _Editor, curve: NodeSocket) -> NodeSocket:
+def _outline_fill(editor: Editor, curve: NodeSocket) -> NodeSocket:
     wire = editor("CurveToMesh", {0: editor("SetSplineCyclic", {0: curve, "Cyclic": True})})
     return editor.stored(wire, FILL, editor.math("ADD", 1, 0))
 
 
-def _mark_material(editor: _Editor, node: Node, geometry: NodeSocket, materials: list[Material | None]) -> NodeSocket:
+def _mark_material(editor: Editor, node: Node, geometry: NodeSocket, materials: list[Material | None]) -> NodeSocket:
     """Edges can't have a material, so they get its number. That is found by putting it on a cube."""
     cube = editor("SetMaterial", {0: editor("MeshCube"), "Material": editor.feed(node.inputs["Material"])})
     number = editor.math("ADD", 0, 0)

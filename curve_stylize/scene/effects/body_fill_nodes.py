@@ -21,6 +21,10 @@ _NEAREST = "cs_ring_point"
 
 _CELLS_A_ROW = 64  # near the square root of a large drawing's fills, so that coordinates stay small and precise
 _CELL_SIDE = 16.0  # in a fill's mean distances from its middle, which few of its points exceed eightfold
+# In the same unit. Multiples of this are exact in the first 8,000 cells. So a fill keeps its triangles when a draw-on
+# moves it to another cell, and a bake stores them once.
+_GRAIN = 2.0**-13
+_TIE_BREAK = 1e-10  # for each point of a fill, so that a million of them add up to less than a grain
 _SKEW = (0.0, 1.0, 1e-3)  # up, for a drawing in the XY plane, and not parallel to the normal of an upright one
 
 
@@ -55,7 +59,8 @@ def fill_outlines(graph: GeometryGraph, outlines: NodeSocket, group: NodeSocket)
     cell = graph.combine(
         graph.math("MODULO", number, _CELLS_A_ROW), graph.math("FLOOR", graph.divide(number, _CELLS_A_ROW))
     )
-    laid = graph.vector("ADD", graph.scale(flatten(offset), graph.divide(1, reach)), graph.scale(cell, _CELL_SIDE))
+    in_cell = graph.vector("SNAP", graph.scale(flatten(offset), graph.divide(1, reach)), (_GRAIN,) * 3)
+    laid = graph.vector("ADD", in_cell, graph.scale(cell, _CELL_SIDE))
     outlines = graph("SetSplineCyclic", {0: graph.move(outlines, laid), "Cyclic": True})
     triangles, polygons = (
         graph.node("FillCurve", {"Curve": outlines, "Group ID": graph.math("ROUND", number)}) for _ in range(2)
@@ -65,7 +70,10 @@ def fill_outlines(graph: GeometryGraph, outlines: NodeSocket, group: NodeSocket)
     is_moving = has_attribute(graph, outlines, REST_RADIUS)
     mesh = graph.either(is_moving, polygons.outputs[0], triangles.outputs[0], "GEOMETRY")
 
-    nearest = graph("SampleNearest", {"Geometry": graph("CurveToMesh", {"Curve": outlines})})
+    # Of several points in one place, the first is to be the nearest, whatever other fills there are.
+    height = graph.multiply(graph.total(1, number, out="Trailing"), _TIE_BREAK)
+    ranked = graph("SetPosition", {"Geometry": outlines, "Offset": graph.combine(z=height)})
+    nearest = graph("SampleNearest", {"Geometry": graph("CurveToMesh", {"Curve": ranked})})
     mesh = graph.store(mesh, _NEAREST, nearest, "INT")
 
     def read(value: NodeSocket, kind: str = "FLOAT") -> NodeSocket:

@@ -47,9 +47,13 @@ def build_body() -> NodeTree:
     row = graph.math("ROUND", graph.attribute(ROW))
     slot = graph.look_up(mesh, graph("InputMaterialIndex"), row, "INT", "FACE")
     mesh = graph("SetMaterialIndex", {"Geometry": mesh, "Material Index": slot})
+    return graph.finish(prevent_streaks(graph, drop_table(graph, mesh), strokes))
+
+
+def drop_table(graph: GeometryGraph, mesh: NodeSocket) -> NodeSocket:
+    """Return the mesh without the table's faces, and without the attributes that only the nodes need."""
     mesh = graph.delete(mesh, graph.is_greater(graph.attribute(PAINT_KEY), 0), "FACE")
-    mesh = graph.remove_attributes(mesh, "cs_p*", "cs_l*", "cs_r*")
-    return graph.finish(prevent_streaks(graph, mesh, strokes))
+    return graph.remove_attributes(mesh, "cs_p*", "cs_l*", "cs_r*")
 
 
 def _read_strokes(graph: GeometryGraph) -> NodeSocket:

@@ -18,20 +18,19 @@ _TELLING = ("position", "material_index", BODY_TINT, BODY_OPACITY)
 
 
 class SurfaceReader:
-    """Reads an evaluated mesh on frame after frame. While that is at rest, it gives the same surface."""
+    """Reads an evaluated mesh on frame after frame. While that is at rest, its `surface` stays the same one."""
 
     def __init__(self, looks: list[Look]) -> None:
         self._looks = looks
         self._columns: list[Array] = []
-        self._surface = _read_surface(None, [])
+        self.surface = _read_surface(None, [])
 
-    def read(self, mesh: Blender) -> Surface:
+    def read(self, mesh: Blender) -> None:
         names = [name for name in _TELLING if mesh and name in mesh.attributes]
         columns = [read_column(mesh.attributes[name]) for name in names]
         if len(columns) != len(self._columns) or not all(map(np.array_equal, columns, self._columns)):
             self._columns = columns
-            self._surface = _read_surface(mesh, self._looks)
-        return self._surface
+            self.surface = _read_surface(mesh, self._looks)
 
 
 def _read_surface(mesh: Blender, looks: list[Look]) -> Surface:

@@ -23,6 +23,7 @@ from ..journal import discard_if_unused, trial
 from ..schema import TUBE
 from ..transaction import Steps, Transaction
 from .baking import returning_to_this_frame
+from .mesh_holds import Held, find_held_frames, pause_bodies
 from .staging import keep_in_viewport
 from .stylizing import subjects
 
@@ -67,10 +68,11 @@ def list_frames(start: int, end: int, step: int) -> list[int]:
 def bake_meshes(objects: Iterable[Object], frames: list[int], transaction: Transaction) -> Steps:
     """Plan a bake of each object, which then shows in its place and is selected."""
     shown = find_shown(objects, transaction)
+    held = find_held_frames(shown, frames)
     shots = {}
     for index, obj in enumerate(shown):
         yield index / len(shown)
-        if (shot := record_shot(obj, frames)).flipbook.face_count:
+        if (shot := record_shot(obj, frames, held[obj])).flipbook.face_count:
             shots[obj] = shot
             transaction.done["object"] += 1
         else:
@@ -93,19 +95,22 @@ def write_bakes(shots: dict[Object, Shot]) -> None:
     select_only(*made)
 
 
-def record_shot(obj: Object, frames: list[int]) -> Shot:
+def record_shot(obj: Object, frames: list[int], held: Held) -> Shot:
     """Return what the object shows on each frame. The file is left as it was."""
     shot = Shot(np.array(frames), Flipbook(), [], [])
     with returning_to_this_frame(), trial():
         shown = as_mesh(obj)
         keep_in_viewport(shown)
         _note_rest_pose(drawing_of(shown))
+        pause_bodies([shown])
         reader = SurfaceReader(shot.looks)
         for frame in reversed(frames):
-            geometry = _evaluate(shown, frame)
-            _check_faces(obj, _count_faces(geometry), MOST_FACES_AT_ONCE)
-            shot.flipbook.add_earlier(reader.read(geometry and geometry.mesh))
-            shot.matrices.insert(0, shown.matrix_world.copy())
+            if frame not in held:
+                geometry = _evaluate(shown, frame)
+                _check_faces(obj, _count_faces(geometry), MOST_FACES_AT_ONCE)
+                reader.read(geometry and geometry.mesh)
+            shot.flipbook.add_earlier(reader.surface)
+            shot.matrices.insert(0, held[frame] if frame in held else shown.matrix_world.copy())
             _check_faces(obj, shot.flipbook.foresee_faces(len(frames)), MOST_FACES)
     return shot
 

@@ -9,7 +9,7 @@ from bpy.types import NodeSocket, NodeTree
 from ..compat import HAS_FILL_IDS, resample_as_evaluated
 from ..schema import BODY_OPACITY, BODY_TINT, PAINT_KEY, PAINT_SHOWS, UNLIFTED
 from .body_fill_nodes import fill_outlines
-from .body_line_nodes import LIFT, PLANE, RIBBON, ROW, SIDES, SIZE, sweep_lines
+from .body_line_nodes import CENTRE, LIFT, PLANE, RIBBON, ROW, SIDES, SIZE, SWELL, sweep_lines
 from .geometry_graph import COLOUR, GeometryGraph
 from .rest_nodes import prevent_streaks
 from .vector_math import VECTOR
@@ -40,7 +40,9 @@ def build_body() -> NodeTree:
     mesh = graph.join(sweep_lines(graph, _select_lines(graph, strokes)), _make_fills(graph, strokes))
     mesh = graph.store(mesh, UNLIFTED, graph("InputPosition"), VECTOR)
     lift = graph.scale(graph.attribute(PLANE, VECTOR), graph.multiply(graph.attribute(LIFT), graph.inputs[SPACING]))
-    mesh = graph("SetPosition", {"Geometry": mesh, "Offset": lift})
+    outward = graph.vector("SUBTRACT", graph("InputPosition"), graph.attribute(CENTRE, VECTOR))
+    offset = graph.vector("MULTIPLY_ADD", outward, graph.attribute(SWELL), lift)
+    mesh = graph("SetPosition", {"Geometry": mesh, "Offset": offset})
 
     # Joining gives the mesh the table's materials, and renumbers them if the artist has used one twice.
     mesh = graph.join(table, mesh)

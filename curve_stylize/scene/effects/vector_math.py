@@ -21,7 +21,7 @@ class VectorGraph(MathGraph):
     def scale(self, vector: NodeSocket, factor: Value) -> NodeSocket:
         return self.vector("MULTIPLY", vector, (factor,) * 3 if isinstance(factor, float) else factor)
 
-    def mix(self, a: NodeSocket, b: NodeSocket, factor: NodeSocket) -> NodeSocket:
+    def mix(self, a: Value, b: Value, factor: NodeSocket) -> NodeSocket:
         return self.multiply_add(self.subtract(b, a), factor, a)
 
     def mix_vectors(self, a: NodeSocket, b: NodeSocket, factor: NodeSocket) -> NodeSocket:

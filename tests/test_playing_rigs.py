@@ -402,3 +402,23 @@ def test_updates_are_read_before_a_rig_removes_what_they_name(bpy, extension, ri
     keys[1].animation_data_clear()
     bpy.context.scene.frame_set(2)
     assert groups_when_read[0] == 1 and not len(bpy.data.node_groups)
+
+
+def test_a_flat_nib_grows_no_knobs_where_its_line_barely_moves(bpy, ops, rigs):
+    bpy.context.scene.frame_end = 9
+    ops.write_text(text="uwuy", preset="broad-nib")
+    ops.fit_gaussians()
+    rig = bpy.context.object
+    tail = rigs.strokes_of(rig)[0][-2]
+    key(tail, "location", np.add(tail.location, (-2, 0, -0.7)))
+    bpy.context.scene.frame_set(1)
+    select(bpy, rig)
+    ops.update()
+
+    def read_radii(frame):
+        bpy.context.scene.frame_set(frame)
+        radii = get(first(rig.evaluated_get(bpy.context.evaluated_depsgraph_get())), "radius")
+        return radii[: len(radii) // 2]
+
+    at_rest, moved = read_radii(1), read_radii(9)
+    assert 0 < (moved - at_rest).max() < 0.4 * at_rest.max()

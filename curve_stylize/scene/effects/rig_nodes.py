@@ -46,6 +46,9 @@ ROWS_AN_ENTRY = 4
 _SAME_SHAPE = 1e-3  # of an empty's size; a smaller change is rounding
 _SAME_FRAME = 1e-3
 _NIB_TURN = 0.35  # radians, about; where the line has turned so far, a flat nib's corners no longer fit it
+_SLIGHT_TURN = 0.02  # radians by which a heading may turn beyond the strain, and still be trusted
+_DISTRUST = 3  # a power, so that a turn of twice the strain counts for only an eighth
+_LEG_NODES = 4  # half an interval, which reaches out of a corner
 _THINNEST = 1e-12  # added to both radii of a ratio, so that one of nothing to nothing is 1
 
 
@@ -63,7 +66,7 @@ class _Guide:
     rest_heading: NodeSocket
     heading: NodeSocket
     radii: NodeSocket
-    """The radius at rest in x, and the present one in y"""
+    """The radius at rest in x, the present one in y, and the strain in z"""
 
 
 class _Table:
@@ -150,8 +153,26 @@ def _move_guide(graph: VectorGraph, table: _Table, keypoints: NodeSocket) -> _Gu
     rest = table.read(0, row)
     radius_before, radius_after = (table.read_radius(start, row) for start in starts)
     radius = graph.mix(radius_before, radius_after, between)
-    radii = graph("ShaderNodeCombineXYZ", {"X": table.read_radius(0, row), "Y": radius})
+    radii = graph(
+        "ShaderNodeCombineXYZ", {"X": table.read_radius(0, row), "Y": radius, "Z": _measure_strain(graph, table, rest)}
+    )
     return _Guide(points, rest, position, find_heading(rest), find_heading(position), radii)
+
+
+def _measure_strain(graph: VectorGraph, table: _Table, rest: NodeSocket) -> NodeSocket:
+    """Return a field on the nodes: how much the legs to either side have changed, as a share of their lengths.
+
+    For a line that has only turned, that is about the angle. Unlike a heading, it is steady where a line turns back.
+    """
+    move = graph.vector("SUBTRACT", graph("InputPosition"), rest)
+    changes, lengths = [], []
+    for side in range(2):
+        end = graph("InputIndex")
+        for _ in range(_LEG_NODES):
+            end = graph.separate_xy(table.read(table.neighbours, end))[side]
+        changes.append(graph.measure("DISTANCE", move, graph.at_point(move, end, VECTOR)))
+        lengths.append(graph.measure("DISTANCE", rest, graph.at_point(rest, end, VECTOR)))
+    return graph.divide(graph.add(*changes), graph.add(*lengths))
 
 
 def _weigh_moves(graph: VectorGraph, table: _Table, keypoint_moves: NodeSocket) -> NodeSocket:
@@ -193,13 +214,21 @@ def _ride(graph: VectorGraph, guide: _Guide) -> NodeSocket:
     turn = graph.multiply(angle, graph.attribute(RIDE_TURN))
     offset = graph("ShaderNodeVectorRotate", {"Vector": offset, "Axis": axis, "Angle": turn})
 
-    rest_radius, guide_radius = graph.separate_xy(radii)
+    rest_radius, guide_radius, strain = graph.separate_xyz(radii)
     growth = graph.divide(graph.add(guide_radius, _THINNEST), graph.add(rest_radius, _THINNEST))
-    radius = graph.multiply(graph.attribute("radius"), growth)
+    drawn_radius = graph.attribute("radius")
+    radius = graph.multiply(drawn_radius, growth)
     # A flat nib's ink darts into corners that were cut for the rest pose. It gives way to the guide's oval nib.
     to_pen = graph.attribute(TO_PEN, VECTOR)
     is_swept = graph.are_both(graph.inputs[FLAT_NIB], graph.is_greater(rest_radius, 0))
-    rounding = graph.multiply(graph.divide(angle, _NIB_TURN, clamp=True), is_swept)
+    # Where the line turns back, the least move swings its heading and the oval's width, which would leave a knob.
+    # So the ink is no wider than the oval there, and it changes only as far as the strain bears the turn out.
+    is_swung = graph.are_both(is_swept, graph.is_greater(angle, _SLIGHT_TURN))
+    borne_out = graph.divide(graph.add(strain, _SLIGHT_TURN), angle, clamp=True)
+    trust = graph.either(is_swung, graph.math("POWER", borne_out, _DISTRUST), 1.0)
+    radius = graph.either(is_swept, graph.minimum(radius, graph.maximum(drawn_radius, guide_radius)), radius)
+    radius = graph.mix(drawn_radius, radius, trust)
+    rounding = graph.multiply(graph.divide(graph.multiply(angle, trust), _NIB_TURN, clamp=True), is_swept)
     place = graph.vector("ADD", graph.vector("ADD", now, offset), graph.scale(to_pen, rounding))
     radius = graph.mix(radius, guide_radius, rounding)
 

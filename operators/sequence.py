@@ -79,7 +79,11 @@ class _OnStep(_OnSequence):
             raise StylizeError(f"There is no step {index}. The sequence has {describe_counts(len(steps), 'step')}")
         with writing():
             role = self.edit(context, index, steps[index])
-            mirror_steps(scene, step_editing.find_step(find_steps(scene), steps[index].objects[0], role))
+            edited = find_steps(scene)
+            mirror_steps(scene, step_editing.find_step(edited, steps[index].objects[0], role))
+        if hurried := step_editing.find_hurried(scene, steps, edited):
+            names = ", ".join(f"Erase {step.name}" if step.role == ERASE else step.name for step in hurried)
+            self.report({"WARNING"}, f"Sped up to end before the next marker: {names}. Move that later to make room")
 
 
 class CURVE_STYLIZE_OT_move_step(_OnStep, Operator):

@@ -13,6 +13,7 @@ from ..curve_stylize.scene.compat import Blender
 from ..curve_stylize.scene.data.objects import select_only
 from ..curve_stylize.scene.effects.step_records import DRAW, ERASE
 from ..curve_stylize.scene.journal import on_rollback
+from ..curve_stylize.scene.sequences.retiming import frame_rate
 from ..curve_stylize.scene.sequences.steps import Step, find_steps
 from ..curve_stylize.scene.tools import sequencing, step_editing
 from ..curve_stylize.sequence.timing import StepTiming
@@ -63,7 +64,7 @@ def mirror_steps(scene: Scene, active: int | None = None) -> None:
     sequence = sequence_of(scene)
     active = max(min(sequence.active if active is None else active, len(steps) - 1), 0)
     before = [{name: getattr(row, name) for name in ("name", *_STEP)} for row in sequence.steps], sequence.active
-    wanted = [_describe(step) for step in steps], active
+    wanted = [_describe(step, frame_rate(scene)) for step in steps], active
     if wanted != before:
         on_rollback(partial(_write_rows, sequence, *before))
         _write_rows(sequence, *wanted)
@@ -81,13 +82,15 @@ def _write_rows(sequence: Blender, rows: list[dict[str, Any]], active: int) -> N
         sequence.active = active
 
 
-def _describe(step: Step) -> dict[str, Any]:
+def _describe(step: Step, fps: float) -> dict[str, Any]:
     record = step.record
     return {
         "name": step.name,
         "is_erasure": step.role == ERASE,
         "start": record.start,
-        "duration": record.end - record.start,
+        "duration": 0 if step.is_skipped else record.end - record.start,
+        "is_skipped": step.is_skipped,
+        "is_hurried": step.is_hurried(fps),
         "is_automatic": not record.duration,
         "hold": record.hold,
         "delay": record.delay,
@@ -155,6 +158,8 @@ _STEP = {
     ),
     "start": IntProperty(name="Start", description="The frame on which this step begins", options=set()),
     "is_erasure": BoolProperty(description="Whether this step erases its piece", options=set()),
+    "is_skipped": BoolProperty(description="Whether its piece is left out of renders", options=set()),
+    "is_hurried": BoolProperty(description="Whether it is sped up to end before the next marker", options=set()),
     "is_automatic": BoolProperty(description="Whether the duration is chosen for you", options=set()),
 }
 CURVE_STYLIZE_PG_step = type("CURVE_STYLIZE_PG_step", (PropertyGroup,), {"__annotations__": _STEP})

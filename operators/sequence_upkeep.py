@@ -9,8 +9,10 @@ from bpy.types import Depsgraph, Scene
 
 from ..curve_stylize.scene.compat import blend, context
 from ..curve_stylize.scene.data.objects import why_unwritable
+from ..curve_stylize.scene.effects import pen_leftovers, pen_visits
 from ..curve_stylize.scene.effects.pen_sharing import take_turns
 from ..curve_stylize.scene.effects.step_records import DRAW, ERASE
+from ..curve_stylize.scene.sequences.arrivals import adopt_board
 from ..curve_stylize.scene.sequences.retiming import retime
 from ..curve_stylize.scene.sequences.steps import find_steps, token_of
 from ..curve_stylize.scene.tools.step_editing import find_step
@@ -28,7 +30,11 @@ class _Seen:
     """Whether anything has been edited since the last retiming"""
     keys_changed: bool = False
     key_ranges: object = None
+    hidden: object = None
     timeline: object = None
+    object_count: tuple[int, int] | None = None
+    """The scene's session id, and how many objects it had"""
+    is_undone: bool = False
     active_object: int = 0
     """Its session id"""
 
@@ -48,8 +54,10 @@ def _has_timeline_changed(scene: Scene) -> bool:
 def _keep_up(scene: Scene) -> None:
     if activity.is_writing or is_rendering() or not scene.is_editable:
         return
+    _notice_objects(scene)
     if _seen.keys_changed:
         _seen.keys_changed = False
+        attempt(scene, partial(pen_visits.time_visits, scene))
         for pen in [obj for obj in scene.objects if len(obj.constraints) > 1 and not why_unwritable(obj)]:
             attempt(scene, partial(take_turns, pen))
     _seen.has_changed = False
@@ -57,6 +65,18 @@ def _keep_up(scene: Scene) -> None:
         _seen.timeline = _read_timeline(scene)
         attempt(scene, partial(retime, scene))
         attempt(scene, partial(mirror_steps, scene, _find_active_row(scene)))
+
+
+def _notice_objects(scene: Scene) -> None:
+    """Take in a board that has come, and put away what served a drawing that has gone."""
+    before = _seen.object_count
+    _seen.object_count = scene.session_uid, len(scene.objects)
+    if before == _seen.object_count and not _seen.is_undone:
+        return
+    _seen.is_undone = False
+    if before and before[0] == scene.session_uid:  # a file that has just been opened stays as it looked
+        attempt(scene, partial(pen_leftovers.keep_with_drawings, scene))
+    attempt(scene, partial(adopt_board, scene))
 
 
 def _find_active_row(scene: Scene) -> int | None:
@@ -92,12 +112,15 @@ def _on_depsgraph_update(scene: Scene, depsgraph: Depsgraph) -> None:
 
 @persistent
 def _before_frame_change(scene: Scene, *_: object) -> None:
-    """A script may have moved a marker or a key, and Blender reports neither before it shows the frame."""
+    """A script may have moved a marker or a key, or hidden a piece. Blender reports none before it shows the frame."""
     if not bpy.app.background:
         return
     keys = [action.curve_frame_range[:] for action in blend().actions]
     _seen.keys_changed |= keys != _seen.key_ranges
     _seen.key_ranges = keys
+    hidden = [obj.hide_render for obj in scene.objects] if token_of(scene) else None
+    _seen.has_changed |= hidden != _seen.hidden
+    _seen.hidden = hidden
     if _seen.keys_changed or _seen.has_changed or _has_timeline_changed(scene):
         _keep_up(scene)
 
@@ -111,7 +134,7 @@ def _before_output(*_: object) -> None:
 
 @persistent
 def _after_undo(*_: object) -> None:
-    _seen.has_changed = _seen.keys_changed = True
+    _seen.has_changed = _seen.keys_changed = _seen.is_undone = True
 
 
 _HANDLERS = [

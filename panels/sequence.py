@@ -13,16 +13,21 @@ _FEWEST_ROWS, _MOST_ROWS = 4, 10
 
 class CURVE_STYLIZE_UL_steps(UIList):
     def draw_item(self, _context: Any, layout: Any, _data: Any, item: Any, _icon: Any, _owner: Any, _name: Any) -> None:
+        layout.active = not item.is_skipped
         layout.label(text=f"Erase {item.name}" if item.is_erasure else item.name, icon=_icon_of(item), translate=False)
         when = layout.row()
         when.alignment = "RIGHT"
-        when.label(text=str(item.start), icon="MARKER_HLT" if item.marker else "NONE")
+        if item.is_hurried:
+            when.label(icon="FF")
+        when.label(text="Skipped" if item.is_skipped else str(item.start), icon="MARKER_HLT" if item.marker else "NONE")
 
     def draw_filter(self, _context: Any, _layout: Any) -> None:
         """Draw nothing, since a list that was sorted or filtered would hide the order of play."""
 
 
 def _icon_of(step: Blender) -> Blender:
+    if step.is_skipped:
+        return "RESTRICT_RENDER_ON"
     return "BRUSH_DATA" if step.is_erasure else "GREASEPENCIL"
 
 
@@ -60,6 +65,11 @@ def _draw_direction(layout: UILayout, context: Context, sequence: Blender) -> No
 
 
 def _draw_step(layout: UILayout, context: Context, step: Blender) -> None:
+    if step.is_skipped:
+        layout.label(text="Skipped: it is off in renders", icon="INFO")
+        return
+    if step.is_hurried:
+        layout.label(text="Sped up for the next marker", icon="FF")
     column = layout.column(align=True)
     column.prop_search(step, "marker", context.scene, "timeline_markers", icon="MARKER_HLT")
     column.prop(step, "duration", text="Duration (Auto)" if step.is_automatic else "Duration")

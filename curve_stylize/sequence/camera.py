@@ -5,7 +5,7 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..geometry.vectors import TINY
 from .board import is_caption, unite
-from .timing import ENTRY, PULL_BACK
+from .timing import ENTRY, PULL_BACK, USUAL_HOLD
 
 # Chosen by eye.
 _CLOSE_FILL = 0.68  # of the view's height or width, that the work takes up; the rest leaves room for the pen
@@ -13,9 +13,11 @@ _WIDE_FILL = 0.88  # the same for the whole board
 _SHARED_VIEW = 1.45  # times the view that they would have alone, up to which neighbours share one
 _USUAL_RANK = 0.75  # the quantile of the pieces' views that is the usual one; up to half of them are captions
 _CLOSEST = 0.7  # of the usual view, so that a small word doesn't fill the screen
-_LONGEST_MOVE = 1.0  # seconds
+_EASY_MOVE = 1.25  # seconds for a move of one view, given the time; it grows as the square root of the distance
+_EASY_MOVES = (1.0, 2.5)  # the least and the most of that, in seconds
+_UNNOTICED = 0.08  # views, by which the camera may be off a piece that is still being drawn; the margin is twice that
 _SHORTEST_MOVE = 0.5  # seconds; a quicker one is a jolt
-_MOST_OVERLAP = 0.25  # of a step, that a move may take up if there is too little time between steps
+_MOST_OVERLAP = 0.25  # of a step or of a move, that they may share if there is too little time between steps
 
 
 def fit_view(box: Floats, aspect: float, fill: float = _WIDE_FILL) -> Floats:
@@ -68,7 +70,8 @@ def plan_moves(spans: Ints, views: Floats, last_view: Floats, fps: float) -> tup
     keys = {float(spans[0, 0]): views[0]}
     for step in range(1, len(spans)):
         if not np.array_equal(views[step - 1], views[step]):
-            departure, arrival = _time_move(spans[step - 1], spans[step], fps)
+            distance = _measure_move(views[step - 1], views[step])
+            departure, arrival = _time_move(spans[step - 1], spans[step], distance, fps)
             keys[float(departure)] = views[step - 1]
             keys[float(arrival)] = views[step]
     keys[float(spans[-1, 1])] = views[-1]
@@ -77,13 +80,27 @@ def plan_moves(spans: Ints, views: Floats, last_view: Floats, fps: float) -> tup
     return np.array(frames), np.array([keys[frame] for frame in frames])
 
 
-def _time_move(before: Ints, after: Ints, fps: float) -> tuple[float, float]:
+def find_travels(views: Floats, fps: float) -> Floats:
+    """Return (steps,): the frames that the camera needs after each of the steps with these `views` (steps, 2, 2)."""
+    is_moving = (views[:-1] != views[1:]).any(axis=(1, 2))
+    return np.append(is_moving, False) * round(USUAL_HOLD * fps)
+
+
+def _measure_move(one: Floats, other: Floats) -> float:
+    """Return how far the picture's edges move between two views, in widths or heights of the smaller."""
+    return float((np.abs(other - one) / np.minimum(one[1] - one[0], other[1] - other[0])).max())
+
+
+def _time_move(before: Ints, after: Ints, distance: float, fps: float) -> tuple[float, float]:
     """Return the frames on which the camera leaves the step with the span `before`, and reaches the one `after`."""
     free_from, start = before[1], after[0]
-    if (lack := _SHORTEST_MOVE * fps - (start - free_from)) > 0:
-        early, late = np.minimum(lack / 2, _MOST_OVERLAP * np.diff([before, after]).ravel())
-        return free_from - early, start + late
-    longest = round(_LONGEST_MOVE * fps)
-    # Given the time, it is there before the pen comes back.
-    arrival = max(start - round(ENTRY * fps), min(free_from + longest, start))
-    return max(free_from, arrival - longest), arrival
+    gap = start - free_from
+    easy = round(float(np.clip(_EASY_MOVE * np.sqrt(distance), *_EASY_MOVES)) * fps)
+    if gap >= easy:  # given the time, it is there before the pen comes back
+        arrival = max(start - round(ENTRY * fps), free_from + easy)
+        return arrival - easy, arrival
+    # An eased move covers about 3 x^2 of its way in the first x of its time, so its ends may overlap the steps.
+    unnoticed = min(np.sqrt(_UNNOTICED / (3 * distance)), _MOST_OVERLAP)
+    length = max(min(gap / (1 - 2 * unnoticed), easy), _SHORTEST_MOVE * fps)
+    early, late = np.minimum((length - gap) / 2, _MOST_OVERLAP * np.diff([before, after]).ravel())
+    return free_from - early, start + late

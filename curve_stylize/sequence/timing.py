@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
+from ..arrays import Floats, Ints
 from ..settings.declaration import Settings, setting
 
 # In seconds, and chosen by eye.
@@ -17,8 +17,10 @@ PULL_BACK = 1.25  # for the camera to show the whole board after the last step
 _FINAL_HOLD = 2.0  # in which nothing moves
 _QUICKEST = 0.75  # a lone stroke that is drawn faster only flashes up
 _UNHURRIED = 2.5  # a hand's time is kept up to this, and grows as its cube root from there
-_ERASING = 0.75
+QUICKEST_ERASING = 1.0  # a piece that goes faster seems to have been cut away
 
+_ERASING_SHARE = 0.5  # of the time that the piece takes to draw
+_MOST_HASTE_FOR_CAMERA = 2.0  # times their pace, up to which steps are hurried rather than the camera between them
 HOLD_WITHIN_A_DRAWING = 2  # frames between the curves of one logo or SVG file, in which the pen hops
 _MOST_HASTE = 4.0  # times its pace, at which a step is still read as drawing; only then do set durations give way
 _HASTE_STEPS = 301  # paces that are tried, so that a run of some seconds ends within a frame or two of its cue
@@ -55,12 +57,16 @@ class Turn:
     """In frames, for when its timing sets none"""
     cue: int | None = None
     """The frame of its marker"""
+    least_duration: float = 0.0
+    """In frames, below which it is hurried only if nothing else will make room"""
+    travel: float = 0.0
+    """The frames that the camera needs afterwards, to reach the next step"""
 
 
 def choose_seconds(natural_seconds: float, is_erasing: bool) -> float:
     """Return how long a step takes by default. At a hand's pace, a detailed drawing would stall the story."""
     if is_erasing:
-        return _ERASING
+        return max(_ERASING_SHARE * choose_seconds(natural_seconds, False), QUICKEST_ERASING)
     if natural_seconds <= _UNHURRIED:
         return max(natural_seconds, _QUICKEST)
     return _UNHURRIED * float(np.cbrt(natural_seconds / _UNHURRIED))
@@ -95,25 +101,27 @@ def _find_start(turn: Turn, first_frame: int) -> int:
 
 def _fit_run(turns: Sequence[Turn], room: float) -> Ints:
     """Return (steps, 2), counted from 0, for steps that follow each other and have `room` frames between them."""
-    durations = [turn.timing.duration or turn.usual_duration for turn in turns]
-    delays = [*(turn.timing.delay for turn in turns[1:]), 0]
-    gaps = [max(turn.timing.hold + delay, 0) for turn, delay in zip(turns, delays, strict=True)]
-    is_set = np.array([turn.timing.duration > 0 for turn in turns])
-    lengths = _hurry(np.array(durations, float), np.array(gaps, float), is_set, room)
-
+    lengths = _hurry(turns, room)
     whole = np.diff(np.round(np.cumsum(lengths)), prepend=0).astype(int).reshape(-1, 2)
     whole[:, 0] = np.maximum(whole[:, 0], 1)  # two keys can't share a frame
     starts = np.cumsum(whole.sum(axis=1)) - whole.sum(axis=1)
     return np.column_stack([starts, starts + whole[:, 0]])
 
 
-def _hurry(durations: Floats, gaps: Floats, is_set: Bools, room: float) -> Floats:
+def _hurry(turns: Sequence[Turn], room: float) -> Floats:
     """Return (steps, 2): their durations and the gaps after them, shortened to fit the `room`.
 
-    Gaps give way most, and durations that the artist has set give way last.
+    Gaps give way most, unless the camera needs them. Erasures, and durations that the artist has set, give way last.
     """
+    durations = np.array([turn.timing.duration or turn.usual_duration for turn in turns], float)
+    least_durations = np.array([turn.timing.duration or turn.least_duration for turn in turns], float)
+    delays = [*(turn.timing.delay for turn in turns[1:]), 0]
+    gaps = np.array([max(turn.timing.hold + delay, 0) for turn, delay in zip(turns, delays, strict=True)], float)
+    travels = np.minimum(gaps, [turn.travel for turn in turns])
     for share in np.linspace(1, 1 / _MOST_HASTE, _HASTE_STEPS):
-        lengths = np.column_stack([np.where(is_set, durations, share * durations), share**2 * gaps])
+        least_gaps = travels * min(share * _MOST_HASTE_FOR_CAMERA, 1) ** 2
+        hurried = np.maximum(share * durations, least_durations), np.maximum(share**2 * gaps, least_gaps)
+        lengths = np.column_stack(hurried)
         if lengths.sum() <= room:
             return lengths
     return lengths * max(room, 0) / lengths.sum()

@@ -15,6 +15,7 @@ BOIL = "Boil"
 TUBE = "Draw On Tube"
 PEN_TIP = "Pen Tip"
 PEN_LAYER = "Pen Layer"
+PEN_VISIT = "Enter and Leave"
 
 PROGRESS = "Progress"
 """The input of Draw On that is keyed, and that of Pen Tip which follows it."""

@@ -35,7 +35,7 @@ def take_turns(pen: Object) -> None:
     if kind_of(pen) == PEN_CARRIER or not followed or _has_artists_timing(pen, list(followed.values())):
         return
     curves = {drawing: find_progress_curve(drawing) for drawing in followed}
-    drawings = sorted(followed, key=lambda drawing: _find_start(curves[drawing]))
+    drawings = sorted(followed, key=lambda drawing: find_start(curves[drawing]))
     top = min(pen.constraints.find(constraint.name) for constraint in followed.values())
     stack_constraints(pen, [followed[drawing] for drawing in drawings], top)
     for drawing in drawings:
@@ -53,7 +53,7 @@ def _has_artists_timing(pen: Object, constraints: list[Constraint]) -> bool:
     return any(find_curve(pen, constraint.path_from_id("influence")) for constraint in constraints)
 
 
-def _find_start(progress: FCurve | None) -> float:
+def find_start(progress: FCurve | None) -> float:
     return progress.range()[0] if progress else -math.inf
 
 

@@ -22,15 +22,17 @@ from ..data.relations import find_pointing, note_related
 from ..data.tables import read_column
 from ..journal import assign, is_discarded, on_rollback
 from ..schema import PEN, PEN_PATH, PEN_PLACE, PEN_STROKE
-from .node_groups import DRAW_ON, PEN_TIP, PROGRESS
+from .node_groups import DRAW_ON, PEN_TIP, PEN_VISIT, PROGRESS
 from .pen_depth import restore_in_front
 from .pen_following import follow_drawing, stop_following
 from .pen_model import LEAN, make_pen_mesh
 from .pen_nodes import DRAWING, build_pen_tip
 from .pen_sharing import take_turns
+from .pen_visits import add_visit
 
 _CONSTRAINT_NAME = "Follow Pen Tip"
 _LENGTH = 0.3  # of the supplied pen, in the drawing's extents
+_WAY_OUT = np.array([1.0, -0.35, 0.02])  # right, up and toward the viewer, since a right hand comes from below
 
 
 def pen_of(obj: Object) -> Object | None:
@@ -39,6 +41,10 @@ def pen_of(obj: Object) -> Object | None:
 
 def _list_targets(obj: Object) -> list[Object | None]:
     return [constraint.target for constraint in obj.constraints if isinstance(constraint, ShrinkwrapConstraint)]
+
+
+def list_helpers(pen: Object) -> list[Object]:
+    return [target for target in _list_targets(pen) if target and kind_of(target) == PEN_PATH]
 
 
 def _find_followers(helper: Object | None) -> Iterator[tuple[Object, Constraint]]:
@@ -54,20 +60,29 @@ def _find_followers(helper: Object | None) -> Iterator[tuple[Object, Constraint]
 
 def add_pen(obj: Object, pen: Object | None, extent: float, axes: Floats) -> None:
     """Without a `pen`, one is supplied, leaning out of the drawing, whose plane has these `axes` (3, 3)."""
-    if _has_pen(obj, pen):
-        return
-    remove_pen(obj, keep=pen)
-    helper = new_child(obj, f"{obj.name} Pen Path", blend().meshes.new("Pen Path"), PEN_PATH)
-    helper.hide_render = True
-    helper.hide_select = True
-    if pen is None:
+    if not _has_pen(obj, pen):
+        remove_pen(obj, keep=pen)
+        helper = new_child(obj, f"{obj.name} Pen Path", blend().meshes.new("Pen Path"), PEN_PATH)
+        helper.hide_render = True
+        helper.hide_select = True
         axis = Space.of(obj).vectors_to_local(_LENGTH * extent * LEAN @ axes)
-        pen = new_child(obj, "Pen", make_pen_mesh(axis), PEN)
+        _follow(pen or new_child(obj, "Pen", make_pen_mesh(axis), PEN), helper)
+    if pen is None:
+        add_visit(present(pen_of(obj)), Space.of(obj).vectors_to_local(extent * _WAY_OUT @ axes))
+
+
+def _follow(pen: Object, helper: Object) -> None:
     constraint: Blender = add_constraint(pen, "SHRINKWRAP", _CONSTRAINT_NAME)  # the stubs give it only the base class
     constraint.target = helper
     note_related(_list_targets, pen)
     constraint.shrinkwrap_type = "NEAREST_VERTEX"
     take_turns(pen)
+
+
+def follow_again(obj: Object, pen: Object) -> None:
+    """Have the pen follow the object's helper if nothing does, as after the object's deletion has been undone."""
+    if (helper := child_of_kind(obj, PEN_PATH)) and pen_of(obj) is None:
+        _follow(pen, helper)
 
 
 def _has_pen(obj: Object, pen: Object | None) -> bool:
@@ -149,6 +164,7 @@ def remove_pen(obj: Object, keep: Object | None = None) -> None:
         take_turns(pen)
     supplied = child_of_kind(obj, PEN)
     if supplied and supplied != keep:
+        remove_modifier(supplied, PEN_VISIT)
         delete(supplied)
     if helper:
         stop_following(helper)

@@ -7,10 +7,11 @@ from mathutils import Matrix
 from ...arrays import Floats
 from ..compat import blend, present
 from ..data.keyframes import digest_keys, fcurves, set_keys
-from ..data.objects import camera_of, delete, new_object, object_of_kind
+from ..data.objects import camera_of, delete
 from ..data.records import forget, read_record, record
 from ..journal import assign, change, note_created
 from ..schema import SEQUENCE_CAMERA
+from .crew import find_crew, new_crew
 from .places import Board
 
 # Its distance is worked out for a new camera's lens, so the artist can change the lens to leave more or less margin.
@@ -20,7 +21,7 @@ _DISPLAY_SIZE = 0.1  # small, since from the front it is drawn over the work
 
 
 def find_camera(scene: Scene) -> Object | None:
-    return object_of_kind(scene, SEQUENCE_CAMERA)
+    return find_crew(scene, SEQUENCE_CAMERA)
 
 
 def add_camera(scene: Scene, beside: Object) -> None:
@@ -28,21 +29,31 @@ def add_camera(scene: Scene, beside: Object) -> None:
     if camera is None:
         data = note_created(blend().cameras.new("Sequence Camera"))
         data.display_size = _DISPLAY_SIZE
-        camera = new_object(data.name, data, beside, kind=SEQUENCE_CAMERA, replaces=scene.camera)
-    change(scene, camera=camera)
+        camera = new_crew(scene, data.name, data, SEQUENCE_CAMERA, beside)
+    if scene.camera != camera:
+        record(scene, former_camera=scene.camera)
+        assign(scene, camera=camera)
 
 
 def remove_camera(scene: Scene) -> None:
-    """Give the scene its former camera again. One whose keys the artist has changed stays, as theirs."""
+    """Give each scene that it films its former camera again. One whose keys the artist has changed stays, as theirs."""
     camera = find_camera(scene)
     if camera is None:
         return
-    if scene.camera == camera and (former := read_record(camera, "replaces")) and former.name in scene.objects:
-        assign(scene, camera=former)
+    for filmed in [each for each in blend().scenes if each.is_editable and find_camera(each) == camera]:
+        former = read_record(filmed, "former_camera")
+        if filmed.camera == camera and former and former.name in filmed.objects:
+            assign(filmed, camera=former)
+        forget(filmed, "former_camera")
     if has_artists_keys(camera):
-        forget(camera, "kind", "replaces")
+        release_camera(camera)
     else:
         delete(camera)
+
+
+def release_camera(camera: Object) -> None:
+    """Make it an ordinary camera, with the keys that it has."""
+    forget(camera, "kind", "sequence")
 
 
 def has_artists_keys(camera: Object) -> bool:

@@ -13,25 +13,26 @@ from ...sequence.pen import PenMoves
 from ..compat import Blender, blend
 from ..data.constraints import add_constraint, remove_constraint, stack_constraints
 from ..data.keyframes import set_keys
-from ..data.objects import child_of_kind, delete, new_object, object_of_kind
-from ..data.relations import note_related, parents_of
+from ..data.objects import child_of_kind, delete, new_object
+from ..data.relations import collections_of, note_related, parents_of
 from ..effects import pens
 from ..effects.pen_model import LEAN, make_pen_mesh
 from ..effects.pen_sharing import find_followed
 from ..journal import assign, change, is_discarded, note_created
 from ..schema import PEN, PEN_CARRIER, PEN_HAND
+from .crew import find_crew, new_crew
 
 _CONSTRAINT_NAME = "Follow Sequence"
 _SHORTEST_HANDOVER = 0.1  # frames, so that its two keys stay apart where there is no hold
 
 
 def find_carrier(scene: Scene) -> Object | None:
-    return object_of_kind(scene, PEN_CARRIER)
+    return find_crew(scene, PEN_CARRIER)
 
 
 def find_own_pen(scene: Scene) -> Object | None:
     """Return the artist's pen, if the sequence has one."""
-    return next((pen for pen, _ in _find_held(object_of_kind(scene, PEN_HAND))), None)
+    return next((pen for pen, _ in _find_held(find_crew(scene, PEN_HAND))), None)
 
 
 def _find_held(hand: Object | None) -> list[tuple[Object, Constraint]]:
@@ -45,8 +46,8 @@ def _find_held(hand: Object | None) -> list[tuple[Object, Constraint]]:
 
 def add_pen(scene: Scene, own_pen: Object | None, beside: Object) -> Object:
     """Give the sequence this pen or a supplied one, in place of any other. Returns the carrier."""
-    carrier = find_carrier(scene) or _new_empty("Pen Carrier", PEN_CARRIER, beside)
-    hand = object_of_kind(scene, PEN_HAND) or _new_empty("Pen Hand", PEN_HAND, beside)
+    carrier = find_carrier(scene) or _new_empty(scene, "Pen Carrier", PEN_CARRIER, beside)
+    hand = find_crew(scene, PEN_HAND) or _new_empty(scene, "Pen Hand", PEN_HAND, beside)
     change(hand, parent=carrier)
     note_related(parents_of, hand)
     supplied = child_of_kind(hand, PEN)
@@ -65,8 +66,8 @@ def add_pen(scene: Scene, own_pen: Object | None, beside: Object) -> Object:
     return carrier
 
 
-def _new_empty(name: str, kind: str, beside: Object) -> Object:
-    empty = new_object(name, None, beside, kind=kind)
+def _new_empty(scene: Scene, name: str, kind: str, beside: Object) -> Object:
+    empty = new_crew(scene, name, None, kind, beside)
     empty.hide_viewport = True  # or a dashed line would run to each piece; Blender still moves it for the pen
     return empty
 
@@ -78,11 +79,12 @@ def _let_go(hand: Object) -> None:
         delete(supplied)
 
 
-def remove_pen(scene: Scene) -> None:
-    if hand := object_of_kind(scene, PEN_HAND):
+def remove_pen(scene: Scene, token: str | None = None) -> None:
+    """Take away the pen of the scene's sequence, or of the sequence with that `token`."""
+    if hand := find_crew(scene, PEN_HAND, token):
         _let_go(hand)
         delete(hand)
-    if carrier := find_carrier(scene):
+    if carrier := find_crew(scene, PEN_CARRIER, token):
         for piece in find_followed(carrier):
             pens.remove_pen(piece)
         delete(carrier)
@@ -91,9 +93,11 @@ def remove_pen(scene: Scene) -> None:
 def key_pen(scene: Scene, leaders: list[Object], moves: PenMoves, axes: Floats) -> None:
     """Key it to draw the `leaders` in turn, on a board with these `axes` (3, 3)."""
     carrier = find_carrier(scene)
-    hand = object_of_kind(scene, PEN_HAND)
+    hand = find_crew(scene, PEN_HAND)
     if carrier is None or hand is None:
         return
+    for leader in set(leaders) - set(find_followed(carrier)):
+        pens.follow_again(leader, carrier)
     _key_handovers(carrier, leaders, moves.handovers)
     for axis, values in enumerate((moves.offsets @ axes).T):
         set_keys(hand, "location", moves.frames, values, axis, "BEZIER")
@@ -115,5 +119,9 @@ def _key_handovers(carrier: Object, leaders: list[Object], handovers: Floats) ->
         frames = np.array([start, max(end, start + _SHORTEST_HANDOVER)])
         path = constraint.path_from_id("influence")
         set_keys(carrier, path, frames, np.array([0.0 if rank else 1.0, 1.0]), interpolation="BEZIER")
-    for constraint in carrier.constraints[len(followed) :]:  # those of pieces that have been deleted
-        remove_constraint(carrier, constraint)
+    skipped = [constraint for piece, constraint in by_piece.items() if piece not in leaders and collections_of(piece)]
+    for constraint in carrier.constraints[len(followed) :]:
+        if constraint in skipped:
+            set_keys(carrier, constraint.path_from_id("influence"), np.zeros(1), np.zeros(1))
+        else:  # its piece has been deleted
+            remove_constraint(carrier, constraint)

@@ -58,7 +58,10 @@ class Board:
 def _choose_axes(scene: Scene, normal: Floats) -> Floats:
     camera = scene.camera
     if camera and kind_of(camera) == SEQUENCE_CAMERA:
-        camera = read_record(camera, "replaces")
+        former = read_record(scene, "former_camera")
+        # Once keyed, it knows which way is up, even in a file that the former camera didn't come to.
+        if (former and _is_square_on(former, normal)) or not fcurves(camera):
+            camera = former
     if camera is None or not _is_square_on(camera, normal):
         return axes_facing(normal)
     _, up, back = _axes_of(camera)

@@ -1,6 +1,7 @@
 """Keeping a sequence's keys in step with its list, its markers and its pieces. What is right already is not written."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 from bpy.types import Object, Scene
@@ -14,7 +15,7 @@ from ..journal import assign
 from . import following_camera, one_pen
 from .piece_keys import Span, place_keys, read_spans
 from .places import Board
-from .steps import Step, find_steps
+from .steps import Step, find_steps, list_playing
 
 
 def frame_rate(scene: Scene) -> float:
@@ -23,10 +24,10 @@ def frame_rate(scene: Scene) -> float:
 
 def retime(scene: Scene) -> bool:
     """Key the pieces, the pen and the camera. Returns whether any step has moved."""
-    steps = _take_in_drags(scene, _drop_deleted_erasures(find_steps(scene)))
+    steps = _take_in_drags(scene, list_playing(_drop_deleted_erasures(find_steps(scene))))
     if not steps:
         return False
-    spans = _lay_out(scene, steps)
+    spans = lay_out(scene, steps)
     has_moved = _place_pieces(steps, spans)
     last_end = int(spans[-1, 1])
     _extend_scene(scene, last_end, timing.find_last_frame(last_end, steps[-1].record.hold, frame_rate(scene)))
@@ -34,9 +35,28 @@ def retime(scene: Scene) -> bool:
     return has_moved
 
 
-def _lay_out(scene: Scene, steps: list[Step]) -> Ints:
+def lay_out(scene: Scene, steps: list[Step]) -> Ints:
+    """Return (steps, 2): the frames on which each of these steps, which all play, would begin and end."""
     fps = frame_rate(scene)
-    return timing.lay_out([step.as_turn(fps) for step in steps], scene.frame_start + round(timing.ENTRY * fps))
+    first_frame = scene.frame_start + round(timing.ENTRY * fps)
+    turns = [step.as_turn(fps) for step in steps]
+    spans = timing.lay_out(turns, first_frame)
+    has_lost_holds = (spans[1:, 0] - spans[:-1, 1] < [step.record.hold for step in steps[:-1]]).any()
+    if not (has_lost_holds and following_camera.find_camera(scene)):
+        return spans
+    views = camera.choose_views(_find_places(scene, steps, spans).boxes, _find_aspect(scene))
+    travels = camera.find_travels(views, fps)
+    turns = [replace(turn, travel=travel) for turn, travel in zip(turns, travels, strict=True)]
+    return timing.lay_out(turns, first_frame)
+
+
+def _find_places(scene: Scene, steps: list[Step], spans: Ints) -> Board:
+    return Board.of(scene, [step.objects for step in steps], spans.mean(axis=1).tolist())
+
+
+def _find_aspect(scene: Scene) -> float:
+    render = scene.render
+    return render.resolution_x * render.pixel_aspect_x / (render.resolution_y * render.pixel_aspect_y)
 
 
 def _drop_deleted_erasures(steps: list[Step]) -> list[Step]:
@@ -61,7 +81,7 @@ def _take_in_drags(scene: Scene, steps: list[Step]) -> list[Step]:
         if end - start != step.record.end - step.record.start:
             steps[index] = step = step.changed(duration=max(end - start, 1))
         if start != step.record.start:
-            delay = step.record.delay + start - int(_lay_out(scene, steps)[index, 0])
+            delay = step.record.delay + start - int(lay_out(scene, steps)[index, 0])
             is_behind_another = index > 0 and step.cue is None
             steps[index] = step.changed(delay=max(delay, -steps[index - 1].record.hold) if is_behind_another else delay)
     return steps
@@ -110,9 +130,8 @@ def _direct(scene: Scene, steps: list[Step], spans: Ints) -> None:
     if follower is None and one_pen.find_carrier(scene) is None:
         return
     fps = frame_rate(scene)
-    render = scene.render
-    aspect = render.resolution_x * render.pixel_aspect_x / (render.resolution_y * render.pixel_aspect_y)
-    places = Board.of(scene, [step.objects for step in steps], spans.mean(axis=1).tolist())
+    aspect = _find_aspect(scene)
+    places = _find_places(scene, steps, spans)
     is_drawing = np.array([step.role == DRAW for step in steps])
     if follower:
         erased = {obj for step in steps if step.role == ERASE for obj in step.objects}

@@ -5,16 +5,20 @@ from dataclasses import dataclass, replace
 from bpy.types import Object, Scene, TimelineMarker
 
 from ...animation.reveal import Reveal
-from ...sequence.timing import StepTiming, Turn, choose_seconds, order_by_cues
+from ...sequence.timing import QUICKEST_ERASING, StepTiming, Turn, choose_seconds, order_by_cues
 from ..compat import present
+from ..data.body_links import bodies_of
 from ..data.objects import kind_of, why_unwritable
 from ..data.records import read_record
-from ..data.stand_ins import source_of
+from ..data.render_switches import included_objects, list_rendered_layers, may_render
+from ..data.stand_ins import source_of, stand_ins_of
 from ..effects.progress import find_progress_curve
 from ..effects.step_records import DRAW, ERASE, StepRecord, read_steps, write_steps
 from ..effects.upkeep import draw_on_of
 from ..journal import is_discarded
 from ..schema import TEXT
+
+_ROUNDING = 1  # frames that a step may lose because it begins and ends on whole ones
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,8 @@ class Step:
     record: StepRecord
     cue: int | None = None
     """The frame of its marker, if that is still there"""
+    is_skipped: bool = False
+    """Whether its piece is left out of renders, so that it takes no time"""
 
     @property
     def name(self) -> str:
@@ -46,7 +52,13 @@ class Step:
         natural_seconds = read_record(leader, "seconds", 0.0) * Reveal.of(settings).rate
         seconds = choose_seconds(natural_seconds, self.role == ERASE) / (settings.speed if self.role == DRAW else 1)
         timing = StepTiming(**{name: getattr(self.record, name) for name in StepTiming.declared()})
-        return Turn(timing, seconds * fps, self.cue)
+        return Turn(timing, seconds * fps, self.cue, QUICKEST_ERASING * fps if self.role == ERASE else 0.0)
+
+    def is_hurried(self, fps: float) -> bool:
+        """Tell whether a marker has left it less time than it would take."""
+        turn = self.as_turn(fps)
+        lost_frames = (turn.timing.duration or turn.usual_duration) - (self.record.end - self.record.start)
+        return not self.is_skipped and lost_frames > _ROUNDING
 
     def store(self) -> None:
         for obj in self.objects:
@@ -59,15 +71,50 @@ def token_of(scene: Scene) -> str:
 
 
 def find_steps(scene: Scene) -> list[Step]:
-    """Return them in the order in which they play."""
+    """Return those of its sequence, in the order in which they play."""
     token = token_of(scene)
-    found: dict[tuple[float, str], Step] = {}
-    for obj in sorted(filter(read_steps, scene.objects if token else ()), key=lambda each: each.name):
-        for role, record in read_steps(obj).items() if _can_take_part(obj) else ():
-            if record.sequence == token:
-                found.setdefault((record.rank, role), Step(role, [], record)).objects.append(obj)
-    listed = [_follow_marker(found[key], scene) for key in sorted(found)]
+    listed = [_follow_marker(step, scene) for step in gather_steps(scene).get(token, [])] if token else []
+    included = _find_included(scene) if listed else set()
+    listed = [replace(step, is_skipped=not any(_shows(obj, included) for obj in step.objects)) for step in listed]
     return _draw_before_erasing([listed[index] for index in order_by_cues([step.cue for step in listed])])
+
+
+def gather_steps(scene: Scene) -> dict[str, list[Step]]:
+    """Return all the steps that its objects remember, by their sequences' tokens, and in the order of their ranks."""
+    found: dict[tuple[str, float, str], Step] = {}
+    for obj in sorted(filter(read_steps, scene.objects), key=lambda each: each.name):
+        for role, record in read_steps(obj).items() if _can_take_part(obj) else ():
+            found.setdefault((record.sequence, record.rank, role), Step(role, [], record)).objects.append(obj)
+    by_token: dict[str, list[Step]] = {}
+    for _, step in sorted(found.items()):
+        by_token.setdefault(step.record.sequence, []).append(step)
+    return by_token
+
+
+def _find_included(scene: Scene) -> set[Object]:
+    """Return the objects whose collections are rendered, in the scene itself or as instances."""
+    included = {obj for layer in list_rendered_layers(scene) for obj in included_objects(layer.layer_collection)}
+    instanced = {obj.instance_collection for obj in included if obj.instance_type == "COLLECTION" and may_render(obj)}
+    return included.union(*(collection.all_objects for collection in instanced if collection))
+
+
+def _shows(obj: Object, included: set[Object]) -> bool:
+    """Tell whether a render shows it on any frame, or shows a bake or a 3D body in its place."""
+    if obj in included and may_render(obj):
+        return True
+    return any(_shows(other, included) for other in (*stand_ins_of(obj), *bodies_of(obj)))
+
+
+def list_playing(steps: list[Step]) -> list[Step]:
+    """Leave out those that are skipped. A step that followed one of them still waits for that one's marker."""
+    playing = []
+    cue = None
+    for step in steps:
+        cue = cue if step.cue is None else step.cue
+        if not step.is_skipped:
+            playing.append(replace(step, cue=cue))
+            cue = None
+    return playing
 
 
 def _can_take_part(obj: Object) -> bool:

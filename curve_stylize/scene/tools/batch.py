@@ -13,13 +13,14 @@ from ..compat import blend, context
 from ..data.drawings import Scope
 from ..data.objects import grease_pencil_of, kind_of, why_unwritable
 from ..data.records import read_record, record
+from ..data.render_switches import is_stood_in_for
 from ..data.stand_ins import sources_of
 from ..effects.draw_on import add_draw_on, has_draw_on
 from ..schema import RIG, TEXT
 from ..targets.request import Request, StrokeInfo
 from ..transaction import Steps, Transaction
 from . import libraries, line_art, omissions, stylizing
-from .staging import Stage, is_stood_in_for, update_places, with_instanced
+from .staging import Stage, update_places, with_instanced
 
 
 @dataclass(frozen=True)

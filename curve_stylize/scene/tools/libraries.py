@@ -13,11 +13,12 @@ from ..compat import Blender, blend, present
 from ..data.drawings import every_drawing
 from ..data.objects import kind_of
 from ..data.records import read_record
+from ..data.render_switches import is_stood_in_for, may_render
 from ..data.stand_ins import sources_of, stand_ins_of
 from ..data.visibility import set_hidden, view_layers_with
 from ..schema import RESULT, RIG, TEXT, TUBE
 from ..targets.grease_pencil import may_be_styled
-from .staging import Stage, is_stood_in_for, may_render, rendered_objects
+from .staging import Stage, rendered_objects
 
 
 def path_of(library: Library) -> Path:

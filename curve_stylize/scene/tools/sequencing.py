@@ -20,7 +20,7 @@ from ..effects.step_records import DRAW, StepRecord, read_steps, write_steps
 from ..effects.upkeep import draw_on_of
 from ..journal import on_rollback
 from ..schema import PEN
-from ..sequences import following_camera, one_pen
+from ..sequences import arrivals, following_camera, one_pen
 from ..sequences.piece_keys import read_spans
 from ..sequences.places import Board
 from ..sequences.retiming import frame_rate, retime
@@ -53,24 +53,29 @@ def add_pieces(
 ) -> None:
     """Add them to the end of the scene's sequence, in reading order. Those with no draw-on get the `usual` one."""
     chosen = subjects([obj for obj in objects if obj != direction.pen], transaction)
-    leaders = {step.objects[0] for step in find_steps(scene)}
     for obj in chosen:
         draw_on.check_draw_on(obj, draw_on.Extras(pen=direction.pen))
 
     def add() -> None:
+        is_first = not token_of(scene)
+        if is_first:
+            record(scene, sequence=uuid.uuid4().hex)
+        joined = arrivals.join_boards(scene, chosen)
+        listed = find_steps(scene) + joined
+        leaders = {step.objects[0] for step in listed}
         objects = [obj for obj in chosen if obj not in leaders]
         carrier = _provide_pen(scene, direction, objects[0]) if objects else None
+        store_order(listed)
         timing = {**usual, "start_frame": scene.frame_start, "duration": 0}
         request = animating.DrawOnRequest(timing, {"use_pen": carrier is not None, "pen": carrier})
         new = _give_draw_ons(scene, objects, request, transaction)
-        if not token_of(scene):
-            if not new:
-                one_pen.remove_pen(scene)
-                return
-            record(scene, sequence=uuid.uuid4().hex)
+        if is_first and not (new or joined):
+            one_pen.remove_pen(scene)
+            forget(scene, "sequence")
+            return
         staying = _without(find_steps(scene), [obj for piece in new for obj in piece])
         store_order(staying + _make_steps(scene, new))
-        if new:
+        if new or joined:
             forget(scene, "sequence_end")  # so that the scene grows to hold them, even if it was cut short
         direct(scene, direction)
         transaction.done["piece"] += sum(step.role == DRAW for step in find_steps(scene))

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
-from bpy.types import Collection, LayerCollection, MultiresModifier, Object, Scene, SubsurfModifier
+from bpy.types import Collection, MultiresModifier, Object, Scene, SubsurfModifier
 
 from ..compat import blend, context, present
 from ..data.keyframes import find_curve, find_driver
-from ..data.records import read_record
+from ..data.render_switches import included_objects, list_rendered_layers, may_render
 from ..journal import assign, on_rollback, trial
 from .omissions import artists_node_groups
 
@@ -30,13 +30,13 @@ class Stage:
     def of(cls, scene: Scene) -> "Stage":
         """In any view layer that is rendered, with the scene's background sets."""
         stage = cls()
-        layers = [layer for layer in scene.view_layers if layer.use] or list(scene.view_layers)
+        layers = list_rendered_layers(scene)
         background = scene.background_set
         while background:
             layers.append(background.view_layers[0])
             background = background.background_set
         for layer in layers:
-            stage.add(filter(may_render, _included_objects(layer.layer_collection)))
+            stage.add(filter(may_render, included_objects(layer.layer_collection)))
         if scene == context().scene:
             stage._add_scattered()
         return stage
@@ -70,41 +70,6 @@ class Stage:
             found |= dict.fromkeys(new)
             pending += new
         return list(found)
-
-
-def is_stood_in_for(obj: Object) -> bool:
-    return read_record(obj, "hidden") is not None
-
-
-def may_render(obj: Object) -> bool:
-    """By its own switch, which keys, strips or a driver may turn on at some frame."""
-    if not obj.hide_render:
-        return True
-    animation = obj.animation_data
-    if animation is None or is_stood_in_for(obj):
-        return False
-    if find_driver(obj, "hide_render") or any(_strips_key_rendering(obj)):
-        return True
-    curve = find_curve(obj, "hide_render")
-    return curve is not None and not curve.mute and any(not key.co.y for key in curve.keyframe_points)
-
-
-def _strips_key_rendering(obj: Object) -> Iterator[bool]:
-    tracks = present(obj.animation_data).nla_tracks
-    actions = [strip.action for track in tracks for strip in track.strips if strip.action]
-    for layer in (layer for action in actions for layer in action.layers):
-        for strip in layer.strips:
-            yield any(bag.fcurves.find("hide_render") for bag in getattr(strip, "channelbags", ()))
-
-
-def _included_objects(branch: LayerCollection) -> Iterator[Object]:
-    """A collection can be included though its parent is excluded, but not rendered though its parent isn't."""
-    if branch.collection.hide_render:
-        return
-    if not branch.exclude:
-        yield from branch.collection.objects
-    for child in branch.children:
-        yield from _included_objects(child)
 
 
 def instanced_collection(obj: Object) -> Collection | None:

@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 from itertools import pairwise
 
+import numpy as np
 from bpy.types import Object, Scene, TimelineMarker
 
 from ...errors import StylizeError
@@ -13,15 +14,28 @@ from ..effects.step_records import DRAW, ERASE, StepRecord, read_steps, write_st
 from ..journal import assign
 from ..sequences.piece_keys import place_keys, read_spans
 from ..sequences.places import Board
-from ..sequences.retiming import frame_rate, retime
-from ..sequences.steps import Step, find_marker, find_steps, store_order, token_of
+from ..sequences.retiming import frame_rate, lay_out, retime
+from ..sequences.steps import Step, find_marker, find_steps, list_playing, store_order, token_of
 from .stylizing import shown_by
+
+_UNNOTICED_HASTE = 2  # frames that steps may lose without anyone seeing it
 
 
 def find_step(steps: list[Step], obj: Object | None, role: str) -> int | None:
     """Return the index of the step in which that object, or what shows it, has this `role`."""
     shown = set(shown_by(obj)) if obj else set()
     return next((index for index, step in enumerate(steps) if step.role == role and shown & set(step.objects)), None)
+
+
+def find_hurried(scene: Scene, before: list[Step], after: list[Step]) -> list[Step]:
+    """Return the steps `after` an edit that are sped up, and either new or shorter than `before` it."""
+    frames = {(step.role, step.objects[0]): step.record.end - step.record.start for step in before}
+    hurried = (step for step in after if step.is_hurried(frame_rate(scene)))
+    return [
+        step
+        for step in hurried
+        if step.record.end - step.record.start < frames.get((step.role, step.objects[0]), math.inf) - _UNNOTICED_HASTE
+    ]
 
 
 def _current_steps(scene: Scene) -> list[Step]:
@@ -63,16 +77,17 @@ def cue_to_markers(scene: Scene) -> int:
     markers = sorted((each for each in scene.timeline_markers if not each.camera), key=lambda each: each.frame)
     if not markers:
         raise StylizeError("The timeline has no markers. Add one with M for each piece, and click again")
+    _return_named_markers(steps)
     runs = _find_uncued_runs(steps)
     for marker in markers:
         assign(marker, name=marker.name or f"F_{marker.frame:02}")  # as Blender names a new one
     for index, step in enumerate(steps):
-        named = [each for each in _find_free(markers, steps) if each.name.casefold() == step.name.casefold()]
-        if named and step.role == DRAW and step.cue is None:
+        named = [each for each in _find_free(markers, steps) if _is_named_after(each.name, step)]
+        if named and not _has_own_marker(step):
             steps[index] = step.cued_to(named[0]).changed(delay=0)
     free = _find_free(markers, steps)
     for run, earliest, latest in runs:
-        uncued = [index for index in run if steps[index].cue is None]
+        uncued = [index for index in run if steps[index].cue is None and not steps[index].is_skipped]
         between = [marker for marker in free if earliest < marker.frame < latest]
         # An erasure gets a marker only if there are enough for all.
         takers = [index for index in uncued if steps[index].role == DRAW or len(between) >= len(uncued)]
@@ -81,6 +96,25 @@ def cue_to_markers(scene: Scene) -> int:
             free.remove(marker)
     _store(scene, steps)
     return sum(step.cue is not None for step in steps)
+
+
+def _is_named_after(marker_name: str, step: Step) -> bool:
+    return step.role == DRAW and marker_name.casefold() == step.name.casefold()
+
+
+def _has_own_marker(step: Step) -> bool:
+    return step.cue is not None and _is_named_after(step.record.marker, step)
+
+
+def _return_named_markers(steps: list[Step]) -> None:
+    """Have each step whose named marker is with another step swap markers with that one."""
+    for index in range(len(steps)):
+        step = steps[index]
+        cued = (other for other, each in enumerate(steps) if each.cue is not None)
+        holder = next((other for other in cued if _is_named_after(steps[other].record.marker, step)), None)
+        if holder is not None and not _has_own_marker(step):
+            steps[index] = _with_marker_of(step, steps[holder]).changed(delay=0)
+            steps[holder] = _with_marker_of(steps[holder], step).changed(delay=0)
 
 
 def _find_free(markers: list[TimelineMarker], steps: list[Step]) -> list[TimelineMarker]:
@@ -115,22 +149,45 @@ def _with_marker_of(step: Step, other: Step) -> Step:
 
 
 def add_erasure(scene: Scene, index: int) -> None:
-    """Erase the piece that this step draws: before the next piece in its place, or else after its caption."""
+    """Erase the piece that this step draws, where that hurries the steps least."""
     steps = _current_steps(scene)
     drawing = steps[index]
     if ERASE in read_steps(drawing.objects[0]):
         return
+    choices = [_insert_erasure(scene, steps, drawing, place) for place in _list_erasure_places(scene, steps, index)]
+    busy = np.array([_count_busy_frames(scene, choice) for choice in choices])
+    _store(scene, choices[int(np.argmax(busy >= busy.max() - _UNNOTICED_HASTE))])
+
+
+def _list_erasure_places(scene: Scene, steps: list[Step], index: int) -> list[int]:
+    """Return where in the list that step's piece may be erased, with the best first.
+
+    That is as late as can be before the next piece in its place, or else as soon as can be after its caption.
+    """
     boxes = Board.of(scene, [step.objects for step in steps]).boxes
     is_in_its_place = find_overlapping(boxes[index], boxes)
     drawn_later = (each for each in range(index + 1, len(steps)) if steps[each].role == DRAW)
     later = [each for each in drawn_later if is_in_its_place[each] and not is_caption(boxes[each], boxes[index])]
     has_caption = index + 1 < len(steps) and is_caption(boxes[index + 1], boxes[index])
-    place = min(later, default=index + 1 + has_caption)
+    earliest = index + 1 + has_caption
+    # Only a marker can leave too little room, so the other places worth trying are those just before one.
+    before_cues = [each for each in range(earliest, len(steps)) if steps[each].cue is not None]
+    if later:
+        return [later[0], *(each for each in reversed(before_cues) if each < later[0])]
+    return [earliest, *before_cues, len(steps)]
+
+
+def _insert_erasure(scene: Scene, steps: list[Step], drawing: Step, place: int) -> list[Step]:
     fps = frame_rate(scene)
     before = steps[place - 1]
-    steps[place - 1] = before.changed(hold=max(before.record.hold, round(HOLD_BEFORE_ERASING * fps)))
-    steps.insert(place, Step(ERASE, drawing.objects, StepRecord(token_of(scene), 0, hold=round(USUAL_HOLD * fps))))
-    _store(scene, steps)
+    held = before.changed(hold=max(before.record.hold, round(HOLD_BEFORE_ERASING * fps)))
+    record = StepRecord(token_of(scene), 0, hold=round(USUAL_HOLD * fps))
+    return [*steps[: place - 1], held, Step(ERASE, drawing.objects, record, None, drawing.is_skipped), *steps[place:]]
+
+
+def _count_busy_frames(scene: Scene, steps: list[Step]) -> int:
+    """Return the frames in which these steps would draw or erase. They are fewer if any step is hurried."""
+    return int(np.diff(lay_out(scene, list_playing(steps))).sum())
 
 
 def remove_erasure(scene: Scene, index: int) -> None:

@@ -20,11 +20,11 @@ from ..data.attribute_table import AttributeTable
 from ..data.conversion import Space
 from ..data.inks import colour_of
 from ..data.materials import Colour
+from ..data.render_switches import is_stood_in_for
 from ..effects import solids
 from ..effects.cells import read_cells
 from ..effects.upkeep import draw_on_of
 from ..schema import TIME_CELLS
-from .staging import is_stood_in_for
 
 _STRAY_AREA = 0.02  # of the art; cells that miss it by more were cut before it was retyped or edited
 

@@ -1,4 +1,4 @@
-"""How one pen enters, goes from piece to piece, and leaves.
+"""How one pen enters, goes from piece to piece, and leaves. An eraser moves in the same way.
 
 It is always tied to the tip of a piece, or to a blend of two. What is planned here is its *offset* from there.
 """
@@ -30,11 +30,11 @@ class PenMoves:
     is_away: Bools
     """(keys,): whether it is out of the picture until the next key"""
     handovers: Floats
-    """(drawing steps - 1, 2): the frames between which it changes from one piece's tip to the next one's"""
+    """(its steps - 1, 2): the frames between which it changes from one piece's tip to the next one's"""
 
 
-def plan_pen(spans: Ints, is_drawing: Bools, boxes: Floats, views: Floats, last_view: Floats, fps: float) -> PenMoves:
-    """Plan for steps with `spans` (steps, 2), `boxes` and `views` (steps, 2, 2). It stays away while one erases."""
+def plan_pen(spans: Ints, is_at_work: Bools, boxes: Floats, views: Floats, last_view: Floats, fps: float) -> PenMoves:
+    """Plan for steps with `spans` (steps, 2), `boxes` and `views` (steps, 2, 2). It is away unless `is_at_work`."""
     height = float(np.median(measure_heights(views)))
     seen = np.concatenate([views, last_view[None]])
     entry = ENTRY * fps
@@ -44,15 +44,16 @@ def plan_pen(spans: Ints, is_drawing: Bools, boxes: Floats, views: Floats, last_
         to_edge = seen[first : last + 1, 1, 0].max() - boxes[first : last + 1, 0, 0].min()
         return height * _AWAY + np.array([max(to_edge, 0), 0, 0])
 
-    steps = np.flatnonzero(is_drawing).tolist()
+    steps = np.flatnonzero(is_at_work).tolist()
     on_paper = np.zeros(3)
-    keys = [(spans[steps[0], 0] - entry, away(steps[0], steps[0]), False)]
+    keys = [(spans[steps[0], 0] - entry, away(max(steps[0] - 1, 0), steps[0]), False)]
     handovers = []
     for step, following in zip(steps, [*steps[1:], None], strict=True):
         start, end = spans[step]
         keys += [(start, on_paper, False), (end, on_paper, False)]
         if following is None:
-            keys.append((end + PULL_BACK * fps, away(step, len(spans)), True))
+            leaving = PULL_BACK * fps if step == len(spans) - 1 else entry
+            keys.append((end + leaving, away(step, len(spans)), True))
             continue
         gap = spans[following, 0] - end
         leaves = gap > _LONGEST_HOVER * fps or following > step + 1

@@ -18,6 +18,7 @@ _FINAL_HOLD = 2.0  # in which nothing moves
 _QUICKEST = 0.75  # a lone stroke that is drawn faster only flashes up
 _UNHURRIED = 2.5  # a hand's time is kept up to this, and grows as its cube root from there
 QUICKEST_ERASING = 1.0  # a piece that goes faster seems to have been cut away
+_SLOWEST_ERASING = 2.0
 
 _ERASING_SHARE = 0.5  # of the time that the piece takes to draw
 _MOST_HASTE_FOR_CAMERA = 2.0  # times their pace, up to which steps are hurried rather than the camera between them
@@ -66,7 +67,8 @@ class Turn:
 def choose_seconds(natural_seconds: float, is_erasing: bool) -> float:
     """Return how long a step takes by default. At a hand's pace, a detailed drawing would stall the story."""
     if is_erasing:
-        return max(_ERASING_SHARE * choose_seconds(natural_seconds, False), QUICKEST_ERASING)
+        drawing_seconds = choose_seconds(natural_seconds, is_erasing=False)
+        return float(np.clip(_ERASING_SHARE * drawing_seconds, QUICKEST_ERASING, _SLOWEST_ERASING))
     if natural_seconds <= _UNHURRIED:
         return max(natural_seconds, _QUICKEST)
     return _UNHURRIED * float(np.cbrt(natural_seconds / _UNHURRIED))

@@ -1,9 +1,10 @@
-"""The dip pen that is supplied when the artist names none."""
+"""The dip pen that is supplied when the artist names none, and the eraser of a sequence."""
 
 import numpy as np
 from bpy.types import Material, Mesh
 
 from ...arrays import Floats
+from ...geometry.vectors import normalize
 from ..compat import Blender, blend
 from ..journal import note_created
 
@@ -18,37 +19,67 @@ _SIDES = 16
 _NIB_BANDS = 2  # of faces, from the point; the rest is the holder
 _BRASS = (0.3, 0.17, 0.03, 1.0)  # dark enough to show on white paper
 _DARK_RED = (0.35, 0.03, 0.02, 1.0)
+# The same for the eraser, whose radius is half its breadth. Its end reaches past the origin, to cover what it rubs out.
+_ERASER_PROFILE = np.array(
+    [(-0.05, 0), (-0.05, 0.07), (-0.035, 0.098), (0, 0.11), (0.17, 0.11), (0.17, 0.118), (0.5, 0.118), (0.5, 0)]
+)
+_RUBBER_BANDS = 4  # the rest is the sleeve
+_ERASER_THICKNESS = 0.45  # of its breadth
+_SQUARENESS = 0.4  # the power that makes a circle into a rectangle with round corners
+_PINK = (0.62, 0.25, 0.27, 1.0)
+_BLUE = (0.03, 0.09, 0.3, 1.0)
 _MIDDLE_BRIGHTNESS = 1.6  # times its colour, where it faces the viewer
 _NODE_SPACING = 200
 
 
 def make_pen_mesh(axis: Floats) -> Mesh:
     """From its point at the origin to its end at `axis` (3,)."""
-    faces = _make_faces()
+    _, _, directions = np.linalg.svd(axis[None])  # the first lies along the axis, and the others are square to it
+    section = _make_circle() @ directions[1:] * np.linalg.norm(axis)
+    colours = {"Pen Nib": _BRASS, "Pen Holder": _DARK_RED}
+    return _make_mesh("Pen", _sweep(_PROFILE, section, axis), _NIB_BANDS, colours)
+
+
+def make_eraser_mesh() -> Mesh:
+    """Return a block that leans as the pen does, with its broad side to the viewer, who looks down z."""
+    across = normalize(np.cross(LEAN, (0, 0, 1)))
+    through = _ERASER_THICKNESS * normalize(np.cross(LEAN, across))
+    circle = _make_circle()
+    section = np.sign(circle) * np.abs(circle) ** _SQUARENESS @ np.array([across, through])
+    vertices = _sweep(_ERASER_PROFILE, section, LEAN)
+    vertices[:, 2] -= vertices[:, 2].min()  # it rests on the paper
+    return _make_mesh("Eraser", vertices, _RUBBER_BANDS, {"Eraser Rubber": _PINK, "Eraser Sleeve": _BLUE})
+
+
+def _make_mesh(name: str, vertices: Floats, tip_bands: int, colours: dict[str, tuple[float, ...]]) -> Mesh:
+    """The first `tip_bands` of faces get the first of the two `colours`, which are named for their materials."""
+    faces = _make_faces(len(vertices) // _SIDES)
     # Materials first: until an object takes the mesh, a failure would leave it behind.
-    materials = [_make_material("Pen Nib", _BRASS), _make_material("Pen Holder", _DARK_RED)]
-    mesh = blend().meshes.new("Pen")
-    mesh.from_pydata(_make_vertices(axis).tolist(), [], faces)
+    materials = [_make_material(*named) for named in colours.items()]
+    mesh = blend().meshes.new(name)
+    mesh.from_pydata(vertices.tolist(), [], faces)
     for material in materials:
         mesh.materials.append(material)
-    is_nib = np.arange(len(faces)) < _NIB_BANDS * _SIDES
-    mesh.polygons.foreach_set("material_index", np.where(is_nib, 0, 1).astype(np.int32))
+    is_tip = np.arange(len(faces)) < tip_bands * _SIDES
+    mesh.polygons.foreach_set("material_index", np.where(is_tip, 0, 1).astype(np.int32))
     mesh.shade_smooth()
     return mesh
 
 
-def _make_vertices(axis: Floats) -> Floats:
-    """Return (rings * sides, 3)."""
-    _, _, directions = np.linalg.svd(axis[None])  # the first lies along the axis, and the others are square to it
-    across = directions[1:] * np.linalg.norm(axis)
+def _make_circle() -> Floats:
+    """Return (sides, 2)."""
     angle = np.arange(_SIDES) * 2 * np.pi / _SIDES
-    circle = np.column_stack([np.cos(angle), np.sin(angle)]) @ across
-    return np.concatenate([height * axis + radius * circle for height, radius in _PROFILE])
+    return np.column_stack([np.cos(angle), np.sin(angle)])
 
 
-def _make_faces() -> list[list[int]]:
+def _sweep(profile: Floats, section: Floats, axis: Floats) -> Floats:
+    """Return (rings * sides, 3): the `section` (sides, 3) at each height and radius of the `profile` (rings, 2)."""
+    return np.concatenate([height * axis + radius * section for height, radius in profile])
+
+
+def _make_faces(ring_count: int) -> list[list[int]]:
     faces = []
-    for ring in range(len(_PROFILE) - 1):
+    for ring in range(ring_count - 1):
         for side in range(_SIDES):
             corner = ring * _SIDES + side
             beside = ring * _SIDES + (side + 1) % _SIDES

@@ -13,7 +13,7 @@ from ..data.constraints import stack_constraints
 from ..data.keyframes import add_driver, find_curve, find_driver, remove_driver
 from ..data.objects import kind_of
 from ..journal import change, is_discarded
-from ..schema import PEN_CARRIER, PEN_PATH
+from ..schema import ERASER_CARRIER, PEN_CARRIER, PEN_PATH
 from .progress import find_progress_curve
 
 _AT_ONCE = 1e6  # influence for each unit of progress; Blender limits an influence to 1
@@ -32,7 +32,8 @@ def find_followed(pen: Object) -> dict[Object, Constraint]:
 def take_turns(pen: Object) -> None:
     """Order and drive its constraints, after a drawing has been added, removed or retimed."""
     followed = find_followed(pen)
-    if kind_of(pen) == PEN_CARRIER or not followed or _has_artists_timing(pen, list(followed.values())):
+    is_carrier = kind_of(pen) in (PEN_CARRIER, ERASER_CARRIER)  # its sequence keys it
+    if is_carrier or not followed or _has_artists_timing(pen, list(followed.values())):
         return
     curves = {drawing: find_progress_curve(drawing) for drawing in followed}
     drawings = sorted(followed, key=lambda drawing: find_start(curves[drawing]))

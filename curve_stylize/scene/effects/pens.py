@@ -21,7 +21,7 @@ from ..data.objects import child_of_kind, delete, kind_of, make_single_user, new
 from ..data.relations import find_pointing, note_related
 from ..data.tables import read_column
 from ..journal import assign, is_discarded, on_rollback
-from ..schema import PEN, PEN_PATH, PEN_PLACE, PEN_STROKE
+from ..schema import ERASER_CARRIER, PEN, PEN_PATH, PEN_PLACE, PEN_STROKE
 from .node_groups import DRAW_ON, PEN_TIP, PEN_VISIT, PROGRESS
 from .pen_depth import restore_in_front
 from .pen_following import follow_drawing, stop_following
@@ -36,7 +36,8 @@ _WAY_OUT = np.array([1.0, -0.35, 0.02])  # right, up and toward the viewer, sinc
 
 
 def pen_of(obj: Object) -> Object | None:
-    return next((pen for pen, _ in _find_followers(child_of_kind(obj, PEN_PATH))), None)
+    followers = _find_followers(child_of_kind(obj, PEN_PATH))
+    return next((pen for pen, _ in followers if kind_of(pen) != ERASER_CARRIER), None)
 
 
 def _list_targets(obj: Object) -> list[Object | None]:
@@ -79,10 +80,10 @@ def _follow(pen: Object, helper: Object) -> None:
     take_turns(pen)
 
 
-def follow_again(obj: Object, pen: Object) -> None:
-    """Have the pen follow the object's helper if nothing does, as after the object's deletion has been undone."""
-    if (helper := child_of_kind(obj, PEN_PATH)) and pen_of(obj) is None:
-        _follow(pen, helper)
+def follow_tip(follower: Object, obj: Object) -> None:
+    """Have it follow the object's helper too, if that has one."""
+    if helper := child_of_kind(obj, PEN_PATH):
+        _follow(follower, helper)
 
 
 def _has_pen(obj: Object, pen: Object | None) -> bool:

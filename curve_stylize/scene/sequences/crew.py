@@ -1,4 +1,4 @@
-"""A sequence's *crew*: its camera, and the empties that move its pen.
+"""A sequence's *crew*: its camera, and the empties that move its pen and its eraser.
 
 Each bears the token of its sequence, since a scene may also hold those of a board that has been appended.
 """

@@ -12,7 +12,7 @@ from ...sequence.pen import plan_pen
 from ..data.records import read_record, record
 from ..effects.step_records import DRAW, ERASE, read_steps, write_steps
 from ..journal import assign
-from . import following_camera, one_pen
+from . import eraser, following_camera, one_pen
 from .piece_keys import Span, place_keys, read_spans
 from .places import Board
 from .steps import Step, find_steps, list_playing
@@ -125,7 +125,7 @@ def _extend_scene(scene: Scene, last_end: int, last_frame: int) -> None:
 
 
 def _direct(scene: Scene, steps: list[Step], spans: Ints) -> None:
-    """Key the camera and the pen."""
+    """Key the camera, the pen and the eraser."""
     follower = following_camera.find_camera(scene)
     if follower is None and one_pen.find_carrier(scene) is None:
         return
@@ -146,3 +146,6 @@ def _direct(scene: Scene, steps: list[Step], spans: Ints) -> None:
         views = np.broadcast_to(last_view, places.boxes.shape)
     leaders = [step.objects[0] for step in steps if step.role == DRAW]
     one_pen.key_pen(scene, leaders, plan_pen(spans, is_drawing, places.boxes, views, last_view, fps), places.axes)
+    erased_leaders = [step.objects[0] for step in steps if step.role == ERASE]
+    moves = plan_pen(spans, ~is_drawing, places.boxes, views, last_view, fps) if erased_leaders else None
+    eraser.key_eraser(scene, erased_leaders, moves, places.axes)

@@ -20,7 +20,7 @@ from ..effects.step_records import DRAW, StepRecord, read_steps, write_steps
 from ..effects.upkeep import draw_on_of
 from ..journal import on_rollback
 from ..schema import PEN
-from ..sequences import arrivals, following_camera, one_pen
+from ..sequences import arrivals, eraser, following_camera, one_pen
 from ..sequences.piece_keys import read_spans
 from ..sequences.places import Board
 from ..sequences.retiming import frame_rate, retime
@@ -178,6 +178,7 @@ def direct(scene: Scene, direction: Direction) -> None:
         following_camera.add_camera(scene, first)
     else:
         following_camera.remove_camera(scene)
+    eraser.provide_eraser(scene)
     retime(scene)
 
 
@@ -211,6 +212,7 @@ def take_out(scene: Scene, steps: list[Step]) -> None:
 def close_up(scene: Scene) -> None:
     """Retime a sequence that has lost pieces. With the last of them, its pen and its camera go too."""
     if find_steps(scene):
+        eraser.provide_eraser(scene)
         retime(scene)
     elif token_of(scene):
         one_pen.remove_pen(scene)

@@ -12,6 +12,7 @@ from ...sequence.board import find_overlapping, is_caption
 from ...sequence.timing import HOLD_BEFORE_ERASING, USUAL_HOLD, StepTiming
 from ..effects.step_records import DRAW, ERASE, StepRecord, read_steps, write_steps
 from ..journal import assign
+from ..sequences.eraser import provide_eraser
 from ..sequences.piece_keys import place_keys, read_spans
 from ..sequences.places import Board
 from ..sequences.retiming import frame_rate, lay_out, retime
@@ -46,6 +47,7 @@ def _current_steps(scene: Scene) -> list[Step]:
 
 def _store(scene: Scene, steps: list[Step]) -> None:
     store_order(steps)
+    provide_eraser(scene)
     retime(scene)
 
 
@@ -195,4 +197,5 @@ def remove_erasure(scene: Scene, index: int) -> None:
     for obj in _current_steps(scene)[index].objects:
         place_keys(obj, {DRAW: read_spans(obj)[DRAW]})
         write_steps(obj, {DRAW: read_steps(obj)[DRAW]})
+    provide_eraser(scene)
     retime(scene)

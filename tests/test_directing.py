@@ -41,12 +41,16 @@ def test_steps_hurry_to_a_cue_and_set_durations_give_way_last():
         assert spans[2, 0] == max(cue, 2)
 
 
-@pytest.fixture
-def pieces(bpy):
+def add_pieces(bpy):
     """A, B and C from left to right, made in another order."""
     made = {name: add_drawing(bpy, [SQUARE + np.array([x, 0])], name) for name, x in (("C", 12), ("A", 0), ("B", 6))}
     select(bpy, *made.values())
     return made["A"], made["B"], made["C"]
+
+
+@pytest.fixture
+def pieces(bpy):
+    return add_pieces(bpy)
 
 
 def rows(bpy):

@@ -16,7 +16,7 @@ from .steps import Step, find_steps, gather_steps, token_of
 
 
 def adopt_board(scene: Scene) -> None:
-    """Make a board that has come into the scene its sequence, with its cues and its camera, unless it has one."""
+    """Make a board that has come into the scene its sequence, with its cues, unless it has one."""
     by_token = gather_steps(scene)
     if token_of(scene) in by_token:
         return
@@ -28,7 +28,7 @@ def adopt_board(scene: Scene) -> None:
     for step in filter(_began_on_cue, steps):
         if step.record.marker not in scene.timeline_markers:
             _add_marker(scene, step.record.marker, step.record.marker_frame)
-    if following_camera.find_camera(scene):
+    if following_camera.find_camera(scene) and scene.camera is None:  # a shot keeps the camera that it has
         following_camera.add_camera(scene, steps[0].objects[0])
 
 

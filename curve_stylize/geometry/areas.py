@@ -13,6 +13,7 @@ Area = Any
 """A Shapely polygon or multipolygon, which may be empty."""
 
 _FEWEST_CORNERS = 3
+_SNAP = 1e-9  # of an outline's length: far coarser than rounding errors, and far too fine to see
 _RAYS_AT_ONCE = 1000  # each may cross thousands of edges, and all those pairs are in memory together
 
 
@@ -26,9 +27,21 @@ def fill_rings(rings: Sequence[Complex2D], rule: str) -> Area:
     outlines = [shapely.linearrings(_as_pairs(ring)) for ring in rings]
     if len(rings) == 1 and shapely.is_valid(polygon := shapely.Polygon(outlines[0])):
         return polygon
-    faces = shapely.get_parts(shapely.polygonize(shapely.get_parts(shapely.union_all(outlines))))
+    faces = _find_faces(outlines)
     winding = _count_windings(rings, as_complex(shapely.get_coordinates(shapely.point_on_surface(faces))))
     return unite(faces[(winding % 2 if rule == "evenodd" else winding) != 0])
+
+
+def _find_faces(outlines: list[Any]) -> Any:
+    """Return the polygons into which the outlines cut the plane."""
+    import shapely
+
+    with np.errstate(invalid="ignore"):
+        faces, _, _, broken = shapely.polygonize_full(shapely.get_parts(shapely.union_all(outlines)))
+    if not broken.is_empty:  # edges that all but coincide have spoilt a face, and on a grid they do coincide
+        grid = _SNAP * shapely.length(outlines).max()
+        faces = shapely.polygonize(shapely.get_parts(shapely.union_all(outlines, grid_size=grid)))
+    return shapely.get_parts(faces)
 
 
 def unite(parts: Any) -> Area:

@@ -40,6 +40,8 @@ from .strokes import KEEPS_SHAPE, LANDS, PAINT, PLAIN_PLACE, SURFACE, UNLINED, S
 from .style.readings.registry import reading_of
 
 _SHADING_TOLERANCE = 0.004  # a scribble or a traced outline is one long stroke, whose turns a looser hand would cut
+_SHADING_WOBBLE = 0.02  # marks that strayed further would bunch, and leave bald patches
+_SHADING_TAPER = 0.3  # longer tapers would leave a shape pale along its edges
 _SHADING_WIDTH_POWER = 0.4  # shading swells less than the lines do, or a bold pen would make it solid again
 _TRACED_INK = 0.2  # of the Amount; traced lines have thicks and thins of their own
 _GRAINY_WIDTH_POWER = 0.75  # a medium leaves paper showing anyway, and needs width for its grain
@@ -91,9 +93,10 @@ def shade(results: Strokes, recipe: Recipe, beside: Strokes | None = None, paper
             return results
         is_traced = np.isin(np.arange(len(seeds)), lines.source)
         return put_in(results, shapes, is_traced, _redraw_centre_lines(lines, recipe), beside, paper, hides=False)
-    shader = Shader(shapes, recipe)
+    for_marks = _recipe_for_marks(recipe)
+    shader = Shader(shapes, recipe, for_marks.width)
     if marks := shader.draw(seeds):
-        drawn = run_stages(replace(marks, source=np.arange(len(marks))), _recipe_for_marks(recipe), size)
+        drawn = run_stages(replace(marks, source=np.arange(len(marks))), for_marks, size)
         marks = replace(drawn, source=marks.source[drawn.source])
     return put_in(results, shapes, shader.is_shaded, marks, beside, paper)
 
@@ -116,7 +119,9 @@ def _recipe_for_marks(recipe: Recipe) -> Recipe:
     width = recipe.width ** (_SHADING_WIDTH_POWER if recipe.medium == "ink" else _GRAINY_WIDTH_POWER)
     # The pen is held as a round one. Marks that all ran along a nib's edge would be hairlines.
     pen = {"nib": 0.0, "nib_shape": "oval", "width": width}
-    return recipe.changed(style=style if is_texture else None, passes=1, tolerance=tolerance, **pen)
+    tapers = {name: min(getattr(recipe, name), _SHADING_TAPER) for name in ("taper_start", "taper_end")}
+    hand = {"passes": 1, "tolerance": tolerance, "wobble": min(recipe.wobble, _SHADING_WOBBLE)}
+    return recipe.changed(style=style if is_texture else None, **hand, **pen, **tapers)
 
 
 def _redraw_with_accents(strokes: Strokes, recipe: Recipe, beside: Strokes | None) -> Strokes:

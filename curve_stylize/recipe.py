@@ -14,6 +14,8 @@ class Recipe(DrawOn, Ink, Shading, Hand, Pattern, WholeDrawing):
     style: Style | None = None
     fill_style: Style | None = None
     """A learned fill. One that is given as the `style` is moved here, which leaves that free for a pattern"""
+    page_extent: float = 0.0
+    """Of the drawing for which an automatic size was chosen, which shading must suit too. It is never stored"""
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -1,7 +1,7 @@
 """The automatic size: how large a motif is, and how thick a line, when the recipe doesn't say."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -93,7 +93,8 @@ class Scale:
             thinning = min(_boldness(recipe).boldest * size / radius, 1)
         elif recipe.hand:
             thinning = float(np.clip(_BOLDEST_HAND * self.stroke_extent / radius, _THINNEST_HAND, 1))
-        return recipe.changed(size=size, width=max(recipe.width * thinning, _THINNEST))
+        sized = recipe.changed(size=size, width=max(recipe.width * thinning, _THINNEST))
+        return sized if recipe.fill == "solid" else replace(sized, page_extent=self.extent)
 
 
 def _boldness(recipe: Recipe) -> _Boldness:

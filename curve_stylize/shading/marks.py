@@ -11,6 +11,7 @@ from ..colouring import BRIGHTEST_INK
 from ..errors import StylizeError
 from ..geometry.planes import rotate_by_run
 from ..geometry.vectors import TINY, as_complex, as_vectors
+from ..media import MEDIA
 from ..randomness import hash_integers
 from ..recipe import Recipe
 from ..strokes import NORMAL, OPACITY, Strokes
@@ -26,7 +27,7 @@ _CROSSING = -np.radians(80)  # lines that cross squarely look like cloth
 _PATCHES = {
     "hatch": Patch(courses=(Course(),), radius=0.19),
     "cross-hatch": Patch(courses=(Course(spacing=1.2), Course(spacing=1.2, angle=_CROSSING)), radius=0.135),
-    "scribble": Patch(courses=(Course(spacing=0.95, scatter=0.15, is_joined=True),), radius=0.14),
+    "scribble": Patch(courses=(Course(spacing=0.8, scatter=0.15, is_joined=True),), radius=0.12),
     "stipple": Patch(courses=(Course(spacing=0.85, pitch=0.98, scatter=0.3),), radius=0.25),
 }
 _THIRD_COURSE = Course(spacing=1.2, angle=_CROSSING / 2)
@@ -37,10 +38,18 @@ _GAP_ON_WHITE = 1.3  # times that, falling evenly with the tone
 _GAP_ON_BLACK = 0.62
 _ROWS_ACROSS = 3.0  # the fewest across a shape's thickness, until its marks are at their finest
 _FINEST = 0.4  # of the usual gap
+# An automatic size goes by the strokes, which in a rough sketch are short. These keep its marks large enough to see.
+_LEAST_USUAL_GAP = 0.011  # of the drawing's extent
+_LEAST_GAP = 0.007  # the same, in the narrowest shape
+_SMALLEST_LOOP = 0.02  # the same, for a closed line's thickness; a smaller one is a detail, such as an eye
 _THINNEST = 0.55  # of the usual gap; a thinner fill is a line or a speck, and stays solid
 _THINNEST_IN_INK = 2.0  # the same for pupils and brush lines, which carry the drawing
 _SHORTEST_OUTLINE = 40  # an ink fill's length over its thickness; a bold letter has less than half of that
 _BOLDEST_BRUSH_LINE = 1.6  # times the thickness of such outlines; ink that is no thicker was drawn with the same brush
+# The share of a fill that its marks cover, so that it keeps its colour. Blender mixes light, in which a little bare
+# paper pales a colour a lot.
+_COVER_ON_WHITE = 0.72
+_COVER_ON_BLACK = 0.92
 MOST_MARKS = 2_000_000
 """In one drawing, so that a mistyped Spacing is refused rather than using up the memory."""
 _LENGTH_A_MARK = 10  # rows, about, for counting lines against that
@@ -51,6 +60,8 @@ class Shader:
     shapes: Shapes
     recipe: Recipe
     """It has a size"""
+    pen_width: float
+    """The factor by which the ink will widen the marks"""
 
     @cached_property
     def _usual_gap(self) -> float:
@@ -71,7 +82,9 @@ class Shader:
         """(shapes,)"""
         is_ink = self.shapes.darkness > 1 - BRIGHTEST_INK
         thinnest_ink = max(_THINNEST_IN_INK * self._usual_gap, _BOLDEST_BRUSH_LINE * self._measure_outlines(is_ink))
-        return self._thickness > np.where(is_ink, thinnest_ink, _THINNEST * self._usual_gap)
+        thinnest = np.where(is_ink, thinnest_ink, _THINNEST * self._usual_gap)
+        thinnest_seen = (_LEAST_GAP if self.shapes.are_fills else _SMALLEST_LOOP) * self.recipe.page_extent
+        return self._thickness > np.maximum(thinnest, thinnest_seen)
 
     def _measure_outlines(self, is_ink: Bools) -> float:
         """Return the thickness of the long ink fills that outline colours, as in brush art, or 0 if there are none."""
@@ -93,8 +106,7 @@ class Shader:
         shapely.prepare(area)
         origin = np.zeros(len(area), complex)
         origin[self.is_shaded] = as_complex(shapely.get_coordinates(shapely.centroid(shapes.area[self.is_shaded])))
-        unit = np.clip(2 * self._thickness / _ROWS_ACROSS, _FINEST * self._usual_gap, self._usual_gap)
-        gap = unit * self.recipe.fill_spacing * np.interp(shapes.darkness, [0, 1], [_GAP_ON_WHITE, _GAP_ON_BLACK])
+        gap = self._plain_gap * self.recipe.fill_spacing
 
         parts = []
         for number, (course, applies) in enumerate(self._list_courses()):
@@ -104,9 +116,39 @@ class Shader:
             )
             _check_count(frames.area, step, course)
             if sketched := self._sketch(frames, course):
-                pen = gap if course.pitch and course.marks else unit  # a learned motif keeps its proportions
-                parts.append(self._as_strokes(sketched, frames, self._patch.radius * pen))
+                parts.append(self._as_strokes(sketched, frames, self._choose_radius(course)))
         return Strokes.merge(parts) if parts else None
+
+    @cached_property
+    def _unit(self) -> Floats:
+        """(shapes,): the gap that suits each one's thickness."""
+        widest = max(self._usual_gap, _LEAST_USUAL_GAP * self.recipe.page_extent)
+        finest = max(_FINEST * self._usual_gap, _LEAST_GAP * self.recipe.page_extent)
+        return np.clip(2 * self._thickness / _ROWS_ACROSS, finest, widest)
+
+    @cached_property
+    def _plain_gap(self) -> Floats:
+        """(shapes,): the gap that suits each one's tone too, at a Spacing of 1."""
+        return self._unit * np.interp(self.shapes.darkness, [0, 1], [_GAP_ON_WHITE, _GAP_ON_BLACK])
+
+    def _choose_radius(self, course: Course) -> Floats:
+        """Return (shapes,). A closed line is shaded with a fine pen, and a colour with one that covers most of it."""
+        if course.pitch and course.marks:  # a learned motif keeps its proportions
+            return self._patch.radius * self._plain_gap * self.recipe.fill_spacing
+        fine = self._patch.radius * self._unit
+        if self.recipe.fill not in _PATCHES:  # a learned line keeps its weight
+            return fine
+        cover = np.interp(self.shapes.darkness, [0, 1], [_COVER_ON_WHITE, _COVER_ON_BLACK])
+        # Each course covers a share of what the others leave bare. So does a bold pen, which then never fills it in.
+        courses = np.sum([applies for _, applies in self._list_courses()], axis=0).clip(1)
+        share = 1 - (1 - cover) ** (max(self.pen_width, 1) / courses)
+        if self.recipe.ink and self.recipe.medium in MEDIA:  # its grain leaves paper showing within each mark
+            share /= MEDIA[self.recipe.medium].weight
+        if course.pitch:
+            radius = np.sqrt(share * course.pitch * course.spacing / np.pi)
+        else:
+            radius = share * course.spacing / 2
+        return np.where(self.shapes.has_colour, radius * self._plain_gap / self.pen_width, fine)
 
     @property
     def _patch(self) -> Patch:

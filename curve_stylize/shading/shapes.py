@@ -35,6 +35,8 @@ class Shapes:
     plane: Ints
     """A number that shapes in one plane share"""
     colouring: list[Colouring | None]
+    are_fills: bool
+    """Whether they are fills, rather than closed lines"""
 
     @property
     def darkness(self) -> Floats:
@@ -42,6 +44,11 @@ class Shapes:
         fills = [own and own.mean_fill for own in self.colouring]
         colours = to_srgb(np.array([fill or (0, 0, 0, _MID_TONE) for fill in fills], float))
         return np.asarray((1 - colours[:, :3] @ _LUMA) * colours[:, 3])
+
+    @property
+    def has_colour(self) -> Bools:
+        """Whether it has a fill of a known colour, as a closed line has not."""
+        return np.array([bool(own and own.fill) for own in self.colouring])
 
     @property
     def is_opaque(self) -> Bools:
@@ -78,8 +85,9 @@ def find_shapes(strokes: Strokes, beside: Strokes | None, size: float) -> Shapes
     of_stroke = np.full(len(strokes), -1)
     of_stroke[rows] = shape
     colourings = rings.stroke_data.get(COLOURING, np.zeros(len(rings), int))[first]
+    own_colourings = [own or None for own in colourings]
     return Shapes(
-        of_stroke, rows[first], area, axes[first], depth[first], plane[first], [own or None for own in colourings]
+        of_stroke, rows[first], area, axes[first], depth[first], plane[first], own_colourings, bool(has_fills)
     )
 
 

@@ -17,8 +17,8 @@ from .geometry.runs import Runs
 from .geometry.vectors import TINY
 from .randomness import draw_uniform
 
-FIRM, LIGHT, DOT, OUTLINE = range(4)
-"""A stroke's *touch*, which chooses among its medium's stamps."""
+FIRM, LIGHT, DOT, OUTLINE, DOTS = range(5)
+"""A stroke's *touch*, which chooses among its medium's stamps. DOT is a single point, and DOTS a dotted line."""
 SHEET_ANGLE = 0.7
 """Radians. An area is coloured in on a slant."""
 _LIGHT_PRESSURE = 0.5  # of a firm touch
@@ -83,7 +83,7 @@ MEDIA = {
 @cache
 def draw_stamp(medium: Medium, touch: int, coarseness: float = 1.0) -> Floats:
     """Return (rows, columns) cover."""
-    if touch == DOT:
+    if touch in (DOT, DOTS):
         return stamps.bend_into_dot(draw_stamp(medium, FIRM, coarseness))
     if touch == OUTLINE and medium.draw_outline:
         return medium.draw_outline(coarseness)

@@ -6,7 +6,6 @@ from functools import partial
 
 import numpy as np
 
-from .colouring import Colouring
 from .drawing.dots import keep_sparse_dots, respace_dots
 from .drawing.fills.accents import NO_GUIDE, find_accents, lay_along_lines
 from .drawing.fills.fitting import are_fills_seen_to, finish_fills, prepare_fills, redraw_on_outlines
@@ -20,7 +19,7 @@ from .parts import POINTS_A_MOTIF, split_into_parts
 from .preparation import make_usable, prepare
 from .recipe import Recipe
 from .scale import Scale, usual_radius
-from .shading.assembly import put_in
+from .shading.assembly import Backdrop, put_in
 from .shading.centre_lines import find_line_art, leave_edges_alone, thin_for_pattern, trace_shapes
 from .shading.marks import Shader
 from .shading.shapes import find_shapes
@@ -74,11 +73,8 @@ def apply(strokes: Strokes, recipe: Recipe, beside: Strokes | None = None) -> St
     return shade(replace(result, source=bundles.leader[result.source]), recipe, beside)
 
 
-def shade(results: Strokes, recipe: Recipe, beside: Strokes | None = None, paper: Colouring | None = None) -> Strokes:
-    """Redraw the insides of finished results, which have their sources' stroke data. The recipe has a size.
-
-    Given `paper`, every opaque shape gets a fill of that under its marks, in place of a holdout.
-    """
+def shade(results: Strokes, recipe: Recipe, beside: Strokes | None = None, backdrop: Backdrop | None = None) -> Strokes:
+    """Redraw the insides of finished results, which have their sources' stroke data. The recipe has a size."""
     size = recipe.size or 1.0
     shapes = find_shapes(centre_lines(results), beside, size) if recipe.fill != "solid" else None
     if shapes is None:
@@ -92,13 +88,13 @@ def shade(results: Strokes, recipe: Recipe, beside: Strokes | None = None, paper
         if lines is None:
             return results
         is_traced = np.isin(np.arange(len(seeds)), lines.source)
-        return put_in(results, shapes, is_traced, _redraw_centre_lines(lines, recipe), beside, paper, hides=False)
+        return put_in(results, shapes, is_traced, _redraw_centre_lines(lines, recipe), beside, backdrop, hides=False)
     for_marks = _recipe_for_marks(recipe)
     shader = Shader(shapes, recipe, for_marks.width)
     if marks := shader.draw(seeds):
         drawn = run_stages(replace(marks, source=np.arange(len(marks))), for_marks, size)
         marks = replace(drawn, source=marks.source[drawn.source])
-    return put_in(results, shapes, shader.is_shaded, marks, beside, paper)
+    return put_in(results, shapes, shader.is_shaded, marks, beside, backdrop)
 
 
 def _redraw_centre_lines(lines: Strokes, recipe: Recipe) -> Strokes:
@@ -173,7 +169,7 @@ def finish_drawing(results: Strokes, drawn: Strokes, recipe: Recipe) -> Strokes:
 
 def _fit_fills_and_dots(results: Strokes, drawn: Strokes, recipe: Recipe) -> Strokes:
     results = finish_fills(results, drawn, recipe)
-    return results if recipe.is_textured else respace_dots(results, drawn)
+    return results if recipe.has_dabs else respace_dots(results, drawn)
 
 
 def run_stages(

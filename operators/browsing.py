@@ -9,6 +9,7 @@ from ..curve_stylize.catalogue import Catalogue
 from ..curve_stylize.mixing import NONE, PARTS, parts_of
 from ..curve_stylize.recipe import Recipe
 from ..curve_stylize.scene.compat import Blender, Context
+from ..curve_stylize.scene.data.records import read_record
 from . import gallery, state
 from .base import Reporting, redraw_areas
 
@@ -117,6 +118,8 @@ class CURVE_STYLIZE_OT_choose_look(Reporting, Operator):
             choose_preset(context, self.preset)
         else:
             choose_part(context, self.preset, "" if self.part == _ALL_PARTS else self.part)
+        if problem := read_record(context.scene, "problem"):  # the panel shows it too, but may be out of sight
+            self.report({"WARNING"}, problem)
 
 
 class CURVE_STYLIZE_OT_step_look(Reporting, Operator):

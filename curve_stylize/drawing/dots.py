@@ -8,8 +8,11 @@ from ..geometry.runs import Runs
 from ..geometry.vectors import TINY, round_stable
 from ..strokes import DOTTED, KEEPS_SHAPE, Strokes
 
+DOTS_APART = 1.8
+"""Radii from one dot to the next, past which they read as beads and not as a line."""
 _DOTS_A_MOTIF = 5  # the fewest in which one can be made out
 _FEWEST_DOTS = 2  # on a line that had as many, so that even a short mark shows
+_LARGEST_DOT = 0.33  # the radius, as a share of the spacing, up to which a bold pen swells dots that were apart
 
 
 def keep_sparse_dots(drawn: Strokes, size: float) -> Strokes:
@@ -38,8 +41,18 @@ def respace_dots(results: Strokes, drawn: Strokes) -> Strokes:
     respaced = dotted.regroup(np.arange(len(dotted)), runs, places)
     # On a ring's closing segment, time would otherwise run back to the start.
     respaced = respaced.with_values(time=np.maximum(respaced.time, dotted.time[places.before]))
+    respaced = _keep_apart(respaced, drawn)
     order = np.argsort(np.append(np.flatnonzero(~is_dotted), np.flatnonzero(is_dotted)))
     return Strokes.join([results.select(~is_dotted), respaced]).select(order)
+
+
+def _keep_apart(dots: Strokes, drawn: Strokes) -> Strokes:
+    """Narrow the lines whose dots a bold pen would run together, though never to less than they were drawn."""
+    spacing = drawn.arc.even_spacing(drawn.runs.counts)[dots.source]
+    drawn_radius = drawn.runs.mean(drawn.radius)[dots.source]
+    largest = np.where(spacing > DOTS_APART * drawn_radius, np.maximum(_LARGEST_DOT * spacing, drawn_radius), np.inf)
+    narrowing = np.minimum(largest / (dots.runs.mean(dots.radius) + TINY), 1)
+    return dots.with_values(radius=dots.radius * dots.runs.repeat(narrowing))
 
 
 def _fractions_at(drawn: Strokes, stroke: Ints, index: Floats) -> Floats:

@@ -1,6 +1,6 @@
 """Putting finished shading into a drawing, in place of its solid fills."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,7 +9,18 @@ from ..colouring import Colouring, as_column
 from ..strokes import COLOURING, FILL_GROUP, FILLED, IS_MARK, MOTIF_NUMBER, SHADES, UNLINED, Strokes
 from .shapes import Shapes, find_covering
 
-_PAPER = Colouring(line=None, fill=(0.0, 0.0, 0.0, 1.0), name="Under Shading", fill_holdout=True)
+_HOLDOUT = Colouring(line=None, fill=(0.0, 0.0, 0.0, 1.0), name="Under Shading", fill_holdout=True)
+
+
+@dataclass(frozen=True)
+class Backdrop:
+    """What a holdout can't hide, since that erases only its own object. A shape that covers it gets paper instead."""
+
+    paper: Colouring
+    behind: Strokes | None = None
+    """The strokes of other objects"""
+    is_one_object: bool = True
+    """Whether the shapes are, so that they can hide each other with holdouts"""
 
 
 def put_in(
@@ -18,23 +29,34 @@ def put_in(
     is_shaded: Bools,
     marks: Strokes | None,
     beside: Strokes | None,
-    paper: Colouring | None,
+    backdrop: Backdrop | None,
     hides: bool = True,
 ) -> Strokes:
     """Each mark's source is its shape. `is_shaded` is (shapes,). With `hides`, what the fills hid stays hidden."""
     was_filled = np.append(is_shaded, False)[shapes.strokes] & strokes.flags(FILLED)
     is_bare = was_filled & (strokes.flags(UNLINED) | (strokes.runs.max(strokes.radius) == 0))
-    needs_backing = is_shaded & shapes.is_opaque & hides
-    if hides and paper is None:
-        needs_backing &= find_covering(shapes, strokes, ~is_bare, beside)
-    under = np.flatnonzero(was_filled & needs_backing[shapes.strokes])
-
-    parts = [(_make_backing(strokes.select(under), shapes.strokes[under], paper or _PAPER), shapes.strokes[under])]
+    parts = []
+    for colouring, covers in _choose_backings(shapes, strokes, ~is_bare, beside, backdrop) if hides else ():
+        under = np.flatnonzero(was_filled & (covers & shapes.is_opaque)[shapes.strokes])
+        parts.append((_make_backing(strokes.select(under), shapes.strokes[under], colouring), shapes.strokes[under]))
     if marks:
         parts.append((_paint_marks(marks, shapes), marks.source))
     added = [_adopt(part, strokes, shapes.first[shape]) for part, shape in parts if len(part)]
     place = np.concatenate([*(shapes.first[shape] for _, shape in parts), np.arange(len(strokes))])
     return Strokes.join([*added, _unfill(strokes, was_filled)]).select(np.argsort(place, kind="stable"))
+
+
+def _choose_backings(
+    shapes: Shapes, strokes: Strokes, shows: Bools, beside: Strokes | None, backdrop: Backdrop | None
+) -> list[tuple[Colouring, Bools]]:
+    """Return each kind of backing, with (shapes,): whether they need it. `shows` is (strokes,)."""
+    covers_own = find_covering(shapes, strokes, shows, beside)
+    if backdrop is None:
+        return [(_HOLDOUT, covers_own)]
+    needs_paper = covers_own & (not backdrop.is_one_object)
+    if backdrop.behind:
+        needs_paper |= find_covering(shapes, strokes, np.zeros_like(shows), backdrop.behind)
+    return [(_HOLDOUT, covers_own & ~needs_paper), (backdrop.paper, needs_paper)]
 
 
 def _make_backing(outlines: Strokes, shape: Ints, colouring: Colouring) -> Strokes:

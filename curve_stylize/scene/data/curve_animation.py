@@ -25,6 +25,13 @@ def find_animated(obj: Object) -> list[str]:
     return [name for name, is_animated in found.items() if is_animated]
 
 
+def is_moving(obj: Object) -> bool:
+    """Whether its place may change over time, by its own or a parent's animation or constraints."""
+    chain = _with_parents(obj)
+    is_keyed = any(path.startswith(_PLACING) for each in chain for path in _animated_paths(each))
+    return is_keyed or any(len(each.constraints) for each in chain)
+
+
 def _animated_paths(block: Blender) -> list[str]:
     """By keys, drivers or NLA strips."""
     animation = block and block.animation_data

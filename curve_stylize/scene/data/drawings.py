@@ -21,8 +21,9 @@ from .attribute_table import WEIGHT, AttributeTable
 from .coats import make_ready, take_off_coats, with_shown_slots
 from .colourings import read_colours
 from .conversion import Space, to_strokes
+from .dots import are_dotted
 from .evaluation import with_weights
-from .materials import are_dotted, paints
+from .materials import paints
 from .objects import grease_pencil_of
 from .palettes import Palette
 from .tables import read_column, read_table, write_table

@@ -9,10 +9,11 @@ import numpy as np
 from bpy.types import Object
 
 from ...arrays import Floats
-from ...media import FIRM, MEDIA, Lines, choose_touches, draw_chances, repeat_strip, stretch_sweep
+from ...media import DOTS, FIRM, MEDIA, Lines, choose_touches, draw_chances, repeat_strip, stretch_sweep
 from ..compat import Blender, present
 from ..schema import PATTERN, PLAIN_MATERIAL, UNDER_GRAIN
 from .attribute_table import DEFAULTS, AttributeTable
+from .dots import are_dots_apart
 from .materials import paints, swap_twins
 from .twins import has_blooms, texture_of
 
@@ -46,6 +47,8 @@ def lay_grain(obj: Object, table: AttributeTable) -> AttributeTable:
         if has_blooms(present(material)):
             sheet_side[slots == slot] = texture.sheet_side
         style: Blender = material and material.grease_pencil
+        if texture.touch == DOTS:  # each has the whole image
+            continue
         if texture.runs_dry:
             place = stretch_sweep(MEDIA[texture.medium], lines)
         else:
@@ -75,9 +78,12 @@ def _with_touches(obj: Object, table: AttributeTable) -> AttributeTable:
     slots = table.curve(_SLOT).astype(np.int32)
     swapped = slots.copy()
     for slot, texture in enumerate([texture_of(own.material) for own in obj.material_slots]):
-        if texture and texture.medium and not texture.stamp and (slots == slot).any():
-            shows_fill = paints(obj, table).filled & (table.curve("fill_opacity") > 0)
-            touches = choose_touches(MEDIA[texture.medium], table.runs, table.point("opacity"), shows_fill)
+        if texture and not texture.is_dabs and (slots == slot).any():
+            touches = np.full(len(table), FIRM)
+            if not texture.stamp:
+                shows_fill = paints(obj, table).filled & (table.curve("fill_opacity") > 0)
+                touches = choose_touches(MEDIA[texture.medium], table.runs, table.point("opacity"), shows_fill)
+            touches[are_dots_apart(obj, table)] = DOTS
             for touch in set(touches[slots == slot].tolist()) - {texture.touch}:
                 twin_slot = swap_twins(obj, np.array([slot]), [replace(texture, touch=touch)])
                 swapped[(slots == slot) & (touches == touch)] = twin_slot

@@ -55,13 +55,6 @@ def paints(obj: Object, table: AttributeTable) -> Paints:
     return Paints(flag("show_fill"), flag("show_stroke", True), flag("hide"), flag("lock"))
 
 
-def are_dotted(obj: Object, table: AttributeTable) -> Bools:
-    """Return (strokes,): whether the artist's own material stamps each point, rather than drawing a line."""
-    styles = [slot.material.grease_pencil if slot.material else None for slot in obj.material_slots]
-    is_dotted = np.array([bool(style and style.mode != "LINE") for style in [*styles, None]])
-    return is_dotted[plain_slots(obj, table.curve("material_index").clip(0, len(styles)))]
-
-
 def list_textures(obj: Object, table: AttributeTable) -> list[Texture | None]:
     """For each stroke: that of its material, if that is a twin."""
     textures = dict(enumerate(texture_of(slot.material) for slot in obj.material_slots))

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 from bpy.types import Image, Material
 
-from ...media import DOT, FIRM, LIGHT, MEDIA, OUTLINE, SHEET_ANGLE, draw_stamp, is_paper_white
+from ...media import DOT, DOTS, FIRM, LIGHT, MEDIA, OUTLINE, SHEET_ANGLE, draw_stamp, is_paper_white
 from ...stamps import draw_dab
 from ..compat import HAS_FILL_IDS, Blender, blend, dab_on_each_point, present
 from ..journal import assign, assign_item, note_created, plain_value
@@ -15,7 +15,7 @@ from ..schema import BRISTLES_IMAGE, PLAIN_MATERIAL, SHARED_COLOURS, TEXTURE
 from .stamp_images import ensure_drawn, ensure_own
 
 _COLOURS = ("color", "fill_color", "mix_color")
-_TOUCH_NAMES = {FIRM: "", LIGHT: " Light", DOT: " Dot", OUTLINE: " Outline"}
+_TOUCH_NAMES = {FIRM: "", LIGHT: " Light", DOT: " Dot", OUTLINE: " Outline", DOTS: " Dots"}
 _UNSCALED = 500  # the `pixel_size` at which Blender repeats a line's image once in each unit of `u_scale`
 
 
@@ -66,7 +66,12 @@ def ensure_twin(plain: Material, texture: Texture) -> Material:
         return twin
     label = "Stamp" if own else MEDIA[texture.medium].label + _TOUCH_NAMES[texture.touch]
     twin.name = f"{plain.name} {label}"
-    _set_strip(style, own or _ensure_strip(texture, label))
+    if texture.touch != DOTS:
+        _set_strip(style, own or _ensure_strip(texture, label))
+    elif own or present(plain.grease_pencil).stroke_style == "SOLID":  # the dots stay where the material puts them
+        style.stroke_image = own or _ensure_strip(texture, label)
+    else:  # the artist's own image gives them their shape
+        style.mix_stroke_factor = present(plain.grease_pencil).mix_stroke_factor
     if texture.medium and _has_flat_fill(style):
         _set_sheet(style, texture)
     if not texture.runs_dry:  # programs recolour a Dry Brush through its twin, which a driver would forbid

@@ -17,7 +17,7 @@ from ...recipe import Recipe
 from ...strokes import PAINT, Strokes
 from ...style.readings.registry import reading_of
 from ..data.attribute_table import AttributeTable
-from ..data.backdrops import overlaps_others
+from ..data.backdrops import find_backdrop
 from ..data.colourings import read_colours
 from ..data.conversion import WORLD, Space, to_table
 from ..data.drawings import Drawing
@@ -86,8 +86,8 @@ def redraw_originals(
     table = track(hide_fills(table), source, lines)
     shaded = None
     if recipe.fill != "solid" and not surroundings.is_for_accents:
-        needs_paper = not is_on_mesh(strokes) and overlaps_others(strokes, [drawing.obj], archive.transaction)
-        shaded = Shaded.draw(redrawn, read_colours(drawing.obj, lines), recipe, surroundings.beside, needs_paper)
+        backdrop = None if is_on_mesh(strokes) else find_backdrop(redrawn, [drawing.obj], archive.transaction)
+        shaded = Shaded.draw(redrawn, read_colours(drawing.obj, lines), recipe, surroundings.beside, backdrop)
     if shaded:
         marks = without_places(bridge_holes(surfaces.lay_inside(shaded.marks, strokes)))
         mark_table = to_table(marks, drawing.space, lines.with_curves(**styling))

@@ -11,9 +11,9 @@ from ...geometry.runs import Runs
 from ...geometry.vectors import TINY, norm
 from ...pipeline import shade
 from ...recipe import Recipe
+from ...shading.assembly import Backdrop
 from ...strokes import COLOURING, FILL_GROUP, FILLED, GROWTH, SHADES, Strokes
 from ..data.attribute_table import AttributeTable
-from ..data.backdrops import PAPER
 from ..data.materials import INK
 from ..schema import LEARNED, SHADED_FILL, SHADING, SHADING_GAP, SHAPE, WRITTEN_AT, WRITTEN_INK
 from .tracking import is_paint
@@ -33,13 +33,18 @@ class Shaded:
 
     @classmethod
     def draw(
-        cls, results: Strokes, paint: Mapping[str, Array], recipe: Recipe, beside: Strokes | None, needs_paper: bool
+        cls,
+        results: Strokes,
+        paint: Mapping[str, Array],
+        recipe: Recipe,
+        beside: Strokes | None,
+        backdrop: Backdrop | None,
     ) -> "Shaded | None":
         """`paint` has the COLOURING, FILL_GROUP and FILLED of each original. None if nothing is shaded."""
         colourings = as_column(map(_colour_marks, paint[COLOURING].tolist(), paint[FILLED].tolist()))
         is_filled = results.flags(FILLED) & paint[FILLED][results.source]
         own = {COLOURING: colourings[results.source], FILL_GROUP: paint[FILL_GROUP][results.source], FILLED: is_filled}
-        shaded = shade(results.with_stroke_data(**own), recipe, beside, PAPER if needs_paper else None)
+        shaded = shade(results.with_stroke_data(**own), recipe, beside, backdrop)
         is_mark = shaded.flags(SHADES)
         if not is_mark.any():
             return None

@@ -16,7 +16,7 @@ from ...recipe import Recipe
 from ...scale import Scale
 from ...strokes import COLOURING, FILL_GROUP, FILLED, NORMAL, PAINT, Strokes
 from ..data.attribute_table import AttributeTable
-from ..data.backdrops import overlaps_others
+from ..data.backdrops import find_backdrop
 from ..data.colourings import read_curve_colours
 from ..data.conversion import WORLD, Space, to_table
 from ..data.fills import bridge_holes
@@ -133,10 +133,10 @@ def plan_curves(
     source, is_filled = redrawn.source, redrawn.stroke_data[FILLED]
     if recipe.fill != "solid":
         colours = {name: values[bundles.leader] for name, values in _read_fills(members).items()}
-        own = [members[0].obj, source_of(members[0].obj)]
-        needs_paper = len(members) > 1 or overlaps_others(drawn, own, transaction)
+        own = [*objects, *map(source_of, objects)]
+        backdrop = replace(find_backdrop(redrawn, own, transaction), is_one_object=len(members) == 1)
         beside = company.shown_beside(objects, drawn)
-        if shaded := Shaded.draw(redrawn, colours, recipe, beside, needs_paper and not is_on_mesh(drawn)):
+        if shaded := Shaded.draw(redrawn, colours, recipe, beside, None if is_on_mesh(drawn) else backdrop):
             marks = surfaces.lay_inside(shaded.marks, drawn)
             marks = marks.select(marks.stroke_data[FILL_GROUP] == 0) if as_curve else bridge_holes(marks)
             local = _in_own_spaces(without_places(marks), owner[marks.source], members)

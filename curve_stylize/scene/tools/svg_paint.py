@@ -15,6 +15,7 @@ from ...strokes import GROWTH, INK_AS_SWEPT, MITER_ANGLE, OPACITY, SHADES, TO_PE
 from ..data.attribute_table import AttributeTable
 from ..data.colourings import find_fill_leaders, tint
 from ..data.conversion import to_strokes
+from ..data.dots import measure_spacing
 from ..data.shading import are_shading
 from ..schema import ID, LEARNED, LEARNED_GROWTH, TIME, TIME_END
 from .svg_scene import Look, ShownLayer
@@ -150,16 +151,9 @@ def _find_dot_spacing(strokes: Strokes, looks: list[Look], slots: Ints) -> Float
     """Return (strokes,): the mean distance between dots, or 0 for a line."""
     spacing = np.zeros(len(strokes))
     for slot, look in enumerate(looks):
-        if look.dots is None:
-            continue
-        mode, value = look.dots
-        if mode == "COUNT":  # on each segment
-            between = strokes.arc.even_spacing(strokes.runs.counts) / max(value, 1)
-        elif mode == "DENSITY":  # on each unit of length
-            between = np.full(len(strokes), 1 / max(value, TINY))
-        else:  # a percentage of the dot's width
-            between = 2 * strokes.runs.mean(strokes.radius) * value / 100
-        spacing[slots == slot] = between[slots == slot]
+        if look.dots:
+            between = measure_spacing(look.dots, strokes.arc, strokes.runs.mean(strokes.radius))
+            spacing[slots == slot] = between[slots == slot]
     return spacing
 
 

@@ -9,12 +9,15 @@ from ...arrays import Floats
 from ...media import MEDIA
 from ..compat import Blender, Layer, present
 from ..data.attribute_table import EMPTY, AttributeTable
+from ..data.backdrops import WHITE_PAPER, read_world_paper
 from ..data.conversion import Space, radius_scale
+from ..data.dots import Placement, read_placement
 from ..data.materials import INK, Colour, Paints, paints
 from ..data.objects import grease_pencil_of
+from ..data.palettes import key_of
 from ..data.tables import read_table
 from ..data.twins import texture_of
-from ..schema import GUIDE, PLAIN_MATERIAL, TIME_CELLS
+from ..schema import COLOURING_KEY, GUIDE, PLAIN_MATERIAL, TIME_CELLS
 from .svg_art import Solid
 
 _NEARLY_BLACK = 0.02  # linear; no light changes a darker colour visibly
@@ -28,8 +31,8 @@ class Look:
     fill: Colour = INK
     line_erases: bool = False
     fill_erases: bool = False
-    dots: tuple[str, float] | None = None
-    """For a dotted line: Blender's placement mode, and that mode's setting"""
+    dots: Placement | None = None
+    """For a dotted line"""
     lost: tuple[str, ...] = ()
     """What an SVG can't show of it"""
 
@@ -124,11 +127,21 @@ def _read_masks(layer: Layer) -> dict[str, bool]:
     return {mask.name: mask.invert for mask in layer.mask_layers if not mask.hide and mask.name != layer.name}
 
 
+def _is_world_paper(material: Material) -> bool:
+    """Whether it is the paper under shading, in the world's colour."""
+    if not (key := material.get(COLOURING_KEY)):
+        return False
+    paper = read_world_paper()
+    colour = present(material.grease_pencil).fill_color[:]
+    return key == key_of(paper) and np.allclose(colour, present(paper.fill), atol=1e-4)
+
+
 def _read_look(material: Material | None) -> Look:
     style: Blender = material and material.grease_pencil
     if material is None or style is None:
         return Look()
-    is_dotted = style.mode != "LINE" and not material.get(PLAIN_MATERIAL)  # bristles are dabs that make a line
+    texture = texture_of(material)
+    is_dotted = style.mode != "LINE" and not (texture and texture.is_dabs)  # bristles are dabs that make a line
     losses = {
         "textures, which became plain colours": "TEXTURE" in (style.stroke_style, style.fill_style),
         "gradients, which became plain colours": style.fill_style == "GRADIENT",
@@ -138,26 +151,21 @@ def _read_look(material: Material | None) -> Look:
     if style.fill_style == "GRADIENT":
         fill = (fill + np.array(style.mix_color)) / 2
     line = np.array(style.color)
-    if (texture := texture_of(material)) and texture.medium in MEDIA:
+    if texture and texture.medium in MEDIA:
         line[3] *= MEDIA[texture.medium].weight
         is_grained = style.fill_style == "TEXTURE" and material[PLAIN_MATERIAL].grease_pencil.fill_style == "SOLID"
         if is_grained:
             fill[3] *= MEDIA[texture.medium].weight
+    if _is_world_paper(material):  # an SVG has no world, and is seen on white
+        fill = np.array(WHITE_PAPER.fill)
     return Look(
         tuple(line.tolist()),
         tuple(fill),
         style.use_stroke_holdout,
         style.use_fill_holdout,
-        _read_dot_placement(style) if is_dotted else None,
+        read_placement(style) if is_dotted else None,
         tuple(loss for loss, applies in losses.items() if applies),
     )
-
-
-def _read_dot_placement(style: Blender) -> tuple[str, float]:
-    if not hasattr(style, "placement_mode"):  # older Blenders put one on each point
-        return "COUNT", 1
-    setting = {"COUNT": "count", "DENSITY": "density", "RADIUS": "radius_spacing"}[style.placement_mode]
-    return style.placement_mode, getattr(style, f"placement_{setting}")
 
 
 def find_losses(obj: Object, placed: ShownObject, is_lit: bool) -> set[str]:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from functools import partial
 from math import radians
 
 import numpy as np
@@ -17,6 +18,7 @@ from .joining import join_line
 from .letters import Letter, spell
 from .outline_fonts import OutlineFont
 from .outline_setting import OutlineTypesetter
+from .true_ink import Ink
 
 _MOST_CHARACTERS = 20_000  # which bounds the time and the memory that writing takes
 _MOST_POINTS = 3_000_000  # the same for a font of very detailed letters; 150 for each of the most characters
@@ -82,6 +84,8 @@ class Layout:
     """The characters that the font can't make"""
     radii: list[Floats] | None = None
     """For each line of an outline font"""
+    inks: list[Ink] | None = None
+    """The same, if its true shapes were asked for"""
 
     def check_legible(self, text: str) -> None:
         """Refuse the `text` that it was made of, if most of that is missing."""
@@ -106,11 +110,13 @@ def _describe(cluster: str) -> str:
     return f"{cluster} ({name})"
 
 
-def lay_out(text: str, font: AnyFont, lettering: Lettering, seed: int) -> Layout:
+def lay_out(text: str, font: AnyFont, lettering: Lettering, seed: int, has_true_shapes: bool = False) -> Layout:
     """In capital heights, with the first row's baseline on the real axis."""
     room = (lettering.spacing, lettering.word_spacing)
     setter = OutlineTypesetter(font, *room) if isinstance(font, OutlineFont) else _Typesetter(font, *room)
-    lines = []
+    lean = float(np.tan(lettering.slant))
+    lines: list[Complex2D] = []
+    inks = []
     points = 0
     for row, row_text in enumerate(_split_rows(text, isinstance(font, OutlineFont))):
         row_lines, width = setter.set_row(row_text)
@@ -119,14 +125,21 @@ def lay_out(text: str, font: AnyFont, lettering: Lettering, seed: int) -> Layout
         origin = complex(-width * ANCHORS[lettering.align], -row * lettering.line_spacing)
         places = np.arange(-_DRIFT_BEFORE, abs(width) + _DRIFT_AFTER, _DRIFT_SPACING)
         drift = _drift_baseline(places, lettering.wander, seed, row)
-        for line in row_lines:
-            lean = line.imag * np.tan(lettering.slant)
-            rise = np.interp(line.real, places, drift)
-            lines.append(origin + line + lean + 1j * rise)
-    layout = Layout(lines, setter.missing, setter.radii if isinstance(setter, OutlineTypesetter) else None)
+        stand = partial(_stand, origin=origin, lean=lean, places=places, drift=drift)
+        if has_true_shapes and isinstance(setter, OutlineTypesetter):
+            row_inks = [movement.lay_ink(lean) for movement in setter.movements[len(lines) :]]
+            inks += [ink.moved_to(stand(ink.discs.centre)) for ink in row_inks]
+        lines += map(stand, row_lines)
+    radii = [movement.radii for movement in setter.movements] if isinstance(setter, OutlineTypesetter) else None
+    layout = Layout(lines, setter.missing, radii, inks or None)
     if not lines:
         raise StylizeError(f"Nothing can be written. {layout.note}")
     return layout
+
+
+def _stand(points: Complex2D, origin: complex, lean: float, places: Floats, drift: Floats) -> Complex2D:
+    """Put `points` (n,) of a row in their place, leaning, on a baseline that has that `drift` at those `places`."""
+    return origin + points + lean * points.imag + 1j * np.interp(points.real, places, drift)
 
 
 def _check_points(count: int) -> None:

@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,15 +12,14 @@ from ..arrays import Bools, Complex2D, Floats, Ints
 from .opentype import ShapedGlyph
 from .outline_fonts import OutlineFont
 from .traced_glyphs import Contact, TracedGlyph
+from .true_ink import Ink, ink_route, join_inks
 
 _BARRED = "tf"
 _MISSING_ADVANCE = 0.6  # capital heights, left for a character that the font lacks
 _LARGEST_ACCENT = 0.06  # square capital heights; a larger glyph that takes no room is a letter, stacked on the next
 _JOINED_SCRIPTS = ("ARABIC", "SYRIAC", "NKO", "ADLAM", "MANDAIC")  # in every font; their characters' names start so
 _SCRIPTS_THAT_MAY_JOIN = ("LATIN", "CYRILLIC", "GREEK")
-
-_Line = tuple[Complex2D, Floats]
-"""Its points and their radii."""
+_NO_POINTS = np.zeros(0, int)
 
 
 @dataclass(frozen=True)
@@ -32,8 +32,40 @@ class _Placed:
     is_body: Bools
     """(strokes,): the others wait until the word is written"""
 
-    def line(self, points: Ints) -> _Line:
-        return self.glyph.points[points] + self.origin, self.glyph.radii[points]
+
+class _Stretch(NamedTuple):
+    """The part of a movement that lies in one letter."""
+
+    letter: _Placed
+    route: Ints
+    """The points of its glyph that the pen passes"""
+    skipped: Ints = _NO_POINTS
+    """Those before them that the pen leaves out"""
+
+    def lay_ink(self, lean: float) -> Ink:
+        """Fitted to the leaning letter, and then stood upright again, since the layout makes everything lean."""
+        ink = ink_route(self.letter.glyph.fit_edging(lean), self.route, self.skipped)
+        upright = ink.discs.centre - lean * ink.discs.centre.imag
+        return ink.moved_to(upright + self.letter.origin)
+
+
+@dataclass(frozen=True)
+class Movement:
+    """What the pen writes without lifting."""
+
+    stretches: list[_Stretch]
+
+    @property
+    def points(self) -> Complex2D:
+        return np.concatenate([letter.glyph.points[route] + letter.origin for letter, route, _ in self.stretches])
+
+    @property
+    def radii(self) -> Floats:
+        return np.concatenate([letter.glyph.radii[route] for letter, route, _ in self.stretches])
+
+    def lay_ink(self, lean: float) -> Ink:
+        inks = [stretch.lay_ink(lean) for stretch in self.stretches]
+        return join_inks(inks, [len(stretch.route) for stretch in self.stretches])
 
 
 class OutlineTypesetter:
@@ -44,7 +76,7 @@ class OutlineTypesetter:
         self._spacing = spacing
         self._word_spacing = word_spacing
         self.missing: list[str] = []
-        self.radii: list[Floats] = []
+        self.movements: list[Movement] = []
         """For every line that it has set"""
 
     def set_row(self, text: str) -> tuple[list[Complex2D], float]:
@@ -53,9 +85,9 @@ class OutlineTypesetter:
         placed.sort(key=lambda letter: letter.index)
         word_numbers = np.cumsum([character.isspace() for character in text])
         words = groupby(placed, lambda letter: word_numbers[letter.index])
-        lines = [line for _number, word in words for line in _write_word(list(word))]
-        self.radii += [radii for _points, radii in lines]
-        return [points for points, _radii in lines], width
+        movements = [Movement(stretches) for _number, word in words for stretches in _write_word(list(word))]
+        self.movements += movements
+        return [movement.points for movement in movements], width
 
     def _place(self, text: str) -> tuple[list[_Placed], float]:
         """Return the glyphs that have ink, and the row's width. Those of one character are in the order of writing."""
@@ -111,24 +143,22 @@ def _script_of(character: str) -> str:
     return unicodedata.name(character, "").partition(" ")[0]
 
 
-def _write_word(word: list[_Placed]) -> Iterator[_Line]:
+def _write_word(word: list[_Placed]) -> Iterator[list[_Stretch]]:
     """The bodies of its letters, and then their dots, bars and accents."""
     letters = [letter for letter in word if letter.is_body.any()]
     contacts = [None, *(_find_contact(one, other) for one, other in pairwise(letters)), None]
-    movements: list[list[_Line]] = []
+    movements: list[list[_Stretch]] = []
     for letter, into, out in zip(letters, contacts, contacts[1:], strict=False):
         if letter.can_join:
             routes = letter.glyph.route(letter.is_body, into, out, letter.character.isupper())
         else:
             routes = [letter.glyph.strokes[row] for row in np.flatnonzero(letter.is_body)]
         if into:
-            movements[-1].append(letter.line(routes[0]))
-        movements += [[letter.line(route)] for route in routes[bool(into) :]]
-    for movement in movements:
-        points, radii = zip(*movement, strict=True)
-        yield np.concatenate(points), np.concatenate(radii)
+            movements[-1].append(_Stretch(letter, routes[0], letter.glyph.find_skipped(routes)))
+        movements += [[_Stretch(letter, route)] for route in routes[bool(into) :]]
+    yield from movements
     for letter in word:
-        yield from (letter.line(letter.glyph.strokes[row]) for row in np.flatnonzero(~letter.is_body))
+        yield from ([_Stretch(letter, letter.glyph.strokes[row])] for row in np.flatnonzero(~letter.is_body))
 
 
 def _find_contact(one: _Placed, other: _Placed) -> Contact | None:

@@ -13,6 +13,7 @@ import numpy as np
 from ..arrays import Bools, Complex2D, Floats, Ints
 from ..geometry.runs import Runs
 from ..geometry.vectors import TINY
+from .edging import Edging, fit_edging
 
 # These were chosen by eye on script fonts.
 WIDEST_GAP = 0.025  # between the inks of two letters that were meant to touch
@@ -22,6 +23,8 @@ _LONGEST_CAPITAL_RETRACE = 0.2  # a writer lifts the pen within a capital
 _COST_OF_REVERSING = 0.5  # of a stroke's length, so that it keeps its direction unless that means going back over it
 _MOST_REORDERED = 4  # strokes; every order and direction is tried
 _LARGEST_MARK = 0.5  # of the area of the glyph's largest part
+_SMALL_LETTERS = (0.0, 0.5)  # the heights between which every small letter has ink
+_LEAST_OF_LETTER = 0.6  # of those; a part that spans more is no mark, but such as the i of an fi
 _STEEPEST_BAR = np.radians(30)
 _STRAIGHTNESS_OF_BAR = 0.85  # the distance between its ends, over its length
 _LOWEST_BAR = 0.25  # above the baseline; a lower stroke is a tail or a foot
@@ -36,6 +39,7 @@ class TracedGlyph:
     area: Any
     """Its true shape, for Shapely"""
     _routes: dict[object, list[Ints]] = field(default_factory=dict)
+    _edgings: dict[float, Edging] = field(default_factory=dict)
     _contacts: dict[object, "Contact | None"] = field(default_factory=dict)
 
     @cached_property
@@ -52,7 +56,9 @@ class TracedGlyph:
         middles = self.points[self.runs.first + self.runs.counts // 2]
         nearest = shapely.distance(shapely.points(middles.real, middles.imag)[:, None], parts).argmin(axis=1)
         sizes = shapely.area(parts)[nearest]
-        return sizes < _LARGEST_MARK * sizes.max()
+        bottom, top = shapely.bounds(parts)[nearest, 1::2].clip(*_SMALL_LETTERS).T
+        is_letter = top - bottom > _LEAST_OF_LETTER * np.ptp(_SMALL_LETTERS)
+        return (sizes < _LARGEST_MARK * sizes.max()) & ~is_letter
 
     @cached_property
     def is_level(self) -> Bools:
@@ -83,6 +89,24 @@ class TracedGlyph:
         across = gaps[meets] * (2 + gaps[meets] / np.maximum(self.radii[one], self.radii[other])[meets])
         ends = (np.append(along, one[meets]), np.append(along + 1, other[meets]))
         return csr_matrix((np.append(steps, across) + TINY, ends), shape=(len(self.points),) * 2)
+
+    def fit_edging(self, lean: float) -> Edging:
+        """For the glyph when it leans by that run over rise. Only the latest is kept, since a slider tries many."""
+        from shapely.affinity import affine_transform
+
+        if (edging := self._edgings.get(lean)) is None:
+            area = affine_transform(self.area, [1, lean, 0, 1, 0, 0])
+            edging = fit_edging(area, self.points + lean * self.points.imag, self.runs)
+            self._edgings.clear()
+            self._edgings[lean] = edging
+        return edging
+
+    def find_skipped(self, routes: list[Ints]) -> Ints:
+        """The points of a lead-in that the `routes` leave out, since the letter before has drawn it."""
+        start = routes[0][0]
+        stroke = self.strokes[self.runs.run_index[start]]
+        skipped = np.setdiff1d(stroke, np.concatenate(routes))
+        return skipped[::-1] if len(skipped) and skipped[0] > start else skipped
 
     def find_contact(
         self, is_body: Bools, after: "TracedGlyph", is_next_body: Bools, shift: complex

@@ -25,6 +25,7 @@ from .fonts import AnyFont
 from .layout import ANCHORS, Layout, Lettering, lay_out
 from .outline_fonts import OutlineFont
 from .rounding import make_strokes, round_lines
+from .true_ink import lay_ink, make_ink_strokes
 
 # These were chosen by eye on the bundled fonts.
 _PEN_RADIUS = 0.019  # capital heights, for a font of weight 1
@@ -58,12 +59,17 @@ class TracedText:
     lines: Strokes
     recipe: Recipe
     note: str
+    ink: Strokes | None = None
+    """What gives the lines the font's true shapes, if the look leaves those alone"""
 
     def with_lines(self, lines: Strokes) -> "TracedText":
         return replace(self, lines=lines)
 
     def strokes(self) -> Strokes:
-        return redraw(self.lines, _suit_to_own_shapes(self.recipe))
+        drawn = redraw(self.lines, _suit_to_own_shapes(self.recipe))
+        if self.ink is None:
+            return drawn
+        return lay_ink(self.ink, self.lines, drawn, swell=(self.recipe.width - 1) * float(self.lines.radius.mean()))
 
 
 @dataclass(frozen=True)
@@ -105,6 +111,12 @@ def _suit_to_own_shapes(recipe: Recipe) -> Recipe:
     )
 
 
+def _has_plain_pen(recipe: Recipe) -> bool:
+    """Whether the look inks all of a line's width, and does nothing else to it."""
+    shapes_line = recipe.ink and any((recipe.ink_amount, recipe.taper_start, recipe.taper_end, recipe.nib))
+    return recipe.width >= 1 and not (shapes_line or recipe.is_textured or recipe.sharp_corners)
+
+
 def keeps_shapes(font: AnyFont, given: Collection[str]) -> bool:
     """Whether text that is given no preset, and settings of these names, stays as the font has it."""
     return isinstance(font, OutlineFont) and not any(name in given for name in (*Hand.declared(), "style"))
@@ -136,12 +148,16 @@ def set_text(
     """In the XY plane or `along` a stroke. An outline font keeps its shapes, unless there is a hand or a pattern."""
     if recipe.hand or recipe.style or not isinstance(font, OutlineFont):
         return fit_text(text, font, lettering, recipe, along)
-    layout = lay_out(text, font, lettering, recipe.seed)
+    layout = lay_out(text, font, lettering, recipe.seed, has_true_shapes=_has_plain_pen(recipe))
     layout.check_legible(text)
-    lines = Strokes.from_polylines(map(as_vectors, layout.lines), radii=layout.radii)
-    lines = _place(replace(lines, radius=lines.radius * lettering.height), lettering, along)
+
+    def place(strokes: Strokes) -> Strokes:
+        return _place(replace(strokes, radius=strokes.radius * lettering.height), lettering, along)
+
+    lines = place(Strokes.from_polylines(map(as_vectors, layout.lines), radii=layout.radii))
+    ink = place(make_ink_strokes(layout.inks, lines.runs)) if layout.inks else None
     recipe = recipe.changed(size=motif_size(lettering.height, recipe), whole_drawing=False)
-    return TracedText(lines, recipe, _write_note(layout, recipe))
+    return TracedText(lines, recipe, _write_note(layout, recipe), ink)
 
 
 def fit_text(

@@ -9,36 +9,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Complex2D, Floats
+from ..arrays import Complex2D, Floats
 from ..geometry.areas import Area
 from ..geometry.polyline import arc_lengths
 from ..geometry.runs import Runs
-from ..geometry.vectors import TINY, as_complex, unit
-
-UNSEEN = 0.001
-"""A gap or a bulge that is narrower is under a pixel, even in a letter that is as high as the screen."""
+from ..geometry.vectors import as_complex, unit
+from .discs import UNSEEN, Discs
 
 _FINEST = 0.006  # the radius to which corners are blunted; Blender fades a line that is under a pixel wide
 _NARROWING = 2.4  # at most, from one pen to the next; with more, a pen could leave a hole behind it
 _LONGEST_RIM = 0.15  # so that the ink appears near the pen, and one point of its line can see both ends
 _ROOTS_TRIED = 10  # the nearest points of the line, from which a detour might set out
 _SIGHTINGS = np.array([0.2, 0.4, 0.6, 0.8])  # of the way out to a rim, where there must be room
-_SETTING_OUT = 0.3  # of the line's radius: how far a detour goes while it narrows, and so stays in the line's ink
+_SETTING_OUT = 0.1  # of the line's radius: how far a detour goes while it narrows
+_NARROWED = 0.5  # of the same: the widest that it is then
 _OFF_CENTRE = 0.3  # of its radius: the furthest that a traced line is taken to have strayed
 _ARC_STEPS = 6  # in a quarter circle
-
-
-class Discs(NamedTuple):
-    """The points of a line of ink, all (points,)."""
-
-    centre: Complex2D
-    radius: Floats
-    is_round: Bools
-    """Whether the whole disc must be inked. Between points, Blender inks only a band as wide as they are"""
-
-    @classmethod
-    def join(cls, parts: list["Discs"]) -> "Discs":
-        return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 class Edging(NamedTuple):
@@ -150,16 +136,14 @@ def _plan_detour(area: Area, line: Discs, rim: Complex2D, radius: float) -> tupl
     roots = np.argsort(np.abs(ways).max(axis=1) - line.radius)[:_ROOTS_TRIED]
     for root in roots.tolist():
         centre, own_radius, way = line.centre[root], line.radius[root], ways[root]
-        # Each way is a wedge that ends as wide as the rim, and starts as wide as there is room for.
-        room = _measure_room(area, centre + way[:, None] * _SIGHTINGS) + UNSEEN / 2
-        widest = ((room - radius * _SIGHTINGS) / (1 - _SIGHTINGS)).min(axis=1)
-        if widest.min() < min(radius, own_radius, _FINEST) / 2:
+        # Blender swells the narrow end of a segment that tapers fast, so the pen narrows deep inside the line's ink.
+        narrow = min(radius, _NARROWED * own_radius)
+        needed = narrow + (radius - narrow) * _SIGHTINGS - UNSEEN / 2
+        if (_measure_room(area, centre + way[:, None] * _SIGHTINGS) < needed).any():
             continue
-        gone = np.minimum(_SETTING_OUT * own_radius / (np.abs(way) + TINY), 1 / 2)
-        leaving, returning = centre + gone * way
-        first, last = (1 - gone) * np.minimum(widest, (1 - _SETTING_OUT) * own_radius) + gone * radius
+        leaving, returning = centre + unit(way) * np.minimum(_SETTING_OUT * own_radius, np.abs(way) / 2)
         centres = np.array([leaving, *rim, returning, centre])
-        radii = np.array([first, *np.full(len(rim), radius), last, own_radius])
+        radii = np.array([narrow, *np.full(len(rim), radius), narrow, own_radius])
         is_round = np.zeros(len(centres), bool)
         is_round[[1, -3, -1]] = True
         return root, Discs(centres, radii, is_round)

@@ -59,7 +59,8 @@ def _write_bowl_and_stem(line: Line) -> Line | None:
     first_back = line.distance[is_back.argmax()]
     seam = int(np.where(line.distance < first_back + 2 * _CLOSED * widest, gap, np.inf).argmin())
     bowl, stem = line[: seam + 1], line[seam:]
-    if stem.length < widest:
+    is_open = gap[seam] > line.radius[0] + line.radius[seam]  # the pen would cross paper to close it
+    if is_open or stem.length < widest:
         return None
     is_clockwise = bowl.swept_area < 0
     goes_down = stem.measure_heading(0, widest).imag < 0

@@ -34,8 +34,8 @@ class HandStage(Stage):
         if _is_even(strokes):
             return self._redraw(strokes, context.seed)
         # The few key-points can't hold a width or an opacity that changes between them, so those are read afterwards.
-        trajectories = self._redraw(_make_even(strokes), context.seed)
-        return _restore_width_and_opacity(trajectories, strokes)
+        trajectories = self._redraw(make_even(strokes), context.seed)
+        return restore_width_and_opacity(trajectories, strokes)
 
     def _redraw(self, strokes: Strokes, seed: int) -> Strokes:
         from ..calligraphy.fit.search import fit_for_hand  # so that a look with no hand needn't load the solver
@@ -55,15 +55,15 @@ def _is_even(strokes: Strokes) -> bool:
     return all((runs.max(values) == runs.min(values)).all() for values in (strokes.radius, opacity))
 
 
-def _make_even(strokes: Strokes) -> Strokes:
+def make_even(strokes: Strokes) -> Strokes:
     """Return the strokes with a radius of 1 and no opacity, and labelled so that their places can be found again."""
     numbered = replace(strokes, source=np.arange(len(strokes)))
     point_data = {OPACITY: None, _FRACTION: encode_fractions(strokes.arc)}
     return numbered.with_values(radius=np.ones(strokes.runs.total), **point_data)
 
 
-def _restore_width_and_opacity(trajectories: Strokes, drawn: Strokes) -> Strokes:
-    """Undo `_make_even`. The drawn values multiply those of the trajectories, whose later passes are lighter."""
+def restore_width_and_opacity(trajectories: Strokes, drawn: Strokes) -> Strokes:
+    """Undo `make_even`. The drawn values multiply those of the trajectories, whose later passes are lighter."""
     places = _find_drawn_places(trajectories, drawn)
     result = trajectories.with_values(radius=trajectories.radius * places.read(drawn.radius), **{_FRACTION: None})
     if OPACITY in drawn.point_data:

@@ -20,7 +20,7 @@ from ...lettering import fonts
 from ...lettering.colour import linear_colour
 from ...lettering.layout import Lettering, lay_out
 from ...lettering.outline_fonts import OutlineFont
-from ...lettering.writing import OWN_SHAPES, FittedText, WrittenText, fit_text, set_text
+from ...lettering.writing import OWN_SHAPES, FittedText, WrittenText, fit_text, motif_size, set_text
 from ...recipe import Recipe
 from ...settings.groups import DrawOn
 from ...strokes import Strokes
@@ -162,6 +162,13 @@ def words_of(obj: Object) -> Words:
     )
 
 
+def motif_size_of(obj: Object, recipe: Recipe) -> float:
+    """It goes by the font's name, since a panel asks at every redraw and the file may be large."""
+    name = read_record(obj, "font_name", "script")
+    is_outline_font = name not in fonts.FONTS and Path(name).suffix.lower() != ".svg"
+    return motif_size(Lettering(**read_record(obj, "lettering", {})).height, recipe, is_outline_font)
+
+
 def new_text(words: Words, recipe: Recipe, matrix: Matrix, source: Object | None = None) -> tuple[Object, str]:
     """The object, and a note of any characters that are missing. It stands in for the `source`, a Text object."""
     writing = plan_writing(words, recipe, Space(np.array(matrix, float)))
@@ -237,6 +244,6 @@ def _ensure_font_block(obj: Object, content: bytes) -> Text:
 def to_rig(obj: Object) -> list[Object]:
     check_writable(obj)
     result = words_of(obj).fit(recipe_of(obj) or Recipe(), Space.of(obj))
-    keys = rig_from_strokes(obj, result.gaussians, result.recipe)
+    keys = rig_from_strokes(obj, result.rig_gaussians(), result.recipe)
     forget(obj, "text", "font_name", "font", "lettering", "path", "note")
     return keys

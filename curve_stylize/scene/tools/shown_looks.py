@@ -11,8 +11,6 @@ from bpy.types import Object
 
 from ...arrays import Bools, Ints
 from ...errors import StylizeError
-from ...lettering.layout import Lettering
-from ...lettering.writing import motif_size
 from ...recipe import Recipe
 from ...scale import Scale
 from ...settings.groups import DrawOn
@@ -28,7 +26,7 @@ from ..originals.archive import Archive
 from ..originals.scales import has_results, stored_scale
 from ..originals.units import find_units
 from ..schema import ID, ID_BLOCK, LOOK, RESULT, RIG, TEXT
-from ..targets import curves, rigs
+from ..targets import curves, rigs, texts
 from ..targets.followers import FOLLOWING
 from ..transaction import Transaction
 from .stylizing import subjects
@@ -154,7 +152,7 @@ def automatic_size(look: ShownLook) -> float:
         if kind_of(obj) == RIG:
             return rigs.motif_size(obj, recipe)
         if kind_of(obj) == TEXT:
-            return motif_size(Lettering(**read_record(obj, "lettering", {})).height, recipe)
+            return texts.motif_size_of(obj, recipe)
         if result := curves.result_of(obj):
             return float(read_record(result, "size", 0.0) * factor)
         if obj.type != "GREASEPENCIL":

@@ -50,7 +50,7 @@ Every button runs an operator, which a script calls as `bpy.ops.curve_stylize.NA
 _TABLE = "| Name | In the panel | Default | Values | Meaning |\n|---|---|---|---|---|\n"
 PLUMBING = {"rna_type", "shown", "as_shown", "filter_glob", "check_existing"}
 """These properties are only for Blender's file browser and redo panel."""
-_BOOKKEEPING = {"name", "rules", "steps", "is_erasure", "is_automatic"}
+_BOOKKEEPING = {"name", "rules", "steps", "is_erasure", "is_automatic", "is_skipped", "is_hurried"}
 """These properties of a panel's groups are not settings."""
 _NO_LIMIT = 1e9  # Blender gives an unlimited number the limits of its type, which lie beyond this.
 

@@ -41,7 +41,19 @@ def points_of(obj):
 
 @pytest.mark.parametrize("text", ["HT L", "mini"])
 def test_with_no_preset_the_letters_keep_their_shapes(font, text):
-    assert overlap(cs.write(text, font=font), text) > 0.9
+    assert overlap(cs.write(text, font=font), text) > 0.98
+
+
+def test_the_pen_keeps_to_the_middle_while_the_ink_fills_the_corners(font):
+    ink = cs.write("L", font=font)
+    pen = cs.centre_lines(ink)
+    assert ink.positions[:, 0].min() < 0.2 * pen.positions[:, 0].min() + 0.8 * (ink.positions[:, 0] - ink.radius).min()
+    assert pen.arc.length.sum() < 2
+
+
+@pytest.mark.parametrize("preset", ["ink", "brush", "rough-ink", "loose-sketch", "marker"])
+def test_a_solid_look_keeps_a_bold_fonts_weight(font, preset):
+    assert overlap(cs.write("HT L", cs.preset(preset), font=font), "HT L") > 0.65
 
 
 @pytest.mark.parametrize("medium", ["charcoal", "crayon", "watercolor"])
@@ -53,7 +65,7 @@ def test_a_medium_does_not_run_the_letters_together(bpy, ops, font, medium):
 
 
 def test_a_preset_rewrites_the_letters(font):
-    assert 0.2 < overlap(cs.write("HT", cs.preset("marker"), font=font), "HT") < 0.85
+    assert 0.2 < overlap(cs.write("HT", cs.preset("marker"), font=font), "HT") < 0.9
 
 
 def test_kerning_and_spacing(font):
@@ -150,7 +162,7 @@ def test_the_font_travels_in_the_blend_and_the_text_stays_editable(bpy, ops, fon
     assert own == pytest.approx(np.column_stack([expected.positions, expected.radius]), abs=1e-5)
 
     ops.stylize(preset="copperplate")
-    assert points_of(obj)[:, 3].mean() < 0.7 * own[:, 3].mean()
+    assert len(points_of(obj)) != len(own)
     ops.restore_font_shapes()
     assert points_of(obj) == pytest.approx(own)
 

@@ -37,7 +37,7 @@ class Discs(NamedTuple):
         return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
     def select(self, which: Array) -> "Discs":
-        return Discs(*(values[which] for values in self))
+        return Discs(self.centre[which], self.radius[which], self.is_round[which])
 
 
 def suit_to_blender(discs: Discs, runs: Runs) -> tuple[Discs, Runs, Ints]:

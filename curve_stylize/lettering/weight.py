@@ -16,6 +16,8 @@ _BROADEST_LOOK = 4.0  # up to this Width, letters swell only a little, or they w
 _MOST_SWELL = 1.25  # which makes up for a grain's faint edge, or for a taper
 _LIGHT_TO_HEAVY = (0.03, 0.06)  # the mean radius of a font's lines
 _KEPT_WHEN_HEAVY = 0.2  # of a look's swell and tapers; more would leave blobs, and eat stems
+_ROUGHNESS_WHEN_HEAVY = 0.35  # of a texture's Strength; each wiggle of a broad line is a spike on its edge
+_FINE_TO_HEAVY = (0.015, 0.06)  # the mean radii between which that eases
 _HAIRLINE = 0.5  # of the radius that the look gives a bundled font: the least that a round pen leaves
 _STEM = 75  # the percentile of a font's radii that stands for its stems
 _UNBROKEN = 0.95  # of its guide's length: an example that inks less has gaps, as stitches have
@@ -36,7 +38,9 @@ def ease_look(recipe: Recipe, radii: Floats) -> Recipe:
     """Return the look for lines of these `radii` (points,). The heavier they are, the less it reshapes them."""
     kept = float(np.interp(radii.mean(), _LIGHT_TO_HEAVY, [1, _KEPT_WHEN_HEAVY]))
     taper_kept = _KEPT_WHEN_HEAVY if recipe.is_textured else kept
+    roughness = float(np.interp(radii.mean(), _FINE_TO_HEAVY, [1, _ROUGHNESS_WHEN_HEAVY]))
     return recipe.changed(
+        strength=roughness * recipe.strength,
         width=_ease_width(recipe.width) if _is_broad_by_design(recipe) else recipe.width,
         ink_amount=kept * recipe.ink_amount,
         taper_start=taper_kept * recipe.taper_start,

@@ -174,7 +174,7 @@ def fit_text(
 
     strokes = make_strokes(layout.lines if font.is_angular else round_lines(layout.lines))
     is_dot = strokes.runs.counts == 1
-    dot_radius = _DOT_WEIGHT * pen_radius
+    dot_radius = np.full(len(strokes), _DOT_WEIGHT * pen_radius)
     if layout.radii:
         dot_radius = np.maximum(dot_radius, [_PATTERNED_DOT * radii[0] for radii in layout.radii])
     radius = strokes.runs.repeat(np.where(is_dot, dot_radius, pen_radius))
@@ -244,10 +244,7 @@ def motif_size(height: float, recipe: Recipe, is_outline_font: bool) -> float:
     size = _USUAL_SIZE * relative_size(recipe)
     if recipe.style and (border := recipe.style.border):
         size = min(size, _WIDEST_BORDER / (border.breadth + TINY), size if border.strands else _LONGEST_STEP)
-    if (
-        is_outline_font
-        and recipe.style
-        and (footprint := reading_of(recipe.style).measure_footprint(recipe.style, recipe))
-    ):
+    footprint = recipe.style and reading_of(recipe.style).measure_footprint(recipe.style, recipe)
+    if is_outline_font and footprint:
         size = min(size, _TALLEST_MOTIF / (max(footprint.heights) + TINY))
     return recipe.size or size * height

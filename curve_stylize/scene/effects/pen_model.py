@@ -6,6 +6,7 @@ from bpy.types import Material, Mesh
 from ...arrays import Floats
 from ...geometry.vectors import normalize
 from ..compat import Blender, blend
+from ..data.materials import Colour
 from ..journal import note_created
 
 LEAN = np.array([0.45, 0.65, 0.6])
@@ -51,7 +52,7 @@ def make_eraser_mesh() -> Mesh:
     return _make_mesh("Eraser", vertices, _RUBBER_BANDS, {"Eraser Rubber": _PINK, "Eraser Sleeve": _BLUE})
 
 
-def _make_mesh(name: str, vertices: Floats, tip_bands: int, colours: dict[str, tuple[float, ...]]) -> Mesh:
+def _make_mesh(name: str, vertices: Floats, tip_bands: int, colours: dict[str, Colour]) -> Mesh:
     """The first `tip_bands` of faces get the first of the two `colours`, which are named for their materials."""
     faces = _make_faces(len(vertices) // _SIDES)
     # Materials first: until an object takes the mesh, a failure would leave it behind.

@@ -5,6 +5,7 @@ import sys
 import numpy as np
 import pytest
 import shapely
+from test_3d import triangles
 from tiny_font import LETTERS, make_font
 
 import curve_stylize as cs
@@ -186,3 +187,14 @@ def test_a_text_object_gives_its_font_and_its_size(bpy, ops, font, is_packed):
     points = points_of(bpy.context.object)
     assert (points[:, :2] + points[:, 3:]).max(axis=0) == pytest.approx(corners.max(axis=0), abs=0.04)
     assert (points[:, :2] - points[:, 3:]).min(axis=0) == pytest.approx(corners.min(axis=0), abs=0.04)
+
+
+def test_a_tube_follows_the_pen_and_a_ribbon_has_the_corners(bpy, ops, font):
+    ops.write_text(text="HT L", font=str(font))
+    title = bpy.context.object
+    ops.make_3d(shape="TUBE")
+    assert len(triangles(bpy, 1)) < 10_000
+    ops.make_3d(shape="RIBBON")
+    ribbon = shapely.union_all(shapely.polygons(triangles(bpy, 1)[..., ::2]))
+    corner = shapely.Point(ribbon.bounds[:2])
+    assert ribbon.distance(corner) < 0.1 * points_of(title)[:, 3].max()

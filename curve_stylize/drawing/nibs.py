@@ -15,6 +15,7 @@ from ..parts import split_into_parts
 from ..recipe import Recipe
 from ..strokes import (
     DOTTED,
+    EDGING,
     FILLED,
     INK_AS_SWEPT,
     MITER_ANGLE,
@@ -193,7 +194,8 @@ def centre_lines(strokes: Strokes) -> Strokes:
     if not is_swept.any():
         return strokes
     runs = strokes.runs
-    lines = replace(strokes, positions=find_pen_positions(strokes)).with_values(**{TO_PEN: None, INK_AS_SWEPT: None})
+    ink_data = dict.fromkeys((TO_PEN, INK_AS_SWEPT, EDGING))
+    lines = replace(strokes, positions=find_pen_positions(strokes)).with_values(**ink_data)
     mean_radius = lines.arc.average(lines.arc.at_segments(strokes.radius))
     is_ink = runs.repeat(is_swept)
     has_moved = lines.arc.segment[lines.arc.preceding] > _TOLERANCE * runs.repeat(runs.max(strokes.radius))

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, Complex2D, Floats, Ints
+from ..arrays import Array, Bools, Complex2D, Floats, Ints
 from ..geometry.runs import Runs
 from ..geometry.vectors import as_vectors, unit
-from ..strokes import INK_AS_SWEPT, TO_PEN, Strokes
+from ..strokes import EDGING, INK_AS_SWEPT, TO_PEN, Strokes
 from .discs import Discs, suit_to_blender
 from .edging import Edging
 
@@ -24,12 +24,14 @@ class Ink(NamedTuple):
     discs: Discs
     pen_point: Ints
     """(discs,): the point of the line at which the pen is"""
+    is_on_line: Bools
+    """(discs,): whether the disc is that point's own"""
 
     def select(self, which: Array) -> "Ink":
-        return Ink(self.discs.select(which), self.pen_point[which])
+        return Ink(self.discs.select(which), self.pen_point[which], self.is_on_line[which])
 
     def moved_to(self, centre: Complex2D) -> "Ink":
-        return Ink(self.discs._replace(centre=centre), self.pen_point)
+        return self._replace(discs=self.discs._replace(centre=centre))
 
 
 def ink_route(edging: Edging, route: Ints, skipped: Ints) -> Ink:
@@ -49,7 +51,8 @@ def ink_route(edging: Edging, route: Ints, skipped: Ints) -> Ink:
         extras.append((visit, _cross(centre[visit : visit + 2], radius[visit : visit + 2])))
     discs = Discs.join([Discs(centre, radius, is_round), *(extra for _, extra in extras)])
     visit = np.concatenate([np.arange(len(points)), *(np.full(len(extra.centre), at) for at, extra in extras)])
-    return Ink(discs, pen_point[visit]).select(np.argsort(visit, kind="stable"))
+    is_on_line = np.arange(len(visit)) < len(points)
+    return Ink(discs, pen_point[visit], is_on_line).select(np.argsort(visit, kind="stable"))
 
 
 def _cross(ends: Complex2D, radii: Floats) -> Discs:
@@ -61,13 +64,15 @@ def _cross(ends: Complex2D, radii: Floats) -> Discs:
 
 def join_inks(inks: list[Ink], counts: list[int]) -> Ink:
     """For lines of those numbers of points, which the pen writes as one."""
-    parts, pen_points = [inks[0].discs], [inks[0].pen_point]
+    parts = [inks[0]]
     for ink, start in zip(inks[1:], np.cumsum(counts), strict=False):
-        before, after = parts[-1], ink.discs
+        before, after = parts[-1].discs, ink.discs
         ends = np.array([before.centre[-1], after.centre[0]])
-        parts += [_cross(ends, np.array([before.radius[-1], after.radius[0]])), after]
-        pen_points += [np.array([start - 1, start]), ink.pen_point + start]
-    return Ink(Discs.join(parts), np.concatenate(pen_points))
+        crossing = _cross(ends, np.array([before.radius[-1], after.radius[0]]))
+        parts.append(Ink(crossing, np.array([start - 1, start]), np.zeros(2, bool)))
+        parts.append(ink._replace(pen_point=ink.pen_point + start))
+    discs, pen_points, are_on_line = zip(*parts, strict=True)
+    return Ink(Discs.join(list(discs)), np.concatenate(pen_points), np.concatenate(are_on_line))
 
 
 def make_ink_strokes(inks: list[Ink], lines: Runs) -> Strokes:
@@ -75,8 +80,10 @@ def make_ink_strokes(inks: list[Ink], lines: Runs) -> Strokes:
     runs = Runs.of(np.array([len(ink.pen_point) for ink in inks]))
     pen_point = np.concatenate([ink.pen_point for ink in inks]) + runs.repeat(lines.first)
     discs, runs, source = suit_to_blender(Discs.join([ink.discs for ink in inks]), runs)
+    is_copy = np.diff(source, prepend=-1) == 0
+    is_edging = is_copy | ~np.concatenate([ink.is_on_line for ink in inks])[source]
     strokes = Strokes.from_polylines(runs.split(as_vectors(discs.centre)))
-    return strokes.with_values(radius=discs.radius, **{PEN_POINT: pen_point[source]})
+    return strokes.with_values(radius=discs.radius, **{PEN_POINT: pen_point[source], EDGING: is_edging.astype(float)})
 
 
 def lay_ink(ink: Strokes, lines: Strokes, drawn: Strokes, swell: float) -> Strokes:
@@ -85,4 +92,5 @@ def lay_ink(ink: Strokes, lines: Strokes, drawn: Strokes, swell: float) -> Strok
     pen = drawn.regroup(np.arange(len(drawn)), ink.runs, drawn.arc.locate(ink.runs.run_index, distance))
     start = ink.runs.repeat(drawn.positions[drawn.runs.first])
     laid = replace(pen, positions=ink.positions, radius=ink.radius + swell)
-    return laid.with_values(**{TO_PEN: pen.positions - ink.positions, INK_AS_SWEPT: ink.positions - start})
+    way_to_pen = {TO_PEN: pen.positions - ink.positions, INK_AS_SWEPT: ink.positions - start}
+    return laid.with_values(**way_to_pen, **{EDGING: ink.point_data[EDGING]})

@@ -4,7 +4,7 @@ A stored name never changes without a new format version, and a migration here.
 """
 
 from ..formats.migrations import Migrations, Stored
-from ..strokes import INK_AS_SWEPT, TO_PEN
+from ..strokes import EDGING, INK_AS_SWEPT, TO_PEN
 
 # Custom properties.
 RECORD = "curve_stylize_record"
@@ -126,7 +126,7 @@ SEAL = "cs_seal"
 
 TRACKING = (
     *(ID, MARK, SHAPE, SPAN, REACH, STACKING, UNFILLED, ALONG, OFFSET, TURN, WIDTH_GAIN, OPACITY_GAIN, SEAL),
-    *(MITER_SHIFT, TO_PEN, INK_AS_SWEPT),
+    *(MITER_SHIFT, TO_PEN, INK_AS_SWEPT, EDGING),
     *(SHADING, SHADING_GAP, SHADED_FILL, WRITTEN_AT, WRITTEN_INK),
 )
 """All that ties a result to its original."""

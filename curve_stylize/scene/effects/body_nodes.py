@@ -6,6 +6,7 @@ its fills. The new faces take their materials from those, so the artist assigns 
 
 from bpy.types import NodeSocket, NodeTree
 
+from ...strokes import EDGING
 from ..compat import HAS_FILL_IDS, resample_as_evaluated
 from ..schema import BODY_OPACITY, BODY_TINT, PAINT_KEY, PAINT_SHOWS, UNLIFTED
 from .body_fill_nodes import fill_outlines
@@ -120,6 +121,9 @@ def _select_lines(graph: GeometryGraph, strokes: NodeSocket) -> NodeSocket:
     has_ink = graph.is_greater(graph.on_domain(has_ink, "POINT"), 0)
     is_lined = graph.are_both(_is_shown(graph, graph.attribute(ROW)), graph.is_not(graph.attribute("hide_stroke")))
     lines = graph.delete(strokes, graph.is_not(graph.are_both(is_lined, has_ink)), "CURVE")
+    # A tube follows the pen. Filling a letter's corners with more tubes would take eight times the faces.
+    is_edging = graph.are_both(graph.is_greater(graph.attribute(EDGING), 0.5), graph.is_not(graph.inputs[RIBBON]))
+    lines = graph.delete(lines, is_edging, "POINT")
     lines = graph.store(lines, "radius", graph.maximum(radius, 0))
     lines = graph.store(lines, BODY_TINT, graph.attribute("vertex_color", COLOUR), COLOUR)
     # A tube is solid, however pale its ink was.

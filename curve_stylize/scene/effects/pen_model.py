@@ -37,7 +37,7 @@ def make_pen_mesh(axis: Floats) -> Mesh:
     """From its point at the origin to its end at `axis` (3,)."""
     _, _, directions = np.linalg.svd(axis[None])  # the first lies along the axis, and the others are square to it
     section = _make_circle() @ directions[1:] * np.linalg.norm(axis)
-    colours = {"Pen Nib": _BRASS, "Pen Holder": _DARK_RED}
+    colours: dict[str, Colour] = {"Pen Nib": _BRASS, "Pen Holder": _DARK_RED}
     return _make_mesh("Pen", _sweep(_PROFILE, section, axis), _NIB_BANDS, colours)
 
 

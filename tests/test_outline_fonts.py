@@ -5,6 +5,8 @@ import sys
 import numpy as np
 import pytest
 import shapely
+from scenes import shown, strokes
+from scipy.spatial import KDTree
 from test_3d import triangles
 from tiny_font import LETTERS, make_font
 
@@ -198,3 +200,14 @@ def test_a_tube_follows_the_pen_and_a_ribbon_has_the_corners(bpy, ops, font):
     ribbon = shapely.union_all(shapely.polygons(triangles(bpy, 1)[..., ::2]))
     corner = shapely.Point(ribbon.bounds[:2])
     assert ribbon.distance(corner) < 0.1 * points_of(title)[:, 3].max()
+
+
+def test_a_boil_moves_a_letters_corners_with_its_stem(bpy, ops, font):
+    ops.write_text(text="L", font=str(font))
+    title = bpy.context.object
+    rest = points_of(title)[:, :3]
+    ops.boil()
+    moves = np.concatenate(strokes(shown(bpy, title, 4))) - rest
+    near = KDTree(rest).query_pairs(0.01, output_type="ndarray")
+    assert np.abs(moves).max() > 0.003
+    assert np.abs(moves[near[:, 0]] - moves[near[:, 1]]).max() < 0.002

@@ -9,6 +9,7 @@ from ..arrays import Bools, Complex2D, Floats, Ints
 from ..calligraphy.lqt import LQTSolver
 from ..calligraphy.precisions import LOOSENESS_PER_DEVIATION
 from ..calligraphy.trajectory import SPREAD, hash_keypoints
+from ..drawing.nibs import are_swept
 from ..geometry.fractions import fractions_along
 from ..geometry.planes import planes_of
 from ..geometry.runs import Runs
@@ -46,8 +47,9 @@ class Boil(Settings):
 def boil_offsets(strokes: Strokes, lines: Bools, motifs: Bools, size: float, boil: Boil) -> list[Floats]:
     """Return (points, 3) for each drawing of the loop, at an amount of 1.
 
-    `lines` (strokes,) is false for a bare fill, and `motifs` (strokes,) is true for the marks of a border. Those, and
-    art that is all fill, ride on long waves: if each edge strayed by itself, thin shapes would swell or vanish.
+    `lines` (strokes,) is false for a bare fill, and `motifs` (strokes,) is true for the marks of a border. Those, art
+    that is all fill, and ink that darts into corners ride on long waves. If each edge strayed by itself, thin shapes
+    would swell or vanish, and corners would grow lumps.
     """
     runs = strokes.runs
     arc = strokes.arc
@@ -55,7 +57,7 @@ def boil_offsets(strokes: Strokes, lines: Bools, motifs: Bools, size: float, boi
     right, up, _normal = runs.repeat(axes).transpose(1, 0, 2)
     reach = runs.repeat(_REACH * size * np.clip(arc.length / (_SHORT_STROKE * size), _LEAST_REACH, 1))
     offsets = []
-    rides = runs.repeat(motifs | ~lines.any())
+    rides = runs.repeat(motifs | are_swept(strokes) | ~lines.any())
     from_middle = strokes.positions[rides] - strokes.positions.mean(axis=0)
     places = (dot(from_middle, right[rides]) + 1j * dot(from_middle, up[rides])) / size
     for take, deviation in enumerate(_deviations_at_points(strokes, size, boil)):

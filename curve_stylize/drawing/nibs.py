@@ -165,7 +165,7 @@ def _find_needed_ink(ink: Strokes, walk: Walk, aside: Complex2D, length: Floats)
 
 
 def are_swept(strokes: Strokes) -> Bools:
-    """Return (strokes,): whether each is a flat nib's ink."""
+    """Return (strokes,): whether each is ink that darts aside from its pen, as a flat nib's does."""
     if TO_PEN not in strokes.point_data:
         return np.zeros(len(strokes), bool)
     return strokes.runs.max(norm(strokes.point_data[TO_PEN])) > 0

@@ -15,6 +15,8 @@ from ..geometry.vectors import turn, unit
 
 UNSEEN = 0.001
 """A gap or a bulge that is narrower is under a pixel, even in a letter that is as high as the screen."""
+FINEST = 0.006
+"""The radius of the finest pen. Blender fades a line that is under a pixel wide, which leaves a crack in the ink."""
 
 _TINY_STEP = UNSEEN / 4
 _SAME_PLACE = 2 * _TINY_STEP

@@ -14,9 +14,8 @@ from ..geometry.areas import Area
 from ..geometry.polyline import arc_lengths
 from ..geometry.runs import Runs
 from ..geometry.vectors import as_complex, unit
-from .discs import UNSEEN, Discs
+from .discs import FINEST, UNSEEN, Discs
 
-_FINEST = 0.006  # the radius to which corners are blunted; Blender fades a line that is under a pixel wide
 _NARROWING = 2.4  # at most, from one pen to the next; with more, a pen could leave a hole behind it
 _LONGEST_RIM = 0.15  # so that the ink appears near the pen, and one point of its line can see both ends
 _ROOTS_TRIED = 10  # the nearest points of the line, from which a detour might set out
@@ -106,10 +105,10 @@ def _drop_unseen(bare: Area) -> Area:
 def _choose_pens(widest: float) -> Floats:
     """Return their radii, falling. The first reaches from the edge to the middle of the `widest` disc."""
     first = widest / 2
-    if first <= _FINEST:
+    if first <= FINEST:
         return np.array([first])
-    steps = int(np.ceil(np.log(first / _FINEST) / np.log(_NARROWING)))
-    return np.geomspace(first, _FINEST, steps + 1)
+    steps = int(np.ceil(np.log(first / FINEST) / np.log(_NARROWING)))
+    return np.geomspace(first, FINEST, steps + 1)
 
 
 def _find_rims(area: Area, bare: Area, radius: float) -> list[Complex2D]:

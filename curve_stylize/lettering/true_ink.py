@@ -9,7 +9,7 @@ from ..arrays import Array, Bools, Complex2D, Floats, Ints
 from ..geometry.runs import Runs
 from ..geometry.vectors import as_vectors, unit
 from ..strokes import EDGING, INK_AS_SWEPT, TO_PEN, Strokes
-from .discs import Discs, suit_to_blender
+from .discs import FINEST, Discs, suit_to_blender
 from .edging import Edging
 
 PEN_POINT = "pen point"
@@ -59,7 +59,7 @@ def _cross(ends: Complex2D, radii: Floats) -> Discs:
     """The narrow way between two discs."""
     way = ends[1] - ends[0]
     inside = np.minimum(_CROSSING * radii / 2, abs(way) / 3) * unit(way) * [1, -1]
-    return Discs(ends + inside, np.full(2, _CROSSING * radii.min()), np.zeros(2, bool))
+    return Discs(ends + inside, np.full(2, max(_CROSSING * radii.min(), FINEST)), np.zeros(2, bool))
 
 
 def join_inks(inks: list[Ink], counts: list[int]) -> Ink:

@@ -32,6 +32,9 @@ def test_shading_open_lines_says_to_fill_them_until_that_is_done(bpy, ops):
     [
         ("hearts", False, "along a line"),
         ("centre-lines", False, "slender"),
+        ("brush", False, "Centre Lines"),
+        ("brush", True, ""),
+        ("watercolor", False, ""),
         ("hearts", True, ""),
         ("fill-hatch", False, ""),
     ],

@@ -161,3 +161,20 @@ def test_a_wash_does_not_repeat_in_a_shape_and_its_outline_hides_its_edge(bpy, o
     ops.update(seed=1)
     ops.revert()
     assert inventory(bpy, obj) == before
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_a_dotted_line_stays_dotted(bpy, ops, preset):
+    obj = add_drawing(bpy, [LINE[::4]])
+    put(first(obj), "radius", "FLOAT", "POINT", np.full(20, 0.008))
+    style = style_of(obj)
+    style.mode = "DOTS"
+    if hasattr(style, "placement_mode"):
+        style.placement_mode, style.placement_count = "COUNT", 1
+    before = inventory(bpy, obj)
+    ops.stylize(preset=preset)
+    gaps = np.linalg.norm(np.diff(strokes(first(obj))[0], axis=0), axis=1)
+    assert style_of(obj).mode == "DOTS" and style_of(obj).stroke_style == "TEXTURE"
+    assert np.median(gaps) > 2 * get(first(obj), "radius").mean()
+    ops.revert()
+    assert inventory(bpy, obj) == before

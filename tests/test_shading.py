@@ -9,6 +9,7 @@ from patches import KINDS, draw_patch
 from scipy.spatial import KDTree
 
 import curve_stylize as cs
+from curve_stylize.formats.picture import coverage
 from curve_stylize.geometry.vectors import as_complex, as_vectors
 from curve_stylize.strokes import COLOURING, FILL_GROUP, FILLED, SHADES
 
@@ -168,3 +169,9 @@ def test_filled_motifs_stay_solid():
     lines = [shapely.LinearRing(points[:, :2]) for points in marks.polylines()]
     ink = shapely.get_parts(shapely.union_all(shapely.buffer(lines, marks.runs.mean(marks.radius))))
     assert len(ink) > 30 and not shapely.get_num_interior_rings(ink).any()
+
+
+@every_fill
+def test_a_colour_keeps_most_of_its_strength(name):
+    marks = marks_of(cs.apply(shapes(RING, fills=[(0.8, 0.5, 0.02)]), cs.preset(name)))
+    assert 0.55 < coverage(marks, 300, 300, (0, 0, 1.2)).mean() < 0.95

@@ -189,6 +189,49 @@ def test_a_filled_curve_is_shaded_round_its_hole(bpy, ops):
     assert contents(first(result))["position"] == hatched["position"]
 
 
+def papers(obj):
+    """The colour of each fill of paper."""
+    materials = [obj.data.materials[stroke.material_index] for stroke in first(obj).strokes]
+    return [tuple(np.round(each.grease_pencil.fill_color, 3)) for each in materials if each.name.startswith("Paper")]
+
+
+def test_only_a_shape_that_covers_another_drawing_gets_paper(bpy, ops):
+    add_drawing(bpy, [np.array([[-0.5, 0], [0.5, 0], [0.5, 3], [6, 3]])], name="Background")
+    obj = disc(bpy, lines=[circle(1), circle(1) + np.array([4, 0])])
+    ops.stylize(preset="fill-hatch", size=SIZE)
+    assert papers(obj) == [(1, 1, 1, 1)]
+
+
+def test_paper_has_the_colour_of_the_page_behind_it(bpy, ops):
+    page = disc(bpy, lines=[circle(5)])
+    page.location.y = 0.01
+    page.data.materials["Red"].grease_pencil.fill_color = (0.25, 0.5, 1, 1)
+    obj = disc(bpy)
+    before = state(bpy, obj)
+    ops.stylize(preset="fill-hatch", size=SIZE)
+    assert obj.data.materials[first(obj).strokes[0].material_index].grease_pencil.fill_color[:] == (0.25, 0.5, 1, 1)
+    ops.revert()
+    assert state(bpy, obj) == before
+
+
+def test_a_drawing_in_front_needs_no_paper_behind_it(bpy, ops):
+    add_drawing(bpy, name="Foreground").location.y = -0.1
+    obj = disc(bpy)
+    ops.stylize(preset="fill-hatch", size=SIZE)
+    assert not papers(obj)
+
+
+def test_marks_stay_large_enough_to_see_among_short_strokes_and_through_an_update(bpy, ops):
+    obj = disc(bpy)
+    specks = [np.array([[x, 2], [x, 2.02]]) for x in np.linspace(-1, 1, 200)]
+    draw(obj.data.layers.new("Specks").frames.new(1).drawing, specks)
+    ops.stylize(preset="fill-hatch")
+    hatched = contents(first(obj))
+    assert 10 < are_marks(first(obj)).sum() < 200
+    ops.update()
+    assert contents(first(obj))["position"] == hatched["position"]
+
+
 def test_shading_over_another_object_gets_paper(bpy, ops):
     add_drawing(bpy, name="Background")
     obj = disc(bpy)

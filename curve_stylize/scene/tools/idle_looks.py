@@ -17,12 +17,14 @@ from .stylizing import subjects
 _NO_SHAPE = "Nothing here can be shaded. Colour the areas with Blender's Fill tool, then click Stylize"
 _NO_LINE_ART = "Centre Lines found no slender fill without a line. Broad fills stay as they are"
 _NO_LINE = "A border goes along a line, and these fills have none. Draw one along their edge"
+_NO_LINE_FOR_PEN = "A pen redraws lines, and these are filled shapes. Choose Centre Lines in the Fill menu"
 
 
 def explain_idle_look(objects: Iterable[Object], recipe: Recipe) -> str:
-    """Return why the look's shading or border shows on none of the objects on this frame, or else an empty string."""
+    """Return why the look's shading, border or pen shows on none of the objects on this frame, or else nothing."""
     has_border = bool(recipe.style and recipe.style.border)
-    if recipe.fill == "solid" and not has_border:
+    is_only_pen = (recipe.hand or recipe.ink) and not (recipe.style or recipe.is_textured or recipe.clean_up)
+    if recipe.fill == "solid" and not (has_border or is_only_pen):
         return ""
     shown = subjects(objects, Transaction())
     if any(obj.type != "GREASEPENCIL" or kind_of(obj) == TEXT for obj in shown):  # written text has a note of its own
@@ -33,7 +35,9 @@ def explain_idle_look(objects: Iterable[Object], recipe: Recipe) -> str:
         return ""
     if recipe.fill != "solid":
         return _NO_LINE_ART if recipe.fill == "centre-lines" else _NO_SHAPE
-    return _NO_LINE if all(map(_is_only_own_fills, keys)) else ""
+    if not all(map(_is_only_own_fills, keys)):
+        return ""
+    return _NO_LINE if has_border else _NO_LINE_FOR_PEN
 
 
 def _has_any(key: Drawing, attribute: str) -> bool:

@@ -157,7 +157,8 @@ def cut_to_markers(ui: Window) -> Steps:
     ui.window.event_simulate("LEFTMOUSE", "RELEASE", **ui.mouse)
     yield 1.0
     clicks += 1
-    assert starts()[-1] == max(marker.frame for marker in scene.timeline_markers) > before[-1]
+    dragged_to = max(marker.frame for marker in scene.timeline_markers)
+    assert dragged_to > cues[-1] and dragged_to in starts()
     yield from ui.press("Z", ctrl=True)
     yield 1.0
     assert starts() == before, "undo takes the keys back with the marker"

@@ -56,6 +56,8 @@ class Window:
         for value in ("PRESS", "RELEASE"):
             self.window.event_simulate(key, value, **self.mouse, **modifiers)
             yield 0.25
+        for name in modifiers:  # or Blender would take it to be held during a later drag
+            self.window.event_simulate(f"LEFT_{name.upper()}", "RELEASE", **self.mouse)
 
     def type(self, text: str) -> Steps:
         for letter in text:

@@ -56,6 +56,15 @@ def edit_markers(session):
     session.push()
 
 
+def leave_out_piece(session):
+    """Switch a piece of the sequence off in renders, or on again."""
+    row = session.pick(bpy.context.scene.curve_stylize_sequence.steps)
+    if piece := row and bpy.context.scene.objects.get(row.name):
+        session.mode("OBJECT")
+        piece.hide_render = not piece.hide_render
+        session.push()
+
+
 def drag_keys(session):
     """Move or delete the last key of any curve, or move them all, as in the Dope Sheet."""
     session.mode("OBJECT")
@@ -132,6 +141,7 @@ KEEP_EVERY_LINE = {
     sequence: 3,
     edit_list: 4,
     edit_markers: 2,
+    leave_out_piece: 2,
     drag_keys: 3,
     key_strength: 2,
     leave_out_layer: 1,

@@ -9,6 +9,7 @@ from coloured import BERRY, LEAF, STEM, save_presets
 from conftest import MODULE
 from scenes import add_drawing, add_material, contents, draw, erase, first, get, pick, put, reopen, sculpt, strokes
 from shapes import circle, wave
+from test_shading_scenes import disc
 
 import curve_stylize as cs
 
@@ -240,6 +241,20 @@ def test_an_in_between_reverts_to_its_own_line(bpy, ops, art):
     ((x, _, z),) = (line.T for line in strokes(between))
     assert np.ptp(x) > 2.9 and np.ptp(z - np.interp(x, *LINE.T)) < 0.05 and not between.strokes[0].cyclic
     assert art.material_slots[between.strokes[0].material_index].name == "Pen"
+
+
+@pytest.mark.parametrize("is_blended", [False, True])
+def test_a_bare_fill_that_is_given_a_width_reverts_to_that(bpy, ops, is_blended):
+    """Interpolate does so when it pairs the fill with a line."""
+    obj = disc(bpy)
+    ops.stylize(preset="berry-vine", size=SIZE)
+    drawing = first(obj)
+    drawing.remove_strokes(indices=list(range(1, len(drawing.strokes))))
+    assert not get(drawing, "radius").any()
+    put(drawing, "radius", "FLOAT", "POINT", get(drawing, "radius") + 0.005)
+    put(drawing, "cs_along", "FLOAT", "POINT", get(drawing, "cs_along") * (0.99 if is_blended else 1))
+    ops.revert()
+    assert get(first(obj), "radius") == pytest.approx(0.005, rel=0.01)
 
 
 def test_live_gives_each_stroke_fills_of_its_own(bpy, ops, art):

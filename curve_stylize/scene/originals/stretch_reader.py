@@ -28,6 +28,7 @@ from .snapshots import Snapshot, as_poly_strokes
 from .stretches import Stretch
 from .tracking import (
     GAINS,
+    LEAST_GAIN,
     as_written,
     column_like,
     fractions_of,
@@ -80,6 +81,8 @@ class StretchReader:
             factor = median_ratio(now, written)
             changed = differs(name, now, factor * written, self.marks)
             gain = np.exp(self.marks.point(kept_in))
+            if gain.max() < LEAST_GAIN:
+                gain[:] = 1
             if changed.any() and np.ptp(now) == 0:
                 self.constants[name] = now[0] / gain.mean()
                 continue

@@ -34,6 +34,8 @@ from ..schema import (
 
 GAINS = {"radius": WIDTH_GAIN, "opacity": OPACITY_GAIN}
 """What the stages multiply, and where the logarithm of the factor is kept."""
+LEAST_GAIN = 1 / 12
+"""For a whole line. One with less was hidden, as a bare fill's is, and its gain means nothing once it shows."""
 ANGLE_SHIFTS = {"rotation": TURN, MITER_ANGLE: MITER_SHIFT}
 """The SHIFTS whose edits are read back as they are, like paint."""
 SHIFTS = {"position": OFFSET, **ANGLE_SHIFTS}

@@ -21,7 +21,7 @@ from .patches import find_patches
 from .recovered import Original
 from .snapshots import as_poly_strokes, lines_of
 from .stretches import Stretch, find_stretches, separation, spans_now
-from .tracking import ANGLE_SHIFTS, GAINS, are_rings, fractions_of, is_paint, unwrap_fractions, without_gain
+from .tracking import ANGLE_SHIFTS, GAINS, LEAST_GAIN, are_rings, fractions_of, is_paint, unwrap_fractions, without_gain
 from .unfilled import leading_mark
 
 _MUCH_SMOOTHER = 0.3  # turned offsets are believed only if they leave so small a fraction of the roughness
@@ -84,6 +84,8 @@ def _line_length(marks: AttributeTable, along: Floats) -> float:
 
 def _without_style(marks: AttributeTable) -> AttributeTable:
     columns = {name: without_gain(marks, name) for name in GAINS if name in marks.points}
+    if "radius" in columns:
+        columns["radius"] = _drop_false_gains(marks, columns["radius"])
     if "radius" in columns and TO_PEN in marks.points:
         columns["radius"] = _even_out_ink(marks, columns["radius"])
     if "radius" in columns and marks.curve(LEARNED).any():
@@ -95,6 +97,13 @@ def _without_style(marks: AttributeTable) -> AttributeTable:
         columns["position"] = marks.points["position"] - _turned_offsets(marks)
         marks = marks.without("delta_time")  # the times are those of drawing the pattern
     return marks.with_points(**{name: values.astype(np.float32) for name, values in columns.items()})
+
+
+def _drop_false_gains(marks: AttributeTable, radius: Floats) -> Floats:
+    """Return (points,). A blend of a line and a bare fill has the fill's vast loss of width, which is ignored."""
+    shown = marks.point("radius")
+    is_false = (shown > 0) & (radius * LEAST_GAIN > shown.max())
+    return np.where(is_false, shown, radius)
 
 
 def _even_out_ink(marks: AttributeTable, radius: Floats) -> Floats:

@@ -33,6 +33,7 @@ from .activity import (
     running_tools,
     settle_view_layers,
 )
+from .appending import after_import
 from .base import view_extent
 from .keeping_up import HANDLERS, READERS, TIMERS, keeping_up
 from .linking import forget_key_counts, link_changed
@@ -256,6 +257,7 @@ _HANDLERS = [
     *((event, _after_undo) for event in ("undo_post", "redo_post")),
     ("load_pre", _before_load),
     ("load_post", _after_load),
+    ("blend_import_post", after_import),
     ("save_pre", _before_save),
     ("render_init", _on_render_start),
     *((event, _on_render_end) for event in ("render_complete", "render_cancel")),

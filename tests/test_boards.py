@@ -85,6 +85,45 @@ def test_an_appended_board_joins_the_scenes_own_sequence_whole(bpy, ops, board_f
         assert_pen_draws(bpy, scene.objects["Pen"], scene.objects[name])
 
 
+def test_an_older_copy_of_the_same_board_leaves_the_sequence_alone(bpy, board_file, tmp_path):
+    bpy.ops.wm.open_mainfile(filepath=str(board_file))
+    bpy.ops.curve_stylize.move_step(step=3, direction="UP")
+    reopen(bpy, tmp_path / "later.blend")
+    before = [(row.name, row.start, row.duration, row.marker) for row in rows(bpy)]
+    append(bpy, board_file)
+    assert [(row.name, row.start, row.duration, row.marker) for row in rows(bpy)] == before
+    bpy.data.batch_remove(bpy.data.collections["Board.001"].objects)
+    bpy.context.scene.frame_set(2)
+    assert [(row.name, row.start, row.duration, row.marker) for row in rows(bpy)] == before
+
+
+def test_an_appended_scene_keeps_its_sequence(bpy, board_file):
+    bpy.ops.wm.append(directory=f"{board_file}/Scene/", filename="Scene")
+    with bpy.context.temp_override(scene=bpy.data.scenes["Scene.001"]):
+        bpy.ops.curve_stylize.move_step(step=3, direction="UP")
+        assert names(bpy) == ["A", "-A", "C", "B"]
+
+
+def test_appended_titles_bring_no_helpers_or_hidden_text_into_view(bpy, ops, tmp_path):
+    board = bpy.data.collections.new("Board")
+    bpy.context.scene.collection.children.link(board)
+    bpy.context.view_layer.active_layer_collection = bpy.context.view_layer.layer_collection.children[0]
+    bpy.ops.object.text_add()
+    ops.write_text()
+    written = bpy.context.object
+    bpy.ops.object.text_add(location=(5, 0, 0))
+    select(bpy, written, bpy.context.object)
+    ops.sequence()
+    steps = names(bpy)
+    objects = {obj.name: obj.visible_get() for obj in bpy.context.scene.objects}
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "titles.blend"))
+    bpy.ops.wm.read_homefile(use_empty=True)
+    append(bpy, tmp_path / "titles.blend")
+    assert {obj.name: obj.visible_get() for obj in bpy.context.scene.objects} == objects
+    ops.sequence()
+    assert names(bpy) == steps
+
+
 def test_a_piece_that_is_off_in_renders_takes_no_time_until_it_is_back(bpy, ops, pieces):
     _, b, c = pieces
     ops.sequence()

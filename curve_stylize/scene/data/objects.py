@@ -57,6 +57,14 @@ def link_beside(obj: Object, beside: Object | None) -> None:
         on_rollback(partial(collection.objects.unlink, obj))
 
 
+def unlink_everywhere(obj: Object) -> None:
+    """Take it out of all scenes. It stays in the file for as long as something points to it."""
+    for collection in collections_of(obj):
+        if collection.is_editable and not collection.override_library:
+            collection.objects.unlink(obj)
+            on_rollback(partial(collection.objects.link, obj))
+
+
 def _collections_for(beside: Object | None) -> list[Collection]:
     shared = collections_of(beside) if beside else ()
     for collections in (shared, [context().collection], [present(context().scene.collection)]):

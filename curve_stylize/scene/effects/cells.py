@@ -42,6 +42,7 @@ def write_cells(obj: Object, modifier: NodesModifier, paint: Paint | None) -> No
     helper = _find_own_helper(obj)
     if helper is None:
         helper = note_created(blend().objects.new(f"{obj.name} Cells", note_created(blend().meshes.new("Cells"))))
+        helper.hide_render = True  # Append puts it in the scene
         record(helper, kind=CELLS)
     else:  # it is filled in place, since handlers come here too, and an undo would free a new one
         on_rollback(partial(_fill, helper.data, *_read(helper.data)))

@@ -4,14 +4,11 @@ They are only unlinked from the scene, and Blender drops them when the file is s
 step, so if they were removed, an undo would bring the drawing back with constraints that point nowhere.
 """
 
-from functools import partial
-
-from bpy.types import Object, Scene
+from bpy.types import Scene
 
 from ..compat import blend
-from ..data.objects import kind_of, link_beside
+from ..data.objects import kind_of, link_beside, unlink_everywhere
 from ..data.relations import collections_of
-from ..journal import on_rollback
 from ..schema import PEN, PEN_PATH
 from .pens import list_helpers
 
@@ -25,13 +22,6 @@ def keep_with_drawings(scene: Scene) -> None:
             continue
         drawings = [helper.parent for helper in helpers if helper.parent and collections_of(helper.parent)]
         if obj in in_scene and not drawings:
-            _unlink(obj)
+            unlink_everywhere(obj)
         elif drawings and drawings[0] in in_scene and not collections_of(obj):
             link_beside(obj, drawings[0])
-
-
-def _unlink(obj: Object) -> None:
-    for collection in collections_of(obj):
-        if collection.is_editable and not collection.override_library:
-            collection.objects.unlink(obj)
-            on_rollback(partial(collection.objects.link, obj))

@@ -96,6 +96,7 @@ def _write_lines(tube: Object, lines: AttributeTable) -> None:
         replace_data(helper, data)
     else:
         helper = note_created(blend().objects.new(f"{tube.name} Lines", data))
+        helper.hide_render = True  # Append puts it in the scene
         record(helper, kind=TUBE_LINES)
         record(tube, lines=helper)
     ensure_modifier(tube, bevel_nodes.LINES_NODES, bevel_nodes.build_lines, {bevel_nodes.LINES: helper})

@@ -3,16 +3,32 @@
 Its pieces remember their steps, but the sequence's token and its markers belong to a scene, and so stayed behind.
 """
 
-from bpy.types import Object, Scene, TimelineMarker
+import uuid
+from collections import defaultdict
+from dataclasses import replace
+
+from bpy.types import ID, Object, Scene, TimelineMarker
 
 from ..compat import blend
-from ..data.records import forget, record
-from ..effects.step_records import DRAW
+from ..data.records import forget, read_record, record
+from ..effects.step_records import DRAW, read_steps, write_steps
 from ..journal import on_rollback
 from ..schema import PEN_CARRIER, SEQUENCE_CAMERA
 from . import following_camera, one_pen
 from .crew import find_crew
 from .steps import Step, find_steps, gather_steps, token_of
+
+
+def renew_tokens(appended: list[ID]) -> None:
+    """Give their sequences new tokens. They may be from an older copy of this file, whose steps would mix with ours."""
+    tokens: defaultdict[str, str] = defaultdict(lambda: uuid.uuid4().hex)
+    for block in appended:
+        if token := read_record(block, "sequence"):  # of a scene, or of its crew
+            record(block, sequence=tokens[token])
+    # All are read before any is written, since linked duplicates share their steps.
+    pieces = {block: read_steps(block) for block in appended if isinstance(block, Object)}
+    for obj, steps in pieces.items():
+        write_steps(obj, {role: replace(step, sequence=tokens[step.sequence]) for role, step in steps.items()})
 
 
 def adopt_board(scene: Scene) -> None:

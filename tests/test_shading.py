@@ -175,3 +175,10 @@ def test_filled_motifs_stay_solid():
 def test_a_colour_keeps_most_of_its_strength(name):
     marks = marks_of(cs.apply(shapes(RING, fills=[(0.8, 0.5, 0.02)]), cs.preset(name)))
     assert 0.55 < coverage(marks, 300, 300, (0, 0, 1.2)).mean() < 0.95
+
+
+@pytest.mark.parametrize("angle", [0.8, -0.8, 1.5])
+def test_a_shape_is_hatched_from_left_to_right(angle):
+    marks = marks_of(cs.apply(shapes(RING, filled=True), cs.preset("fill-hatch", fill_angle=angle)))
+    middles = marks.runs.mean(marks.positions[:, 0])
+    assert middles[0] < 0 < middles[-1]

@@ -30,6 +30,7 @@ _PATCHES = {
     "scribble": Patch(courses=(Course(spacing=0.8, scatter=0.15, is_joined=True),), radius=0.12),
     "stipple": Patch(courses=(Course(spacing=0.85, pitch=0.98, scatter=0.3),), radius=0.25),
 }
+_READING = 1 - 0.5j  # the way in which a hand goes over a shape: to the right, and down
 _THIRD_COURSE = Course(spacing=1.2, angle=_CROSSING / 2)
 _DARK = 0.7  # a cross-hatched fill that is darker gets that too
 
@@ -110,7 +111,7 @@ class Shader:
 
         parts = []
         for number, (course, applies) in enumerate(self._list_courses()):
-            step = gap * course.spacing * np.exp(1j * (self.recipe.fill_angle + course.angle))
+            step = gap * course.spacing * _choose_heading(self.recipe.fill_angle, course)
             frames = Frames(
                 np.where(applies, area, np.array(None)), origin, step, hash_integers(self.recipe.seed, seeds, number)
             )
@@ -190,6 +191,13 @@ class Shader:
             point_data={} if (sketched.opacity == 1).all() else {OPACITY: sketched.opacity},
             stroke_data={NORMAL: axes[:, 2]},
         )
+
+
+def _choose_heading(angle: float, course: Course) -> complex:
+    """Return the direction of its rows. Plain ones are turned about if need be, to follow in reading order."""
+    heading = complex(np.exp(1j * (angle + course.angle)))
+    is_backward = (1j * heading * _READING.conjugate()).real < 0
+    return -heading if is_backward and not course.marks else heading
 
 
 def _check_count(area: Array, step: Array, course: Course) -> None:

@@ -40,3 +40,24 @@ def test_ink_that_darts_into_a_corner_is_covered(bpy, ops, shape):
     ink = shapely.union_all(shapely.convex_hull(shapely.union(discs[:-1], discs[1:])))
     outline = shapely.union_all(shapely.convex_hull(shapely.multipoints(triangles(bpy, 1)[..., ::2])))
     assert outline.buffer(0.015).contains(ink) and ink.buffer(0.015).contains(outline)
+
+
+@pytest.mark.parametrize(("radius", "pieces"), [(0.02, 10), (0.1, 1)])
+def test_dots_stay_apart_unless_they_make_a_line(bpy, ops, radius, pieces):
+    drawing = add_drawing(bpy, [STEM])
+    put(first(drawing), "radius", "FLOAT", "POINT", np.full(len(STEM), radius))
+    style = drawing.data.materials[0].grease_pencil
+    style.mode = "DOTS"
+    if hasattr(style, "placement_mode"):
+        style.placement_mode, style.placement_count = "COUNT", 1
+    ops.make_3d(shape="RIBBON")
+    ink = shapely.union_all(shapely.polygons(triangles(bpy, 1)[..., ::2]).tolist()).buffer(1e-4)
+    assert shapely.get_num_geometries(ink) == pieces
+    assert ink.bounds == pytest.approx((-radius, -radius, radius, 1 + radius), abs=0.1 * radius)
+
+
+def test_a_soft_line_is_as_wide_as_it_looks(bpy, ops):
+    drawing = add_thick(bpy, [STEM])
+    put(first(drawing), "softness", "FLOAT", "CURVE", [0.1])
+    ops.make_3d(shape="RIBBON")
+    assert np.ptp(triangles(bpy, 1)[..., 0]) == pytest.approx(RADIUS, rel=0.01)

@@ -1,7 +1,7 @@
 """Where a dotted material puts its dots. Many brushes set them so close that they make a line."""
 
 import numpy as np
-from bpy.types import Object
+from bpy.types import Material, Object
 
 from ...arrays import Bools, Floats
 from ...drawing.dots import DOTS_APART
@@ -21,6 +21,11 @@ def read_placement(style: Blender) -> Placement:
         return _ON_EACH_POINT
     setting = {"COUNT": "count", "DENSITY": "density", "RADIUS": "radius_spacing"}[style.placement_mode]
     return style.placement_mode, getattr(style, f"placement_{setting}")
+
+
+def dots_each_point(material: Material | None) -> bool:
+    style = material and material.grease_pencil
+    return bool(style and style.mode != "LINE" and read_placement(style) == _ON_EACH_POINT)
 
 
 def measure_spacing(placement: Placement, arc: ArcLength, radius: Floats) -> Floats:

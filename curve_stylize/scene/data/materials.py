@@ -20,6 +20,8 @@ from .twins import Texture, ensure_twin, share_colours, texture_of
 
 Colour = tuple[float, ...]
 """Linear red, green and blue, and alpha."""
+SOFTEST_POWER = 10
+"""Blender fades a stroke by a power of the way in from its edge. That is its softness times this."""
 INK: Colour = (0.005, 0.005, 0.007, 1.0)
 _ASKED = "cs_material"  # only in planned tables: the Texture that a stroke needs, _PLAIN, or zero for any
 _PLAIN = "plain"

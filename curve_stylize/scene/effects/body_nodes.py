@@ -6,9 +6,11 @@ its fills. The new faces take their materials from those, so the artist assigns 
 
 from bpy.types import NodeSocket, NodeTree
 
+from ...drawing.dots import DOTS_APART
 from ...strokes import EDGING
 from ..compat import HAS_FILL_IDS, resample_as_evaluated
-from ..schema import BODY_OPACITY, BODY_TINT, PAINT_KEY, PAINT_SHOWS, UNLIFTED
+from ..data.materials import SOFTEST_POWER
+from ..schema import BODY_OPACITY, BODY_TINT, DOTTED, PAINT_KEY, PAINT_SHOWS, UNLIFTED
 from .body_fill_nodes import fill_outlines
 from .body_line_nodes import CENTRE, LIFT, PLANE, RIBBON, ROW, SIDES, SIZE, SWELL, sweep_lines
 from .geometry_graph import COLOUR, GeometryGraph
@@ -30,6 +32,7 @@ _OUT_OF_PLANE = (
     0.02  # the mean share of a stroke's direction that is along the facing, above which it has its own plane
 )
 _NO_AREA = 1e-4  # of a stroke's squared length: one that encloses less is straight, and so lies in many planes
+_LEAST_POWER = 0.01  # that of a hard stroke, as in Blender
 _LEAN = (0.006, 0.011, 0.016)  # added to the facing, so that a stroke straight along that still has a plane
 
 
@@ -116,7 +119,7 @@ def _is_shown(graph: GeometryGraph, row: NodeSocket) -> NodeSocket:
 
 
 def _select_lines(graph: GeometryGraph, strokes: NodeSocket) -> NodeSocket:
-    radius = graph.multiply(graph.attribute("radius"), graph.inputs[WIDTH])
+    radius = graph.multiply(graph.multiply(graph.attribute("radius"), graph.inputs[WIDTH]), _find_solid_share(graph))
     has_ink = graph.are_both(graph.is_greater(radius, 0), graph.is_greater(graph.attribute("opacity"), _UNSEEN))
     has_ink = graph.is_greater(graph.on_domain(has_ink, "POINT"), 0)
     is_lined = graph.are_both(_is_shown(graph, graph.attribute(ROW)), graph.is_not(graph.attribute("hide_stroke")))
@@ -127,7 +130,27 @@ def _select_lines(graph: GeometryGraph, strokes: NodeSocket) -> NodeSocket:
     lines = graph.store(lines, "radius", graph.maximum(radius, 0))
     lines = graph.store(lines, BODY_TINT, graph.attribute("vertex_color", COLOUR), COLOUR)
     # A tube is solid, however pale its ink was.
-    return graph.store(lines, BODY_OPACITY, graph.either(graph.inputs[RIBBON], graph.attribute("opacity"), 1.0))
+    lines = graph.store(lines, BODY_OPACITY, graph.either(graph.inputs[RIBBON], graph.attribute("opacity"), 1.0))
+    return _part_dots(graph, lines)
+
+
+def _find_solid_share(graph: GeometryGraph) -> NodeSocket:
+    """Return the share of a soft stroke's radius at which it has faded to half."""
+    power = graph.maximum(graph.multiply(graph.attribute("softness"), SOFTEST_POWER), _LEAST_POWER)
+    return graph.subtract(1, graph.math("POWER", 0.5, graph.divide(1, power)))
+
+
+def _part_dots(graph: GeometryGraph, lines: NodeSocket) -> NodeSocket:
+    """Return the lines, with a line of one point for each dot of those that show separate dots."""
+    has_dots = graph.is_greater(graph.attribute(PAINT_SHOWS), DOTTED - 0.5)
+    has_dots = graph.look_up(graph.inputs["Geometry"], has_dots, graph.attribute(ROW), domain="FACE")
+    length, count = graph.node("SplineLength", {}).outputs
+    is_apart = graph.is_greater(graph.divide(length, count), graph.multiply(graph.attribute("radius"), DOTS_APART))
+    dotted, solid = graph.node(
+        "SeparateGeometry", {0: lines, "Selection": graph.are_both(has_dots, is_apart)}, domain="CURVE"
+    ).outputs
+    points = graph("CurveToPoints", {"Curve": dotted}, mode="EVALUATED")
+    return graph.join(solid, graph("PointsToCurves", {"Points": points, "Curve Group ID": graph("InputIndex")}))
 
 
 def _is_filled(graph: GeometryGraph) -> NodeSocket:

@@ -10,11 +10,12 @@ import numpy as np
 from bpy.types import Material, Object
 
 from ..compat import HAS_FILL_IDS, Blender, has_item
+from ..data.dots import dots_each_point
 from ..data.drawings import every_drawing
 from ..data.records import read_record, record
 from ..data.tables import read_column
 from ..journal import assign, assign_item, discard_if_unused, on_rollback, plain_value
-from ..schema import PAINT_KEY, PAINT_SHOWS, PALETTE, PLAIN_MATERIAL
+from ..schema import DOTTED, PAINT_KEY, PAINT_SHOWS, PALETTE, PLAIN_MATERIAL
 from .body_materials import Paint, ensure_material, paint_of
 
 _NO_SLOT = -1  # for a paint that has never shown
@@ -25,6 +26,14 @@ class _Row(NamedTuple):
     """The paint's number, from 1"""
     shows: bool
     slot: int
+    is_dotted: bool
+
+    @property
+    def state(self) -> int:
+        """Its PAINT_SHOWS."""
+        if self.slot == _NO_SLOT:
+            return _NO_SLOT
+        return DOTTED if self.is_dotted else int(self.shows)
 
 
 def update_paints(body: Object, drawing: Object) -> None:
@@ -36,6 +45,7 @@ def update_paints(body: Object, drawing: Object) -> None:
     numbers = _number_materials(mesh, [paint.material for paint, _ in paints])
     rows = []
     for paint, shows in paints:
+        is_dotted = shows and not paint.is_fill and dots_each_point(paint.material)
         key = 2 * numbers[paint.material] + paint.is_fill + 1
         if shows and key not in slots:
             slots[key] = len(mesh.materials)
@@ -43,7 +53,7 @@ def update_paints(body: Object, drawing: Object) -> None:
             on_rollback(mesh.materials.pop)
         if shows and (slot := body.material_slots[slots[key]]).material is None:
             assign(slot, material=ensure_material(paint, read_record(body, "finish")))
-        rows.append(_Row(key, shows, slots.get(key, _NO_SLOT)))
+        rows.append(_Row(key, shows, slots.get(key, _NO_SLOT), is_dotted))
     if rows != old_rows:
         on_rollback(partial(_write_rows, mesh, old_rows))
         _write_rows(mesh, rows)
@@ -109,7 +119,7 @@ def _read_rows(mesh: Blender) -> list[_Row]:
         return []
     keys, states = (read_column(mesh.attributes[name]).tolist() for name in (PAINT_KEY, PAINT_SHOWS))
     return [
-        _Row(key, state > 0, _NO_SLOT if state == _NO_SLOT else face.material_index)
+        _Row(key, state > 0, _NO_SLOT if state == _NO_SLOT else face.material_index, state == DOTTED)
         for key, state, face in zip(keys, states, mesh.polygons, strict=True)
     ]
 
@@ -119,7 +129,7 @@ def _write_rows(mesh: Blender, rows: list[_Row]) -> None:
     mesh.clear_geometry()
     mesh.from_pydata(np.zeros((3 * len(rows), 3)), [], np.arange(3 * len(rows)).reshape(-1, 3).tolist())
     mesh.attributes.new(PAINT_KEY, "INT", "FACE").data.foreach_set("value", [row.key for row in rows])
-    states = [_NO_SLOT if row.slot == _NO_SLOT else int(row.shows) for row in rows]
+    states = [row.state for row in rows]
     mesh.attributes.new(PAINT_SHOWS, "INT", "FACE").data.foreach_set("value", states)
     mesh.polygons.foreach_set("material_index", [max(row.slot, 0) for row in rows])
     mesh.update()

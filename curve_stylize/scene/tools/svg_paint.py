@@ -16,6 +16,7 @@ from ..data.attribute_table import AttributeTable
 from ..data.colourings import find_fill_leaders, tint
 from ..data.conversion import to_strokes
 from ..data.dots import measure_spacing
+from ..data.materials import SOFTEST_POWER
 from ..data.shading import are_shading
 from ..schema import ID, LEARNED, LEARNED_GROWTH, TIME, TIME_END
 from .svg_scene import Look, ShownLayer
@@ -25,7 +26,6 @@ _COLOUR = "colour"  # point data, (points, 4): the line's linear colour and alph
 _COLOUR_STEPS = 24  # from black to white; a line whose colour varies is cut into pieces this alike
 _GAMMA = 2.2  # makes those steps about even to the eye
 _OPAQUE = 0.95  # under this, the overlapping ends of a line's pieces would show as beads
-_SOFTEST_POWER = 10  # Blender fades a line by a power of the distance from its edge, up to this
 _MERGED_DOTS = 1.0  # radii apart; closer dots look like a line, and are written as one
 
 
@@ -106,7 +106,7 @@ def _read_strokes(layer: ShownLayer, looks: list[Look], slots: Ints) -> Strokes:
 
 def _find_solid_share(softness: Floats) -> Floats:
     """Return (strokes,): the share of its radius at which a soft line has faded by half, and seems to end."""
-    return 1 - 0.5 ** (1 / np.maximum(_SOFTEST_POWER * softness, TINY))
+    return 1 - 0.5 ** (1 / np.maximum(SOFTEST_POWER * softness, TINY))
 
 
 def _read_pen_times(table: AttributeTable) -> Floats:

@@ -11,7 +11,7 @@ from ..arrays import Bools, Floats, Ints
 from .camera import measure_heights
 from .timing import ENTRY, PULL_BACK
 
-# Lengths are in heights of the usual view. Directions are right, up and toward the viewer. All were chosen by eye.
+# Lengths are in heights of the closest view. Directions are right, up and toward the viewer. All were chosen by eye.
 _LENGTH = 0.4
 _LIFT = np.array([0.03, 0.04, 0.06])
 _AWAY = np.array([0.15, -0.25, 0.06])  # from the right edge of the view, since a right hand comes from below
@@ -35,7 +35,7 @@ class PenMoves:
 
 def plan_pen(spans: Ints, is_at_work: Bools, boxes: Floats, views: Floats, last_view: Floats, fps: float) -> PenMoves:
     """Plan for steps with `spans` (steps, 2), `boxes` and `views` (steps, 2, 2). It is away unless `is_at_work`."""
-    height = float(np.median(measure_heights(views)))
+    height = float(measure_heights(views).min())
     seen = np.concatenate([views, last_view[None]])
     entry = ENTRY * fps
 

@@ -79,9 +79,10 @@ def make_ink_strokes(inks: list[Ink], lines: Runs) -> Strokes:
     """Return a stroke for each of the written `lines`, in capital heights."""
     runs = Runs.of(np.array([len(ink.pen_point) for ink in inks]))
     pen_point = np.concatenate([ink.pen_point for ink in inks]) + runs.repeat(lines.first)
-    discs, runs, source = suit_to_blender(Discs.join([ink.discs for ink in inks]), runs)
-    is_copy = np.diff(source, prepend=-1) == 0
-    is_edging = is_copy | ~np.concatenate([ink.is_on_line for ink in inks])[source]
+    planned = Discs.join([ink.discs for ink in inks])
+    discs, runs, source = suit_to_blender(planned, runs)
+    is_added = discs.centre != planned.centre[source]
+    is_edging = is_added | ~np.concatenate([ink.is_on_line for ink in inks])[source]
     strokes = Strokes.from_polylines(runs.split(as_vectors(discs.centre)))
     return strokes.with_values(radius=discs.radius, **{PEN_POINT: pen_point[source], EDGING: is_edging.astype(float)})
 

@@ -111,6 +111,21 @@ def test_ink_comes_before_the_colour_under_it(bpy, ops):
     assert (np.diff(get(shown(bpy, obj, frame), "material_index").ravel()) >= 0).all()
 
 
+def test_brush_lines_are_painted_before_the_hatching_under_them(bpy, ops):
+    brush_lines = CROSS.buffer(-0.12, join_style="mitre")
+    obj = add_fills(bpy, shapely.box(-1.5, -1.5, 1.5, 1.5), brush_lines)
+    ops.stylize(preset="fill-hatch")
+    ops.animate(duration=40)
+    hatching = obj.data.materials.find("Fill Shading")
+    hatched_from = next(
+        frame
+        for frame in range(2, 42)
+        if any(mark.material_index == hatching for mark in shown(bpy, obj, frame).strokes)
+    )
+    sizes = np.array([inked(bpy, obj, frame, slot=1).area for frame in range(1, hatched_from + 1)]) / brush_lines.area
+    assert np.diff(sizes).max() < 0.25 and sizes[-1] == pytest.approx(1, abs=0.01)
+
+
 def test_a_fill_under_a_line_still_fades(bpy, ops):
     obj = add_fills(bpy, CROSS)
     draw(obj.data.layers.new("Lines").frames.new(1).drawing, [np.array([[-2.0, 0], [2, 0]])])

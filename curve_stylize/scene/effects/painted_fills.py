@@ -68,8 +68,8 @@ def plan_fills(
     drawings: list[Drawing], tables: list[AttributeTable], strokes: Strokes, settings: DrawOn, centre: Floats | None
 ) -> PaintedFills | None:
     """The `strokes` are those of all the drawings. Returns None if there is nothing to paint."""
-    is_bare = strokes.flags(UNLINED) & strokes.flags(UNSEEN)
-    if not is_bare.any() or strokes.flags(SHADES).any() or not np.isfinite(strokes.positions).all():
+    is_bare = strokes.flags(UNLINED) & strokes.flags(UNSEEN) & ~strokes.flags(SHADES)
+    if not is_bare.any() or not np.isfinite(strokes.positions).all():
         return None
     obj = drawings[0].obj
     of_drawings = Runs.of([len(table) for table in tables])
@@ -123,7 +123,7 @@ def _find_shapes(
     import shapely
 
     points = strokes.runs.split(strokes.positions @ axes.T)
-    is_line = ~strokes.flags(UNSEEN) & ~is_guide
+    is_line = ~(strokes.flags(UNSEEN) | strokes.flags(SHADES) | is_guide)
     lines = shapely.STRtree(
         [shapely.linestrings(points[line][[0, *range(len(points[line]))], :2]) for line in np.flatnonzero(is_line)]
     )

@@ -367,6 +367,7 @@ CASES = {
     "animate a bare curve": (curve, call("animate")),
     "animate a bevelled curve": (curve, bevelled, call("animate")),
     "update a tube": (curve, bevelled, call("animate"), recoloured, call("update")),
+    # On 5.3 this can misplace the pen: once `dump` has read a bare mesh, Shrinkwrap may use its freed positions.
     "animate without groups": (drawing, call("animate", use_pen=True), without_groups, call("animate")),
     "remove a draw-on": (drawing, keyed, own_pen, call("animate", pen="Empty"), call("remove_animation")),
     "remove a tube": (curve, bevelled, call("animate", use_pen=True), call("remove_animation")),

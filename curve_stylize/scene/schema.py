@@ -283,7 +283,7 @@ BODY_PAINT = "curve_stylize_body_paint"
 PAINT_KEY = "cs_paint"
 PAINT_SHOWS = "cs_paint_shows"
 """On the faces of a body's own mesh: the number of a paint, from 1, and 1 if that paint shows."""
-DOTTED = 2
+PAINT_DOTTED = 2
 """The PAINT_SHOWS of a line that shows as a dot on each point."""
 BODY_TINT = "Tint"
 BODY_OPACITY = "Opacity"

@@ -196,7 +196,8 @@ class Shader:
 def _choose_heading(angle: float, course: Course) -> complex:
     """Return the direction of its rows. Plain ones are turned about if need be, to follow in reading order."""
     heading = complex(np.exp(1j * (angle + course.angle)))
-    is_backward = (1j * heading * _READING.conjugate()).real < 0
+    to_next_row = 1j * heading
+    is_backward = to_next_row.real * _READING.real + to_next_row.imag * _READING.imag < 0
     return -heading if is_backward and not course.marks else heading
 
 

@@ -10,7 +10,7 @@ from ...drawing.dots import DOTS_APART
 from ...strokes import EDGING
 from ..compat import HAS_FILL_IDS, resample_as_evaluated
 from ..data.materials import SOFTEST_POWER
-from ..schema import BODY_OPACITY, BODY_TINT, DOTTED, PAINT_KEY, PAINT_SHOWS, UNLIFTED
+from ..schema import BODY_OPACITY, BODY_TINT, PAINT_DOTTED, PAINT_KEY, PAINT_SHOWS, UNLIFTED
 from .body_fill_nodes import fill_outlines
 from .body_line_nodes import CENTRE, LIFT, PLANE, RIBBON, ROW, SIDES, SIZE, SWELL, sweep_lines
 from .geometry_graph import COLOUR, GeometryGraph
@@ -112,10 +112,14 @@ def _find_plane(graph: GeometryGraph) -> NodeSocket:
     return graph.either(leaves_plane, own, facing, "VECTOR")
 
 
+def _look_up_state(graph: GeometryGraph, row: NodeSocket) -> NodeSocket:
+    """Return the PAINT_SHOWS of a row of the table."""
+    return graph.look_up(graph.inputs["Geometry"], graph.attribute(PAINT_SHOWS), row, domain="FACE")
+
+
 def _is_shown(graph: GeometryGraph, row: NodeSocket) -> NodeSocket:
     """Return whether the table says that a row's paint shows."""
-    shows = graph.is_greater(graph.attribute(PAINT_SHOWS), 0)
-    return graph.look_up(graph.inputs["Geometry"], shows, row, domain="FACE")
+    return graph.is_greater(_look_up_state(graph, row), 0)
 
 
 def _select_lines(graph: GeometryGraph, strokes: NodeSocket) -> NodeSocket:
@@ -142,8 +146,7 @@ def _find_solid_share(graph: GeometryGraph) -> NodeSocket:
 
 def _part_dots(graph: GeometryGraph, lines: NodeSocket) -> NodeSocket:
     """Return the lines, with a line of one point for each dot of those that show separate dots."""
-    has_dots = graph.is_greater(graph.attribute(PAINT_SHOWS), DOTTED - 0.5)
-    has_dots = graph.look_up(graph.inputs["Geometry"], has_dots, graph.attribute(ROW), domain="FACE")
+    has_dots = graph.is_greater(_look_up_state(graph, graph.attribute(ROW)), PAINT_DOTTED - 0.5)
     length, count = graph.node("SplineLength", {}).outputs
     is_apart = graph.is_greater(graph.divide(length, count), graph.multiply(graph.attribute("radius"), DOTS_APART))
     dotted, solid = graph.node(

@@ -15,7 +15,7 @@ from ..data.drawings import every_drawing
 from ..data.records import read_record, record
 from ..data.tables import read_column
 from ..journal import assign, assign_item, discard_if_unused, on_rollback, plain_value
-from ..schema import DOTTED, PAINT_KEY, PAINT_SHOWS, PALETTE, PLAIN_MATERIAL
+from ..schema import PAINT_DOTTED, PAINT_KEY, PAINT_SHOWS, PALETTE, PLAIN_MATERIAL
 from .body_materials import Paint, ensure_material, paint_of
 
 _NO_SLOT = -1  # for a paint that has never shown
@@ -33,7 +33,7 @@ class _Row(NamedTuple):
         """Its PAINT_SHOWS."""
         if self.slot == _NO_SLOT:
             return _NO_SLOT
-        return DOTTED if self.is_dotted else int(self.shows)
+        return PAINT_DOTTED if self.is_dotted else int(self.shows)
 
 
 def update_paints(body: Object, drawing: Object) -> None:
@@ -119,7 +119,7 @@ def _read_rows(mesh: Blender) -> list[_Row]:
         return []
     keys, states = (read_column(mesh.attributes[name]).tolist() for name in (PAINT_KEY, PAINT_SHOWS))
     return [
-        _Row(key, state > 0, _NO_SLOT if state == _NO_SLOT else face.material_index, state == DOTTED)
+        _Row(key, state > 0, _NO_SLOT if state == _NO_SLOT else face.material_index, state == PAINT_DOTTED)
         for key, state, face in zip(keys, states, mesh.polygons, strict=True)
     ]
 
